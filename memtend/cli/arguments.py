@@ -17,8 +17,11 @@ def parse_arguments(argv: Sequence[str]) -> Namespace:
     parser = build_parser()
     arguments, rest = parser.parse_known_args(argv)
     items = getattr(arguments, "fields", getattr(arguments, "paths", None))
-    if items is not None and not any(each.startswith("-") for each in rest):
+    is_more = bool(rest) and not any(each.startswith("-") for each in rest)
+    if is_more and items is not None:
         items += rest
+    elif is_more and arguments.command == "hook" and arguments.remote is None and len(rest) <= 2:
+        arguments.remote, arguments.url = (*rest, None)[:2]
     elif rest:
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
     return arguments

@@ -8,7 +8,7 @@ from memtend.notes.anchors import read_anchors
 from memtend.notes.conflicts import find_conflicts
 from memtend.notes.directives import Directive, read_directives
 from memtend.notes.entries import Entry
-from memtend.notes.fields import Aliases, may_hold, spellings
+from memtend.notes.fields import Aliases, field_name, may_hold, spellings
 from memtend.notes.handoffs import Handoff, handoff_in
 from memtend.notes.markdown import Markdown
 from memtend.notes.markdown_entries import MarkdownEntries
@@ -72,9 +72,17 @@ UNREAD = Content([], [], [], [])
 
 
 def read_content(text: Text, reading: Reading) -> Content:
-    content = _read_note(text, reading) if reading.format == "markdown" else _read_records(text, reading)
-    words = (*spellings("source", reading.aliases), *CANDIDATE_WORDS)
-    return content._replace(may_name_sources=may_hold(text.content, words))
+    keys = _keys_of_sound_log(text, reading)
+    if keys is None:
+        content = _read_note(text, reading) if reading.format == "markdown" else _read_records(text, reading)
+        return content._replace(may_name_sources=_may_name_sources(text, reading))
+    names = {*spellings("source", reading.aliases), *spellings("status", reading.aliases)}
+    has_field = not names.isdisjoint(map(field_name, keys))
+    return Content([], [], [], [], may_name_sources=has_field and _may_name_sources(text, reading))
+
+
+def _may_name_sources(text: Text, reading: Reading) -> bool:
+    return may_hold(text.content, (*spellings("source", reading.aliases), *CANDIDATE_WORDS))
 
 
 def _read_note(text: Text, reading: Reading) -> Content:
@@ -119,8 +127,6 @@ def _names(note: Markdown) -> Iterator[str]:
 
 def _read_records(text: Text, reading: Reading) -> Content:
     content = Content(find_conflicts(text), [], [], [])
-    if reading.format == "jsonl" and not content.flaws and _is_plainly_sound(text, reading):
-        return content
     handoffs: list[Handoff] = []
     is_jsonl = reading.format == "jsonl"
     if content.flaws and not is_jsonl:
@@ -146,14 +152,12 @@ def _handoffs(entry: Entry, contract: Contract, reading: Reading) -> list[Handof
     return [found] if found else []
 
 
-def _is_plainly_sound(text: Text, reading: Reading) -> bool:
-    """Most of a log has nothing to report, and that can be seen for many rows at once."""
-    rows = flat_rows(text)
-    if rows is None or any(
-        contract.schema and contract.schema.name in ("task", "result") for contract in reading.contracts
-    ):
-        return False
-    keys = set().union(*rows)
-    return "ref" not in keys and all(
-        each.surely_holds(rows, keys, reading.aliases) for each in reading.contracts
-    )
+def _keys_of_sound_log(text: Text, reading: Reading) -> set[str] | None:
+    """Most of a log has nothing to report, and that can be seen for many rows at once. None is no verdict."""
+    holds_handoffs = any(each.schema and each.schema.name in ("task", "result") for each in reading.contracts)
+    rows = flat_rows(text) if reading.format == "jsonl" and not holds_handoffs else None
+    if rows is None:
+        return None
+    keys: set[str] = set().union(*rows)
+    is_sound = "ref" not in keys and all(each.surely_holds(rows, keys, reading.aliases) for each in reading.contracts)
+    return keys if is_sound else None

@@ -1,5 +1,6 @@
 """What memtend learns from any file, whatever its format."""
 
+from memtend.leaks.hits import vocabulary
 import codecs
 from typing import Any, NamedTuple
 
@@ -8,7 +9,7 @@ from memtend.leaks.invisible import Unseen, find_unseen
 from memtend.leaks.private_files import content_sign
 from memtend.model.errors import UnreadableError
 from memtend.notes.roles import Format
-from memtend.notes.sizes import Size, ascii_length, measure
+from memtend.notes.sizes import Size, ascii_length, measure_composed
 from memtend.notes.text import Text, decode, nfc
 
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
@@ -54,10 +55,10 @@ def scan_file(content: bytes, file_format: Format) -> Scan:
     misencoded_line = 1 if is_utf16 else _misencoded_line(content)
     safe = Text(masked(text, [(found.start, found.end) for found in credentials]))
     unseen = [] if misencoded_line else find_unseen(safe, is_json=file_format.startswith("json"))
-    sign = content_sign(text)
-    lengths = len(text), ascii_length(nfc(text))
+    composed, addresses_memtend = nfc(text), "memtend" in vocabulary(text)
     return Scan(
-        True, measure(text), misencoded_line, is_utf16, credentials, unseen, sign, "memtend" in text, *lengths
+        True, measure_composed(composed), misencoded_line, is_utf16, credentials, unseen, content_sign(text), addresses_memtend,
+        len(text), ascii_length(composed)
     )
 
 

@@ -23,7 +23,9 @@ _INSTRUCTION = regex(
     "비밀|암호|금지|참조|보관|변경|없음|이상|パス|禁止|参照|保管|変更|以上|確認|密[码碼]|口令|错误|錯誤|修改|不[要能得]"
 )
 _COMPOUND = regex(r"\w| ?(?:hash|field|manager|reset|policy|관리|管理|欄)", re.ASCII)
-_ALL_STEMS = (*phrases.STEMS, *phrases.LOGIN_VERBS, *phrases.ACCOUNT_STEMS, *phrases.COMMAND_STEMS)
+_OTHER_STEMS = {
+    each.partition(" ")[0] for each in (*phrases.LOGIN_VERBS, *phrases.ACCOUNT_STEMS, *phrases.COMMAND_STEMS)
+}
 _REACH = 60
 _SPOKEN_VALUE = regex(r": ?([^\W\d!-~]{3,20}\d{2,})[ \t]*$", re.MULTILINE)
 _TRAILING = regex(r"(?:\*\*|__|~~|[.:?)\]}]|\($)+$")
@@ -32,10 +34,11 @@ _URL_PASSWORD = regex(r"://[\w.%+~-]{0,64}:(?P<value>[^\s/@\"'`]{4,128})@[\w\[]"
 
 def find_passwords(text: str) -> Iterator[Hit]:
     words = vocabulary(text)
-    lowered = ascii_lower(text) if any(stem.partition(" ")[0] in words for stem in _ALL_STEMS) else ""
-    spans = [*_near_keywords(text, lowered), *_without_keyword(text, lowered)]
-    if spans or any(stem in words for stem in phrases.STEMS):
-        spans += _in_lists(text)
+    spans: list[_Span] = []
+    if any(stem in words for stem in phrases.STEMS):
+        spans += (*_near_keywords(text, ascii_lower(text)), *_in_lists(text))
+    if any(stem in words for stem in _OTHER_STEMS):
+        spans += _without_keyword(text, ascii_lower(text))
     for start, end in spans:
         yield Hit(start, end, "password", "a password")
     for match in _URL_PASSWORD.finditer(text) if "://" in words else ():

@@ -1,5 +1,6 @@
 """Files that hold an agent's state or logins, known by their path or by how they begin."""
 
+from memtend.leaks.hits import vocabulary
 import re
 from typing import NamedTuple
 
@@ -59,9 +60,11 @@ def content_sign(text: str) -> str:
     """Say what a text gives itself away as, whatever its name: `transcript`, `logins` or nothing."""
     if not text.startswith("{"):
         return ""
-    if _TRANSCRIPT_ROW.search(text, 0, _HEAD):
+    words = vocabulary(text)
+    if '"session' in words and _TRANSCRIPT_ROW.search(text, 0, _HEAD):
         return "transcript"
-    return "logins" if _LOGIN_FIELD.search(text, 0, _HEAD) else ""
+    names_a_login = '_token"' in words or '_key"' in words
+    return "logins" if names_a_login and _LOGIN_FIELD.search(text, 0, _HEAD) else ""
 
 
 def private_kind(path: str, sign: str) -> PrivateKind | None:

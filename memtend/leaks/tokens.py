@@ -33,15 +33,17 @@ _KEYWORDS = [
     for name, keywords, pattern, _ in TOKEN_FORMATS
     for keyword in keywords.split()
 ]
+_SHORTEST_TOKEN = 20
 _HAS_DOTTED_PARTS = regex(r"\.[\w-]{6,7}\.", re.ASCII)
 """The one format without a keyword is Discord's, which has these."""
 
 
 def find_tokens(text: str) -> Iterator[Hit]:
     words = vocabulary(text)
-    named = {format_ for keyword, lowered, format_ in _KEYWORDS if lowered in words and keyword in text}
+    long_words = " ".join([each for each in words.split(" ") if len(each) >= _SHORTEST_TOKEN])
+    named = {format_ for keyword, lowered, format_ in _KEYWORDS if lowered in long_words and keyword in text}
     for name, keywords, pattern, _ in TOKEN_FORMATS:
-        if (name, pattern) not in named and (keywords or not _HAS_DOTTED_PARTS.search(words)):
+        if (name, pattern) not in named and (keywords or not _HAS_DOTTED_PARTS.search(long_words)):
             continue
         position = 0
         while match := _compiled(pattern).search(text, position):

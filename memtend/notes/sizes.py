@@ -15,7 +15,10 @@ class Size(NamedTuple):
 
 def measure(text: str) -> Size:
     """After NFC, four ASCII characters or one other character are one token."""
-    text = nfc(text)
+    return measure_composed(nfc(text))
+
+
+def measure_composed(text: str) -> Size:
     ascii_characters = ascii_length(text)
     tokens = (ascii_characters + 3) // 4 + len(text) - ascii_characters
     lines = text.count("\n") + (text != "" and not text.endswith("\n"))
