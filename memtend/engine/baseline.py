@@ -42,9 +42,8 @@ class _Comparison:
 
     def counterparts(self, paths: set[str]) -> frozenset[str]:
         """Return the base's files that problems in these can have come from."""
-        nodes = self._context.snapshot.nodes
-        changed = {path for path, node in self._base.snapshot.nodes.items() if nodes.get(path) != node}
-        return frozenset(changed | paths)
+        base = self._base.snapshot
+        return frozenset({*filter(base.is_file, self._context.snapshot.differences(base)), *paths})
 
     def matches(self, rule: Rule, current: Sequence[Problem], earlier: Sequence[Problem]) -> set[int]:
         """Pair problems off, the surest way first, and return the indexes of the current ones that paired."""

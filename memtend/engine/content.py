@@ -159,5 +159,7 @@ def _keys_of_sound_log(text: Text, reading: Reading) -> set[str] | None:
     if rows is None:
         return None
     keys: set[str] = set().union(*rows)
-    is_sound = "ref" not in keys and all(each.surely_holds(rows, keys, reading.aliases) for each in reading.contracts)
+    is_sound = "ref" not in keys and all(
+        each.surely_holds(rows, keys, reading.aliases) for each in reading.contracts
+    )
     return keys if is_sound else None

@@ -109,7 +109,7 @@ class Context:
 
     @cached_property
     def history(self) -> History:
-        return self.workspace.history(self.snapshot)
+        return self.workspace.history(self.snapshot, self.facts)
 
     @property
     def timeline(self) -> Timeline:

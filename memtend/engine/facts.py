@@ -21,7 +21,7 @@ from memtend.repo.snapshot import Snapshot
 
 _Record = TypeVar("_Record", Scan, Content)
 
-_READING_PACKAGES = ("config", "engine", "engine/references", "leaks", "model", "notes", "validation")
+_READING_PACKAGES = ("config", "engine", "engine/references", "leaks", "model", "notes", "repo", "validation")
 _PARSERS = ("markdown_it_py-", "pyyaml-", "jsonschema-", "jsonschema_rs-")
 
 

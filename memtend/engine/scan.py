@@ -1,10 +1,10 @@
 """What memtend learns from any file, whatever its format."""
 
-from memtend.leaks.hits import vocabulary
 import codecs
 from typing import Any, NamedTuple
 
 from memtend.leaks.credentials import Credential, find_credentials, masked
+from memtend.leaks.hits import vocabulary
 from memtend.leaks.invisible import Unseen, find_unseen
 from memtend.leaks.private_files import content_sign
 from memtend.model.errors import UnreadableError
@@ -57,8 +57,16 @@ def scan_file(content: bytes, file_format: Format) -> Scan:
     unseen = [] if misencoded_line else find_unseen(safe, is_json=file_format.startswith("json"))
     composed, addresses_memtend = nfc(text), "memtend" in vocabulary(text)
     return Scan(
-        True, measure_composed(composed), misencoded_line, is_utf16, credentials, unseen, content_sign(text), addresses_memtend,
-        len(text), ascii_length(composed)
+        True,
+        measure_composed(composed),
+        misencoded_line,
+        is_utf16,
+        credentials,
+        unseen,
+        content_sign(text),
+        addresses_memtend,
+        len(text),
+        ascii_length(composed),
     )
 
 

@@ -1,9 +1,9 @@
 """Files that hold an agent's state or logins, known by their path or by how they begin."""
 
-from memtend.leaks.hits import vocabulary
 import re
 from typing import NamedTuple
 
+from memtend.leaks.hits import vocabulary
 from memtend.model.regex import regex
 
 

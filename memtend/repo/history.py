@@ -6,14 +6,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 from memtend.model.errors import UnreadableError
+from memtend.repo.deletions import NO_DELETIONS, Deletions, Store, deletions_before
 from memtend.repo.git import Git, GitError, as_lines
 from memtend.repo.snapshot import Snapshot, ancestors
 from memtend.repo.trees import is_empty
 
 UNCOMMITTED = ""
 """Stands for a commit where the change is still in the index or the working tree."""
-_MANY_FILES = 50_000
-_MAX_PATHS_ASKED = 20
 
 
 class Rename(NamedTuple):
@@ -24,11 +23,17 @@ class Rename(NamedTuple):
 class History:
     """A snapshot's past, read from git only when it is first asked for. A plain folder has none."""
 
-    def __init__(self, git: Git | None, snapshot: Snapshot, tree_of: Callable[[str], Snapshot]) -> None:
+    def __init__(
+        self,
+        git: Git | None,
+        snapshot: Snapshot,
+        tree_of: Callable[[str], Snapshot],
+        store: Store | None = None,
+    ) -> None:
         self._tree_of = tree_of
         self._git = git if snapshot.tips else None
         self._snapshot = snapshot
-        self._paths_asked = 0
+        self._store = store
         self._renames: dict[str, dict[str, str]] = {}
 
     @cached_property
@@ -36,7 +41,7 @@ class History:
         """Each file that is gone, with the commit that last removed it."""
         if self._git is None:
             return {}
-        commits = self._committed_deletions(self._git)
+        commits = self._deletions.by_merges | self._deletions.by_commits
         if self._snapshot.source != "commit":
             for tip in self._snapshot.tips:
                 paths = self._snapshot.differences(self._tree_of(tip))
@@ -56,35 +61,15 @@ class History:
 
     def removed_in(self, path: str) -> str | None:
         """Return the commit that removed a file or a folder, or None if it was never tracked."""
-        if len(self._snapshot.nodes) > _MANY_FILES and self._was_never_there(path):
-            return None
         if path in self._emptied_folders and path not in self.deleted:
             commits = [self.deleted[file] for file in self._emptied_folders[path]]
             return UNCOMMITTED if UNCOMMITTED in commits else commits[0]
         return self.deleted.get(path)
 
-    def _was_never_there(self, path: str) -> bool:
-        """Listing every deletion compares whole trees at each commit. One path is far cheaper."""
-        self._paths_asked += 1
-        if self._git is None or self._paths_asked > _MAX_PATHS_ASKED or not path or "\0" in path:
-            return False
-        query = ("-1", "--full-history", *self._snapshot.tips, "--", f":(literal){path}")
-        return self._git.answer("rev-list", *query) == ""
-
     def came_back(self, path: str) -> bool:
-        """Tell whether a file was added more than once, as a scratch file that each run makes anew is."""
-        options = (
-            "-z",
-            "-2",
-            "--diff-filter=A",
-            "--no-renames",
-            "--no-patch",
-            "--format=%H",
-            *self._snapshot.tips,
-        )
-        return (
-            self._git is not None and len(self._git.records("log", *options, "--", f":(literal){path}")) > 1
-        )
+        """Tell whether a file was deleted more than once, as a scratch file that each run makes anew is."""
+        is_gone_again = self.deleted.get(path) == UNCOMMITTED and path in self._deletions.by_commits
+        return is_gone_again or path in self._deletions.repeated
 
     def rename_of(self, path: str) -> Rename | None:
         """Return where git's recorded renames took a file or a folder, if it is still there."""
@@ -100,14 +85,12 @@ class History:
         """Map today's paths to those that they had in the base, moves not yet staged included."""
         if self._git is None:
             return {}
-        snapshot = self._snapshot
-        vanished = {node: path for path, node in base.nodes.items() if path not in snapshot.nodes}
+        now, changed = self._snapshot.nodes, self._snapshot.differences(base)
+        vanished = {base.nodes[path]: path for path in changed if path not in now}
         if not vanished:
             return {}
         moved = {
-            path: vanished[node]
-            for path, node in snapshot.nodes.items()
-            if node in vanished and path not in base.nodes
+            path: vanished[now[path]] for path in changed if path not in base.nodes and now[path] in vanished
         }
         return moved | {new: old for old, new in self._renames_from(base.tips[0]).items()}
 
@@ -174,21 +157,9 @@ class History:
             removed.update(dict.fromkeys(taken - given, age))
         return removed
 
-    def _committed_deletions(self, git: Git) -> dict[str, str]:
-        options = ("--diff-filter=D", "--no-renames", "--diff-merges=first-parent", "--name-only", "-z")
-        # A path cannot begin with a slash, so one marks each commit's header.
-        log = git.records("log", *options, "--format=/%H %P", *self._snapshot.tips, "--")
-        by_commits: dict[str, str] = {}
-        by_merges: dict[str, str] = {}
-        commit, into, follows_header = "", by_commits, False
-        for record in log:
-            if record.startswith("/"):
-                commit, *parents = record[1:].split()
-                into, follows_header = by_merges if len(parents) > 1 else by_commits, True
-            else:
-                into.setdefault(record.removeprefix("\n") if follows_header else record, commit)
-                follows_header = False
-        return by_merges | by_commits
+    @cached_property
+    def _deletions(self) -> Deletions:
+        return deletions_before(self._git, self._snapshot.tips, self._store) if self._git else NO_DELETIONS
 
     def _folder_rename(self, folder: str) -> Rename | None:
         files = self._emptied_folders.get(folder, [])

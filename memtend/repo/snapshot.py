@@ -3,12 +3,16 @@
 import hashlib
 import posixpath
 from bisect import bisect_left
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
+from itertools import repeat
+from operator import itemgetter
 from typing import Literal, NamedTuple
 from weakref import WeakKeyDictionary
 
 from memtend.model.errors import UnreadableError
+
+Source = Literal["worktree", "index", "commit", "folder"]
 
 _MAX_SYMLINK_HOPS = 40
 
@@ -46,7 +50,7 @@ class Snapshot:
 
     def __init__(
         self,
-        source: Literal["worktree", "index", "commit", "folder"],
+        source: Source,
         nodes: Mapping[str, Node],
         reader: Callable[[str, Node], bytes],
         tips: tuple[str, ...] = (),
@@ -72,12 +76,11 @@ class Snapshot:
         return Snapshot(self.source, nodes, read, self.tips)
 
     def is_file(self, path: str) -> bool:
-        node = self.nodes.get(path)
-        return node is not None and node.kind == "file"
+        return path in self.nodes and path not in self.gateways
 
     @cached_property
     def folders(self) -> frozenset[str]:
-        parents = {path.rpartition("/")[0] for path in self.nodes}
+        parents = set(map(itemgetter(0), map(str.rpartition, self.nodes, repeat("/"))))
         return frozenset({"", *parents, *(folder for parent in parents for folder in ancestors(parent))})
 
     @cached_property
@@ -99,19 +102,17 @@ class Snapshot:
     def differences(self, other: "Snapshot") -> list[str]:
         """Return the paths that only one of the two has, or that differ."""
         if other not in self._differences:
-            now, then = self.nodes, other.nodes
-            changed = (
-                [path for path, node in now.items() if then.get(path) != node] if other is not self else []
-            )
-            is_any_gone = len(then) > len(now) - sum(path not in then for path in changed)
-            self._differences[other] = sorted([*changed, *(then.keys() - now.keys() if is_any_gone else ())])
+            self.note_differences(other, self._may_differ(other) if other is not self else ())
         return self._differences[other]
 
-    def note_differences(self, other: "Snapshot", paths: list[str]) -> None:
+    def note_differences(self, other: "Snapshot", paths: Iterable[str]) -> None:
         """Spare `differences` its pass over every file, where git has named all that can differ."""
         self._differences[other] = sorted(
             path for path in paths if self.nodes.get(path) != other.nodes.get(path)
         )
+
+    def _may_differ(self, other: "Snapshot") -> Iterable[str]:
+        return {*self.nodes, *other.nodes}
 
     def file_id(self, path: str) -> str | None:
         file = self.file_at(path)

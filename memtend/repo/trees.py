@@ -1,10 +1,12 @@
 """Snapshots of a git repo: a commit, the index and the working tree."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from itertools import repeat
 
 from memtend.repo.disk import Disk
 from memtend.repo.git import Git
-from memtend.repo.snapshot import Node, Snapshot
+from memtend.repo.snapshot import Node, Snapshot, Source
 
 _MAX_PATHSPECS = 20
 _RAW_CHANGES = (
@@ -25,13 +27,46 @@ def is_empty(object_id: str) -> bool:
     return object_id in _EMPTY_BLOBS
 
 
+class _Listing(Mapping[str, Node]):
+    """What git lists of each path. It becomes a `Node` only when asked for, as few of very many are."""
+
+    def __init__(self, details: dict[str, str]) -> None:
+        self.details = details
+
+    def __getitem__(self, path: str) -> Node:
+        # The index lists a stage after the id, and a tree a type before it.
+        mode, *others = self.details[path].split()
+        return node_of(mode, max(others, key=len))
+
+    def __contains__(self, path: object) -> bool:
+        return path in self.details
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.details)
+
+    def __len__(self) -> int:
+        return len(self.details)
+
+
+class _Listed(Snapshot):
+    def __init__(self, git: Git, source: Source, details: dict[str, str], tips: tuple[str, ...]) -> None:
+        super().__init__(source, _Listing(details), lambda _, node: git.blob(node.object_id), tips)
+        self.details = details
+
+    @cached_property
+    def gateways(self) -> frozenset[str]:
+        return frozenset(path for path, details in self.details.items() if details[1] != "0")
+
+    def _may_differ(self, other: Snapshot) -> Iterable[str]:
+        if isinstance(other, _Listed):
+            return {path for path, _ in self.details.items() ^ other.details.items()}
+        return super()._may_differ(other)
+
+
 def commit_snapshot(git: Git, commit: str) -> Snapshot:
-    nodes = {}
-    for record in git.records("ls-tree", "-r", "-z", "--full-tree", commit):
-        details, _, path = record.partition("\t")
-        mode, _, object_id = details.split()
-        nodes[path] = node_of(mode, object_id)
-    return Snapshot("commit", nodes, lambda _, node: git.blob(node.object_id), (commit,))
+    return _Listed(
+        git, "commit", _by_path(git.records("ls-tree", "-r", "-z", "--full-tree", commit)), (commit,)
+    )
 
 
 def index_and_head(git: Git, parents: tuple[str, ...]) -> tuple[Snapshot, Snapshot]:
@@ -41,40 +76,30 @@ def index_and_head(git: Git, parents: tuple[str, ...]) -> tuple[Snapshot, Snapsh
     return index, _undone(git, index, staged().split("\0")[:-1], parents[0])
 
 
-def _undone(git: Git, index: Snapshot, records: list[str], commit: str) -> Snapshot:
-    nodes = dict(index.nodes)
-    for details, path in zip(records[::2], records[1::2], strict=True):
-        mode, _, object_id, _, status = details[1:].split()
+def _undone(git: Git, index: _Listed, records: list[str], commit: str) -> Snapshot:
+    details = dict(index.details)
+    for change, path in zip(records[::2], records[1::2], strict=True):
+        mode, _, object_id, _, status = change[1:].split()
         if status == "U":
             return commit_snapshot(git, commit)
         if status == "A":
-            nodes.pop(path, None)
+            details.pop(path, None)
         else:
-            nodes[path] = node_of(mode, object_id)
-    before = Snapshot("commit", nodes, lambda _, node: git.blob(node.object_id), (commit,))
+            details[path] = f"{mode} {object_id}"
+    before = _Listed(git, "commit", details, (commit,))
     index.note_differences(before, records[1::2])
     return before
 
 
-def index_snapshot(git: Git, parents: tuple[str, ...]) -> Snapshot:
-    records = git.records("ls-files", "-z", "--stage")
-    tab = records[0].index("\t") if records else 0
-    # A named tuple's own constructor takes twice as long, and this runs for every file of a repo.
-    new = tuple.__new__
-    nodes = {
-        each[tab + 1 :]: new(Node, ("file", each[7 : tab - 2]))
-        if each[1] == "0"
-        else node_of(each[:6], each[7 : tab - 2])
-        for each in records
-    }
-    if len(nodes) < len(records):
-        nodes = {path: node for path, node, _ in _index_entries(git)}
-    if empty := [f":(literal){path}" for path, node in nodes.items() if node[1] in _EMPTY_BLOBS]:
-        # `git add -N` leaves an empty entry that no commit will hold.
-        among = empty if len(empty) <= _MAX_PATHSPECS else []
+def index_snapshot(git: Git, parents: tuple[str, ...]) -> _Listed:
+    details = _index_details(git)
+    # `git add -N` leaves an empty entry that no commit will hold.
+    empty = {f"{mode} {blob} 0" for mode in ("100644", "100755", "120000") for blob in _EMPTY_BLOBS}
+    if paths := [f":(literal){path}" for path, each in details.items() if each in empty]:
+        among = paths if len(paths) <= _MAX_PATHSPECS else []
         for path in git.records("diff-files", "-z", "--name-only", "--diff-filter=A", "--", *among):
-            nodes.pop(path, None)
-    return Snapshot("index", nodes, lambda _, node: git.blob(node.object_id), parents)
+            details.pop(path, None)
+    return _Listed(git, "index", details, parents)
 
 
 def worktree_snapshot(git: Git, disk: Disk, parents: tuple[str, ...]) -> Snapshot:
@@ -82,8 +107,9 @@ def worktree_snapshot(git: Git, disk: Disk, parents: tuple[str, ...]) -> Snapsho
     nodes = {}
     unverified = set(git.records("ls-files", "-z", "--modified", "--others", "--exclude-standard"))
     sparse = set()
-    for path, node, tag in _index_entries(git):
-        nodes[path] = node
+    for path, details in _index_details(git, "-v").items():
+        tag, mode, object_id, _ = details.split()
+        nodes[path] = node_of(mode, object_id)
         if tag != "H":
             unverified.add(path)
         if tag in "Ss":
@@ -111,18 +137,17 @@ def worktree_snapshot(git: Git, disk: Disk, parents: tuple[str, ...]) -> Snapsho
     return Snapshot("worktree", dict(sorted(nodes.items())), read, parents)
 
 
-def _index_entries(git: Git) -> Iterator[tuple[str, Node, str]]:
-    """Yield each path with git's status tag. Of an unmerged path's versions, ours comes last."""
-    ours = []
-    for record in git.records("ls-files", "-z", "--stage", "-v"):
-        details, _, path = record.partition("\t")
-        tag, mode, object_id, stage = details.split()
-        entry = (path, node_of(mode, object_id), tag)
-        if stage == "2":
-            ours.append(entry)
-        else:
-            yield entry
-    yield from ours
+def _index_details(git: Git, *options: str) -> dict[str, str]:
+    """Of an unmerged path's versions, ours counts."""
+    records = git.records("ls-files", "-z", "--stage", *options)
+    details = _by_path(records)
+    if len(details) < len(records):
+        details |= _by_path(each for each in records if each.partition("\t")[0].endswith(" 2"))
+    return details
+
+
+def _by_path(records: Iterable[str]) -> dict[str, str]:
+    return {path: details for details, _, path in map(str.partition, records, repeat("\t"))}
 
 
 def node_of(mode: str, object_id: str) -> Node:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from memtend.model.errors import UsageError
 from memtend.model.progress import Progress, unshown
+from memtend.repo.deletions import Store
 from memtend.repo.disk import Disk, folder_snapshot
 from memtend.repo.git import Git, GitError
 from memtend.repo.history import History
@@ -137,8 +138,9 @@ class Workspace:
             self._answers[address] = visibility(self.required_git(), address)
         return self._answers[address]
 
-    def history(self, snapshot: Snapshot) -> History:
-        return History(self.git, snapshot, self.commit)
+    def history(self, snapshot: Snapshot, store: Store | None = None) -> History:
+        # A shallow clone's past can grow while its tip stays.
+        return History(self.git, snapshot, self.commit, None if self.shallow else store)
 
     def lies_on_disk(self, path: str) -> bool:
         """Tell whether something is at exactly this path, without following a symlink."""

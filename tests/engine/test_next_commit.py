@@ -3,6 +3,8 @@
 import pytest
 from support.samples import posix_only
 
+from memtend.engine.facts import Facts
+from memtend.repo.deletions import deletions_before
 from memtend.repo.trees import commit_snapshot
 from memtend.repo.workspace import Workspace
 
@@ -41,12 +43,27 @@ def test_head_and_its_differences_are_those_of_a_full_listing(repo, stage):
     assert index.differences(head) == index.differences(listed)
 
 
-def test_asking_about_one_path_agrees_with_listing_every_deletion(repo, monkeypatch):
-    repo.commit({"old/a.md": "A\n", "b.md": "B\n", "staged.md": "C\n"})
-    commit = repo.commit({"old/a.md": None})
-    repo.git("rm", "staged.md")
-    monkeypatch.setattr("memtend.repo.history._MANY_FILES", 0)
-    workspace = Workspace(repo.root, {})
-    history = workspace.history(workspace.index())
-    paths = ("old/a.md", "old", "staged.md", "never.md", "*.md")
-    assert list(map(history.removed_in, paths)) == [commit, commit, "", None, None]
+def test_kept_deletions_are_those_of_the_whole_history(repo):
+    store = Facts(None)
+
+    def kept():
+        git, tips = Workspace(repo.root, {}).git, (repo.git("rev-parse", "HEAD").strip(),)
+        found = deletions_before(git, tips, store)
+        whole = deletions_before(git, tips, None)
+        assert (found, list(found.by_commits)) == (whole, list(whole.by_commits))
+        return found
+
+    repo.commit({"a.md": "A\n", "b.md": "B\n", "c.md": "C\n"})
+    assert kept().by_commits == {}
+    first = repo.commit({"a.md": None})
+    assert kept() == ({"a.md": first}, {}, [])
+    repo.commit({"a.md": "Again\n"})
+    second = repo.commit({"a.md": None, "b.md": None})
+    assert kept() == ({"a.md": second, "b.md": second}, {}, ["a.md"])
+
+    repo.git("switch", "--create", "side", first)
+    assert kept() == ({"a.md": first}, {}, [])
+    third = repo.commit({"c.md": None})
+    kept()
+    repo.git("merge", "--no-edit", "main")
+    assert kept().by_commits == {"a.md": second, "b.md": second, "c.md": third}

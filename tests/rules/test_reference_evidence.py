@@ -211,3 +211,25 @@ def test_a_dangling_symlink_is_named(repo):
 def test_odd_spellings_of_a_dead_reference_are_reported(repo, path, text):
     repo.write({".memtend.yaml": "references: strict\n", path: f"{text}\n"})
     assert repo.check("--select", "broken-reference").brief == [f"{path}:1 error broken-reference"]
+
+
+@pytest.mark.parametrize(
+    ("link", "note", "expected"),
+    [
+        ("../people/mina", "people/mina.md", "error"),
+        ("../mina", "work/team/mina.md", "error"),
+        ("contacts/mina", "people/mina.md", "error"),
+        ("../auth/auth", "home/auth/auth.md", "warning"),
+        ("../auth/auth", "school/network/auth/auth.md", "warning"),
+        ("../plan", "home/plan.md", "warning"),
+    ],
+)
+def test_a_namesake_is_evidence_only_if_one_slip_would_miss_it(repo, link, note, expected):
+    repo.commit({note: body("target"), "work/team/a.md": f"[[{link}]]\n"})
+    assert severities(repo) == [expected]
+
+
+def test_the_nearest_namesake_is_the_one_suggested(repo):
+    files = {path: body(path) for path in ("db/jpa.md", "school/old/db/jpa.md")}
+    repo.commit(files | {"api/signup/a.md": "[[../db/jpa]]\n"})
+    assert repo.check().only.remedy.endswith("write `../../db/jpa`.")

@@ -41,12 +41,12 @@ def missing_target(reference: Reference, cause: Cause, spelled: str, *, fixable:
             return missing, f"It was deleted in {when}. {remedy}"
         case "moved":
             return missing, f"This note was moved in {when}, and the reference did not follow. {write}"
-        case "misplaced" if cause.actual:
+        case "misplaced" | "namesake" if cause.actual:
             return (
                 missing,
                 f"There is a {quoted(cause.actual, 300)}. If that is meant, write {quoted(spelled, 300)}.",
             )
-        case "misplaced":
+        case "misplaced" | "namesake":
             return missing, "Files of that name are in other folders. Correct the path."
     if reference.syntax == "import" and not reference.path[-1].isascii():
         return missing, "An import runs to the next space. Put one after the file's name."

@@ -15,7 +15,17 @@ from memtend.repo.ignore_rules import IgnoreRules
 from memtend.repo.snapshot import leaves_tree
 
 Kind = Literal[
-    "outside", "dangling", "form", "case", "unstaged", "ignored", "gone", "moved", "misplaced", "unknown"
+    "outside",
+    "dangling",
+    "form",
+    "case",
+    "unstaged",
+    "ignored",
+    "gone",
+    "moved",
+    "misplaced",
+    "namesake",
+    "unknown",
 ]
 
 _MAX_FORMER_PLACES = 5
@@ -63,7 +73,7 @@ class Causes:
             )
         if reference.syntax == "code":
             return Cause("unknown", self._in_known_folder(paths))
-        return self._moved_source(source, reference) or self._misplaced(paths[0], reference)
+        return self._moved_source(source, reference) or self._misplaced(paths, reference)
 
     def confirm(self, cause: Cause, source: str, reference: Reference) -> Cause:
         if cause.kind == "gone" and (rename := self._context.history.rename_of(cause.meant)):
@@ -107,12 +117,13 @@ class Causes:
             _MAX_FORMER_PLACES, namesakes, lambda path: len(commonprefix([backwards, path[::-1]]))
         )
 
-    def _misplaced(self, meant: str, reference: Reference) -> Cause:
-        path = tail(reference.path).replace("\\", "/")
+    def _misplaced(self, paths: list[str], reference: Reference) -> Cause:
+        meant, path = paths[0], tail(reference.path).replace("\\", "/")
+        kind: Kind = "misplaced"
         if reference.syntax == "wikilink":
-            elsewhere = [
-                each for each in self._resolver.namesakes(path) if each in self._context.snapshot.nodes
-            ]
+            named = [each for each in self._resolver.namesakes(path) if each in self._context.snapshot.nodes]
+            near = [each for each in named if any(_is_one_slip(one, each, "/" in path) for one in paths)]
+            kind, elsewhere = ("misplaced", near) if near else ("namesake", named)
         elif reference.syntax in LINKS and not has_extension(path):
             elsewhere = self._resolver.ending_with(f"{path}.md") or self._resolver.ending_with(path)
         else:
@@ -121,20 +132,27 @@ class Causes:
             )
         if not elsewhere:
             return Cause("unknown", meant)
-        return Cause("misplaced", meant, elsewhere[0] if len(elsewhere) == 1 else "")
+        return Cause(kind, meant, elsewhere[0] if len(elsewhere) == 1 else "")
 
     @cached_property
     def _formerly_named(self) -> dict[str, str]:
         """The notes that this change edits or deletes, by the names that their front matter gave them."""
-        nodes = self._context.snapshot.nodes
         return {
             wiki_key(name): path
             for earlier in self._context.previous
-            for path, node in earlier.snapshot.nodes.items()
-            if node.kind == "file" and is_note(path) and nodes.get(path) != node
+            for path in self._context.snapshot.differences(earlier.snapshot)
+            if is_note(path) and earlier.snapshot.is_file(path)
             for name in earlier.content(path).names
         }
 
     @cached_property
     def _deleted_by_name(self) -> dict[str, list[str]]:
         return grouped((wiki_key(posixpath.basename(path)), path) for path in self._context.history.deleted)
+
+
+def _is_one_slip(meant: str, actual: str, names_folder: bool) -> bool:
+    """Tell whether a path has one folder too many or too few, or names the wrong one as the file's own."""
+    shorter, longer = sorted((wiki_key(each).split("/")[:-1] for each in (meant, actual)), key=len)
+    if len(shorter) == len(longer):
+        return names_folder and shorter[:-1] == longer[:-1]
+    return any(longer[:index] + longer[index + 1 :] == shorter for index in range(len(longer)))

@@ -27,7 +27,6 @@ class Evidence:
         self._context = context
         self._snapshot = context.snapshot
         self._files_in = cache(self._list_files)
-        self._came_back = cache(context.history.came_back)
         self._content_before = cache(context.history.content_before)
 
     def severity(self, source: str, reference: Reference, cause: Cause) -> Severity | None:
@@ -37,7 +36,7 @@ class Evidence:
         if cause.kind == "outside":
             return self._of_outside(reference, cause)
         if reference.syntax == "wikilink":
-            return "note" if cause.kind == "unknown" else "error"
+            return "note" if cause.kind == "unknown" else "warning" if cause.kind == "namesake" else "error"
         if cause.kind in ("unknown", "misplaced"):
             return self._of_never_tracked(source, reference)
         return "error"
@@ -80,7 +79,7 @@ class Evidence:
             return "warning" if self._first_folder_exists(source, path) and not reference.said_to_be else None
         if cause.kind == "case" and "/" not in path.strip("/"):
             return "warning" if is_note(path) else None
-        is_scratch = cause.kind == "gone" and is_note(path) and self._came_back(cause.meant)
+        is_scratch = cause.kind == "gone" and is_note(path) and self._context.history.came_back(cause.meant)
         return "error" if is_note(path) and not is_scratch else "warning"
 
     def _is_strict(self, path: str) -> bool:
@@ -124,4 +123,4 @@ class Evidence:
 
     def _list_files(self, folder: str) -> list[str]:
         prefix = f"{folder}/"
-        return [path[len(prefix) :] for path in self._snapshot.nodes if path.startswith(prefix)]
+        return [path[len(prefix) :] for path in self._snapshot.starting_with(prefix)]
