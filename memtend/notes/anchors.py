@@ -59,6 +59,7 @@ def comparable(fragment: str) -> str:
     return nfc(fragment).lower().replace("\ufe0f", "").removeprefix("user-content-")
 
 
+@lru_cache(maxsize=4096)
 def loosely(fragment: str) -> str:
     """Reduce a heading to its letters and digits, which is how a wikilink names one."""
     return "".join(filter(str.isalnum, nfc(fragment).lower()))

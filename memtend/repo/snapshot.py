@@ -32,7 +32,7 @@ def leaves_tree(path: str) -> bool:
 
 def join(folder: str, relative: str) -> str:
     """Join and normalise. The root is the empty string."""
-    path = posixpath.normpath(posixpath.join(folder, relative))
+    path = posixpath.normpath(f"{folder}/{relative}" if folder and relative[:1] != "/" else relative)
     return "" if path == "." else path
 
 

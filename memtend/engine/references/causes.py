@@ -1,6 +1,7 @@
 """Why a reference leads nowhere, as far as the tree, the disk and git's history can tell."""
 
 import posixpath
+from collections.abc import Sequence
 from functools import cache, cached_property
 from heapq import nlargest
 from posixpath import commonprefix
@@ -87,7 +88,7 @@ class Causes:
             return Cause("ignored", cause.meant)
         return cause
 
-    def _in_known_folder(self, paths: list[str]) -> str:
+    def _in_known_folder(self, paths: Sequence[str]) -> str:
         folders = self._context.snapshot.folders
         return next((path for path in paths if posixpath.dirname(path) in folders), paths[-1])
 
@@ -117,7 +118,7 @@ class Causes:
             _MAX_FORMER_PLACES, namesakes, lambda path: len(commonprefix([backwards, path[::-1]]))
         )
 
-    def _misplaced(self, paths: list[str], reference: Reference) -> Cause:
+    def _misplaced(self, paths: Sequence[str], reference: Reference) -> Cause:
         meant, path = paths[0], tail(reference.path).replace("\\", "/")
         kind: Kind = "misplaced"
         if reference.syntax == "wikilink":

@@ -27,6 +27,7 @@ class Evidence:
         self._context = context
         self._snapshot = context.snapshot
         self._files_in = cache(self._list_files)
+        self._is_kept_current = cache(self._speaks_of_the_present)
         self._content_before = cache(context.history.content_before)
 
     def severity(self, source: str, reference: Reference, cause: Cause) -> Severity | None:
@@ -85,7 +86,7 @@ class Evidence:
     def _is_strict(self, path: str) -> bool:
         return self._context.config.strict_references and is_note(path)
 
-    def _is_kept_current(self, source: str) -> bool:
+    def _speaks_of_the_present(self, source: str) -> bool:
         """Logs and plans name files that were, or will be. A configured log is judged entry by entry."""
         config = self._context.config
         is_configured = config.is_append_only(source) or config.is_read_only(source)

@@ -3,13 +3,14 @@
 import posixpath
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, lru_cache, partial
 from itertools import chain
 
 from memtend.agents.importers import files_with_live_imports
 from memtend.engine.context import Context
 from memtend.model.regex import regex
 from memtend.notes.anchors import comparable, loosely, names_heading
+from memtend.notes.links import Syntax
 from memtend.notes.mentions import is_import_shaped
 from memtend.notes.paths import is_note, without_position
 from memtend.notes.references import Reference
@@ -18,6 +19,7 @@ from memtend.repo.snapshot import ancestors, join, leaves_tree
 
 LINKS = ("link", "image")
 
+_STEPS = ("./", "../")
 _UP_OR_HERE = regex(r"^(?:\.{0,2}/)+")
 _VIEWER_FRAGMENT = regex(r"L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?|top|readme|:~:.*|(?:user-content-)?fn.*|[/!].*")
 
@@ -28,6 +30,7 @@ class Resolver:
         self._snapshot = context.snapshot
         self.ending_with = cache(self._find_endings)
         self._by_name = cache(self._group_by_name)
+        self._targets: dict[tuple[str, str, str], str | None] = {}
 
     def references(self, source: str) -> list[Reference]:
         """Return a file's references, without the `@words` that no agent takes for imports."""
@@ -41,14 +44,12 @@ class Resolver:
     def target(self, source: str, reference: Reference) -> str | None:
         if not reference.path:
             return source
-        if reference.syntax == "wikilink":
-            return self._wiki_target(source, reference)
-        for path in candidates(source, reference):
-            if (found := self._snapshot.locate(path)) is not None:
-                return found
-        if reference.syntax in ("code", "pointer", "ref"):
-            return _nearest(source, self.ending_with(tail(reference.path)))
-        return None
+        # The notes of one folder refer to much the same things.
+        key = source.rpartition("/")[0], reference.syntax, reference.path
+        if key not in self._targets:
+            find = self._wiki_target if reference.syntax == "wikilink" else self._path_target
+            self._targets[key] = find(source, reference)
+        return self._targets[key]
 
     def has_anchor(self, target: str, reference: Reference) -> bool:
         fragment = reference.fragment
@@ -72,6 +73,14 @@ class Resolver:
         """Return a path that differs from this one only in letter case or Unicode form."""
         folded = nfc(path).casefold()
         return self._by_folded.get(folded) if folded.rpartition("/")[0] in self._folded_folders else None
+
+    def _path_target(self, source: str, reference: Reference) -> str | None:
+        for path in candidates(source, reference):
+            if (found := self._snapshot.locate(path)) is not None:
+                return found
+        if reference.syntax in ("code", "pointer", "ref"):
+            return _nearest(source, self.ending_with(tail(reference.path)))
+        return None
 
     def _wiki_target(self, source: str, reference: Reference) -> str | None:
         spelled = candidates(source, reference)
@@ -128,27 +137,31 @@ def anchor_named(reference: Reference, anchors: Collection[str]) -> str | None:
     return next(chain(in_words, (each for each in anchors if names_heading(fragment, each))), None)
 
 
-def candidates(source: str, reference: Reference) -> list[str]:
+def candidates(source: str, reference: Reference) -> tuple[str, ...]:
     """Return the paths that a reference can spell out in full, the likeliest first."""
-    path = reference.path
+    return _spelled_out(source.rpartition("/")[0], reference.syntax, reference.path)
+
+
+@lru_cache(maxsize=2**14)
+def _spelled_out(home: str, syntax: Syntax, path: str) -> tuple[str, ...]:
     if path.startswith("/"):
         folders, path = [""], path.lstrip("/")
-    elif reference.syntax in (*LINKS, "import") or _is_relative_wikilink(reference):
-        folders = [posixpath.dirname(source)]
+    elif syntax in (*LINKS, "import") or (syntax == "wikilink" and path.startswith(_STEPS)):
+        folders = [home]
     else:
-        folders = ancestors(source)
+        folders = [home, *ancestors(home)]
     spellings = [path]
-    if reference.syntax in LINKS:
+    if syntax in LINKS and ":" in path:
         spellings.append(without_position(path))
-    elif reference.syntax == "wikilink" and not is_note(path):
+    elif syntax == "wikilink" and not is_note(path):
         spellings.insert(0, f"{path.rstrip('/')}.md")
-    joined = list(dict.fromkeys(join(folder, spelling) for folder in folders for spelling in spellings))
-    return [each for each in joined if not leaves_tree(each)] or joined[:1]
+    joined = [*dict.fromkeys([join(folder, spelling) for folder in folders for spelling in spellings])]
+    return tuple([each for each in joined if not leaves_tree(each)] or joined[:1])
 
 
 def wiki_names(source: str, reference: Reference, path: str) -> bool:
     """Tell whether a wikilink can mean a path. Letter case, and `-` against `_`, make no difference."""
-    if _is_relative_wikilink(reference):
+    if reference.path.startswith(_STEPS):
         return wiki_key(path) == wiki_key(candidates(source, reference)[0])
     return f"/{wiki_key(path)}".endswith(f"/{wiki_key(tail(reference.path))}")
 
@@ -158,6 +171,7 @@ def tail(path: str) -> str:
     return _UP_OR_HERE.sub("", path).rstrip("/")
 
 
+@lru_cache(maxsize=2**14)
 def wiki_key(name: str) -> str:
     return nfc(name).casefold().removesuffix(".md").replace("_", "-")
 
@@ -169,11 +183,8 @@ def grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
     return dict(groups)
 
 
-def _is_relative_wikilink(reference: Reference) -> bool:
-    return reference.syntax == "wikilink" and reference.path.startswith(("./", "../"))
-
-
 def _nearest(source: str, paths: list[str]) -> str | None:
-    return max(
-        paths, key=lambda path: (len(posixpath.commonprefix([source, path])), -len(path)), default=None
-    )
+    if len(paths) < 2:
+        return next(iter(paths), None)
+    home = source[: source.rfind("/") + 1]
+    return max(paths, key=lambda path: (len(posixpath.commonprefix([home, path])), -len(path)))
