@@ -27,6 +27,9 @@ _OTHER_STEMS = {
     each.partition(" ")[0] for each in (*phrases.LOGIN_VERBS, *phrases.ACCOUNT_STEMS, *phrases.COMMAND_STEMS)
 }
 _REACH = 60
+_XKCD_936 = regex("(?i)tr0ub4dor|correct.?horse.?battery")
+"""The comic's two passwords, which tutorials and API examples borrow."""
+_FENCE = regex(r"^[ \t>]*```", re.MULTILINE)
 _SPOKEN_VALUE = regex(r": ?([^\W\d!-~]{3,20}\d{2,})[ \t]*$", re.MULTILINE)
 _TRAILING = regex(r"(?:\*\*|__|~~|[.:?)\]}]|\($)+$")
 _URL_PASSWORD = regex(r"://[\w.%+~-]{0,64}:(?P<value>[^\s/@\"'`]{4,128})@[\w\[]", re.ASCII)
@@ -40,10 +43,15 @@ def find_passwords(text: str) -> Iterator[Hit]:
     if any(stem in words for stem in _OTHER_STEMS):
         spans += _without_keyword(text, ascii_lower(text))
     for start, end in spans:
-        yield Hit(start, end, "password", "a password")
+        if not _is_sample_in_code(text, start, end):
+            yield Hit(start, end, "password", "a password")
     for match in _URL_PASSWORD.finditer(text) if "://" in words else ():
         if can_log_in(match["value"]):
             yield Hit(*match.span("value"), "password", "a password in a URL")
+
+
+def _is_sample_in_code(text: str, start: int, end: int) -> bool:
+    return bool(_XKCD_936.search(text, start, end)) and len(_FENCE.findall(text, 0, start)) % 2 == 1
 
 
 def _near_keywords(text: str, lowered: str) -> Iterator[_Span]:

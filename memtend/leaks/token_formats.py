@@ -59,6 +59,13 @@ TOKEN_FORMATS = (
         _KINGFISHER,
     ),
     TokenFormat(
+        "an Amazon Bedrock key",
+        "ABSK bedrock-api-key-",
+        r"(?:ABSK|bedrock-api-key-)[A-Za-z0-9+/]{100,}={0,2}",
+        _GITLEAKS,
+    ),
+    TokenFormat("a Vercel token", "vcp_ vci_ vca_ vcr_ vck_", r"vc[piark]_[\w-]{56,}", _KINGFISHER),
+    TokenFormat(
         "a Cloudflare token",
         "cfk_ cfut_ cfat_ cfoat_",
         r"cf(?:k|ut|at)_~{40,}|cfoat_[\w.-]{39,}[\w-]",
