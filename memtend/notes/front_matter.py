@@ -47,7 +47,9 @@ def read_front_matter(text: Text) -> FrontMatter:
     try:
         data, key_lines = load_yaml(source)
     except YamlError as error:
-        if not at_top and (not body[0].strip() or any(_NOT_YAML.match(line) for line in body)):
+        has_markup = any(map(_NOT_YAML.match, body))
+        # Cline's logs rule off each entry, and start it with `Date:`.
+        if (has_markup and opening[0].isupper()) or (not at_top and (has_markup or not body[0].strip())):
             return FrontMatter()
         return FrontMatter(first, last, flaw=_flaw(text, first + error.line, error))
     if not isinstance(data, dict):
@@ -74,6 +76,8 @@ def _flaw(text: Text, line: int, error: YamlError) -> Flaw:
     problem, remedy = error.problem, "Mend the YAML. A value in double quotes can hold any text."
     if "twice" in problem:
         remedy = "Keep one of them: readers silently drop all but the last."
+    elif "alias" in problem:
+        remedy = "Write the value out. If it is text that starts with `*`, put it in double quotes."
     elif "nested" in problem:
         remedy = "Flatten it."
     elif text.lines[line - 1].lstrip(" ").startswith("\t"):

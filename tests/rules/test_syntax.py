@@ -39,12 +39,15 @@ BAD_NOTES = {
     "---\na:\n\tb: 1\n---": (3, "indented with a tab"),
     '---\na: "open\nb: 2\n---': (2, "not valid YAML"),
     "---\nagent: claude\n\n# Title": (1, "never closed"),
+    "---\na: &x 1\nb: *x\n---": (3, "is a YAML alias"),
+    "---\nname: a\n\n## Part\n- **Bold:** text\n\n---": (5, "not valid YAML"),
     "> A banner\n\n---\nname: a: b\n---": (4, "needs quotes"),
     f"Text.\n\n{CONFLICT}": (3, "merge conflict marker"),
 }
 GOOD_NOTES = [
     "---\nagent: claude\ntags: [a, b]\nnested:\n  key: no\n---\nText.",
     "---\n---\nText.",
+    '---\nDate: 2026-05-02\nTaskRef: "Audit"\n\n## Learnings:\n- **Audit:** it passed\n\n---',
     "---\n\nA rule, then prose: with a colon, and: another.\n\n---",
     "Text.\n\n---\nNot: front: matter\n---",
     "---\ndate: {{date}}\ntitle: <% tp.title %>\n---",
