@@ -1,10 +1,11 @@
 """Times whole processes."""
 
+import json
 import os
 import statistics
 import subprocess
-import tempfile
-import time
+import sys
+from pathlib import Path
 from typing import NamedTuple
 
 _LONGEST_SERIES_SECONDS = 20
@@ -43,19 +44,16 @@ def measured(*jobs, runs=15):
 def run_once(job):
     if job.prepare:
         job.prepare()
-    with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as output:
-        given.write(job.stdin.encode())
-        given.seek(0)
-        environment = {**os.environ, **dict(job.variables)}
-        started = time.perf_counter()
-        process = subprocess.Popen(
-            job.command, cwd=job.folder, env=environment, stdin=given, stdout=output, stderr=output
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - started
-        process.returncode = os.waitstatus_to_exitcode(status)
-        output.seek(0)
-        said = output.read().decode(errors="replace")
-    if process.returncode not in job.codes or job.says not in said:
-        raise SystemExit(f"{job.command} exited with {process.returncode}:\n{said[-2000:]}")
-    return Cost(seconds, usage.ru_maxrss / 1024)
+    done = subprocess.run(
+        [sys.executable, "-I", "-S", Path(__file__).with_name("stopwatch.py"), *job.command],
+        cwd=job.folder,
+        env={**os.environ, **dict(job.variables)},
+        input=job.stdin,
+        capture_output=True,
+        encoding="utf-8",
+        check=True,
+    )
+    code, seconds, kilobytes = json.loads(done.stdout)
+    if code not in job.codes or job.says not in done.stderr:
+        raise SystemExit(f"{job.command} exited with {code}:\n{done.stderr[-2000:]}")
+    return Cost(seconds, kilobytes / 1024)
