@@ -41,7 +41,8 @@ def _installation(folder: Path, root: Path, *, is_shared: bool) -> Iterator[Step
         if _is_left_to_pre_commit(folder, hook, root):
             yield Step(f"{hook}: left to pre-commit, which runs memtend")
             if not is_shared:
-                yield from _removal(slot, hook)
+                account = f"{hook}: memtend's own script is removed, so that it runs once"
+                yield from (step._replace(account=account) for step in _removal(slot, hook))
         elif not _is_ours(slot) and os.path.lexists(slot):
             yield Step(
                 f"{hook}: the hook that was there still runs, as {hook}{KEPT_SUFFIX}",

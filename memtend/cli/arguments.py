@@ -95,7 +95,7 @@ def build_parser() -> ArgumentParser:
     replay.add_argument(
         "--last", type=_count, default=100, metavar="N", help="the newest N; 100 unless given"
     )
-    _add_checking(replay)
+    _add_checking(replay, verbose="list every finding that would have blocked")
 
     init = command("init", "Set this repo up: a layout, the config and every gate. It overwrites nothing.")
     for option, summary in (("--topics", "what the memory is about"), ("--agents", "who uses it")):
@@ -157,10 +157,12 @@ def _add_selection(parser: ArgumentParser) -> None:
         parser.add_argument(option, type=_names, action="extend", default=[], metavar=metavar, help=summary)
 
 
-def _add_checking(parser: ArgumentParser, *formats: str) -> None:
+def _add_checking(
+    parser: ArgumentParser, *formats: str, verbose: str = "list every finding, old ones too"
+) -> None:
     _add_selection(parser)
     parser.add_argument("--strict", action="store_true", help="let warnings block too")
-    parser.add_argument("--verbose", action="store_true", help="list every finding, old ones too")
+    parser.add_argument("--verbose", action="store_true", help=verbose)
     parser.add_argument("--no-cache", action="store_true", help="neither read nor write the cache")
     _add_format(parser, *formats)
 

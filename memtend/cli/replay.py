@@ -20,6 +20,7 @@ _SHALLOW = Skipped("replay", "a shallow clone lacks the older commits. Run `git 
 def run(arguments: Namespace) -> int:
     with checker_for(arguments) as checker:
         workspace = checker.workspace
+        workspace.required_git()
         if not workspace.parents:
             raise UsageError("there is no commit to replay.")
         commits = list(

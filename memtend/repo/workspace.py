@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from memtend.repo.anonymous_request import Answer
 
 _MAX_REMOTE_TIPS = 20
+_MAX_PATHS_ASKED = 50
 _LOCATION_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
 
 
@@ -144,6 +145,8 @@ class Workspace:
 
     def lies_on_disk(self, path: str) -> bool:
         """Tell whether something is at exactly this path, without following a symlink."""
+        if not os.path.lexists(f"{self.root}/{path}"):
+            return False
         location = self.root
         for name in path.split("/"):
             try:
@@ -154,6 +157,14 @@ class Workspace:
                 return False
             location /= name
         return True
+
+    def edited_since_staging(self, paths: Collection[str]) -> set[str]:
+        literal = [f":(literal){path}" for path in sorted(paths)[:_MAX_PATHS_ASKED] if path]
+        return (
+            set(self.required_git().records("ls-files", "-z", "--modified", "--", *literal))
+            if literal
+            else set()
+        )
 
     def is_ignored(self, path: str) -> bool:
         return self.git is not None and self.git.ignores(path)

@@ -1,6 +1,7 @@
 """The commit gate works out HEAD's files from the index. That must give what listing them gives."""
 
 import pytest
+from support.repo import report_of
 from support.samples import posix_only
 
 from memtend.engine.facts import Facts
@@ -67,3 +68,16 @@ def test_kept_deletions_are_those_of_the_whole_history(repo):
     kept()
     repo.git("merge", "--no-edit", "main")
     assert kept().by_commits == {"a.md": second, "b.md": second, "c.md": third}
+
+
+def test_a_refusal_says_so_if_the_file_was_edited_after_it_was_staged(repo):
+    repo.commit({"a.md": "A\n"})
+    repo.stage({"a.md": "[b](b.md)\n", "c.md": "[b](b.md)\n"})
+    repo.write({"a.md": "Mended\n"})
+    told = report_of(
+        repo.memtend("hook", "pre-commit", "--format", "json", env={"GIT_INDEX_FILE": ".git/index"})
+    )
+    assert [(each.path, "unstaged edits" in each.remedy) for each in told.findings] == [
+        ("a.md", True),
+        ("c.md", False),
+    ]

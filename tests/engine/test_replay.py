@@ -3,7 +3,7 @@
 import json
 
 from support.fakes import TOKEN
-from support.repo import passes
+from support.repo import Repo, passes
 from support.samples import episode
 
 
@@ -45,3 +45,8 @@ def test_a_shallow_clone_does_not_blame_its_oldest_commit(repo):
     repo.commit()
     told = passes(repo.clone("shallow", "--depth=2").memtend("replay"))
     assert ("shallow clone" in told, "Replayed 1 commit: none" in told) == (True, True)
+
+
+def test_a_plain_folder_is_told_that_it_is_not_in_git(tmp_path):
+    done = Repo(tmp_path).memtend("replay")
+    assert (done.code, "not in a git repo" in done.text) == (2, True)

@@ -1,10 +1,15 @@
 """A push is judged by what it sends."""
 
+import io
 import re
 
 import pytest
 from support.fakes import TOKEN, Fakes
 from support.repo import passes, refusal
+
+from memtend.cli.commands import run_command
+from memtend.engine import facts
+from memtend.engine.scan import scan_file
 
 LEAK = {"keys.md": f"Token: {TOKEN}\n"}
 
@@ -153,3 +158,23 @@ def test_a_first_push_is_judged_from_the_commit_that_added_the_config(armed):
 
 def test_a_push_with_nothing_to_send_passes(pushed):
     passes(pushed.push())
+
+
+def test_a_first_push_scans_each_blob_once(repo, tmp_path, monkeypatch):
+    texts = ["One\n", "Two\n", "One\n", "Three\n"]
+    for number, text in enumerate(texts):
+        tip = repo.commit({"a.md": text, f"copy{number}.md": text}, message=f"Step {number}")
+    repo.git("init", "--bare", str(tmp_path / "remote"))
+    scanned = []
+    monkeypatch.setattr(
+        facts, "scan_file", lambda content, kind: scanned.append(content) or scan_file(content, kind)
+    )
+    refs = f"refs/heads/main {tip} refs/heads/main {'0' * 40}\n"
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(refs.encode())))
+    push = ["hook", "pre-push", "--no-cache", "origin", str(tmp_path / "remote")]
+    assert run_command(["-C", str(repo.root), *push]) == 0
+    assert sorted(each for each in scanned if not each.startswith(b"Step")) == [
+        b"One\n",
+        b"Three\n",
+        b"Two\n",
+    ]
