@@ -4,7 +4,6 @@ import codecs
 from typing import Any, NamedTuple
 
 from memtend.leaks.credentials import Credential, find_credentials, masked
-from memtend.leaks.hits import vocabulary
 from memtend.leaks.invisible import Unseen, find_unseen
 from memtend.leaks.private_files import content_sign
 from memtend.model.errors import UnreadableError
@@ -55,7 +54,7 @@ def scan_file(content: bytes, file_format: Format) -> Scan:
     misencoded_line = 1 if is_utf16 else _misencoded_line(content)
     safe = Text(masked(text, [(found.start, found.end) for found in credentials]))
     unseen = [] if misencoded_line else find_unseen(safe, is_json=file_format.startswith("json"))
-    composed, addresses_memtend = nfc(text), "memtend" in vocabulary(text)
+    composed, addresses_memtend = nfc(text), "memtend" in text
     return Scan(
         True,
         measure_composed(composed),

@@ -3,6 +3,7 @@
 import json
 import re
 from bisect import bisect_right
+from functools import cached_property, lru_cache
 
 from memtend.leaks.hits import vocabulary
 from memtend.model.regex import regex
@@ -11,8 +12,9 @@ from memtend.notes.text import nfc
 _DISGUISED = regex(
     r"""(?:\\u[0-9a-fA-F]{4})+|\\["\\/nrt_]|[\u1100-\u11ff]{2,}|[\u3041-\u30ff][\u3099\u309a]"""
 )
-_MAY_BE_DISGUISED = regex("[\\\\\u1100-\u11ff\u3099\u309a\uff01-\uff5e\u3000\xa0]")
+_ODD_FORM = regex("[\u1100-\u11ff\u3099\u309a\uff01-\uff5e\u3000\xa0]")
 _ONE_ESCAPE = regex(r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....")
+_WITH_LINE_BREAKS = json.JSONDecoder(strict=False)
 _FULL_WIDTH = regex("[\uff01-\uff5e\u3000\xa0]")
 
 
@@ -20,32 +22,54 @@ class PlainText:
     r"""Undoes JSON escapes, Markdown's `\_`, decomposed Hangul and kana, and full-width ASCII."""
 
     def __init__(self, source: str) -> None:
-        self._plain_starts = [0]
-        self._source_starts = [0]
-        self._shrunk = 0
-        if (source.isascii() and "\\" not in source) or not _MAY_BE_DISGUISED.search(vocabulary(source)):
+        self._source = source
+        if not _may_be_disguised(source):
             self.content = source
-            return
-        content = _DISGUISED.sub(self._undo, source)
-        self.content = _FULL_WIDTH.sub(_narrow, content)
+        else:
+            undone = _as_one_json_string(source) or _DISGUISED.sub(lambda match: _undone(match[0]), source)
+            self.content = _FULL_WIDTH.sub(_narrow, undone)
 
     def source_offset(self, offset: int) -> int:
-        index = bisect_right(self._plain_starts, offset) - 1
-        return self._source_starts[index] + offset - self._plain_starts[index]
+        plain_starts, source_starts = self._starts
+        index = bisect_right(plain_starts, offset) - 1
+        return source_starts[index] + offset - plain_starts[index]
 
-    def _undo(self, match: re.Match[str]) -> str:
-        if match[0].startswith("\\u"):
-            escapes = _ONE_ESCAPE.finditer(match.string, *match.span())
-            return "".join(self._replace(escape, json.loads(f'"{escape[0]}"')) for escape in escapes)
-        if match[0] == "\\_":
-            return self._replace(match, "_")
-        return self._replace(match, json.loads(f'"{match[0]}"') if match[0][0] == "\\" else nfc(match[0]))
+    @cached_property
+    def _starts(self) -> tuple[list[int], list[int]]:
+        """Where each stretch that follows a disguised character starts, in the content and in the source."""
+        plain_starts, source_starts, shrunk = [0], [0], 0
+        for run in _DISGUISED.finditer(self._source) if self.content is not self._source else ():
+            for each in _ONE_ESCAPE.finditer(self._source, *run.span()) if run[0][:2] == "\\u" else [run]:
+                shrunk += len(each[0]) - len(_undone(each[0]))
+                plain_starts.append(each.end() - shrunk)
+                source_starts.append(each.end())
+        return plain_starts, source_starts
 
-    def _replace(self, match: re.Match[str], plain: str) -> str:
-        self._shrunk += len(match[0]) - len(plain)
-        self._plain_starts.append(match.end() - self._shrunk)
-        self._source_starts.append(match.end())
-        return plain
+
+def _may_be_disguised(source: str) -> bool:
+    return "\\" in source or not (source.isascii() or _ODD_FORM.search(vocabulary(source)) is None)
+
+
+@lru_cache(maxsize=1)
+def _as_one_json_string(source: str) -> str | None:
+    """Python's `json` writes every Korean or Japanese letter as an escape, so a log can have millions."""
+    paired = source.replace("\\\\", "\\u005c")
+    if not source.isascii() or "\\b" in paired or "\\f" in paired:
+        return None
+    try:
+        return _json_string(paired.replace('\\"', '"').replace('"', '\\"'))
+    except ValueError:
+        return None
+
+
+def _undone(disguised: str) -> str:
+    if disguised == "\\_":
+        return "_"
+    return _json_string(disguised) if disguised[0] == "\\" else nfc(disguised)
+
+
+def _json_string(body: str) -> str:
+    return str(_WITH_LINE_BREAKS.decode(f'"{body}"'))
 
 
 def _narrow(match: re.Match[str]) -> str:

@@ -3,7 +3,6 @@
 import re
 from typing import NamedTuple
 
-from memtend.leaks.hits import vocabulary
 from memtend.model.regex import regex
 
 
@@ -60,10 +59,9 @@ def content_sign(text: str) -> str:
     """Say what a text gives itself away as, whatever its name: `transcript`, `logins` or nothing."""
     if not text.startswith("{"):
         return ""
-    words = vocabulary(text)
-    if '"session' in words and _TRANSCRIPT_ROW.search(text, 0, _HEAD):
+    if '"session' in text and _TRANSCRIPT_ROW.search(text, 0, _HEAD):
         return "transcript"
-    names_a_login = '_token"' in words or '_key"' in words
+    names_a_login = "_" in text and ('_token"' in text or '_KEY"' in text)
     return "logins" if names_a_login and _LOGIN_FIELD.search(text, 0, _HEAD) else ""
 
 

@@ -51,7 +51,7 @@ def flat_rows(text: Text) -> list[dict[str, Any]] | None:
         return None
     # A key that is there twice leaves more keys in the text than in the rows.
     keys_written = content.count('":') + len(
-        _SPACED_KEY.findall(content) if '" ' in content or "\t" in content else ()
+        _SPACED_KEY.findall(content) if " :" in content or "\t" in content else ()
     )
     is_sound = len(rows) == count and content[0] == "{" and sum(map(len, rows)) == keys_written
     return rows if is_sound else None

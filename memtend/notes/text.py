@@ -28,7 +28,8 @@ class Flaw(NamedTuple):
 
 
 def decode(content: bytes, errors: str = "strict") -> str:
-    return content.decode("utf-8-sig", errors).replace("\r\n", "\n").replace("\r", "\n")
+    text = content.decode("utf-8-sig", errors)
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def nfc(text: str) -> str:

@@ -9,8 +9,6 @@ from memtend.model.errors import UnreadableError
 from memtend.repo.git import MAX_FILE_BYTES, TOO_LARGE
 from memtend.repo.snapshot import Node, Snapshot, ancestors, blob_id
 
-_SMALL_FILE_BYTES = 2**16
-
 
 class Disk:
     def __init__(self, root: Path, object_format: str = "sha1") -> None:
@@ -43,14 +41,14 @@ class Disk:
         return content
 
     def unchanged(self, path: str, node: Node) -> bytes | None:
-        """Return a small file's content, if that is what its id stands for."""
+        """Return a file's content, if that is what its id stands for."""
         location = os.path.join(self._root, path)
         try:
             status = os.lstat(location)
-            if not stat.S_ISREG(status.st_mode) or status.st_size > _SMALL_FILE_BYTES:
+            if not stat.S_ISREG(status.st_mode) or status.st_size > MAX_FILE_BYTES:
                 return None
-            with open(location, "rb") as file:
-                content = file.read()
+            with open(location, "rb", buffering=0) as file:
+                content = file.readall()
         except OSError:
             return None
         return content if self._object_id(content) == node.object_id else None

@@ -23,7 +23,9 @@ class Node(NamedTuple):
 
 
 def blob_id(content: bytes, object_format: str = "sha1") -> str:
-    return hashlib.new(object_format, b"blob %d\0" % len(content) + content).hexdigest()
+    hashed = hashlib.new(object_format, b"blob %d\0" % len(content))
+    hashed.update(content)
+    return hashed.hexdigest()
 
 
 def leaves_tree(path: str) -> bool:

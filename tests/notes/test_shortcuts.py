@@ -13,6 +13,7 @@ from memtend.engine.content import Reading, read_content
 from memtend.engine.facts import Facts
 from memtend.engine.pieces import pieces_of
 from memtend.engine.scan import scan_file
+from memtend.leaks import plain_text
 from memtend.notes.parsed_blocks import parse_blocks
 from memtend.notes.plain_blocks import read_plain_blocks
 from memtend.notes.strict_yaml import YamlError, load_yaml, parse_yaml
@@ -190,3 +191,13 @@ def test_a_log_in_pieces_and_at_one_go_gives_what_it_gives_row_by_row(monkeypatc
     monkeypatch.setattr("memtend.engine.content.flat_rows", lambda _: None)
     assert quick == read_content(facts.text(snapshot, "a.jsonl"), reading)
     assert all([scan.credentials, scan.unseen, quick.flaws, quick.references, quick.breaches])
+
+
+def test_escapes_undone_at_one_go_are_those_undone_one_by_one(monkeypatch):
+    parts = ["\\", "\\", '"', "u", "ud55c", "ud83d", "ude00", "uff1a", "n", "b", "_", "/", "\n", "a"]
+    chance = random.Random(0)
+    texts = ["".join(chance.choices(parts, k=chance.randrange(1, 9))) for _ in range(20_000)]
+    at_one_go = [plain_text.PlainText(each).content for each in texts]
+    assert sum("\\" in each and bool(plain_text._as_one_json_string(each)) for each in texts) > 1000
+    monkeypatch.setattr(plain_text, "_as_one_json_string", lambda _: None)
+    assert at_one_go == [plain_text.PlainText(each).content for each in texts]
