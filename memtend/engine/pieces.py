@@ -12,11 +12,14 @@ _PIECE_BYTES = 32 * 1024
 
 def pieces_of(content: bytes) -> list[bytes]:
     """Cut from the start, so that appending moves no earlier cut. A conflict has to be seen whole."""
-    if len(content) < 2 * _PIECE_BYTES or b"\0" in content or _has_conflict(content):
+    # Each append has the end read again, so that is cut finer.
+    sizes = (_PIECE_BYTES, _PIECE_BYTES // 8)
+    if len(content) < 2 * sizes[-1] or b"\0" in content or _has_conflict(content):
         return [content]
     cuts = [0]
-    while (end := _next_cut(content, cuts[-1] + _PIECE_BYTES)) is not None:
-        cuts.append(end)
+    for size in sizes:
+        while (end := _next_cut(content, cuts[-1] + size)) is not None:
+            cuts.append(end)
     return [content[start:end] for start, end in zip(cuts, [*cuts[1:], len(content)], strict=True)]
 
 

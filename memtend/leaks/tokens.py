@@ -33,6 +33,7 @@ _KEYWORDS = [
     for name, keywords, pattern, _ in TOKEN_FORMATS
     for keyword in keywords.split()
 ]
+_UNNAMED = [(each.name, each.pattern) for each in TOKEN_FORMATS if not each.keywords]
 _SHORTEST_TOKEN = 20
 _HAS_DOTTED_PARTS = regex(r"\.[\w-]{6,7}\.", re.ASCII)
 """The one format without a keyword is Discord's, which has these."""
@@ -41,10 +42,8 @@ _HAS_DOTTED_PARTS = regex(r"\.[\w-]{6,7}\.", re.ASCII)
 def find_tokens(text: str) -> Iterator[Hit]:
     words = vocabulary(text)
     long_words = " ".join([each for each in words.split(" ") if len(each) >= _SHORTEST_TOKEN])
-    named = {format_ for keyword, lowered, format_ in _KEYWORDS if lowered in long_words and keyword in text}
-    for name, keywords, pattern, _ in TOKEN_FORMATS:
-        if (name, pattern) not in named and (keywords or not _HAS_DOTTED_PARTS.search(long_words)):
-            continue
+    named = [format_ for keyword, lowered, format_ in _KEYWORDS if lowered in long_words and keyword in text]
+    for name, pattern in dict.fromkeys(named + _UNNAMED * bool(_HAS_DOTTED_PARTS.search(long_words))):
         position = 0
         while match := _compiled(pattern).search(text, position):
             position = match.end() if _starts_word(text, match.start()) else match.start() + 1

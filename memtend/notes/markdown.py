@@ -24,7 +24,10 @@ class Markdown:
 
     @cached_property
     def blocks(self) -> Blocks:
-        body = _PERCENT_COMMENT.sub(lambda match: "\n" * match[0].count("\n"), self.text.content).split("\n")
+        content = self.text.content
+        if "%%" in content:
+            content = _PERCENT_COMMENT.sub(lambda match: "\n" * match[0].count("\n"), content)
+        body = content.split("\n")
         first, last = self.front_matter.first, self.front_matter.last
         if last:
             body[first - 1 : last] = [""] * (last - first + 1)

@@ -18,7 +18,7 @@ from memtend.notes.text import Text, without_entities
 _CONTEXT = 160
 _MAY_REFER = regex(r"[\[<>`@→:：]")
 _SAYS_GONE = regex(
-    r"(?i)\b(?:delet(?:ed?|ing)|remov(?:ed?|ing)|retired|renamed|moved|migrated|merged into|replace[ds]"
+    r"\b(?:delet(?:ed?|ing)|remov(?:ed?|ing)|retired|renamed|moved|migrated|merged into|replace[ds]"
     r"|supersede[ds]"
     r"|formerly|dropped|no longer|used to|deprecated|obsolete|legacy|gone|missing|absent"
     r"|commit [0-9a-f]{7,})\b"
@@ -31,7 +31,7 @@ _SENDS_THERE = regex(
 )
 _SENT_THERE = regex(r" ?(?:を参照|を読|[을를]? ?(?:참조|참고|읽)|(?:lists|has|holds|describes|explains)\b)")
 _SAYS_OPTIONAL = regex(
-    r"(?i)\b(?:(?:does not|doesn't|never) exist(?:ed)?|if (?:it |they )?(?:exists?|present|available))\b"
+    r"\b(?:(?:does not|doesn't|never) exist(?:ed)?|if (?:it |they )?(?:exists?|present|available))\b"
     r"|있으면|있다면|존재하지 않|存在しな|あれば|不存在|如果存在|如存在|若存在"
 )
 
@@ -156,7 +156,7 @@ def _reference(mark: Mark, text: Text) -> Reference | None:
 
 
 def _said_of(before: str, after: str) -> Literal["", "gone", "optional"]:
-    words = re.sub(r"`([0-9a-f]{7,40})`|`[^`]*`", r"\1", f"{before} {after.lstrip('`')}")
+    words = re.sub(r"`([0-9a-f]{7,40})`|`[^`]*`", r"\1", f"{before} {after.lstrip('`')}").lower()
     if _SAYS_OPTIONAL.search(words):
         return "optional"
     if not _SAYS_GONE.search(words):

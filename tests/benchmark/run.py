@@ -111,7 +111,7 @@ def episodes(folder):
             log.write(episode(next(numbers)))
 
     cold = (Job(COLD, each, says="no findings") for each in (root, tenth))
-    ours, small, appended, plain = measured(*cold, commit_hook(root, append), Job(JSON_PASS, root), runs=7)
+    ours, small, appended, plain = measured(*cold, commit_hook(root, append), Job(JSON_PASS, root))
     row("100,000 episodes, no cache", ours, "`json.loads`", plain, 4)
     row("One row appended to them", appended, "`json.loads`", plain, 2)
     row("Ten times the episodes", ours, "10,000 episodes", small, 12, round(12 * small.megabytes))
@@ -127,7 +127,7 @@ def first_push(folder):
         refs,
         says="no findings",
     )
-    row("First push of 1,400 commits, no cache", *measured(job, runs=3), "limit", Cost(5, 0), 1)
+    row("First push of 1,400 commits, no cache", *measured(job, runs=5), "limit", Cost(5, 0), 1)
 
 
 def tasks(folder):
