@@ -1,207 +1,110 @@
 """Holds a map, its bundles and the notes against each other."""
 
-import posixpath
 import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
+from functools import partial
 
 from memtend.config.settings import MapSettings
 from memtend.engine.context import Context
-from memtend.engine.references.resolve import Resolver, wiki_key
+from memtend.engine.mapped import STANDS_FOR_MANY, Mapped
+from memtend.engine.references.resolve import wiki_key
 from memtend.engine.rule import Problem
 from memtend.model.finding import Skipped
+from memtend.model.regex import regex
 from memtend.model.wording import listed, quoted
-from memtend.notes.markdown import Markdown
 from memtend.notes.paths import is_note
 from memtend.notes.roles import is_archived, is_plain_note
-from memtend.notes.topic_map import Bundle, Topic, bundle_names_in, bundles_in, names_in, topics_in
+from memtend.notes.topic_map import Bundle, Topic, bundle_names_in, names_in
 from memtend.repo.snapshot import ancestors, join
 
-_STANDS_FOR_MANY = r"[*{<]|YYYY|yyyy"
-_NEEDS_NO_PLACE = r"(?i)read[- ]only|읽기 ?전용|読み取り専用|只读"
+_PATH_SHAPED = regex(r"/|\.\w+$")
+_NEEDS_NO_PLACE = regex(r"(?i)read[- ]only|읽기 ?전용|読み取り専用|只读")
+
+_Fault = tuple[str, str]
+"""What is wrong with a topic, and the remedy."""
 
 
 class TopicMap:
     def __init__(self, context: Context, settings: MapSettings, index: str) -> None:
         self._context, self._settings, self._index = context, settings, index
-        self._note = Markdown(context.text(index))
-        self._topics = list(topics_in(self._note))
-        self._bundles = dict(self._read_bundles())
+        self._map = Mapped(context, settings, index)
+        self._located = partial(self._map.located, index)
 
     def problems(self, rule: str) -> Iterator[Problem | Skipped]:
-        if not self._topics:
+        if self._map.topics:
+            yield from self._faulty_topics()
+            yield from self._unused_bundles()
+        else:
             yield Skipped(rule, f"{quoted(self._index)} has no table with a column for where to write")
-        places: dict[str, list[str]] = {}
-        for topic in self._topics:
-            yield from self._of_topic(topic, places.setdefault(topic.name.casefold(), []))
-        yield from self._unused_bundles()
-        for path, bundle in self._bundles.values():
+        for path, bundle in self._map.bundles.values():
             yield from self._contradictions(path, bundle)
         yield from self._unmapped_notes()
 
-    def _read_bundles(self) -> Iterator[tuple[str, tuple[str, Bundle]]]:
-        yield from (
-            (wiki_key(each.title), (self._index, each))
-            for each in bundles_in(self._note)
-            if each.line > self._last_row
+    def _faulty_topics(self) -> Iterator[Problem]:
+        places: dict[str, dict[str, None]] = {}
+        for topic in self._map.topics:
+            so_far = places.setdefault(topic.name.casefold(), {})
+            for fault, remedy in (*self._in_writing(topic, so_far), *self._in_reading(topic)):
+                message = f"the topic {quoted(topic.name)} {fault}"
+                yield Problem(self._index, topic.line, 1, message, remedy, f"{topic.name} {fault}")
+
+    def _in_writing(self, topic: Topic, so_far: dict[str, None]) -> Iterator[_Fault]:
+        """A topic can have several rows, so its places are gathered in `so_far`."""
+        named = (
+            name for name in names_in(topic.write) if _PATH_SHAPED.search(name) or f"[[{name}" in topic.write
         )
-        for path in self._settings.bundles.among(self._context.snapshot):
-            if (
-                path != self._index
-                and is_plain_note(path)
-                and not (is_archived(path) or wiki_key(posixpath.basename(path)).strip("-") == "template")
-            ):
-                found, stem = (
-                    bundles_in(Markdown(self._context.text(path))),
-                    wiki_key(posixpath.basename(path)),
+        places = {name: self._located(name) for name in named}
+        so_far |= dict.fromkeys(place or name for name, place in places.items())
+        if places and len(so_far) > 1:
+            yield f"has more than one place to write: {listed([*so_far])}", "Keep one, or split the topic."
+        elif not (places or _NEEDS_NO_PLACE.search(topic.write)):
+            yield "has no place to write", "Name one file in its row, or write `read-only` there."
+        for name, place in places.items():
+            if not (place or STANDS_FOR_MANY.search(name)):
+                yield (
+                    f"has no place to write: {quoted(name)} does not exist",
+                    "Create it, or correct the row.",
                 )
-                if len(found) > 1 or path in (each.lstrip("/") for each in self._settings.bundles.patterns):
-                    yield from ((wiki_key(each.title), (path, each)) for each in found)
-                else:
-                    yield stem, (path, Bundle(stem, 0, found[0].listings if found else []))
 
-    @property
-    def _last_row(self) -> int:
-        return self._topics[-1].line if self._topics else 0
-
-    def _of_topic(self, topic: Topic, earlier: list[str]) -> Iterator[Problem]:
-        def problem(fault: str, remedy: str) -> Problem:
-            return Problem(
-                self._index,
-                topic.line,
-                1,
-                f"the topic {quoted(topic.name)} {fault}",
-                remedy,
-                f"{topic.name} {fault}",
-            )
-
-        named = [
+    def _in_reading(self, topic: Topic) -> Iterator[_Fault]:
+        folders, bundles = self._context.snapshot.folders, self._map.bundles
+        by_name = (
             name
-            for name in names_in(topic.write)
-            if re.search(r"/|\.\w+$", name) or f"[[{name}" in topic.write
-        ]
-        places = {name: self._located(self._index, name) for name in named}
-        earlier += [
-            each
-            for each in dict.fromkeys(place or name for name, place in places.items())
-            if each not in earlier
-        ]
-        if len(earlier) > 1 and named:
-            yield problem(
-                f"has more than one place to write: {listed(earlier)}", "Keep one, or split the topic."
-            )
-        elif not named and not re.search(_NEEDS_NO_PLACE, topic.write):
-            yield problem("has no place to write", "Name one file in its row, or write `read-only` there.")
-        for name in (
-            name for name, place in places.items() if not (place or re.search(_STANDS_FOR_MANY, name))
-        ):
-            yield problem(
-                f"has no place to write: {quoted(name)} does not exist", "Create it, or correct the row."
-            )
-        files = [
-            name for name in names_in(topic.read) if is_note(name) and not self._located(self._index, name)
-        ]
-        in_bundles = [name for name in files if self._settings.bundles.matches(join("", name))]
-        for name in (*bundle_names_in(topic.read), *in_bundles):
-            if name in in_bundles or not (
-                wiki_key(name) in self._bundles or join("", name) in self._context.snapshot.folders
-            ):
-                yield problem(
-                    f"reads the bundle {quoted(name)}, which does not exist", "Write it, or correct the row."
-                )
+            for name in bundle_names_in(topic.read)
+            if not (wiki_key(name) in bundles or join("", name) in folders)
+        )
+        files = (name for name in names_in(topic.read) if is_note(name) and not self._located(name))
+        by_path = (name for name in files if self._settings.bundles.matches(join("", name)))
+        for name in (*by_name, *by_path):
+            yield f"reads the bundle {quoted(name)}, which does not exist", "Write it, or correct the row."
 
     def _unused_bundles(self) -> Iterator[Problem]:
-        cells = [topic.read for topic in self._topics]
-        listed_names = [
-            each.name
-            for _, bundle in self._bundles.values()
-            for each in bundle.listings
-            if each.role != "forbidden"
-        ]
-        for key, (path, bundle) in self._bundles.items() if self._topics else ():
+        cells = [topic.read for topic in self._map.topics]
+        in_lists = [name for _, name in self._map.listed]
+        files = set(map(self._located, [*(name for cell in cells for name in names_in(cell)), *in_lists]))
+        mentions = [wiki_key(each) for each in (*cells, *in_lists)]
+        for key, (path, bundle) in self._map.bundles.items():
             as_word = re.compile(rf"(?<![\w/-]){re.escape(key)}(?:(?![\w.-])|(?=バンドル|번들|묶음))")
-            names = [*(name for cell in cells for name in names_in(cell)), *listed_names]
-            is_file = not bundle.line and path in (self._located(self._index, name) for name in names)
-            if not (is_file or any(as_word.search(wiki_key(each)) for each in (*cells, *listed_names))):
+            if not ((path in files and not bundle.line) or any(map(as_word.search, mentions))):
+                message = f"no topic uses the bundle {quoted(bundle.title)}"
                 remedy = f"Name it in a row of {quoted(self._index)}, or delete it."
-                yield Problem(
-                    path,
-                    bundle.line,
-                    1,
-                    f"no topic uses the bundle {quoted(bundle.title)}",
-                    remedy,
-                    f"unused {key}",
-                )
+                yield Problem(path, bundle.line, 1, message, remedy, f"unused {key}")
 
     def _contradictions(self, path: str, bundle: Bundle) -> Iterator[Problem]:
-        required = [
-            self._located(path, each.name) or each.name for each in bundle.listings if each.role == "required"
-        ]
-        for each in (each for each in bundle.listings if each.role == "forbidden"):
-            forbidden = self._located(path, each.name) or each.name
+        placed = [(each, self._map.located(path, each.name) or each.name) for each in bundle.listings]
+        required = [place for each, place in placed if each.role == "required"]
+        for listing, forbidden in ((each, place) for each, place in placed if each.role == "forbidden"):
             for file in required:
                 is_covered = fnmatchcase(file, forbidden) or forbidden in ancestors(file)[:-1]
-                if file == forbidden or (is_covered and not each.has_exceptions):
+                if file == forbidden or (is_covered and not listing.has_exceptions):
                     message = f"the bundle {quoted(bundle.title)} both requires and forbids {quoted(file)}"
-                    yield Problem(path, each.line, 1, message, "Take it off one of the two lists.", message)
+                    yield Problem(
+                        path, listing.line, 1, message, "Take it off one of the two lists.", message
+                    )
 
     def _unmapped_notes(self) -> Iterator[Problem]:
-        lines = (
-            line for number, line in self._note.live_lines.items() if number not in self._forbidding_lines()
-        )
-        bundle_names = {name for topic in self._topics for name in bundle_names_in(topic.read)}
-        mapped = {
-            self._located(self._index, name)
-            for line in lines
-            for name in names_in(line)
-            if not (name.endswith("/") or name in bundle_names)
-        }
-        in_rows = [
-            (self._index, name)
-            for topic in self._topics
-            for name in names_in(f"{topic.read} {topic.write}")
-            if name not in bundle_names_in(topic.read)
-        ]
-        in_lists = [
-            (path, each.name)
-            for path, bundle in self._bundles.values()
-            for each in bundle.listings
-            if each.role != "forbidden"
-        ]
-        mapped |= {self._located(source, name) for source, name in (*in_rows, *in_lists)}
-        globs = [
-            re.sub(r"\{\w+\}|<\w+>|YYYY[\w-]*", "*", name)
-            for _, name in (*in_rows, *in_lists)
-            if re.search(_STANDS_FOR_MANY, name)
-        ]
-        own = {self._index, *(path for path, _ in self._bundles.values())}
+        remedy = f"Give it a row in {quoted(self._index)}, or list it in a bundle."
         for path in filter(self._settings.notes.matches, self._context.files):
-            is_mapped = not mapped.isdisjoint([path, *ancestors(path)[:-1]]) or any(
-                fnmatchcase(path, glob) for glob in globs
-            )
-            if is_plain_note(path) and not (
-                is_mapped or is_archived(path) or path in own or self._is_a_part(path, mapped)
-            ):
-                remedy = f"Give it a row in {quoted(self._index)}, or list it in a bundle."
+            if is_plain_note(path) and not (is_archived(path) or self._map.covers(path)):
                 yield Problem(path, 0, 1, "this note is on no map", remedy, "unmapped", cause="unmapped")
-
-    def _forbidding_lines(self) -> set[int]:
-        in_index = (bundle for path, bundle in self._bundles.values() if path == self._index)
-        return {each.line for bundle in in_index for each in bundle.listings if each.role == "forbidden"}
-
-    def _is_a_part(self, path: str, mapped: set[str | None]) -> bool:
-        """A long note can be split into a folder of its name, if it links to the parts."""
-        resolver, whole = self._context.shared(Resolver), f"{posixpath.dirname(path)}.md"
-        return whole in mapped and path in (
-            resolver.target(whole, each) for each in resolver.references(whole)
-        )
-
-    def _located(self, source: str, name: str) -> str | None:
-        snapshot, plain = self._context.snapshot, name.rstrip("/")
-        places = (join(folder, plain.lstrip("/")) for folder in ancestors(source))
-        found = next(filter(None, map(snapshot.locate, places)), None)
-        if found or not re.search(r"\.\w+$", plain):
-            return found or next(
-                filter(self._settings.notes.matches, self._context.shared(Resolver).namesakes(plain)), None
-            )
-        return next(iter(self._context.shared(Resolver).ending_with(plain)), None)
