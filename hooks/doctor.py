@@ -56,28 +56,25 @@ class Doctor:
                 "config", False, f"no file of {listed(hidden)} is checked. Mend `include` or `exclude`."
             )
         yield self._public_remote()
-        yield from self._agents()
+        yield from (self._of_agent(each) for each in agents_of(self._context) if each in SETTINGS_FILES)
 
     def _git_gates(self, folder: str) -> Iterator[Verdict]:
         copy, config = self._copy, self._context.config
         logs = (path for path in self._context.files if config.is_append_only(path) and not is_note(path))
         log = next(logs, join(folder, "episodes-doctor.jsonl"))
-        before = (
-            {log: f"{json.dumps(_EPISODE)}\n"} if config.is_append_only(log) and config.includes(log) else {}
-        )
+        has_log = config.is_append_only(log) and config.includes(log)
+        before = {log: f"{json.dumps(_EPISODE)}\n"} if has_log else {}
         note, linked = (join(folder, f"memtend-doctor{end}.md") for end in ("", "-linked"))
         copy.start({**before, linked: "A note\n"})
         faults = {
             "broken-reference": {note: "[A link](memtend-doctor-gone.md)\n"},
             "credential": {join(folder, "memtend-doctor-2.md"): f"ghp_{secrets.token_hex(18)}\n"},
             "syntax": {join(folder, "memtend-doctor-3.md"): "<<<<<<< a\nA\n=======\nB\n>>>>>>> b\n"},
-            **(
-                {"private-file": {join(folder, ".env"): "A=1\n"}}
-                if config.includes(join(folder, ".env"))
-                else {}
-            ),
-            **({"append-only": {log: ""}} if before else {}),
         }
+        if config.includes(join(folder, ".env")):
+            faults["private-file"] = {join(folder, ".env"): "A=1\n"}
+        if has_log:
+            faults["append-only"] = {log: ""}
         planted = {path: text for files in faults.values() for path, text in files.items()}
         # A merge is blamed only for what neither side had: here, one links to what the other deletes.
         clashing = {note: "[A link](memtend-doctor-linked.md)\n", **faults["credential"]}
@@ -114,35 +111,29 @@ class Doctor:
         remedy = f"Take `public-repo` out of `rules` in `{CONFIG_PATH}`." if is_weakened else _INSTALL
         return Verdict("public remote", False, f"did not refuse a push to one. {remedy}")
 
-    def _agents(self) -> Iterator[Verdict]:
-        for agent in (each for each in agents_of(self._context) if each in SETTINGS_FILES):
-            install = f"Run `memtend install-hooks --agent {agent}`."
-            events = installed_events(self._context.workspace.root, agent)
-            if missing := [event for event in EVENTS if event not in events]:
-                is_expected = bool(events) or agent in self._hooked_agents
-                yield Verdict(
-                    agent, False if is_expected else None, f"has no hook for {listed(missing)}. {install}"
-                )
-                continue
-            if are_switched_off(self._context.workspace.root, agent):
-                yield Verdict(
-                    agent, False, f"runs no hooks. Take `disableAllHooks` out of `{SETTINGS_FILES[agent]}`."
-                )
-                continue
-            if unmatched := unmatched_events(self._context.workspace.root, agent):
-                yield Verdict(
-                    agent,
-                    False,
-                    f"{listed(unmatched)} is never called. Mend its `matcher` in `{SETTINGS_FILES[agent]}`.",
-                )
-                continue
-            # memtend's own command is run, and never one from the repo's settings.
-            request = json.dumps({"tool_input": {"command": "git commit --no-verify"}})
-            answer = self._copy.shell(hook_commands(agent)[f"{agent} before-shell"], request)
-            if "skips the checks" in answer.output:
-                yield Verdict(agent, True, "has its four hooks, and is refused `--no-verify`.")
-            else:
-                yield Verdict(agent, False, f"its hooks do not find memtend. {install}")
+    def _of_agent(self, agent: str) -> Verdict:
+        root, settings = self._context.workspace.root, SETTINGS_FILES[agent]
+        install = f"Run `memtend install-hooks --agent {agent}`."
+        events = installed_events(root, agent)
+        if missing := [event for event in EVENTS if event not in events]:
+            is_expected = bool(events) or agent in self._hooked_agents
+            return Verdict(
+                agent, False if is_expected else None, f"has no hook for {listed(missing)}. {install}"
+            )
+        if are_switched_off(root, agent):
+            return Verdict(agent, False, f"runs no hooks. Take `disableAllHooks` out of `{settings}`.")
+        if unmatched := unmatched_events(root, agent):
+            return Verdict(
+                agent, False, f"{listed(unmatched)} is never called. Mend its `matcher` in `{settings}`."
+            )
+        # memtend's own command is run, and never one from the repo's settings.
+        request = json.dumps({"tool_input": {"command": "git commit --no-verify"}})
+        if (
+            "skips the checks"
+            in self._copy.shell(hook_commands(agent)[f"{agent} before-shell"], request).output
+        ):
+            return Verdict(agent, True, "has its four hooks, and is refused `--no-verify`.")
+        return Verdict(agent, False, f"its hooks do not find memtend. {install}")
 
     def _checked_folder(self) -> str | None:
         config = self._context.config

@@ -2,48 +2,29 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
+from memtend.care.versions import Files, Version
 from memtend.engine.context import Context
-from memtend.engine.logs.log import log_of, words_of
-from memtend.engine.memories import Memory, memories_in
-from memtend.engine.scan import readable
-from memtend.model.errors import UnreadableError
+from memtend.engine.logs.log import words_of
+from memtend.engine.memories import Memory
 from memtend.model.story import Deed, Event
-from memtend.notes.entries import Entry
 from memtend.notes.roles import is_archived, rotated_from
 from memtend.notes.status import gist_of, is_retracted
 from memtend.repo.changes import Step
-from memtend.repo.snapshot import Snapshot
 
 _ALIKE = 0.5
 
 
-class _Version(NamedTuple):
-    path: str
-    stored: str
-    """Its lines as the file has them. They can hold a credential, so they are only compared."""
-    entry: Entry
-
-
 class _Trail:
-    def __init__(self, version: _Version, is_whole_file: bool) -> None:
+    def __init__(self, version: Version, is_whole_file: bool) -> None:
         self.version, self.is_whole_file = version, is_whole_file
         self.events: list[Event] = []
 
 
 def trace(context: Context, memories: Sequence[Memory], steps: Iterable[Step]) -> list[list[Event]]:
     """An entry is known by its text, so branches and merges need no telling apart."""
-    files = _Files(context, context.snapshot)
-    trails = [
-        _Trail(
-            files.version(path, entry),
-            entry.line == 1
-            and entry.last_line >= len(files.lines(path)) - 1
-            and log_of(context, path).shape == "file",
-        )
-        for path, entry, _ in memories
-    ]
+    files = Files(context, context.snapshot)
+    trails = [_Trail(files.version(path, entry), files.is_whole(path, entry)) for path, entry, _ in memories]
     by_path: dict[str, list[_Trail]] = defaultdict(list)
     for trail in trails:
         by_path[trail.version.path].append(trail)
@@ -58,55 +39,11 @@ def trace(context: Context, memories: Sequence[Memory], steps: Iterable[Step]) -
     return [trail.events[::-1] for trail in trails]
 
 
-class _Files:
-    def __init__(self, context: Context, snapshot: Snapshot) -> None:
-        self._context = context.but(snapshot=snapshot)
-        self.snapshot = snapshot
-        self._texts: dict[str, str] = {}
-        self._lines: dict[str, list[str]] = {}
-        self._versions: dict[tuple[str, bool], list[_Version]] = {}
-
-    def text(self, path: str) -> str:
-        if path not in self._texts:
-            try:
-                self._texts[path] = (
-                    f"\n{readable(self.snapshot.read(path))}\n" if self.snapshot.is_file(path) else ""
-                )
-            except UnreadableError:
-                self._texts[path] = ""
-        return self._texts[path]
-
-    def lines(self, path: str) -> list[str]:
-        if path not in self._lines:
-            self._lines[path] = self.text(path)[1:-1].split("\n")
-        return self._lines[path]
-
-    def version(self, path: str, entry: Entry) -> _Version:
-        return _Version(
-            path, "\n".join(self.lines(path)[entry.line - 1 : entry.last_line]).rstrip("\n"), entry
-        )
-
-    def versions(self, path: str, like: str, *, whole: bool) -> list[_Version]:
-        """A file is cut as its successor is, which the config may know under another name."""
-        if (path, whole) not in self._versions:
-            renamed = self._context.with_files({like: self.snapshot.read(path)}) if self.text(path) else None
-            entries = (
-                []
-                if renamed is None
-                else [
-                    each.entry
-                    for each in (memories_in(renamed, like) if whole else log_of(renamed, like).entries)
-                ]
-            )
-            self._versions[path, whole] = [self.version(path, each) for each in entries]
-        return self._versions[path, whole]
-
-
 class _Change:
     def __init__(self, context: Context, step: Step) -> None:
         self._context, self._step = context, step
-        self._after = _Files(context, step.after)
-        self._parents = [_Files(context, each) for each in step.parents]
+        self._after = Files(context, step.after)
+        self._parents = [Files(context, each) for each in step.parents]
         self._new_lines: dict[str, set[str]] = {}
         self._usual: dict[str, frozenset[str]] = {}
         self._has_lost: dict[str, bool] = {}
@@ -116,26 +53,18 @@ class _Change:
         now, before = trail.version, self._parents[0]
         source = self._step.renames.get(path, path)
         if not self._brings(now, source, whole=trail.is_whole_file):
-            if source != path and self._holds(self._after, path, now):
-                self._note(
-                    trail,
-                    "archived" if is_archived(path) and not is_archived(source) else "moved",
-                    now._replace(path=source),
-                )
+            if source != path and self._after.holds(path, now):
+                deed: Deed = "archived" if is_archived(path) and not is_archived(source) else "moved"
+                self._note(trail, deed, now._replace(path=source))
             return True
-        relatives = [
-            source,
-            *(each for each in before.snapshot.nodes if each != source and _are_related(each, path)),
-        ]
-        origin = next(
-            (
-                each
-                for each in relatives[1:]
-                if self._holds(before, each, now) and not self._holds(self._after, each, now)
-            ),
-            None,
-        )
-        earlier = now._replace(path=origin) if origin else self._forerunner(trail, relatives)
+        relatives = [each for each in before.snapshot.nodes if each != source and _are_related(each, path)]
+        origins = [each for each in relatives if before.holds(each, now) and not self._after.holds(each, now)]
+        if origins:
+            earlier: Version | None = now._replace(path=origins[0])
+        elif trail.is_whole_file:
+            earlier = next(iter(before.versions(source, path, whole=True)), None)
+        else:
+            earlier = self._forerunner(now, source, relatives)
         aliases = self._context.config.aliases
         if earlier is None:
             self._note(trail, "added", now)
@@ -148,7 +77,7 @@ class _Change:
             self._note(trail, "retracted" if is_retraction else "changed", earlier, earlier.entry.text)
         return earlier is not None
 
-    def _brings(self, now: _Version, source: str, *, whole: bool) -> bool:
+    def _brings(self, now: Version, source: str, *, whole: bool) -> bool:
         if whole:
             return self._after.text(now.path).strip("\n") == now.stored.strip("\n") and all(
                 each.text(source) != self._after.text(now.path) for each in self._parents
@@ -158,36 +87,31 @@ class _Change:
             self._new_lines[now.path] = set(Counter(self._after.lines(now.path)) - had)
         return (
             not self._new_lines[now.path].isdisjoint(now.stored.split("\n"))
-            and self._holds(self._after, now.path, now)
-            and not any(self._holds(each, source, now) for each in self._parents)
+            and self._after.holds(now.path, now)
+            and not any(each.holds(source, now) for each in self._parents)
         )
 
-    def _forerunner(self, trail: _Trail, relatives: list[str]) -> _Version | None:
+    def _forerunner(self, now: Version, source: str, relatives: list[str]) -> Version | None:
         """Return the most alike of the entries that this step did away with."""
-        now, before, whole = trail.version, self._parents[0], trail.is_whole_file
-        if whole:
-            return next(iter(before.versions(relatives[0], now.path, whole=True)), None)
-        first_line = now.stored.partition("\n")[0]
-        likely = (
-            each
-            for each in relatives
-            if self._lost_lines(each, now.path if each == relatives[0] else each)
-            or first_line in before.lines(each)
-        )
-        kept = (
-            {each.stored for each in self._after.versions(now.path, now.path, whole=False)}
-            if (paths := list(likely))
-            else set()
-        )
+        before, first_line = self._parents[0], now.stored.partition("\n")[0]
+        successors = {source: now.path} | {each: each for each in relatives}
+        paths = [
+            old
+            for old, new in successors.items()
+            if self._lost_lines(old, new) or first_line in before.lines(old)
+        ]
+        if not paths:
+            return None
+        kept = {each.stored for each in self._after.versions(now.path, now.path, whole=False)}
         gone = [
             each
             for path in paths
             for each in before.versions(path, now.path, whole=False)
-            if each.stored not in kept and (path == relatives[0] or not self._holds(self._after, path, each))
+            if each.stored not in kept and (path == source or not self._after.holds(path, each))
         ]
-        words, usual = self._words(now), self._usual_words(relatives[0], now.path) if gone else frozenset()
+        words, usual = self._words(now), self._usual_words(source, now.path) if gone else frozenset()
 
-        def likeness(other: _Version) -> float:
+        def likeness(other: Version) -> float:
             own = (self._words(other) - usual) or self._words(other)
             return len(words & own) / max(len(own), 1)
 
@@ -211,20 +135,16 @@ class _Change:
             )
         return self._has_lost[old]
 
-    def _words(self, version: _Version) -> frozenset[str]:
+    def _words(self, version: Version) -> frozenset[str]:
         return words_of(gist_of(version.entry, self._context.config.aliases))
 
-    def _note(self, trail: _Trail, deed: Deed, earlier: _Version, detail: str = "") -> None:
+    def _note(self, trail: _Trail, deed: Deed, earlier: Version, detail: str = "") -> None:
         step = self._step
         day = self._context.config.day_at(step.timestamp) if step.commit else None
         trail.events.append(
             Event(deed, step.commit, day, step.author, step.subject, trail.version.path, detail)
         )
         trail.version = earlier
-
-    @staticmethod
-    def _holds(files: _Files, path: str, version: _Version) -> bool:
-        return f"\n{version.stored}\n" in files.text(path)
 
 
 def _are_related(one: str, other: str) -> bool:

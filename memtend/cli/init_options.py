@@ -1,0 +1,79 @@
+"""Turns the options of `memtend init` into the choices that a layout is made from."""
+
+import os
+import re
+from argparse import Namespace
+from collections.abc import Iterator
+
+from memtend.agents.facts import AGENTS
+from memtend.care.setup.choices import FOLDER, Choices, Record, slug
+from memtend.care.setup.source import Source, source_from
+from memtend.care.setup.survey import Survey
+from memtend.engine.context import Context
+from memtend.engine.loadings import agents_of
+from memtend.model.errors import UsageError
+from memtend.model.wording import did_you_mean, listed, quoted
+from memtend.notes.text import nfc
+
+
+def choices_from(context: Context, arguments: Namespace, survey: Survey, earlier: Record | None) -> Choices:
+    agents = [name.lower() for name in _split(arguments.agents)]
+    if unknown := next((name for name in agents if name not in AGENTS), None):
+        hint = did_you_mean(unknown, AGENTS) or f" There are {listed(list(AGENTS))}."
+        raise UsageError(f"{quoted(unknown)} is not an agent that memtend knows.{hint}")
+    if earlier is not None:
+        was = earlier.choices
+        source = was.source or _source(arguments)
+        return was._replace(
+            agents=tuple(dict.fromkeys([*was.agents, *agents])),
+            actions=was.actions or arguments.actions,
+            source=source,
+        )
+    layout = arguments.layout or ("none" if survey.has_memory else "secretary")
+    home = folder_from(context, arguments) or ("memory/" if survey.is_code and layout != "none" else "")
+    agents = agents or agents_of(context) or ["claude"]
+    return Choices(
+        layout, home, _topics(arguments), tuple(dict.fromkeys(agents)), arguments.actions, _source(arguments)
+    )
+
+
+def _topics(arguments: Namespace) -> tuple[str, ...]:
+    topics: dict[str, str] = {}
+    for topic in _split(arguments.topics) or ["general"]:
+        if topics.setdefault(slug(topic), topic).casefold() != topic.casefold():
+            raise UsageError(f"{listed([topics[slug(topic)], topic])} would share a file name. Reword one.")
+    return tuple(topics.values())
+
+
+def _source(arguments: Namespace) -> Source | None:
+    source = source_from(arguments.source, arguments.rev, os.environ)
+    if source is None and arguments.actions:
+        raise UsageError(
+            "this memtend does not know where it came from, so `--actions` needs `--source` and `--rev`."
+        )
+    return source
+
+
+def folder_from(context: Context, arguments: Namespace) -> str:
+    path = context.workspace.relative(arguments.folder or ".")
+    if path and not re.fullmatch(FOLDER, f"{path}/"):
+        raise UsageError(
+            f"{quoted(path)} cannot hold a layout. Name the folder with letters, digits, `-` and `_`."
+        )
+    return path and f"{path}/"
+
+
+def _split(given: list[str]) -> list[str]:
+    names = (" ".join(nfc(name).split()) for each in given for name in re.split("[,，、]", each))
+    if any(not each.replace("\n", "").replace("\u3000", "").isprintable() for each in given):
+        raise UsageError("a name holds a control character, or is not UTF-8.")
+    return list(filter(None, names))
+
+
+def about_a_second_run(context: Context, arguments: Namespace, choices: Choices) -> Iterator[str]:
+    new_topics = set(map(slug, _split(arguments.topics))) - set(map(slug, choices.topics))
+    if new_topics or arguments.layout not in (None, choices.layout):
+        yield "This repo is set up already, so its layout and topics stay. Add a topic by hand."
+    configured = context.config.agents
+    if unlisted := [agent for agent in choices.agents if configured is not None and agent not in configured]:
+        yield f"Add {listed(unlisted)} to `agents` in `.memtend.yaml`."
