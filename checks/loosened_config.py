@@ -3,8 +3,9 @@
 The quickest way past a check is to loosen it, and an agent in a hurry will find that way.
 
 It compares the config with the base's, and warns of each thing that is asked no longer: a budget or a limit,
-a rule's severity, a pattern, a collection's terms, a file that was checked, and each new exception. It needs
-no opting in, and the change that switches it off is still warned of. The owner may well have meant it.
+a rule's severity, a pattern, a collection's terms or its schema, a file that was checked, and each new
+exception. It needs no opting in, and the change that switches it off is still warned of. The owner may well
+have meant it.
 
 Bad, where the entry was `budgets: {CLAUDE.md: {tokens: 400}}`:
 
@@ -32,12 +33,12 @@ def find(context: Context) -> Iterator[Problem | Skipped]:
     if context.is_base or (not context.bases and context.snapshot.source == "commit"):
         return
     versions = [each.snapshot for each in context.previous]
-    own = context.snapshot.file_id(CONFIG_PATH)
-    if (
-        not versions
-        or any(each.file_id(CONFIG_PATH) in (own, None) for each in versions[:1])
-        or any(each.file_id(CONFIG_PATH) == own for each in versions)
-    ):
+    if not versions or versions[0].file_id(CONFIG_PATH) is None:
+        return
+    schemas = (path for each in context.config.collections if each.schema for path in each.schema.paths)
+    sources = [CONFIG_PATH, *schemas]
+    own = list(map(context.snapshot.file_id, sources))
+    if any(list(map(each.file_id, sources)) == own for each in versions):
         return
 
     from memtend.engine.loosening import loosenings

@@ -27,6 +27,7 @@ def loosenings(context: Context, was: Config, usual_severities: Mapping[str, str
     yield from _files(was, now, paths)
     yield from _rules(was, now, usual_severities)
     yield from _exceptions(was, now)
+    yield from _schemas(was, now)
     renames = {new: old for each in context.previous for new, old in context.former_paths(each).items()}
     former_paths = {path: renames.get(path, path) for path in paths}
     for collection in was.all_collections:
@@ -76,12 +77,11 @@ def _files(was: Config, now: Config, paths: list[str]) -> Iterator[Loosening]:
     added = [each for each in now.exclude.patterns if each not in was.exclude.patterns and each[0] != "!"]
     if added:
         yield ("exclude",), f"excludes {listed(added, limit=3)}"
+    if _globs_of(was) == _globs_of(now):
+        return
+    newly_excluded = Globs(added)
     lost = (path for path in paths if was.includes(path) and not now.includes(path))
-    if (
-        others := [path for path in lost if not Globs(added).matches(path)]
-        if _globs_of(was) != _globs_of(now)
-        else []
-    ):
+    if others := [path for path in lost if not newly_excluded.matches(path)]:
         yield ("include",), f"no longer checks {listed(others, limit=3)}"
 
 
@@ -126,6 +126,14 @@ def _exceptions(was: Config, now: Config) -> Iterator[Loosening]:
         yield ("visibility",), "lets the repo be public"
     if set(now.private_remotes) - set(was.private_remotes):
         yield ("private_remotes",), "vouches for another remote"
+
+
+def _schemas(was: Config, now: Config) -> Iterator[Loosening]:
+    """Whether one schema admits more than another cannot be told in general, so any change counts."""
+    digests = {each.schema.name: each.schema.digest for each in was.collections if each.schema}
+    for each in now.collections:
+        if each.schema and digests.pop(each.schema.name, each.schema.digest) != each.schema.digest:
+            yield ("collections", each.name, "schema"), f"edits the schema {quoted(each.schema.name)}"
 
 
 def _collection(

@@ -24,6 +24,10 @@ def address(path: str) -> str:
     return f"https://repo.invalid/{quote(path, errors='surrogateescape')}"
 
 
+def path_of(location: str) -> str:
+    return unquote(location.removeprefix(address("")), errors="surrogateescape")
+
+
 def gather(root: str, snapshot: Snapshot) -> Documents:
     documents = {root: _read(root, snapshot)}
     pending, absolute = [root], []

@@ -10,7 +10,7 @@ from memtend import schemas
 from memtend.model.errors import UsageError
 from memtend.model.regex import regex
 from memtend.notes.text import digest
-from memtend.validation.documents import Documents, address, subschemas
+from memtend.validation.documents import Documents, address, path_of, subschemas
 from memtend.validation.messages import Violation, described
 
 # The two libraries read these differently outside ASCII.
@@ -27,6 +27,11 @@ class Schema:
     @cached_property
     def digest(self) -> str:
         return digest(self.name, json.dumps(self._documents))
+
+    @property
+    def paths(self) -> list[str]:
+        """The repo's files that it is made of."""
+        return [] if self.name in schemas.RECORDS else list(map(path_of, self._documents))
 
     @cached_property
     def field_names(self) -> frozenset[str]:
@@ -60,7 +65,7 @@ class Schema:
         import jsonschema
 
         for location, document in self._documents.items():
-            name = location.removeprefix(address(""))
+            name = path_of(location)
             if not isinstance(document, dict | bool):
                 raise UsageError(f"{name}: a schema must be an object.")
             dialect = _dialect(document)

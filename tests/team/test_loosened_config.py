@@ -95,3 +95,17 @@ def test_what_has_no_files_yet_can_be_loosened_too(repo):
         "raises",
         "no",
     ]
+
+
+def test_editing_a_schema_of_ones_own_is_told_of_but_reformatting_it_is_not(repo):
+    config = "collections: {a: {files: a.jsonl, schema: 규칙.json}}\n"
+    repo.commit(
+        {
+            ".memtend.yaml": config,
+            "a.jsonl": "",
+            "규칙.json": '{"$ref": "part.json"}',
+            "part.json": '{"required": ["by"]}',
+        }
+    )
+    assert repo.gate({"part.json": '{\n  "required": ["by"]\n}\n'}).findings == []
+    assert repo.gate({"part.json": "{}"}).only.message == "this change edits the schema `규칙.json`"
