@@ -57,6 +57,7 @@ _ENTRY = "entry file"
 _RULE = "rule that always applies"
 _HAS_PATHS = r"(?m)^paths\s*:"
 _NOT_ALWAYS = r"(?ms)\A(?!.*^alwaysApply\s*:\s*[\"']?true)"
+_NOT_ALWAYS_ON = r"(?ms)\A(?!.*^trigger\s*:\s*[\"']?always_on)"
 
 AGENTS = {
     "claude": Agent(
@@ -157,6 +158,15 @@ AGENTS = {
             Step(_RULE, (r"\.clinerules(/(?!(hooks|skills|workflows)/).+\.(md|txt))?",), unless=_HAS_PATHS),
             Step(_RULE, (r"\.cline/rules/.+\.(md|txt)",), unless=_HAS_PATHS),
             Step("another agent's rules", (r"\.cursorrules|\.windsurfrules",)),
+        ),
+    ),
+    "windsurf": Agent(
+        "Windsurf",
+        "docs.windsurf.com/windsurf/cascade/memories",
+        r"\.windsurf/rules/[^/]+\.md",
+        (
+            Step(_ENTRY, (r"AGENTS\.md",)),
+            Step(_RULE, (r"\.windsurf/rules/[^/]+\.md",), unless=_NOT_ALWAYS_ON),
         ),
     ),
 }

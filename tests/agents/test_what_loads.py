@@ -36,7 +36,11 @@ def test_each_agents_files_in_order(repo):
         "sub/CLAUDE.md",
     ]
     files = {path: f"In {path}\n" for path in plain} | {
-        ".memtend.yaml": "agents: [claude, codex, gemini, openclaw, hermes, cursor, copilot, cline]\n",
+        ".memtend.yaml": (
+            "agents: [claude, codex, gemini, openclaw, hermes, cursor, copilot, cline, windsurf]\n"
+        ),
+        ".windsurf/rules/on.md": "---\ntrigger: always_on\n---\nW\n",
+        ".windsurf/rules/lazy.md": "---\ntrigger: glob\n---\nW\n",
         ".gemini/settings.json": '// Shared\n{"context": {"fileName": ["AGENTS.md"]}}',
         ".claude/rules/always.md": "---\nglobs: '*.md'\n---\nA\n",
         ".claude/rules/lazy.md": "---\r\npaths:\r\n  - src/**\r\n---\r\nB\r\n",
@@ -52,6 +56,7 @@ def test_each_agents_files_in_order(repo):
         "hermes": "HERMES.md",
         "cursor": ".cursor/rules/always.mdc AGENTS.md CLAUDE.md",
         "copilot": "AGENTS.md CLAUDE.md GEMINI.md .claude/CLAUDE.md .github/copilot-instructions.md",
+        "windsurf": "AGENTS.md .windsurf/rules/on.md",
         "cline": "AGENTS.md .clinerules/a.txt .cursorrules",
     }
     assert [each.path for each in findings(repo) if "`.mdc`" in each.message] == [".cursor/rules/plain.md"]
