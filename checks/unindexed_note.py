@@ -3,8 +3,9 @@
 An agent starts from the index, so a note that it does not lead to is never recalled.
 
 A note's index is the nearest `MEMORY.md` or `INDEX.md` at or above it that refers to notes of that folder.
-A note counts as indexed if the index names it or its folder, or leads to it through other notes. Entry
-files, READMEs and archives need no index, and the `MEMORY.md` of an OpenClaw workspace is not one.
+A note counts as indexed if the index names it or its folder, or leads to it through other notes, of
+which no two in a row are left out by `include` or `exclude`. Entry files, READMEs and archives need no index,
+and the `MEMORY.md` of an OpenClaw workspace is not one.
 
 Bad, with `deploys.md` and `vpn.md` beside the index:
 
@@ -88,9 +89,12 @@ class _Indexes:
     def _reach(self, index: str) -> set[str]:
         # A folder that some other note happens to name does not index what is in it.
         reached = {index, *self._targets(index)} - {posixpath.dirname(index)}
-        pending = list(reached)
+        pending, includes = list(reached), self._context.config.includes
         while pending:
-            found = set(filter(is_note, self._targets(pending.pop()))) - reached
+            note = pending.pop()
+            # In a code repo, the trail would otherwise run through all of its documentation.
+            onward = self._targets(note) if includes(note) else filter(includes, self._targets(note))
+            found = set(filter(is_note, onward)) - reached
             reached |= found
             pending += found
         return reached

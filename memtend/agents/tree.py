@@ -36,31 +36,31 @@ class Tree:
             path for path in paths if snapshot.nodes[path].kind == "symlink" and _MAY_BE_LOADED.search(path)
         ]:
             if (folder := snapshot.locate(link)) and folder in snapshot.folders:
-                paths += [
-                    link + path[len(folder) :] for path in snapshot.nodes if path.startswith(f"{folder}/")
-                ]
-        return list(filter(snapshot.file_at, paths))
+                paths += [link + path[len(folder) :] for path in snapshot.starting_with(f"{folder}/")]
+        return paths
 
     def matching(self, pattern: str, folder: str = "") -> list[str]:
         """Return the nearest first."""
         if "/" in pattern and re.escape(literal := pattern.replace("\\", "")) == pattern:
             return list(filter(self.snapshot.file_at, [join(folder, literal)]))
-        start = len(folder) + bool(folder)
-        within = (path for path in self._candidates if not folder or path.startswith(f"{folder}/"))
-        found = [path for path in within if re.fullmatch(pattern, path[start:])]
+        matches = re.compile(f"{re.escape(folder and f'{folder}/')}(?:{pattern})").fullmatch
+        found = filter(self.snapshot.file_at, filter(matches, self._candidates))
         return sorted(found, key=lambda path: (".local." in path, path.count("/"), path))
 
     def folders_with(self, name: str) -> list[str]:
         """Return the folders below the root that hold an included file of a name."""
-        return self._folders_by_name.get(name, [])
+        paths = self._by_name.get(name, [])
+        return [
+            path.rpartition("/")[0] for path in paths if self._includes(path) and self.snapshot.file_at(path)
+        ]
 
     @cached_property
-    def _folders_by_name(self) -> dict[str, list[str]]:
+    def _by_name(self) -> dict[str, list[str]]:
         found = defaultdict(list)
         for path in self._candidates:
             folder, _, name = path.rpartition("/")
-            if folder and self._includes(path):
-                found[name].append(folder)
+            if folder:
+                found[name].append(path)
         return found
 
     def real(self, path: str) -> str:

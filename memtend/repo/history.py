@@ -34,6 +34,7 @@ class History:
         self._git = git if snapshot.tips else None
         self._snapshot = snapshot
         self._store = store
+        self._lacks_contents = False
         self._renames: dict[str, dict[str, str]] = {}
 
     @cached_property
@@ -178,8 +179,17 @@ class History:
             if commit == UNCOMMITTED:
                 self._renames[commit] = self._renames_from(self._snapshot.tips[0])
             else:
-                self._renames[commit] = self._diff_renames("diff-tree", "-r", f"{commit}^", commit)
+                self._renames[commit] = self._committed_renames(commit)
         return self._renames[commit]
+
+    def _committed_renames(self, commit: str) -> dict[str, str]:
+        key = f"renames {commit}"
+        renames: dict[str, str] | None = self._store.kept(key) if self._store else None
+        if renames is None:
+            renames = self._diff_renames("diff-tree", "-r", f"{commit}^", commit)
+            if self._store and not self._lacks_contents:
+                self._store.keep(key, renames)
+        return renames
 
     def _renames_from(self, commit: str) -> dict[str, str]:
         if self._snapshot.source == "commit":
@@ -193,6 +203,7 @@ class History:
             records = self._git.records(command, *options, "-M", "-l5000", *arguments)
         except GitError:
             # Comparing contents needs blobs that a partial clone may lack. Exact renames do not.
+            self._lacks_contents = True
             records = self._git.records(command, *options, "-M100%", *arguments)
         # Git pairs any two empty files, which says nothing about where one went.
         return {

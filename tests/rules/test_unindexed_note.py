@@ -64,3 +64,13 @@ def test_wiping_the_index_is_noticed(repo):
     assert repo.gate({"MEMORY.md": "# Index\n"}).new == ["a.md:1 warning unindexed-note"]
     repo.commit()
     assert "leads to no note" in repo.check().why_skipped("unindexed-note")
+
+
+def test_the_way_may_pass_through_one_note_that_is_not_checked(repo):
+    links = {"m/MEMORY.md": "a.md", "m/a.md": "../docs/one.md", "docs/two.md": "../m/far.md"}
+    files = {path: f"[next]({target})\n" for path, target in links.items()}
+    files |= {"docs/one.md": "[a](two.md) [b](../m/near.md)\n", "m/near.md": "N\n", "m/far.md": "F\n"}
+    assert repo.write(files).check().findings == []
+    assert repo.write({".memtend.yaml": "include: [m/]\n"}).check().brief == [
+        "m/far.md:1 warning unindexed-note"
+    ]
