@@ -133,7 +133,9 @@ def _read_records(text: Text, reading: Reading) -> Content:
         return content
     for entry in read_jsonl(text) if is_jsonl else read_json(text, comments=reading.format == "jsonc"):
         if not isinstance(entry, Entry):
-            content.flaws.append(entry)
+            # An empty JSON file is only a warning, unless it should have held a record.
+            is_unmet = bool(reading.contracts) and not is_jsonl
+            content.flaws.append(entry._replace(severity="error") if is_unmet else entry)
             continue
         # Outside logs and collections, JSON is a program's data and its `ref` is the program's business.
         if is_jsonl or reading.contracts:

@@ -68,6 +68,8 @@ def _wrong_value(name: str, keyword: str, wanted: Any, value: Any, fallback: str
         return f"{name} is blank", "Fill it in."
     if keyword in ("enum", "const"):
         allowed = [_plain(choice) for choice in (wanted if keyword == "enum" else [wanted])]
+        if isinstance(value, str) and value in allowed:
+            return f"{name} is the text {_shown(value)}", "Take the quotes off."
         message = f"{name} is {_shown(value)}, but must be {listed(allowed, 'or', limit=30)}"
         return message, did_you_mean(_plain(value), allowed).strip() or "Use an allowed value."
     if keyword == "type":

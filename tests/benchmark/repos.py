@@ -42,10 +42,10 @@ def note(number, count):
     return "\n".join(lines) + "\n"
 
 
-def episode(number):
+def episode(number, escaped=False):
     learning = " ".join(random.Random(number).choices(_WORDS, k=14))
     fields = {"date": "2026-05-02", "agent": "codex", "kind": "gotcha", "context": f"job {number}"}
-    return json.dumps(fields | {"learning": learning}, ensure_ascii=False) + "\n"
+    return json.dumps(fields | {"learning": learning}, ensure_ascii=escaped) + "\n"
 
 
 def committed(root, files):
@@ -70,8 +70,8 @@ def notes_repo(root, count):
     return committed(root, files | {note_path(number): note(number, count) for number in range(count)})
 
 
-def episodes_repo(root, count):
-    return committed(root, {"episodes.jsonl": "".join(map(episode, range(count)))})
+def episodes_repo(root, count, escaped=False):
+    return committed(root, {"episodes.jsonl": "".join(episode(number, escaped) for number in range(count))})
 
 
 def imported(root, commits):

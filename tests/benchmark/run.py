@@ -116,6 +116,10 @@ def episodes(folder):
     row("One row appended to them", appended, "`json.loads`", plain, 2)
     row("Ten times the episodes", ours, "10,000 episodes", small, 12, round(12 * small.megabytes))
 
+    escaped = episodes_repo(folder / "escaped", 100_000, escaped=True)
+    ours, plain = measured(Job(COLD, escaped, says="no findings"), Job(JSON_PASS, escaped))
+    row("100,000 episodes with `\\u` escapes, no cache", ours, "`json.loads`", plain, 4)
+
 
 def first_push(folder):
     root = history_repo(folder / "memory", 1400)

@@ -26,6 +26,7 @@ BROKEN = "[it](none.md)\n"
         ("version:\xa01\nexclude: [a]\n", 2, "no-break"),
         ("timezone: Asia/Seol\n", 1, "Did you mean `Asia/Seoul`?"),
         ("version: 2\n", 1, "version"),
+        ("version: '1'\n", 1, "Take the quotes off"),
         ("collections:\n  a: {entry: row}\n", 2, "`collections.a.files` is missing"),
         ("collections:\n  a:\n    files: a.jsonl\n    schema: episodes\n", 4, "Did you mean `episode`?"),
         ("allow: [{fingerprint: 3fa1c09b2d4e}]\n", 1, "reason` is missing"),

@@ -134,3 +134,9 @@ def test_deep_nesting_gets_a_finding(repo):
         ("b.md", True),
         ("c.md", True),
     ]
+
+
+def test_an_empty_json_file_blocks_only_where_a_record_is_expected(repo):
+    config = "collections: {tasks: {files: inbox/, schema: task}}\n"
+    repo.write({".memtend.yaml": config, "inbox/done/T1.json": "", "state.json": ""})
+    assert repo.check().brief == ["inbox/done/T1.json:1 error syntax", "state.json:1 warning syntax"]
