@@ -161,13 +161,9 @@ class _Surroundings:
         for first, last in self._note.blocks.code:
             if first <= line <= last:
                 opening = lines[first - 1].lstrip()
-                return (
-                    "code"
-                    if re.search("```|~~~", opening)
-                    else "html"
-                    if opening.startswith("<")
-                    else "aside"
-                )
+                if re.search("```|~~~", opening):
+                    return "code"
+                return "html" if opening.startswith("<") else "aside"
         if any(code.start() < column <= code.end() for code in CODE_SPAN.finditer(lines[line - 1])):
             return "code"
         if matter.first <= line <= matter.last or any(start <= offset < end for start, end in self._comments):

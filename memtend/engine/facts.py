@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable
 from hashlib import sha1
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -129,22 +130,11 @@ def _masked(content: bytes, scan: Scan) -> Text:
 def _reader_version() -> str:
     """Identify the code that works facts out: memtend's own, its parsers' and Python's."""
     folders = [os.path.join(memtend.__path__[0], name) for name in _READING_PACKAGES]
-    # Which files are settled depends on the rules too.
-    rules = next(
-        filter(
-            os.path.isdir,
-            (
-                os.path.join(each, "checks")
-                for each in (memtend.__path__[0], os.path.dirname(memtend.__path__[0]))
-            ),
-        )
-    )
-    sources = (
-        each
-        for folder in (*folders, *schemas.__path__, rules)
-        for each in os.scandir(folder)
-        if each.is_file()
-    )
+    # Which files are settled depends on the rules too. Importing them from here would cross the layers.
+    rules = find_spec("memtend.checks")
+    assert rules is not None
+    folders += [*schemas.__path__, *(rules.submodule_search_locations or ())]
+    sources = (each for folder in folders for each in os.scandir(folder) if each.is_file())
     stamps = sorted(f"{each.path} {each.stat().st_size} {each.stat().st_mtime_ns}" for each in sources)
     installed = (name for folder in sys.path if os.path.isdir(folder) for name in os.listdir(folder))
     parsers = sorted(name for name in installed if name.lower().startswith(_PARSERS))

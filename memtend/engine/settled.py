@@ -50,11 +50,11 @@ class Settled:
         changed = {*self._uncommitted, *record.uncommitted, *between}
         if record.gateways != self._gateways:
             return None
-        causes = (
-            {_ANY_PATH, *changed, *(folder for path in changed for folder in ancestors(path))}
-            if changed
-            else ()
-        )
+        causes = {
+            *changed,
+            *(folder for path in changed for folder in ancestors(path)),
+            *[_ANY_PATH] * bool(changed),
+        }
         due = {
             *changed,
             *record.unsettled,

@@ -99,11 +99,9 @@ class History:
         """Compare a commit with the snapshot's own. Return None if this clone no longer has it."""
         assert self._git is not None
         tip = self._snapshot.tips[0]
-        listing = (
-            ""
-            if commit == tip
-            else self._git.answer("diff-tree", "-r", "-z", "--name-only", "--no-renames", commit, tip)
-        )
+        if commit == tip:
+            return []
+        listing = self._git.answer("diff-tree", "-r", "-z", "--name-only", "--no-renames", commit, tip)
         return None if listing is None else listing.split("\0")[:-1]
 
     def content_before(self, commit: str, path: str) -> bytes | None:

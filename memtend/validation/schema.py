@@ -22,7 +22,7 @@ class Schema:
     def __init__(self, name: str, documents: Documents) -> None:
         self.name = name
         self._documents = documents
-        self._address, self._root = next(iter(documents.items()))
+        self._root = next(iter(documents.values()))
 
     @cached_property
     def digest(self) -> str:

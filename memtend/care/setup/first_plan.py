@@ -23,7 +23,7 @@ from memtend.model.wording import listed
 
 class Setup:
     def __init__(self, context: Context, choices: Choices, earlier: Record | None) -> None:
-        self._context, self._choices, self._earlier = context, choices, earlier
+        self._context, self._choices = context, choices
         self.changes: dict[str, FileChange] = {}
         self.kept: list[str] = []
         """The files that the kit has too, and that were there."""
