@@ -10,6 +10,8 @@ from typing import Any
 
 _KEEP_DAYS = 30
 _LOCK_WAIT_SECONDS = 0.2
+# SQLite's own message can quote the damaged bytes, and a damaged length can be of any size.
+_DAMAGE = (sqlite3.Error, UnicodeDecodeError, MemoryError)
 
 
 class Cache:
@@ -21,7 +23,7 @@ class Cache:
         self._ageing: list[str] = []
         self._reader: sqlite3.Connection | None = None
         if self._file is not None and self._file.is_file():
-            with suppress(sqlite3.Error):
+            with suppress(*_DAMAGE):
                 self._reader = sqlite3.connect(self._file, timeout=_LOCK_WAIT_SECONDS)
                 self._reader.execute("BEGIN")
 
@@ -31,7 +33,7 @@ class Cache:
         try:
             query = "SELECT value, checksum, used FROM facts WHERE key = ?"
             row = self._reader.execute(query, (key,)).fetchone()
-        except sqlite3.Error:
+        except _DAMAGE:
             self._close_reader()
             return None
         if row is None or not isinstance(row[0], bytes) or row[1] != _checksum(key, row[0]):
@@ -52,7 +54,7 @@ class Cache:
             self._save(self._file)
         except (OSError, sqlite3.OperationalError):
             pass  # Locked, read-only or full: the next run reads the files again.
-        except sqlite3.DatabaseError:
+        except _DAMAGE:
             with suppress(OSError):
                 self._file.unlink()
 

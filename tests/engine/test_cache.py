@@ -2,12 +2,15 @@
 
 import json
 import os
+import random
 import sqlite3
 from contextlib import closing
 
 import pytest
 from support.fakes import TOKEN
 from support.samples import episode
+
+from memtend.repo.cache import Cache
 
 
 @pytest.fixture
@@ -92,3 +95,23 @@ def test_a_locked_cache_is_a_miss(cached):
     with closing(sqlite3.connect(database(cached))) as connection:
         connection.execute("BEGIN EXCLUSIVE")
         assert len(agrees(cached.write({"c.md": "[it](none.md)\n"})).findings) == 4
+
+
+def test_damage_at_any_place_is_a_miss_and_a_ruined_file_is_replaced(tmp_path):
+    def filled():
+        cache = Cache(tmp_path, "v")
+        found = [cache.get(f"key {number}") for number in range(200)]
+        for number in range(200):
+            cache.put(f"key {number}", [number])
+        cache.close()
+        return found
+
+    filled()
+    [file] = tmp_path.iterdir()
+    sound, chance = file.read_bytes(), random.Random(0)
+    for start in [*(chance.randrange(len(sound)) for _ in range(100)), sound.index(b"CREATE TABLE") + 3]:
+        noise = b"\xff" + chance.randbytes(chance.choice([0, 3000]))
+        file.write_bytes(sound[:start] + noise + sound[start + len(noise) :])
+        assert all(each in (None, [number]) for number, each in enumerate(filled()))
+    filled()
+    assert filled() == [[number] for number in range(200)]
