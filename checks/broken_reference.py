@@ -55,6 +55,8 @@ def find(context: Context) -> Iterator[Problem | Skipped]:
                 yield from _missing_target(context, place, reference)
             else:
                 yield from _missing_anchor(context, place, reference, target)
+    if context.history.lacks_trees:
+        yield Skipped(RULE.id, "this clone lacks older trees, so deleted and renamed targets are not known")
 
 
 def _missing_target(context: Context, place: Problem, reference: Reference) -> Iterator[Problem]:

@@ -35,6 +35,8 @@ class History:
         self._snapshot = snapshot
         self._store = store
         self._lacks_contents = False
+        self.lacks_trees = False
+        """The deletions were asked for, but this is a partial clone without the older trees."""
         self._renames: dict[str, dict[str, str]] = {}
 
     @cached_property
@@ -68,9 +70,13 @@ class History:
         return self.deleted.get(path)
 
     def came_back(self, path: str) -> bool:
-        """Tell whether a file was deleted more than once, as a scratch file that each run makes anew is."""
+        """Tell whether a file was added more than once, as a scratch file that each run makes anew is."""
         is_gone_again = self.deleted.get(path) == UNCOMMITTED and path in self._deletions.by_commits
-        return is_gone_again or path in self._deletions.repeated
+        if self._git is None or not (is_gone_again or path in self._deletions.repeated):
+            return False
+        # The two sides of a merge can each have deleted it, or one of them and the merge itself.
+        options = ("-z", "-2", "--diff-filter=A", "--no-renames", "--no-patch", "--format=%H")
+        return len(self._git.records("log", *options, *self._snapshot.tips, "--", f":(literal){path}")) > 1
 
     def rename_of(self, path: str) -> Rename | None:
         """Return where git's recorded renames took a file or a folder, if it is still there."""
@@ -158,7 +164,13 @@ class History:
 
     @cached_property
     def _deletions(self) -> Deletions:
-        return deletions_before(self._git, self._snapshot.tips, self._store) if self._git else NO_DELETIONS
+        try:
+            return (
+                deletions_before(self._git, self._snapshot.tips, self._store) if self._git else NO_DELETIONS
+            )
+        except GitError:
+            self.lacks_trees = True
+            return NO_DELETIONS
 
     def _folder_rename(self, folder: str) -> Rename | None:
         files = self._emptied_folders.get(folder, [])

@@ -233,3 +233,25 @@ def test_the_nearest_namesake_is_the_one_suggested(repo):
     files = {path: body(path) for path in ("db/jpa.md", "school/old/db/jpa.md")}
     repo.commit(files | {"api/signup/a.md": "[[../db/jpa]]\n"})
     assert repo.check().only.remedy.endswith("write `../../db/jpa`.")
+
+
+@pytest.mark.parametrize("both_delete", [False, True])
+def test_a_note_that_a_merge_brings_the_deletion_of_is_no_scratch_file(repo, both_delete):
+    repo.commit({"notes/plans.md": body("plans"), "notes/kept.md": body("kept")})
+    repo.git("switch", "--create", "side")
+    repo.commit({"notes/plans.md": None})
+    repo.git("switch", "main")
+    repo.commit({"a.md": "See `notes/plans.md`.\n"} | ({"notes/plans.md": None} if both_delete else {}))
+    repo.git("merge", "--no-commit", "side")
+    assert severities(repo, "--staged") == ["error"]
+    repo.commit()
+    assert severities(repo) == ["error"]
+
+
+def test_a_clone_without_older_trees_is_checked_and_says_what_it_cannot_know(repo):
+    repo.commit({"a.md": "A\n"})
+    repo.commit({"a.md": "Run `src/main.py`, and read [it](b.md).\n"})
+    repo.git("config", "uploadpack.allowFilter", "true")
+    report = repo.clone("treeless", "--filter=tree:0").check()
+    assert report.brief == ["a.md:1 error broken-reference"]
+    assert "lacks older trees" in report.why_skipped("broken-reference")

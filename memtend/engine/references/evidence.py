@@ -28,6 +28,7 @@ class Evidence:
         self._snapshot = context.snapshot
         self._files_in = cache(self._list_files)
         self._is_kept_current = cache(self._speaks_of_the_present)
+        self._came_back = cache(context.history.came_back)
         self._content_before = cache(context.history.content_before)
 
     def severity(self, source: str, reference: Reference, cause: Cause) -> Severity | None:
@@ -80,7 +81,7 @@ class Evidence:
             return "warning" if self._first_folder_exists(source, path) and not reference.said_to_be else None
         if cause.kind == "case" and "/" not in path.strip("/"):
             return "warning" if is_note(path) else None
-        is_scratch = cause.kind == "gone" and is_note(path) and self._context.history.came_back(cause.meant)
+        is_scratch = cause.kind == "gone" and is_note(path) and self._came_back(cause.meant)
         return "error" if is_note(path) and not is_scratch else "warning"
 
     def _is_strict(self, path: str) -> bool:
