@@ -5,6 +5,7 @@ from itertools import accumulate
 
 from memtend.engine.content import Content
 from memtend.engine.scan import Scan
+from memtend.leaks.private_files import HEAD_CHARACTERS
 from memtend.notes.sizes import Size
 
 _PIECE_BYTES = 32 * 1024
@@ -51,6 +52,7 @@ def joined_scans(scans: Sequence[Scan]) -> Scan:
             for each in scan.credentials
         ],
         unseen=[each._replace(line=each.line + lines) for scan, lines, _ in placed for each in scan.unseen],
+        sign=next((scan.sign for scan, _, offset in placed if scan.sign and offset < HEAD_CHARACTERS), ""),
         addresses_memtend=any(each.addresses_memtend for each in scans),
         characters=before[-1],
         ascii_characters=ascii_characters,

@@ -18,7 +18,7 @@ class Likeness(IntEnum):
 
 # Generated text spells one of the short words now and then, and one of the long ones next to never.
 _LONG_STAND_IN = regex(
-    r"p[a@4]ssw|passphrase|[s$][e3]cr[e3]t|example|sample|change.?(?:me|it|this)|placeholder|redacted|masked"
+    r"p[a@4]ssw|passphrase|s[e3]cr[e3]t|example|sample|change.?(?:me|it|this)|placeholder|redacted|masked"
     r"|hashed|encrypted|invalid|xxxxxx",
     re.IGNORECASE,
 )

@@ -1,6 +1,7 @@
 """Finds passwords stated in prose, labels, tables, commands and URLs."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
 
 from memtend.leaks import password_phrases as phrases
@@ -42,16 +43,17 @@ def find_passwords(text: str) -> Iterator[Hit]:
         spans += (*_near_keywords(text, ascii_lower(text)), *_in_lists(text))
     if any(stem in words for stem in _OTHER_STEMS):
         spans += _without_keyword(text, ascii_lower(text))
-    for start, end in spans:
-        if not _is_sample_in_code(text, start, end):
-            yield Hit(start, end, "password", "a password")
+    for start, end in _without_samples_in_code(text, spans):
+        yield Hit(start, end, "password", "a password")
     for match in _URL_PASSWORD.finditer(text) if "://" in words else ():
         if can_log_in(match["value"]):
             yield Hit(*match.span("value"), "password", "a password in a URL")
 
 
-def _is_sample_in_code(text: str, start: int, end: int) -> bool:
-    return bool(_XKCD_936.search(text, start, end)) and len(_FENCE.findall(text, 0, start)) % 2 == 1
+def _without_samples_in_code(text: str, spans: list[_Span]) -> list[_Span]:
+    samples = {span for span in spans if _XKCD_936.search(text, *span)}
+    fences = [each.start() for each in _FENCE.finditer(text)] if samples else []
+    return [span for span in spans if span not in samples or bisect(fences, span[0]) % 2 == 0]
 
 
 def _near_keywords(text: str, lowered: str) -> Iterator[_Span]:

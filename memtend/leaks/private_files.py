@@ -52,17 +52,17 @@ _TRANSCRIPT_ROW = regex(
 )
 _LOGIN_FIELD = regex(r'"(?:access_token|refresh_token|id_token|OPENAI_API_KEY)": ?"[^"\s]{16,}"')
 _FIXTURE = regex(r"(?:^|/)(?:_*fixtures_*|testdata)/")
-_HEAD = 64 * 1024
+HEAD_CHARACTERS = 64 * 1024
 
 
 def content_sign(text: str) -> str:
     """Say what a text gives itself away as, whatever its name: `transcript`, `logins` or nothing."""
     if not text.startswith("{"):
         return ""
-    if '"session' in text and _TRANSCRIPT_ROW.search(text, 0, _HEAD):
+    if '"session' in text and _TRANSCRIPT_ROW.search(text, 0, HEAD_CHARACTERS):
         return "transcript"
     names_a_login = "_" in text and ('_token"' in text or '_KEY"' in text)
-    return "logins" if names_a_login and _LOGIN_FIELD.search(text, 0, _HEAD) else ""
+    return "logins" if names_a_login and _LOGIN_FIELD.search(text, 0, HEAD_CHARACTERS) else ""
 
 
 def private_kind(path: str, sign: str) -> PrivateKind | None:

@@ -35,6 +35,8 @@ _KEYWORDS = [
 ]
 _UNNAMED = [(each.name, each.pattern) for each in TOKEN_FORMATS if not each.keywords]
 _SHORTEST_TOKEN = 20
+_ENDS_IN_A_CODE = regex(r"(?:%[0-9A-Fa-f]{2}|\[[0-9;]{0,16}[mK])\Z")
+"""A URL's escape, or the colour code of pasted terminal output."""
 _HAS_DOTTED_PARTS = regex(r"\.[\w-]{6,7}\.", re.ASCII)
 """The one format without a keyword is Discord's, which has these."""
 
@@ -70,9 +72,9 @@ def _compiled(pattern: str) -> re.Pattern[str]:
 
 
 def _starts_word(text: str, position: int) -> bool:
-    before = text[max(position - 3, 0) : position]
+    before = text[max(position - 20, 0) : position]
     follows_word = before[-1:].isascii() and before[-1:].isalnum()
-    return not follows_word or bool(re.fullmatch(r"%[0-9A-Fa-f]{2}", before))
+    return not follows_word or bool(_ENDS_IN_A_CODE.search(before))
 
 
 def _is_real(token: str) -> bool:

@@ -110,7 +110,3 @@ def test_the_well_known_sample_passes_only_in_a_code_block():
     sample, own = (json.dumps({"password": each}) for each in ("Tr0ub" + "4dor!12", PASSWORD))
     texts = (f"```json\n{sample}\n```\n", f"```\nls\n```\n{sample}\n", f"```json\n{own}\n```\n")
     assert [len(find_credentials(each)) for each in texts] == [0, 1, 1]
-
-
-def test_a_stand_in_may_be_spelled_with_signs():
-    assert find_credentials("ALTER ROLE app WITH PASSWORD 'New$ecret';") == []

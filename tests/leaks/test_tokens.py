@@ -89,7 +89,16 @@ def test_every_format_has_a_case():
 
 @pytest.mark.parametrize(
     "sentence",
-    ["{}", "Use `{}` here.", "값은{}입니다", "値は「{}」です", "| a | {} |", "?t={}&a=1", '{{"a": "{}"}}'],
+    [
+        "{}",
+        "Use `{}` here.",
+        "값은{}입니다",
+        "値は「{}」です",
+        "| a | {} |",
+        "?t={}&a=1",
+        "\x1b[1;31m{}\x1b[0m",
+        '{{"a": "{}"}}',
+    ],
 )
 def test_each_format_is_found_whole(sentence):
     for seed in range(10):
