@@ -10,7 +10,6 @@ from memtend.model.errors import MemtendError
 from memtend.output.terminal import inert
 
 _COULD_NOT_FINISH = 3
-_INTERRUPTED = 130
 
 
 def run_command(argv: Sequence[str]) -> int:
@@ -28,8 +27,6 @@ def run_command(argv: Sequence[str]) -> int:
     except OSError as error:
         _complain(f"{error.filename or 'error'}: {error.strerror or error}")
         return _COULD_NOT_FINISH
-    except KeyboardInterrupt:
-        return _INTERRUPTED
     except Exception:
         import traceback
 

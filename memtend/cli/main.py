@@ -9,6 +9,7 @@ import sys
 from memtend.cli import agent_hook
 
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
+_INTERRUPTED = 130
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -25,6 +26,9 @@ def main(argv: list[str] | None = None) -> int:
     if call := agent_hook.agent_call(words):
         return agent_hook.run(*call)
 
-    from memtend.cli.commands import run_command
+    try:
+        from memtend.cli.commands import run_command
 
-    return run_command(words)
+        return run_command(words)
+    except KeyboardInterrupt:
+        return _INTERRUPTED

@@ -49,7 +49,9 @@ def read_front_matter(text: Text) -> FrontMatter:
     except YamlError as error:
         has_markup = any(map(_NOT_YAML.match, body))
         # Cline's logs rule off each entry, and start it with `Date:`.
-        if (has_markup and opening[0].isupper()) or (not at_top and (has_markup or not body[0].strip())):
+        if (has_markup and opening.startswith("Date:")) or (
+            not at_top and (has_markup or not body[0].strip())
+        ):
             return FrontMatter()
         return FrontMatter(first, last, flaw=_flaw(text, first + error.line, error))
     if not isinstance(data, dict):

@@ -41,6 +41,7 @@ BAD_NOTES = {
     "---\nagent: claude\n\n# Title": (1, "never closed"),
     "---\na: &x 1\nb: *x\n---": (3, "is a YAML alias"),
     "---\nname: a\n\n## Part\n- **Bold:** text\n\n---": (5, "not valid YAML"),
+    "---\nTitle: Plans: 2027\n## draft\n---": (2, "needs quotes"),
     "> A banner\n\n---\nname: a: b\n---": (4, "needs quotes"),
     f"Text.\n\n{CONFLICT}": (3, "merge conflict marker"),
 }
