@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from hashlib import sha1
 from importlib.util import find_spec
 from pathlib import Path
@@ -33,7 +33,7 @@ class Facts:
         self._last_read = ("", b"")
         self._last_pieces: list[tuple[str, bytes]] | None = None
         self._kept: dict[str, Any] = {}
-        self._known: dict[str, Any] = {}
+        self.known: dict[str, Any] = {}
 
     def close(self) -> None:
         for key, value in self._kept.items():
@@ -48,7 +48,16 @@ class Facts:
                 return joined_scans([self._scan_of(*each) for each in pieces])
             return scan_file(self._read(snapshot, path), file_format)
 
-        return self._recall(f"scan {snapshot.nodes[path].object_id} {file_format}", Scan, scan)
+        return self._recall(_scan_key(snapshot, path), Scan, scan)
+
+    def has_scanned(self, snapshot: Snapshot, path: str) -> bool:
+        return self._finds(_scan_key(snapshot, path), Scan)
+
+    def adopt(self, known: Mapping[str, Any]) -> None:
+        """Take in what another process has worked out."""
+        self.known.update(known)
+        for key, record in known.items():
+            self._cache.put(key, record)
 
     def content(self, snapshot: Snapshot, path: str, reading: Reading) -> Content:
         identity = reading.identity
@@ -91,12 +100,12 @@ class Facts:
         if file is None or not may_store:
             return work_out()
         key = f"{key} {snapshot.nodes[file].object_id}"
-        if key not in self._known:
-            self._known[key] = self._cache.get(key)
-            if self._known[key] is None:
-                self._known[key] = [work_out()]
-                self._cache.put(key, self._known[key])
-        return self._known[key][0]
+        if key not in self.known:
+            self.known[key] = self._cache.get(key)
+            if self.known[key] is None:
+                self.known[key] = [work_out()]
+                self._cache.put(key, self.known[key])
+        return self.known[key][0]
 
     def _read(self, snapshot: Snapshot, path: str) -> bytes:
         object_id = snapshot.nodes[path].object_id
@@ -114,13 +123,20 @@ class Facts:
         return self._recall(f"scan {key}", Scan, lambda: scan_file(piece, "jsonl"))
 
     def _recall(self, key: str, kind: type[_Record], work_out: Callable[[], _Record]) -> _Record:
-        if key not in self._known:
-            stored = self._cache.get(key)
-            self._known[key] = work_out() if stored is None else kind.restore(stored)
-            if stored is None:
-                self._cache.put(key, self._known[key])
-        record: _Record = self._known[key]
+        if not self._finds(key, kind):
+            self.known[key] = work_out()
+            self._cache.put(key, self.known[key])
+        record: _Record = self.known[key]
         return record
+
+    def _finds(self, key: str, kind: type[_Record]) -> bool:
+        if key not in self.known and (stored := self._cache.get(key)) is not None:
+            self.known[key] = kind.restore(stored)
+        return key in self.known
+
+
+def _scan_key(snapshot: Snapshot, path: str) -> str:
+    return f"scan {snapshot.nodes[path].object_id} {format_of(path)}"
 
 
 def _masked(content: bytes, scan: Scan) -> Text:

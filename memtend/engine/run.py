@@ -11,6 +11,7 @@ from memtend.engine.collect import collect
 from memtend.engine.context import Context
 from memtend.engine.facts import Facts
 from memtend.engine.gaps import gaps
+from memtend.engine.read_ahead import read_ahead
 from memtend.engine.rule import Problem, Rule
 from memtend.engine.settled import Settled
 from memtend.model.errors import UsageError
@@ -69,7 +70,8 @@ class Checker(NamedTuple):
         if settled and (unsettled := settled.unsettled()) is not None:
             context.unsettled = unsettled
 
-        _read_ahead(context)
+        if {"credential", "syntax"} <= context.running:
+            read_ahead(context)
         problems, unchecked, silenced = collect(context, rules)
         is_full = not self.select or {
             rule.id for rule in self.rules if rule.judges_files and not rule.is_care
@@ -119,14 +121,6 @@ def open_checker(
         yield Checker(workspace, rules, facts, tuple(select), tuple(require))
     finally:
         facts.close()
-
-
-def _read_ahead(context: Context) -> None:
-    """Each rule goes through the files in turn. This way, each file is fetched from git once for all."""
-    if {"credential", "syntax"} <= context.running:
-        for path in context.workspace.progress(context.unsettled, "files"):
-            context.scan(path)
-            context.content(path)
 
 
 def rule_named(name: str, rules: Sequence[Rule]) -> Rule:

@@ -1,0 +1,64 @@
+"""Many files are read on several cores, and that changes nothing but the time."""
+
+import os
+import sys
+from contextlib import closing
+
+import pytest
+from support.fakes import TOKEN
+
+from memtend.checks import RULES
+from memtend.engine import facts, read_ahead
+from memtend.engine.run import open_checker
+from memtend.engine.scan import scan_file
+from memtend.repo.workspace import Workspace
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
+
+FAULTS = ("[a](none.md)\n", f"{TOKEN}\n", "---\na: b: c\n---\n", "Fine\n", "Fine too\n")
+FILES = {f"{number}.md": f"{FAULTS[number % 5]}Note {number}\n" for number in range(300)}
+
+
+@pytest.fixture
+def check(repo, monkeypatch):
+    """Return a function that gives a commit's result, and how many files this process scanned itself."""
+    repo.commit(FILES)
+    scanned = []
+    monkeypatch.setattr(facts, "scan_file", lambda *given: scanned.append(given) or scan_file(*given))
+
+    def checked(cores, use_cache=False):
+        scanned.clear()
+        monkeypatch.setattr("memtend.repo.forks.usable_cores", lambda: cores)
+        with (
+            closing(Workspace(repo.root, os.environ)) as workspace,
+            open_checker(workspace, RULES, use_cache=use_cache) as checker,
+        ):
+            return checker.check(workspace.commit("HEAD")), len(scanned)
+
+    return checked
+
+
+def test_helpers_take_their_shares_and_what_they_bring_is_cached(check):
+    alone, scanned = check(cores=1)
+    assert (len(alone.findings), scanned) == (180, 300)
+    assert check(cores=3, use_cache=True) == (alone, 100)
+    assert check(cores=3, use_cache=True) == (alone, 0)
+
+
+def refuse():
+    raise BlockingIOError
+
+
+@pytest.mark.parametrize(
+    ("owner", "name", "failure"),
+    [
+        (os, "fork", refuse),
+        (read_ahead, "_facts_of", lambda *_: os._exit(1)),
+        (read_ahead, "_facts_of", None),
+    ],
+    ids=["no process", "killed", "crashed"],
+)
+def test_what_a_helper_fails_to_bring_is_read_all_the_same(check, monkeypatch, capfd, owner, name, failure):
+    alone = check(cores=1)
+    monkeypatch.setattr(owner, name, failure or (lambda *_: 1 / 0))
+    assert (check(cores=3), capfd.readouterr().err) == (alone, "")
