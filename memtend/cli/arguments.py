@@ -1,7 +1,7 @@
 """The commands and their options."""
 
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
 from pathlib import Path
 
@@ -14,7 +14,7 @@ _EXIT_CODES = "Exit codes: 0 fine, 1 blocked or refused, 2 wrong usage or config
 
 def parse_arguments(argv: Sequence[str]) -> Namespace:
     """argparse ends a list at the first option, but people go on with it afterwards."""
-    parser = build_parser()
+    parser = build_parser(*argv[:1])
     arguments, rest = parser.parse_known_args(argv)
     items = getattr(arguments, "fields", getattr(arguments, "paths", None))
     is_more = bool(rest) and not any(each.startswith("-") for each in rest)
@@ -27,117 +27,151 @@ def parse_arguments(argv: Sequence[str]) -> Namespace:
     return arguments
 
 
-def build_parser() -> ArgumentParser:
+def build_parser(only: str = "") -> ArgumentParser:
+    """Given a command's name, it spares a hook the time that the others' options take."""
     parser = ArgumentParser(
         prog="memtend", description="Keep a git repo of AI-agent memory sound.", epilog=_EXIT_CODES
     )
     parser.add_argument("--version", action="version", version=f"memtend {__version__}")
     _add_common(parser, default=None)
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name in [only] if only in _COMMANDS else _COMMANDS:
+        add_options, summary = _COMMANDS[name]
+        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        _add_common(command, default=SUPPRESS)
+        add_options(command)
+    return parser
 
-    def command(name: str, summary: str) -> ArgumentParser:
-        sub = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
-        _add_common(sub, default=SUPPRESS)
-        return sub
 
-    check = command("check", "Check the working tree, the index or a commit.")
-    check.add_argument("paths", nargs="*", metavar="PATH", help="report only on these files and folders")
-    source = check.add_mutually_exclusive_group()
+def _check(parser: ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="*", metavar="PATH", help="report only on these files and folders")
+    source = parser.add_mutually_exclusive_group()
     source.add_argument("--staged", action="store_true", help="check the index")
     source.add_argument("--rev", metavar="REV", help="check a commit")
-    check.add_argument("--base", metavar="REV", help="block only what this commit lacks")
-    check.add_argument("--fix", action="store_true", help="make the edits that are sure, on the disk")
-    _add_dry_run(check)
-    _add_checking(check, "github", "sarif")
+    parser.add_argument("--base", metavar="REV", help="block only what this commit lacks")
+    parser.add_argument("--fix", action="store_true", help="make the edits that are sure, on the disk")
+    _add_dry_run(parser)
+    _add_checking(parser, "github", "sarif")
 
-    budget = command("budget", "Show what files and start-up reading use, against their budgets.")
-    budget.add_argument("--agent", choices=AGENTS, help="show only this agent's start-up reading")
-    _add_format(budget)
 
-    report = command("report", "Show what is unsaved, unpushed and due.")
-    report.add_argument("--full", action="store_true", help="add all that the monthly check-up looks at")
-    _add_selection(report)
-    _add_format(report, "markdown", "html")
+def _budget(parser: ArgumentParser) -> None:
+    parser.add_argument("--agent", choices=AGENTS, help="show only this agent's start-up reading")
+    _add_format(parser)
 
-    patrol = command("patrol", "Keep one GitHub Issue open while care is due, and only then.")
-    _add_selection(patrol)
-    _add_dry_run(patrol)
 
-    add = command("add", "Append one valid entry to a collection, dated today.")
-    add.add_argument("collection", metavar="COLLECTION")
-    add.add_argument("fields", nargs="+", metavar="KEY=VALUE")
-    add.add_argument(
+def _report(parser: ArgumentParser) -> None:
+    parser.add_argument("--full", action="store_true", help="add all that the monthly check-up looks at")
+    _add_selection(parser)
+    _add_format(parser, "markdown", "html")
+
+
+def _patrol(parser: ArgumentParser) -> None:
+    _add_selection(parser)
+    _add_dry_run(parser)
+
+
+def _add(parser: ArgumentParser) -> None:
+    parser.add_argument("collection", metavar="COLLECTION")
+    parser.add_argument("fields", nargs="+", metavar="KEY=VALUE")
+    parser.add_argument(
         "--file", metavar="PATH", help="where the collection has several files, the one to write"
     )
-    _add_dry_run(add)
+    _add_dry_run(parser)
 
-    forget = command("forget", "Remove an entry on purpose, and record that it was.")
-    forget.add_argument("place", metavar="PATH:LINE")
-    forget.add_argument("--reason", required=True, metavar="TEXT")
-    _add_dry_run(forget)
 
-    rotate = command("rotate", "Move old, closed entries to quarterly archives.")
-    rotate.add_argument("collection", nargs="?", metavar="COLLECTION")
-    rotate.add_argument(
+def _forget(parser: ArgumentParser) -> None:
+    parser.add_argument("place", metavar="PATH:LINE")
+    parser.add_argument("--reason", required=True, metavar="TEXT")
+    _add_dry_run(parser)
+
+
+def _rotate(parser: ArgumentParser) -> None:
+    parser.add_argument("collection", nargs="?", metavar="COLLECTION")
+    parser.add_argument(
         "--before", type=_day, metavar="YYYY-MM-DD", help="move what is older than this, whatever the budget"
     )
-    _add_dry_run(rotate)
+    _add_dry_run(parser)
 
-    log = command("log", "Show where entries came from: who added each, and what happened to it since.")
-    log.add_argument("place", nargs="?", metavar="PATH[:LINE]")
-    log.add_argument("--agent", metavar="NAME", help="only this agent's entries")
-    log.add_argument("--kind", metavar="KIND", help="only entries of this kind")
-    log.add_argument("--since", type=_day, metavar="YYYY-MM-DD", help="only entries dated from this day")
-    log.add_argument("--last", type=_count, default=50, metavar="N", help="the newest N; 50 unless given")
-    _add_format(log)
 
-    replay = command("replay", "Show what the commit gate would have said to past commits.")
-    replay.add_argument(
+def _log(parser: ArgumentParser) -> None:
+    parser.add_argument("place", nargs="?", metavar="PATH[:LINE]")
+    parser.add_argument("--agent", metavar="NAME", help="only this agent's entries")
+    parser.add_argument("--kind", metavar="KIND", help="only entries of this kind")
+    parser.add_argument("--since", type=_day, metavar="YYYY-MM-DD", help="only entries dated from this day")
+    parser.add_argument("--last", type=_count, default=50, metavar="N", help="the newest N; 50 unless given")
+    _add_format(parser)
+
+
+def _replay(parser: ArgumentParser) -> None:
+    parser.add_argument(
         "--last", type=_count, default=100, metavar="N", help="the newest N; 100 unless given"
     )
-    _add_checking(replay, verbose="list every finding that would have blocked")
+    _add_checking(parser, verbose="list every finding that would have blocked")
 
-    init = command("init", "Set this repo up: a layout, the config and every gate. It overwrites nothing.")
+
+def _init(parser: ArgumentParser) -> None:
     for option, summary in (("--topics", "what the memory is about"), ("--agents", "who uses it")):
-        init.add_argument(option, nargs="+", action="extend", default=[], metavar="NAME,NAME", help=summary)
-    init.add_argument("--timezone", metavar="ZONE", help="such as Asia/Seoul")
-    init.add_argument("--actions", action="store_true", help="add the two GitHub workflows")
-    init.add_argument("--layout", choices=["secretary", "shared", "team", "none"])
-    init.add_argument("--folder", metavar="DIR", help="where the memory is, or is to be, in a larger repo")
-    _add_source(init)
+        parser.add_argument(option, nargs="+", action="extend", default=[], metavar="NAME,NAME", help=summary)
+    parser.add_argument("--timezone", metavar="ZONE", help="such as Asia/Seoul")
+    parser.add_argument("--actions", action="store_true", help="add the two GitHub workflows")
+    parser.add_argument("--layout", choices=["secretary", "shared", "team", "none"])
+    parser.add_argument("--folder", metavar="DIR", help="where the memory is, or is to be, in a larger repo")
+    _add_source(parser)
 
-    upgrade = command("upgrade", "Bring the kit's files up to this version, and keep your edits.")
-    upgrade.add_argument(
+
+def _upgrade(parser: ArgumentParser) -> None:
+    parser.add_argument(
         "--keep", action="append", default=[], metavar="PATH", help="settle a conflict by keeping this file"
     )
-    _add_source(upgrade)
+    _add_source(parser)
 
-    command("doctor", "Prove that the gates work, by planting faults in a throw-away copy.")
 
-    install = command("install-hooks", "Guard this clone's commits, merges and pushes with git hooks.")
-    install.add_argument(
+def _install_hooks(parser: ArgumentParser) -> None:
+    parser.add_argument(
         "--agent", action="append", default=[], choices=SETTINGS_FILES, help="also add this agent's own hooks"
     )
-    install.add_argument(
+    parser.add_argument(
         "--uninstall", action="store_true", help="take the git hooks out again, or with `--agent` the agent's"
     )
-    _add_dry_run(install)
+    _add_dry_run(parser)
 
-    explain = command("explain", "Show a rule's documentation, or list the rules.")
-    explain.add_argument("rule", nargs="?", metavar="RULE")
 
-    hook = command("hook", "Act as a git hook, or with `--agent` as an agent's.")
-    hook.add_argument("event", choices=["pre-commit", "pre-push", *EVENTS])
-    hook.add_argument("--agent", choices=SETTINGS_FILES, help="the agent that calls")
-    hook.add_argument("remote", nargs="?", metavar="REMOTE", help="at a push, as git gives it")
-    hook.add_argument("url", nargs="?", metavar="URL", help="at a push, as git gives it")
-    _add_checking(hook, "github", "sarif")
+def _explain(parser: ArgumentParser) -> None:
+    parser.add_argument("rule", nargs="?", metavar="RULE")
 
-    action = command("action", "Act as the GitHub Action.")
-    action.add_argument("mode", metavar="check|patrol")
-    action.add_argument("--strict", default="false", metavar="true|false", help="let warnings block too")
-    _add_selection(action)
-    return parser
+
+def _hook(parser: ArgumentParser) -> None:
+    parser.add_argument("event", choices=["pre-commit", "pre-push", *EVENTS])
+    parser.add_argument("--agent", choices=SETTINGS_FILES, help="the agent that calls")
+    parser.add_argument("remote", nargs="?", metavar="REMOTE", help="at a push, as git gives it")
+    parser.add_argument("url", nargs="?", metavar="URL", help="at a push, as git gives it")
+    _add_checking(parser, "github", "sarif")
+
+
+def _action(parser: ArgumentParser) -> None:
+    parser.add_argument("mode", metavar="check|patrol")
+    parser.add_argument("--strict", default="false", metavar="true|false", help="let warnings block too")
+    _add_selection(parser)
+
+
+_COMMANDS: dict[str, tuple[Callable[[ArgumentParser], None], str]] = {
+    "check": (_check, "Check the working tree, the index or a commit."),
+    "budget": (_budget, "Show what files and start-up reading use, against their budgets."),
+    "report": (_report, "Show what is unsaved, unpushed and due."),
+    "patrol": (_patrol, "Keep one GitHub Issue open while care is due, and only then."),
+    "add": (_add, "Append one valid entry to a collection, dated today."),
+    "forget": (_forget, "Remove an entry on purpose, and record that it was."),
+    "rotate": (_rotate, "Move old, closed entries to quarterly archives."),
+    "log": (_log, "Show where entries came from: who added each, and what happened to it since."),
+    "replay": (_replay, "Show what the commit gate would have said to past commits."),
+    "init": (_init, "Set this repo up: a layout, the config and every gate. It overwrites nothing."),
+    "upgrade": (_upgrade, "Bring the kit's files up to this version, and keep your edits."),
+    "doctor": (lambda _: None, "Prove that the gates work, by planting faults in a throw-away copy."),
+    "install-hooks": (_install_hooks, "Guard this clone's commits, merges and pushes with git hooks."),
+    "explain": (_explain, "Show a rule's documentation, or list the rules."),
+    "hook": (_hook, "Act as a git hook, or with `--agent` as an agent's."),
+    "action": (_action, "Act as the GitHub Action."),
+}
 
 
 def _add_common(parser: ArgumentParser, default: object) -> None:
