@@ -148,9 +148,10 @@ def tasks(folder):
         prepare=finish_one,
         says="no findings",
     )
+    run_once(job)
     row(
         "`git commit`, 160,000 finished tasks with a result file each",
-        *measured(job, runs=5),
+        *measured(job, runs=7),
         "limit",
         Cost(3, 0),
         1,

@@ -8,8 +8,6 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-_LONGEST_SERIES_SECONDS = 20
-
 
 class Job(NamedTuple):
     command: tuple
@@ -33,8 +31,7 @@ def measured(*jobs, runs=15):
     costs = [[] for _ in jobs]
     for _ in range(runs):
         for job, so_far in zip(jobs, costs, strict=True):
-            if sum(each.seconds for each in so_far) < _LONGEST_SERIES_SECONDS:
-                so_far.append(run_once(job))
+            so_far.append(run_once(job))
     return [
         Cost(statistics.median(each.seconds for each in series), max(each.megabytes for each in series))
         for series in costs
