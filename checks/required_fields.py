@@ -30,7 +30,8 @@ def find(context: Context) -> Iterator[Problem | Skipped]:
         yield Unset(RULE.id, "no fields are required")
     yield from unchecked(context, RULE.id, lambda collection: collection.require)
     for path in context.unsettled:
-        breaches = context.content(path).breaches if context.reading(path).contracts else []
+        is_held_to_something = context.require or context.config.collections_of(path)
+        breaches = context.content(path).breaches if is_held_to_something else []
         told = {
             (each.line, each.field)
             for each in breaches

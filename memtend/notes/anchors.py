@@ -49,6 +49,7 @@ def read_anchors(note: Markdown) -> dict[str, int]:
     return anchors
 
 
+@lru_cache(maxsize=4096)
 def github_slug(text: str) -> str:
     """Keep letters, marks, digits, `_` and `-`; turn each space into `-`."""
     return comparable("".join(filter(_survives, text)).replace(" ", "-"))

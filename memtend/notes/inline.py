@@ -14,6 +14,7 @@ BLANK = "\0"
 
 _OPENER = regex(r"\\[!-/:-@\[-`{-~]|`+|<!--|%%(?=\s)|<code>")
 _MAY_SET_APART = regex(r"[\\`<%~]")
+_BACKTICKS = regex("`+")
 _CLOSERS = {"<!--": "-->", "%%": "%%", "<code>": "</code>"}
 _STRIKE = regex(r"~~|</?(?:del|s|strike)>", re.IGNORECASE)
 # Korean draws a word out with tildes: `좋아요~~ 다음은`.
@@ -40,8 +41,7 @@ def read_inline(source: str, start: int) -> Inline:
         return Inline(start, source, source, [], [])
     codes, comments, escapes = _verbatim_spans(source)
     prose = blanked(source, sorted([*codes, *comments, *escapes]))
-    struck = _struck_spans(prose)
-    if struck:
+    if ("~" in prose or "<" in prose) and (struck := _struck_spans(prose)):
         live = blanked(source, struck)
         codes = [code for code in codes if live[code.start] != BLANK]
         prose = blanked(prose, struck)
@@ -59,7 +59,8 @@ def retracted_spans(source: str) -> list[Span]:
 def blanked(text: str, spans: list[Span]) -> str:
     pieces, position = [], 0
     for start, end, _ in spans:
-        pieces += [text[position:start], "\n".join(BLANK * len(line) for line in text[start:end].split("\n"))]
+        lines = text[start:end].split("\n")
+        pieces += [text[position:start], "\n".join([BLANK * len(line) for line in lines])]
         position = end
     return "".join([*pieces, text[position:]])
 
@@ -69,7 +70,7 @@ def _verbatim_spans(source: str) -> tuple[list[Span], list[Span], list[Span]]:
     comments: list[Span] = []
     escapes: list[Span] = []
     backtick_runs: dict[int, list[int]] = {}
-    for run in re.finditer("`+", source):
+    for run in _BACKTICKS.finditer(source):
         backtick_runs.setdefault(len(run[0]), []).append(run.start())
     never_closed = set()
 

@@ -10,6 +10,7 @@ from memtend.notes.paths import has_extension
 
 Syntax = Literal["link", "image", "wikilink", "code", "import", "pointer", "ref"]
 
+_BRACKET = regex(r"[\[\]]")
 _BARE = r"(?:[^\s()]|\((?:[^\s()]|\([^\s()]*\))*\))"
 _TITLE = r"""(?:\s+(?:"[^"]{0,999}"|'[^']{0,999}'|\([^()]{0,999}\)|=\d*x\d*))?"""
 _DESTINATION = regex(rf"\(\s*(?:<(?P<angled>[^<>\n]*)>|(?P<bare>{_BARE}{{1,2000}})){_TITLE}\s*\)")
@@ -40,9 +41,9 @@ class Mark(NamedTuple):
 
 def marked_up(inline: Inline, whole_text: str) -> Iterator[Mark]:
     if "[" in inline.prose:
-        yield from wikilinks(inline.prose, inline.source)
+        yield from wikilinks(inline.prose, inline.source) if "[[" in inline.prose else ()
         yield from _links(inline)
-        yield from _definitions(inline, whole_text)
+        yield from _definitions(inline, whole_text) if "]:" in inline.prose else ()
     if "<" in inline.prose:
         for match in _HTML.finditer(inline.prose):
             syntax: Syntax = "link" if match["tag"].lower() == "a" else "image"
@@ -62,7 +63,7 @@ def _links(inline: Inline) -> Iterator[Mark]:
     prose = inline.prose
     openers: list[int] = []
     resume = 0
-    for bracket in re.finditer(r"[\[\]]", prose):
+    for bracket in _BRACKET.finditer(prose):
         if bracket.start() < resume:
             continue
         if bracket[0] == "[":

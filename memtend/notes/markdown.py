@@ -67,7 +67,7 @@ class Markdown:
             if joined and first <= joined[-1].last:
                 joined[-1] = Lines(joined[-1].first, max(last, joined[-1].last))
                 continue
-            source = self.text.span(first, last)
+            source = self.text.span(first, last) if last_closer >= 0 else ""
             if "<!--" in source and (opener := read_inline(source, 0).prose.find("<!--")) >= 0:
                 start = self.text.offset(first) + opener
                 if start < last_closer:

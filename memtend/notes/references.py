@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any, Literal, NamedTuple
+from functools import lru_cache
+from operator import itemgetter
+from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from memtend.model.regex import regex
@@ -15,25 +17,8 @@ from memtend.notes.mentions import mentioned
 from memtend.notes.paths import has_extension, mentioned_path, names_a_place_here
 from memtend.notes.text import Text, without_entities
 
-_CONTEXT = 160
+_ESCAPE = regex(r"\\([!-\-/:-@\[-`{-~])")
 _MAY_REFER = regex(r"[\[<>`@→:：]")
-_SAYS_GONE = regex(
-    r"\b(?:delet(?:ed?|ing)|remov(?:ed?|ing)|retired|renamed|moved|migrated|merged into|replace[ds]"
-    r"|supersede[ds]"
-    r"|formerly|dropped|no longer|used to|deprecated|obsolete|legacy|gone|missing|absent"
-    r"|commit [0-9a-f]{7,})\b"
-    r"|삭제|제거|폐기|폐지|이동|옮겼|지웠|통합|대체|없[다음는어었]|削除|廃止|移動|統合|移行|旧"
-    r"|删除|刪除|移除|废弃|廢棄|迁移|遷移|合并|已删|取代"
-)
-_SENDS_THERE = regex(
-    r"(?i)(?:\b(?:see|read|(?:is|are|lives?) (?:now )?in|(?:moved|renamed|merged) (?:in)?to|replaced by"
-    r"|(?:not|never|n't) (?:delete|remove))|n't (?:delete|remove)|参见|參見|详见|詳見):? ?$"
-)
-_SENT_THERE = regex(r" ?(?:を参照|を読|[을를]? ?(?:참조|참고|읽)|(?:lists|has|holds|describes|explains)\b)")
-_SAYS_OPTIONAL = regex(
-    r"\b(?:(?:does not|doesn't|never) exist(?:ed)?|if (?:it |they )?(?:exists?|present|available))\b"
-    r"|있으면|있다면|존재하지 않|存在しな|あれば|不存在|如果存在|如存在|若存在"
-)
 
 
 class Reference(NamedTuple):
@@ -49,15 +34,14 @@ class Reference(NamedTuple):
     """Where that spelling starts, or 0 if it cannot be edited in place."""
     subject: str
     """A digest of the line."""
-    said_to_be: Literal["", "gone", "optional"] = ""
-    """What the words around a backticked path say of it."""
     label_column: int = 0
     """Where a link's label repeats the path, or 0."""
 
 
 def markdown_references(note: Markdown) -> list[Reference]:
     text = note.text
-    marks = {mark.target_start: mark for inline in note.inlines for mark in _marks(inline, text)}
+    referring = [inline for inline in note.inlines if _MAY_REFER.search(inline.source)]
+    marks = {mark.target_start: mark for inline in referring for mark in _marks(inline, text)}
     marks |= {mark.target_start: mark for mark in _ref_cells(note, marks)}
     marks |= {mark.target_start: mark for mark in _front_matter_marks(note)}
     references = (_reference(mark, text) for _, mark in sorted(marks.items()))
@@ -79,8 +63,6 @@ def record_references(record: Any, line: int, text: Text) -> Iterator[Reference]
 
 
 def _marks(inline: Inline, text: Text) -> Iterator[Mark]:
-    if not _MAY_REFER.search(inline.source):
-        return
     marks = sorted(marked_up(inline, text.content), key=lambda mark: mark.start)
     prose = inline.prose
     if marks:
@@ -88,9 +70,10 @@ def _marks(inline: Inline, text: Text) -> Iterator[Mark]:
         for mark in marks:
             if not covered or mark.start >= covered[-1].end:
                 covered.append(Span(mark.start, mark.end, ""))
-        # A path in a link's label only names the link.
-        outside = blanked(inline.source, covered)
-        inline = inline._replace(codes=[code for code in inline.codes if outside[code.start] != BLANK])
+        if inline.codes:
+            # A path in a link's label only names the link.
+            outside = blanked(inline.source, covered)
+            inline = inline._replace(codes=[code for code in inline.codes if outside[code.start] != BLANK])
         prose = blanked(prose, covered)
     for syntax, start, end, target_start, target in (*marks, *mentioned(inline, prose)):
         yield Mark(syntax, inline.start + start, inline.start + end, inline.start + target_start, target)
@@ -129,57 +112,43 @@ def _strings(value: Any) -> list[str]:
 
 
 def _reference(mark: Mark, text: Text) -> Reference | None:
-    parts = _split(mark)
+    parts = _split(mark.syntax, mark.target)
     if parts is None:
         return None
     written, path, fragment = parts
     line, column = text.place(mark.start)
-    written_line, written_column = text.place(mark.target_start)
-    editable = written_line == line and text.content.startswith(written, mark.target_start)
     source = text.lines[line - 1]
-    before = source[max(column - 1 - _CONTEXT, 0) : column - 1]
-    after = source[written_column - 1 + len(written) :][:_CONTEXT]
-    labels = (f"[{written}]", f"[`{written}`]")
-    has_label = mark.syntax == "link" and written and source.startswith(labels, column - 1)
+    written_column = column + mark.target_start - mark.start
+    if not (0 < written_column <= len(source) + 1 and source.startswith(written, written_column - 1)):
+        written_column = 0
+    label_column = 0
+    if (
+        mark.syntax == "link"
+        and written
+        and source.startswith((f"[{written}]", f"[`{written}`]"), column - 1)
+    ):
+        label_column = column + 1 + (source[column] == "`")
     return Reference(
-        mark.syntax,
-        path,
-        fragment,
-        line,
-        column,
-        written,
-        written_column if editable else 0,
-        text.subject(line),
-        said_to_be=_said_of(before, after) if mark.syntax == "code" else "",
-        label_column=column + 1 + (source[column] == "`") if has_label else 0,
+        mark.syntax, path, fragment, line, column, written, written_column, text.subject(line), label_column
     )
 
 
-def _said_of(before: str, after: str) -> Literal["", "gone", "optional"]:
-    words = re.sub(r"`([0-9a-f]{7,40})`|`[^`]*`", r"\1", f"{before} {after.lstrip('`')}").lower()
-    if _SAYS_OPTIONAL.search(words):
-        return "optional"
-    if not _SAYS_GONE.search(words):
-        return ""
-    return "" if _SENDS_THERE.search(before) or _SENT_THERE.match(after.lstrip("`")) else "gone"
-
-
-def _split(mark: Mark) -> tuple[str, str, str] | None:
+@lru_cache(maxsize=2**14)
+def _split(syntax: Syntax, target: str) -> tuple[str, str, str] | None:
     """Return a target's written path, its decoded path and its fragment, if it can name a file here."""
-    written, _, fragment = mark.target.partition("#")
-    if mark.syntax in ("link", "image"):
+    written, _, fragment = target.partition("#")
+    if syntax in ("link", "image"):
         written = written.partition("?")[0]
-        path = unquote(without_entities(re.sub(r"\\([!-\-/:-@\[-`{-~])", r"\1", written)))
-        parts = written, path, unquote(fragment)
-    elif mark.syntax == "wikilink":
+        parts = written, unquote(without_entities(_ESCAPE.sub(itemgetter(1), written))), unquote(fragment)
+    elif syntax == "wikilink":
         parts = written.rstrip(), written.rstrip(), fragment.rpartition("#")[2].strip()
-    elif mark.syntax == "import":
+    elif syntax == "import":
         parts = written, written.replace("\\ ", " "), ""
     else:
-        mention = mentioned_path(mark.target)
-        if mention is None or (mark.syntax == "ref" and not has_extension(mention[0])):
+        mention = mentioned_path(target)
+        if mention is None or (syntax == "ref" and not has_extension(mention[0])):
             return None
         return mention[0], mention[0], unquote(mention[1])
     # A wikilink is often a title, and a title can hold a colon.
-    checked = parts[1].replace(": ", " ") if mark.syntax == "wikilink" else parts[1]
+    checked = parts[1].replace(": ", " ") if syntax == "wikilink" else parts[1]
     return parts if (parts[1] or parts[2]) and names_a_place_here(checked) else None

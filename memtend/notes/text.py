@@ -1,10 +1,10 @@
 """Text as memtend sees it: no BOM, lines that end in LF, and places in it."""
 
 import hashlib
-import re
 import unicodedata
 from bisect import bisect_right
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 from memtend.model.finding import Severity
@@ -66,7 +66,7 @@ class Text:
 
     @cached_property
     def _starts(self) -> list[int]:
-        return [0, *(match.end() for match in re.finditer("\n", self.content))]
+        return list(accumulate([len(line) + 1 for line in self.lines[:-1]], initial=0))
 
     def place(self, offset: int) -> tuple[int, int]:
         line = bisect_right(self._starts, offset)

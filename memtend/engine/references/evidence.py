@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from memtend.engine.context import Context
 from memtend.engine.references.causes import Cause
@@ -11,6 +11,7 @@ from memtend.model.finding import Severity
 from memtend.model.regex import regex
 from memtend.notes.paths import has_extension, is_note
 from memtend.notes.references import Reference
+from memtend.notes.remarks import said_to_be
 from memtend.notes.roles import INDEX_NAMES, is_log, is_plan
 from memtend.repo.snapshot import ancestors, join
 
@@ -29,6 +30,7 @@ class Evidence:
         self._files_in = cache(self._list_files)
         self._is_kept_current = cache(self._speaks_of_the_present)
         self._came_back = cache(context.history.came_back)
+        self._text = lru_cache(maxsize=1)(context.text)
         self._content_before = cache(context.history.content_before)
 
     def severity(self, source: str, reference: Reference, cause: Cause) -> Severity | None:
@@ -71,18 +73,33 @@ class Evidence:
             return "error"
         if not self._is_kept_current(source):
             return None
-        if cause.kind == "gone" and reference.said_to_be and not self._predates(source, reference, cause):
+        if (
+            cause.kind == "gone"
+            and self._said_to_be(source, reference)
+            and not self._predates(source, reference, cause)
+        ):
             return None
         if cause.kind == "unknown":
-            if not (is_note(path) and "/" in path) or reference.said_to_be == "optional":
-                return None
-            if self._holds_memory_notes(posixpath.dirname(cause.meant), source):
-                return "error"
-            return "warning" if self._first_folder_exists(source, path) and not reference.said_to_be else None
+            return self._of_unknown_note(source, reference, cause) if is_note(path) and "/" in path else None
         if cause.kind == "case" and "/" not in path.strip("/"):
             return "warning" if is_note(path) else None
         is_scratch = cause.kind == "gone" and is_note(path) and self._came_back(cause.meant)
         return "error" if is_note(path) and not is_scratch else "warning"
+
+    def _of_unknown_note(self, source: str, reference: Reference, cause: Cause) -> Severity | None:
+        if self._holds_memory_notes(posixpath.dirname(cause.meant), source):
+            return None if self._said_to_be(source, reference) == "optional" else "error"
+        is_likely = self._first_folder_exists(source, reference.path) and not self._said_to_be(
+            source, reference
+        )
+        return "warning" if is_likely else None
+
+    def _said_to_be(self, source: str, reference: Reference) -> str:
+        return said_to_be(reference, self._line(source, reference))
+
+    def _line(self, source: str, reference: Reference) -> str:
+        lines = self._text(source).lines
+        return lines[reference.line - 1] if reference.line <= len(lines) else ""
 
     def _is_strict(self, path: str) -> bool:
         return self._context.config.strict_references and is_note(path)
@@ -101,7 +118,7 @@ class Evidence:
 
     def _predates(self, source: str, reference: Reference, cause: Cause) -> bool:
         """Tell whether the line was already there when its target went, and so cannot be about that."""
-        line = self._context.text(source).lines[reference.line - 1].strip()
+        line = self._line(source, reference).strip()
         return line.encode() in (self._content_before(cause.commit, source) or b"")
 
     def _first_folder_exists(self, source: str, path: str) -> bool:
