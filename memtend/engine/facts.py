@@ -60,25 +60,30 @@ class Facts:
             self._cache.put(key, record)
 
     def content(self, snapshot: Snapshot, path: str, reading: Reading) -> Content:
-        identity = reading.identity
-
-        def of_piece(key: str, piece: bytes) -> Content:
-            return self._recall(
-                f"content {key} {identity}",
-                Content,
-                lambda: read_content(_masked(piece, self._scan_of(key, piece)), reading),
-            )
-
         def read() -> Content:
             if self.scan(snapshot, path).misencoded_line:
                 return UNREAD
             if reading.format == "jsonl" and len(pieces := self._pieces(snapshot, path)) > 1:
                 return joined_contents(
-                    [of_piece(*each) for each in pieces], [self._scan_of(*each) for each in pieces]
+                    [self.content_of_piece(*each, reading) for each in pieces],
+                    [self._scan_of(*each) for each in pieces],
                 )
             return read_content(self.text(snapshot, path), reading)
 
-        return self._recall(f"content {snapshot.nodes[path].object_id} {identity}", Content, read)
+        return self._recall(f"content {snapshot.nodes[path].object_id} {reading.identity}", Content, read)
+
+    def unread_pieces(self, snapshot: Snapshot, path: str) -> list[tuple[str, bytes]]:
+        return [
+            (key, piece)
+            for key, piece in self._pieces(snapshot, path)
+            if not self._finds(f"scan {key}", Scan)
+        ]
+
+    def content_of_piece(self, key: str, piece: bytes, reading: Reading) -> Content:
+        def read() -> Content:
+            return read_content(_masked(piece, self._scan_of(key, piece)), reading)
+
+        return self._recall(f"content {key} {reading.identity}", Content, read)
 
     def text(self, snapshot: Snapshot, path: str) -> Text:
         """Return a file's text with its credentials masked, so that no message or cached fact holds one."""

@@ -1,51 +1,64 @@
-"""Reads each file once for all rules, on several cores where many are not in the cache."""
+"""Reads each file once for all rules, on several cores where much is not in the cache."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from memtend.engine.context import Context
 from memtend.engine.facts import Facts
+from memtend.model.errors import UnreadableError
 from memtend.notes.roles import format_of
 
-_FILES_WORTH_A_PROCESS = 100
+_TASKS_WORTH_A_PROCESS = 100
+
+_Task = Callable[[Context], None]
 
 
 def read_ahead(context: Context) -> None:
-    """Whatever a helper fails to bring is read in the last step, so helpers only ever change the time."""
-    if len(context.unsettled) >= 2 * _FILES_WORTH_A_PROCESS:
-        _read_side_by_side(context)
-    _read(context, context.workspace.progress(context.unsettled, "files"))
+    """Whatever a helper fails to bring is read afterwards, so helpers only ever change the time."""
+    snapshot, facts = context.snapshot, context.facts
+    unread = [path for path in context.unsettled if not facts.has_scanned(snapshot, path)]
+    logs = [path for path in unread if format_of(path) == "jsonl"]
+    by_blob = {snapshot.nodes[path].object_id: path for path in unread if format_of(path) != "jsonl"}
+    _share(context, [partial(_read_file, path) for path in by_blob.values()], "files")
+    for path in context.workspace.progress(logs, "logs"):
+        with suppress(UnreadableError):
+            pieces = facts.unread_pieces(snapshot, path)
+            _share(context, [partial(_read_piece, path, *each) for each in pieces], "pieces of a log")
+        _read_file(path, context)
+    for path in context.workspace.progress(context.unsettled, "files"):
+        _read_file(path, context)
 
 
-def _read_side_by_side(context: Context) -> None:
+def _share(context: Context, tasks: Sequence[_Task], unit: str) -> None:
+    if len(tasks) < 2 * _TASKS_WORTH_A_PROCESS:
+        return
+
     from memtend.repo.forks import forked, usable_cores
 
-    snapshot = context.snapshot
-    # A log is left out, since the cache may have most of its pieces.
-    by_blob = {
-        snapshot.nodes[path].object_id: path for path in context.unsettled if format_of(path) != "jsonl"
-    }
-    unread = [path for path in by_blob.values() if not context.facts.has_scanned(snapshot, path)]
-    processes = min(usable_cores(), len(unread) // _FILES_WORTH_A_PROCESS)
-    if processes < 2:
-        return
-    own, *shares = (unread[start::processes] for start in range(processes))
+    processes = min(usable_cores(), len(tasks) // _TASKS_WORTH_A_PROCESS)
+    own, *shares = (tasks[start::processes] for start in range(processes))
     # Two processes cannot share one conversation with git. Each starts its own when it needs one.
     context.workspace.close()
     with forked([partial(_facts_of, context, share) for share in shares]) as results:
-        _read(context, context.workspace.progress(own, "files"))
+        for task in context.workspace.progress(own, unit):
+            task(context)
         for known in results:
             context.facts.adopt(known)
 
 
-def _facts_of(context: Context, paths: list[str]) -> dict[str, Any]:
-    facts = Facts(None)
-    _read(context.but(facts=facts), paths)
-    return facts.known
+def _facts_of(context: Context, tasks: Sequence[_Task]) -> dict[str, Any]:
+    uncached = context.but(facts=Facts(None))
+    for task in tasks:
+        task(uncached)
+    return uncached.facts.known
 
 
-def _read(context: Context, paths: Iterable[str]) -> None:
-    for path in paths:
-        context.scan(path)
-        context.content(path)
+def _read_file(path: str, context: Context) -> None:
+    context.scan(path)
+    context.content(path)
+
+
+def _read_piece(path: str, key: str, piece: bytes, context: Context) -> None:
+    context.facts.content_of_piece(key, piece, context.reading(path))

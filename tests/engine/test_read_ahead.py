@@ -6,6 +6,7 @@ from contextlib import closing
 
 import pytest
 from support.fakes import TOKEN
+from support.samples import episode
 
 from memtend.checks import RULES
 from memtend.engine import facts, read_ahead
@@ -43,6 +44,19 @@ def test_helpers_take_their_shares_and_what_they_bring_is_cached(check):
     assert (len(alone.findings), scanned) == (180, 300)
     assert check(cores=3, use_cache=True) == (alone, 100)
     assert check(cores=3, use_cache=True) == (alone, 0)
+
+
+def test_a_long_log_is_shared_by_its_pieces(repo, check, monkeypatch):
+    monkeypatch.setattr("memtend.engine.pieces._PIECE_BYTES", 8)
+    rows = [episode(f"사실 {number}") for number in range(298)]
+    rows[100:100] = [episode(TOKEN), episode(kind="other")]
+    repo.commit(dict.fromkeys(FILES) | {"episodes.jsonl": "".join(rows)})
+    alone, scanned = check(cores=1)
+    assert ([(each.line, each.rule) for each in alone.findings], scanned) == (
+        [(101, "credential"), (102, "schema")],
+        300,
+    )
+    assert check(cores=3) == (alone, 100)
 
 
 def refuse():
