@@ -11,6 +11,7 @@ from memtend.model.errors import UnreadableError
 from memtend.notes.roles import format_of
 
 _TASKS_WORTH_A_PROCESS = 100
+_FEW_LOGS = 5
 
 _Task = Callable[[Context], None]
 
@@ -22,7 +23,8 @@ def read_ahead(context: Context) -> None:
     logs = [path for path in unread if format_of(path) == "jsonl"]
     by_blob = {snapshot.nodes[path].object_id: path for path in unread if format_of(path) != "jsonl"}
     _share(context, [partial(_read_file, path) for path in by_blob.values()], "files")
-    for path in context.workspace.progress(logs, "logs"):
+    # Only the outermost progress is shown, and of a few logs it is the pieces that take the time.
+    for path in context.workspace.progress(logs, "logs") if len(logs) > _FEW_LOGS else logs:
         with suppress(UnreadableError):
             pieces = facts.unread_pieces(snapshot, path)
             _share(context, [partial(_read_piece, path, *each) for each in pieces], "pieces of a log")
