@@ -2,7 +2,7 @@
 
 import re
 import subprocess
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,6 +21,7 @@ _SETTINGS = {
     "GIT_NO_REPLACE_OBJECTS": "1",
 }
 _NO_PROMPTS = {"GIT_TERMINAL_PROMPT": "0", "GCM_INTERACTIVE": "never"}
+_BATCH_BYTES = 32 * 1024
 _SECONDS_FOR_REFS = 20
 _SECONDS_FOR_SSH = 2
 _SECONDS_FOR_A_FETCH = 240
@@ -65,6 +66,20 @@ class Git:
     def records(self, *arguments: str, stdin: str = "") -> list[str]:
         """Run a command that was given `-z`."""
         return self.output(*arguments, stdin=stdin).split("\0")[:-1]
+
+    def batches(self, *arguments: str) -> Iterator[list[str]]:
+        """Like `records`, but a long listing can be taken in while git is still writing it."""
+        with self._start(arguments, errors=subprocess.DEVNULL) as process:
+            assert process.stdout is not None
+            rest = b""
+            while block := process.stdout.read(_BATCH_BYTES):
+                whole, _, rest = (rest + block).rpartition(b"\0")
+                if whole:
+                    yield whole.decode(errors="surrogateescape").split("\0")
+        if process.returncode:
+            # Nothing could read its errors meanwhile, so it is asked again for them.
+            self.output(*arguments)
+            raise GitError(f"git {arguments[0]} failed")
 
     def answer(self, *arguments: str) -> str | None:
         """Run a command whose failure means "there is none"."""

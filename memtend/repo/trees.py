@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from itertools import repeat
+from itertools import chain, repeat
 
 from memtend.repo.disk import Disk
 from memtend.repo.git import Git
@@ -55,7 +55,7 @@ class _Listed(Snapshot):
 
     @cached_property
     def gateways(self) -> frozenset[str]:
-        return frozenset(path for path, details in self.details.items() if details[1] != "0")
+        return _gateways(self.details.items())
 
     def _may_differ(self, other: Snapshot) -> Iterable[str]:
         if isinstance(other, _Listed):
@@ -64,9 +64,8 @@ class _Listed(Snapshot):
 
 
 def commit_snapshot(git: Git, commit: str) -> Snapshot:
-    return _Listed(
-        git, "commit", _by_path(git.records("ls-tree", "-r", "-z", "--full-tree", commit)), (commit,)
-    )
+    records = chain.from_iterable(git.batches("ls-tree", "-r", "-z", "--full-tree", commit))
+    return _Listed(git, "commit", _by_path(records), (commit,))
 
 
 def index_and_head(git: Git, parents: tuple[str, ...]) -> tuple[Snapshot, Snapshot]:
@@ -77,8 +76,8 @@ def index_and_head(git: Git, parents: tuple[str, ...]) -> tuple[Snapshot, Snapsh
 
 
 def _undone(git: Git, index: _Listed, records: list[str], commit: str) -> Snapshot:
-    details = dict(index.details)
-    for change, path in zip(records[::2], records[1::2], strict=True):
+    details, paths = dict(index.details), records[1::2]
+    for change, path in zip(records[::2], paths, strict=True):
         mode, _, object_id, _, status = change[1:].split()
         if status == "U":
             return commit_snapshot(git, commit)
@@ -87,7 +86,10 @@ def _undone(git: Git, index: _Listed, records: list[str], commit: str) -> Snapsh
         else:
             details[path] = f"{mode} {object_id}"
     before = _Listed(git, "commit", details, (commit,))
-    index.note_differences(before, records[1::2])
+    before.gateways = _gateways(
+        (each, details[each]) for each in {*index.gateways, *paths} if each in details
+    )
+    index.note_differences(before, paths)
     return before
 
 
@@ -104,9 +106,9 @@ def index_snapshot(git: Git, parents: tuple[str, ...]) -> _Listed:
 
 def worktree_snapshot(git: Git, disk: Disk, parents: tuple[str, ...]) -> Snapshot:
     """Return what `git add --all` would stage. Only files that differ from the index are read from disk."""
+    differing = git.begin("ls-files", "-z", "--modified", "--others", "--exclude-standard")
     nodes = {}
-    unverified = set(git.records("ls-files", "-z", "--modified", "--others", "--exclude-standard"))
-    sparse = set()
+    unverified, sparse = set(), set()
     for path, details in _index_details(git, "-v").items():
         tag, mode, object_id, _ = details.split()
         nodes[path] = node_of(mode, object_id)
@@ -116,7 +118,7 @@ def worktree_snapshot(git: Git, disk: Disk, parents: tuple[str, ...]) -> Snapsho
             sparse.add(path)
 
     from_disk = set()
-    for path in unverified:
+    for path in unverified.union(differing().split("\0")[:-1]):
         staged = nodes.get(path)
         if path.endswith("/"):
             nodes[path[:-1]] = Node("submodule", "")
@@ -139,15 +141,24 @@ def worktree_snapshot(git: Git, disk: Disk, parents: tuple[str, ...]) -> Snapsho
 
 def _index_details(git: Git, *options: str) -> dict[str, str]:
     """Of an unmerged path's versions, ours counts."""
-    records = git.records("ls-files", "-z", "--stage", *options)
-    details = _by_path(records)
-    if len(details) < len(records):
+    details: dict[str, str] = {}
+    listed = 0
+    for records in git.batches("ls-files", "-z", "--stage", *options):
+        details |= _by_path(records)
+        listed += len(records)
+    if len(details) < listed:
+        records = git.records("ls-files", "-z", "--unmerged", *options)
         details |= _by_path(each for each in records if each.partition("\t")[0].endswith(" 2"))
     return details
 
 
 def _by_path(records: Iterable[str]) -> dict[str, str]:
     return {path: details for details, _, path in map(str.partition, records, repeat("\t"))}
+
+
+def _gateways(listing: Iterable[tuple[str, str]]) -> frozenset[str]:
+    """A regular file's mode begins with `10`."""
+    return frozenset([path for path, details in listing if details[1] != "0"])
 
 
 def node_of(mode: str, object_id: str) -> Node:

@@ -12,6 +12,7 @@ from memtend.repo.workspace import Workspace
 
 def every_kind_of_change(repo):
     repo.write({"a.md": "Edited\n", "gone.md": None, "새것\tb.md": "New\n", "link.md": None, "same.md": None})
+    repo.write({"unlinked": None})
     repo.write({"gone.md/inside.md": "A folder now\n", "same.md": "Same\n"}).move("old.md", "moved.md")
     (repo.root / "link.md").symlink_to("a.md")
     (repo.root / "same.md").chmod(0o755)
@@ -35,13 +36,33 @@ def conflict(repo):
 @posix_only
 @pytest.mark.parametrize("stage", [every_kind_of_change, intent_to_add, conflict])
 def test_head_and_its_differences_are_those_of_a_full_listing(repo, stage):
+    for name in ("kept", "unlinked"):
+        (repo.root / name).symlink_to("a.md")
     repo.commit({f"{name}.md": f"{name.title()}\n" for name in ("a", "gone", "link", "old", "same")})
     stage(repo)
     workspace = Workspace(repo.root, {})
     index, (head, *_) = workspace.next_commit()
     listed = commit_snapshot(workspace.git, workspace.parents[0])
     assert head.nodes == listed.nodes
+    assert head.gateways == listed.gateways == {"kept", "unlinked"}
     assert index.differences(head) == index.differences(listed)
+
+
+@posix_only
+def test_a_listing_that_arrives_in_batches_loses_no_path_and_keeps_our_side_of_a_conflict(repo):
+    ids = [repo.git("hash-object", "-w", "--stdin", stdin=f"{side}\n") for side in ("Base", "Ours", "Theirs")]
+    paths = [f"메모/{'가' * (number % 40)}\t{number}.md" for number in range(2000)]
+    rows = (f"100644 {each} {stage}\t{path}\0" for path in paths for stage, each in enumerate(ids, 1))
+    repo.git("update-index", "-z", "--index-info", stdin="".join(rows))
+    assert dict(Workspace(repo.root, {}).index().nodes) == dict.fromkeys(paths, ("file", ids[1]))
+
+
+def test_a_listing_that_fails_gives_gits_reason(repo):
+    repo.commit({"a.md": "A\n"})
+    (repo.root / ".git/index").write_text("Damaged")
+    result = repo.memtend("check", "--staged")
+    assert result.code == 3
+    assert "index file smaller than expected" in result.err
 
 
 def test_kept_deletions_are_those_of_the_whole_history(repo):

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from functools import cache, cached_property, lru_cache, partial
 from itertools import chain
-from operator import itemgetter
 
 from memtend.agents.importers import files_with_live_imports
 from memtend.engine.context import Context
@@ -103,13 +102,9 @@ class Resolver:
     def _paths(self) -> list[str]:
         return [*self._snapshot.nodes, *sorted(self._snapshot.folders - {""})]
 
-    @cached_property
-    def _by_last_letter(self) -> dict[str, list[str]]:
-        return grouped(zip(map(itemgetter(-1), self._paths), self._paths, strict=True))
-
     def _group_by_name(self, last_letter: str) -> dict[str, list[str]]:
         """A few names are looked up among very many files, most of which are of another type."""
-        return grouped((path.rpartition("/")[2], path) for path in self._by_last_letter.get(last_letter, ()))
+        return grouped((path.rpartition("/")[2], path) for path in self._paths if path[-1] == last_letter)
 
     @cached_property
     def _by_wiki_name(self) -> dict[str, list[str]]:
