@@ -5,11 +5,21 @@ import gc
 import io
 import os
 import sys
+from contextlib import suppress
 
 from memtend.cli import agent_hook
 
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 _INTERRUPTED = 130
+
+
+def command() -> None:
+    """Exit without taking the interpreter apart, which is a twentieth of a hook's time."""
+    code = main()
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError):
+            stream.flush()
+    os._exit(code)
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -19,6 +29,8 @@ def main(argv: list[str] | None = None) -> int:
     # Most runs are short and free next to nothing, so looking for garbage only costs time, at the end too.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)
+    # After `>&-`, Python has no stream, and the exit code is all that is wanted.
+    sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

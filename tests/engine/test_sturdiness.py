@@ -86,6 +86,12 @@ def test_a_closed_pipe_and_ctrl_c_end_quietly(repo, tmp_path):
         assert (interrupted.communicate()[1], interrupted.returncode) == (b"", 130)
 
 
+def test_with_no_output_at_all_the_exit_code_still_tells(repo):
+    silent = ("sh", "-c", "memtend check >&- 2>&-")
+    assert run(*silent, cwd=repo.write({"a.md": "Fine\n"}).root).code == 0
+    assert run(*silent, cwd=repo.write(BROKEN).root).code == 1
+
+
 def test_progress_is_drawn_on_a_terminal_only(repo, tmp_path):
     repo.write(BROKEN)
     (tmp_path / "sitecustomize.py").write_text(
