@@ -172,5 +172,7 @@ class _Surroundings:
         while first > 1 and lines[first - 2].strip():
             first -= 1
         above = lines[first - 1 : line]
+        if "<" not in "".join(above):
+            return "prose"
         opens = (each for before, each in pairwise(["", *above]) if not before or before.startswith("#"))
         return "html" if any(map(_BLOCK_TAG.match, above)) or any(map(_LONE_TAG.match, opens)) else "prose"

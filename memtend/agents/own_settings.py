@@ -25,6 +25,8 @@ def gemini_names(tree: Tree) -> list[str]:
 
 def _codex_value(tree: Tree, key: str) -> str:
     """Python 3.10 has no TOML reader, and these are plain values above the first table."""
-    top = re.split(r"(?m)^\s*\[", tree.text(".codex/config.toml"))[0]
+    if key not in (settings := tree.text(".codex/config.toml")):
+        return ""
+    top = re.split(r"(?m)^\s*\[", settings)[0]
     match = re.search(rf"(?m)^\s*{key}\s*=\s*(\[[^\]]*\]|[^\s#]+)", top)
     return match[1] if match else ""

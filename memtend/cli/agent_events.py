@@ -1,9 +1,10 @@
 """The agents' hooks that look at the repo."""
 
 import os
-from argparse import Namespace
 from datetime import date
 from pathlib import Path
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, cast
 
 from memtend.cli.shared import checker_for, dated
 from memtend.engine.run import Checker
@@ -12,6 +13,9 @@ from memtend.hooks.agent.installed import installed_events
 from memtend.hooks.agent.protocols import Payload
 from memtend.notes.text import digest
 from memtend.repo.workspace import Workspace, without_repo_location
+
+if TYPE_CHECKING:
+    from argparse import Namespace
 
 _ROOT_VARIABLES = {"claude": "CLAUDE_PROJECT_DIR", "gemini": "GEMINI_PROJECT_DIR"}
 
@@ -22,13 +26,14 @@ def answer_from_the_repo(
     caller = protocols.caller_of(agent, payload)
     today = date.fromisoformat(options["--today"]) if "--today" in options else None
     folder = Path(options["-C"]) if "-C" in options else _project_folder(caller, payload)
-    with checker_for(arguments := Namespace(directory=folder, today=today)) as checker:
+    arguments = cast("Namespace", SimpleNamespace(directory=folder, today=today))
+    with checker_for(arguments) as checker:
         if caller != agent and event in installed_events(checker.workspace.root, caller):
             return ""
         return refusal or _answer(checker, event, payload, arguments, caller)
 
 
-def _answer(checker: Checker, event: str, payload: Payload, arguments: Namespace, caller: str) -> str:
+def _answer(checker: Checker, event: str, payload: Payload, arguments: "Namespace", caller: str) -> str:
     workspace = checker.workspace
     session = f"{caller} {protocols.session_of(payload)}"
     if event == "session-start":

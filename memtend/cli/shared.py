@@ -1,22 +1,26 @@
 """What the commands have in common: opening the repo, and printing a result."""
 
+from __future__ import annotations
+
 import os
 import sys
-from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from memtend.checks import RULES
 from memtend.config.settings import Config
 from memtend.engine.context import Context
 from memtend.engine.run import Checker, open_checker
 from memtend.model.finding import Result
-from memtend.output.as_json import render_json
 from memtend.output.terminal import inert
 from memtend.output.text import render_text
 from memtend.repo.workspace import Workspace, without_repo_location
+
+if TYPE_CHECKING:
+    from argparse import Namespace
 
 
 @contextmanager
@@ -61,9 +65,11 @@ def _rendered(result: Result, arguments: Namespace) -> str:
         from memtend.output.github import render_github
 
         return render_github(result, verbose=arguments.verbose)
-    return (
-        render_json(result) if arguments.format == "json" else render_text(result, verbose=arguments.verbose)
-    )
+    if arguments.format == "json":
+        from memtend.output.as_json import render_json
+
+        return render_json(result)
+    return render_text(result, verbose=arguments.verbose)
 
 
 def say(*lines: str) -> None:

@@ -48,7 +48,7 @@ class Rule(NamedTuple):
     """If not, a run without it can still tell which files are settled."""
     watches_the_config: bool = False
     """The config under which it runs cannot switch it off or make it milder."""
-    spawns: "Callable[[Config], list[Rule]] | None" = None
+    spawns: Callable[[Config], list["Rule"]] | None = None
     """Gives the rules that the config itself defines."""
 
     @property

@@ -17,33 +17,30 @@ _STATE = PrivateKind("an agent's machine state", False)
 _LOGINS = PrivateKind("a file of logins or keys", True)
 _ENVIRONMENT = PrivateKind("an environment file", True)
 
-_BY_PATH = [
-    (regex(f"(?:^|/)(?:{pattern})"), kind)
-    for pattern, kind in (
-        (
-            r"\.env(?!.*[.-](?:example|sample|template|tpl|dist|defaults|schema|vault|md)\b)(?:\.[^/]+)?$",
-            _ENVIRONMENT,
-        ),
-        (
-            r"\.claude/projects/[^/]+/(?:[^/]+/subagents/)?[^/]+\.jsonl$|\.(?:claude|codex)/history\.jsonl$",
-            _TRANSCRIPT,
-        ),
-        (r"\.codex/(?:archived_)?sessions/|\.hermes/sessions/|\.gemini/tmp/[^/]+/chats/", _TRANSCRIPT),
-        (r"agents/[^/]+/sessions/(?:[^/]+\.jsonl[^/]*|sessions\.json)$", _TRANSCRIPT),
-        (r"(?:state\.db|memos\.db|openclaw(?:-agent)?\.sqlite)$|memory/lancedb/", _DATABASE),
-        (r"[^/]+\.(?:db|sqlite3?)-(?:wal|shm)$", _DATABASE),
-        (
-            r"(?:openclaw\.json(?:\.bak[^/]*)?|auth-profiles\.json|\.credentials\.json|oauth_creds\.json)$",
-            _LOGINS,
-        ),
-        (r"(?:^|\.?(?:codex|hermes|openclaw)/)(?:auth\.json$|credentials/(?![^/]*\.md$|\.git))", _LOGINS),
-        (r"memos-plugin/config\.yaml$|agents/[^/]+/agent/(?:codex-home/|auth\.json$|models\.json$)", _LOGINS),
-        (r"(?:\.netrc|\.git-credentials|\.pgpass|\.aws/credentials|id_(?:rsa|dsa|ecdsa|ed25519))$", _LOGINS),
-        (r"\.openclaw/agents/[^/]+/(?:agent|sessions)/|memos-plugin/(?:data|logs|daemon)/", _STATE),
-        (r"memory/\.dreams/|memories/[^/]+\.(?:lock|bak\.[^/]+)$", _STATE),
-    )
-]
-_ANY_PATH = regex("|".join(pattern.pattern for pattern, _ in _BY_PATH))
+_BY_PATH = (
+    (
+        r"\.env(?!.*[.-](?:example|sample|template|tpl|dist|defaults|schema|vault|md)\b)(?:\.[^/]+)?$",
+        _ENVIRONMENT,
+    ),
+    (
+        r"\.claude/projects/[^/]+/(?:[^/]+/subagents/)?[^/]+\.jsonl$|\.(?:claude|codex)/history\.jsonl$",
+        _TRANSCRIPT,
+    ),
+    (r"\.codex/(?:archived_)?sessions/|\.hermes/sessions/|\.gemini/tmp/[^/]+/chats/", _TRANSCRIPT),
+    (r"agents/[^/]+/sessions/(?:[^/]+\.jsonl[^/]*|sessions\.json)$", _TRANSCRIPT),
+    (r"(?:state\.db|memos\.db|openclaw(?:-agent)?\.sqlite)$|memory/lancedb/", _DATABASE),
+    (r"[^/]+\.(?:db|sqlite3?)-(?:wal|shm)$", _DATABASE),
+    (
+        r"(?:openclaw\.json(?:\.bak[^/]*)?|auth-profiles\.json|\.credentials\.json|oauth_creds\.json)$",
+        _LOGINS,
+    ),
+    (r"(?:^|\.?(?:codex|hermes|openclaw)/)(?:auth\.json$|credentials/(?![^/]*\.md$|\.git))", _LOGINS),
+    (r"memos-plugin/config\.yaml$|agents/[^/]+/agent/(?:codex-home/|auth\.json$|models\.json$)", _LOGINS),
+    (r"(?:\.netrc|\.git-credentials|\.pgpass|\.aws/credentials|id_(?:rsa|dsa|ecdsa|ed25519))$", _LOGINS),
+    (r"\.openclaw/agents/[^/]+/(?:agent|sessions)/|memos-plugin/(?:data|logs|daemon)/", _STATE),
+    (r"memory/\.dreams/|memories/[^/]+\.(?:lock|bak\.[^/]+)$", _STATE),
+)
+_ANY_PATH = regex(f"(?:^|/)(?:{'|'.join(pattern for pattern, _ in _BY_PATH)})")
 _TRANSCRIPT_ROW = regex(
     r'^\{(?:"parentUuid": ?(?:null|"[0-9a-f-]{36}"),.*"sessionId":'
     r'|"timestamp": ?"[^"]+", ?"type": ?"session_meta", ?"payload":'
@@ -67,7 +64,7 @@ def content_sign(text: str) -> str:
 
 def private_kind(path: str, sign: str) -> PrivateKind | None:
     if _ANY_PATH.search(path):
-        return next(kind for pattern, kind in _BY_PATH if pattern.search(path))
+        return next(kind for pattern, kind in _BY_PATH if re.search(f"(?:^|/)(?:{pattern})", path))
     if sign == "transcript" and not _FIXTURE.search(path):
         return _TRANSCRIPT
     # Elsewhere than in an agent's folder, `auth.json` is as often a page's translations.

@@ -14,7 +14,7 @@ _SAMPLE = regex(
     r"([A-Za-z*])\1{7}|(\d)\2{11}|EXAMPLE|[Ee]xample|REDACTED|[Rr]edacted|[Pp]laceholder|your[-_]\w{3}|YOUR[-_]\w{3}"
     r"|123456789|abcdefgh|ABCDEFGH|[Aa][Bb]c[Dd][Ee]f[Gg][Hh]|abc123\w?def|[a-z]{4,}(?:[-_][a-z]{3,}){3}"
 )
-_PUBLIC_CLAIMS = re.compile(rb'"role": ?"anon"|"sub": ?"1234567890"|"iss": ?"supabase-demo"')
+_PUBLIC_CLAIMS = rb'"role": ?"anon"|"sub": ?"1234567890"|"iss": ?"supabase-demo"'
 _PRIVATE_KEY = regex(
     r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:[\s>\"',+]|[A-Z][\w-]+: [^\n]{0,80}\n){0,200}"
     r"(?P<body>[A-Za-z0-9+/]{40,}(?:[\s>\"',]+[A-Za-z0-9+/=]{16,}|=)*(?:[\s>\"',]+[A-Za-z0-9+/=]{1,15}(?=\s*-----))?)"
@@ -80,7 +80,7 @@ def _starts_word(text: str, position: int) -> bool:
 def _is_real(token: str) -> bool:
     if token.startswith("eyJ") and token.count(".") == 2:
         with suppress(ValueError):
-            return not _PUBLIC_CLAIMS.search(base64.urlsafe_b64decode(token.split(".")[1] + "=="))
+            return not re.search(_PUBLIC_CLAIMS, base64.urlsafe_b64decode(token.split(".")[1] + "=="))
     if token[0] in "MNO" and token.count(".") == 2:
         # A Discord token has no prefix, but it starts with the bot's numeric id in base64.
         with suppress(ValueError):

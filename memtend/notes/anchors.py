@@ -15,10 +15,10 @@ _HTML_HEADING = regex(r"<h[1-6](?:\s[^<>]*)?>([^\n]{1,500}?)</h[1-6]>", re.IGNOR
 _EXPLICIT_ID = regex(r"\{:? ?#([^\s{}]+) ?\}\s*$")
 _BLOCK_ID = regex(r"(?:^|\s)(\^[A-Za-z0-9-]+)[^\S\n]*$", re.MULTILINE)
 _MARKUP = [
-    (regex(r"!\[[^\[\]]*\]\([^()]*\)"), ""),
-    (regex(r"\[([^\[\]]*)\](?:\((?:[^()]|\([^()]*\))*\)|\[[^\[\]]*\])"), r"\1"),
-    (regex(r"</?[A-Za-z][\w-]*(?:\s[^<>]*)?/?>|<!--.{0,500}?-->"), ""),
-    (regex(r"(?<![^\W_])(?<!\\)(_{1,3})(?=[^\s_])(.{1,500}?)(?<=[^\s_\\])\1(?![^\W_])"), r"\2"),
+    ("![", regex(r"!\[[^\[\]]*\]\([^()]*\)"), ""),
+    ("[", regex(r"\[([^\[\]]*)\](?:\((?:[^()]|\([^()]*\))*\)|\[[^\[\]]*\])"), r"\1"),
+    ("<", regex(r"</?[A-Za-z][\w-]*(?:\s[^<>]*)?/?>|<!--.{0,500}?-->"), ""),
+    ("_", regex(r"(?<![^\W_])(?<!\\)(_{1,3})(?=[^\s_])(.{1,500}?)(?<=[^\s_\\])\1(?![^\W_])"), r"\2"),
 ]
 
 
@@ -85,8 +85,9 @@ def _shown_text(title: str) -> str:
     # Private-use characters hold the places of code spans, whose content is not markup.
     for index, code in reversed(list(enumerate(codes))):
         title = title[: code.start] + chr(0xF0000 + index % 0xFFFF) + title[code.end :]
-    for markup, replacement in _MARKUP:
-        title = markup.sub(replacement, title)
+    for sign, markup, replacement in _MARKUP:
+        if sign in title:
+            title = markup.sub(replacement, title)
     return without_entities(title).translate(
         {0xF0000 + n: code.content.strip() for n, code in enumerate(codes)}
     )

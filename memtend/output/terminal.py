@@ -1,7 +1,5 @@
 """Keeps users' text inert in a terminal and in a CI log."""
 
-import re
-
 from memtend.model.regex import regex
 
 _CONTROL = regex(
@@ -11,5 +9,7 @@ _CONTROL = regex(
 
 def inert(line: str) -> str:
     """Spell out control characters, and break up what a GitHub runner would take for a command."""
-    spelled = _CONTROL.sub(lambda match: ascii(match[0])[1:-1], line).replace("##[", "## [")
-    return re.sub(r"^(\s*)::", r"\1./::", spelled)
+    spelled = line if line.isprintable() else _CONTROL.sub(lambda match: ascii(match[0])[1:-1], line)
+    if spelled.lstrip().startswith("::"):
+        spelled = spelled.replace("::", "./::", 1)
+    return spelled.replace("##[", "## [")

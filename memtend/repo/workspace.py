@@ -80,7 +80,9 @@ class Workspace:
     def _noted_in(self, name: str) -> list[str]:
         """Return the first commit that a file of git's names, if there is that file."""
         file = self._git_dir / name
-        text = file.read_text(encoding="ascii", errors="replace") if file.is_file() else ""
+        if not file.is_file():
+            return []
+        text = file.read_text(encoding="ascii", errors="replace")
         return re.findall(r"(?m)^(?:commit )?([0-9a-f]{40,64})$", text)[:1]
 
     def worktree(self) -> Snapshot:
