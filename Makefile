@@ -3,7 +3,7 @@ BIN := $(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
 TOOLS := $(CURDIR)/.tools
 
-.PHONY: demo test test-slow test-tools test-action bench lint docs
+.PHONY: demo test test-slow tools test-tools test-action bench lint docs
 
 demo: .venv-demo/ready
 	.venv-demo/$(BIN)/python examples/demo.py
@@ -14,7 +14,9 @@ test: .venv-test/ready
 test-slow: .venv-test/ready
 	.venv-test/$(BIN)/python -m pytest --numprocesses auto --dist worksteal --quiet -m slow $(ARGS)
 
-test-tools: .venv-tools/ready .tools/actionlint/ready .tools/sarif/ready
+tools: .venv-tools/ready .tools/actionlint/ready .tools/sarif/ready
+
+test-tools: tools
 	PATH="$(TOOLS)/actionlint/bin:$$PATH" .venv-tools/$(BIN)/python -m pytest --quiet \
 		tests/tools/test_page.py tests/tools/test_validators.py $(ARGS)
 
