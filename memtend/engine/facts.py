@@ -45,7 +45,7 @@ class Facts:
 
         def scan() -> Scan:
             if file_format == "jsonl" and len(pieces := self._pieces(snapshot, path)) > 1:
-                return joined_scans([self._scan_of(*each) for each in pieces])
+                return joined_scans([self._scan_of(*each) for each in pieces], self._read(snapshot, path))
             return scan_file(self._read(snapshot, path), file_format)
 
         return self._recall(_scan_key(snapshot, path), Scan, scan)

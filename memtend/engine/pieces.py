@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 from memtend.engine.content import Content
-from memtend.engine.scan import Scan
-from memtend.leaks.private_files import HEAD_CHARACTERS
+from memtend.engine.scan import Scan, readable
+from memtend.leaks.private_files import HEAD_CHARACTERS, content_sign
 from memtend.notes.sizes import Size
 
 _PIECE_BYTES = 32 * 1024
+_MOST_BYTES_IN_A_CHARACTER = 4
 
 
 def pieces_of(content: bytes) -> list[bytes]:
@@ -35,7 +36,7 @@ def _next_cut(content: bytes, start: int) -> int | None:
     return None
 
 
-def joined_scans(scans: Sequence[Scan]) -> Scan:
+def joined_scans(scans: Sequence[Scan], content: bytes) -> Scan:
     above = list(accumulate((each.size.lines for each in scans), initial=0))
     before = list(accumulate((each.characters for each in scans), initial=0))
     placed = list(zip(scans, above, before, strict=False))
@@ -52,7 +53,7 @@ def joined_scans(scans: Sequence[Scan]) -> Scan:
             for each in scan.credentials
         ],
         unseen=[each._replace(line=each.line + lines) for scan, lines, _ in placed for each in scan.unseen],
-        sign=next((scan.sign for scan, _, offset in placed if scan.sign and offset < HEAD_CHARACTERS), ""),
+        sign=content_sign(readable(content[: HEAD_CHARACTERS * _MOST_BYTES_IN_A_CHARACTER])),
         addresses_memtend=any(each.addresses_memtend for each in scans),
         characters=before[-1],
         ascii_characters=ascii_characters,

@@ -193,6 +193,17 @@ def test_a_log_in_pieces_and_at_one_go_gives_what_it_gives_row_by_row(monkeypatc
     assert all([scan.credentials, scan.unseen, quick.flaws, quick.references, quick.breaches])
 
 
+@pytest.mark.parametrize(
+    ("start", "rows_above", "sign"),
+    [("", 10, "transcript"), ("", 60, "transcript"), ("", 70, ""), ("", 80, ""), ("\n", 40, "")],
+)
+def test_a_log_in_pieces_is_taken_for_a_transcript_when_the_whole_is(start, rows_above, sign):
+    filler = f'{{"text": "{"x" * 987}"}}\n'
+    content = f'{start}{filler * rows_above}{{"parentUuid": null, "sessionId": "a"}}\n{filler * 99}'.encode()
+    in_pieces = Facts(None).scan(NO_FILES.with_files({"a.jsonl": content}), "a.jsonl")
+    assert in_pieces.sign == scan_file(content, "jsonl").sign == sign
+
+
 def test_escapes_undone_at_one_go_are_those_undone_one_by_one(monkeypatch):
     parts = ["\\", "\\", '"', "u", "ud55c", "ud83d", "ude00", "uff1a", "n", "b", "_", "/", "\n", "a"]
     chance = random.Random(0)
