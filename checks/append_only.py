@@ -59,6 +59,10 @@ def find(context: Context) -> Iterator[Problem | Skipped]:
             yield from problems.losses(context, comparison)
         yield from problems.uncompared(context, RULE.id, changed_logs)
     yield from problems.stale(context, to_search, is_merge)
+    if context.history.lacks_versions:
+        yield Skipped(
+            RULE.id, "this clone lacks older contents, so a line that a merge revived can go unseen"
+        )
 
 
 def _lack(context: Context, *, has_logs: bool) -> Skipped | None:

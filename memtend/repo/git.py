@@ -120,6 +120,10 @@ class Git:
     def ignores(self, path: str) -> bool:
         return self.answer("check-ignore", "--quiet", "--no-index", "--", f"./{path}") is not None
 
+    def is_filtered(self, by: str = ".") -> bool:
+        """Tell whether this is a partial clone, whose filter matches an expression."""
+        return self.answer("config", "--get-regexp", r"^remote\..*\.partialclonefilter$", by) is not None
+
     def variable(self, name: str) -> str | None:
         return self._users_environment.get(name)
 

@@ -37,6 +37,8 @@ class History:
         self._lacks_contents = False
         self.lacks_trees = False
         """The deletions were asked for, but this is a partial clone without the older trees."""
+        self.lacks_versions = False
+        """The same, for the removed lines and the files' older contents."""
         self._renames: dict[str, dict[str, str]] = {}
 
     @cached_property
@@ -75,8 +77,17 @@ class History:
         if self._git is None or not (is_gone_again or path in self._deletions.repeated):
             return False
         # The two sides of a merge can each have deleted it, or one of them and the merge itself.
-        options = ("-z", "-2", "--diff-filter=A", "--no-renames", "--no-patch", "--format=%H")
-        return len(self._git.records("log", *options, *self._snapshot.tips, "--", f":(literal){path}")) > 1
+        ends = self._snapshot.tips if is_gone_again else (self._deletions.by_commits[path],)
+        key = f"additions {' '.join(ends)} {path!a}"
+        additions: int | None = self._store.kept(key) if self._store else None
+        if additions is None:
+            options = ("-z", "-2", "--full-history", "--diff-filter=A", "--no-renames", "--no-patch")
+            additions = len(
+                self._git.records("log", *options, "--format=%H", *ends, "--", f":(literal){path}")
+            )
+            if self._store:
+                self._store.keep(key, additions)
+        return additions > 1
 
     def rename_of(self, path: str) -> Rename | None:
         """Return where git's recorded renames took a file or a folder, if it is still there."""
@@ -155,7 +166,10 @@ class History:
                 "log", *options, "-U0", f"-{commits}", "--format=%x00", "--stdin", stdin=request
             )
         except GitError:
-            return {}  # A partial clone lacks the older contents.
+            if not self._git.is_filtered():
+                raise
+            self.lacks_versions = True
+            return {}
         removed: dict[str, int] = {}
         for age, patch in reversed(list(enumerate(log.replace("\r\n", "\n").split("\0")))):
             taken, given = (set(re.findall(rf"^[{sign}](.*\S.*)", patch, re.MULTILINE)) for sign in "-+")
@@ -164,11 +178,13 @@ class History:
 
     @cached_property
     def _deletions(self) -> Deletions:
+        if self._git is None:
+            return NO_DELETIONS
         try:
-            return (
-                deletions_before(self._git, self._snapshot.tips, self._store) if self._git else NO_DELETIONS
-            )
+            return deletions_before(self._git, self._snapshot.tips, self._store)
         except GitError:
+            if not self._git.is_filtered(by="tree:|object:type"):
+                raise
             self.lacks_trees = True
             return NO_DELETIONS
 

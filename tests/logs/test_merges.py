@@ -5,6 +5,7 @@ from itertools import permutations
 import pytest
 from support.logs import JSONL, LIST, SECTIONS, TABLE
 from support.repo import passes, refusal
+from support.samples import episode
 
 SHARED, OURS, THEIRS = "Backups go to the NAS", "Deploys run on Fridays", "Reports are due by noon"
 UNION = {".gitattributes": "log.* merge=union\n"}
@@ -158,3 +159,15 @@ def test_a_forgotten_entry_that_a_union_merge_revived_blocks_until_it_is_removed
     passes(armed.try_commit())
     assert armed.read("log.jsonl") == JSONL.of(SHARED, THEIRS)
     passes(armed.push())
+
+
+def test_older_versions_may_be_missing_from_a_partial_clone_but_not_from_a_whole_one(repo):
+    repo.git("config", "uploadpack.allowFilter", "true")
+    repo.commit({".gitattributes": "*.jsonl merge=union\n", "episodes.jsonl": episode()})
+    first = repo.git("rev-parse", "HEAD:episodes.jsonl")
+    repo.append("episodes.jsonl", episode("Second")).commit()
+    partial = repo.clone("partial", "--filter=blob:none").check()
+    assert (partial.code, "lacks older contents" in partial.why_skipped("append-only")) == (0, True)
+    repo.write({f".git/objects/{first[:2]}/{first[2:]}": None})
+    result = repo.memtend("check")
+    assert (result.code, first in result.err) == (3, True)

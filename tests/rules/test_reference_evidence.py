@@ -255,3 +255,31 @@ def test_a_clone_without_older_trees_is_checked_and_says_what_it_cannot_know(rep
     report = repo.clone("treeless", "--filter=tree:0").check()
     assert report.brief == ["a.md:1 error broken-reference"]
     assert "lacks older trees" in report.why_skipped("broken-reference")
+
+
+def test_a_damaged_clone_is_not_taken_for_one_without_older_trees(repo):
+    repo.commit({"notes/plans.md": body("plans"), "notes/kept.md": body("kept")})
+    tree = repo.git("rev-parse", "HEAD^{tree}")
+    repo.commit({"notes/plans.md": None})
+    repo.write({"a.md": "Read `notes/plans.md`.\n", f".git/objects/{tree[:2]}/{tree[2:]}": None})
+    result = repo.memtend("check")
+    assert (result.code, tree in result.err) == (3, True)
+
+
+def test_a_scratch_file_of_merged_branches_is_one_and_history_is_asked_once(repo, tmp_path):
+    repo.commit({"notes/kept.md": body("kept")})
+    for branch in ("first", "second"):
+        repo.git("switch", "--create", branch)
+        repo.commit({"notes/draft.md": body(branch)})
+        repo.commit({"notes/draft.md": None})
+        repo.git("switch", "main")
+        repo.git("merge", "--no-ff", "--no-edit", branch)
+    repo.commit({"a.md": "Write to `notes/draft.md`.\n"})
+
+    def walks_for_additions(trace):
+        assert repo.check(env={"GIT_TRACE": str(trace)}).brief == ["a.md:1 warning broken-reference"]
+        return trace.read_text().count("--diff-filter=A ")
+
+    assert walks_for_additions(tmp_path / "cold") == 1
+    repo.commit({"b.md": "Later\n"})
+    assert walks_for_additions(tmp_path / "warm") == 0
