@@ -17,6 +17,7 @@ _STATE = PrivateKind("an agent's machine state", False)
 _LOGINS = PrivateKind("a file of logins or keys", True)
 _ENVIRONMENT = PrivateKind("an environment file", True)
 
+_NAME_START = "(?:^|/)"
 _BY_PATH = (
     (
         r"\.env(?!.*[.-](?:example|sample|template|tpl|dist|defaults|schema|vault|md)\b)(?:\.[^/]+)?$",
@@ -40,7 +41,7 @@ _BY_PATH = (
     (r"\.openclaw/agents/[^/]+/(?:agent|sessions)/|memos-plugin/(?:data|logs|daemon)/", _STATE),
     (r"memory/\.dreams/|memories/[^/]+\.(?:lock|bak\.[^/]+)$", _STATE),
 )
-_ANY_PATH = regex(f"(?:^|/)(?:{'|'.join(pattern for pattern, _ in _BY_PATH)})")
+_ANY_PATH = regex(f"{_NAME_START}(?:{'|'.join(pattern for pattern, _ in _BY_PATH)})")
 _TRANSCRIPT_ROW = regex(
     r'^\{(?:"parentUuid": ?(?:null|"[0-9a-f-]{36}"),.*"sessionId":'
     r'|"timestamp": ?"[^"]+", ?"type": ?"session_meta", ?"payload":'
@@ -64,7 +65,7 @@ def content_sign(text: str) -> str:
 
 def private_kind(path: str, sign: str) -> PrivateKind | None:
     if _ANY_PATH.search(path):
-        return next(kind for pattern, kind in _BY_PATH if re.search(f"(?:^|/)(?:{pattern})", path))
+        return next(kind for pattern, kind in _BY_PATH if re.search(f"{_NAME_START}(?:{pattern})", path))
     if sign == "transcript" and not _FIXTURE.search(path):
         return _TRANSCRIPT
     # Elsewhere than in an agent's folder, `auth.json` is as often a page's translations.
