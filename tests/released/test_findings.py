@@ -1,0 +1,27 @@
+"""Owners keep fingerprints in their `allow` lists, so a release gives the findings of the first."""
+
+import json
+from pathlib import Path
+
+import pytest
+from faulty_repos import findings_in, secretary, team, without_config
+
+from memtend.checks import RULES
+
+GOLDEN = Path(__file__).with_name("golden")
+
+
+def golden(name):
+    return json.loads((GOLDEN / f"{name}.json").read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize("build", [secretary, team, without_config], ids=lambda each: each.__name__)
+def test_the_findings_are_the_released_ones(repo, build):
+    assert findings_in(build(repo)) == golden(build.__name__)
+
+
+def test_the_golden_files_cover_every_released_rule_that_needs_no_remote():
+    runs = (run for name in ("secretary", "team", "without_config") for run in golden(name).values())
+    found = {finding["rule"] for run in runs for finding in run}
+    assert len(found & {rule.id for rule in RULES}) == 23
+    assert {"no-hedging", "titled"} <= found
