@@ -18,8 +18,8 @@ Good:
 
 from collections.abc import Iterator
 
-from memtend.engine.context import Context
 from memtend.engine.rule import Problem, Rule
+from memtend.memory.version import Context
 
 _REMEDIES = {
     "token": "Revoke it, then replace it with `[redacted]` or the name of the place that keeps it.",

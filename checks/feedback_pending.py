@@ -20,9 +20,9 @@ Good:
 
 from collections.abc import Iterator
 
-from memtend.engine.context import Context
 from memtend.engine.rule import Problem, Rule
-from memtend.engine.upkeep import corrections, unread_feedback
+from memtend.memory.upkeep import corrections, unread_feedback
+from memtend.memory.version import Context
 from memtend.model.finding import Skipped
 from memtend.model.wording import excerpt
 from memtend.notes.status import gist_of, has_unticked_box, is_open

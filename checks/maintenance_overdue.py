@@ -20,14 +20,14 @@ from collections.abc import Iterator
 from datetime import timedelta
 from typing import NamedTuple
 
-from memtend.engine.context import Context
-from memtend.engine.logs.log import log_of
-from memtend.engine.memories import Memory, files_of, memories_of
 from memtend.engine.rule import Problem, Rule
-from memtend.engine.upkeep import MAINTENANCE, Kind, is_ahead, last_upkeep, today_of, unread_entries
+from memtend.memory.collections import Memory, files_of, memories_of
+from memtend.memory.log import log_of
+from memtend.memory.upkeep import MAINTENANCE, Kind, is_ahead, last_upkeep, today_of, unread_entries
+from memtend.memory.version import Context
 from memtend.model.finding import Skipped
 from memtend.model.wording import listed, quoted
-from memtend.notes.roles import format_of
+from memtend.notes.file_kinds import format_of
 
 _ADD = "memtend add maintenance agent=NAME summary=TEXT"
 

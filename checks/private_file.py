@@ -21,9 +21,9 @@ import posixpath
 import shlex
 from collections.abc import Iterator
 
-from memtend.engine.context import Context
 from memtend.engine.rule import Problem, Rule
 from memtend.leaks.private_files import private_kind
+from memtend.memory.version import Context
 from memtend.notes.text import digest
 
 

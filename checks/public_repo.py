@@ -18,11 +18,13 @@ Good:
 from collections.abc import Iterator
 
 from memtend.config.settings import CONFIG_PATH
-from memtend.engine.context import Context
 from memtend.engine.rule import Problem, Rule
 from memtend.leaks.credentials import without_credentials
+from memtend.memory.version import Context
 from memtend.model.finding import Skipped, Unset
 from memtend.repo.address import Address, parse_address
+
+MAKE_PRIVATE = "Make it private in its settings, and revoke any credential that it has held."
 
 
 def find(context: Context) -> Iterator[Problem | Skipped]:

@@ -26,10 +26,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
 
-from memtend.engine.context import Context
-from memtend.engine.memories import Memory
 from memtend.engine.rule import Problem, Rule
-from memtend.engine.upkeep import corrections, last_upkeep, today_of, unread_feedback
+from memtend.memory.collections import Memory
+from memtend.memory.upkeep import corrections, last_upkeep, today_of, unread_feedback
+from memtend.memory.version import Context
 from memtend.model.finding import Skipped
 from memtend.model.wording import excerpt
 from memtend.notes.status import categories_of

@@ -19,9 +19,9 @@ Good:
 
 from collections.abc import Iterator
 
-from memtend.engine.breaches import as_problem, unchecked
-from memtend.engine.context import Context
+from memtend.checks._breaches import as_problem, unchecked
 from memtend.engine.rule import Problem, Rule
+from memtend.memory.version import Context
 from memtend.model.finding import Skipped, Unset
 
 

@@ -24,11 +24,10 @@ import re
 from collections.abc import Iterator
 
 from memtend.config.settings import Config
-from memtend.engine.context import Context
-from memtend.engine.memories import memories_in
-from memtend.engine.references.resolve import Resolver
-from memtend.engine.references.sealed import reference_key
 from memtend.engine.rule import Problem, Rule
+from memtend.memory.collections import memories_in
+from memtend.memory.references.resolve import Resolver, reference_key
+from memtend.memory.version import Context
 from memtend.model.finding import Skipped, Unset
 from memtend.model.wording import excerpt, quoted
 from memtend.notes.fields import spellings

@@ -21,10 +21,10 @@ Good:
 import shlex
 from collections.abc import Iterator, Sequence
 
-from memtend.engine.budgets import Usage, budgeted_files, file_usage, startup_usage
-from memtend.engine.context import Context
-from memtend.engine.loadings import agents_of
 from memtend.engine.rule import Problem, Rule
+from memtend.memory.budgets import Usage, budgeted_files, file_usage, startup_usage
+from memtend.memory.loadings import agents_of
+from memtend.memory.version import Context
 from memtend.model.finding import Skipped, Unset
 
 

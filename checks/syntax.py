@@ -18,11 +18,11 @@ Good:
 
 from collections.abc import Iterator
 
-from memtend.engine.context import Context
 from memtend.engine.rule import Problem, Rule
-from memtend.engine.scan import Scan
+from memtend.memory.version import Context
 from memtend.model.finding import Edit, Severity
-from memtend.notes.roles import format_of
+from memtend.notes.file_kinds import format_of
+from memtend.reading.scan import Scan
 from memtend.repo.git import TOO_LARGE
 
 

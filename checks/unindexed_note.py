@@ -21,14 +21,14 @@ import posixpath
 from collections.abc import Iterator
 from functools import cache
 
-from memtend.engine.context import Context
-from memtend.engine.references.repoint import relative
-from memtend.engine.references.resolve import Resolver
 from memtend.engine.rule import Problem, Rule
+from memtend.memory.references.repoint import relative
+from memtend.memory.references.resolve import Resolver
+from memtend.memory.version import Context
 from memtend.model.finding import Skipped, Unset
 from memtend.model.wording import listed
+from memtend.notes.file_kinds import INDEX_NAMES, is_archived, is_plain_note
 from memtend.notes.paths import is_note
-from memtend.notes.roles import INDEX_NAMES, is_archived, is_plain_note
 from memtend.repo.snapshot import ancestors, join
 
 

@@ -19,10 +19,10 @@ from collections.abc import Iterator
 
 from memtend.config.globs import Globs
 from memtend.config.settings import CONFIG_PATH
-from memtend.engine.context import Context
 from memtend.engine.rule import Problem, Rule
+from memtend.memory.version import Context
 from memtend.model.wording import quoted
-from memtend.notes.roles import is_entry_file
+from memtend.notes.file_kinds import is_entry_file
 
 
 def find(context: Context) -> Iterator[Problem]:

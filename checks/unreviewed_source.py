@@ -16,10 +16,10 @@ Good:
 
 from collections.abc import Iterator
 
-from memtend.engine.budgets import startup_usage
-from memtend.engine.context import Context
-from memtend.engine.loadings import agents_of
 from memtend.engine.rule import Problem, Rule
+from memtend.memory.budgets import startup_usage
+from memtend.memory.loadings import agents_of
+from memtend.memory.version import Context
 from memtend.model.finding import Skipped, Unset
 from memtend.model.wording import excerpt
 from memtend.notes.text import line_digest
@@ -46,8 +46,8 @@ def find(context: Context) -> Iterator[Problem | Skipped]:
 
 
 def _in_file(context: Context, path: str, reader: str | None) -> Iterator[Problem]:
-    from memtend.engine.logs.log import log_of
-    from memtend.engine.provenance import unreviewed_in
+    from memtend.memory.log import log_of
+    from memtend.memory.provenance import unreviewed_in
 
     is_configured = any(each in context.config.collections for each in context.config.collections_of(path))
     for entry, line, source, is_held_back in unreviewed_in(log_of(context, path)):

@@ -18,8 +18,8 @@ Good:
 
 from collections.abc import Iterator
 
-from memtend.engine.context import Context
 from memtend.engine.rule import Problem, Rule
+from memtend.memory.version import Context
 from memtend.model.wording import did_you_mean, quoted
 from memtend.notes.directives import FORM, Directive
 

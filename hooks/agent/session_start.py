@@ -1,12 +1,12 @@
 """What an agent is told at its start."""
 
-from memtend.care.report.gather import short_report
-from memtend.engine.context import Context
 from memtend.engine.run import Checker
 from memtend.hooks.agent.fitting import within
-from memtend.hooks.native import missing_hooks
+from memtend.install.git_hooks import missing_hooks
+from memtend.memory.version import Context
 from memtend.model.wording import listed
 from memtend.output.report import report_text
+from memtend.reports.report import short_report
 
 _TOKENS = 500
 

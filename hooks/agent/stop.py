@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from memtend.care.report.gather import standing_here
-from memtend.engine.context import Context
 from memtend.engine.run import Checker
 from memtend.hooks.agent.fitting import TOKENS_WITHIN_A_TURN, error_lines, within
+from memtend.memory.version import Context
 from memtend.output.report_words import unfinished_work
 from memtend.repo.outgoing import fork_points
 from memtend.repo.workspace import Workspace
+from memtend.reports.report import standing_here
 
 
 def before_stopping(checker: Checker, context: Context, started_at: str | None) -> str:

@@ -4,7 +4,7 @@ import posixpath
 
 from memtend.agents.facts import AGENTS, CLAUDE_INDEX, HERMES_MEMORY, OPENCLAW_SIGNS
 from memtend.agents.tree import Tree
-from memtend.notes.roles import is_archived
+from memtend.notes.file_kinds import is_archived
 from memtend.repo.snapshot import join
 
 

@@ -8,16 +8,16 @@ from collections import Counter
 from memtend.cli.patrol import make_round
 from memtend.cli.shared import checker_for
 from memtend.engine.run import Checker
-from memtend.hooks.action_base import comparison_for, event_of
-from memtend.hooks.action_check import check_in_action
-from memtend.hooks.action_checkout import complete_checkout
-from memtend.hooks.github_job import Job
+from memtend.hooks.action.base import comparison_for, event_of
+from memtend.hooks.action.check import check_in_action
+from memtend.hooks.action.checkout import complete_checkout
 from memtend.model.errors import MemtendError, UsageError
 from memtend.model.wording import listed, quoted
 from memtend.output.as_json import render_json
 from memtend.output.github import annotation, render_github, step_summary
 from memtend.output.markdown import as_markdown, line_links, skipped_markdown
 from memtend.output.sarif import render_sarif
+from memtend.repo.github_job import Job
 
 
 def run(arguments: Namespace) -> int:

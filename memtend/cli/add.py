@@ -4,11 +4,11 @@ import re
 import sys
 from argparse import Namespace
 
-from memtend.care.add import plan_addition
-from memtend.care.destination import destination
-from memtend.care.lock import writing_lock
-from memtend.care.writing import append
 from memtend.cli.shared import checker_for, now, say
+from memtend.edit.add import plan_addition
+from memtend.edit.destination import destination
+from memtend.edit.lock import writing_lock
+from memtend.edit.writing import append
 from memtend.model.errors import RefusedError, UsageError
 from memtend.model.regex import regex
 from memtend.notes.text import LINE_END

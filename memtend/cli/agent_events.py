@@ -6,11 +6,11 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, cast
 
+from memtend.agents import protocols
+from memtend.agents.protocols import Payload
 from memtend.cli.shared import checker_for, dated
 from memtend.engine.run import Checker
-from memtend.hooks.agent import protocols
-from memtend.hooks.agent.installed import installed_events
-from memtend.hooks.agent.protocols import Payload
+from memtend.install.agent_settings import installed_events
 from memtend.notes.text import digest
 from memtend.repo.workspace import Workspace, without_repo_location
 

@@ -6,7 +6,7 @@ It reads its own arguments: argparse is slow to load, and to agents its exit cod
 import json
 import sys
 
-from memtend.hooks.agent.protocols import (
+from memtend.agents.protocols import (
     BLOCKING_EVENTS,
     EVENTS,
     SETTINGS_FILES,

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from memtend import __version__
 from memtend.agents.facts import AGENTS
-from memtend.hooks.agent.protocols import EVENTS, SETTINGS_FILES
+from memtend.agents.protocols import EVENTS, SETTINGS_FILES
 
 _EXIT_CODES = "Exit codes: 0 fine, 1 blocked or refused, 2 wrong usage or config, 3 could not finish."
 

@@ -4,8 +4,8 @@ import sys
 from argparse import Namespace
 
 from memtend.cli.shared import checker_for
-from memtend.engine.budgets import budgeted_files, startup_of
-from memtend.engine.loadings import agents_of
+from memtend.memory.budgets import budgeted_files, startup_of
+from memtend.memory.loadings import agents_of
 from memtend.output.budget import render_budget_json, render_budget_text
 
 

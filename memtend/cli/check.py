@@ -45,9 +45,9 @@ def _check(checker: Checker, arguments: Namespace) -> tuple[Snapshot, Result]:
 
 def _fix(checker: Checker, arguments: Namespace) -> Result:
     """Return what is left to report. The account goes where it does not spoil JSON."""
-    from memtend.care.fix import plan_fixes
-    from memtend.care.lock import writing_lock
-    from memtend.care.writing import apply_plan
+    from memtend.edit.fix import plan_fixes
+    from memtend.edit.lock import writing_lock
+    from memtend.edit.writing import apply_plan
     from memtend.output.diff import render_diff
 
     account = sys.stderr if arguments.format in ("json", "sarif") else sys.stdout

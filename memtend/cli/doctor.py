@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from memtend.care.setup.choices import RECORD_PATH, Record, read_record
-from memtend.care.writing import read_file
 from memtend.cli.shared import checker_for, say
-from memtend.engine.context import Context
+from memtend.edit.writing import read_file
 from memtend.engine.run import Checker
-from memtend.hooks.doctor import Doctor, Verdict
-from memtend.hooks.trial_copy import TrialCopy
+from memtend.install.choices import RECORD_PATH, Record, read_record
+from memtend.install.doctor import Doctor, Verdict
+from memtend.install.trial_copy import TrialCopy
+from memtend.memory.version import Context
 from memtend.model.errors import UsageError
 from memtend.model.wording import listed
 

@@ -4,11 +4,11 @@ import re
 import sys
 from argparse import Namespace
 
-from memtend.care.forget import plan_forgetting
-from memtend.care.lock import writing_lock
-from memtend.care.writing import apply_plan
 from memtend.cli.shared import checker_for, now, say
 from memtend.config.settings import FORGOTTEN_PATH
+from memtend.edit.forget import plan_forgetting
+from memtend.edit.lock import writing_lock
+from memtend.edit.writing import apply_plan
 from memtend.model.errors import RefusedError, UsageError
 from memtend.model.regex import regex
 from memtend.model.wording import did_you_mean, quoted

@@ -22,7 +22,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _commit(checker: Checker, arguments: Namespace) -> Result:
-    from memtend.hooks.pre_commit import check_commit
+    from memtend.hooks.git.pre_commit import check_commit
 
     if arguments.remote is not None:
         raise UsageError("`hook pre-commit` takes no file names: it reads the whole index.")
@@ -30,9 +30,9 @@ def _commit(checker: Checker, arguments: Namespace) -> Result:
 
 
 def _push(checker: Checker, arguments: Namespace) -> Result:
-    from memtend.hooks.native import is_armed
-    from memtend.hooks.pre_push import check_push
-    from memtend.hooks.push_request import push_from_git, push_from_pre_commit
+    from memtend.hooks.git.pre_push import check_push
+    from memtend.hooks.git.push_request import push_from_git, push_from_pre_commit
+    from memtend.install.git_hooks import is_armed
 
     if arguments.url is not None:
         listing = sys.stdin.buffer.read().decode(errors="replace")

@@ -4,21 +4,21 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator
 
-from memtend.care.lock import writing_lock
-from memtend.care.setup.choices import RECORD_PATH, Choices, Record, read_record
-from memtend.care.setup.first_plan import Setup
-from memtend.care.setup.layouts import entry_files, kit_files
-from memtend.care.setup.survey import Survey
-from memtend.care.writing import apply_plan, read_file
+from memtend.agents.protocols import SETTINGS_FILES
 from memtend.cli.init_options import about_a_second_run, choices_from, folder_from
 from memtend.cli.install_hooks import own_command, take_steps
 from memtend.cli.shared import checker_for, now, say
 from memtend.config.load import time_zone_fault
-from memtend.engine.context import Context
+from memtend.edit.lock import writing_lock
+from memtend.edit.writing import apply_plan, read_file
 from memtend.engine.run import Checker
-from memtend.hooks.agent.protocols import SETTINGS_FILES
-from memtend.hooks.agent.settings import APPROVALS, hook_commands, plan_settings
-from memtend.hooks.native import plan_install
+from memtend.install.agent_hooks import APPROVALS, hook_commands, plan_settings
+from memtend.install.choices import RECORD_PATH, Choices, Record, read_record
+from memtend.install.first_plan import Setup
+from memtend.install.git_hooks import plan_install
+from memtend.install.layouts import entry_files, kit_files
+from memtend.install.survey import Survey
+from memtend.memory.version import Context
 from memtend.model.errors import RefusedError, UsageError
 from memtend.model.plan import FileChange, Plan
 from memtend.model.wording import counted, listed

@@ -6,11 +6,11 @@ from argparse import Namespace
 from collections.abc import Iterator
 
 from memtend.agents.facts import AGENTS
-from memtend.care.setup.choices import FOLDER, Choices, Record, slug
-from memtend.care.setup.source import Source, source_from
-from memtend.care.setup.survey import Survey
-from memtend.engine.context import Context
-from memtend.engine.loadings import agents_of
+from memtend.install.choices import FOLDER, Choices, Record, slug
+from memtend.install.source import Source, source_from
+from memtend.install.survey import Survey
+from memtend.memory.loadings import agents_of
+from memtend.memory.version import Context
 from memtend.model.errors import UsageError
 from memtend.model.wording import did_you_mean, listed, quoted
 from memtend.notes.text import nfc

@@ -8,10 +8,10 @@ from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
 
-from memtend.care.writing import apply_plan
 from memtend.cli.shared import say, workspace_for
-from memtend.hooks.agent.settings import APPROVALS, hindrances, plan_settings
-from memtend.hooks.native import Step, plan_install, plan_uninstall
+from memtend.edit.writing import apply_plan
+from memtend.install.agent_hooks import APPROVALS, hindrances, plan_settings
+from memtend.install.git_hooks import Step, plan_install, plan_uninstall
 from memtend.model.errors import UsageError
 from memtend.output.diff import render_diff
 

@@ -7,24 +7,24 @@ from collections.abc import Iterator
 from datetime import date
 from itertools import chain
 
-from memtend.care.report.tallies import as_listed
-from memtend.care.tracing import trace
 from memtend.cli.shared import checker_for
-from memtend.engine.context import Context
-from memtend.engine.logs.forgotten import Forgotten
-from memtend.engine.logs.log import log_of
-from memtend.engine.memories import Memory, memories_in
+from memtend.memory.collections import Memory, memories_in
+from memtend.memory.log import log_of
+from memtend.memory.logs.forgotten import Forgotten
+from memtend.memory.tracing import trace
+from memtend.memory.version import Context
 from memtend.model.errors import UsageError
 from memtend.model.finding import Skipped
 from memtend.model.report import Listed
 from memtend.model.story import Event, Story
 from memtend.model.wording import did_you_mean, quoted
 from memtend.notes.dates import read_date
-from memtend.notes.roles import format_of, is_plain_note
+from memtend.notes.file_kinds import format_of, is_plain_note
 from memtend.notes.status import day_of, text_of
 from memtend.output.stories import stories_json, stories_text
 from memtend.repo.changes import Step, committed_steps, uncommitted_step
 from memtend.repo.snapshot import NO_FILES
+from memtend.reports.tallies import as_listed
 
 _SHALLOW = "a shallow clone makes its oldest commit seem to add everything. Run `git fetch --unshallow`"
 

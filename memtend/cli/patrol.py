@@ -5,9 +5,9 @@ from argparse import Namespace
 
 from memtend.cli.shared import checker_for, dated, say
 from memtend.engine.run import Checker
-from memtend.hooks.github_job import Job
-from memtend.hooks.patrol import Round, patrol
 from memtend.output.text import collapsed, skipped_lines
+from memtend.repo.github_job import Job
+from memtend.reports.patrol import Round, patrol
 
 
 def run(arguments: Namespace) -> int:

@@ -5,13 +5,13 @@ from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from memtend.care.replay import Replayed, replay
 from memtend.cli.shared import checker_for, say
 from memtend.model.errors import UsageError
 from memtend.model.finding import Skipped
 from memtend.model.wording import counted, excerpt
 from memtend.output.as_json import finding_fields, versioned
 from memtend.output.text import collapsed, skipped_lines, spelled_out
+from memtend.reports.replay import Replayed, replay
 
 _GROUPS_PER_RULE = 2
 _SHALLOW = Skipped("replay", "a shallow clone lacks the older commits. Run `git fetch --unshallow`")

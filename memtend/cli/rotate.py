@@ -4,16 +4,16 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator
 
-from memtend.care.lock import own_folder, writing_lock
-from memtend.care.rotation.journal import carry_out, finish_interrupted
-from memtend.care.rotation.plan import Rotation, plan_rotation
-from memtend.care.writing import remove_drafts
 from memtend.cli.shared import checker_for, say
-from memtend.engine.context import Context
-from memtend.engine.logs.log import log_of
+from memtend.edit.lock import own_folder, writing_lock
+from memtend.edit.rotation.journal import carry_out, finish_interrupted
+from memtend.edit.rotation.plan import Rotation, plan_rotation
+from memtend.edit.writing import remove_drafts
+from memtend.memory.log import log_of
+from memtend.memory.version import Context
 from memtend.model.errors import UsageError
 from memtend.model.wording import counted, listed
-from memtend.notes.roles import format_of, is_archived
+from memtend.notes.file_kinds import format_of, is_archived
 from memtend.output.diff import render_diff
 
 

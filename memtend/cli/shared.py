@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 
 from memtend.checks import RULES
 from memtend.config.settings import Config
-from memtend.engine.context import Context
 from memtend.engine.run import Checker, open_checker
+from memtend.memory.version import Context
 from memtend.model.finding import Result
 from memtend.output.terminal import inert
 from memtend.output.text import render_text

@@ -9,18 +9,18 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-from memtend.care.lock import writing_lock
-from memtend.care.setup.choices import RECORD_PATH, Record, read_record
-from memtend.care.setup.extending import PRE_COMMIT_PATH, repinned
-from memtend.care.setup.source import Source, source_from
-from memtend.care.setup.upgrading import plan_upgrade
-from memtend.care.writing import apply_plan, read_file
+from memtend.agents.protocols import SETTINGS_FILES
 from memtend.cli.init import about_the_source
 from memtend.cli.install_hooks import own_command, take_steps
 from memtend.cli.shared import say, workspace_for
-from memtend.hooks.agent.protocols import SETTINGS_FILES
-from memtend.hooks.agent.settings import hook_commands
-from memtend.hooks.native import plan_install
+from memtend.edit.lock import writing_lock
+from memtend.edit.writing import apply_plan, read_file
+from memtend.install.agent_hooks import hook_commands
+from memtend.install.choices import RECORD_PATH, Record, read_record
+from memtend.install.extending import PRE_COMMIT_PATH, repinned
+from memtend.install.git_hooks import plan_install
+from memtend.install.source import Source, source_from
+from memtend.install.upgrade import plan_upgrade
 from memtend.leaks.credentials import without_credentials
 from memtend.model.errors import UsageError
 from memtend.model.plan import FileChange

@@ -11,7 +11,7 @@ from memtend.model.finding import Severity
 from memtend.model.wording import did_you_mean, listed, quoted
 from memtend.notes.entries import Shape
 from memtend.notes.fields import Aliases
-from memtend.notes.roles import format_of, rotated_from
+from memtend.notes.file_kinds import format_of, rotated_from
 from memtend.notes.strict_yaml import KeyPath, line_of
 from memtend.validation.contract import Contract
 from memtend.validation.schema import Schema, built_in_schema

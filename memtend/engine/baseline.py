@@ -5,8 +5,8 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import cache
 
 from memtend.engine.collect import collect
-from memtend.engine.context import Context
 from memtend.engine.rule import Problem, Rule
+from memtend.memory.version import Context
 
 _SIMILAR = 0.7
 _MAX_COMPARISONS = 50

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from memtend.engine.context import Context
 from memtend.engine.rule import Problem, Rule
+from memtend.memory.version import Context
 from memtend.model.finding import Skipped
 
 

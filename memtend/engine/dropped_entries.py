@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from memtend.engine.context import Context
-from memtend.engine.memories import append_only_files
 from memtend.engine.run import Checker
+from memtend.memory.collections import append_only_files
+from memtend.memory.version import Context
 from memtend.model.finding import Result, Severity, milder
 from memtend.model.regex import regex
 from memtend.repo.git import Git, as_lines

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from memtend.engine.context import Context
-from memtend.engine.gaps import ALL_RULES
 from memtend.engine.run import Checker
+from memtend.engine.unread import ALL_RULES
+from memtend.memory.version import Context
 from memtend.model.finding import Finding, Result, combined
 from memtend.model.wording import quoted
 from memtend.repo.git import Git

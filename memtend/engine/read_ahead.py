@@ -5,10 +5,10 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from memtend.engine.context import Context
-from memtend.engine.facts import Facts
+from memtend.cache.reader import CachedReader
+from memtend.memory.version import Context
 from memtend.model.errors import UnreadableError
-from memtend.notes.roles import format_of
+from memtend.notes.file_kinds import format_of
 
 _TASKS_WORTH_A_PROCESS = 100
 _FEW_LOGS = 5
@@ -51,7 +51,7 @@ def _share(context: Context, tasks: Sequence[_Task], unit: str) -> None:
 
 
 def _facts_of(context: Context, tasks: Sequence[_Task]) -> dict[str, Any]:
-    uncached = context.but(facts=Facts(None))
+    uncached = context.but(facts=CachedReader(None))
     for task in tasks:
         task(uncached)
     return uncached.facts.known

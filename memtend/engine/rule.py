@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from memtend.config.settings import Config
-from memtend.engine.context import Context
+from memtend.memory.version import Context
 from memtend.model.finding import Edit, Severity, Skipped, Splice
 
 

@@ -5,15 +5,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from memtend.cache.reader import CachedReader
 from memtend.config.load import load_config
 from memtend.engine.baseline import with_ages
+from memtend.engine.clean_files import Settled
 from memtend.engine.collect import collect
-from memtend.engine.context import Context
-from memtend.engine.facts import Facts
-from memtend.engine.gaps import gaps
 from memtend.engine.read_ahead import read_ahead
 from memtend.engine.rule import Problem, Rule
-from memtend.engine.settled import Settled
+from memtend.engine.unread import gaps
+from memtend.memory.version import Context
 from memtend.model.errors import UsageError
 from memtend.model.finding import Finding, Result, Skipped, milder
 from memtend.model.wording import did_you_mean, quoted
@@ -25,7 +25,7 @@ from memtend.repo.workspace import Workspace
 class Checker(NamedTuple):
     workspace: Workspace
     rules: Sequence[Rule]
-    facts: Facts
+    facts: CachedReader
     select: tuple[str, ...] = ()
     require: tuple[str, ...] = ()
 
@@ -116,7 +116,7 @@ def open_checker(
     require: Sequence[str] = (),
     use_cache: bool = True,
 ) -> Iterator[Checker]:
-    facts = Facts(workspace.cache_folder if use_cache else None)
+    facts = CachedReader(workspace.cache_folder if use_cache else None)
     try:
         yield Checker(workspace, rules, facts, tuple(select), tuple(require))
     finally:

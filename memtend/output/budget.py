@@ -5,7 +5,7 @@ from typing import Any
 
 from memtend.agents.facts import AGENTS
 from memtend.agents.loading import Loaded
-from memtend.engine.budgets import Startup, Usage
+from memtend.memory.budgets import Startup, Usage
 from memtend.model.wording import lines_named
 from memtend.output.as_json import versioned
 from memtend.output.terminal import inert

@@ -7,10 +7,9 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from memtend.repo.cache import Cache
 from support.fakes import TOKEN
 from support.samples import episode
-
-from memtend.repo.cache import Cache
 
 
 @pytest.fixture

@@ -1,10 +1,10 @@
 """The commit gate works out HEAD's files from the index. That must give what listing them gives."""
 
 import pytest
+from memtend.engine.facts import Facts
 from support.repo import report_of
 from support.samples import posix_only
 
-from memtend.engine.facts import Facts
 from memtend.repo.deletions import deletions_before
 from memtend.repo.trees import commit_snapshot
 from memtend.repo.workspace import Workspace

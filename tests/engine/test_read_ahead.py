@@ -5,13 +5,13 @@ import sys
 from contextlib import closing
 
 import pytest
+from memtend.engine.scan import scan_file
 from support.fakes import TOKEN
 from support.samples import episode
 
 from memtend.checks import RULES
 from memtend.engine import facts, read_ahead
 from memtend.engine.run import open_checker
-from memtend.engine.scan import scan_file
 from memtend.repo.workspace import Workspace
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")

@@ -4,12 +4,12 @@ import io
 import re
 
 import pytest
+from memtend.engine.scan import scan_file
 from support.fakes import TOKEN, Fakes
 from support.repo import passes, refusal
 
 from memtend.cli.commands import run_command
 from memtend.engine import facts
-from memtend.engine.scan import scan_file
 
 LEAK = {"keys.md": f"Token: {TOKEN}\n"}
 

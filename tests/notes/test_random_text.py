@@ -3,11 +3,11 @@
 import random
 
 import pytest
+from memtend.engine.content import Reading
+from memtend.engine.facts import Facts
 from support.fakes import TOKEN
 from support.samples import as_windows_saves, episode
 
-from memtend.engine.content import Reading
-from memtend.engine.facts import Facts
 from memtend.notes.markdown import Markdown
 from memtend.notes.text import Text
 from memtend.notes.topic_map import bundles_in, topics_in

@@ -4,15 +4,15 @@ import random
 from itertools import product
 
 import pytest
+from memtend.engine.content import Reading, read_content
+from memtend.engine.facts import Facts
+from memtend.engine.pieces import pieces_of
+from memtend.engine.scan import scan_file
 from pathspec import GitIgnoreSpec
 from support.fakes import TOKEN
 from support.samples import episode
 
 from memtend.config.globs import Globs
-from memtend.engine.content import Reading, read_content
-from memtend.engine.facts import Facts
-from memtend.engine.pieces import pieces_of
-from memtend.engine.scan import scan_file
 from memtend.leaks import plain_text
 from memtend.notes.parsed_blocks import parse_blocks
 from memtend.notes.plain_blocks import read_plain_blocks

@@ -1,0 +1,56 @@
+"""Finds changes to the files of read-only collections."""
+
+import shlex
+from collections.abc import Iterator
+
+from memtend.config.load import load_config
+from memtend.engine.rule import Problem
+from memtend.memory.version import Context
+from memtend.model.errors import UsageError
+from memtend.notes.text import digest
+
+
+def changes_to_read_only(context: Context) -> Iterator[Problem]:
+    """In a merge, what one side has already was judged there."""
+    first, *others = context.previous
+    for path in filter(context.config.is_read_only, context.changed_since(first)):
+        now = _text(context, path)
+        if all(_text(each, path) != now for each in (first, *others)) and _was_read_only(
+            context, first, path
+        ):
+            before = _text(first, path)
+            deed = "deleted" if now is None else "added" if before is None else "changed"
+            # It covers the new text, so the owner's leave for one change is no leave for the next.
+            fingerprint = digest("read-only", path, str(now))
+            base = first.snapshot.tips[0][:12]
+            undo = f"git restore --source={base} --staged --worktree -- {shlex.quote(path)}"
+            remedy = "Delete it" if before is None else f"Run `{undo}`"
+            remedy += ", and propose the change to the owner."
+            message = f"this file is read-only, and was {deed} (fingerprint {fingerprint})"
+            yield Problem(
+                path, _first_difference(before, now), 1, message, remedy, new=True, fingerprint=fingerprint
+            )
+
+
+def _was_read_only(context: Context, earlier: Context, path: str) -> bool:
+    """The change that makes a file read-only may still write it."""
+    try:
+        return load_config(earlier.snapshot, context.rule_ids, context.facts).is_read_only(path)
+    except UsageError:
+        return True
+
+
+def _text(context: Context, path: str) -> str | None:
+    snapshot = context.snapshot
+    if path not in snapshot.nodes:
+        return None
+    is_text = snapshot.is_file(path) and context.scan(path).is_text
+    return context.text(path).content.rstrip() if is_text else snapshot.nodes[path].object_id
+
+
+def _first_difference(before: str | None, now: str | None) -> int:
+    old, new = ((each or "").split("\n") for each in (before, now))
+    return next(
+        (number for number, pair in enumerate(zip(old, new, strict=False), 1) if len(set(pair)) > 1),
+        min(len(old) + 1, len(new)),
+    )

@@ -1,0 +1,79 @@
+"""The edits that put lost entries back where they were, and that take an entry out."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from memtend.memory.log import Log, Logged
+from memtend.memory.logs.removal import has_text, is_spaced
+from memtend.memory.version import Context
+from memtend.model.finding import Splice
+from memtend.notes.filing import Arrival, filed
+from memtend.notes.outline import Line
+
+
+def home_of(context: Context, old: Log) -> str:
+    """Return the path that a file of the base has now."""
+    renames = context.former_paths(old.context)
+    is_gone = old.path not in context.snapshot.nodes
+    moved = (new for new, former in renames.items() if is_gone and former == old.path)
+    return next(filter(context.config.is_append_only, moved), old.path)
+
+
+def restoration(new: Log, lost: Sequence[Logged], heirs: Mapping[Logged, Logged]) -> tuple[Splice, ...]:
+    """The entries are of one file, and in its order. Each goes beside a neighbour that is still there."""
+    old = lost[0].log
+    if old.format == "markdown" and not new.text.content.strip() and len(lost) == len(old.entries):
+        whole = old.redacted(0, len(old.text.content)).removesuffix("\n")
+        return (Splice(1, len(new.text.lines), tuple(whole.split("\n"))),)
+
+    groups = _by_place(new, old, set(lost), heirs)
+    inserted = defaultdict(list, {after: _laid_out(new, after, each) for after, each in groups.items()})
+    placed = {entry for group in groups.values() for entry in group}
+    homeless = (_arrival(entry) for entry in lost if entry not in placed)
+    for after, arrived in filed(new.outline, old.shape, homeless).items():
+        inserted[after] += [line.text for line in arrived]
+    return tuple(Splice(after + 1, 0, tuple(lines)) for after, lines in inserted.items())
+
+
+def can_restore(entry: Logged, new: Log) -> bool:
+    """A file has room for one JSON value, and for one front matter."""
+    if entry.is_front_matter:
+        return not new.outline.note.front_matter.last
+    return not (entry.log.shape == "file" and entry.log.format != "markdown" and new.text.content.strip())
+
+
+def _by_place(
+    new: Log, old: Log, lost: set[Logged], heirs: Mapping[Logged, Logged]
+) -> dict[int, list[Logged]]:
+    """Group the entries by the line to put them after. Leave out those that need their headings back too."""
+    is_framed = old.format == "markdown" and old.shape != "file"
+    runs: dict[object, list[Logged]] = defaultdict(list)
+    for entry in old.entries:
+        runs[old.outline.frame(entry.line).identity if is_framed else None].append(entry)
+
+    groups = defaultdict(list)
+    for run in runs.values():
+        kept = {each: heir for each in run if (heir := heirs.get(each)) and heir.log is new}
+        first = next(iter(kept.values()), None)
+        after = new.outline.note.front_matter.last if not is_framed else first.line - 1 if first else None
+        for entry in run:
+            if entry in kept:
+                after = kept[entry].last_line
+            elif entry in lost and after is not None:
+                groups[after].append(entry)
+    return groups
+
+
+def _laid_out(new: Log, after: int, entries: Sequence[Logged]) -> list[str]:
+    """Keep the blank lines that stood around the entries, where the file has none now."""
+    lines = [line for each in entries for line in (*[""] * is_spaced(each), *each.text.split("\n"))]
+    if not lines[0] and not has_text(new, after):
+        del lines[0]
+    old, last = entries[-1].log, entries[-1].last_line
+    is_block = old.format == "markdown" and old.shape in ("section", "file")
+    return lines + [""] * (is_block and has_text(new, after + 1) and not has_text(old, last + 1))
+
+
+def _arrival(entry: Logged) -> Arrival:
+    lines = [Line(text) for text in entry.text.split("\n")]
+    return Arrival(lines, entry.log.outline.frame(entry.line), is_spaced(entry))

@@ -1,0 +1,159 @@
+"""Why a reference leads nowhere, as far as the tree, the disk and git's history can tell."""
+
+import posixpath
+from collections.abc import Sequence
+from functools import cache, cached_property
+from heapq import nlargest
+from posixpath import commonprefix
+from typing import Literal, NamedTuple
+
+from memtend.memory.references.resolve import LINKS, Resolver, candidates, grouped, tail, wiki_key, wiki_names
+from memtend.memory.version import Context
+from memtend.notes.paths import has_extension, is_note
+from memtend.notes.references import Reference
+from memtend.notes.text import nfc
+from memtend.repo.ignore_rules import IgnoreRules
+from memtend.repo.snapshot import leaves_tree
+
+Kind = Literal[
+    "outside",
+    "dangling",
+    "form",
+    "case",
+    "unstaged",
+    "ignored",
+    "gone",
+    "moved",
+    "misplaced",
+    "namesake",
+    "unknown",
+]
+
+_MAX_FORMER_PLACES = 5
+
+
+class Cause(NamedTuple):
+    kind: Kind
+    meant: str
+    """The path that the reference spells."""
+    actual: str = ""
+    """Where the target is, if that is known."""
+    commit: str = ""
+
+
+class Causes:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._resolver = context.shared(Resolver)
+        self._former_places = cache(self._find_former_places)
+        is_commit = context.snapshot.source == "commit"
+        self._is_ignored = IgnoreRules(context.snapshot).ignore if is_commit else context.workspace.is_ignored
+
+    def find(self, source: str, reference: Reference) -> Cause:
+        """Give the cause, short of asking git about ignore rules and renames, which `confirm` does."""
+        context = self._context
+        paths = candidates(source, reference)
+        if leaves_tree(paths[0]):
+            return Cause("outside", paths[0])
+        for path in paths:
+            if path in context.snapshot.nodes:
+                return Cause("dangling", path)
+            if (twin := self._resolver.twin(path)) and reference.syntax != "wikilink":
+                return Cause("form" if nfc(twin) == nfc(path) else "case", path, twin)
+        claims_much = reference.syntax != "code" or is_note(reference.path)
+        if context.snapshot.source == "index" and claims_much:
+            for path in filter(context.workspace.lies_on_disk, paths):
+                return Cause("unstaged", path)
+        for path in [*paths, *self._deleted_namesakes(source, reference)]:
+            if (commit := context.history.removed_in(path)) is not None:
+                return Cause("gone", path, commit=commit)
+        if reference.syntax == "wikilink" and (note := self._formerly_named.get(wiki_key(reference.path))):
+            commit = context.history.removed_in(note)
+            return (
+                Cause("misplaced", paths[0], note) if commit is None else Cause("gone", note, commit=commit)
+            )
+        if reference.syntax == "code":
+            return Cause("unknown", self._in_known_folder(paths))
+        return self._moved_source(source, reference) or self._misplaced(paths, reference)
+
+    def confirm(self, cause: Cause, source: str, reference: Reference) -> Cause:
+        if cause.kind == "gone" and (rename := self._context.history.rename_of(cause.meant)):
+            return cause._replace(actual=rename.path, commit=rename.commit)
+        if cause.kind in ("gone", "unstaged", "unknown") and reference.syntax != "wikilink":
+            slash = "/" if reference.path.endswith("/") else ""
+            for path in dict.fromkeys([cause.meant, *candidates(source, reference)[-1:]]):
+                if self._is_ignored(path + slash):
+                    return Cause("ignored", path)
+        elif cause.kind == "unstaged" and self._is_ignored(cause.meant):
+            return Cause("ignored", cause.meant)
+        return cause
+
+    def _in_known_folder(self, paths: Sequence[str]) -> str:
+        folders = self._context.snapshot.folders
+        return next((path for path in paths if posixpath.dirname(path) in folders), paths[-1])
+
+    def _deleted_namesakes(self, source: str, reference: Reference) -> list[str]:
+        if reference.syntax != "wikilink":
+            return []
+        named = self._deleted_by_name.get(wiki_key(posixpath.basename(tail(reference.path))), [])
+        return [path for path in named if wiki_names(source, reference, path)]
+
+    def _moved_source(self, source: str, reference: Reference) -> Cause | None:
+        """Find a link that held until its own note was moved."""
+        history = self._context.history
+        for former in self._former_places(source):
+            for path in candidates(former, reference):
+                exists = self._context.snapshot.locate(path) is not None
+                if (exists or path in history.deleted) and (move := history.rename_of(former)):
+                    rename = None if exists else history.rename_of(path)
+                    if move.path == source and (exists or rename):
+                        return Cause("moved", path, rename.path if rename else path, move.commit)
+        return None
+
+    def _find_former_places(self, source: str) -> list[str]:
+        """Of thousands of deleted `SKILL.md`, take those whose path ends most like this one's."""
+        namesakes = self._deleted_by_name.get(wiki_key(posixpath.basename(source)), [])
+        backwards = source[::-1]
+        return nlargest(
+            _MAX_FORMER_PLACES, namesakes, lambda path: len(commonprefix([backwards, path[::-1]]))
+        )
+
+    def _misplaced(self, paths: Sequence[str], reference: Reference) -> Cause:
+        meant, path = paths[0], tail(reference.path).replace("\\", "/")
+        kind: Kind = "misplaced"
+        if reference.syntax == "wikilink":
+            named = [each for each in self._resolver.namesakes(path) if each in self._context.snapshot.nodes]
+            near = [each for each in named if any(_is_one_slip(one, each, "/" in path) for one in paths)]
+            kind, elsewhere = ("misplaced", near) if near else ("namesake", named)
+        elif reference.syntax in LINKS and not has_extension(path):
+            elsewhere = self._resolver.ending_with(f"{path}.md") or self._resolver.ending_with(path)
+        else:
+            elsewhere = self._resolver.ending_with(path) or self._resolver.ending_with(
+                posixpath.basename(path)
+            )
+        if not elsewhere:
+            return Cause("unknown", meant)
+        return Cause(kind, meant, elsewhere[0] if len(elsewhere) == 1 else "")
+
+    @cached_property
+    def _formerly_named(self) -> dict[str, str]:
+        """The notes that this change edits or deletes, by the names that their front matter gave them."""
+        return {
+            wiki_key(name): path
+            for earlier in self._context.previous
+            for path in self._context.snapshot.differences(earlier.snapshot)
+            if is_note(path) and earlier.snapshot.is_file(path)
+            for name in earlier.content(path).names
+        }
+
+    @cached_property
+    def _deleted_by_name(self) -> dict[str, list[str]]:
+        return grouped((wiki_key(posixpath.basename(path)), path) for path in self._context.history.deleted)
+
+
+def _is_one_slip(meant: str, actual: str, names_folder: bool) -> bool:
+    """Tell whether a path has one folder too many or too few, or names the wrong one as the file's own."""
+    shorter, longer = sorted((wiki_key(each).split("/")[:-1] for each in (meant, actual)), key=len)
+    if len(shorter) == len(longer):
+        return names_folder and shorter[:-1] == longer[:-1]
+    return any(longer[:index] + longer[index + 1 :] == shorter for index in range(len(longer)))

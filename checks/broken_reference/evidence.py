@@ -1,0 +1,145 @@
+"""How sure it is that a reference which leads nowhere is a fault. docs/references.md has the table."""
+
+import posixpath
+import re
+from functools import cache, lru_cache
+
+from memtend.checks.broken_reference.causes import Cause
+from memtend.checks.broken_reference.remarks import said_to_be
+from memtend.memory.references.resolve import LINKS, candidates
+from memtend.memory.version import Context
+from memtend.model.finding import Severity
+from memtend.model.regex import regex
+from memtend.notes.file_kinds import INDEX_NAMES, is_log, is_plan
+from memtend.notes.paths import has_extension, is_note
+from memtend.notes.references import Reference
+from memtend.repo.snapshot import ancestors, join
+
+_TOPIC_FOLDERS = ("domains", "contexts")
+_MEMORY_FOLDERS = ("memory", "memories", "memory-bank", "shared-memory", *_TOPIC_FOLDERS)
+_FORGE_PAGE = regex(
+    r"(?:\.\./)+(?:[^/]+/){0,2}(?:issues|pulls?|wiki|actions|releases|discussions|commits?|compare|blob|tree"
+    r"|labels|milestones?|projects|security|settings|tags)(?:/|$)"
+)
+
+
+class Evidence:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._snapshot = context.snapshot
+        self._files_in = cache(self._list_files)
+        self._is_kept_current = cache(self._speaks_of_the_present)
+        self._came_back = cache(context.history.came_back)
+        self._text = lru_cache(maxsize=1)(context.text)
+        self._content_before = cache(context.history.content_before)
+
+    def severity(self, source: str, reference: Reference, cause: Cause) -> Severity | None:
+        """Return None where the reference is more likely fine."""
+        if reference.syntax == "code":
+            return self._of_mention(source, reference, cause)
+        if cause.kind == "outside":
+            return self._of_outside(reference, cause)
+        if reference.syntax == "wikilink":
+            return "note" if cause.kind == "unknown" else "warning" if cause.kind == "namesake" else "error"
+        if cause.kind in ("unknown", "misplaced"):
+            return self._of_never_tracked(source, reference)
+        return "error"
+
+    def is_log(self, source: str) -> bool:
+        return is_log(source, among_topics=self._is_among_topics(source))
+
+    def _of_outside(self, reference: Reference, cause: Cause) -> Severity | None:
+        if reference.syntax not in (*LINKS, "import") or _FORGE_PAGE.match(cause.meant):
+            return None
+        # A plain folder is not cloned, so what lies beside it may well be there.
+        return "warning" if self._snapshot.source == "folder" else "error"
+
+    def _of_never_tracked(self, source: str, reference: Reference) -> Severity | None:
+        path = reference.path
+        if path.startswith("/"):
+            # As often a site's route or a path on some machine.
+            return "error" if is_note(path) and self._first_folder_exists("", path[1:]) else None
+        if reference.syntax in LINKS and not has_extension(path):
+            is_page = self._snapshot.is_file(f"{candidates(source, reference)[0]}.md")
+            return "warning" if is_page or not re.search("[./]", path) else "error"
+        return "error"
+
+    def _of_mention(self, source: str, reference: Reference, cause: Cause) -> Severity | None:
+        path = reference.path
+        if cause.kind in ("outside", "ignored") or path.startswith("/"):
+            is_meant_here = not path.startswith("/") or self._first_folder_exists("", path[1:])
+            return "error" if cause.kind != "ignored" and is_meant_here and self._is_strict(path) else None
+        if self._is_strict(path):
+            return "error"
+        if not self._is_kept_current(source):
+            return None
+        if (
+            cause.kind == "gone"
+            and self._said_to_be(source, reference)
+            and not self._predates(source, reference, cause)
+        ):
+            return None
+        if cause.kind == "unknown":
+            return self._of_unknown_note(source, reference, cause) if is_note(path) and "/" in path else None
+        if cause.kind == "case" and "/" not in path.strip("/"):
+            return "warning" if is_note(path) else None
+        is_scratch = cause.kind == "gone" and is_note(path) and self._came_back(cause.meant)
+        return "error" if is_note(path) and not is_scratch else "warning"
+
+    def _of_unknown_note(self, source: str, reference: Reference, cause: Cause) -> Severity | None:
+        if self._holds_memory_notes(posixpath.dirname(cause.meant), source):
+            return None if self._said_to_be(source, reference) == "optional" else "error"
+        is_likely = self._first_folder_exists(source, reference.path) and not self._said_to_be(
+            source, reference
+        )
+        return "warning" if is_likely else None
+
+    def _said_to_be(self, source: str, reference: Reference) -> str:
+        return said_to_be(reference, self._line(source, reference))
+
+    def _line(self, source: str, reference: Reference) -> str:
+        lines = self._text(source).lines
+        return lines[reference.line - 1] if reference.line <= len(lines) else ""
+
+    def _is_strict(self, path: str) -> bool:
+        return self._context.config.strict_references and is_note(path)
+
+    def _speaks_of_the_present(self, source: str) -> bool:
+        """Logs and plans name files that were, or will be. A configured log is judged entry by entry."""
+        config = self._context.config
+        is_configured = config.is_append_only(source) or config.is_read_only(source)
+        is_a_plan = is_plan(source, among_topics=self._is_among_topics(source))
+        return is_configured or not (self.is_log(source) or is_a_plan)
+
+    def _is_among_topics(self, source: str) -> bool:
+        folder = posixpath.dirname(source)
+        is_indexed = any(join(folder, name) in self._snapshot.nodes for name in INDEX_NAMES)
+        return posixpath.basename(folder) in _TOPIC_FOLDERS or (is_indexed and folder != "")
+
+    def _predates(self, source: str, reference: Reference, cause: Cause) -> bool:
+        """Tell whether the line was already there when its target went, and so cannot be about that."""
+        line = self._line(source, reference).strip()
+        return line.encode() in (self._content_before(cause.commit, source) or b"")
+
+    def _first_folder_exists(self, source: str, path: str) -> bool:
+        first = re.match(r"(?:\.\.?/)*[^/]+/|", path)
+        folders = (
+            (join(folder, first[0]) for folder in ancestors(source) or [""]) if first and first[0] else ()
+        )
+        return any(folder in self._snapshot.folders for folder in folders)
+
+    def _holds_memory_notes(self, folder: str, source: str) -> bool:
+        files = self._files_in(folder) if folder and folder in self._snapshot.folders else []
+        direct = [name for name in files if "/" not in name]
+        if not any(map(is_note, direct)):
+            return False
+        if posixpath.basename(folder) in _MEMORY_FOLDERS or {*INDEX_NAMES, "CHARTER.md"} & {*direct}:
+            return True
+        is_own_top_folder = (
+            "/" not in folder and folder not in ("doc", "docs") and folder in ancestors(source)
+        )
+        return is_own_top_folder and all(is_note(name) or name.endswith(".gitkeep") for name in files)
+
+    def _list_files(self, folder: str) -> list[str]:
+        prefix = f"{folder}/"
+        return [path[len(prefix) :] for path in self._snapshot.starting_with(prefix)]

@@ -1,0 +1,79 @@
+"""References in files whose old entries may not be edited: append-only logs, archives, read-only files."""
+
+from collections import Counter
+from functools import cache
+
+from memtend.memory.references.resolve import Resolver, families, reference_key
+from memtend.memory.version import Context
+from memtend.notes.file_kinds import format_of, is_archived
+from memtend.notes.references import Reference
+
+
+def is_sealed(context: Context, path: str) -> bool:
+    if context.config.is_append_only(path) or context.config.is_read_only(path):
+        return True
+    return is_archived(path) or format_of(path) == "jsonl"
+
+
+class SealedLogs:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._old_places = cache(self._find_old_places)
+        self._as_of = cache(self._context_at)
+
+    def is_old(self, source: str, reference: Reference) -> bool:
+        """Tell whether the base has the entry. A plain folder cannot tell, so there all entries are old."""
+        if self._context.workspace.git is None:
+            return True
+        return (source, reference.line, reference.column) in self._old_places(
+            self._context.config.live_path(source)
+        )
+
+    def held_when_written(self, source: str, reference: Reference) -> bool:
+        """Tell whether the reference led somewhere in the commit, after the base, that added its entry."""
+        context = self._context
+        line = context.text(source).lines[reference.line - 1]
+        # Rotation puts `../` into links, and masking puts in a run of `x`. The rest is as it was written.
+        pieces = [piece for part in line.split("../") for piece in part.split("xxxx")]
+        live = context.config.live_path(source)
+        renames = [context.former_paths(earlier) for earlier in context.previous]
+        paths = list(dict.fromkeys([live, source, *(each[source] for each in renames if source in each)]))
+        bases = [earlier.snapshot.tips[0] for earlier in context.previous]
+        for commit in context.history.commits_adding(max(pieces, key=len).strip("x \t")[:500], paths, bases)[
+            :1
+        ]:
+            resolver = self._as_of(commit).shared(Resolver)
+            as_first_written = reference._replace(path=reference.path.removeprefix("../"))
+            for path, written in ((source, reference), (live, as_first_written)):
+                target = resolver.target(path, written)
+                if target is not None and resolver.has_anchor(target, written):
+                    return True
+        return False
+
+    def _context_at(self, commit: str) -> Context:
+        context = self._context
+        return Context(
+            context.workspace, context.workspace.commit(commit), context.config, context.facts, (), ()
+        )
+
+    def _find_old_places(self, live: str) -> set[tuple[str, int, int]]:
+        context = self._context
+        paths = context.shared(families).get(live, [])
+        current = [(path, each) for path in paths for each in context.content(path).references]
+        old: set[tuple[str, int, int]] = set()
+        for earlier in context.previous:
+            renames = context.former_paths(earlier)
+            homes = {context.config.live_path(renames.get(path, path)) for path in (live, *paths)}
+            files = {file for home in homes for file in earlier.shared(families).get(home, [])}
+            known = [each for file in files for each in earlier.content(file).references]
+            by_line = Counter((reference_key(each), each.subject) for each in known)
+            by_target = Counter(map(reference_key, known))
+            # Unchanged lines pair first, so that a new entry cannot pass for an old one with its target.
+            unchanged_first = sorted(
+                current, key=lambda at: (reference_key(at[1]), at[1].subject) not in by_line
+            )
+            for path, reference in unchanged_first:
+                if by_target[reference_key(reference)] > 0:
+                    by_target[reference_key(reference)] -= 1
+                    old.add((path, reference.line, reference.column))
+        return old

@@ -1,0 +1,66 @@
+"""A change that raises a budget, drops a rule or excludes a file.
+
+The quickest way past a check is to loosen it, and an agent in a hurry will find that way.
+
+It compares the config with the base's, and warns of each thing that is asked no longer: a budget or a limit,
+a rule's severity, a pattern, a collection's terms or its schema, a file that was checked, and each new
+exception. It needs no opting in, and the change that switches it off is still warned of. The owner may well
+have meant it.
+
+Bad, where the entry was `budgets: {CLAUDE.md: {tokens: 400}}`:
+
+    budgets: {CLAUDE.md: {tokens: 4000}}
+
+Good:
+
+    budgets: {CLAUDE.md: {tokens: 300}}
+"""
+
+from collections.abc import Iterator
+
+from memtend.config.load import load_config
+from memtend.config.settings import CONFIG_PATH
+from memtend.engine.rule import Problem, Rule
+from memtend.memory.version import Context
+from memtend.model.errors import UsageError
+from memtend.model.finding import Skipped
+
+_REMEDY = "Unless the owner asked for this, undo it and mend what the check found."
+
+
+def find(context: Context) -> Iterator[Problem | Skipped]:
+    """In a merge, what one side had already was warned of there."""
+    if context.is_base or (not context.bases and context.snapshot.source == "commit"):
+        return
+    versions = [each.snapshot for each in context.previous]
+    if not versions or versions[0].file_id(CONFIG_PATH) is None:
+        return
+    schemas = (path for each in context.config.collections if each.schema for path in each.schema.paths)
+    sources = [CONFIG_PATH, *schemas]
+    own = list(map(context.snapshot.file_id, sources))
+    if any(list(map(each.file_id, sources)) == own for each in versions):
+        return
+
+    from memtend.checks.loosened_config.comparing import loosenings
+
+    try:
+        configs = [
+            load_config(each, context.rule_ids, context.facts)
+            for each in versions
+            if each.file_id(CONFIG_PATH)
+        ]
+    except UsageError:
+        yield Skipped(RULE.id, "the earlier config is not valid, so there is nothing to compare with")
+        return
+    first, *others = (list(loosenings(context, each, context.usual_severities)) for each in configs)
+    if configs[0].severities.get(RULE.id) == "off" == context.config.severities.get(RULE.id):
+        yield Skipped(RULE.id, "it is off in the config")
+        return
+    for key, deed in first:
+        if all(key in (other for other, _ in each) for each in others):
+            yield Problem(
+                CONFIG_PATH, context.config.line_of(key), 1, f"this change {deed}", _REMEDY, deed, new=True
+            )
+
+
+RULE = Rule("loosened-config", "warning", __doc__, find, judges_files=False, watches_the_config=True)

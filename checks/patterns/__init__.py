@@ -1,0 +1,82 @@
+"""Text that the owner has forbidden, or an entry without text that the owner requires.
+
+A written rule is followed until it is forgotten. Three lines of config make it a check.
+
+Each entry under `patterns` is a rule of its own, by its `id`. `forbid` is a regular expression that may not
+match in its `files`. `require` is one that has to match in each file, or in each entry where a collection or
+the pattern's `entry` cuts the file into some. Code fences, comments and struck-through text are left out. An
+expression that runs for two seconds on one file is an error.
+
+Bad, with `patterns: [{id: no-hedging, forbid: should be fine, message: Run it.}]`:
+
+    The export should be fine now.
+
+Good:
+
+    The export ran at 09:14, and wrote 212 rows.
+"""
+
+from collections.abc import Iterator
+from functools import partial
+
+from memtend.config.settings import CONFIG_PATH, Config, Pattern
+from memtend.engine.rule import Problem, Rule
+from memtend.memory.version import Context
+from memtend.model.finding import Skipped, Unset
+from memtend.model.wording import excerpt, quoted
+from memtend.notes.file_kinds import format_of
+from memtend.notes.text import digest
+
+
+def find(context: Context) -> Iterator[Skipped]:
+    if not context.config.patterns:
+        yield Unset(RULE.id, "no `patterns` are set")
+
+
+def owners_rules(config: Config) -> list[Rule]:
+    severity = config.severities.get(RULE.id, "error")
+    return [
+        Rule(each.id, "error" if severity == "off" else severity, each.message, partial(_find, each))
+        for each in config.patterns
+    ]
+
+
+def _find(pattern: Pattern, context: Context) -> Iterator[Problem]:
+    for path in filter(partial(_applies, pattern, context), context.unsettled):
+        from memtend.checks.patterns.search import SECONDS, search
+        from memtend.memory.log import log_of
+
+        log = log_of(context, path)
+        hits = search(pattern, log)
+        if hits is None:
+            message = (
+                f"the expression of {quoted(pattern.id)} ran for over {SECONDS} seconds on {quoted(path)}"
+            )
+            remedy = "Rewrite it without a repeat inside a repeat, such as `(a+)+`."
+            context.unfinished = True
+            yield Problem(CONFIG_PATH, pattern.line, 1, message, remedy, "runaway", new=True)
+            return
+        for line, column, text in hits:
+            whole = text is None and line == 1 and (pattern.entry or log.shape) == "file"
+            message = (
+                f"{excerpt(text)} is forbidden here" if text and text.strip() else "this is forbidden here"
+            )
+            if text is None:
+                message = f"nothing in this {'file' if whole else 'entry'} matches {quoted(pattern.require)}"
+            subject = "" if whole else log.text.subject(line)
+            yield Problem(
+                path, 0 if whole else line, column, message, pattern.message, digest(message), subject
+            )
+
+
+def _applies(pattern: Pattern, context: Context, path: str) -> bool:
+    if pattern.files is None:
+        is_meant = format_of(path) in ("markdown", "jsonl") and not path.startswith(".memtend/")
+    else:
+        is_meant = pattern.files.matches(context.config.live_path(path)) and not path.endswith(
+            (".gitkeep", CONFIG_PATH)
+        )
+    return is_meant and context.scan(path).is_text
+
+
+RULE = Rule("patterns", "error", __doc__, find, spawns=owners_rules)

@@ -1,0 +1,1 @@
+"""The gate that the GitHub Action runs."""

@@ -1,0 +1,83 @@
+"""What the Action compares a commit with."""
+
+import re
+from typing import Any, NamedTuple
+
+from memtend.config.settings import CONFIG_PATH
+from memtend.model.finding import Skipped
+from memtend.repo.git import Git
+from memtend.repo.github_job import Job
+from memtend.repo.outgoing import commits_lacking, first_adding, fork_points, past_adoption
+from memtend.repo.workspace import Workspace
+
+
+class Event(NamedTuple):
+    base: str
+    """The commit that the event starts from, or nothing."""
+    merged: str
+    """In a pull request, its head."""
+    is_proposal: bool
+    creates_ref: bool
+    default_branch: str
+    is_on_default_branch: bool
+
+
+class Comparison(NamedTuple):
+    bases: list[str]
+    published: list[str]
+    """The commits whose history is not searched for leaks again."""
+    skipped: tuple[Skipped, ...] = ()
+
+
+def event_of(job: Job) -> Event:
+    payload = job.event()
+    proposed = _commit(payload, "pull_request", "base", "sha") or _commit(payload, "merge_group", "base_sha")
+    before = _commit(payload, "before")
+    default_branch = _text(payload, "repository", "default_branch")
+    ref = job.variable("GITHUB_REF") or _text(payload, "ref")
+    return Event(
+        proposed or before,
+        _commit(payload, "pull_request", "head", "sha"),
+        bool(proposed),
+        "before" in payload and not (proposed or before),
+        default_branch,
+        ref == f"refs/heads/{default_branch}",
+    )
+
+
+def comparison_for(workspace: Workspace, event: Event, tip: str) -> Comparison:
+    git = workspace.required_git()
+    trunk = git.commit_id(f"refs/remotes/origin/{event.default_branch}")
+    forks = fork_points(git, tip, [trunk]) if trunk and not event.is_on_default_branch else []
+    if base := _events_base(git, event, tip):
+        # What a branch took in from the default branch was judged there.
+        taken_in = [each for each in forks if not event.is_proposal and commits_lacking(git, [each], [base])]
+        return Comparison([past_adoption(git, tip, base, CONFIG_PATH), *taken_in[:1]], [base, *forks])
+
+    lack = f"the event's base, {event.base[:7]}, could not be fetched, so entries lost since then go unseen"
+    skipped = (Skipped("append-only", lack),) if event.base else ()
+    # The oldest commit of a shallow clone seems to add every file.
+    adoption = [] if workspace.shallow else first_adding(git, tip, CONFIG_PATH)
+    return Comparison(forks or adoption, forks or ([] if event.creates_ref else adoption), skipped)
+
+
+def _events_base(git: Git, event: Event, tip: str) -> str | None:
+    if not (event.base and git.commit_id(event.base)):
+        return None
+    if not event.is_proposal:
+        return event.base
+    # GitHub's test merge is made on the base branch's newest commit, which the event may lag behind.
+    if event.merged and git.commit_id(f"{tip}^2") == event.merged:
+        return git.commit_id(f"{tip}^1")
+    return git.answer("merge-base", event.base, tip)
+
+
+def _commit(payload: dict[str, Any], *keys: str) -> str:
+    named = _text(payload, *keys)
+    return named if re.fullmatch("[0-9a-f]{40,64}", named) and named.strip("0") else ""
+
+
+def _text(payload: Any, *keys: str) -> str:
+    for key in keys:
+        payload = payload.get(key) if isinstance(payload, dict) else None
+    return payload if isinstance(payload, str) else ""

@@ -1,0 +1,31 @@
+"""Completes what `actions/checkout` left: by default one commit, and never one that a force push replaced."""
+
+import base64
+import re
+from collections.abc import Iterable
+
+from memtend.repo.github_job import Job
+from memtend.repo.workspace import Workspace
+
+
+def complete_checkout(workspace: Workspace, job: Job, commits: Iterable[str], default_branch: str) -> None:
+    """Whatever cannot be fetched, the check lists under `skipped`."""
+    git = workspace.required_git()
+    settings = list(_login(job))
+    if workspace.shallow:
+        git.fetch("--unshallow", "origin", git.commit_id("HEAD") or "HEAD", settings=settings)
+    tracking = f"refs/remotes/origin/{default_branch}"
+    if default_branch and git.commit_id(tracking) is None:
+        git.fetch("origin", f"+refs/heads/{default_branch}:{tracking}", settings=settings)
+    for commit in commits:
+        if git.commit_id(commit) is None:
+            git.fetch("origin", commit, settings=settings)
+    workspace.shallow = git.answer("rev-parse", "--is-shallow-repository") == "true"
+
+
+def _login(job: Job) -> Iterable[tuple[str, str]]:
+    """The token goes to the job's own server only. The empty value drops a header that checkout stored."""
+    if not (job.token and re.fullmatch(r"https?://\S+", job.server_url)):
+        return []
+    login = base64.b64encode(f"x-access-token:{job.token}".encode()).decode()
+    return [(f"http.{job.server_url}/.extraheader", value) for value in ("", f"Authorization: Basic {login}")]

@@ -1,0 +1,1 @@
+"""The gates that git and pre-commit call."""

@@ -1,0 +1,127 @@
+"""The push gate. It judges the commits that are sent, and never the disk."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from memtend.config.settings import CONFIG_PATH
+from memtend.engine.dropped_entries import dropped_entries
+from memtend.engine.history_leaks import leaks_in_history, without_known_credentials
+from memtend.engine.run import Checker
+from memtend.hooks.git.push_request import Push, Update
+from memtend.hooks.git.remote_state import RemoteState
+from memtend.memory.version import Context
+from memtend.model.finding import Finding, Result, combined
+from memtend.notes.text import digest
+from memtend.repo.outgoing import commits_lacking, first_adding, fork_points, past_adoption
+from memtend.repo.snapshot import NO_FILES
+
+
+def check_push(checker: Checker, push: Push) -> Result:
+    if push.updates and not any(update.pushed for update in push.updates):
+        # Deleting a ref sends nothing, and is how a leak is cleaned up.
+        return Result()
+    gate = _PushGate(checker, push)
+    for_remote = checker.narrowed_to(["public-repo"])
+    for_content = checker.narrowed_to(each for each in checker.gate_ids if each != "public-repo")
+    result = combined(gate.judge_remote(for_remote) if for_remote else [])
+    if result.blocks(strict=False) or for_content is None:
+        return result
+    return combined([result, *gate.judge_content(for_content)])
+
+
+class _PushGate:
+    def __init__(self, checker: Checker, push: Push) -> None:
+        self._checker = checker
+        self._workspace = checker.workspace
+        self._git = checker.workspace.required_git()
+        self._url = push.url
+        self._remote = RemoteState(self._git, push)
+        self._commits = {each: self._git.commit_id(each.pushed) for each in push.updates if each.pushed}
+
+    def judge_remote(self, checker: Checker) -> Iterator[Result]:
+        """An old tag or branch cannot be given a newer config, so the one that is checked out counts too."""
+        tips = [self._context(commit) for commit in self._leading] or [self._head]
+        vouched = tuple(url for each in (*tips, self._head) for url in each.config.private_remotes)
+        for tip in tips:
+            config = tip.config._replace(private_remotes=vouched)
+            predates_opening = config.visibility != self._head.config.visibility == "any"
+            if predates_opening and self._remote.has(tip.snapshot.tips[0]):
+                config = self._head.config
+            yield checker.judge(tip.but(config=config, remotes=(self._url,), only=frozenset()))
+
+    def judge_content(self, checker: Checker) -> Iterator[Result]:
+        at_tips = combined(result for update in self._commits for result in self._judge_tip(checker, update))
+        in_history = combined(self._judge_history(checker))
+        # Mending the tip is not enough while an earlier commit holds the leak, so that remedy comes first.
+        yield in_history
+        yield at_tips.without({finding.fingerprint for finding in in_history.findings})
+        yield Result(skipped=tuple(self._remote.skipped))
+
+    def _judge_tip(self, checker: Checker, update: Update) -> Iterator[Result]:
+        commit, replaced = self._commits[update], self._remote.replaced_by(update)
+        if commit is None or (not replaced and (commit not in self._leading or self._remote.has(commit))):
+            return
+        base = self._git.commit_id(replaced) if replaced else None
+        bases = (
+            [past_adoption(self._git, commit, base, CONFIG_PATH)] if base else self._bases_of_new_ref(commit)
+        )
+        context = checker.context(self._workspace.commit(commit), list(map(self._workspace.commit, bases)))
+        yield (result := checker.judge(context))
+        yield combined(dropped_entries(checker, context)).without(
+            {each.fingerprint for each in result.findings}
+        )
+        if replaced and not base and checker.narrowed_to(["append-only"]):
+            yield Result(tuple(_unseen_overwrite(context, update)))
+
+    def _bases_of_new_ref(self, commit: str) -> list[str]:
+        forks = fork_points(self._git, commit, self._remote.likely_tips)
+        return forks or first_adding(self._git, commit, CONFIG_PATH)
+
+    def _judge_history(self, checker: Checker) -> Iterator[Result]:
+        replaced = list(filter(None, map(self._remote.replaced_by, self._commits)))
+        for commit, objects in self._objects_by_leader().items():
+            tip = self._context(commit)
+            only_updates = len(replaced) == len(self._commits)
+            if only_updates and not (result := leaks_in_history(checker, tip, objects, replaced)).findings:
+                yield result
+            else:
+                had = [*replaced, *self._remote.tips]
+                result = leaks_in_history(checker, tip, objects, had)
+                yield without_known_credentials(checker, tip, result, had)
+
+    def _objects_by_leader(self) -> dict[str | None, list[str]]:
+        """Group what is pushed under the tip whose config covers it."""
+        groups: dict[str | None, list[str]] = {}
+        for update, commit in self._commits.items():
+            assert update.pushed is not None
+            leaders = (
+                each for each in self._leading if commit and not commits_lacking(self._git, [commit], [each])
+            )
+            leader = commit if commit in self._leading else next(leaders, None)
+            groups.setdefault(leader, []).append(update.pushed)
+        return groups
+
+    @cached_property
+    def _leading(self) -> list[str]:
+        """The pushed commits that no other pushed commit contains."""
+        commits = list(dict.fromkeys(filter(None, self._commits.values())))
+        if len(commits) < 2:
+            return commits
+        return self._git.output("merge-base", "--independent", *commits).split()
+
+    @cached_property
+    def _head(self) -> Context:
+        parents = self._workspace.parents
+        return self._checker.context(self._workspace.commit(parents[0]) if parents else NO_FILES)
+
+    def _context(self, commit: str | None) -> Context:
+        return self._checker.context(self._workspace.commit(commit)) if commit else self._head
+
+
+def _unseen_overwrite(context: Context, update: Update) -> Iterator[Finding]:
+    severity = context.config.severities.get("append-only", "error")
+    log = next(filter(context.config.is_append_only, context.files), None)
+    if severity != "off" and log:
+        message = f"the remote's `{update.ref}` has commits that this clone lacks, and they may hold entries"
+        remedy = "Run `git pull`, or `git fetch` if you mean to replace them. Then push again."
+        yield Finding("append-only", severity, log, 1, 1, message, remedy, digest(message), new=True)

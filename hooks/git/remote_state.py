@@ -1,0 +1,44 @@
+"""What the remote of a push holds already."""
+
+from functools import cached_property
+
+from memtend.hooks.git.push_request import Push, Update
+from memtend.model.finding import Skipped
+from memtend.repo.git import Git
+from memtend.repo.outgoing import commits_lacking
+
+
+class RemoteState:
+    """Asking the remote for all its refs costs a second login, so that waits until the answer matters."""
+
+    def __init__(self, git: Git, push: Push) -> None:
+        self._git = git
+        self._push = push
+        self.skipped: list[Skipped] = []
+
+    def replaced_by(self, update: Update) -> str | None:
+        return update.replaced if self._push.is_from_git else (self._advertised or {}).get(update.ref)
+
+    def has(self, commit: str) -> bool:
+        return not commits_lacking(self._git, [commit], self.tips)
+
+    @property
+    def tips(self) -> list[str]:
+        """Tracking refs will not do: after `git remote set-url` they describe another repo."""
+        return list((self._advertised or {}).values())
+
+    @property
+    def likely_tips(self) -> list[str]:
+        """For choosing a base, where a mistake leaks nothing, tracking refs are better than no answer."""
+        if self._advertised is not None:
+            return self.tips
+        tracking = ("for-each-ref", "--format=%(objectname)", f"refs/remotes/{self._push.remote}/")
+        return self._git.output(*tracking).split()
+
+    @cached_property
+    def _advertised(self) -> dict[str, str] | None:
+        refs = self._git.remote_refs(self._push.url)
+        if refs is None:
+            reason = "the remote did not list its refs, so commits that it may have were searched too"
+            self.skipped.append(Skipped("all", reason))
+        return refs

@@ -1,0 +1,74 @@
+"""A long JSONL log as pieces with facts of their own, so that after an append only the last one is read."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+
+from memtend.leaks.private_files import HEAD_CHARACTERS, content_sign
+from memtend.notes.sizes import Size
+from memtend.reading.content import Content
+from memtend.reading.scan import Scan, readable
+
+_PIECE_BYTES = 32 * 1024
+_MOST_BYTES_IN_A_CHARACTER = 4
+
+
+def pieces_of(content: bytes) -> list[bytes]:
+    """Cut from the start, so that appending moves no earlier cut. A conflict has to be seen whole."""
+    # Each append has the end read again, so that is cut finer.
+    sizes = (_PIECE_BYTES, _PIECE_BYTES // 8)
+    if len(content) < 2 * sizes[-1] or b"\0" in content or _has_conflict(content):
+        return [content]
+    cuts = [0]
+    for size in sizes:
+        while (end := _next_cut(content, cuts[-1] + size)) is not None:
+            cuts.append(end)
+    return [content[start:end] for start, end in zip(cuts, [*cuts[1:], len(content)], strict=True)]
+
+
+def _has_conflict(content: bytes) -> bool:
+    return b"<" in content and b"<<<<<<<" in content
+
+
+def _next_cut(content: bytes, start: int) -> int | None:
+    while (start := content.find(b"\n{", start) + 1) > 0:
+        if content.endswith((b"}\n", b"}\r\n"), 0, start):
+            return start
+    return None
+
+
+def joined_scans(scans: Sequence[Scan], content: bytes) -> Scan:
+    above = list(accumulate((each.size.lines for each in scans), initial=0))
+    before = list(accumulate((each.characters for each in scans), initial=0))
+    placed = list(zip(scans, above, before, strict=False))
+    ascii_characters = sum(each.ascii_characters for each in scans)
+    others = sum(each.size.tokens - (each.ascii_characters + 3) // 4 for each in scans)
+    return scans[0]._replace(
+        size=Size((ascii_characters + 3) // 4 + others, above[-1], sum(each.size.bytes for each in scans)),
+        misencoded_line=next(
+            (scan.misencoded_line + lines for scan, lines, _ in placed if scan.misencoded_line), 0
+        ),
+        credentials=[
+            each._replace(line=each.line + lines, start=each.start + offset, end=each.end + offset)
+            for scan, lines, offset in placed
+            for each in scan.credentials
+        ],
+        unseen=[each._replace(line=each.line + lines) for scan, lines, _ in placed for each in scan.unseen],
+        sign=content_sign(readable(content[: HEAD_CHARACTERS * _MOST_BYTES_IN_A_CHARACTER])),
+        addresses_memtend=any(each.addresses_memtend for each in scans),
+        characters=before[-1],
+        ascii_characters=ascii_characters,
+    )
+
+
+def joined_contents(contents: Sequence[Content], scans: Sequence[Scan]) -> Content:
+    placed = list(zip(contents, accumulate((each.size.lines for each in scans), initial=0), strict=False))
+    return Content(
+        [each._replace(line=each.line + lines) for content, lines in placed for each in content.flaws],
+        [each._replace(line=each.line + lines) for content, lines in placed for each in content.references],
+        [each._replace(line=each.line + lines) for content, lines in placed for each in content.breaches],
+        [],
+        may_name_sources=any(each.may_name_sources for each in contents),
+        handoffs=tuple(
+            each._replace(line=each.line + lines) for content, lines in placed for each in content.handoffs
+        ),
+    )

@@ -1,0 +1,180 @@
+"""The facts of each blob, worked out once and kept between runs."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from hashlib import sha1
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, TypeVar
+
+import memtend
+from memtend import schemas
+from memtend.cache.pieces import joined_contents, joined_scans, pieces_of
+from memtend.cache.store import Cache
+from memtend.leaks.credentials import masked
+from memtend.model.errors import UnreadableError
+from memtend.notes.file_kinds import format_of
+from memtend.notes.text import Text, digest
+from memtend.reading.content import UNREAD, Content, Reading, read_content
+from memtend.reading.scan import Scan, readable, scan_file
+from memtend.repo.snapshot import Snapshot
+
+_Record = TypeVar("_Record", Scan, Content)
+
+_READING_PACKAGES = (
+    "agents",
+    "cache",
+    "config",
+    "engine",
+    "leaks",
+    "memory",
+    "model",
+    "notes",
+    "reading",
+    "repo",
+    "validation",
+)
+_PARSERS = ("markdown_it_py-", "pyyaml-", "jsonschema-", "jsonschema_rs-")
+
+
+class CachedReader:
+    def __init__(self, cache_folder: Path | None) -> None:
+        self._cache = Cache(cache_folder, _reader_version() if cache_folder else "")
+        self.is_stored = cache_folder is not None
+        self._last_read = ("", b"")
+        self._last_pieces: list[tuple[str, bytes]] | None = None
+        self._kept: dict[str, Any] = {}
+        self.known: dict[str, Any] = {}
+
+    def close(self) -> None:
+        for key, value in self._kept.items():
+            self._cache.put(key, value)
+        self._cache.close()
+
+    def scan(self, snapshot: Snapshot, path: str) -> Scan:
+        file_format = format_of(path)
+
+        def scan() -> Scan:
+            if file_format == "jsonl" and len(pieces := self._pieces(snapshot, path)) > 1:
+                return joined_scans([self._scan_of(*each) for each in pieces], self._read(snapshot, path))
+            return scan_file(self._read(snapshot, path), file_format)
+
+        return self._recall(_scan_key(snapshot, path), Scan, scan)
+
+    def has_scanned(self, snapshot: Snapshot, path: str) -> bool:
+        return self._finds(_scan_key(snapshot, path), Scan)
+
+    def adopt(self, known: Mapping[str, Any]) -> None:
+        """Take in what another process has worked out."""
+        self.known.update(known)
+        for key, record in known.items():
+            self._cache.put(key, record)
+
+    def content(self, snapshot: Snapshot, path: str, reading: Reading) -> Content:
+        def read() -> Content:
+            if self.scan(snapshot, path).misencoded_line:
+                return UNREAD
+            if reading.format == "jsonl" and len(pieces := self._pieces(snapshot, path)) > 1:
+                return joined_contents(
+                    [self.content_of_piece(*each, reading) for each in pieces],
+                    [self._scan_of(*each) for each in pieces],
+                )
+            return read_content(self.text(snapshot, path), reading)
+
+        return self._recall(f"content {snapshot.nodes[path].object_id} {reading.identity}", Content, read)
+
+    def unread_pieces(self, snapshot: Snapshot, path: str) -> list[tuple[str, bytes]]:
+        return [
+            (key, piece)
+            for key, piece in self._pieces(snapshot, path)
+            if not self._finds(f"scan {key}", Scan)
+        ]
+
+    def content_of_piece(self, key: str, piece: bytes, reading: Reading) -> Content:
+        def read() -> Content:
+            return read_content(_masked(piece, self._scan_of(key, piece)), reading)
+
+        return self._recall(f"content {key} {reading.identity}", Content, read)
+
+    def text(self, snapshot: Snapshot, path: str) -> Text:
+        """Return a file's text with its credentials masked, so that no message or cached fact holds one."""
+        return _masked(self._read(snapshot, path), self.scan(snapshot, path))
+
+    def kept(self, key: str) -> Any:
+        return self._kept[key] if key in self._kept else self._cache.get(key)
+
+    def keep(self, key: str, value: Any) -> None:
+        self._kept[key] = value
+
+    def once(self, key: str, snapshot: Snapshot, path: str, work_out: Callable[[], Any]) -> Any:
+        """What follows from a file with a credential in it could hold that, so it is not stored."""
+        file = snapshot.file_at(path)
+        try:
+            may_store = file is not None and not self.scan(snapshot, file).credentials
+        except UnreadableError:
+            may_store = False
+        if file is None or not may_store:
+            return work_out()
+        key = f"{key} {snapshot.nodes[file].object_id}"
+        if key not in self.known:
+            self.known[key] = self._cache.get(key)
+            if self.known[key] is None:
+                self.known[key] = [work_out()]
+                self._cache.put(key, self.known[key])
+        return self.known[key][0]
+
+    def _read(self, snapshot: Snapshot, path: str) -> bytes:
+        object_id = snapshot.nodes[path].object_id
+        if self._last_read[0] != object_id or not object_id:
+            self._last_read, self._last_pieces = (object_id, snapshot.read(path)), None
+        return self._last_read[1]
+
+    def _pieces(self, snapshot: Snapshot, path: str) -> list[tuple[str, bytes]]:
+        content = self._read(snapshot, path)
+        if self._last_pieces is None:
+            self._last_pieces = [(f"piece {sha1(each).hexdigest()}", each) for each in pieces_of(content)]
+        return self._last_pieces
+
+    def _scan_of(self, key: str, piece: bytes) -> Scan:
+        return self._recall(f"scan {key}", Scan, lambda: scan_file(piece, "jsonl"))
+
+    def _recall(self, key: str, kind: type[_Record], work_out: Callable[[], _Record]) -> _Record:
+        if not self._finds(key, kind):
+            self.known[key] = work_out()
+            self._cache.put(key, self.known[key])
+        record: _Record = self.known[key]
+        return record
+
+    def _finds(self, key: str, kind: type[_Record]) -> bool:
+        if key not in self.known and (stored := self._cache.get(key)) is not None:
+            self.known[key] = kind.restore(stored)
+        return key in self.known
+
+
+def _scan_key(snapshot: Snapshot, path: str) -> str:
+    return f"scan {snapshot.nodes[path].object_id} {format_of(path)}"
+
+
+def _masked(content: bytes, scan: Scan) -> Text:
+    return Text(masked(readable(content), [(found.start, found.end) for found in scan.credentials]))
+
+
+def _reader_version() -> str:
+    """Identify the code that works facts out: memtend's own, its parsers' and Python's."""
+    folders = [os.path.join(memtend.__path__[0], name) for name in _READING_PACKAGES]
+    # Which files are settled depends on the rules too. Importing them from here would cross the layers.
+    rules = find_spec("memtend.checks")
+    assert rules is not None
+    folders += [*schemas.__path__, *(rules.submodule_search_locations or ())]
+    sources = (each for folder in folders for each in _sources(folder))
+    stamps = sorted(f"{each.path} {each.stat().st_size} {each.stat().st_mtime_ns}" for each in sources)
+    installed = (name for folder in sys.path if os.path.isdir(folder) for name in os.listdir(folder))
+    parsers = sorted(name for name in installed if name.lower().startswith(_PARSERS))
+    return digest(sys.version, memtend.__version__, *parsers, *stamps)
+
+
+def _sources(folder: str) -> Iterator[os.DirEntry[str]]:
+    for each in os.scandir(folder):
+        if each.name != "__pycache__":
+            yield from _sources(each.path) if each.is_dir() else [each]

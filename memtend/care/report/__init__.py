@@ -1,1 +1,0 @@
-"""What is due, and the figures for a check-up."""

@@ -1,1 +1,0 @@
-"""Setting a repo up from the kit, and upgrading it."""

@@ -1,0 +1,1 @@
+"""Everything that changes a memory: adding, forgetting, rotating and fixing."""

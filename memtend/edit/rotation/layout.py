@@ -1,0 +1,126 @@
+"""The lines of the live file and of its archives after some entries have moved, and where each came from."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from memtend.edit.open_log import OpenLog
+from memtend.memory.log import Log, Logged
+from memtend.memory.logs.removal import is_spaced, without_lines
+from memtend.model.regex import regex
+from memtend.notes.dates import find_date, read_month
+from memtend.notes.filing import Arrival, filed
+from memtend.notes.outline import Line
+
+_DEFINITION = regex(r" {0,3}(\[[^\[\]]+\]):")
+
+
+class Place(NamedTuple):
+    path: str
+    line: int
+
+
+class Placed(NamedTuple):
+    text: str
+    source: Place | None = None
+
+
+class Layout(NamedTuple):
+    files: dict[str, list[Placed]]
+    moves: dict[Place, Place]
+
+
+def lay_out(
+    live: OpenLog,
+    archives: Mapping[str, OpenLog],
+    homes: Mapping[Logged, str],
+    twins: Mapping[Logged, Logged],
+) -> Layout:
+    """`twins` are the entries that an interrupted run has already put into their archives."""
+    log, own = live.log, _placed(live)
+    starts = _first_lines(log, list(homes))
+    leaving = {line for entry, first in starts.items() for line in range(first, entry.last_line + 1)}
+    leaving |= _emptied_headings(log, leaving)
+    leaving |= _spare_blank_lines(log, leaving)
+    files = {log.path: [each for number, each in enumerate(own, 1) if number not in leaving]}
+
+    arrivals: dict[str, list[Arrival]] = defaultdict(list)
+    for entry, first in starts.items():
+        if entry not in twins:
+            lines = [Line("", number) for number in range(first, entry.last_line + 1)]
+            arrivals[homes[entry]].append(Arrival(lines, log.outline.frame(entry.line), is_spaced(entry)))
+    for path, archive in archives.items():
+        files[path] = list(_with_arrivals(archive, arrivals[path], own))
+    if log.format == "markdown":
+        for path, lines_now in files.items():
+            top = (live if path == log.path else archives[path]).log.outline.note.front_matter.last
+            lines_now[top:top] = _missing_definitions(lines_now, own)
+
+    moves: dict[Place, Place] = {}
+    for path, lines_now in files.items():
+        for number, (_, source) in enumerate(lines_now, 1):
+            if source is not None:
+                moves.setdefault(source, Place(path, number))
+    for entry, twin in twins.items():
+        for offset in range(min(entry.last_line - entry.line, twin.last_line - twin.line) + 1):
+            moves[Place(log.path, entry.line + offset)] = moves[Place(twin.log.path, twin.line + offset)]
+    return Layout(files, moves)
+
+
+def _placed(file: OpenLog) -> list[Placed]:
+    return [
+        Placed(text, Place(file.log.path, number)) for number, text in enumerate(file.saved.bare_lines(), 1)
+    ]
+
+
+def _first_lines(log: Log, entries: Sequence[Logged]) -> dict[Logged, int]:
+    """A comment that silences a finding in an entry goes with it."""
+    taken = {line for entry in log.entries for line in entry.lines}
+    directives = (each for each in log.context.content(log.path).directives if each.line not in taken)
+    first_comments = {each.target_line: each.line for each in reversed(list(directives))}
+    return {entry: first_comments.get(entry.line, entry.line) for entry in entries}
+
+
+def _emptied_headings(log: Log, leaving: set[int]) -> set[int]:
+    """A heading for a day or a month goes with its last entry. The newest table stays, for its columns."""
+    outline, blocks = log.outline, log.outline.note.blocks
+    headers = {line for table in blocks.tables[:-1] for line in (table.header, table.header + 1)}
+    framing = {*leaving, *headers, *(each.line for each in blocks.headings)}
+    emptied: set[int] = set()
+    for line, level, title in blocks.headings:
+        if line not in leaving and level > 1 and (find_date(title) or read_month(title)):
+            span = [n for n in range(line, outline.section_end(line) + 1) if log.text.lines[n - 1].strip()]
+            if framing.issuperset(span) and not leaving.isdisjoint(span):
+                emptied.update(span)
+    return emptied
+
+
+def _spare_blank_lines(log: Log, leaving: set[int]) -> set[int]:
+    ends = sorted(line for line in leaving if line + 1 not in leaving)
+    starts = sorted(line for line in leaving if line - 1 not in leaving)
+    splices = (without_lines(log, first, last) for first, last in zip(starts, ends, strict=True))
+    return {line for first, count, _ in splices for line in range(first, first + count)}
+
+
+def _with_arrivals(
+    archive: OpenLog, arrivals: Sequence[Arrival], live_lines: Sequence[Placed]
+) -> Iterator[Placed]:
+    log, lines = archive.log, _placed(archive)
+    if log.format == "markdown":
+        insertions = filed(log.outline, log.shape, arrivals)
+    else:
+        insertions = {len(lines): [line for arrival in arrivals for line in arrival.lines]}
+    for number in range(len(lines) + 1):
+        yield from lines[number - 1 : number] if number else ()
+        yield from (
+            live_lines[origin - 1] if origin else Placed(text) for text, origin in insertions.get(number, ())
+        )
+
+
+def _missing_definitions(lines: Sequence[Placed], live_lines: Sequence[Placed]) -> list[Placed]:
+    """`[text][label]` and footnotes work only in a file that defines the label."""
+    definitions = {match[1].lower(): each for each in live_lines if (match := _DEFINITION.match(each.text))}
+    defined = {match[1].lower() for each in lines if (match := _DEFINITION.match(each.text))}
+    text = "\n".join(each.text for each in lines).lower() if definitions else ""
+    missing = [each for label, each in definitions.items() if label in text and label not in defined]
+    return [*missing, Placed("")] if missing else []

@@ -1,0 +1,133 @@
+"""Plans the rotation of one live file, and proves the plan before anything is written."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from datetime import date
+from itertools import pairwise
+from typing import NamedTuple
+
+from memtend.edit.open_log import OpenLog, open_log
+from memtend.edit.rotation.choice import choose, is_at_half_budget
+from memtend.edit.rotation.layout import lay_out
+from memtend.edit.rotation.relinking import Link, Relinker, links_around, pinned_lines
+from memtend.edit.saved_text import SavedText
+from memtend.edit.writing import read_file
+from memtend.memory.log import Logged, excerpt, log_of
+from memtend.memory.logs.pairing import pair
+from memtend.memory.logs.stale import archived_twins
+from memtend.memory.references.resolve import Resolver
+from memtend.memory.version import Context
+from memtend.model.errors import RefusedError
+from memtend.model.plan import FileChange, Plan
+from memtend.notes.file_kinds import archive_for
+from memtend.notes.sizes import Size
+
+
+class Tally(NamedTuple):
+    path: str
+    entries: tuple[int, int]
+    sizes: tuple[Size, Size]
+    """Each is before and after."""
+
+
+class Rotation(NamedTuple):
+    plan: Plan
+    tallies: list[Tally]
+    """The live file first."""
+    moved: int
+    already_archived: int
+    held: Counter[str]
+    is_small_enough: bool
+
+
+def plan_rotation(context: Context, path: str, before: date | None) -> Rotation:
+    live = open_log(context, path)
+    log, context = live.log, live.log.context
+    if line := next(
+        (one.last_line for one, other in pairwise(log.entries) if one.last_line == other.line), 0
+    ):
+        raise RefusedError(f"{path}:{line}: two entries share this line. Put a line break between them.")
+    links = list(links_around(context, path))
+    days, held = choose(log, before, pinned_lines(context, path, links))
+    homes = {entry: archive_for(path, day) for entry, day in days.items()}
+    archives = {home: _open_archive(context, home) for home in sorted(set(homes.values()))}
+    twins = archived_twins(log, list(homes))
+
+    layout = lay_out(live, archives, homes, twins)
+    files = {**archives, path: live}
+    like_live = live.saved._replace(bom="")
+    texts = {
+        name: (file.saved if file.content else like_live).with_lines(line.text for line in layout.files[name])
+        for name, file in files.items()
+    }
+    relinker = Relinker(context.with_files({name: text.encoded() for name, text in texts.items()}), layout)
+    edits = relinker.edits(links) if homes else {}
+    # The live file goes last, so that a kill leaves an entry in two places and never in none.
+    changes = []
+    for name in (*archives, *sorted(edits.keys() - files.keys()), path) if homes else ():
+        content = files[name].content if name in files else read_file(context.workspace.root, name)
+        text = texts.get(name) or SavedText.of(content or b"")
+        changes.append(FileChange(name, content, text.edited(edits.get(name, ())).encoded()))
+
+    after = context.with_files({change.path: change.content or b"" for change in changes})
+    _prove_entries(context, after, [change.path for change in changes], twins)
+    _prove_links(context, after, relinker, links if homes else [])
+    return Rotation(
+        tuple(change for change in changes if change.content != change.expected),
+        [_tally(context, after, name) for name in (path, *archives)],
+        len(homes),
+        len(twins),
+        held,
+        before is not None or is_at_half_budget(log, log_of(after, path).text.content),
+    )
+
+
+def _open_archive(context: Context, path: str) -> OpenLog:
+    if context.is_left_out_by_git(path):
+        raise RefusedError(
+            f"git ignores `{path}`, so entries moved there would be lost. Take it out of `.gitignore`."
+        )
+    if not context.config.includes(path):
+        raise RefusedError(
+            f"the config excludes `{path}`, so entries moved there would count as lost. Include it."
+        )
+    return open_log(context, path)
+
+
+def _prove_entries(
+    before: Context, after: Context, paths: Sequence[str], twins: Mapping[Logged, Logged]
+) -> None:
+    """Read the planned files afresh. Each entry has to be an entry still, not just text that is there."""
+    logs = [path for path in paths if before.config.collections_of(path)]
+    old = [log_of(before, path) for path in logs]
+    heirs = pair(after, old, [log_of(after, path) for path in logs]).heirs
+    heirless = [entry for log in old for entry in log.entries if entry not in heirs]
+    missing = Counter(entry.hash for entry in heirless) - Counter(entry.hash for entry in twins)
+    if entry := next((each for each in heirless if each.hash in missing), None):
+        raise RefusedError(
+            f"{entry.log.path}:{entry.line}: rotating would harm this entry, so nothing was moved: "
+            f"{excerpt(entry)}. Look for a code fence or a comment that is left open, in the archive too."
+        )
+
+
+def _prove_links(before: Context, after: Context, relinker: Relinker, links: Sequence[Link]) -> None:
+    was, now = before.shared(Resolver), after.shared(Resolver)
+    leading: dict[str, set[tuple[int, str | None]]] = {}
+    for link in links:
+        if link.target is None or not was.has_anchor(link.target, link.reference):
+            continue
+        for path, line in relinker.places_of(link):
+            if path not in leading:
+                targets = ((each, now.target(path, each)) for each in after.content(path).references)
+                leading[path] = {
+                    (each.line, to) for each, to in targets if to is not None and now.has_anchor(to, each)
+                }
+            if (line, relinker.target_of(link)) not in leading[path]:
+                where = f"{link.source}:{link.reference.line}"
+                raise RefusedError(f"{where}: rotating would break this reference, so nothing was moved.")
+
+
+def _tally(before: Context, after: Context, path: str) -> Tally:
+    old, new = log_of(before, path), log_of(after, path)
+    size = before.scan(path).size if old.exists else Size()
+    return Tally(path, (len(old.entries), len(new.entries)), (size, after.scan(path).size))

@@ -1,0 +1,160 @@
+"""Keeps references leading to the same text when lines move between a log and its archives."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+from urllib.parse import quote
+
+from memtend.edit.rotation.layout import Layout, Place
+from memtend.memory.log import log_of
+from memtend.memory.references.repoint import edits_for, relative, respelled, written_target
+from memtend.memory.references.resolve import LINKS, Resolver, anchor_named
+from memtend.memory.version import Context
+from memtend.model.finding import Edit
+from memtend.model.regex import regex
+from memtend.notes.anchors import comparable
+from memtend.notes.paths import without_position
+from memtend.notes.references import Reference
+
+_LINE_NUMBER = regex(r"(?:#L|:L?)(\d+)")
+_LINE_RANGE = regex(rf"{_LINE_NUMBER.pattern}(?:C\d+)?-L?(\d+)")
+
+
+class Link(NamedTuple):
+    source: str
+    reference: Reference
+    target: str | None
+    ending: str
+    """The `#fragment` or `:line`, as written."""
+    place: Place | None
+    """The line that it leads to, if that is in the log or an archive of it."""
+
+    def can_be_edited(self, context: Context) -> bool:
+        return bool(self.reference.written_column) and not context.config.is_read_only(self.source)
+
+
+def links_around(context: Context, live: str) -> Iterator[Link]:
+    """Yield a live file's references, and those anywhere that lead to a line of it or of its archives."""
+    resolver = context.shared(Resolver)
+    for source in context.files:
+        for reference in context.content(source).references:
+            target = resolver.target(source, reference)
+            ending, line = "", None
+            if target is not None and context.config.live_path(target) == live:
+                ending = _ending(log_of(context, source).text.lines[reference.line - 1], reference)
+                if number := _LINE_NUMBER.match(ending):
+                    line = int(number[1])
+                elif reference.fragment:
+                    line = _line_named(reference, log_of(context, target).anchors)
+            if source == live or line:
+                yield Link(
+                    source, reference, target, ending, Place(target, line) if target and line else None
+                )
+
+
+def pinned_lines(context: Context, live: str, links: list[Link]) -> set[int]:
+    fixed = [link for link in links if not link.can_be_edited(context)]
+    inward = {link.place.line for link in fixed if link.place and link.place.path == live}
+    outward = {
+        link.reference.line for link in fixed if link.source == live and link.reference.syntax in LINKS
+    }
+    return inward.union(outward, *(_lines_of_several_entries(context, live, link) for link in links))
+
+
+def _lines_of_several_entries(context: Context, live: str, link: Link) -> range:
+    """No one link can lead to lines that end up in two files."""
+    span = _LINE_RANGE.match(link.ending) if link.place and link.place.path == live else None
+    if span is None:
+        return range(0)
+    log, first, last = log_of(context, live), int(span[1]), int(span[2])
+    is_one = any(each.line <= first and last <= each.last_line for each in log.entries)
+    return range(0) if is_one else range(first, min(last, len(log.text.lines)) + 1)
+
+
+class Relinker:
+    def __init__(self, moved: Context, layout: Layout) -> None:
+        """`moved` has the files as they are laid out, with their references as they were."""
+        self._moved = moved
+        self._resolver = moved.shared(Resolver)
+        self._layout = layout
+        self._copies: dict[Place | None, list[Place]] = defaultdict(list)
+        for path, lines in layout.files.items():
+            for number, (_, source) in enumerate(lines, 1):
+                self._copies[source].append(Place(path, number))
+
+    def edits(self, links: list[Link]) -> Mapping[str, list[Edit]]:
+        edits: dict[str, list[Edit]] = defaultdict(list)
+        for link in links:
+            for path, line in self.places_of(link) if link.can_be_edited(self._moved) else ():
+                edits[path] += (edit._replace(line=line) for edit in self._edits_in(path, link))
+        return {path: each for path, each in edits.items() if each}
+
+    def places_of(self, link: Link) -> list[Place]:
+        place = Place(link.source, link.reference.line)
+        return self._copies.get(place, []) if link.source in self._layout.files else [place]
+
+    def target_of(self, link: Link) -> str | None:
+        return self._layout.moves.get(link.place, link.place).path if link.place else link.target
+
+    def _edits_in(self, path: str, link: Link) -> Iterator[Edit]:
+        reference, target = link.reference, self.target_of(link)
+        has_position = reference.syntax in LINKS and link.ending.startswith(":")
+        if has_position:
+            reference = reference._replace(
+                path=without_position(reference.path), written=reference.written.removesuffix(link.ending)
+            )
+        if (ending := self._new_ending(link)) != link.ending:
+            column = reference.written_column + len(reference.written)
+            yield Edit(reference.line, column, link.ending, ending)
+        if (spelled := self._spelling(path, link._replace(reference=reference), target)) != reference.written:
+            yield from edits_for(reference, spelled)
+
+    def _spelling(self, path: str, link: Link, target: str | None) -> str:
+        reference, written = link.reference, link.reference.written
+        is_relative = reference.syntax in (*LINKS, "import") or written.startswith(("./", "../"))
+        is_deeper = posixpath.dirname(path) != posixpath.dirname(link.source)
+        if target == link.target and is_deeper and is_relative and written and not written.startswith("/"):
+            return (
+                written
+                if target is None and reference.syntax == "import"
+                else f"../{written.removeprefix('./')}"
+            )
+        if target is None or self._resolver.target(path, reference) == target:
+            return written
+        assert link.target is not None
+        spelled = respelled(self._resolver, path, reference, link.target, target)
+        found = self._resolver.target(path, reference._replace(path=spelled))
+        if reference.syntax in LINKS or found == target:
+            return spelled
+        # A nearer namesake would take a bare path.
+        spelled = relative(target, posixpath.dirname(path))
+        return spelled if spelled.startswith("../") else f"./{spelled}"
+
+    def _new_ending(self, link: Link) -> str:
+        if link.place is None or link.place not in self._layout.moves:
+            return link.ending
+        path, line = self._layout.moves[link.place]
+        if _LINE_NUMBER.match(link.ending):
+            shift = line - link.place.line
+            return re.sub(r"(?<![C\d])\d+", lambda number: str(int(number[0]) + shift), link.ending)
+        anchors = log_of(self._moved, path).anchors
+        if _line_named(link.reference, anchors) == line:
+            return link.ending
+        anchor = next(
+            (name for name, at in anchors.items() if at == line), comparable(link.reference.fragment)
+        )
+        return f"#{quote(anchor) if '%' in link.ending else anchor}"
+
+
+def _line_named(reference: Reference, anchors: Mapping[str, int]) -> int | None:
+    anchor = anchor_named(reference, anchors)
+    return None if anchor is None else anchors[anchor]
+
+
+def _ending(line: str, reference: Reference) -> str:
+    if not reference.written_column:
+        return f"#{reference.fragment}" if reference.fragment else ""
+    target = written_target(line, reference)
+    return target[len(without_position(reference.written)) :]

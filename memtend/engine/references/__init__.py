@@ -1,1 +1,0 @@
-"""Where a reference leads, and what it means when it leads nowhere."""

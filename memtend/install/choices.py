@@ -1,0 +1,68 @@
+"""What `init` was told, and the record of it that `upgrade` goes by."""
+
+import json
+import re
+from typing import Any, NamedTuple
+
+from memtend.agents.facts import AGENTS
+from memtend.install.source import Source
+from memtend.model.errors import UsageError
+from memtend.model.wording import quoted
+from memtend.notes.text import nfc
+
+RECORD_PATH = ".memtend/kit.json"
+LAYOUTS = ("secretary", "shared", "team", "none")
+FOLDER = r"(?:\w[\w.-]*/)*"
+
+_LONGEST_SLUG = 60
+_TAKEN_NAMES = r"con|prn|aux|nul|(?:com|lpt)\d|agents|claude|gemini|memory|index|readme|archived?"
+
+
+class Choices(NamedTuple):
+    layout: str
+    home: str
+    """The folder of the layout, with its slash. Empty for the root."""
+    topics: tuple[str, ...]
+    agents: tuple[str, ...]
+    actions: bool
+    source: Source | None
+
+
+class Record(NamedTuple):
+    choices: Choices
+    files: dict[str, str]
+    """The kit's own files as it last wrote them, by which the owner's edits are told from the kit's."""
+    hooks: dict[str, str]
+    """Likewise the commands of the agents' hooks, by agent and event."""
+
+    def encoded(self) -> bytes:
+        fields = self.choices._asdict() | {"source": self.choices.source and self.choices.source._asdict()}
+        files = {path: text.split("\n") for path, text in sorted(self.files.items())}
+        value = {"version": 1, **fields, "hooks": self.hooks, "files": files}
+        return f"{json.dumps(value, ensure_ascii=False, indent=1)}\n".encode()
+
+
+def read_record(content: bytes) -> Record:
+    try:
+        value: Any = json.loads(content)
+        if value["version"] != 1:
+            raise UsageError(f"`{RECORD_PATH}` was written by a newer memtend. Install that one.")
+        source = value["source"] and Source(str(value["source"]["url"]), str(value["source"]["rev"]))
+        topics, agents = (tuple(map(str, value[key])) for key in ("topics", "agents"))
+        choices = Choices(value["layout"], value["home"], topics, agents, bool(value["actions"]), source)
+        # The record is the repo's content, so it may not steer a write out of the repo.
+        if choices.layout in LAYOUTS and re.fullmatch(FOLDER, choices.home) and set(agents) <= set(AGENTS):
+            files = {path: "\n".join(lines) for path, lines in value["files"].items()}
+            return Record(choices, files, {key: str(each) for key, each in value["hooks"].items()})
+    except (ValueError, KeyError, TypeError, AttributeError):
+        pass
+    raise UsageError(f"`{RECORD_PATH}` is damaged. Restore it with `git restore {RECORD_PATH}`.")
+
+
+def slug(topic: str) -> str:
+    name = re.sub(r"[\W_]+", "-", nfc(topic).lower().replace("++", "pp").replace("#", "-sharp"))[
+        :_LONGEST_SLUG
+    ].strip("-")
+    if not name:
+        raise UsageError(f"the topic {quoted(topic)} has no letters to make a file name of.")
+    return f"{name}-topic" if re.fullmatch(_TAKEN_NAMES, name) else name

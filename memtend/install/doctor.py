@@ -1,0 +1,148 @@
+"""Proves that a clone's gates work, by trying to get faults past them in a throw-away copy."""
+
+import json
+import posixpath
+import secrets
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from typing import NamedTuple
+
+from memtend.agents.protocols import EVENTS, SETTINGS_FILES
+from memtend.config.settings import CONFIG_PATH
+from memtend.install.agent_hooks import hook_commands
+from memtend.install.agent_settings import are_switched_off, installed_events, unmatched_events
+from memtend.install.trial_copy import TrialCopy
+from memtend.memory.loadings import agents_of
+from memtend.memory.version import Context
+from memtend.model.wording import listed
+from memtend.notes.paths import is_note
+from memtend.repo.git import Attempt
+from memtend.repo.snapshot import join
+
+_INSTALL = "Run `memtend install-hooks`."
+_EPISODE = {
+    "date": "2026-01-01",
+    "agent": "memtend",
+    "kind": "gotcha",
+    "context": "doctor",
+    "learning": "A probe",
+}
+
+
+class Verdict(NamedTuple):
+    gate: str
+    holds: bool | None
+    """None where it could not be tried."""
+    account: str
+
+
+class Doctor:
+    def __init__(self, context: Context, copy: TrialCopy, hooked_agents: tuple[str, ...]) -> None:
+        """`hooked_agents` are those that were given hooks, and so should still have them."""
+        self._context, self._copy, self._hooked_agents = context, copy, hooked_agents
+
+    def verdicts(self) -> Iterator[Verdict]:
+        folder = self._checked_folder()
+        if folder is None:
+            yield Verdict(
+                "config", False, f"no new note would be checked. Widen `include` in `{CONFIG_PATH}`."
+            )
+        else:
+            yield from self._git_gates(folder)
+        config = self._context.config
+        held = {each.name: self._context.held_by(each) for each in config.collections}
+        if hidden := [name for name, paths in held.items() if paths and not any(map(config.includes, paths))]:
+            yield Verdict(
+                "config", False, f"no file of {listed(hidden)} is checked. Mend `include` or `exclude`."
+            )
+        yield self._public_remote()
+        yield from (self._of_agent(each) for each in agents_of(self._context) if each in SETTINGS_FILES)
+
+    def _git_gates(self, folder: str) -> Iterator[Verdict]:
+        copy, config = self._copy, self._context.config
+        logs = (path for path in self._context.files if config.is_append_only(path) and not is_note(path))
+        log = next(logs, join(folder, "episodes-doctor.jsonl"))
+        has_log = config.is_append_only(log) and config.includes(log)
+        before = {log: f"{json.dumps(_EPISODE)}\n"} if has_log else {}
+        note, linked = (join(folder, f"memtend-doctor{end}.md") for end in ("", "-linked"))
+        copy.start({**before, linked: "A note\n"})
+        faults = {
+            "broken-reference": {note: "[A link](memtend-doctor-gone.md)\n"},
+            "credential": {join(folder, "memtend-doctor-2.md"): f"ghp_{secrets.token_hex(18)}\n"},
+            "syntax": {join(folder, "memtend-doctor-3.md"): "<<<<<<< a\nA\n=======\nB\n>>>>>>> b\n"},
+        }
+        if config.includes(join(folder, ".env")):
+            faults["private-file"] = {join(folder, ".env"): "A=1\n"}
+        if has_log:
+            faults["append-only"] = {log: ""}
+        planted = {path: text for files in faults.values() for path, text in files.items()}
+        # A merge is blamed only for what neither side had: here, one links to what the other deletes.
+        clashing = {note: "[A link](memtend-doctor-linked.md)\n", **faults["credential"]}
+        trials: dict[str, tuple[Callable[[Mapping[str, str]], Attempt], Mapping[str, str], list[str]]] = {
+            "commit": (copy.commit, planted, list(faults)),
+            "merge": (partial(copy.merge, deleting=linked), clashing, ["broken-reference", "credential"]),
+            "push": (copy.push, planted, list(faults)),
+        }
+        for gate, (attempt, files, rules) in trials.items():
+            harmless = attempt({})
+            yield self._judged(gate, attempt(files), rules) if harmless.passed else _stuck(gate, harmless)
+
+    def _judged(self, gate: str, attempt: Attempt, rules: list[str]) -> Verdict:
+        missed = [rule for rule in rules if attempt.passed or f"error {rule}:" not in attempt.output]
+        if not missed:
+            return Verdict(gate, True, f"refused {listed(rules)}, and let a harmless change through.")
+        severities = self._context.config.severities
+        remedy = _INSTALL
+        if weakened := [rule for rule in missed if severities.get(rule, "error") != "error"]:
+            remedy = f"Take {listed(weakened)} out of `rules` in `{CONFIG_PATH}`."
+        elif self._copy.is_skipped:
+            remedy = "Take memtend out of the `SKIP` variable."
+        elif len(missed) < len(rules):
+            remedy = "Use the hook id `memtend` in `.pre-commit-config.yaml`: it runs every rule."
+        return Verdict(gate, False, f"did not refuse {listed(missed)}. {remedy}")
+
+    def _public_remote(self) -> Verdict:
+        config = self._context.config
+        if config.visibility == "any":
+            return Verdict("public remote", None, "the config has `visibility: any`.")
+        if "error public-repo:" in self._copy.push_to_a_public_remote().output:
+            return Verdict("public remote", True, "refused a push to one.")
+        is_weakened = config.severities.get("public-repo", "error") != "error"
+        remedy = f"Take `public-repo` out of `rules` in `{CONFIG_PATH}`." if is_weakened else _INSTALL
+        return Verdict("public remote", False, f"did not refuse a push to one. {remedy}")
+
+    def _of_agent(self, agent: str) -> Verdict:
+        root, settings = self._context.workspace.root, SETTINGS_FILES[agent]
+        install = f"Run `memtend install-hooks --agent {agent}`."
+        events = installed_events(root, agent)
+        if missing := [event for event in EVENTS if event not in events]:
+            is_expected = bool(events) or agent in self._hooked_agents
+            return Verdict(
+                agent, False if is_expected else None, f"has no hook for {listed(missing)}. {install}"
+            )
+        if are_switched_off(root, agent):
+            return Verdict(agent, False, f"runs no hooks. Take `disableAllHooks` out of `{settings}`.")
+        if unmatched := unmatched_events(root, agent):
+            return Verdict(
+                agent, False, f"{listed(unmatched)} is never called. Mend its `matcher` in `{settings}`."
+            )
+        # memtend's own command is run, and never one from the repo's settings.
+        request = json.dumps({"tool_input": {"command": "git commit --no-verify"}})
+        if (
+            "skips the checks"
+            in self._copy.shell(hook_commands(agent)[f"{agent} before-shell"], request).output
+        ):
+            return Verdict(agent, True, "has its four hooks, and is refused `--no-verify`.")
+        return Verdict(agent, False, f"its hooks do not find memtend. {install}")
+
+    def _checked_folder(self) -> str | None:
+        config = self._context.config
+        folders = dict.fromkeys(["", *map(posixpath.dirname, self._context.files)])
+        return next((each for each in folders if config.includes(join(each, "memtend-doctor.md"))), None)
+
+
+def _stuck(gate: str, attempt: Attempt) -> Verdict:
+    said = [line for line in attempt.output.splitlines() if line.strip() and not line.startswith("skipped ")]
+    return Verdict(
+        gate, False, "\n  ".join(["refuses even a harmless change. Mend what it says:", *said[:8]])
+    )

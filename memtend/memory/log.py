@@ -1,0 +1,195 @@
+"""One version of a log, cut into entries. No text that comes from here holds a credential."""
+
+import json
+import posixpath
+import re
+from bisect import bisect_left
+from collections.abc import Iterable
+from datetime import date
+from functools import cached_property
+from typing import Any
+
+from memtend.memory.version import Context
+from memtend.model.regex import regex
+from memtend.model.wording import quoted
+from memtend.notes.anchors import read_anchors
+from memtend.notes.dates import find_date, read_date
+from memtend.notes.entries import Entry, Shape
+from memtend.notes.fields import field_name
+from memtend.notes.file_kinds import format_of
+from memtend.notes.front_matter import read_front_matter
+from memtend.notes.log_records import record_spans
+from memtend.notes.markdown import Markdown
+from memtend.notes.markdown_entries import MarkdownEntries
+from memtend.notes.outline import Outline
+from memtend.notes.strict_json import JsonError, load_json
+from memtend.notes.text import Text, digest, nfc
+
+REDACTED = "[redacted]"
+
+Replacement = tuple[int, int, str]
+"""Two offsets in the file, and what to put between them."""
+
+_LAYOUT = regex(r"[\W_]+")
+_WORD = regex(r"[\u3040-\u30ff\u3400-\u9fff]{1,2}|[^\W_\u3040-\u30ff\u3400-\u9fff]+")
+
+
+class Log:
+    def __init__(self, context: Context, path: str) -> None:
+        self.context = context
+        self.path = path
+        self.format = format_of(path)
+        self.exists = context.snapshot.is_file(path)
+        shapes = (each.shape_of(path) for each in context.config.collections_of(path))
+        default: Shape = "row" if self.format in ("jsonl", "other") else "file"
+        self.shape = next((shape for shape in shapes if shape != "file"), default)
+
+    @cached_property
+    def text(self) -> Text:
+        return self.context.text(self.path) if self.exists else Text("")
+
+    @cached_property
+    def outline(self) -> Outline:
+        return Outline(Markdown(self.text if self.format == "markdown" else Text("")))
+
+    @cached_property
+    def anchors(self) -> dict[str, int]:
+        return read_anchors(self.outline.note)
+
+    @cached_property
+    def entries(self) -> "list[Logged]":
+        """A note that is one entry is cut into its passages, so that a finding can name the lost one."""
+        text = self.text
+        if self.format == "markdown":
+            file_date = find_date(posixpath.basename(self.path))
+            cutter = MarkdownEntries(self.outline.note, self.context.config.aliases, file_date)
+            entries = cutter.passages() if self.shape == "file" else cutter.of_shape(self.shape)
+            return [
+                Logged(self, each.line, text.offset(each.line), text.offset(each.line) + len(each.text), each)
+                for each in entries
+            ]
+        if self.shape == "file":
+            return [Logged(self, 1, 0, len(text.content.rstrip()))] if text.content.strip() else []
+        flawed = {flaw.line for flaw in self.context.content(self.path).flaws} if self.exists else set()
+        return [Logged(self, *span) for span in record_spans(text, flawed)]
+
+    def described_by(self, passage: Entry, names: tuple[str, ...]) -> Entry:
+        """In a note that is one entry, a label on a line of its own is its section's, or the note's."""
+        is_label = passage.text.startswith("---") or field_name(passage.text.lstrip("-+*> ")).startswith(
+            names
+        )
+        if not (self.format == "markdown" and self.shape == "file" and is_label):
+            return passage
+        return next(each for each in self._sections_and_whole if each.line <= passage.line <= each.last_line)
+
+    @cached_property
+    def _sections_and_whole(self) -> list[Entry]:
+        cutter = MarkdownEntries(self.outline.note, self.context.config.aliases, None)
+        return [*cutter.of_shape("section"), *cutter.of_shape("file")]
+
+    def parsed(self, text: str) -> Any:
+        """Return a text as a record, or None if it is none or this is no file of records."""
+        try:
+            return load_json(text.lstrip("\ufeff")) if self.format.startswith("json") else None
+        except JsonError:
+            return None
+
+    def redacted(self, start: int, end: int, others: Iterable[Replacement] = ()) -> str:
+        credentials = self._credentials
+        within = credentials[bisect_left(credentials, (start,)) : bisect_left(credentials, (end,))]
+        pieces = []
+        for first, last, new in sorted([*((first, last, REDACTED) for first, last in within), *others]):
+            if first >= start:
+                pieces += [self.text.content[start:first], new]
+                start = last
+        return "".join([*pieces, self.text.content[start:end]])
+
+    @cached_property
+    def _credentials(self) -> list[tuple[int, int]]:
+        found = self.context.scan(self.path).credentials if self.exists else ()
+        return [(each.start, each.end) for each in found]
+
+
+class Logged:
+    def __init__(self, log: Log, line: int, start: int, end: int, entry: Entry | None = None) -> None:
+        self.log, self.line, self.start, self.end = log, line, start, end
+        self.last_line = line + log.text.content.count("\n", start, end)
+        self._in_markdown = entry
+
+    @property
+    def lines(self) -> range:
+        return range(self.line, self.last_line + 1)
+
+    @cached_property
+    def text(self) -> str:
+        text = self.log.redacted(self.start, self.end)
+        if self.log.format == "jsonl" and REDACTED in text and self.log.parsed(text) is None:
+            # A card number can stand in JSON without quotes.
+            quoted = re.sub(r"(?<=[:,\[])(\s*)\[redacted\](?=\s*[,\]}])", rf'\1"{REDACTED}"', text)
+            return text if self.log.parsed(quoted) is None else quoted
+        return text
+
+    @cached_property
+    def entry(self) -> Entry:
+        return self._in_markdown or Entry(self.line, self.last_line, self.text, self.record_in(self.text))
+
+    @property
+    def is_front_matter(self) -> bool:
+        matter = self.log.outline.note.front_matter
+        return bool(matter.last) and self.line == matter.first
+
+    def record_in(self, text: str) -> Any:
+        """Parse a version of this entry's text as JSON or front matter. Return None if it is not that."""
+        if self.is_front_matter:
+            return read_front_matter(Text(text)).data
+        return self.log.parsed(text)
+
+    @cached_property
+    def heading_day(self) -> date | None:
+        written = self.log.outline.date_above(self.line) if self._in_markdown else None
+        day = read_date(written) if written else None
+        return day if isinstance(day, date) else None
+
+    @cached_property
+    def borrowed_day(self) -> date | None:
+        """The day that only its heading gives it."""
+        return self.heading_day if self.heading_day and not find_date(self.text) else None
+
+    @property
+    def identity(self) -> tuple[str, date | None]:
+        return self.text, self.borrowed_day
+
+    @cached_property
+    def plain(self) -> str:
+        """The text, but a record's without its escapes and with its keys in order."""
+        record = None if self._in_markdown else self.entry.data
+        return nfc(self.text if record is None else json.dumps(record, ensure_ascii=False, sort_keys=True))
+
+    @cached_property
+    def hash(self) -> str:
+        """The same however the entry is laid out, and in an archive too."""
+        return digest(_LAYOUT.sub("", self.plain), str(self.borrowed_day or ""))
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return words_of(self.plain)
+
+
+def words_of(text: str) -> frozenset[str]:
+    return frozenset(_WORD.findall(text))
+
+
+def log_of(context: Context, path: str) -> Log:
+    logs = context.shared(_opened)
+    if path not in logs:
+        logs[path] = Log(context, path)
+    return logs[path]
+
+
+def _opened(_: Context) -> dict[str, Log]:
+    return {}
+
+
+def excerpt(entry: Logged) -> str:
+    text = entry.plain if "\\u" in entry.text else entry.text
+    return quoted(" ".join(text.split()), 300)

@@ -1,0 +1,1 @@
+"""Compares versions of a log, entry by entry."""

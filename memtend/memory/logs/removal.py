@@ -1,0 +1,35 @@
+"""The edits that take an entry out of its file."""
+
+from memtend.memory.log import Log, Logged
+from memtend.model.finding import Edit, Splice
+
+
+def removal(entry: Logged) -> Edit | Splice:
+    text = entry.log.text
+    if text.span(entry.line, entry.last_line).strip() != text.content[entry.start : entry.end].strip():
+        return Edit(*text.place(entry.start), text.content[entry.start : entry.end], "")
+    return without_lines(entry.log, entry.line, entry.last_line)
+
+
+def without_lines(log: Log, first: int, last: int) -> Splice:
+    """Of the blank lines on both sides, one side's go too."""
+    lines = log.text.lines
+    if log.format == "markdown" and first > 1 and not has_text(log, last + 1):
+        first = log.outline.text_end(first - 1) + 1
+    elif log.format == "markdown" and first == 1:
+        while last < len(lines) - 1 and not lines[last].strip():
+            last += 1
+    return Splice(first, last - first + 1, ())
+
+
+def is_spaced(entry: Logged) -> bool:
+    """The blank line above a list's first item parts it from no other item."""
+    log = entry.log
+    if log.format != "markdown" or entry.line == 1 or has_text(log, entry.line - 1):
+        return False
+    above = log.outline.text_end(entry.line - 1)
+    return log.shape != "item" or log.outline.last_item_before(above) == above
+
+
+def has_text(log: Log, line: int) -> bool:
+    return line > 0 and bool(log.text.span(line, line).strip())

@@ -1,0 +1,106 @@
+"""An entry's text with those parts taken out that are free to change."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+from memtend.memory.log import Log, Logged, Replacement
+from memtend.memory.references.repoint import written_target
+from memtend.memory.references.resolve import Resolver, tail
+from memtend.memory.version import Context
+from memtend.model.regex import regex
+from memtend.notes.blocks import cells
+from memtend.notes.fields import field_name, spellings
+from memtend.notes.paths import is_note, without_position
+from memtend.notes.phrasing import GAP
+from memtend.notes.references import Reference
+from memtend.notes.text import digest
+
+_SHIFTS_IN_ROTATION = regex(r"-\d{1,3}$|^L\d+.*")
+
+
+class Views:
+    """References are resolved in the newer snapshot, whichever version their entry is from."""
+
+    def __init__(self, context: Context) -> None:
+        self._config = context.config
+        self._resolver = context.shared(Resolver)
+        self._breaches = cache(_breaches_by_line)
+        self.status_names = spellings("status", context.config.aliases)
+
+    def status(self, logged: Logged) -> str:
+        return " ".join(str(value) for _, value in logged.entry.fields(self.status_names))
+
+    def text(self, logged: Logged, *, by_target: bool, mending: bool = False) -> str:
+        """With `by_target`, a reference stands for where it leads. With `mending`, faults are gaps."""
+        free = [*self.status_names, *(map(field_name, self.breached_fields(logged)) if mending else ())]
+        is_prose = logged.log.format == "markdown" and not logged.is_front_matter
+        replacements = list(_field_gaps(logged, free)) if is_prose else []
+        for reference in self.references(logged) if by_target else ():
+            is_gap = mending and self._is_dead(logged, reference)
+            replacements += _spellings(
+                logged.log, reference, GAP if is_gap else self._name(logged, reference)
+            )
+        return logged.log.redacted(logged.start, logged.end, replacements) if replacements else logged.text
+
+    def references(self, logged: Logged) -> list[Reference]:
+        references = logged.log.context.content(logged.log.path).references
+        first, last = (
+            bisect_left(references, line, key=lambda each: each.line)
+            for line in (logged.line, logged.last_line + 1)
+        )
+        return [each for each in references[first:last] if each.written_column]
+
+    def breached_fields(self, logged: Logged) -> list[str]:
+        by_line = self._breaches(logged.log)
+        return [field for line in logged.lines for field in by_line.get(line, ())]
+
+    def faults(self, logged: Logged) -> int:
+        dead = sum(self._is_dead(logged, reference) for reference in self.references(logged))
+        return dead + len(self.breached_fields(logged))
+
+    def _is_dead(self, logged: Logged, reference: Reference) -> bool:
+        target = self._resolver.target(logged.log.path, reference)
+        if target is None:
+            return reference.syntax != "code" or is_note(reference.path)
+        return not self._resolver.has_anchor(target, reference)
+
+    def _name(self, logged: Logged, reference: Reference) -> str:
+        source = logged.log.path
+        target = self._resolver.target(source, reference) or tail(without_position(reference.path))
+        home = self._config.live_path(target)
+        # Rotation renumbers lines and repeated headings, in logs only.
+        is_log = bool(self._config.collections_of(home))
+        fragment = _SHIFTS_IN_ROTATION.sub("", reference.fragment) if is_log else reference.fragment
+        return digest("" if home == self._config.live_path(source) else home, fragment)
+
+
+def _breaches_by_line(log: Log) -> dict[int, list[str]]:
+    fields = defaultdict(list)
+    for breach in log.context.content(log.path).breaches:
+        fields[breach.line].append(breach.field.partition(".")[0])
+    return fields
+
+
+def _spellings(log: Log, reference: Reference, stand_in: str) -> Iterator[Replacement]:
+    offset = log.text.offset(reference.line) - 1
+    target = written_target(log.text.lines[reference.line - 1], reference)
+    yield offset + reference.written_column, offset + reference.written_column + len(target), stand_in
+    if reference.label_column:
+        yield offset + reference.label_column, offset + reference.label_column + len(reference.written), GAP
+
+
+def _field_gaps(logged: Logged, names: Iterable[str]) -> Iterator[Replacement]:
+    entry, log = logged.entry, logged.log
+    for key, value in entry.fields(names):
+        number = entry.line_of(key)
+        line, offset = log.text.lines[number - 1], log.text.offset(number)
+        columns = log.outline.frame(number).columns
+        if key in columns:
+            start, cell = cells(line)[columns.index(key)]
+            yield offset + start, offset + start + len(cell), GAP
+        elif number >= logged.line:
+            label = max(line.lower().find(key), 0)
+            if (start := line.find(str(value), label)) >= 0:
+                yield offset + start, offset + start + len(str(value)), GAP

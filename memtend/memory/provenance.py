@@ -1,0 +1,62 @@
+"""Tells the entries that came from outside, and whether anyone has reviewed them."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memtend.memory.log import Log
+from memtend.model.regex import regex
+from memtend.notes.entries import Entry
+from memtend.notes.fields import Aliases, spellings
+from memtend.notes.status import is_candidate, is_open, is_retracted, text_of
+
+_OUTSIDE = regex(
+    r"(?i)[\W_]*(?:(?:external|untrusted|web(?:[ _-]?(?:page|site|search|fetch))?|internet"
+    r"|tool(?:[ _-]?\w+)?|mcp|e?-?mail|www)(?![a-z])"
+    r"|외부|웹(?!툰|소설)|인터넷|도구|메일|外部|ウェブ|ツール|メール|网页)|.*https?://"
+)
+_NOBODY = regex(
+    r"(?i)[\W_]*(?:none|nobody|no|not (?:yet|reviewed)[\w ]*|un(?:reviewed"
+    r"|checked|verified|known)|n/?a|tbd|todo|pending|false|true|null"
+    r"|없음|미(?:정|검토|확인)|なし|未.{0,4})?[\W_]*"
+)
+
+
+class Unreviewed(NamedTuple):
+    entry: Entry
+    line: int
+    source: str
+    """Empty for a candidate that did not come from outside."""
+    is_held_back: bool
+    """Its status says that it is only a candidate."""
+
+
+def unreviewed_in(log: Log) -> Iterator[Unreviewed]:
+    aliases = log.context.config.aliases
+    sources = spellings("source", aliases)
+    names = (*sources, *spellings("status", aliases))
+    seen = set()
+    for passage in (each.entry for each in log.entries):
+        stated = passage.fields(sources) or passage.fields(names) * is_candidate(passage, aliases)
+        entry = passage if passage.text.startswith("---") else log.described_by(passage, names)
+        if stated and entry.line not in seen and (found := unreviewed(entry, aliases)):
+            seen.add(entry.line)
+            yield found._replace(line=passage.line_of(stated[0][0]))
+
+
+def unreviewed(entry: Entry, aliases: Aliases) -> Unreviewed | None:
+    stated = (
+        each
+        for _, value in entry.fields(spellings("source", aliases))
+        for each in (value if isinstance(value, list) else [value])
+    )
+    source = next((str(each) for each in stated if _OUTSIDE.match(str(each))), "")
+    is_from_outside = bool(source and _NOBODY.fullmatch(text_of(entry, "reviewed_by", aliases)))
+    if not (is_from_outside or is_candidate(entry, aliases)) or is_retracted(entry, aliases):
+        return None
+    is_held_back = (
+        is_open(entry, aliases)
+        or is_candidate(entry, aliases)
+        or bool(re.match("(?i)reject|기각|却下", text_of(entry, "status", aliases)))
+    )
+    return Unreviewed(entry, entry.line, source if is_from_outside else "", is_held_back)

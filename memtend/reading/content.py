@@ -1,0 +1,167 @@
+"""What memtend learns by parsing a Markdown, JSON or JSONL file."""
+
+from collections.abc import Iterator
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+from memtend.notes.anchors import read_anchors
+from memtend.notes.conflicts import find_conflicts
+from memtend.notes.directives import Directive, read_directives
+from memtend.notes.entries import Entry
+from memtend.notes.fields import Aliases, field_name, may_hold, spellings
+from memtend.notes.file_kinds import Format
+from memtend.notes.handoffs import Handoff, handoff_in
+from memtend.notes.markdown import Markdown
+from memtend.notes.markdown_entries import MarkdownEntries
+from memtend.notes.records import flat_rows, read_json, read_jsonl
+from memtend.notes.references import Reference, markdown_references, record_references
+from memtend.notes.status import CANDIDATE_WORDS
+from memtend.notes.text import Flaw, Text, digest
+from memtend.validation.contract import Breach, Contract
+
+
+class Reading(NamedTuple):
+    """All that the result depends on besides the file's bytes."""
+
+    format: Format
+    contracts: tuple[Contract, ...] = ()
+    aliases: Aliases = MappingProxyType({})
+    file_date: str | None = None
+
+    @property
+    def identity(self) -> str:
+        if not (self.contracts or self.aliases):
+            return self.format
+        contracts = [contract.identity for contract in self.contracts]
+        return digest(repr((self.format, contracts, self.aliases, self.file_date)))
+
+
+class Content(NamedTuple):
+    flaws: list[Flaw]
+    references: list[Reference]
+    breaches: list[Breach]
+    directives: list[Directive]
+    anchors: list[str] | None = None
+    """None where the file was not read as Markdown."""
+    names: tuple[str, ...] = ()
+    """What a wikilink may call the note, apart from its file name."""
+    lacks_entries: bool = False
+    """The note has text below its title, but none of it in the shape that its collection names."""
+    handoffs: tuple[Handoff, ...] = ()
+    may_name_sources: bool = False
+
+    @classmethod
+    def restore(cls, stored: list[Any]) -> "Content":
+        flaws, references, breaches, directives, anchors, names, lacks_entries, handoffs, may_name_sources = (
+            stored
+        )
+        return cls(
+            [Flaw(*each) for each in flaws],
+            [Reference(*each) for each in references],
+            [Breach(*each) for each in breaches],
+            [Directive(*each) for each in directives],
+            anchors,
+            tuple(names),
+            lacks_entries,
+            tuple(Handoff(*each) for each in handoffs),
+            may_name_sources,
+        )
+
+
+UNREAD = Content([], [], [], [])
+
+
+def read_content(text: Text, reading: Reading) -> Content:
+    keys = _keys_of_sound_log(text, reading)
+    if keys is None:
+        content = _read_note(text, reading) if reading.format == "markdown" else _read_records(text, reading)
+        return content._replace(may_name_sources=_may_name_sources(text, reading))
+    names = {*spellings("source", reading.aliases), *spellings("status", reading.aliases)}
+    has_field = not names.isdisjoint(map(field_name, keys))
+    return Content([], [], [], [], may_name_sources=has_field and _may_name_sources(text, reading))
+
+
+def _may_name_sources(text: Text, reading: Reading) -> bool:
+    return may_hold(text.content, (*spellings("source", reading.aliases), *CANDIDATE_WORDS))
+
+
+def _read_note(text: Text, reading: Reading) -> Content:
+    note = Markdown(text)
+    matter = note.front_matter
+    data = matter.data or {}
+    flaws = [*filter(None, [matter.flaw]), *note.blocks.flaws, *find_conflicts(text, note.blocks.code)]
+    breaches, lacks_entries = [], False
+    handoffs: list[Handoff] = []
+    for contract in reading.contracts:
+        declared = data if contract.shape == "file" else {}
+        if contract.shape == "file" and matter.flaw and matter.last:
+            contract = contract._replace(schema=None)
+        entries = MarkdownEntries(note, reading.aliases, reading.file_date).of_shape(contract.shape)
+        is_waiting = contract.shape == "file" or (contract.shape == "row" and note.blocks.tables)
+        lacks_entries |= not (entries or is_waiting) and len(note.blocks.prose) > 2
+        for entry in entries:
+            breaches += contract.breaches(entry, reading.aliases, declared)
+            handoffs += _handoffs(entry, contract, reading)
+    return Content(
+        flaws,
+        markdown_references(note),
+        list(dict.fromkeys(breaches)),
+        read_directives(note),
+        list(read_anchors(note)),
+        tuple(_names(note)),
+        lacks_entries,
+        tuple(handoffs),
+    )
+
+
+def _names(note: Markdown) -> Iterator[str]:
+    matter = note.front_matter
+    if matter.flaw:
+        # A fault in another field is `syntax`'s to report, and should not break every link to the note.
+        lines = note.text.lines[matter.first : matter.last]
+        yield from (line[5:].strip(" \"'") for line in lines if line.startswith("name:"))
+    for key in ("name", "aliases", "alias"):
+        value = (matter.data or {}).get(key)
+        yield from (str(name) for name in (value if isinstance(value, list) else [value]) if name)
+
+
+def _read_records(text: Text, reading: Reading) -> Content:
+    content = Content(find_conflicts(text), [], [], [])
+    handoffs: list[Handoff] = []
+    is_jsonl = reading.format == "jsonl"
+    if content.flaws and not is_jsonl:
+        return content
+    for entry in read_jsonl(text) if is_jsonl else read_json(text, comments=reading.format == "jsonc"):
+        if not isinstance(entry, Entry):
+            # An empty JSON file is only a warning, unless it should have held a record.
+            is_unmet = bool(reading.contracts) and not is_jsonl
+            content.flaws.append(entry._replace(severity="error") if is_unmet else entry)
+            continue
+        # Outside logs and collections, JSON is a program's data and its `ref` is the program's business.
+        if is_jsonl or reading.contracts:
+            content.references.extend(record_references(entry.data, entry.line, text))
+        for contract in reading.contracts:
+            content.breaches.extend(contract.breaches(entry, reading.aliases, None))
+            handoffs += _handoffs(entry, contract, reading)
+    return content._replace(breaches=list(dict.fromkeys(content.breaches)), handoffs=tuple(handoffs))
+
+
+def _handoffs(entry: Entry, contract: Contract, reading: Reading) -> list[Handoff]:
+    kind = contract.schema and contract.schema.name
+    found = (
+        handoff_in(entry, reading.aliases, is_result=kind == "result") if kind in ("task", "result") else None
+    )
+    return [found] if found else []
+
+
+def _keys_of_sound_log(text: Text, reading: Reading) -> set[str] | None:
+    """Most of a log has nothing to report, and that can be seen for many rows at once. None is no verdict."""
+    holds_handoffs = any(each.schema and each.schema.name in ("task", "result") for each in reading.contracts)
+    rows = flat_rows(text) if reading.format == "jsonl" and not holds_handoffs else None
+    if rows is None:
+        return None
+    keys: set[str] = set().union(*rows)
+    is_sound = "ref" not in keys and all(
+        each.surely_holds(rows, keys, reading.aliases) for each in reading.contracts
+    )
+    return keys if is_sound else None

@@ -1,0 +1,88 @@
+"""What memtend learns from any file, whatever its format."""
+
+import codecs
+from typing import Any, NamedTuple
+
+from memtend.leaks.credentials import Credential, find_credentials, masked
+from memtend.leaks.invisible import Unseen, find_unseen
+from memtend.leaks.private_files import content_sign
+from memtend.model.errors import UnreadableError
+from memtend.notes.file_kinds import Format
+from memtend.notes.sizes import Size, ascii_length, measure_composed
+from memtend.notes.text import Text, decode, nfc
+
+_UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_BINARY_PROBE = 8000
+
+
+class Scan(NamedTuple):
+    is_text: bool
+    size: Size
+    misencoded_line: int
+    """The first line that is not UTF-8, or 0."""
+    is_utf16: bool
+    credentials: list[Credential]
+    unseen: list[Unseen]
+    sign: str
+    addresses_memtend: bool
+    characters: int = 0
+    ascii_characters: int = 0
+
+    @classmethod
+    def restore(cls, stored: list[Any]) -> "Scan":
+        scan = cls(*stored)
+        return scan._replace(
+            size=Size(*scan.size),
+            credentials=[Credential(*each) for each in scan.credentials],
+            unseen=[Unseen(*each) for each in scan.unseen],
+        )
+
+
+NOTHING = Scan(False, Size(), 0, False, [], [], "", False)
+
+
+def scan_file(content: bytes, file_format: Format) -> Scan:
+    if content.startswith(b"\0GITCRYPT"):
+        raise UnreadableError("git-crypt has encrypted it")
+    head = content[:_BINARY_PROBE]
+    is_utf16 = head.startswith(_UTF16_MARKS) or (file_format != "other" and head.count(0) * 8 > len(head))
+    if not is_utf16 and file_format == "other" and _is_binary(head):
+        return NOTHING._replace(size=Size(bytes=len(content)))
+
+    text = readable(content)
+    credentials = find_credentials(text)
+    misencoded_line = 1 if is_utf16 else _misencoded_line(content)
+    safe = Text(masked(text, [(found.start, found.end) for found in credentials]))
+    unseen = [] if misencoded_line else find_unseen(safe, is_json=file_format.startswith("json"))
+    composed, addresses_memtend = nfc(text), "memtend" in text
+    return Scan(
+        True,
+        measure_composed(composed),
+        misencoded_line,
+        is_utf16,
+        credentials,
+        unseen,
+        content_sign(text),
+        addresses_memtend,
+        len(text),
+        ascii_length(composed),
+    )
+
+
+def readable(content: bytes) -> str:
+    """Return the text. Of one that is not UTF-8 the ASCII survives, UTF-16's too once its NULs are gone."""
+    return decode(content.replace(b"\0", b""), "replace")
+
+
+def _is_binary(head: bytes) -> bool:
+    # A crash leaves a few NULs in a log, and it is still text.
+    is_text = head.count(0) * 20 < len(head) and "\ufffd" not in head.decode(errors="replace")[:-1]
+    return (0 in head and not is_text) or head.startswith(b"%PDF-")
+
+
+def _misencoded_line(content: bytes) -> int:
+    try:
+        content.decode()
+    except UnicodeDecodeError as error:
+        return content.count(b"\n", 0, error.start) + 1
+    return 0

@@ -1,0 +1,107 @@
+"""How full the budgets are, and how the memory has grown."""
+
+from collections.abc import Iterator
+from datetime import date, timedelta
+
+from memtend.memory.budgets import Usage, budgeted_files, file_usage, startup_usage
+from memtend.memory.loadings import agents_of, loading_for
+from memtend.memory.upkeep import today_of
+from memtend.memory.version import Context
+from memtend.model.errors import UnreadableError
+from memtend.model.report import GROWTH_DAYS, Gauge, Sample
+from memtend.notes.file_kinds import format_of, is_archived
+from memtend.notes.sizes import measure
+from memtend.reading.scan import readable
+
+_SHORTEST_SPAN_DAYS = 7
+_SAMPLES = 12
+
+_Reading = tuple[str, str, int, int, int]
+"""A name, a unit, and what is used, is allowed and was used before."""
+
+
+class _Past:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._commits = [
+            (context.config.day_at(time), commit) for commit, time in context.timeline.main_line()
+        ]
+        self.first_day = self._commits[-1][0] if self._commits else today_of(context)
+
+    def on(self, day: date) -> Context:
+        """Return the repo as it stood at the end of a day, under today's config."""
+        commit = next((commit for made, commit in self._commits if made <= day), self._commits[-1][1])
+        return self._context.but(snapshot=self._context.workspace.commit(commit))
+
+
+def gauges(context: Context) -> tuple[Gauge, ...]:
+    past = _Past(context)
+    days = min((today_of(context) - past.first_day).days, GROWTH_DAYS)
+    earlier = past.on(today_of(context) - timedelta(days)) if days >= _SHORTEST_SPAN_DAYS else None
+    found = [
+        Gauge(name, unit, used, allowed, round((used - before) * GROWTH_DAYS / days) if earlier else None)
+        for name, unit, used, allowed, before in (
+            *_budgets(context, earlier),
+            *_agents_limits(context, earlier),
+        )
+    ]
+    return tuple(sorted(found, key=lambda gauge: -gauge.share))
+
+
+def _budgets(context: Context, earlier: Context | None) -> Iterator[_Reading]:
+    for name, usage, then in _usages(context, earlier):
+        for unit, limit in usage.limits.items():
+            yield name, unit, getattr(usage.size, unit), limit, getattr(then.size, unit) if then else 0
+
+
+def _agents_limits(context: Context, earlier: Context | None) -> Iterator[_Reading]:
+    for agent in agents_of(context):
+        then = loading_for(earlier, agent).files if earlier else []
+        before = {(file.path, use.limit): use.used for file in then for use in file.uses}
+        for file in loading_for(context, agent).files:
+            for limit, used, allowed, unit in file.uses:
+                yield (
+                    f"{file.path}, {agent}'s {limit}",
+                    unit,
+                    used,
+                    allowed,
+                    before.get((file.path, limit), 0),
+                )
+
+
+def _usages(context: Context, earlier: Context | None) -> Iterator[tuple[str, Usage, Usage | None]]:
+    for usage in budgeted_files(context):
+        former = earlier and context.former_paths(earlier).get(usage.name, usage.name)
+        had = earlier and former and earlier.snapshot.file_at(former)
+        yield usage.name, usage, file_usage(earlier, had) if earlier and had else None
+    for agent in agents_of(context) if context.config.startup_limits else ():
+        then = startup_usage(earlier, agent) if earlier else None
+        yield f"{agent} at start-up", startup_usage(context, agent), then
+
+
+def size_over_time(context: Context) -> list[Sample]:
+    """Measure the notes and logs, without archives, on evenly spaced days from the first commit to today."""
+    past, today = _Past(context), today_of(context)
+    span = (today - past.first_day).days
+    days = sorted({past.first_day + timedelta(span * step // _SAMPLES) for step in range(_SAMPLES)} - {today})
+    tokens: dict[str, int] = {}
+    versions = [*((day, past.on(day)) for day in days if span > 0), (today, context)]
+    return [Sample(day, _memory_tokens(each, tokens), _startup_tokens(each)) for day, each in versions]
+
+
+def _memory_tokens(context: Context, known: dict[str, int]) -> int:
+    total = 0
+    for path in context.files:
+        if format_of(path) in ("markdown", "jsonl") and not is_archived(path):
+            object_id = context.snapshot.nodes[path].object_id
+            if object_id not in known:
+                try:
+                    known[object_id] = measure(readable(context.snapshot.read(path))).tokens
+                except UnreadableError:
+                    known[object_id] = 0
+            total += known[object_id]
+    return total
+
+
+def _startup_tokens(context: Context) -> int:
+    return max((startup_usage(context, agent).size.tokens for agent in agents_of(context)), default=0)

@@ -1,0 +1,67 @@
+"""One round of the patrol, by hand or in the Action."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from memtend.checks.public_repo import MAKE_PRIVATE
+from memtend.engine.run import Checker
+from memtend.memory.version import Context
+from memtend.model.errors import RefusedError
+from memtend.model.finding import Result
+from memtend.output.issue import issue_body
+from memtend.output.markdown import line_links
+from memtend.repo.git import Git
+from memtend.repo.github_job import Job
+from memtend.repo.standing import branch_of
+from memtend.reports.issue import MARKER, Outcome, keep_issue
+from memtend.reports.report import in_rule_order
+from memtend.reports.since_checkup import judge_since_checkup
+
+
+class Round(NamedTuple):
+    result: Result
+    body: str | None
+    outcome: Outcome
+
+    @property
+    def account(self) -> str:
+        deed, issue = self.outcome
+        if deed == "none":
+            return "Nothing is due, and no Issue is open."
+        state = "is up to date" if deed == "unchanged" else f"is {deed}"
+        return f"Issue #{issue.number} {state}: {issue.url}" if issue else f"An Issue {state}."
+
+
+def patrol(checker: Checker, job: Job, dated: Callable[[Context], Context], *, dry_run: bool) -> Round:
+    workspace, repo = checker.workspace, job.api()
+    branch, revision = _watched(workspace.required_git(), repo.default_branch)
+    context = dated(checker.context(workspace.commit(revision)))
+    if context.config.visibility != "any" and repo.is_public():
+        raise RefusedError(f"{repo.name} is public, so nothing was posted. {MAKE_PRIVATE}")
+    result, body = patrol_findings(checker, context), None
+    if result.findings:
+        # A link to the commit would change the body at every push.
+        link = line_links(repo.web_url, branch, context.snapshot.nodes)
+        body = issue_body(MARKER, result.findings, link, checker.require)
+    return Round(result, body, keep_issue(repo, body, may_close=not workspace.shallow, dry_run=dry_run))
+
+
+def _watched(git: Git, default_branch: str) -> tuple[str, str]:
+    """The one Issue is about the default branch, also when the patrol is started by hand on another."""
+    branch, tracking = branch_of(git), f"refs/remotes/origin/{default_branch}"
+    if branch != default_branch and git.commit_id(tracking):
+        return default_branch, tracking
+    return branch or default_branch, "HEAD"
+
+
+def patrol_findings(checker: Checker, context: Context) -> Result:
+    """A selection that was made for the gates names no care, and must not switch all of it off."""
+    care = checker.care_ids
+    if checker.select and not set(care) & set(checker.select):
+        checker = checker._replace(select=(*checker.select, *care))
+    result = judge_since_checkup(checker, context)
+    pressing = (
+        each for each in result.findings if not each.tolerated and (each.is_due or each.severity == "error")
+    )
+    skipped = tuple(each for each in result.skipped if each.rule != "public-repo")
+    return result._replace(findings=in_rule_order(checker, pressing), skipped=skipped)
