@@ -113,9 +113,9 @@ def test_a_bad_config_or_a_fault_in_memtend_is_told_and_blocks_nothing(repo, age
     assert [".memtend.yaml:1" in each for each in told[:2]] == [True, True]
     assert told[2:] == ["", ""]
     (tmp_path / "yaml.py").write_text("raise RuntimeError\n")
-    broken = {"PYTHONPATH": str(tmp_path)}
-    assert [call(repo, agent, event, env=broken) for event in EVENTS[2:]] == ["", ""]
-    assert "checked nothing" in call(repo, agent, "after-write", env=broken)
+    broken = {"env": {"PYTHONPATH": str(tmp_path)}, "own_process": True}
+    assert [call(repo, agent, event, **broken) for event in EVENTS[2:]] == ["", ""]
+    assert "checked nothing" in call(repo, agent, "after-write", **broken)
 
 
 @pytest.mark.parametrize("event", ["before-shell", "stop"])

@@ -66,5 +66,5 @@ def test_a_glob_matches_a_name_that_macos_decomposed(repo):
 
 def test_a_locale_without_utf8(repo):
     repo.write({"메모.md": "[it](없음.md)\n"})
-    result = repo.memtend("check", env={"LC_ALL": "C", "PYTHONIOENCODING": "cp949"})
+    result = repo.memtend("check", env={"LC_ALL": "C", "PYTHONIOENCODING": "cp949"}, own_process=True)
     assert result.out.startswith("메모.md:1:1: error broken-reference: `없음.md` does not exist\n")

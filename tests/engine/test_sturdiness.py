@@ -61,9 +61,10 @@ def test_odd_names_under_a_locale_that_is_not_utf8(repo, locale, tmp_path):
     repo.write({"메모/새것.md": "agent: a\n\n[a](계획.md)\n"}).move("gone.md", "옮김.md")
     plain = repo.check("--no-cache")
     assert len(plain.findings) == len(names) + 1
-    assert repo.check("--no-cache", env=variables) == plain
-    assert [each.rule for each in repo.check("--fix", env=variables).findings] == ["required-fields"]
-    every_command_finishes(repo, env=variables)
+    in_locale = {"env": variables, "own_process": True}
+    assert repo.check("--no-cache", **in_locale) == plain
+    assert [each.rule for each in repo.check("--fix", **in_locale).findings] == ["required-fields"]
+    every_command_finishes(repo, **in_locale)
 
 
 def test_a_cache_that_cannot_be_written_only_costs_time(repo):
@@ -98,7 +99,7 @@ def test_progress_is_drawn_on_a_terminal_only(repo, tmp_path):
         "import itertools, time\ntime.monotonic = itertools.count().__next__\n"
     )
     slow_clock = {"PYTHONPATH": str(tmp_path), "TERM": "xterm"}
-    assert repo.memtend("check", env=slow_clock).err == ""
+    assert repo.memtend("check", env=slow_clock, own_process=True).err == ""
     ours, theirs = pty.openpty()
     subprocess.run(
         ["memtend", "check"],
@@ -186,5 +187,5 @@ def test_nothing_in_a_repo_runs_code_or_reaches_outside_it(repo, tmp_path):
     forgetting = ["forget", "b/episodes.jsonl:1", "--reason=Why"]
     adding = ["add", "episodes", "--file=episodes.jsonl", "agent=a", "kind=gotcha", "context=a", "learning=a"]
     for command in (*READING_COMMANDS, forgetting, adding, *writing):
-        assert "Outside words" not in repo.memtend(*command).text
+        assert "Outside words" not in repo.memtend(*command, own_process=True).text
     assert (outside.contents(), ran.exists()) == (before, False)

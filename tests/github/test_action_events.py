@@ -43,7 +43,9 @@ def action(repo, github, tmp_path):
     numbers = count()
     repo.git("config", "uploadpack.allowAnySHA1InWant", "true")
 
-    def step(*arguments, ref="refs/heads/main", origin=None, prepare=None, variables=(), **event):
+    def step(
+        *arguments, ref="refs/heads/main", origin=None, prepare=None, variables=(), own_process=False, **event
+    ):
         job = tmp_path / f"job-{next(numbers)}"
         checkout = Repo.init(job / "checkout")
         checkout.git(
@@ -61,7 +63,9 @@ def action(repo, github, tmp_path):
         files["GITHUB_EVENT_PATH"].write_text(json.dumps({"repository": {"default_branch": "main"}, **event}))
         places = {name: str(path) for name, path in {**files, "RUNNER_TEMP": job}.items()}
         environment = {**github.environment, **places, "GITHUB_REF": ref, "GITHUB_SERVER_URL": github.url}
-        run = checkout.memtend("action", *(arguments or ["check"]), env=environment | dict(variables))
+        run = checkout.memtend(
+            "action", *(arguments or ["check"]), env=environment | dict(variables), own_process=own_process
+        )
         outputs = dict(line.split("=", 1) for line in (job / "output").read_text().splitlines())
         return Step(run, outputs, (job / "summary").read_text(encoding="utf-8"))
 
@@ -77,7 +81,7 @@ def test_a_push_of_several_commits_blocks_what_any_of_them_brought(repo, action)
 
     repo.commit({"a.md": f"{TOKEN}\n", "episodes.jsonl": "", "b.md": "[a](none.md)\n"})
     tip = repo.commit({"a.md": "A\n"})
-    step = action(before=before)
+    step = action(before=before, own_process=True)
     assert step.errors == ["b.md broken-reference", "episodes.jsonl append-only", "a.md credential"]
     assert "revoke" in step.report.findings[-1].remedy
     assert any(link.endswith(f"/blob/{tip}/b.md?plain=1#L1") for link in Shown(step.summary).links)

@@ -19,8 +19,15 @@ def patrol(repo, github):
     """Patrol a repo whose check-up is overdue on the usual day."""
     repo.commit({"a.md": "A\n"}, on="2026-01-01")
 
-    def make_round(*arguments, today="2026-03-01", **variables):
-        result = repo.memtend("patrol", "--today", today, *arguments, env=github.environment | variables)
+    def make_round(*arguments, today="2026-03-01", own_process=False, **variables):
+        result = repo.memtend(
+            "patrol",
+            "--today",
+            today,
+            *arguments,
+            env=github.environment | variables,
+            own_process=own_process,
+        )
         assert API_TOKEN not in result.text
         return result
 
@@ -37,7 +44,7 @@ def test_the_issues_whole_life(repo, github, patrol):
     assert "### Care that is due" in passes(patrol("--dry-run"))
     assert github.writes == []
 
-    assert f"Issue #1 is opened: {github.url}/{NAME}/issues/1" in passes(patrol())
+    assert f"Issue #1 is opened: {github.url}/{NAME}/issues/1" in passes(patrol(own_process=True))
     (issue,) = github.issues
     assert "- [ ] `maintenance-overdue`" in issue["body"]
     assert "```text\nDo the maintenance" in issue["body"]

@@ -18,7 +18,8 @@ ADD = ("add", "episodes", "agent=codex", "kind=gotcha", "context=nightly export"
 
 
 def fault(kind, number):
-    return {"PYTHONPATH": str(PROJECT / "tests/support/faults"), "FAULT": f"{kind} {number}"}
+    variables = {"PYTHONPATH": str(PROJECT / "tests/support/faults"), "FAULT": f"{kind} {number}"}
+    return {"env": variables, "own_process": True}
 
 
 def facts(repo):
@@ -49,13 +50,13 @@ def test_eight_writers_beside_a_rotation_leave_exactly_their_entries(repo):
 
     def write(learnings):
         for learning in learnings:
-            passes(repo.memtend(*ADD, f"learning={learning}"))
+            passes(repo.memtend(*ADD, f"learning={learning}", own_process=True))
 
     rotations = []
     with ThreadPoolExecutor(len(new)) as pool:
         writers = [pool.submit(write, each) for each in new]
         while not all(writer.done() for writer in writers):
-            rotations.append(passes(repo.memtend("rotate")))
+            rotations.append(passes(repo.memtend("rotate", own_process=True)))
         for writer in writers:
             writer.result()
 
@@ -83,7 +84,7 @@ def test_a_rotation_stopped_at_any_step_loses_nothing_and_a_rerun_finishes_it(re
     expected, halfway = ready_to_rotate(repo, log), 0
     for step in count(1):
         trial = copy_of(repo, f"step-{step}")
-        if trial.memtend(*ROTATE, env=fault(kind, step)).code == 0 and trial.contents() == expected:
+        if trial.memtend(*ROTATE, **fault(kind, step)).code == 0 and trial.contents() == expected:
             if halfway:
                 break
             continue
@@ -108,7 +109,7 @@ def test_what_was_added_after_a_kill_is_not_overwritten_by_the_rerun(repo):
     ready_to_rotate(repo, JSONL)
     for step in count(1):
         trial = copy_of(repo, f"step-{step}")
-        assert trial.memtend(*ROTATE, env=fault("kill", step)).code != 0
+        assert trial.memtend(*ROTATE, **fault("kill", step)).code != 0
         if facts(trial) != facts(repo):
             break
     passes(trial.append("log.jsonl", JSONL.line("Fact 9 holds", "2026-08-02")).memtend(*ROTATE))
@@ -120,7 +121,7 @@ def test_a_write_that_is_cut_short_changes_nothing(repo, log):
     repo.commit({**log.config(), log.path: log.dated(DAYS * 20)})
     before = repo.contents()
     for command, limit in ((ROTATE, 500), (("add", "log", "text=New"), len(before[log.path]) + 9)):
-        result = repo.memtend(*command, env=fault("limit", limit))
+        result = repo.memtend(*command, **fault("limit", limit))
         assert (result.code, "Nothing is lost" in result.err) == (3, True), result.text
         assert repo.contents() == before
     assert "moved 60 entries" in passes(repo.memtend(*ROTATE))

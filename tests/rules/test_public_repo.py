@@ -73,7 +73,7 @@ def test_a_server_that_drips_its_answer_for_ever_is_given_up_on(repo):
 
     with serving(Dripping) as server:
         try:
-            assert verdict(repo, f"{server.url}/memory.git") == "unknown"
+            assert verdict(repo, f"{server.url}/memory.git", own_process=True) == "unknown"
         finally:
             over.set()
 

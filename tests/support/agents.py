@@ -2,8 +2,6 @@
 
 import json
 
-from support.repo import run
-
 AGENTS = ("claude", "codex", "gemini", "cursor", "copilot")
 EVENTS = ("session-start", "after-write", "before-shell", "stop")
 SETTINGS = {
@@ -83,12 +81,11 @@ def heard(agent, event, result):
     return text
 
 
-def call(repo, agent, event, *, settings_of=None, env=None, **details):
+def call(repo, agent, event, *, settings_of=None, env=None, own_process=False, **details):
     """Run the hook from outside the repo, so that it has to go by the payload."""
     sent = payload(agent, event, repo.root, **details)
-    result = run(
-        "memtend", "hook", event, "--agent", settings_of or agent, cwd=repo.root.parent, stdin=sent, env=env
-    )
+    command = ("hook", event, "--agent", settings_of or agent)
+    result = repo.memtend(*command, inside="..", stdin=sent, env=env, own_process=own_process)
     return heard(agent, event, result)
 
 

@@ -30,6 +30,8 @@ class HostedRepo(Repo):
 class Host:
     def __init__(self, root):
         self.root = root
+        self.environment = dict(os.environ)
+        """A copy, since a command that runs in this process changes the original."""
         self.strangers_get = {}
         """By repo: None if they may read it, else a status."""
 
@@ -65,7 +67,7 @@ class _Handler(QuietHandler):
             "HTTP_CONTENT_ENCODING": self.headers.get("Content-Encoding", ""),
         }
         done = subprocess.run(
-            ["git", "http-backend"], input=body, env=os.environ | variables, capture_output=True, check=False
+            ["git", "http-backend"], input=body, env=host.environment | variables, capture_output=True
         )
         head, _, content = done.stdout.partition(b"\r\n\r\n")
         headers = dict(line.split(": ", 1) for line in head.decode().splitlines())

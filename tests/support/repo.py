@@ -1,4 +1,4 @@
-"""A memory repo on the disk, driven through real git and the installed command."""
+"""A memory repo on the disk, driven through real git and memtend's command line."""
 
 import json
 import os
@@ -10,6 +10,7 @@ from typing import NamedTuple
 import jsonschema
 
 from memtend import schemas
+from support.in_process import run_in_process
 
 PROJECT = Path(__file__).parents[2]
 
@@ -154,8 +155,12 @@ class Repo:
     def push(self, *arguments, **options):
         return self.try_git("push", *(arguments or ("origin", "HEAD")), **options)
 
-    def memtend(self, *arguments, inside="", **options):
-        result = run("memtend", *arguments, cwd=self.root / inside, **options)
+    def memtend(self, *arguments, inside="", own_process=False, **options):
+        """Run a command in the test's process or, with `own_process`, start the installed one."""
+        if own_process:
+            result = run("memtend", *arguments, cwd=self.root / inside, **options)
+        else:
+            result = Run(*run_in_process(arguments, cwd=self.root / inside, **options))
         assert "Traceback" not in result.err, result.err
         return result
 

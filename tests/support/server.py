@@ -1,6 +1,8 @@
 """HTTP servers on loopback."""
 
+import sys
 import threading
+import traceback
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -18,9 +20,15 @@ class QuietHandler(BaseHTTPRequestHandler):
         self.wfile.write(content)
 
 
+class _Server(ThreadingHTTPServer):
+    def handle_error(self, *_):
+        """`sys.stderr` may be that of a command that runs in this process."""
+        traceback.print_exc(file=sys.__stderr__)
+
+
 @contextmanager
 def serving(handler, tls=None):
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+    with _Server(("127.0.0.1", 0), handler) as server:
         if tls:
             server.socket = tls.wrap_socket(server.socket, server_side=True)
         server.url = f"{'https' if tls else 'http'}://127.0.0.1:{server.server_port}"
