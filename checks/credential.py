@@ -18,8 +18,10 @@ Good:
 
 from collections.abc import Iterator
 
+from memtend.engine.check import Check
+from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
-from memtend.memory.version import Context
+from memtend.model.finding import Skipped
 
 _REMEDIES = {
     "token": "Revoke it, then replace it with `[redacted]` or the name of the place that keeps it.",
@@ -28,13 +30,16 @@ _REMEDIES = {
 }
 
 
-def find(context: Context) -> Iterator[Problem]:
-    for path in context.unsettled:
-        for kind, name, line, column, _, _, identity in context.scan(path).credentials:
-            message = f"{name} is written here (fingerprint {identity})"
-            yield Problem(
-                path, line, column, message, _REMEDIES[kind], identity, cause=identity, fingerprint=identity
-            )
+def find(check: Check) -> Iterator[Problem | Skipped]:
+    return check.in_each_file(_in_file)
 
 
-RULE = Rule("credential", "error", __doc__, find, blocks_when_old=True)
+def _in_file(file: File) -> Iterator[Problem]:
+    for kind, name, line, column, _, _, identity in file.scan.credentials:
+        message = f"{name} is written here (fingerprint {identity})"
+        yield Problem(
+            file.path, line, column, message, _REMEDIES[kind], identity, cause=identity, fingerprint=identity
+        )
+
+
+RULE = Rule("credential", "error", __doc__, find, blocks_when_old=True, finds_leaks=True)

@@ -20,9 +20,9 @@ Good:
 
 from collections.abc import Iterator
 
+from memtend.checks._upkeep import corrections, unread_feedback
+from memtend.engine.check import Check
 from memtend.engine.rule import Problem, Rule
-from memtend.memory.upkeep import corrections, unread_feedback
-from memtend.memory.version import Context
 from memtend.model.finding import Skipped
 from memtend.model.wording import excerpt
 from memtend.notes.status import gist_of, has_unticked_box, is_open
@@ -31,16 +31,17 @@ from memtend.notes.text import line_digest
 _REMEDY = "Work it into the rule or note where it belongs. Then {}."
 
 
-def find(context: Context) -> Iterator[Problem | Skipped]:
-    yield from unread_feedback(context, RULE.id)
-    for path, entry, day in corrections(context):
-        if is_open(entry, context.config.aliases):
-            gist = excerpt(gist_of(entry, context.config.aliases))
-            message = f"a correction{f' of {day}' if day else ''} is still open: {gist}"
+def find(check: Check) -> Iterator[Problem | Skipped]:
+    yield from unread_feedback(check.version, RULE.id)
+    for each in corrections(check.version):
+        entry, aliases = each.entry, check.config.aliases
+        if is_open(entry, aliases):
+            gist = excerpt(gist_of(entry, aliases))
+            message = f"a correction{f' of {each.day}' if each.day else ''} is still open: {gist}"
             remedy = _REMEDY.format("tick its box" if has_unticked_box(entry) else "set its status to `done`")
             yield Problem(
-                path, entry.line, 1, message, remedy, line_digest(entry.text), cause="open", new=True
+                each.log.path, each.line, 1, message, remedy, line_digest(entry.text), cause="open", new=True
             )
 
 
-RULE = Rule("feedback-pending", "warning", __doc__, find, is_care=True)
+RULE = Rule("feedback-pending", "warning", __doc__, find, is_only_due=True, find_at_start=find)

@@ -18,10 +18,14 @@ Good:
 
 from collections.abc import Iterable, Iterator
 from datetime import date
-from functools import cached_property
+from functools import cached_property, partial
 
+from memtend.config.settings import Config
+from memtend.engine.check import Check
+from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
-from memtend.memory.version import Context
+from memtend.memory.collections import held_by
+from memtend.memory.version import Version
 from memtend.model.finding import Skipped, Unset
 from memtend.model.regex import regex
 from memtend.model.wording import excerpt
@@ -29,108 +33,91 @@ from memtend.notes.handoffs import Handoff
 
 _IN_DONE = regex(r"(?i)(?:^|/)(?:done|completed?|finished|완료|完了)/")
 _LONGEST_WAIT_DAYS = 7
-
 _MAX_SEARCHES_BY_NAME = 20
-
+"""Each goes through every path, so with more it is cheaper to open every file once."""
 
 Placed = tuple[str, Handoff]
 
 
-class HandoffBook:
-    def __init__(self, context: Context) -> None:
-        self._context, self._searches = context, 0
-        self._changes = (
-            {base: context.changed_since(base) for base in context.previous} if context.bases else {}
-        )
-        changed = (path for paths in self._changes.values() for path in paths)
-        self.recent = list(records_in(context, dict.fromkeys([*context.unsettled, *changed])))
-        self._answered = _answered(self.recent)
-
-    @cached_property
-    def paths(self) -> list[str]:
-        collections = (each for each in self._context.config.collections if each.holds_handoffs)
-        return list(dict.fromkeys(path for each in collections for path in self._context.held_by(each)))
-
-    def has_result(self, task_id: str) -> bool:
-        if task_id in self._answered:
-            return True
-        self._searches += 1
-        if self._searches <= _MAX_SEARCHES_BY_NAME:
-            likely = (path for path in self.paths if task_id in path or path.endswith(".jsonl"))
-            if task_id in _answered(records_in(self._context, likely)):
-                return True
-        return task_id in self._all_answered
-
-    def has_lost_a_result(self) -> bool:
-        before = (_answered(records_in(base, paths)) for base, paths in self._changes.items())
-        return not all(self.has_result(task_id) for each in before for task_id in each)
-
-    @cached_property
-    def _all_answered(self) -> set[str]:
-        self._answered = _answered(records_in(self._context, self.paths))
-        return self._answered
-
-
-def find(context: Context) -> Iterator[Problem | Skipped]:
-    if not any(each.holds_handoffs for each in context.config.collections):
+def find(check: Check) -> Iterator[Problem | Skipped]:
+    if any(each.holds_handoffs for each in check.config.collections):
+        yield from check.in_each_file(partial(_in_file, _Results(check)))
+        yield from _overdue(check)
+    else:
         yield Unset(RULE.id, "no collection has the schema `task` or `result`")
-        return
-    book = HandoffBook(context)
-    if not context.is_brief:
-        yield from _faults(context, book)
-    if context.today is not None:
-        yield from _overdue(context, book, context.today)
 
 
-def _faults(context: Context, book: HandoffBook) -> Iterator[Problem]:
-    # Without a base, nothing tells which results have gone since a task was last looked at.
-    is_whole_check = not context.bases and context.only is None
-    records: Iterable[Placed] = book.recent
-    if is_whole_check or (not context.is_base and book.has_lost_a_result()):
-        records = records_in(context, filter(context.config.includes, book.paths))
-    for path, record in records:
+def _in_file(results: "_Results", file: File) -> Iterator[Problem]:
+    path = file.path
+    for record in file.content.handoffs if _holds_handoffs(file.config, path) else ():
         name = excerpt(record.task_id)
+        is_finished = not record.is_called_off and (record.is_finished or _IN_DONE.search(path))
         if record.is_result and record.lacks_evidence:
             message = f"the result of {name} has no evidence"
             remedy = "Add `evidence`: a command with its output, a commit or a file."
             yield Problem(path, record.line, 1, message, remedy, f"evidence {name}")
-        elif not record.is_result and _is_finished(path, record) and not book.has_result(record.task_id):
+        elif is_finished and not (
+            record.is_result or file.find_elsewhere(partial(results.file_of, record.task_id))
+        ):
             message = f"the task {name} is finished, but has no result"
             remedy = "Write its `task_result`, with evidence. Or make it pending again."
             yield Problem(path, record.line, 1, message, remedy, f"result {name}")
 
 
-def _overdue(context: Context, book: HandoffBook, today: date) -> Iterator[Problem]:
-    def holds_tasks(path: str) -> bool:
-        return any(each.schema and each.schema.name == "task" for each in context.config.collections_of(path))
-
-    waiting = (path for path in book.paths if not _IN_DONE.search(path) and holds_tasks(path))
-    for path, task in records_in(context, waiting):
+def _overdue(check: Check) -> Iterator[Problem]:
+    if check.today is None:
+        return
+    collections = (each for each in check.config.collections if each.schema and each.schema.name == "task")
+    paths = dict.fromkeys(path for each in collections for path in held_by(check.version, each))
+    for path, task in records_in(check.version, (path for path in paths if not _IN_DONE.search(path))):
         is_pending = not (task.is_result or task.is_finished or task.is_called_off)
-        if is_pending and task.day and (today - date.fromisoformat(task.day)).days > _LONGEST_WAIT_DAYS:
+        if is_pending and task.day and (check.today - date.fromisoformat(task.day)).days > _LONGEST_WAIT_DAYS:
             message = f"the task {excerpt(task.task_id)} has been pending since {task.day}"
             remedy = "Finish it, hand it to another agent, or set its status to `cancelled`."
-            problem = Problem(
-                path, task.line, 1, message, remedy, message, severity="warning", cause="pending"
+            problem = Problem(path, task.line, 1, message, remedy, message, severity="warning")
+            yield problem._replace(cause="pending", new=True, is_due=True)
+
+
+class _Results:
+    """Finds a task's result without opening every file: as a rule it is new, or is named like its task."""
+
+    def __init__(self, check: Check) -> None:
+        self._check, self._version, self._searches = check, check.version, 0
+
+    def file_of(self, task_id: str) -> str | None:
+        if task_id in self._recent:
+            return self._recent[task_id]
+        self._searches += 1
+        if self._searches <= _MAX_SEARCHES_BY_NAME:
+            likely = (
+                path for path in self._version.snapshot.nodes if task_id in path or path.endswith(".jsonl")
             )
-            yield problem._replace(new=True, is_due=True)
+            if found := self._among(likely).get(task_id):
+                return found
+        return self._all.get(task_id)
+
+    @cached_property
+    def _recent(self) -> dict[str, str]:
+        return self._among(
+            path for each in self._check.previous for path in self._version.changed_since(each)
+        )
+
+    @cached_property
+    def _all(self) -> dict[str, str]:
+        return self._among(self._version.snapshot.nodes)
+
+    def _among(self, paths: Iterable[str]) -> dict[str, str]:
+        return {each.task_id: path for path, each in records_in(self._version, paths) if each.is_result}
 
 
-def _is_finished(path: str, task: Handoff) -> bool:
-    return not task.is_called_off and (task.is_finished or bool(_IN_DONE.search(path)))
+def records_in(version: Version, paths: Iterable[str]) -> Iterator[Placed]:
+    for path in filter(version.snapshot.is_file, paths):
+        if _holds_handoffs(version.config, path):
+            yield from ((path, each) for each in version.content(path).handoffs)
 
 
-"""Each goes through every path, so with more it is cheaper to open every file once."""
+def _holds_handoffs(config: Config, path: str) -> bool:
+    return any(each.holds_handoffs for each in config.collections_of(path))
 
 
-def records_in(context: Context, paths: Iterable[str]) -> Iterator[Placed]:
-    for path in filter(context.snapshot.is_file, paths):
-        if any(each.holds_handoffs for each in context.config.collections_of(path)):
-            yield from ((path, each) for each in context.content(path).handoffs)
-
-
-def _answered(records: Iterable[Placed]) -> set[str]:
-    return {each.task_id for _, each in records if each.is_result}
-
-
-RULE = Rule("handoff", "error", __doc__, find)
+RULE = Rule("handoff", "error", __doc__, find, find_at_start=_overdue)

@@ -17,17 +17,22 @@ Good:
 
 from collections.abc import Iterator
 
+from memtend.engine.check import Check
+from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
-from memtend.memory.version import Context
+from memtend.model.finding import Skipped
 from memtend.model.wording import counted
 
 
-def find(context: Context) -> Iterator[Problem]:
-    for path in context.unsettled:
-        for line, column, what, severity, characters, subject in context.scan(path).unseen:
-            message = f"the line has {counted(characters, 'invisible character')}: {what}"
-            remedy = "Delete them, or retype the line."
-            yield Problem(path, line, column, message, remedy, what, subject, severity, what)
+def find(check: Check) -> Iterator[Problem | Skipped]:
+    return check.in_each_file(_in_file)
+
+
+def _in_file(file: File) -> Iterator[Problem]:
+    for line, column, what, severity, characters, subject in file.scan.unseen:
+        message = f"the line has {counted(characters, 'invisible character')}: {what}"
+        remedy = "Delete them, or retype the line."
+        yield Problem(file.path, line, column, message, remedy, what, subject, severity, what)
 
 
 RULE = Rule("invisible-text", "error", __doc__, find)

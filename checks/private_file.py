@@ -21,26 +21,32 @@ import posixpath
 import shlex
 from collections.abc import Iterator
 
+from memtend.engine.check import Check
+from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
 from memtend.leaks.private_files import private_kind
-from memtend.memory.version import Context
+from memtend.model.finding import Skipped
 from memtend.notes.text import digest
 
 
-def find(context: Context) -> Iterator[Problem]:
-    for path in context.unsettled:
-        if kind := private_kind(path, context.scan(path).sign):
-            fingerprint = digest(RULE.id, path)
-            remedy = (
-                f"Run `git rm --cached --ignore-unmatch -- {shlex.quote(path)}`, and list it in `.gitignore`."
-            )
-            if context.workspace.git is None:
-                remedy = "Move it out of this folder."
-            if kind.holds_logins:
-                remedy += " If it has left this machine, revoke what it holds."
-            message = f"this is {kind.what} (fingerprint {fingerprint})"
-            cause = f"{kind.what} {posixpath.dirname(path)}"
-            yield Problem(path, 0, 0, message, remedy, kind.what, cause=cause, fingerprint=fingerprint)
+def find(check: Check) -> Iterator[Problem | Skipped]:
+    return check.in_each_file(_in_file)
 
 
-RULE = Rule("private-file", "error", __doc__, find, blocks_when_old=True)
+def _in_file(file: File) -> Iterator[Problem]:
+    path = file.path
+    if kind := private_kind(path, file.scan.sign):
+        fingerprint = digest(RULE.id, path)
+        remedy = (
+            f"Run `git rm --cached --ignore-unmatch -- {shlex.quote(path)}`, and list it in `.gitignore`."
+        )
+        if file.check.version.workspace.git is None:
+            remedy = "Move it out of this folder."
+        if kind.holds_logins:
+            remedy += " If it has left this machine, revoke what it holds."
+        message = f"this is {kind.what} (fingerprint {fingerprint})"
+        cause = f"{kind.what} {posixpath.dirname(path)}"
+        yield Problem(path, 0, 0, message, remedy, kind.what, cause=cause, fingerprint=fingerprint)
+
+
+RULE = Rule("private-file", "error", __doc__, find, judges="layout", blocks_when_old=True, finds_leaks=True)

@@ -16,35 +16,56 @@ Good:
 """
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from memtend.config.settings import CONFIG_PATH
+from memtend.config.settings import CONFIG_PATH, Config
+from memtend.engine.check import Check
 from memtend.engine.rule import Problem, Rule
 from memtend.leaks.credentials import without_credentials
-from memtend.memory.version import Context
-from memtend.model.finding import Skipped, Unset
+from memtend.model.errors import ApiError, UsageError
+from memtend.model.finding import Finding, Result, Skipped, Unset
+from memtend.notes.text import digest
 from memtend.repo.address import Address, parse_address
+
+if TYPE_CHECKING:
+    from memtend.repo.github_job import Job
 
 MAKE_PRIVATE = "Make it private in its settings, and revoke any credential that it has held."
 
 
-def find(context: Context) -> Iterator[Problem | Skipped]:
-    config = context.config
-    if context.remotes is None:
+def find(check: Check) -> Iterator[Problem | Skipped]:
+    config = check.config
+    if check.remotes is None:
         yield Unset(RULE.id, "it is asked at a push, or with `--select public-repo`")
     elif config.visibility == "any":
         yield Skipped(RULE.id, "the config has `visibility: any`")
-    elif not context.remotes:
+    elif not check.remotes:
         yield Skipped(RULE.id, "there is no remote")
     else:
         vouched = {parse_address(url).identity for url in config.private_remotes}
-        for address in dict.fromkeys(map(parse_address, context.remotes)):
-            verdict, reason = context.workspace.visibility(address)
+        for address in dict.fromkeys(map(parse_address, check.remotes)):
+            verdict, reason = check.version.workspace.visibility(address)
             if verdict == "public":
                 yield _public(address, reason)
             elif verdict == "unknown" and address.identity in vouched:
                 yield Skipped(RULE.id, without_credentials(f"{reason}. `private_remotes` vouches for it"))
             elif verdict == "unknown":
                 yield _unknown(address, reason)
+
+
+def by_github(config: Config, job: "Job") -> Result:
+    """In the Action, GitHub's API says whether the repo is public."""
+    if config.visibility == "any":
+        return Result(skipped=(Skipped(RULE.id, "the config has `visibility: any`"),))
+    try:
+        if not job.api().is_public():
+            return Result()
+        message, remedy = f"{job.repository} is public: anyone can read it", MAKE_PRIVATE
+    except (ApiError, UsageError) as error:
+        message = f"it is unknown whether the repo is public: {str(error).removesuffix('.')}"
+        remedy = "Mend that, or wait until the API is back. Then run the job again."
+    finding = Finding(RULE.id, "error", CONFIG_PATH, 1, 1, message, remedy, digest(message), new=True)
+    return Result((finding,))
 
 
 def _public(address: Address, reason: str) -> Problem:
@@ -67,4 +88,4 @@ def _problem(message: str, remedy: str) -> Problem:
     return Problem(CONFIG_PATH, 0, 0, message, remedy, message, new=True)
 
 
-RULE = Rule("public-repo", "error", __doc__, find, judges_files=False, blocks_when_old=True)
+RULE = Rule("public-repo", "error", __doc__, find, judges="remote", blocks_when_old=True)

@@ -26,10 +26,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
 
+from memtend.checks._upkeep import corrections, last_upkeep, today_of, unread_feedback
+from memtend.engine.check import Check
 from memtend.engine.rule import Problem, Rule
-from memtend.memory.collections import Memory
-from memtend.memory.upkeep import corrections, last_upkeep, today_of, unread_feedback
-from memtend.memory.version import Context
+from memtend.memory.log import LogEntry
 from memtend.model.finding import Skipped
 from memtend.model.wording import excerpt
 from memtend.notes.status import categories_of
@@ -41,27 +41,27 @@ _REMEDY = (
 )
 
 
-def find(context: Context) -> Iterator[Problem | Skipped]:
-    yield from unread_feedback(context, RULE.id)
-    logged = corrections(context)
-    by_category: dict[str, list[Memory]] = defaultdict(list)
+def find(check: Check) -> Iterator[Problem | Skipped]:
+    yield from unread_feedback(check.version, RULE.id)
+    logged = corrections(check.version)
+    by_category: dict[str, list[LogEntry]] = defaultdict(list)
     for each in sorted(logged, key=lambda each: each.day or date.min):
-        for category in categories_of(each.entry, context.config.aliases):
+        for category in categories_of(each.entry, check.config.aliases):
             by_category[category].append(each)
     if logged and not by_category:
         yield Skipped(RULE.id, "no feedback entry has a `category`")
 
-    checkup = last_upkeep(context, "checkup")
+    checkup = last_upkeep(check, "checkup")
     checked = checkup and checkup.day
     for category, repeats in by_category.items():
-        path, entry, day = repeats[-1]
-        has_stopped = day and (today_of(context) - day).days > context.config.maintenance.review_every_days
+        path, line, day = repeats[-1].log.path, repeats[-1].line, repeats[-1].day
+        has_stopped = day and (today_of(check) - day).days > check.config.maintenance.review_every_days
         if len(repeats) >= _REPEATED_FROM and not has_stopped:
             unseen = [each for each in repeats if not checked or (each.day and each.day > checked)]
             message = (
                 f"{excerpt(category)} was corrected {len(repeats):,} times{f', last on {day}' if day else ''}"
             )
-            yield Problem(path, entry.line, 1, message, _REMEDY, category, new=len(unseen) >= _REPEATED_FROM)
+            yield Problem(path, line, 1, message, _REMEDY, category, new=len(unseen) >= _REPEATED_FROM)
 
 
-RULE = Rule("repeated-mistake", "warning", __doc__, find, is_care=True)
+RULE = Rule("repeated-mistake", "warning", __doc__, find, is_only_due=True)

@@ -19,27 +19,32 @@ Good:
 
 from collections.abc import Iterator
 
-from memtend.checks._breaches import as_problem, unchecked
+from memtend.checks._breaches import as_problem, without_entries
+from memtend.engine.check import Check
+from memtend.engine.file import File, NotJudged
 from memtend.engine.rule import Problem, Rule
-from memtend.memory.version import Context
 from memtend.model.finding import Skipped, Unset
 
 
-def find(context: Context) -> Iterator[Problem | Skipped]:
-    if not context.require and not any(collection.require for collection in context.config.collections):
+def find(check: Check) -> Iterator[Problem | Skipped]:
+    if not check.config.require and not any(each.require for each in check.config.collections):
         yield Unset(RULE.id, "no fields are required")
-    yield from unchecked(context, RULE.id, lambda collection: collection.require)
-    for path in context.unsettled:
-        is_held_to_something = context.require or context.config.collections_of(path)
-        breaches = context.content(path).breaches if is_held_to_something else []
-        told = {
-            (each.line, each.field)
-            for each in breaches
-            if each.rule == "schema" and "schema" in context.running
-        }
-        for breach in breaches:
-            if breach.rule == RULE.id and (breach.line, breach.field) not in told:
-                yield as_problem(path, breach)
+    yield from check.in_each_file(_in_file)
+
+
+def _in_file(file: File) -> Iterator[Problem | NotJudged]:
+    collections = file.config.collections_of(file.path)
+    if any(each.require for each in collections):
+        yield from without_entries(file, RULE.id)
+    breaches = file.content.breaches if file.config.require or collections else []
+    told = {
+        (each.line, each.field)
+        for each in breaches
+        if each.rule != RULE.id and each.rule in file.check.run.running
+    }
+    for breach in breaches:
+        if breach.rule == RULE.id and (breach.line, breach.field) not in told:
+            yield as_problem(file.path, breach)
 
 
 RULE = Rule("required-fields", "error", __doc__, find)

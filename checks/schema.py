@@ -18,26 +18,30 @@ Good:
 from collections.abc import Iterator
 from itertools import chain
 
-from memtend.checks._breaches import as_problem, unchecked
+from memtend.checks._breaches import as_problem, without_entries
+from memtend.engine.check import Check
+from memtend.engine.file import File, NotJudged
 from memtend.engine.rule import Problem, Rule
-from memtend.memory.version import Context
+from memtend.memory.collections import held_by
 from memtend.model.finding import Skipped, Unset
 
 
-def find(context: Context) -> Iterator[Problem | Skipped]:
-    config = context.config
-    held = (path for each in config.all_collections if each.schema for path in context.held_by(each))
+def find(check: Check) -> Iterator[Problem | Skipped]:
+    version, config = check.version, check.config
+    held = (path for each in config.all_collections if each.schema for path in held_by(version, each))
     # The first match of a glob settles it, without listing a collection that may be very large.
     named = (
-        path for each in config.collections if each.schema for path in each.files.among(context.snapshot)
+        path for each in config.collections if each.schema for path in each.files.among(version.snapshot)
     )
     if not any(map(config.includes, chain(named, held))):
         yield Unset(RULE.id, "no file is in a collection that has a schema")
-    yield from unchecked(context, RULE.id, lambda collection: collection.schema)
-    for path in (
-        path for path in context.unsettled if any(each.schema for each in config.collections_of(path))
-    ):
-        yield from (as_problem(path, each) for each in context.content(path).breaches if each.rule == RULE.id)
+    yield from check.in_each_file(_in_file)
+
+
+def _in_file(file: File) -> Iterator[Problem | NotJudged]:
+    if any(each.schema for each in file.config.collections_of(file.path)):
+        yield from without_entries(file, RULE.id)
+        yield from (as_problem(file.path, each) for each in file.content.breaches if each.rule == RULE.id)
 
 
 RULE = Rule("schema", "error", __doc__, find)

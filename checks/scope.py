@@ -22,12 +22,13 @@ Good:
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from memtend.config.settings import Config
+from memtend.engine.check import Check
+from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
-from memtend.memory.collections import memories_in
-from memtend.memory.references.resolve import Resolver, reference_key
-from memtend.memory.version import Context
+from memtend.memory.references.resolve import reference_key
 from memtend.model.finding import Skipped, Unset
 from memtend.model.wording import excerpt, quoted
 from memtend.notes.fields import spellings
@@ -36,73 +37,55 @@ from memtend.notes.text import nfc
 _PROJECT = "project"
 
 
-def find(context: Context) -> Iterator[Problem | Skipped]:
-    if not context.config.has_scopes:
+def find(check: Check) -> Iterator[Problem | Skipped]:
+    if check.config.has_scopes:
+        yield from check.in_each_file(lambda file: chain(_disagreements(file), _crossings(file)))
+    else:
         yield Unset(RULE.id, "no collection has placeholders or is `temporary`")
-        return
-    for path in context.unsettled:
-        named = _named_by(context.config, path)
-        if named:
-            yield from _disagreements(context, path, named)
-        yield from _crossings(context, path)
 
 
-def _named_by(config: Config, path: str) -> dict[str, str]:
-    found = (each.files.names_in(config.live_path(path)) for each in config.collections_of(path))
-    return {name: value for each in found for name, value in each.items()}
-
-
-def _disagreements(context: Context, path: str, named: dict[str, str]) -> Iterator[Problem]:
-    config = context.config
+def _disagreements(file: File) -> Iterator[Problem]:
+    path, config, named = file.path, file.config, file.config.placeholders_in(file.path)
     # In an inbox, `by_whom` and `from` are the sender, and the path names the receiver.
     is_mail = any(each.holds_handoffs for each in config.collections_of(path))
-    for _, entry, _ in memories_in(context, path):
+    for entry in (each.entry for each in file.log.collection_entries) if named else ():
         for name, expected in named.items():
             for key, value in entry.fields((name,) if is_mail else spellings(name, config.aliases))[:1]:
                 if _plain(expected) not in map(_plain, value if isinstance(value, list) else [value]):
                     message = f"`{key}` is {excerpt(str(value))}, but its path says {quoted(expected)}"
                     remedy = "Move the entry to where it belongs, or correct the field."
                     line = entry.line_of(key)
-                    yield Problem(path, line, 1, message, remedy, message, context.text(path).subject(line))
+                    yield Problem(path, line, 1, message, remedy, message, file.text.subject(line))
 
 
-def _crossings(context: Context, path: str) -> Iterator[Problem]:
-    config, resolver = context.config, context.shared(Resolver)
-    for reference in resolver.references(path):
-        target = resolver.target(path, reference)
+def _crossings(file: File) -> Iterator[Problem]:
+    path, config = file.path, file.config
+    for reference, target, _, is_file in file.links():
         if target is None:
             continue
-        project, theirs = (_project_of(context, each) for each in (path, target))
+        project, theirs = (
+            _project_of(config, path, is_file=True),
+            _project_of(config, target, is_file=is_file),
+        )
         if project and theirs and theirs != project:
             message = (
                 f"{quoted(target)} belongs to the project {quoted(theirs)}, and this to {quoted(project)}"
             )
             remedy = "Write what both need in a note outside the projects, and refer to that."
-        elif _is_scratch(context, target) and not config.is_temporary(path):
+        elif is_file and config.is_temporary(target) and not config.is_temporary(path):
             message = f"{quoted(target)} is temporary, and this is meant to last"
             remedy = "Copy what matters into this note, and remove the reference."
         else:
             continue
-        yield Problem(
-            path,
-            reference.line,
-            reference.column,
-            message,
-            remedy,
-            reference_key(reference),
-            reference.subject,
-        )
+        key = reference_key(reference)
+        yield Problem(path, reference.line, reference.column, message, remedy, key, reference.subject)
 
 
-def _project_of(context: Context, target: str) -> str | None:
+def _project_of(config: Config, path: str, *, is_file: bool) -> str | None:
     """A project's folder is the project's, and so is a file in it that no glob matches."""
-    found = (each.files.name_of_place(_PROJECT, target) for each in context.config.collections)
-    is_listed = context.snapshot.is_file(target) and context.config.collections_of(target)
-    return _named_by(context.config, target).get(_PROJECT) if is_listed else next(filter(None, found), None)
-
-
-def _is_scratch(context: Context, target: str) -> bool:
-    return context.snapshot.is_file(target) and context.config.is_temporary(target)
+    if is_file and config.collections_of(path):
+        return config.placeholders_in(path).get(_PROJECT)
+    return next(filter(None, (each.files.name_of_place(_PROJECT, path) for each in config.collections)), None)
 
 
 def _plain(value: object) -> str:

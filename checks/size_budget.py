@@ -21,45 +21,58 @@ Good:
 import shlex
 from collections.abc import Iterator, Sequence
 
+from memtend.engine.check import Check
+from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
-from memtend.memory.budgets import Usage, budgeted_files, file_usage, startup_usage
+from memtend.memory.budgets import Usage, file_usage, startup_usage
 from memtend.memory.loadings import agents_of
-from memtend.memory.version import Context
 from memtend.model.finding import Skipped, Unset
 
 
-def find(context: Context) -> Iterator[Problem | Skipped]:
-    config = context.config
+def find(check: Check) -> Iterator[Problem | Skipped]:
+    version, config = check.version, check.config
     if not (config.budgets or config.startup_limits):
         yield Unset(RULE.id, "no budgets are set")
-    bases = context.previous if context.bases else ()
+    if config.budgets:
+        yield from check.in_each_file(_in_file)
+        # A symlink such as `CLAUDE.md -> AGENTS.md` is measured by what an agent reads through it.
+        for path in filter(config.includes, sorted(version.snapshot.links_and_submodules)):
+            if config.limits_of(path) and version.snapshot.file_at(path):
+                yield from _over_budget(check, file_usage(version, path))
+    if config.startup_limits:
+        yield from _at_startup(check)
 
-    for usage in budgeted_files(context) if config.budgets else ():
-        for unit in usage.exceeded:
-            path = usage.name
-            former = ((base, context.former_paths(base).get(path, path)) for base in bases)
-            earlier = [file_usage(base, name) for base, name in former if base.snapshot.file_at(name)]
-            message = f"the file has {_excess(usage, unit)}"
-            remedy = "Move detail into a note that is read on demand, or cut what no longer holds."
-            if log := next(
-                (each for each in config.collections_of(path) if each.shape_of(path) != "file"), None
-            ):
-                remedy = (
-                    f"Run `memtend rotate {shlex.quote(log.name)}` to move old, closed entries to an archive."
-                )
-            yield Problem(path, 0, 0, message, remedy, unit, cause=unit, new=_grew(usage, earlier, unit))
 
-    agents = agents_of(context) if config.startup_limits else []
-    if config.startup_limits and not agents:
+def _in_file(file: File) -> Iterator[Problem]:
+    limits = file.config.limits_of(file.path)
+    if limits and (usage := Usage(file.path, file.scan.size, limits)).exceeded:
+        yield from _over_budget(file.check, usage)
+
+
+def _over_budget(check: Check, usage: Usage) -> Iterator[Problem]:
+    path, remedy = usage.name, "Move detail into a note that is read on demand, or cut what no longer holds."
+    if log := next(
+        (each for each in check.config.collections_of(path) if each.shape_of(path) != "file"), None
+    ):
+        remedy = f"Run `memtend rotate {shlex.quote(log.name)}` to move old, closed entries to an archive."
+    for unit in usage.exceeded:
+        former = ((base, check.version.former_paths(base).get(path, path)) for base in check.base_versions)
+        earlier = [file_usage(base, name) for base, name in former if base.snapshot.file_at(name)]
+        message = f"the file has {_excess(usage, unit)}"
+        yield Problem(path, 0, 0, message, remedy, unit, cause=unit, new=_grew(usage, earlier, unit))
+
+
+def _at_startup(check: Check) -> Iterator[Problem | Skipped]:
+    agents = agents_of(check.version)
+    if not agents:
         yield Skipped(RULE.id, "`startup` is set, but no agent has a file here. Name them under `agents`")
     for agent in agents:
-        usage = startup_usage(context, agent)
+        usage = startup_usage(check.version, agent)
         for unit in usage.exceeded:
-            earlier = [startup_usage(base, agent) for base in bases]
+            new = _grew(usage, [startup_usage(base, agent) for base in check.base_versions], unit)
             largest = max(usage.parts, key=lambda part: getattr(part.size, unit))
             message = f"{agent}'s start-up reading has {_excess(usage, unit)}"
             remedy = f"`{largest.name}` is its largest part. `memtend budget --agent {agent}` lists them all."
-            new = _grew(usage, earlier, unit)
             yield Problem(usage.parts[0].name, 0, 0, message, remedy, f"{agent} {unit}", new=new)
 
 
@@ -72,4 +85,4 @@ def _grew(usage: Usage, earlier: Sequence[Usage], unit: str) -> bool:
     return all(getattr(usage.size, unit) > getattr(each.size, unit) for each in earlier)
 
 
-RULE = Rule("size-budget", "error", __doc__, find)
+RULE = Rule("size-budget", "error", __doc__, find, judges="layout")

@@ -18,27 +18,33 @@ Good:
 
 from collections.abc import Iterator
 
+from memtend.engine.check import Check
+from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
-from memtend.memory.version import Context
-from memtend.model.finding import Edit, Severity
+from memtend.model.finding import Edit, Severity, Skipped
 from memtend.notes.file_kinds import format_of
-from memtend.reading.scan import Scan
+from memtend.reading.scan import NOTHING, Scan
 from memtend.repo.git import TOO_LARGE
 
 
-def find(context: Context) -> Iterator[Problem]:
-    for path in context.unsettled:
-        scan = context.scan(path)
-        if context.unreadable.get(path) == TOO_LARGE and format_of(path) != "other":
-            message = f"the file is {TOO_LARGE}, so nothing in it was checked"
-            yield Problem(path, 0, 1, message, "Split it, or list it under `exclude`.", "size")
-        if scan.misencoded_line:
-            yield _misencoded(path, scan)
-        for line, column, message, remedy, severity, subject, insert in context.content(path).flaws:
-            edits = (Edit(line, column, "", insert),) if insert else ()
-            yield Problem(
-                path, line, column, message, remedy, message, subject, severity, message, edits=edits
-            )
+def find(check: Check) -> Iterator[Problem | Skipped]:
+    return check.in_each_file(_in_file)
+
+
+def _in_file(file: File) -> Iterator[Problem]:
+    path, scan = file.path, file.scan
+    if (
+        scan is NOTHING
+        and format_of(path) != "other"
+        and file.check.version.unreadable.get(path) == TOO_LARGE
+    ):
+        message = f"the file is {TOO_LARGE}, so nothing in it was checked"
+        yield Problem(path, 0, 1, message, "Split it, or list it under `exclude`.", "size")
+    if scan.misencoded_line:
+        yield _misencoded(path, scan)
+    for line, column, message, remedy, severity, subject, insert in file.content.flaws:
+        edits = (Edit(line, column, "", insert),) if insert else ()
+        yield Problem(path, line, column, message, remedy, message, subject, severity, message, edits=edits)
 
 
 def _misencoded(path: str, scan: Scan) -> Problem:
@@ -58,4 +64,4 @@ def _misencoded(path: str, scan: Scan) -> Problem:
     return Problem(path, scan.misencoded_line, 1, message, remedy, "encoding", "", severity, message)
 
 
-RULE = Rule("syntax", "error", __doc__, find)
+RULE = Rule("syntax", "error", __doc__, find, reports_flaws=True)

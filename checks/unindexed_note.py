@@ -21,10 +21,11 @@ import posixpath
 from collections.abc import Iterator
 from functools import cache
 
+from memtend.engine.check import Check
 from memtend.engine.rule import Problem, Rule
 from memtend.memory.references.repoint import relative
 from memtend.memory.references.resolve import Resolver
-from memtend.memory.version import Context
+from memtend.memory.version import Version
 from memtend.model.finding import Skipped, Unset
 from memtend.model.wording import listed
 from memtend.notes.file_kinds import INDEX_NAMES, is_archived, is_plain_note
@@ -32,15 +33,15 @@ from memtend.notes.paths import is_note
 from memtend.repo.snapshot import ancestors, join
 
 
-def find(context: Context) -> Iterator[Problem | Skipped]:
-    indexes = _Indexes(context)
+def find(check: Check) -> Iterator[Problem | Skipped]:
+    indexes = _Indexes(check.version)
     if not indexes.paths:
         yield Unset(RULE.id, "there is no `MEMORY.md` or `INDEX.md` index")
         return
     if empty := [path for path in sorted(indexes.paths) if indexes.reach(path) == {path}]:
         yield Skipped(RULE.id, f"{listed(empty, limit=3)}: not taken for an index, as it leads to no note")
-    former = [] if context.is_base else list(map(_Indexes, filter(indexes.differ, context.previous)))
-    for note in context.files:
+    former = list(map(_Indexes, filter(indexes.differ, check.previous)))
+    for note in check.files:
         if not is_plain_note(note) or is_archived(note):
             continue
         folder = posixpath.dirname(note)
@@ -54,16 +55,16 @@ def find(context: Context) -> Iterator[Problem | Skipped]:
 
 
 class _Indexes:
-    def __init__(self, context: Context) -> None:
-        self._context = context
-        snapshot = context.snapshot
+    def __init__(self, version: Version) -> None:
+        self._version = version
+        snapshot = version.snapshot
         self.paths = {
             path
             for path in snapshot.holding(".md")
             if path.endswith(INDEX_NAMES)
             and posixpath.basename(path) in INDEX_NAMES
             and snapshot.is_file(path)
-            and context.config.includes(path)
+            and version.config.includes(path)
             and not (
                 path.endswith("MEMORY.md") and join(posixpath.dirname(path), "SOUL.md") in snapshot.nodes
             )
@@ -72,9 +73,9 @@ class _Indexes:
         self.reach = cache(self._reach)
         self._targets = cache(self._find_targets)
 
-    def differ(self, earlier: Context) -> bool:
+    def differ(self, earlier: Version) -> bool:
         return any(
-            earlier.snapshot.nodes.get(path) != self._context.snapshot.nodes[path] for path in self.paths
+            earlier.snapshot.nodes.get(path) != self._version.snapshot.nodes[path] for path in self.paths
         )
 
     def _of_folder(self, folder: str) -> str | None:
@@ -89,7 +90,7 @@ class _Indexes:
     def _reach(self, index: str) -> set[str]:
         # A folder that some other note happens to name does not index what is in it.
         reached = {index, *self._targets(index)} - {posixpath.dirname(index)}
-        pending, includes = list(reached), self._context.config.includes
+        pending, includes = list(reached), self._version.config.includes
         while pending:
             note = pending.pop()
             # In a code repo, the trail would otherwise run through all of its documentation.
@@ -100,10 +101,10 @@ class _Indexes:
         return reached
 
     def _find_targets(self, path: str) -> set[str]:
-        if not (is_note(path) and self._context.snapshot.is_file(path)):
+        if not (is_note(path) and self._version.snapshot.is_file(path)):
             return set()
-        resolver = self._context.shared(Resolver)
+        resolver = self._version.shared(Resolver)
         return set(filter(None, (resolver.target(path, each) for each in resolver.references(path))))
 
 
-RULE = Rule("unindexed-note", "warning", __doc__, find)
+RULE = Rule("unindexed-note", "warning", __doc__, find, judges="layout")

@@ -19,35 +19,35 @@ from collections.abc import Iterator
 
 from memtend.config.globs import Globs
 from memtend.config.settings import CONFIG_PATH
+from memtend.engine.check import Check
 from memtend.engine.rule import Problem, Rule
-from memtend.memory.version import Context
 from memtend.model.wording import quoted
 from memtend.notes.file_kinds import is_entry_file
 
 
-def find(context: Context) -> Iterator[Problem]:
-    config = context.config
+def find(check: Check) -> Iterator[Problem]:
+    config = check.config
     for key, files, line in config.stated_globs:
-        matching = files.among(context.snapshot)
-        is_early = _awaits_files(context, files) or (key == "include" and is_entry_file(files.patterns[0]))
+        matching = files.among(check.version.snapshot)
+        is_early = _awaits_files(check, files) or (key == "include" and is_entry_file(files.patterns[0]))
         if not is_early and not any(key == "exclude" or config.includes(path) for path in matching):
             glob = files.patterns[0]
             message = f"{quoted(glob)} under `{key}` matches no {'' if key == 'exclude' else 'included '}file"
             remedy = "Correct the glob, or create the file."
             # The base is read under this config, so it cannot say whether the glob is new.
-            yield Problem(CONFIG_PATH, line, 1, message, remedy, f"{key} {glob}", new=_is_new(context, files))
+            yield Problem(CONFIG_PATH, line, 1, message, remedy, f"{key} {glob}", new=_is_new(check, files))
 
 
-def _awaits_files(context: Context, files: Globs) -> bool:
+def _awaits_files(check: Check, files: Globs) -> bool:
     """Its folder is there, with nothing in it but what keeps it in git."""
     folder = re.split(r"[*?\[{]", files.patterns[0])[0].lstrip("/").rpartition("/")[0]
-    within = context.snapshot.starting_with(f"{folder}/") if folder else []
+    within = check.version.snapshot.starting_with(f"{folder}/") if folder else []
     return bool(within) and all(path.endswith(("/.gitkeep", "/README.md")) for path in within)
 
 
-def _is_new(context: Context, files: Globs) -> bool:
-    node = context.snapshot.nodes[CONFIG_PATH]
-    return all(base.nodes.get(CONFIG_PATH) != node or any(files.among(base)) for base in context.bases)
+def _is_new(check: Check, files: Globs) -> bool:
+    node = check.version.snapshot.nodes[CONFIG_PATH]
+    return all(base.nodes.get(CONFIG_PATH) != node or any(files.among(base)) for base in check.bases)
 
 
-RULE = Rule("unmatched-glob", "note", __doc__, find, judges_files=False)
+RULE = Rule("unmatched-glob", "note", __doc__, find, judges="config")

@@ -16,41 +16,45 @@ Good:
 
 from collections.abc import Iterator
 
+from memtend.engine.check import Check
+from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
 from memtend.memory.budgets import startup_usage
 from memtend.memory.loadings import agents_of
-from memtend.memory.version import Context
+from memtend.memory.log import Log, log_of
+from memtend.memory.provenance import Unreviewed, unreviewed
 from memtend.model.finding import Skipped, Unset
 from memtend.model.wording import excerpt
+from memtend.notes.fields import spellings
+from memtend.notes.status import is_candidate
 from memtend.notes.text import line_digest
 
 _REVIEW = "Once someone has checked it, name them in `reviewed_by`"
 
 
-def find(context: Context) -> Iterator[Problem | Skipped]:
-    config = context.config
-    if not config.collections:
+def find(check: Check) -> Iterator[Problem | Skipped]:
+    version = check.version
+    if not check.config.collections:
         yield Unset(RULE.id, "no collection is configured")
         return
     readers = {
-        part.name: agent for agent in agents_of(context) for part in startup_usage(context, agent).parts
+        part.name: agent for agent in agents_of(version) for part in startup_usage(version, agent).parts
     }
-    held = (
-        path
-        for path in context.unsettled
-        if any(each in config.collections for each in config.collections_of(path))
-    )
-    for path in dict.fromkeys([*held, *filter(config.includes, readers)]):
-        if context.content(path).may_name_sources:
-            yield from _in_file(context, path, readers.get(path))
+    yield from (each for each in check.in_each_file(_in_file) if getattr(each, "path", None) not in readers)
+    for path, reader in readers.items():
+        if check.config.includes(path) and version.content(path).may_name_sources:
+            yield from _in_log(log_of(version, path), reader)
 
 
-def _in_file(context: Context, path: str, reader: str | None) -> Iterator[Problem]:
-    from memtend.memory.log import log_of
-    from memtend.memory.provenance import unreviewed_in
+def _in_file(file: File) -> Iterator[Problem]:
+    if file.config.is_configured(file.path) and file.content.may_name_sources:
+        yield from _in_log(file.log, None)
 
-    is_configured = any(each in context.config.collections for each in context.config.collections_of(path))
-    for entry, line, source, is_held_back in unreviewed_in(log_of(context, path)):
+
+def _in_log(log: Log, reader: str | None) -> Iterator[Problem]:
+    """`reader` is an agent that reads the file at start-up."""
+    is_configured = log.version.config.is_configured(log.path)
+    for entry, line, source, is_held_back in unreviewed_in(log):
         origin = (
             f"came from outside ({excerpt(source)}) and names no reviewer" if source else "is a candidate"
         )
@@ -59,21 +63,25 @@ def _in_file(context: Context, path: str, reader: str | None) -> Iterator[Proble
             message = f"this {origin}, yet {reader} reads it at start-up"
             remedy = f"Move it to a note that is read on demand. {_REVIEW}, and give it another status."
         elif is_configured and not is_held_back:
-            message, remedy = (
-                f"this {origin}, yet it is not marked as a candidate",
-                f"Give it `status: candidate`. {_REVIEW}.",
-            )
+            message = f"this {origin}, yet it is not marked as a candidate"
+            remedy = f"Give it `status: candidate`. {_REVIEW}."
         else:
             continue
-        yield Problem(
-            path,
-            line,
-            1,
-            message,
-            remedy,
-            f"{bool(reader)} {source}",
-            line_digest(entry.text.partition("\n")[0]),
-        )
+        subject = line_digest(entry.text.partition("\n")[0])
+        yield Problem(log.path, line, 1, message, remedy, f"{bool(reader)} {source}", subject)
+
+
+def unreviewed_in(log: Log) -> Iterator[Unreviewed]:
+    aliases = log.version.config.aliases
+    sources = spellings("source", aliases)
+    names = (*sources, *spellings("status", aliases))
+    seen = set()
+    for passage in (each.entry for each in log.entries):
+        stated = passage.fields(sources) or passage.fields(names) * is_candidate(passage, aliases)
+        entry = passage if passage.text.startswith("---") else log.described_by(passage, names)
+        if stated and entry.line not in seen and (found := unreviewed(entry, aliases)):
+            seen.add(entry.line)
+            yield found._replace(line=passage.line_of(stated[0][0]))
 
 
 RULE = Rule("unreviewed-source", "error", __doc__, find)

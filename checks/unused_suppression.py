@@ -18,24 +18,29 @@ Good:
 
 from collections.abc import Iterator
 
+from memtend.engine.check import Check
+from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
-from memtend.memory.version import Context
+from memtend.model.finding import Skipped
 from memtend.model.wording import did_you_mean, quoted
 from memtend.notes.directives import FORM, Directive
 
 
-def find(context: Context) -> Iterator[Problem]:
-    for path in context.unsettled:
-        for directive in context.content(path).directives if context.scan(path).addresses_memtend else ():
-            is_used = (path, directive.line, directive.column) in context.used_directives
-            if not is_used and (fault := _fault(context, directive)):
-                yield Problem(path, directive.line, directive.column, *fault, key=fault[0])
+def find(check: Check) -> Iterator[Problem | Skipped]:
+    return check.in_each_file(_in_file)
 
 
-def _fault(context: Context, directive: Directive) -> tuple[str, str] | None:
+def _in_file(file: File) -> Iterator[Problem]:
+    for directive in file.content.directives if file.scan.addresses_memtend else ():
+        is_used = (file.path, directive.line, directive.column) in file.check.run.used_directives
+        if not is_used and (fault := _fault(file.check, directive)):
+            yield Problem(file.path, directive.line, directive.column, *fault, key=fault[0])
+
+
+def _fault(check: Check, directive: Directive) -> tuple[str, str] | None:
     if not directive.rule:
         return "this comment is not one that memtend knows", f"Write it as `{FORM}`."
-    known = (*context.rule_ids, *(each.id for each in context.config.patterns))
+    known = (*check.run.rules, *(each.id for each in check.config.patterns))
     if directive.rule not in known:
         hint = did_you_mean(directive.rule, known).strip() or "`memtend explain` lists the rules."
         return f"{quoted(directive.rule)} is not a rule", hint
@@ -44,9 +49,9 @@ def _fault(context: Context, directive: Directive) -> tuple[str, str] | None:
             "this comment gives no reason, so it silences nothing",
             "Add ` -- ` and the reason after the rule.",
         )
-    if directive.rule in context.running:
+    if directive.rule in check.run.running:
         return f"the next line has no `{directive.rule}` finding to silence", "Remove the comment."
     return None
 
 
-RULE = Rule("unused-suppression", "warning", __doc__, find)
+RULE = Rule("unused-suppression", "warning", __doc__, find, judges="layout", runs_last=True)

@@ -23,56 +23,71 @@ Good:
 from collections.abc import Iterator
 
 from memtend.config.settings import FORGOTTEN_PATH
+from memtend.engine.check import Check
 from memtend.engine.rule import Problem, Rule
 from memtend.memory.collections import append_only_files
-from memtend.memory.version import Context
-from memtend.model.finding import Skipped, Unset
+from memtend.memory.version import Version
+from memtend.model.finding import Finding, Skipped, Unset
+from memtend.notes.text import digest
 
 
-def find(context: Context) -> Iterator[Problem | Skipped]:
-    changed = {path for earlier in context.previous for path in context.changed_since(earlier)}
-    logs = append_only_files(context)
-    changed_logs = sorted(filter(context.config.is_append_only, changed))
+def find(check: Check) -> Iterator[Problem | Skipped]:
+    version, config, previous = check.version, check.config, check.previous
+    changed = {path for earlier in previous for path in version.changed_since(earlier)}
+    logs = [path for path in append_only_files(version) if check.only is None or path in check.only]
+    changed_logs = sorted(filter(config.is_append_only, changed))
     lack = _lack(
-        context,
-        has_logs=bool(logs or changed_logs or any(each.read_only for each in context.config.collections)),
+        check, has_logs=bool(logs or changed_logs or any(each.read_only for each in config.collections))
     )
-    if not context.is_base and context.previous and any(map(context.config.is_read_only, changed)):
+    if any(map(config.is_read_only, changed)):
         from memtend.checks.append_only.read_only import changes_to_read_only
 
-        yield from changes_to_read_only(context)
-    if lack and not context.is_base:
+        yield from changes_to_read_only(check)
+    if lack:
         yield lack
-    is_merge = len(context.previous) > 1
-    to_search = [path for path in logs if path in changed and is_merge] if context.bases else logs
-    if not (changed_logs or to_search or is_merge or FORGOTTEN_PATH in context.snapshot.nodes):
+    is_merge = len(previous) > 1
+    to_search = [path for path in logs if path in changed and is_merge] if check.bases else logs
+    if not (changed_logs or to_search or is_merge or FORGOTTEN_PATH in version.snapshot.nodes):
         return
 
     # Most changes touch no log, and the code that compares them takes a while to load.
     from memtend.checks.append_only import losses, problems
 
-    yield from problems.come_back(context, changed)
-    if context.is_base:
-        return
+    yield from problems.come_back(check, changed)
     if not lack:
-        for comparison in losses.compare_with_bases(context):
-            yield from problems.losses(context, comparison)
-        yield from problems.uncompared(context, RULE.id, changed_logs)
-    yield from problems.stale(context, to_search, is_merge)
-    if context.history.lacks_versions:
+        for comparison in losses.compare_with_bases(check):
+            yield from problems.losses(check, comparison)
+        yield from problems.uncompared(check, RULE.id, changed_logs)
+    yield from problems.stale(check, to_search, is_merge)
+    if version.history.lacks_versions:
         yield Skipped(
             RULE.id, "this clone lacks older contents, so a line that a merge revived can go unseen"
         )
 
 
-def _lack(context: Context, *, has_logs: bool) -> Skipped | None:
-    if context.workspace.git is None:
+def unseen_overwrite(version: Version, ref: str) -> Iterator[Finding]:
+    """A forced push replaces commits that this clone never had, so nothing can be compared with them."""
+    severity = version.config.severities.get(RULE.id, RULE.severity)
+    if severity != "off" and (logs := append_only_files(version)):
+        message = f"the remote's `{ref}` has commits that this clone lacks, and they may hold entries"
+        remedy = "Run `git pull`, or `git fetch` if you mean to replace them. Then push again."
+        yield Finding(RULE.id, severity, logs[0], 1, 1, message, remedy, digest(message), new=True)
+
+
+def _in_base(check: Check) -> Iterator[Problem]:
+    from memtend.checks.append_only.problems import come_back
+
+    return come_back(check, set())
+
+
+def _lack(check: Check, *, has_logs: bool) -> Skipped | None:
+    if check.version.workspace.git is None:
         return Skipped(RULE.id, "a plain folder has no earlier version to compare with")
     if not has_logs:
         return Unset(RULE.id, "no file is in an append-only collection")
-    if not context.bases and context.snapshot.source == "commit":
+    if not check.bases and check.version.snapshot.source == "commit":
         return Skipped(RULE.id, "a commit is compared only with a base")
     return None
 
 
-RULE = Rule("append-only", "error", __doc__, find)
+RULE = Rule("append-only", "error", __doc__, find, judges="history", find_in_base=_in_base)

@@ -3,7 +3,7 @@
 import shlex
 
 from memtend.config.settings import FORGOTTEN_PATH
-from memtend.memory.log import Logged, excerpt
+from memtend.memory.log import LogEntry, excerpt
 from memtend.memory.logs.forgotten import Record
 from memtend.memory.logs.pairing import Loss
 from memtend.model.wording import quoted
@@ -44,7 +44,7 @@ def with_unstaged(remedy: str, paths: list[str]) -> str:
     return f"If `rotate` or `forget` took it out, run `git add -- {shlex.join(paths)}`. Otherwise: {remedy}"
 
 
-def for_stale_copy(original: Logged) -> tuple[str, str]:
+def for_stale_copy(original: LogEntry) -> tuple[str, str]:
     where = quoted(f"{original.log.path}:{original.line}", _SHOWN_CHARACTERS)
     return f"this is a stale copy of the entry at {where}", "Run `memtend check --fix` to remove it."
 

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from memtend.config.globs import Globs
 from memtend.config.settings import FORGOTTEN_PATH, Collection
-from memtend.memory.log import Log, Logged, log_of
+from memtend.engine.check import Check
+from memtend.memory.log import Log, LogEntry, log_of
 from memtend.memory.logs.forgotten import Forgotten
 from memtend.memory.logs.pairing import Loss, Pairing, pair
 from memtend.memory.logs.stale import stale_copies
-from memtend.memory.version import Context
+from memtend.memory.version import Version
 from memtend.model.errors import UnreadableError
 from memtend.reading.scan import NOTHING
 from memtend.repo.snapshot import Snapshot
@@ -20,103 +21,103 @@ _FORGOTTEN = Collection("forgotten", Globs([f"/{FORGOTTEN_PATH}"]))
 
 
 class Comparison(NamedTuple):
-    earlier: Context
-    heirs: dict[Logged, Logged]
+    earlier: Version
+    heirs: dict[LogEntry, LogEntry]
     losses: list[Loss]
 
 
-def compare_with_bases(context: Context) -> Iterator[Comparison]:
-    fork = _fork(context)
-    collections = [each for each in context.config.all_collections if each.append_only]
+def compare_with_bases(check: Check) -> Iterator[Comparison]:
+    fork = _fork(check)
+    collections = [each for each in check.config.all_collections if each.append_only]
     for collection in (*collections, *[_FORGOTTEN] * bool(collections and fork)):
         reported: Counter[object] = Counter()
-        for earlier in context.previous:
-            heirs, losses = _compared(context, earlier, collection, fork)
+        for earlier in check.previous:
+            heirs, losses = _compared(check.version, earlier, collection, fork)
             if losses and fork:
-                losses = _not_dropped_by_another_side(context, earlier, fork, collection, losses)
-            losses = _not_on_purpose(context, earlier, losses) if losses else []
+                losses = _not_dropped_by_another_side(check, earlier, fork, collection, losses)
+            losses = _not_on_purpose(check.version, earlier, losses) if losses else []
             # What both sides of a merge had is lost once.
             counted = Counter(each.old.identity for each in losses)
             yield Comparison(earlier, heirs, _beyond(losses, reported))
             reported |= counted
 
 
-def incomparable(context: Context, earlier: Context, path: str) -> bool:
+def incomparable(version: Version, earlier: Version, path: str) -> bool:
     """In two encodings, the same words look different. `syntax` refuses a file that stops being UTF-8."""
-    now, then = (each.scan(path) if each.snapshot.is_file(path) else NOTHING for each in (context, earlier))
-    is_unread = path in context.unreadable or path in earlier.unreadable
+    now, then = (each.scan(path) if each.snapshot.is_file(path) else NOTHING for each in (version, earlier))
+    is_unread = path in version.unreadable or path in earlier.unreadable
     return (
         is_unread or now.is_utf16 or then.is_utf16 or bool(now.misencoded_line and not then.misencoded_line)
     )
 
 
-def unstaged_companions(context: Context, path: str) -> list[str]:
+def unstaged_companions(version: Version, path: str) -> list[str]:
     """`git commit -a` leaves out a new archive, and the first record of what was forgotten."""
-    if context.snapshot.source != "index":
+    if version.snapshot.source != "index":
         return []
-    changed = (each for each, _ in context.shared(_on_disk).nodes.items() - context.snapshot.nodes.items())
+    changed = (each for each, _ in version.shared(_on_disk).nodes.items() - version.snapshot.nodes.items())
     return sorted(
-        each for each in changed if each != path and context.config.live_path(each) in (path, FORGOTTEN_PATH)
+        each for each in changed if each != path and version.config.live_path(each) in (path, FORGOTTEN_PATH)
     )
 
 
-def _on_disk(context: Context) -> Snapshot:
-    return context.workspace.worktree()
+def _on_disk(version: Version) -> Snapshot:
+    return version.workspace.worktree()
 
 
 def _compared(
-    context: Context, earlier: Context, collection: Collection, fork: Context | None = None
+    version: Version, earlier: Version, collection: Collection, fork: Version | None = None
 ) -> Pairing:
-    held = list(filter(collection.holds, context.changed_since(earlier)))
+    held = list(filter(collection.holds, version.changed_since(earlier)))
     if collection is not _FORGOTTEN:
-        held = [path for path in held if collection in context.config.collections_of(path)]
+        held = [path for path in held if collection in version.config.collections_of(path)]
     # A log that was renamed may have taken its place in the config along.
     renamed = [
-        context.former_paths(earlier).get(path, path) for path in held if path not in earlier.snapshot.nodes
+        version.former_paths(earlier).get(path, path) for path in held if path not in earlier.snapshot.nodes
     ]
     old = [log for path in dict.fromkeys([*held, *renamed]) if (log := log_of(earlier, path)).exists]
-    if all(_is_only_appended_to(log, context) for log in old):
+    if all(_is_only_appended_to(log, version) for log in old):
         return Pairing({}, [])
-    old = [log for log in old if not incomparable(context, earlier, log.path)]
-    new = [log_of(context, path) for path in held if not incomparable(context, earlier, path)]
+    old = [log for log in old if not incomparable(version, earlier, log.path)]
+    new = [log_of(version, path) for path in held if not incomparable(version, earlier, path)]
     outdated = {each.identity for log in old for each in log_of(fork, log.path).entries} if fork else ()
-    heirs, losses = pair(context, old, new, outdated)
+    heirs, losses = pair(version, old, new, outdated)
     return Pairing(heirs, [each for each in losses if not _was_garbled(each.old)])
 
 
-def _was_garbled(entry: Logged) -> bool:
-    return "\ufffd" in entry.text and bool(entry.log.context.scan(entry.log.path).misencoded_line)
+def _was_garbled(entry: LogEntry) -> bool:
+    return "\ufffd" in entry.text and bool(entry.log.version.scan(entry.log.path).misencoded_line)
 
 
-def _is_only_appended_to(log: Log, context: Context) -> bool:
-    if not context.snapshot.is_file(log.path):
+def _is_only_appended_to(log: Log, version: Version) -> bool:
+    if not version.snapshot.is_file(log.path):
         return False
     try:
-        before, after = log.context.snapshot.read(log.path), context.snapshot.read(log.path)
+        before, after = log.version.snapshot.read(log.path), version.snapshot.read(log.path)
     except UnreadableError:
         return False
     return after.startswith(before) and (before.endswith(b"\n") or after[len(before) :][:1] in b"\r\n")
 
 
-def _fork(context: Context) -> Context | None:
-    sides = [each.snapshot.tips[0] for each in context.previous]
-    commit = context.workspace.fork_point(*sides) if len(sides) > 1 else None
-    return context.previous[0].but(snapshot=context.workspace.commit(commit)) if commit else None
+def _fork(check: Check) -> Version | None:
+    sides = [each.snapshot.tips[0] for each in check.previous]
+    commit = check.version.workspace.fork_point(*sides) if len(sides) > 1 else None
+    return check.version.at_commit(commit) if commit else None
 
 
 def _not_dropped_by_another_side(
-    context: Context, side: Context, fork: Context, collection: Collection, losses: list[Loss]
+    check: Check, side: Version, fork: Version, collection: Collection, losses: list[Loss]
 ) -> list[Loss]:
     """What one side left alone and another dropped was judged when it was dropped."""
     dropped: Counter[object] = Counter()
-    for other in context.previous:
+    for other in check.previous:
         if other is not side:
             dropped |= Counter(each.old.identity for each in _compared(other, fork, collection).losses)
     return _beyond(losses, dropped)
 
 
-def _not_on_purpose(context: Context, earlier: Context, losses: list[Loss]) -> list[Loss]:
-    excused = context.shared(Forgotten).hashes_since(earlier.shared(Forgotten))
+def _not_on_purpose(version: Version, earlier: Version, losses: list[Loss]) -> list[Loss]:
+    excused = version.shared(Forgotten).hashes_since(earlier.shared(Forgotten))
     losses = [each for each in losses if each.old.hash not in excused]
     stale = stale_copies(earlier, sorted({each.old.log.path for each in losses}), after_any_merge=True)
     gone = {each.old for each in losses}

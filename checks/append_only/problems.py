@@ -10,29 +10,29 @@ from memtend.checks.append_only.losses import (
     unstaged_companions,
 )
 from memtend.checks.append_only.restoring import can_restore, home_of, restoration
+from memtend.engine.check import Check
 from memtend.engine.rule import Problem
 from memtend.memory.log import Log, log_of
 from memtend.memory.logs.forgotten import Forgotten
 from memtend.memory.logs.pairing import Loss
 from memtend.memory.logs.removal import removal
 from memtend.memory.logs.stale import stale_copies
-from memtend.memory.version import Context
 from memtend.model.finding import Skipped
 from memtend.model.wording import listed
 from memtend.notes.file_kinds import format_of
 
 
-def losses(context: Context, comparison: Comparison) -> Iterator[Problem]:
-    fix = context.fix_command(comparison.earlier.snapshot)
+def losses(check: Check, comparison: Comparison) -> Iterator[Problem]:
+    fix = check.fix_command(comparison.earlier.snapshot)
     by_file: dict[Log, list[Loss]] = defaultdict(list)
     for loss in comparison.losses:
         by_file[loss.old.log].append(loss)
     for old, lost in by_file.items():
-        new = log_of(context, home_of(context, old))
+        new = log_of(check.version, home_of(check.version, old))
         gone = [each.old for each in lost if each.verdict.takes_text]
         gone = [each for each in gone if can_restore(each, new)]
         edits, restored = restoration(new, gone, comparison.heirs) if gone else (), set(gone)
-        unstaged = unstaged_companions(context, old.path)
+        unstaged = unstaged_companions(check.version, old.path)
         for loss in lost:
             message, remedy = advice.for_loss(loss, fix if loss.old in restored else None)
             if unstaged and loss.verdict.takes_text:
@@ -42,12 +42,14 @@ def losses(context: Context, comparison: Comparison) -> Iterator[Problem]:
             yield Problem(new.path, line, 1, message, remedy, loss.old.hash, new=True, edits=edits)
 
 
-def uncompared(context: Context, rule: str, paths: list[str]) -> Iterator[Skipped]:
-    unread = [path for path in paths if any(incomparable(context, each, path) for each in context.previous)]
+def uncompared(check: Check, rule: str, paths: list[str]) -> Iterator[Skipped]:
+    unread = [
+        path for path in paths if any(incomparable(check.version, each, path) for each in check.previous)
+    ]
     if unread:
         yield Skipped(rule, f"{listed(unread, limit=3)}: one version cannot be read as UTF-8")
     logs = [path for path in paths if path not in unread and format_of(path) == "markdown"]
-    versions = (context, *context.previous)
+    versions = (check.version, *check.previous)
     if uncut := [
         path
         for path in logs
@@ -56,8 +58,8 @@ def uncompared(context: Context, rule: str, paths: list[str]) -> Iterator[Skippe
         yield Skipped(rule, f"{listed(uncut, limit=3)}: no text has the shape that `entry` names")
 
 
-def stale(context: Context, paths: list[str], is_merge: bool) -> Iterator[Problem]:
-    for copy, original in stale_copies(context, paths, after_any_merge=is_merge):
+def stale(check: Check, paths: list[str], is_merge: bool) -> Iterator[Problem]:
+    for copy, original in stale_copies(check.version, paths, after_any_merge=is_merge):
         message, remedy = advice.for_stale_copy(original)
         place = Problem(
             copy.log.path, copy.line, 1, message, remedy, f"stale {copy.hash}", severity="warning"
@@ -65,11 +67,11 @@ def stale(context: Context, paths: list[str], is_merge: bool) -> Iterator[Proble
         yield place._replace(cause=f"stale {copy.log.path}", new=True, edits=(removal(copy),))
 
 
-def come_back(context: Context, changed: set[str]) -> Iterator[Problem]:
-    forgotten = context.shared(Forgotten)
-    homes = set() if context.bases else forgotten.paths()
-    for path in context.files if forgotten.records else ():
-        if path in changed or context.config.live_path(path) in homes:
+def come_back(check: Check, changed: set[str]) -> Iterator[Problem]:
+    forgotten = check.version.shared(Forgotten)
+    homes = set() if check.bases else forgotten.paths()
+    for path in check.files if forgotten.records else ():
+        if path in changed or check.config.live_path(path) in homes:
             for entry, record in forgotten.come_back(path):
                 message, remedy = advice.for_come_back(record)
                 yield Problem(path, entry.line, 1, message, remedy, record.hash, edits=(removal(entry),))

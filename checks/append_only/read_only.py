@@ -3,21 +3,19 @@
 import shlex
 from collections.abc import Iterator
 
-from memtend.config.load import load_config
+from memtend.engine.check import Check
 from memtend.engine.rule import Problem
-from memtend.memory.version import Context
+from memtend.memory.version import Version
 from memtend.model.errors import UsageError
 from memtend.notes.text import digest
 
 
-def changes_to_read_only(context: Context) -> Iterator[Problem]:
+def changes_to_read_only(check: Check) -> Iterator[Problem]:
     """In a merge, what one side has already was judged there."""
-    first, *others = context.previous
-    for path in filter(context.config.is_read_only, context.changed_since(first)):
-        now = _text(context, path)
-        if all(_text(each, path) != now for each in (first, *others)) and _was_read_only(
-            context, first, path
-        ):
+    first, *others = check.previous
+    for path in filter(check.config.is_read_only, check.version.changed_since(first)):
+        now = _text(check.version, path)
+        if all(_text(each, path) != now for each in (first, *others)) and _was_read_only(check, first, path):
             before = _text(first, path)
             deed = "deleted" if now is None else "added" if before is None else "changed"
             # It covers the new text, so the owner's leave for one change is no leave for the next.
@@ -32,20 +30,20 @@ def changes_to_read_only(context: Context) -> Iterator[Problem]:
             )
 
 
-def _was_read_only(context: Context, earlier: Context, path: str) -> bool:
+def _was_read_only(check: Check, earlier: Version, path: str) -> bool:
     """The change that makes a file read-only may still write it."""
     try:
-        return load_config(earlier.snapshot, context.rule_ids, context.facts).is_read_only(path)
+        return check.own_config(earlier).is_read_only(path)
     except UsageError:
         return True
 
 
-def _text(context: Context, path: str) -> str | None:
-    snapshot = context.snapshot
+def _text(version: Version, path: str) -> str | None:
+    snapshot = version.snapshot
     if path not in snapshot.nodes:
         return None
-    is_text = snapshot.is_file(path) and context.scan(path).is_text
-    return context.text(path).content.rstrip() if is_text else snapshot.nodes[path].object_id
+    is_text = snapshot.is_file(path) and version.scan(path).is_text
+    return version.text(path).content.rstrip() if is_text else snapshot.nodes[path].object_id
 
 
 def _first_difference(before: str | None, now: str | None) -> int:

@@ -3,23 +3,23 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from memtend.memory.log import Log, Logged
+from memtend.memory.log import Log, LogEntry
 from memtend.memory.logs.removal import has_text, is_spaced
-from memtend.memory.version import Context
+from memtend.memory.version import Version
 from memtend.model.finding import Splice
 from memtend.notes.filing import Arrival, filed
 from memtend.notes.outline import Line
 
 
-def home_of(context: Context, old: Log) -> str:
+def home_of(version: Version, old: Log) -> str:
     """Return the path that a file of the base has now."""
-    renames = context.former_paths(old.context)
-    is_gone = old.path not in context.snapshot.nodes
+    renames = version.former_paths(old.version)
+    is_gone = old.path not in version.snapshot.nodes
     moved = (new for new, former in renames.items() if is_gone and former == old.path)
-    return next(filter(context.config.is_append_only, moved), old.path)
+    return next(filter(version.config.is_append_only, moved), old.path)
 
 
-def restoration(new: Log, lost: Sequence[Logged], heirs: Mapping[Logged, Logged]) -> tuple[Splice, ...]:
+def restoration(new: Log, lost: Sequence[LogEntry], heirs: Mapping[LogEntry, LogEntry]) -> tuple[Splice, ...]:
     """The entries are of one file, and in its order. Each goes beside a neighbour that is still there."""
     old = lost[0].log
     if old.format == "markdown" and not new.text.content.strip() and len(lost) == len(old.entries):
@@ -35,7 +35,7 @@ def restoration(new: Log, lost: Sequence[Logged], heirs: Mapping[Logged, Logged]
     return tuple(Splice(after + 1, 0, tuple(lines)) for after, lines in inserted.items())
 
 
-def can_restore(entry: Logged, new: Log) -> bool:
+def can_restore(entry: LogEntry, new: Log) -> bool:
     """A file has room for one JSON value, and for one front matter."""
     if entry.is_front_matter:
         return not new.outline.note.front_matter.last
@@ -43,11 +43,11 @@ def can_restore(entry: Logged, new: Log) -> bool:
 
 
 def _by_place(
-    new: Log, old: Log, lost: set[Logged], heirs: Mapping[Logged, Logged]
-) -> dict[int, list[Logged]]:
+    new: Log, old: Log, lost: set[LogEntry], heirs: Mapping[LogEntry, LogEntry]
+) -> dict[int, list[LogEntry]]:
     """Group the entries by the line to put them after. Leave out those that need their headings back too."""
     is_framed = old.format == "markdown" and old.shape != "file"
-    runs: dict[object, list[Logged]] = defaultdict(list)
+    runs: dict[object, list[LogEntry]] = defaultdict(list)
     for entry in old.entries:
         runs[old.outline.frame(entry.line).identity if is_framed else None].append(entry)
 
@@ -64,7 +64,7 @@ def _by_place(
     return groups
 
 
-def _laid_out(new: Log, after: int, entries: Sequence[Logged]) -> list[str]:
+def _laid_out(new: Log, after: int, entries: Sequence[LogEntry]) -> list[str]:
     """Keep the blank lines that stood around the entries, where the file has none now."""
     lines = [line for each in entries for line in (*[""] * is_spaced(each), *each.text.split("\n"))]
     if not lines[0] and not has_text(new, after):
@@ -74,6 +74,6 @@ def _laid_out(new: Log, after: int, entries: Sequence[Logged]) -> list[str]:
     return lines + [""] * (is_block and has_text(new, after + 1) and not has_text(old, last + 1))
 
 
-def _arrival(entry: Logged) -> Arrival:
+def _arrival(entry: LogEntry) -> Arrival:
     lines = [Line(text) for text in entry.text.split("\n")]
     return Arrival(lines, entry.log.outline.frame(entry.line), is_spaced(entry))

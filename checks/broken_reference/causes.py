@@ -7,8 +7,8 @@ from heapq import nlargest
 from posixpath import commonprefix
 from typing import Literal, NamedTuple
 
+from memtend.engine.check import Check
 from memtend.memory.references.resolve import LINKS, Resolver, candidates, grouped, tail, wiki_key, wiki_names
-from memtend.memory.version import Context
 from memtend.notes.paths import has_extension, is_note
 from memtend.notes.references import Reference
 from memtend.notes.text import nfc
@@ -42,33 +42,35 @@ class Cause(NamedTuple):
 
 
 class Causes:
-    def __init__(self, context: Context) -> None:
-        self._context = context
-        self._resolver = context.shared(Resolver)
+    def __init__(self, check: Check) -> None:
+        self._check = check
+        self._resolver = check.version.shared(Resolver)
         self._former_places = cache(self._find_former_places)
-        is_commit = context.snapshot.source == "commit"
-        self._is_ignored = IgnoreRules(context.snapshot).ignore if is_commit else context.workspace.is_ignored
+        is_commit = check.version.snapshot.source == "commit"
+        self._is_ignored = (
+            IgnoreRules(check.version.snapshot).ignore if is_commit else check.version.workspace.is_ignored
+        )
 
     def find(self, source: str, reference: Reference) -> Cause:
         """Give the cause, short of asking git about ignore rules and renames, which `confirm` does."""
-        context = self._context
+        check = self._check
         paths = candidates(source, reference)
         if leaves_tree(paths[0]):
             return Cause("outside", paths[0])
         for path in paths:
-            if path in context.snapshot.nodes:
+            if path in check.version.snapshot.nodes:
                 return Cause("dangling", path)
             if (twin := self._resolver.twin(path)) and reference.syntax != "wikilink":
                 return Cause("form" if nfc(twin) == nfc(path) else "case", path, twin)
         claims_much = reference.syntax != "code" or is_note(reference.path)
-        if context.snapshot.source == "index" and claims_much:
-            for path in filter(context.workspace.lies_on_disk, paths):
+        if check.version.snapshot.source == "index" and claims_much:
+            for path in filter(check.version.workspace.lies_on_disk, paths):
                 return Cause("unstaged", path)
         for path in [*paths, *self._deleted_namesakes(source, reference)]:
-            if (commit := context.history.removed_in(path)) is not None:
+            if (commit := check.version.history.removed_in(path)) is not None:
                 return Cause("gone", path, commit=commit)
         if reference.syntax == "wikilink" and (note := self._formerly_named.get(wiki_key(reference.path))):
-            commit = context.history.removed_in(note)
+            commit = check.version.history.removed_in(note)
             return (
                 Cause("misplaced", paths[0], note) if commit is None else Cause("gone", note, commit=commit)
             )
@@ -77,7 +79,7 @@ class Causes:
         return self._moved_source(source, reference) or self._misplaced(paths, reference)
 
     def confirm(self, cause: Cause, source: str, reference: Reference) -> Cause:
-        if cause.kind == "gone" and (rename := self._context.history.rename_of(cause.meant)):
+        if cause.kind == "gone" and (rename := self._check.version.history.rename_of(cause.meant)):
             return cause._replace(actual=rename.path, commit=rename.commit)
         if cause.kind in ("gone", "unstaged", "unknown") and reference.syntax != "wikilink":
             slash = "/" if reference.path.endswith("/") else ""
@@ -89,7 +91,7 @@ class Causes:
         return cause
 
     def _in_known_folder(self, paths: Sequence[str]) -> str:
-        folders = self._context.snapshot.folders
+        folders = self._check.version.snapshot.folders
         return next((path for path in paths if posixpath.dirname(path) in folders), paths[-1])
 
     def _deleted_namesakes(self, source: str, reference: Reference) -> list[str]:
@@ -100,10 +102,10 @@ class Causes:
 
     def _moved_source(self, source: str, reference: Reference) -> Cause | None:
         """Find a link that held until its own note was moved."""
-        history = self._context.history
+        history = self._check.version.history
         for former in self._former_places(source):
             for path in candidates(former, reference):
-                exists = self._context.snapshot.locate(path) is not None
+                exists = self._check.version.snapshot.locate(path) is not None
                 if (exists or path in history.deleted) and (move := history.rename_of(former)):
                     rename = None if exists else history.rename_of(path)
                     if move.path == source and (exists or rename):
@@ -122,7 +124,9 @@ class Causes:
         meant, path = paths[0], tail(reference.path).replace("\\", "/")
         kind: Kind = "misplaced"
         if reference.syntax == "wikilink":
-            named = [each for each in self._resolver.namesakes(path) if each in self._context.snapshot.nodes]
+            named = [
+                each for each in self._resolver.namesakes(path) if each in self._check.version.snapshot.nodes
+            ]
             near = [each for each in named if any(_is_one_slip(one, each, "/" in path) for one in paths)]
             kind, elsewhere = ("misplaced", near) if near else ("namesake", named)
         elif reference.syntax in LINKS and not has_extension(path):
@@ -140,15 +144,17 @@ class Causes:
         """The notes that this change edits or deletes, by the names that their front matter gave them."""
         return {
             wiki_key(name): path
-            for earlier in self._context.previous
-            for path in self._context.snapshot.differences(earlier.snapshot)
+            for earlier in self._check.previous
+            for path in self._check.version.snapshot.differences(earlier.snapshot)
             if is_note(path) and earlier.snapshot.is_file(path)
             for name in earlier.content(path).names
         }
 
     @cached_property
     def _deleted_by_name(self) -> dict[str, list[str]]:
-        return grouped((wiki_key(posixpath.basename(path)), path) for path in self._context.history.deleted)
+        return grouped(
+            (wiki_key(posixpath.basename(path)), path) for path in self._check.version.history.deleted
+        )
 
 
 def _is_one_slip(meant: str, actual: str, names_folder: bool) -> bool:

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from memtend.checks.broken_reference.causes import Cause
 from memtend.checks.broken_reference.remarks import said_to_be
 from memtend.memory.references.resolve import LINKS, candidates
-from memtend.memory.version import Context
+from memtend.memory.version import Version
 from memtend.model.finding import Severity
 from memtend.model.regex import regex
 from memtend.notes.file_kinds import INDEX_NAMES, is_log, is_plan
@@ -24,14 +24,14 @@ _FORGE_PAGE = regex(
 
 
 class Evidence:
-    def __init__(self, context: Context) -> None:
-        self._context = context
-        self._snapshot = context.snapshot
+    def __init__(self, version: Version) -> None:
+        self._version = version
+        self._snapshot = version.snapshot
         self._files_in = cache(self._list_files)
         self._is_kept_current = cache(self._speaks_of_the_present)
-        self._came_back = cache(context.history.came_back)
-        self._text = lru_cache(maxsize=1)(context.text)
-        self._content_before = cache(context.history.content_before)
+        self._came_back = cache(version.history.came_back)
+        self._text = lru_cache(maxsize=1)(version.text)
+        self._content_before = cache(version.history.content_before)
 
     def severity(self, source: str, reference: Reference, cause: Cause) -> Severity | None:
         """Return None where the reference is more likely fine."""
@@ -102,11 +102,11 @@ class Evidence:
         return lines[reference.line - 1] if reference.line <= len(lines) else ""
 
     def _is_strict(self, path: str) -> bool:
-        return self._context.config.strict_references and is_note(path)
+        return self._version.config.strict_references and is_note(path)
 
     def _speaks_of_the_present(self, source: str) -> bool:
         """Logs and plans name files that were, or will be. A configured log is judged entry by entry."""
-        config = self._context.config
+        config = self._version.config
         is_configured = config.is_append_only(source) or config.is_read_only(source)
         is_a_plan = is_plan(source, among_topics=self._is_among_topics(source))
         return is_configured or not (self.is_log(source) or is_a_plan)

@@ -3,45 +3,46 @@
 from collections import Counter
 from functools import cache
 
+from memtend.engine.check import Check
 from memtend.memory.references.resolve import Resolver, families, reference_key
-from memtend.memory.version import Context
 from memtend.notes.file_kinds import format_of, is_archived
 from memtend.notes.references import Reference
 
 
-def is_sealed(context: Context, path: str) -> bool:
-    if context.config.is_append_only(path) or context.config.is_read_only(path):
+def keeps_old_entries(check: Check, path: str) -> bool:
+    """Tell whether a file's old entries may not be edited, not even to mend a link."""
+    if check.config.is_append_only(path) or check.config.is_read_only(path):
         return True
     return is_archived(path) or format_of(path) == "jsonl"
 
 
-class SealedLogs:
-    def __init__(self, context: Context) -> None:
-        self._context = context
+class OldEntries:
+    def __init__(self, check: Check) -> None:
+        self._check = check
         self._old_places = cache(self._find_old_places)
-        self._as_of = cache(self._context_at)
+        self._as_of = cache(check.version.at_commit)
 
     def is_old(self, source: str, reference: Reference) -> bool:
         """Tell whether the base has the entry. A plain folder cannot tell, so there all entries are old."""
-        if self._context.workspace.git is None:
+        if self._check.version.workspace.git is None:
             return True
         return (source, reference.line, reference.column) in self._old_places(
-            self._context.config.live_path(source)
+            self._check.config.live_path(source)
         )
 
     def held_when_written(self, source: str, reference: Reference) -> bool:
         """Tell whether the reference led somewhere in the commit, after the base, that added its entry."""
-        context = self._context
-        line = context.text(source).lines[reference.line - 1]
+        check = self._check
+        line = check.version.text(source).lines[reference.line - 1]
         # Rotation puts `../` into links, and masking puts in a run of `x`. The rest is as it was written.
         pieces = [piece for part in line.split("../") for piece in part.split("xxxx")]
-        live = context.config.live_path(source)
-        renames = [context.former_paths(earlier) for earlier in context.previous]
+        live = check.config.live_path(source)
+        renames = [check.version.former_paths(earlier) for earlier in check.previous]
         paths = list(dict.fromkeys([live, source, *(each[source] for each in renames if source in each)]))
-        bases = [earlier.snapshot.tips[0] for earlier in context.previous]
-        for commit in context.history.commits_adding(max(pieces, key=len).strip("x \t")[:500], paths, bases)[
-            :1
-        ]:
+        bases = [earlier.snapshot.tips[0] for earlier in check.previous]
+        for commit in check.version.history.commits_adding(
+            max(pieces, key=len).strip("x \t")[:500], paths, bases
+        )[:1]:
             resolver = self._as_of(commit).shared(Resolver)
             as_first_written = reference._replace(path=reference.path.removeprefix("../"))
             for path, written in ((source, reference), (live, as_first_written)):
@@ -50,20 +51,14 @@ class SealedLogs:
                     return True
         return False
 
-    def _context_at(self, commit: str) -> Context:
-        context = self._context
-        return Context(
-            context.workspace, context.workspace.commit(commit), context.config, context.facts, (), ()
-        )
-
     def _find_old_places(self, live: str) -> set[tuple[str, int, int]]:
-        context = self._context
-        paths = context.shared(families).get(live, [])
-        current = [(path, each) for path in paths for each in context.content(path).references]
+        check = self._check
+        paths = check.version.shared(families).get(live, [])
+        current = [(path, each) for path in paths for each in check.version.content(path).references]
         old: set[tuple[str, int, int]] = set()
-        for earlier in context.previous:
-            renames = context.former_paths(earlier)
-            homes = {context.config.live_path(renames.get(path, path)) for path in (live, *paths)}
+        for earlier in check.previous:
+            renames = check.version.former_paths(earlier)
+            homes = {check.config.live_path(renames.get(path, path)) for path in (live, *paths)}
             files = {file for home in homes for file in earlier.shared(families).get(home, [])}
             known = [each for file in files for each in earlier.content(file).references]
             by_line = Counter((reference_key(each), each.subject) for each in known)

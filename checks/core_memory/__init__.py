@@ -22,8 +22,8 @@ Good:
 import re
 from collections.abc import Iterator
 
+from memtend.engine.check import Check
 from memtend.engine.rule import Problem, Rule
-from memtend.memory.version import Context
 from memtend.model.finding import Skipped, Splice, Unset
 from memtend.model.wording import quoted
 from memtend.notes.front_matter import read_front_matter
@@ -32,19 +32,19 @@ from memtend.notes.text import digest
 _FIX = "Run `memtend check --fix`."
 
 
-def find(context: Context) -> Iterator[Problem | Skipped]:
-    settings = context.config.core_memory
+def find(check: Check) -> Iterator[Problem | Skipped]:
+    settings = check.config.core_memory
     if settings is None:
         yield Unset(RULE.id, "no `core_memory` is set")
         return
 
     from memtend.checks.core_memory.block import END, START, core_lines
 
-    wanted = core_lines(context, settings)
-    for name in (each for each in settings.into if context.snapshot.file_at(each) is None):
+    wanted = core_lines(check.version, settings)
+    for name in (each for each in settings.into if check.version.snapshot.file_at(each) is None):
         yield Skipped(RULE.id, f"{quoted(name)} does not exist")
-    for path in dict.fromkeys(filter(None, map(context.snapshot.file_at, settings.into))):
-        text = context.text(path)
+    for path in dict.fromkeys(filter(None, map(check.version.snapshot.file_at, settings.into))):
+        text = check.version.text(path)
         starts, ends = (
             [
                 number
@@ -74,4 +74,4 @@ def find(context: Context) -> Iterator[Problem | Skipped]:
             )
 
 
-RULE = Rule("core-memory", "error", __doc__, find)
+RULE = Rule("core-memory", "error", __doc__, find, judges="layout")

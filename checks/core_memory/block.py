@@ -4,9 +4,9 @@ import re
 from datetime import date
 
 from memtend.config.settings import CoreMemory
-from memtend.memory.collections import Memory, memories_of
+from memtend.memory.log import LogEntry, entries_of
 from memtend.memory.provenance import unreviewed
-from memtend.memory.version import Context
+from memtend.memory.version import Version
 from memtend.notes.fields import Aliases
 from memtend.notes.status import categories_of, gist_of, is_retracted, text_of
 
@@ -17,12 +17,12 @@ _SAYS_IT = ("learning", "text", "summary", "content", "description")
 _LONGEST_LINE = 300
 
 
-def core_lines(context: Context, settings: CoreMemory) -> list[str]:
+def core_lines(version: Version, settings: CoreMemory) -> list[str]:
     """A candidate is left out, since the block is read at every start."""
-    aliases = context.config.aliases
+    aliases = version.config.aliases
     matching = [
         each
-        for each in memories_of(context, settings.collection)
+        for each in entries_of(version, settings.collection)
         if all(_has(each, name, wanted, aliases) for name, wanted in settings.where.items())
         and not (is_retracted(each.entry, aliases) or unreviewed(each.entry, aliases))
     ]
@@ -30,7 +30,7 @@ def core_lines(context: Context, settings: CoreMemory) -> list[str]:
     return list(dict.fromkeys(_line(each, aliases) for each in reversed(matching)))[: settings.keep]
 
 
-def _has(memory: Memory, name: str, wanted: object, aliases: Aliases) -> bool:
+def _has(memory: LogEntry, name: str, wanted: object, aliases: Aliases) -> bool:
     values = (
         categories_of(memory.entry, aliases)
         if name == "category"
@@ -39,7 +39,7 @@ def _has(memory: Memory, name: str, wanted: object, aliases: Aliases) -> bool:
     return any(str(each).casefold() in values for each in (wanted if isinstance(wanted, list) else [wanted]))
 
 
-def _line(memory: Memory, aliases: Aliases) -> str:
+def _line(memory: LogEntry, aliases: Aliases) -> str:
     entry = memory.entry
     said = next(filter(None, (text_of(entry, name, aliases) for name in _SAYS_IT)), "")
     text = " ".join(re.sub(r"^(?:[-+*]|\d+[.)]|#+)\s+", "", said or gist_of(entry, aliases)).split())

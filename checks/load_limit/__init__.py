@@ -21,9 +21,9 @@ from collections.abc import Iterator
 from memtend.agents.facts import AGENTS
 from memtend.agents.loading import Loaded, Use
 from memtend.checks.load_limit.shared_rules import LeftOut, left_out
+from memtend.engine.check import Check
 from memtend.engine.rule import Problem, Rule
 from memtend.memory.loadings import agents_of, loading_for, tree_of
-from memtend.memory.version import Context
 from memtend.model.finding import Skipped, Unset
 from memtend.model.wording import lines_named, quoted
 
@@ -32,39 +32,37 @@ _MAKE_ROOM = "Move detail into notes that are read on demand, and leave one line
 _IMPORTING_FILES = {"claude": "CLAUDE.md", "gemini": "GEMINI.md"}
 
 
-def find(context: Context) -> Iterator[Problem | Skipped]:
-    agents = agents_of(context)
+def find(check: Check) -> Iterator[Problem | Skipped]:
+    agents = agents_of(check.version)
     if not agents:
         yield Unset(RULE.id, "no agent has a file here")
     problems = [
-        *(each for agent in agents for each in _of_agent(context, agent)),
-        *map(_unshared, left_out(context)),
+        *(each for agent in agents for each in _of_agent(check, agent)),
+        *map(_unshared, left_out(check.version)),
     ]
-    yield from (each for each in problems if context.config.includes(each.path))
+    yield from (each for each in problems if check.config.includes(each.path))
 
 
-def _of_agent(context: Context, agent: str) -> Iterator[Problem]:
-    loading, title = loading_for(context, agent), AGENTS[agent].title
+def _of_agent(check: Check, agent: str) -> Iterator[Problem]:
+    loading, title = loading_for(check.version, agent), AGENTS[agent].title
     for file in (*loading.files, *loading.elsewhere):
         if pressed := list(filter(_is_near, file.uses)):
-            yield _pressed(context, agent, file, max(pressed, key=lambda use: use.used / max(use.allowed, 1)))
+            yield _pressed(check, agent, file, max(pressed, key=lambda use: use.used / max(use.allowed, 1)))
     for path, why, severity, remedy, (source, line) in loading.omitted:
         if severity:
             message = f"{title} does not load {quoted(path)}: {why}"
             yield Problem(source, line, 1, message, remedy, f"{agent} {path} {remedy}", severity=severity)
 
 
-def _pressed(context: Context, agent: str, file: Loaded, use: Use) -> Problem:
+def _pressed(check: Check, agent: str, file: Loaded, use: Use) -> Problem:
     title = AGENTS[agent].title
-    content = context.shared(tree_of).content(file.path)
+    content = check.version.shared(tree_of).content(file.path)
     is_sum = use.limit.startswith("total") and use.used != len(content)
     subject = "with the files before it, it has" if is_sum else "it has"
     figures = f"{subject} {use.used:,} {use.unit}, and the limit is {use.allowed:,}"
     if use.unit != "lines" and b"\r\n" in content:
         figures += ". Its CRLF line endings count twice"
-    problem = Problem(
-        file.path, 0, 1, "", _MAKE_ROOM, f"{agent} {use.limit}", new=_grew(context, agent, file)
-    )
+    problem = Problem(file.path, 0, 1, "", _MAKE_ROOM, f"{agent} {use.limit}", new=_grew(check, agent, file))
     if file.lost:
         message = f"{title} does not load {lines_named(*file.lost)}: {figures}"
         return problem._replace(line=file.lost.first, message=message)
@@ -78,10 +76,10 @@ def _is_near(use: Use) -> bool:
     return 100 * use.used >= _NEAR_PERCENT * use.allowed
 
 
-def _grew(context: Context, agent: str, file: Loaded) -> bool:
+def _grew(check: Check, agent: str, file: Loaded) -> bool:
     """Trimming a file that is over passes, and so does a change that keeps its size."""
-    for base in context.previous if context.bases else ():
-        former, loading = context.former_paths(base).get(file.path, file.path), loading_for(base, agent)
+    for base in check.base_versions:
+        former, loading = check.version.former_paths(base).get(file.path, file.path), loading_for(base, agent)
         for earlier in (each for each in (*loading.files, *loading.elsewhere) if each.path == former):
             before = {use.limit: use.used for use in earlier.uses}
             judged = (use for use in file.uses if (use.is_over if file.lost else _is_near(use)))
@@ -102,4 +100,4 @@ def _unshared(found: LeftOut) -> Problem:
     return Problem(own or rules, 0, 1, message, remedy, f"{agent} unshared", severity="warning")
 
 
-RULE = Rule("load-limit", "error", __doc__, find, survives_rewording=True)
+RULE = Rule("load-limit", "error", __doc__, find, judges="layout", survives_rewording=True)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from memtend.memory.loadings import agents_of, loading_for, tree_of
 from memtend.memory.references.resolve import Resolver
-from memtend.memory.version import Context
+from memtend.memory.version import Version
 from memtend.notes.paths import is_note
 
 _FOR_ALL_AGENTS = "AGENTS.md"
@@ -23,9 +23,9 @@ class LeftOut(NamedTuple):
 
 
 class _Rules:
-    def __init__(self, context: Context, agent: str, only: str | None = None) -> None:
-        tree, resolver = context.shared(tree_of), context.shared(Resolver)
-        loaded = (each.path for each in loading_for(context, agent).files if "auto-memory" not in each.why)
+    def __init__(self, version: Version, agent: str, only: str | None = None) -> None:
+        tree, resolver = version.shared(tree_of), version.shared(Resolver)
+        loaded = (each.path for each in loading_for(version, agent).files if "auto-memory" not in each.why)
         self.paths = [path for path in loaded if only in (None, path) and tree.text(path).strip()]
         self.text = "\n".join(map(tree.text, self.paths))
         self.lines = {
@@ -42,14 +42,14 @@ class _Rules:
         return is_named or is_copy or bool(self.reach & other.reach)
 
 
-def left_out(context: Context) -> Iterator[LeftOut]:
+def left_out(version: Version) -> Iterator[LeftOut]:
     # An OpenClaw workspace describes one persona, and not the repo.
-    agents = [agent for agent in agents_of(context) if agent != "openclaw"]
-    rules = {agent: _Rules(context, agent) for agent in agents} if len(agents) > 1 else {}
-    general = context.shared(tree_of).real(_FOR_ALL_AGENTS)
+    agents = [agent for agent in agents_of(version) if agent != "openclaw"]
+    rules = {agent: _Rules(version, agent) for agent in agents} if len(agents) > 1 else {}
+    general = version.shared(tree_of).real(_FOR_ALL_AGENTS)
     # One that reads every agent's entry file would seem to share with each.
     for agent in (each for each in _READ_EVERY_ENTRY_FILE if each in rules and general in rules[each].paths):
-        rules[agent] = _Rules(context, agent, only=general)
+        rules[agent] = _Rules(version, agent, only=general)
     sharing = {
         each for pair in combinations(rules, 2) if rules[pair[0]].shares_with(rules[pair[1]]) for each in pair
     }
@@ -59,7 +59,7 @@ def left_out(context: Context) -> Iterator[LeftOut]:
             others = [each for each in others if each in sharing or general in rules[each].paths]
         # Of two that differ, the one that reads the common file is not the odd one out.
         has_the_common_file = general in rules[agent].paths and not sharing
-        is_only_an_index = not rules[agent].paths and loading_for(context, agent).files
+        is_only_an_index = not rules[agent].paths and loading_for(version, agent).files
         if others and not (has_the_common_file or is_only_an_index):
             followed = [path for each in others for path in rules[each].paths]
             yield LeftOut(

@@ -18,49 +18,45 @@ Good:
 
 from collections.abc import Iterator
 
-from memtend.config.load import load_config
 from memtend.config.settings import CONFIG_PATH
+from memtend.engine.check import Check
 from memtend.engine.rule import Problem, Rule
-from memtend.memory.version import Context
 from memtend.model.errors import UsageError
 from memtend.model.finding import Skipped
 
 _REMEDY = "Unless the owner asked for this, undo it and mend what the check found."
 
 
-def find(context: Context) -> Iterator[Problem | Skipped]:
+def find(check: Check) -> Iterator[Problem | Skipped]:
     """In a merge, what one side had already was warned of there."""
-    if context.is_base or (not context.bases and context.snapshot.source == "commit"):
+    if not check.bases and check.version.snapshot.source == "commit":
         return
-    versions = [each.snapshot for each in context.previous]
+    versions = [each.snapshot for each in check.previous]
     if not versions or versions[0].file_id(CONFIG_PATH) is None:
         return
-    schemas = (path for each in context.config.collections if each.schema for path in each.schema.paths)
+    schemas = (path for each in check.config.collections if each.schema for path in each.schema.paths)
     sources = [CONFIG_PATH, *schemas]
-    own = list(map(context.snapshot.file_id, sources))
+    own = list(map(check.version.snapshot.file_id, sources))
     if any(list(map(each.file_id, sources)) == own for each in versions):
         return
 
     from memtend.checks.loosened_config.comparing import loosenings
 
     try:
-        configs = [
-            load_config(each, context.rule_ids, context.facts)
-            for each in versions
-            if each.file_id(CONFIG_PATH)
-        ]
+        configs = [check.own_config(each) for each in check.previous if each.snapshot.file_id(CONFIG_PATH)]
     except UsageError:
         yield Skipped(RULE.id, "the earlier config is not valid, so there is nothing to compare with")
         return
-    first, *others = (list(loosenings(context, each, context.usual_severities)) for each in configs)
-    if configs[0].severities.get(RULE.id) == "off" == context.config.severities.get(RULE.id):
+    usual = {name: rule.severity for name, rule in check.run.rules.items()}
+    first, *others = (list(loosenings(check, each, usual)) for each in configs)
+    if configs[0].severities.get(RULE.id) == "off" == check.config.severities.get(RULE.id):
         yield Skipped(RULE.id, "it is off in the config")
         return
     for key, deed in first:
         if all(key in (other for other, _ in each) for each in others):
             yield Problem(
-                CONFIG_PATH, context.config.line_of(key), 1, f"this change {deed}", _REMEDY, deed, new=True
+                CONFIG_PATH, check.config.line_of(key), 1, f"this change {deed}", _REMEDY, deed, new=True
             )
 
 
-RULE = Rule("loosened-config", "warning", __doc__, find, judges_files=False, watches_the_config=True)
+RULE = Rule("loosened-config", "warning", __doc__, find, judges="config", watches_the_config=True)

@@ -7,8 +7,8 @@ from typing import Any
 from memtend.agents.facts import AGENTS
 from memtend.config.globs import Globs
 from memtend.config.settings import Collection, Config
+from memtend.engine.check import Check
 from memtend.memory.loadings import agents_of
-from memtend.memory.version import Context
 from memtend.model.finding import SEVERITIES
 from memtend.model.wording import listed, quoted
 from memtend.notes.strict_yaml import KeyPath
@@ -19,8 +19,9 @@ Loosening = tuple[KeyPath, str]
 _STRICTEST_FIRST = (*SEVERITIES, "off")
 
 
-def loosenings(context: Context, was: Config, usual_severities: Mapping[str, str]) -> Iterator[Loosening]:
-    now, paths = context.config, list(context.snapshot.nodes)
+def loosenings(check: Check, was: Config, usual_severities: Mapping[str, str]) -> Iterator[Loosening]:
+    version = check.version
+    now, paths = version.config, list(version.snapshot.nodes)
     yield from _budgets(
         was, now, [*paths, *(each for budget in now.budgets for each in _samples(budget.files))]
     )
@@ -28,12 +29,12 @@ def loosenings(context: Context, was: Config, usual_severities: Mapping[str, str
     yield from _rules(was, now, usual_severities)
     yield from _exceptions(was, now)
     yield from _schemas(was, now)
-    renames = {new: old for each in context.previous for new, old in context.former_paths(each).items()}
+    renames = {new: old for each in check.previous for new, old in version.former_paths(each).items()}
     former_paths = {path: renames.get(path, path) for path in paths}
     for collection in was.all_collections:
         yield from _collection(collection, was, now, former_paths)
     if was.agents != now.agents and (
-        dropped := [each for each in agents_of(context.but(config=was)) if each not in agents_of(context)]
+        dropped := [each for each in agents_of(version.with_config(was)) if each not in agents_of(version)]
     ):
         yield ("agents",), f"drops the agent {listed(dropped)}"
 

@@ -22,23 +22,23 @@ Good:
 from collections.abc import Iterator
 
 from memtend.config.settings import CONFIG_PATH
+from memtend.engine.check import Check
 from memtend.engine.rule import Problem, Rule
-from memtend.memory.version import Context
 from memtend.model.finding import Skipped, Unset
 from memtend.model.wording import quoted
 
 
-def find(context: Context) -> Iterator[Problem | Skipped]:
-    settings = context.config.map
+def find(check: Check) -> Iterator[Problem | Skipped]:
+    settings = check.config.map
     if settings is None:
         yield Unset(RULE.id, "no `map` is set")
-    elif (index := context.snapshot.file_at(settings.path)) is None:
+    elif (index := check.version.snapshot.file_at(settings.path)) is None:
         message = f"the map, {quoted(settings.path)}, does not exist"
         yield Problem(CONFIG_PATH, settings.line, 1, message, "Restore it, or correct `map`.", "no map")
     else:
         from memtend.checks.map_drift.faults import TopicMap
 
-        yield from TopicMap(context, settings, index).problems(RULE.id)
+        yield from TopicMap(check.version, settings, index).problems(RULE.id)
 
 
-RULE = Rule("map-drift", "error", __doc__, find, survives_rewording=True)
+RULE = Rule("map-drift", "error", __doc__, find, judges="layout", survives_rewording=True)

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from memtend.config.settings import MapSettings
 from memtend.memory.references.resolve import Resolver, wiki_key
-from memtend.memory.version import Context
+from memtend.memory.version import Version
 from memtend.model.regex import regex
 from memtend.notes.file_kinds import is_archived, is_plain_note
 from memtend.notes.markdown import Markdown
@@ -21,10 +21,10 @@ _EXTENSION = regex(r"\.\w+$")
 
 
 class Mapped:
-    def __init__(self, context: Context, settings: MapSettings, index: str) -> None:
-        self._context, self._settings, self._index = context, settings, index
-        self._resolver = context.shared(Resolver)
-        self._note = Markdown(context.text(index))
+    def __init__(self, version: Version, settings: MapSettings, index: str) -> None:
+        self._version, self._settings, self._index = version, settings, index
+        self._resolver = version.shared(Resolver)
+        self._note = Markdown(version.text(index))
         self.topics = list(topics_in(self._note))
         self.bundles = dict(self._read_bundles())
         """By name, each with the file that holds it."""
@@ -46,7 +46,7 @@ class Mapped:
     def located(self, source: str, name: str) -> str | None:
         plain = name.rstrip("/")
         places = (join(folder, plain.lstrip("/")) for folder in ancestors(source))
-        if found := next(filter(None, map(self._context.snapshot.locate, places)), None):
+        if found := next(filter(None, map(self._version.snapshot.locate, places)), None):
             return found
         if _EXTENSION.search(plain):
             return next(iter(self._resolver.ending_with(plain)), None)
@@ -58,7 +58,7 @@ class Mapped:
             if bundle.line > last_row:
                 yield wiki_key(bundle.title), (self._index, bundle)
         named_outright = {each.lstrip("/") for each in self._settings.bundles.patterns}
-        for path in self._settings.bundles.among(self._context.snapshot):
+        for path in self._settings.bundles.among(self._version.snapshot):
             stem = wiki_key(posixpath.basename(path))
             if (
                 path == self._index
@@ -67,7 +67,7 @@ class Mapped:
                 or stem.strip("-") == "template"
             ):
                 continue
-            found = bundles_in(Markdown(self._context.text(path)))
+            found = bundles_in(Markdown(self._version.text(path)))
             if len(found) > 1 or path in named_outright:
                 yield from ((wiki_key(each.title), (path, each)) for each in found)
             else:

@@ -9,7 +9,7 @@ from memtend.checks.map_drift.contents import STANDS_FOR_MANY, Mapped
 from memtend.config.settings import MapSettings
 from memtend.engine.rule import Problem
 from memtend.memory.references.resolve import wiki_key
-from memtend.memory.version import Context
+from memtend.memory.version import Version
 from memtend.model.finding import Skipped
 from memtend.model.regex import regex
 from memtend.model.wording import listed, quoted
@@ -26,9 +26,9 @@ _Fault = tuple[str, str]
 
 
 class TopicMap:
-    def __init__(self, context: Context, settings: MapSettings, index: str) -> None:
-        self._context, self._settings, self._index = context, settings, index
-        self._map = Mapped(context, settings, index)
+    def __init__(self, version: Version, settings: MapSettings, index: str) -> None:
+        self._version, self._settings, self._index = version, settings, index
+        self._map = Mapped(version, settings, index)
         self._located = partial(self._map.located, index)
 
     def problems(self, rule: str) -> Iterator[Problem | Skipped]:
@@ -68,7 +68,7 @@ class TopicMap:
                 )
 
     def _in_reading(self, topic: Topic) -> Iterator[_Fault]:
-        folders, bundles = self._context.snapshot.folders, self._map.bundles
+        folders, bundles = self._version.snapshot.folders, self._map.bundles
         by_name = (
             name
             for name in bundle_names_in(topic.read)
@@ -105,6 +105,6 @@ class TopicMap:
 
     def _unmapped_notes(self) -> Iterator[Problem]:
         remedy = f"Give it a row in {quoted(self._index)}, or list it in a bundle."
-        for path in filter(self._settings.notes.matches, self._context.files):
+        for path in filter(self._settings.notes.matches, self._version.files):
             if is_plain_note(path) and not (is_archived(path) or self._map.covers(path)):
                 yield Problem(path, 0, 1, "this note is on no map", remedy, "unmapped", cause="unmapped")

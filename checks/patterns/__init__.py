@@ -20,16 +20,17 @@ from collections.abc import Iterator
 from functools import partial
 
 from memtend.config.settings import CONFIG_PATH, Config, Pattern
+from memtend.engine.check import Check
+from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
-from memtend.memory.version import Context
 from memtend.model.finding import Skipped, Unset
 from memtend.model.wording import excerpt, quoted
 from memtend.notes.file_kinds import format_of
 from memtend.notes.text import digest
 
 
-def find(context: Context) -> Iterator[Skipped]:
-    if not context.config.patterns:
+def find(check: Check) -> Iterator[Skipped]:
+    if not check.config.patterns:
         yield Unset(RULE.id, "no `patterns` are set")
 
 
@@ -41,42 +42,45 @@ def owners_rules(config: Config) -> list[Rule]:
     ]
 
 
-def _find(pattern: Pattern, context: Context) -> Iterator[Problem]:
-    for path in filter(partial(_applies, pattern, context), context.unsettled):
-        from memtend.checks.patterns.search import SECONDS, search
-        from memtend.memory.log import log_of
-
-        log = log_of(context, path)
-        hits = search(pattern, log)
-        if hits is None:
-            message = (
-                f"the expression of {quoted(pattern.id)} ran for over {SECONDS} seconds on {quoted(path)}"
-            )
-            remedy = "Rewrite it without a repeat inside a repeat, such as `(a+)+`."
-            context.unfinished = True
-            yield Problem(CONFIG_PATH, pattern.line, 1, message, remedy, "runaway", new=True)
-            return
-        for line, column, text in hits:
-            whole = text is None and line == 1 and (pattern.entry or log.shape) == "file"
-            message = (
-                f"{excerpt(text)} is forbidden here" if text and text.strip() else "this is forbidden here"
-            )
-            if text is None:
-                message = f"nothing in this {'file' if whole else 'entry'} matches {quoted(pattern.require)}"
-            subject = "" if whole else log.text.subject(line)
-            yield Problem(
-                path, 0 if whole else line, column, message, pattern.message, digest(message), subject
-            )
+def _find(pattern: Pattern, check: Check) -> Iterator[Problem | Skipped]:
+    try:
+        yield from check.in_each_file(partial(_in_file, pattern))
+    except TimeoutError as runaway:
+        message = f"the expression of {quoted(pattern.id)} {runaway}"
+        remedy = "Rewrite it without a repeat inside a repeat, such as `(a+)+`."
+        yield Problem(CONFIG_PATH, pattern.line, 1, message, remedy, "runaway", new=True)
 
 
-def _applies(pattern: Pattern, context: Context, path: str) -> bool:
+def _in_file(pattern: Pattern, file: File) -> Iterator[Problem]:
+    if not _applies(pattern, file):
+        return
+
+    from memtend.checks.patterns.search import SECONDS, search
+
+    log = file.log
+    hits = search(pattern, log)
+    if hits is None:
+        raise TimeoutError(f"ran for over {SECONDS} seconds on {quoted(file.path)}")
+    for line, column, text in hits:
+        whole = text is None and line == 1 and (pattern.entry or log.shape) == "file"
+        message = f"{excerpt(text)} is forbidden here" if text and text.strip() else "this is forbidden here"
+        if text is None:
+            message = f"nothing in this {'file' if whole else 'entry'} matches {quoted(pattern.require)}"
+        subject = "" if whole else log.text.subject(line)
+        yield Problem(
+            file.path, 0 if whole else line, column, message, pattern.message, digest(message), subject
+        )
+
+
+def _applies(pattern: Pattern, file: File) -> bool:
+    path = file.path
     if pattern.files is None:
         is_meant = format_of(path) in ("markdown", "jsonl") and not path.startswith(".memtend/")
     else:
-        is_meant = pattern.files.matches(context.config.live_path(path)) and not path.endswith(
+        is_meant = pattern.files.matches(file.config.live_path(path)) and not path.endswith(
             (".gitkeep", CONFIG_PATH)
         )
-    return is_meant and context.scan(path).is_text
+    return is_meant and file.scan.is_text
 
 
 RULE = Rule("patterns", "error", __doc__, find, spawns=owners_rules)

@@ -64,7 +64,7 @@ def _units(log: Log, shape: Shape | None) -> Iterator[tuple[int, str]]:
         if shape in (None, "file"):
             yield 1, "\n".join(lines)
             return
-        aliases = log.context.config.aliases
+        aliases = log.version.config.aliases
         for entry in MarkdownEntries(note, aliases, None).of_shape(shape or "file"):
             if not is_retracted(entry, aliases):
                 yield entry.line, "\n".join(lines[entry.line - 1 : entry.last_line])

@@ -30,7 +30,7 @@ def flow_lines(log: Log) -> list[int]:
         lines = log.outline.note.live_lines
     else:
         lines = {number: re.sub("~~.*?~~", "", line) for number, line in enumerate(log.text.lines, 1)}
-    aliases = log.context.config.aliases
+    aliases = log.version.config.aliases
     retired = {line for each in log.entries if is_retired(each.entry, aliases) for line in each.lines}
     return [
         number
@@ -42,7 +42,7 @@ def flow_lines(log: Log) -> list[int]:
 
 
 def expiry_dates(log: Log) -> Iterator[Expiry]:
-    aliases = log.context.config.aliases
+    aliases = log.version.config.aliases
     names = spellings("expires", aliases)
     any_name = "|".join(map(re.escape, names)).replace("_", ".")
     if not may_hold(log.text.content, names):

@@ -1,6 +1,6 @@
 """What an agent is told after it has written a file."""
 
-from memtend.engine.run import Checker
+from memtend.engine.checker import Checker
 from memtend.hooks.agent.fitting import TOKENS_WITHIN_A_TURN, error_lines, within
 from memtend.model.wording import counted
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from memtend.engine.run import Checker
+from memtend.engine.checker import Checker
 from memtend.model.finding import Result
 from memtend.repo.workspace import Workspace
 

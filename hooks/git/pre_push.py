@@ -1,19 +1,39 @@
 """The push gate. It judges the commits that are sent, and never the disk."""
 
+import os
+import sys
 from collections.abc import Iterator
 from functools import cached_property
 
+from memtend.checks import append_only
 from memtend.config.settings import CONFIG_PATH
+from memtend.engine.check import Check
+from memtend.engine.checker import Checker
 from memtend.engine.dropped_entries import dropped_entries
 from memtend.engine.history_leaks import leaks_in_history, without_known_credentials
-from memtend.engine.run import Checker
-from memtend.hooks.git.push_request import Push, Update
+from memtend.engine.unread import ALL_RULES
+from memtend.hooks.git.push_request import Push, Update, push_from_git, push_from_pre_commit
 from memtend.hooks.git.remote_state import RemoteState
-from memtend.memory.version import Context
-from memtend.model.finding import Finding, Result, combined
-from memtend.notes.text import digest
+from memtend.install.git_hooks import is_armed
+from memtend.memory.version import Version
+from memtend.model.finding import Result, Skipped, combined
 from memtend.repo.outgoing import commits_lacking, first_adding, fork_points, past_adoption
 from memtend.repo.snapshot import NO_FILES
+
+
+def answer_push(checker: Checker, remote: str, url: str | None) -> Result:
+    """Git gives the URL, and the refs on standard input. pre-commit gives variables."""
+    if url is not None:
+        return check_push(
+            checker, push_from_git(remote, url, sys.stdin.buffer.read().decode(errors="replace"))
+        )
+    result = check_push(checker, push_from_pre_commit(checker.workspace.required_git(), os.environ))
+    if is_armed(checker.workspace, "pre-push"):
+        return result
+    gap = "pre-commit shows one ref of a push, and none after `git remote set-url`"
+    return result._replace(
+        skipped=(*result.skipped, Skipped(ALL_RULES, f"{gap}. Run `memtend install-hooks`"))
+    )
 
 
 def check_push(checker: Checker, push: Push) -> Result:
@@ -21,8 +41,8 @@ def check_push(checker: Checker, push: Push) -> Result:
         # Deleting a ref sends nothing, and is how a leak is cleaned up.
         return Result()
     gate = _PushGate(checker, push)
-    for_remote = checker.narrowed_to(["public-repo"])
-    for_content = checker.narrowed_to(each for each in checker.gate_ids if each != "public-repo")
+    for_remote = checker.keeping(lambda rule: rule.judges == "remote")
+    for_content = checker.keeping(lambda rule: rule.judges != "remote")
     result = combined(gate.judge_remote(for_remote) if for_remote else [])
     if result.blocks(strict=False) or for_content is None:
         return result
@@ -40,14 +60,14 @@ class _PushGate:
 
     def judge_remote(self, checker: Checker) -> Iterator[Result]:
         """An old tag or branch cannot be given a newer config, so the one that is checked out counts too."""
-        tips = [self._context(commit) for commit in self._leading] or [self._head]
+        tips = [self._version(commit) for commit in self._leading] or [self._head]
         vouched = tuple(url for each in (*tips, self._head) for url in each.config.private_remotes)
         for tip in tips:
             config = tip.config._replace(private_remotes=vouched)
             predates_opening = config.visibility != self._head.config.visibility == "any"
             if predates_opening and self._remote.has(tip.snapshot.tips[0]):
                 config = self._head.config
-            yield checker.judge(tip.but(config=config, remotes=(self._url,), only=frozenset()))
+            yield checker.judge(Check(tip.with_config(config), remotes=(self._url,), only=frozenset()))
 
     def judge_content(self, checker: Checker) -> Iterator[Result]:
         at_tips = combined(result for update in self._commits for result in self._judge_tip(checker, update))
@@ -65,13 +85,13 @@ class _PushGate:
         bases = (
             [past_adoption(self._git, commit, base, CONFIG_PATH)] if base else self._bases_of_new_ref(commit)
         )
-        context = checker.context(self._workspace.commit(commit), list(map(self._workspace.commit, bases)))
-        yield (result := checker.judge(context))
-        yield combined(dropped_entries(checker, context)).without(
+        check = Check(self._version(commit), tuple(map(self._workspace.commit, bases)))
+        yield (result := checker.judge(check))
+        yield combined(dropped_entries(checker, check)).without(
             {each.fingerprint for each in result.findings}
         )
-        if replaced and not base and checker.narrowed_to(["append-only"]):
-            yield Result(tuple(_unseen_overwrite(context, update)))
+        if replaced and not base and checker.keeping(lambda rule: rule is append_only.RULE):
+            yield Result(tuple(append_only.unseen_overwrite(check.version, update.ref)))
 
     def _bases_of_new_ref(self, commit: str) -> list[str]:
         forks = fork_points(self._git, commit, self._remote.likely_tips)
@@ -80,7 +100,7 @@ class _PushGate:
     def _judge_history(self, checker: Checker) -> Iterator[Result]:
         replaced = list(filter(None, map(self._remote.replaced_by, self._commits)))
         for commit, objects in self._objects_by_leader().items():
-            tip = self._context(commit)
+            tip = Check(self._version(commit))
             only_updates = len(replaced) == len(self._commits)
             if only_updates and not (result := leaks_in_history(checker, tip, objects, replaced)).findings:
                 yield result
@@ -110,18 +130,9 @@ class _PushGate:
         return self._git.output("merge-base", "--independent", *commits).split()
 
     @cached_property
-    def _head(self) -> Context:
+    def _head(self) -> Version:
         parents = self._workspace.parents
-        return self._checker.context(self._workspace.commit(parents[0]) if parents else NO_FILES)
+        return self._checker.version(self._workspace.commit(parents[0]) if parents else NO_FILES)
 
-    def _context(self, commit: str | None) -> Context:
-        return self._checker.context(self._workspace.commit(commit)) if commit else self._head
-
-
-def _unseen_overwrite(context: Context, update: Update) -> Iterator[Finding]:
-    severity = context.config.severities.get("append-only", "error")
-    log = next(filter(context.config.is_append_only, context.files), None)
-    if severity != "off" and log:
-        message = f"the remote's `{update.ref}` has commits that this clone lacks, and they may hold entries"
-        remedy = "Run `git pull`, or `git fetch` if you mean to replace them. Then push again."
-        yield Finding("append-only", severity, log, 1, 1, message, remedy, digest(message), new=True)
+    def _version(self, commit: str | None) -> Version:
+        return self._checker.version(self._workspace.commit(commit)) if commit else self._head

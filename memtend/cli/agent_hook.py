@@ -85,6 +85,6 @@ def _answer(event: str, agent: str, payload: Payload, options: dict[str, str]) -
         if not refusal or caller_of(agent, payload) == agent:
             return refusal
 
-    from memtend.cli.agent_events import answer_from_the_repo
+    from memtend.hooks.agent.events import answer_from_the_repo
 
     return answer_from_the_repo(event, agent, payload, options, refusal)

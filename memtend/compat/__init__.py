@@ -1,8 +1,8 @@
 """Keeps the first release's module paths and names working. New programs use `memtend.api`.
 
 Nothing in memtend imports this package. Python loads it when an import of `memtend.SOMETHING` would fail.
-`moves` says where things went, and `equivalents` rebuilds what was merged or split. A module that is still at
-its released path keeps all its released names, since no import of it ever gets here.
+`moves` says where things went, and the other modules rebuild what was merged or split. A module that is still
+at its released path has to keep all its released names, since no import of it ever gets here.
 """
 
 import sys
@@ -24,6 +24,7 @@ def find_spec(name: str) -> ModuleSpec | None:
 
 class _ReleasedModule(Loader):
     def exec_module(self, module: ModuleType) -> None:
+        import_module("memtend.compat.members")
         released = module.__name__.removeprefix("memtend.")
         home = import_module(f"memtend.{MODULES[released]}") if MODULES[released] else None
         if home and released not in NAMES:

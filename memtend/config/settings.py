@@ -162,6 +162,8 @@ class Config(NamedTuple):
     lines: Mapping[KeyPath, int] = _NONE
     identity: str = ""
     """The file's object id."""
+    require: tuple[str, ...] = ()
+    """The fields that `--require` asks of every note."""
 
     def line_of(self, key: KeyPath) -> int:
         return line_of(self.lines, key)
@@ -191,6 +193,11 @@ class Config(NamedTuple):
 
         return ZoneInfo(self.timezone) if self.timezone else None
 
+    def now(self, today: date | None = None) -> datetime:
+        """Return the time in the config's zone, on another day if one is given."""
+        moment = datetime.now().astimezone(self.zone)
+        return datetime.combine(today or moment.date(), moment.timetz()).replace(microsecond=0)
+
     def day_at(self, timestamp: int) -> date:
         return datetime.fromtimestamp(timestamp, timezone.utc).astimezone(self.zone).date()
 
@@ -203,6 +210,15 @@ class Config(NamedTuple):
             hint = did_you_mean(name, by_name) or f" There are {listed(list(by_name))}."
             raise UsageError(f"{quoted(name)} is not a collection.{hint}")
         return by_name[name]
+
+    def placeholders_in(self, path: str) -> dict[str, str]:
+        """Return what a path has in place of its collections' placeholders, such as `{agent}`."""
+        found = (each.files.names_in(self.live_path(path)) for each in self.collections_of(path))
+        return {name: value for each in found for name, value in each.items()}
+
+    def is_configured(self, path: str) -> bool:
+        """Tell whether a file is in a collection that the owner has named, and not just a built-in one."""
+        return any(each in self.collections for each in self.collections_of(path))
 
     def is_read_only(self, path: str) -> bool:
         return any(collection.read_only for collection in self.collections_of(path))

@@ -1,36 +1,31 @@
-"""Plans one new entry, and judges it as the commit gate will."""
+"""`add`: writes one new entry, if the commit gate would let it through."""
 
 import json
+import re
 from collections.abc import Mapping
-from datetime import datetime
+from datetime import date, datetime
 from typing import NamedTuple
 
 from memtend.config.settings import Collection
+from memtend.edit.destination import destination
+from memtend.edit.lock import writing_lock
 from memtend.edit.new_passage import new_note, new_passage
 from memtend.edit.new_record import as_line, new_record
 from memtend.edit.open_log import OpenLog, open_log
-from memtend.engine.run import Checker
+from memtend.edit.writing import append
+from memtend.engine.check import Check
+from memtend.engine.checker import Checker
 from memtend.memory.log import log_of
 from memtend.memory.logs.forgotten import Forgotten
-from memtend.memory.version import Context
-from memtend.model.errors import RefusedError
-from memtend.model.finding import Finding, Splice
-from memtend.model.plan import FileChange
+from memtend.memory.version import Version
+from memtend.model.errors import RefusedError, UsageError
+from memtend.model.finding import Finding, Result, Splice
+from memtend.model.plan import FileChange, Outcome
 from memtend.notes.fields import spellings
 from memtend.notes.file_kinds import format_of
+from memtend.notes.text import LINE_END
 
-_RULES = (
-    "credential",
-    "invisible-text",
-    "syntax",
-    "schema",
-    "required-fields",
-    "broken-reference",
-    "scope",
-    "unreviewed-source",
-    "handoff",
-    "patterns",
-)
+FIELD_NAME = r"\w[\w .-]{0,63}"
 
 
 class Addition(NamedTuple):
@@ -39,22 +34,61 @@ class Addition(NamedTuple):
     findings: list[Finding]
 
 
+def add(
+    checker: Checker,
+    name: str,
+    fields: Mapping[str, str],
+    file: str | None,
+    today: date | None,
+    *,
+    dry_run: bool,
+) -> Outcome:
+    workspace, fields = checker.workspace, _cleaned(fields)
+    with writing_lock(workspace):
+        version = checker.worktree()
+        config, collection = version.config, version.config.collection_named(name)
+        path = destination(version, collection, fields, file and workspace.relative(file))
+        change, line, findings = plan_addition(checker, version, collection, path, fields, config.now(today))
+        of_flaws = {rule.id for rule in checker.rules if rule.reports_flaws}
+        if any(each.severity == "error" or each.rule in of_flaws for each in findings):
+            refusal = RefusedError("the entry is refused, and nothing was written.")
+            refusal.findings = tuple(findings)
+            raise refusal
+        if not dry_run:
+            append(workspace.root, change)
+    ignored = " Git ignores that file, so no commit will hold it." * version.is_left_out_by_git(path)
+    account = [f"Added {path}:{line}.{ignored}"]
+    if config.core_memory and config.core_memory.collection == collection.name:
+        account.append("If it is a core memory, run `memtend check --fix` before you commit.")
+    return Outcome((change,), [] if dry_run else account, Result(tuple(findings)), place=f"{path}:{line}")
+
+
+def _cleaned(fields: Mapping[str, str]) -> dict[str, str]:
+    """A field that is refused is not repeated, since it may be a credential."""
+    for number, (key, value) in enumerate(fields.items(), 1):
+        if not re.fullmatch(FIELD_NAME, key):
+            raise UsageError(f"field {number} has no plain name.")
+        if re.search("[\ud800-\udfff]", value):
+            raise UsageError(f"field {number} is not UTF-8. Set the terminal's encoding to UTF-8.")
+    return {key: LINE_END.sub("\n", value).strip() for key, value in fields.items()}
+
+
 def plan_addition(
     checker: Checker,
-    context: Context,
+    version: Version,
     collection: Collection,
     path: str,
     fields: Mapping[str, str],
     now: datetime,
 ) -> Addition:
-    file = open_log(context, path)
+    file = open_log(version, path)
     splices = _written(file, collection, fields, now)
     change = file.changed_to(file.saved.edited(splices))
     assert change.content is not None
     (first, _, inserted), *_ = splices
     # A row of JSONL means the same alone, and a long log takes a while to read.
     is_alone = file.log.format == "jsonl"
-    after = context.with_files({path: f"{inserted[0]}\n".encode() if is_alone else change.content})
+    after = version.with_files({path: f"{inserted[0]}\n".encode() if is_alone else change.content})
     lines = range(1, 2) if is_alone else range(first, first + len(inserted))
 
     added = [each for each in log_of(after, path).entries if each.last_line in lines or each.line in lines]
@@ -66,9 +100,11 @@ def plan_addition(
     for entry, record in after.shared(Forgotten).come_back(path):
         if entry in added:
             raise RefusedError(f"this entry was forgotten on {record.date}, so it may not come back.")
-    narrow = checker.narrowed_to(_RULES)
+    narrow = checker.keeping(lambda rule: rule.judges == "text")
     assert narrow is not None
-    judged = narrow.judge(after.but(config=after.config.including_everything(), only=frozenset([path])))
+    judged = narrow.judge(
+        Check(after.with_config(after.config.including_everything()), only=frozenset([path]))
+    )
     shift = first - lines.start
     findings = [
         each._replace(line=each.line + shift)
@@ -91,7 +127,7 @@ def _written(file: OpenLog, collection: Collection, fields: Mapping[str, str], n
         )
 
     last = log.text.content.rstrip().rpartition("\n")[2]
-    date_names = spellings("date", log.context.config.aliases)
+    date_names = spellings("date", log.version.config.aliases)
     record = new_record(fields, collection.schema, date_names, log.parsed(last), now)
     if log.format == "jsonl":
         lines = [as_line(record, like=last)]

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from memtend.config.globs import PLACEHOLDER, Globs
 from memtend.config.settings import BUILT_IN_COLLECTIONS, Collection
-from memtend.memory.version import Context
+from memtend.memory.version import Version
 from memtend.model.errors import UsageError
 from memtend.model.regex import regex
 from memtend.model.wording import listed, quoted
@@ -17,9 +17,9 @@ _PLAIN_NAME = regex(r"\w[\w. -]*")
 
 
 def destination(
-    context: Context, collection: Collection, fields: Mapping[str, str], named: str | None
+    version: Version, collection: Collection, fields: Mapping[str, str], named: str | None
 ) -> str:
-    config = context.config
+    config = version.config
     if named is not None:
         if collection not in config.collections_of(named) or ".git" in named.lower().split("/"):
             raise UsageError(f"{quoted(named)} is not a file of `{collection.name}`.")
@@ -27,7 +27,7 @@ def destination(
 
     patterns = [_filled(pattern, fields) for pattern in collection.files.patterns]
     wanted = Globs(patterns)
-    held = (path for path in context.snapshot.nodes if collection in config.collections_of(path))
+    held = (path for path in version.snapshot.nodes if collection in config.collections_of(path))
     existing = [path for path in held if wanted.matches(path) and config.live_path(path) == path]
     existing = [path for path in existing if not is_archived(path)] or existing
     if collection in BUILT_IN_COLLECTIONS:

@@ -1,15 +1,42 @@
-"""Plans the edits that findings carry."""
+"""`check --fix`: makes the edits that findings carry."""
 
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
+from memtend.edit.lock import writing_lock
 from memtend.edit.saved_text import SavedText
-from memtend.edit.writing import read_file
+from memtend.edit.writing import apply_plan, read_file
+from memtend.engine.checker import Checker
+from memtend.engine.request import Request
 from memtend.model.finding import Edit, Finding, Splice
-from memtend.model.plan import FileChange, Plan
+from memtend.model.plan import FileChange, Outcome, Plan
+from memtend.model.wording import counted, listed
 from memtend.notes.text import decode
 from memtend.repo.snapshot import Snapshot
+
+
+def fix(checker: Checker, request: Request, *, dry_run: bool) -> Outcome:
+    workspace, root = checker.workspace, checker.workspace.root
+    with writing_lock(workspace):
+        snapshot, result = request.judged(checker)
+        plan = plan_fixes(root, snapshot, result.findings)
+        if dry_run:
+            return Outcome(plan, [], result)
+        apply_plan(root, plan)
+        # An entry that was put back can make a stale copy of its older version.
+        restoring = {rule.id for rule in checker.rules if rule.judges == "history"}
+        if not request.staged and any(each.rule in restoring and each.edits for each in result.findings):
+            snapshot, mended = request.judged(checker)
+            stale = (each for each in mended.findings if each.rule in restoring and each.cause)
+            apply_plan(root, plan_fixes(root, snapshot, stale))
+    paths, account = [change.path for change in plan], []
+    if paths:
+        stage = "" if workspace.git is None else " Stage them with `git add`."
+        account.append(f"Fixed {counted(len(paths), 'file')}: {listed(paths)}.{stage}")
+    if left := sorted({finding.path for finding in result.findings if finding.edits} - set(paths)):
+        account.append(f"Left {listed(left)} alone: the disk differs. Run it without `--staged`.")
+    return Outcome(plan, account, request.judged(checker)[1] if plan else result, left)
 
 
 def plan_fixes(root: Path, snapshot: Snapshot, findings: Iterable[Finding]) -> Plan:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from datetime import date
 
-from memtend.memory.log import Log, Logged
+from memtend.memory.log import Log, LogEntry
 from memtend.model.errors import RefusedError
 from memtend.model.finding import Splice
 from memtend.model.wording import listed, quoted
@@ -11,16 +11,15 @@ from memtend.notes.dates import find_date, read_date, read_month
 from memtend.notes.fields import field_name, spellings
 from memtend.notes.filing import Arrival, filed
 from memtend.notes.outline import Frame, Line
-from memtend.notes.status import day_of
 
 
 def new_passage(log: Log, fields: Mapping[str, str], today: date) -> list[Splice]:
-    aliases = log.context.config.aliases
+    aliases = log.version.config.aliases
     date_key = next((key for key in fields if field_name(key) in spellings("date", aliases)), "date")
     dated = {date_key: today.isoformat(), **fields}
     day = given if isinstance(given := read_date(dated[date_key]), date) else today
 
-    days = [each for entry in log.entries if (each := day_of(entry.entry, aliases))]
+    days = [entry.day for entry in log.entries if entry.day]
     is_newest_first = len(set(days)) > 1 and days == sorted(days, reverse=True)
     neighbour = log.entries[0 if is_newest_first else -1] if log.entries else None
     old_frame = log.outline.frame(neighbour.line) if neighbour else _empty_frame(log, list(dated))
@@ -80,7 +79,7 @@ def _dated_for(frame: Frame, day: date) -> Frame:
     return frame
 
 
-def _before(first: Logged, lines: list[str], frame: Frame, old_frame: Frame) -> Splice:
+def _before(first: LogEntry, lines: list[str], frame: Frame, old_frame: Frame) -> Splice:
     if frame == old_frame:
         return Splice(first.line, 0, (*lines, *[""] * (first.log.shape == "section")))
     depth = len(frame.titles) - 1
@@ -91,7 +90,7 @@ def _before(first: Logged, lines: list[str], frame: Frame, old_frame: Frame) -> 
 def _row(log: Log, frame: Frame, fields: Mapping[str, str], optional: str | None) -> str:
     values = dict.fromkeys(frame.columns, "")
     for key, value in fields.items():
-        column = next((name for name in spellings(key, log.context.config.aliases) if name in values), None)
+        column = next((name for name in spellings(key, log.version.config.aliases) if name in values), None)
         if column is not None:
             values[column] = value
         elif key != optional:
@@ -103,7 +102,7 @@ def _cells(values: Sequence[str]) -> str:
     return "| " + " | ".join(value.replace("|", "\\|").replace("\n", "<br>") for value in values) + " |"
 
 
-def _item(fields: Mapping[str, str], neighbour: Logged | None) -> list[str]:
+def _item(fields: Mapping[str, str], neighbour: LogEntry | None) -> list[str]:
     marker = neighbour.text.split(maxsplit=1)[0] if neighbour else "-"
     if marker[:-1].isdigit():
         marker = f"{int(marker[:-1]) + 1}{marker[-1]}"
@@ -115,7 +114,7 @@ def _item(fields: Mapping[str, str], neighbour: Logged | None) -> list[str]:
     return [f"{marker} {head}", *(_indented(line, len(marker) + 1) for line in below)]
 
 
-def _section(fields: Mapping[str, str], date_key: str, neighbour: Logged | None) -> list[str]:
+def _section(fields: Mapping[str, str], date_key: str, neighbour: LogEntry | None) -> list[str]:
     headings = neighbour.log.outline.note.blocks.headings if neighbour else []
     level = next((each.level for each in headings if neighbour and each.line == neighbour.line), 2)
     title = " ".join(fields.get("title", "").split())

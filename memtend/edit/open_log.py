@@ -5,7 +5,7 @@ from typing import NamedTuple
 from memtend.edit.saved_text import SavedText
 from memtend.edit.writing import read_file
 from memtend.memory.log import Log, log_of
-from memtend.memory.version import Context
+from memtend.memory.version import Version
 from memtend.model.errors import RefusedError
 from memtend.model.plan import FileChange
 from memtend.notes.conflicts import find_conflicts
@@ -20,15 +20,15 @@ class OpenLog(NamedTuple):
         return FileChange(self.log.path, self.content, text.encoded())
 
 
-def open_log(context: Context, path: str) -> OpenLog:
-    content = read_file(context.workspace.root, path)
-    log = log_of(context.with_files({path: content or b""}), path)
-    if context.config.is_read_only(path):
+def open_log(version: Version, path: str) -> OpenLog:
+    content = read_file(version.workspace.root, path)
+    log = log_of(version.with_files({path: content or b""}), path)
+    if version.config.is_read_only(path):
         raise RefusedError(f"`{path}` is in a read-only collection.")
-    if log.context.scan(path).misencoded_line or b"\0" in (content or b""):
+    if log.version.scan(path).misencoded_line or b"\0" in (content or b""):
         raise RefusedError(f"`{path}` is not UTF-8 text. `memtend check` says how to convert it.")
-    if path in log.context.unreadable:
-        raise RefusedError(f"`{path}` cannot be read: {log.context.unreadable[path]}.")
+    if path in log.version.unreadable:
+        raise RefusedError(f"`{path}` cannot be read: {log.version.unreadable[path]}.")
     if conflicts := find_conflicts(log.text, log.outline.note.blocks.code):
         raise RefusedError(f"{path}:{conflicts[0].line}: {conflicts[0].message}. {conflicts[0].remedy}")
     return OpenLog(log, content, SavedText.of(content or b""))

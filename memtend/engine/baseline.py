@@ -4,27 +4,31 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from functools import cache
 
+from memtend.engine.check import Check, Run
 from memtend.engine.collect import collect
 from memtend.engine.rule import Problem, Rule
-from memtend.memory.version import Context
+from memtend.memory.version import Version
 
 _SIMILAR = 0.7
 _MAX_COMPARISONS = 50
 _MAX_COMPARED_CHARACTERS = 400
 
 
-def with_ages(context: Context, problems: dict[Rule, list[Problem]]) -> dict[Rule, list[Problem]]:
+def with_ages(check: Check, problems: dict[Rule, list[Problem]]) -> dict[Rule, list[Problem]]:
     """Set `new` on each problem. One that any base has is old, as often as that base has it."""
     undecided = {rule: each for rule, each in problems.items() if any(one.new is None for one in each)}
     old: dict[Rule, set[int]] = defaultdict(set)
-    for base in context.previous if context.bases and undecided else ():
-        comparison = _Comparison(context, base)
-        # Whether a comment is unused depends on what every other rule finds.
-        rules = list(problems if any(rule.id == "unused-suppression" for rule in undecided) else undecided)
-        paths = {problem.path for each in undecided.values() for problem in each}
-        earlier = collect(base.but(only=comparison.counterparts(paths)), rules).problems
+    for base in check.base_versions if undecided else ():
+        comparison = _Comparison(check.version, base)
+        needed = problems if any(rule.runs_last for rule in undecided) else undecided
+        in_base = {rule: rule._replace(find=rule.find_in_base or rule.find) for rule in needed}
+        only = comparison.counterparts({problem.path for each in undecided.values() for problem in each})
+        run = Run([*check.run.rules.values()], [*check.run.running.values()])
+        earlier = collect(
+            Check(base, (), only, check.today, check.remotes, run), [*in_base.values()]
+        ).problems
         for rule, current in undecided.items():
-            old[rule] |= comparison.matches(rule, current, earlier[rule])
+            old[rule] |= comparison.matches(rule, current, earlier[in_base[rule]])
     return {
         rule: [
             problem._replace(new=index not in old[rule]) if problem.new is None else problem
@@ -35,15 +39,15 @@ def with_ages(context: Context, problems: dict[Rule, list[Problem]]) -> dict[Rul
 
 
 class _Comparison:
-    def __init__(self, context: Context, base: Context) -> None:
-        self._context = context
+    def __init__(self, version: Version, base: Version) -> None:
+        self._version = version
         self._base = base
         self._lines = cache(lambda side, path: side.text(path).lines)
 
     def counterparts(self, paths: set[str]) -> frozenset[str]:
         """Return the base's files that problems in these can have come from."""
         base = self._base.snapshot
-        return frozenset({*filter(base.is_file, self._context.snapshot.differences(base)), *paths})
+        return frozenset({*filter(base.is_file, self._version.snapshot.differences(base)), *paths})
 
     def matches(self, rule: Rule, current: Sequence[Problem], earlier: Sequence[Problem]) -> set[int]:
         """Pair problems off, the surest way first, and return the indexes of the current ones that paired."""
@@ -70,8 +74,8 @@ class _Comparison:
         return set(range(len(current))) - set(unpaired)
 
     def _home(self, path: str) -> str:
-        renames = self._context.former_paths(self._base)
-        live = self._context.config.live_path(renames.get(path, path))
+        renames = self._version.former_paths(self._base)
+        live = self._version.config.live_path(renames.get(path, path))
         return renames.get(live, live)
 
     def _resembles(self, current: Problem, earlier: Problem) -> bool:
@@ -81,7 +85,7 @@ class _Comparison:
             return True
         now, then = (
             "".join(self._lines(side, problem.path)[problem.line - 1 : problem.line])
-            for side, problem in ((self._context, current), (self._base, earlier))
+            for side, problem in ((self._version, current), (self._base, earlier))
         )
         starts = (now[:_MAX_COMPARED_CHARACTERS], then[:_MAX_COMPARED_CHARACTERS])
         return then in now or SequenceMatcher(None, *starts, autojunk=False).ratio() >= _SIMILAR

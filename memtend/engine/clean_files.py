@@ -1,99 +1,106 @@
-"""Remembers which files a full check had nothing to say about, so that the next one need not open them.
+"""Remembers the files in which no rule found anything, so that the next check need not open them.
 
-A file stays settled while it, the config and whatever its references lead to are unchanged. Rules that judge
-a file by itself go through `Context.unsettled`, and the others through `Context.files`.
+A file stays clean until it, the config, or something that its verdict depends on has changed.
 """
 
-from collections.abc import Iterable
+import posixpath
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from memtend.memory.references.resolve import LINKS, Resolver
-from memtend.memory.version import Context
-from memtend.notes.file_kinds import format_of
+from memtend.engine.file import Dependencies, name_key
+from memtend.engine.rule import Rule
+from memtend.memory.version import Version
+from memtend.notes.paths import is_note
 from memtend.notes.text import digest
-from memtend.repo.snapshot import ancestors
-
-_ANY_PATH = "/"
-"""Stands for the whole tree: a file that is added can be a nearer match for a name."""
+from memtend.repo.snapshot import Snapshot, ancestors
 
 
 class _Record(NamedTuple):
+    rules: list[str]
+    """The rules that found the files clean."""
     commit: str
-    uncommitted: list[str]
-    """Where the checked snapshot differed from that commit."""
-    unsettled: list[str]
-    dependents: dict[str, list[str]]
-    gateways: str
+    uncommitted: dict[str, str | None]
+    """Where the checked snapshot differed from that commit, with the object id that it had there."""
+    links: str
     """A digest of the symlinks and submodules, any of which can change where a path leads."""
+    unclean: list[str]
+    on_path: dict[str, list[str]]
+    on_folder: dict[str, list[str]]
 
 
-class Settled:
-    def __init__(self, context: Context) -> None:
-        config, snapshot = context.config, context.snapshot
+class CleanFiles:
+    def __init__(self, version: Version) -> None:
+        config, snapshot = version.config, version.snapshot
         schemas = (each.schema.digest for each in config.collections if each.schema)
-        self._key = f"settled {digest(config.identity, *schemas, *context.require)}"
-        self._context = context
-        self._dependents: dict[str, list[str]] = {}
-        self._gateways = digest(
-            *(f"{path} {snapshot.nodes[path].object_id}" for path in sorted(snapshot.gateways))
-        )
-        self._uncommitted = snapshot.differences(context.workspace.commit(snapshot.tips[0]))
+        self._key = f"clean {digest(config.identity, *schemas, *config.require)}"
+        self._version, self._head = version, version.workspace.commit(snapshot.tips[0])
+        links = sorted(snapshot.links_and_submodules)
+        self._links = digest(*(f"{path} {snapshot.nodes[path].object_id}" for path in links))
+        self._judged_by: set[str] = set()
+        self.dependencies = Dependencies()
 
-    def unsettled(self) -> list[str] | None:
-        """Return None if that is all of them."""
-        context = self._context
-        stored = context.facts.kept(self._key)
+        stored = version.reader.kept(self._key)
         record = _Record(*stored) if stored else None
-        between = record and context.history.paths_changed_since(record.commit)
-        if record is None or between is None:
+        due = self._due_since(record) if record and record.links == self._links else None
+        self._record = None if due is None else record
+        self._due = due or set()
+        self.to_judge = version.files if due is None else sorted(filter(version.has_file, due))
+
+    def files_for(self, rule: Rule) -> Iterator[str]:
+        """A rule that had no part in the record gets every file. One that stops early vouches for none."""
+        is_recorded = self._record is not None and rule.id in self._record.rules
+        yield from self.to_judge if is_recorded else self._version.files
+        self._judged_by.add(rule.id)
+
+    def save(self) -> None:
+        """A run of fewer rules leaves the record as it is."""
+        version, old, found = self._version, self._record, self.dependencies
+        if not self._judged_by or (old and not self._judged_by.issuperset(old.rules)):
+            return
+        due, on_path, on_folder = self._due, {}, {}
+        if old:
+            on_folder = old.on_folder
+            for key, paths in old.on_path.items():
+                if kept := paths if due.isdisjoint(paths) else [each for each in paths if each not in due]:
+                    on_path[key] = kept
+        unclean = {*found.on_anything, *version.unreadable, *version.unparsed}
+        for known, more in ((on_path, found.on_path), (on_folder, found.on_folder)):
+            known.update({key: [*each.union(known.get(key, ()))] for key, each in more.items()})
+        snapshot = version.snapshot
+        uncommitted = {path: _object_id(snapshot, path) for path in snapshot.differences(self._head)}
+        rules, commit = sorted(self._judged_by), snapshot.tips[0]
+        record = _Record(rules, commit, uncommitted, self._links, sorted(unclean), on_path, on_folder)
+        version.reader.keep(self._key, record)
+
+    def _due_since(self, record: _Record) -> set[str] | None:
+        """Return the files to judge again, or None if that is all of them."""
+        version, snapshot = self._version, self._version.snapshot
+        committed = version.history.object_ids_at(record.commit)
+        if committed is None:
             return None
-        changed = {*self._uncommitted, *record.uncommitted, *between}
-        if record.gateways != self._gateways:
-            return None
-        causes = {
-            *changed,
-            *(folder for path in changed for folder in ancestors(path)),
-            *[_ANY_PATH] * bool(changed),
-        }
+        were = {path: _object_id(self._head, path) for path in snapshot.differences(self._head)}
+        were |= committed | record.uncommitted
+        changed = {path: was for path, was in were.items() if was != _object_id(snapshot, path)}
+
+        causes = {*changed, *(folder for path in changed for folder in ancestors(path))}
+        notes = (path for path in changed if is_note(path) and version.has_file(path))
+        if record.on_path:
+            causes |= set(
+                map(name_key, [*causes, *(name for each in notes for name in version.content(each).names)])
+            )
         due = {
             *changed,
-            *record.unsettled,
-            *(path for cause in causes for path in record.dependents.get(cause, ())),
+            *record.unclean,
+            *(path for cause in causes for path in record.on_path.get(cause, ())),
         }
-        for target, paths in record.dependents.items():
-            if kept := paths if due.isdisjoint(paths) else [each for each in paths if each not in due]:
-                self._dependents[target] = [*kept]
-        return sorted(
-            path for path in due if context.snapshot.is_file(path) and context.config.includes(path)
-        )
-
-    def note(self, judged: Context, troubled: Iterable[str]) -> None:
-        unsettled = {*troubled, *judged.unreadable}
-        for path in judged.unsettled:
-            targets = None if path in unsettled else _what_it_rests_on(judged, path)
-            if targets is None:
-                unsettled.add(path)
-            for target in targets or ():
-                self._dependents.setdefault(target, []).append(path)
-        record = _Record(
-            judged.snapshot.tips[0], self._uncommitted, sorted(unsettled), self._dependents, self._gateways
-        )
-        judged.facts.keep(self._key, record)
+        for path, was in changed.items():
+            folders = record.on_folder.get(posixpath.dirname(path), ()) if was is not None else ()
+            if folders and not (was and version.history.was_only_appended_to(path, was)):
+                due.update(
+                    each for folder in folders for each in snapshot.starting_with(folder and f"{folder}/")
+                )
+        return due
 
 
-def _what_it_rests_on(context: Context, path: str) -> set[str] | None:
-    """Return None for a file whose verdict can change with history, or that a check has to mention."""
-    if format_of(path) == "other":
-        return None if context.config.collections_of(path) and not path.endswith(".gitkeep") else set()
-    content = context.content(path)
-    if content.flaws or content.directives or content.lacks_entries or path in context.unparsed:
-        return None
-    targets = set()
-    for reference in content.references:
-        target = context.shared(Resolver).target(path, reference)
-        if target is None or (reference.syntax == "wikilink" and not context.snapshot.is_file(target)):
-            return None
-        targets.add(target)
-        if reference.syntax not in LINKS and (reference.fragment or context.config.has_scopes):
-            targets.add(_ANY_PATH)
-    return targets
+def _object_id(snapshot: Snapshot, path: str) -> str | None:
+    return snapshot.nodes[path].object_id if path in snapshot.nodes else None

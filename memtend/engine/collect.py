@@ -1,10 +1,10 @@
-"""Runs rules over one context, and takes out what the owner has silenced with a comment."""
+"""Runs rules over one version, and takes out what the owner has silenced with a comment."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from memtend.engine.check import Check
 from memtend.engine.rule import Problem, Rule
-from memtend.memory.version import Context
 from memtend.model.finding import Skipped
 
 
@@ -14,27 +14,28 @@ class Collected(NamedTuple):
     silenced: list[Problem]
 
 
-def collect(context: Context, rules: Sequence[Rule]) -> Collected:
+def collect(check: Check, rules: Sequence[Rule]) -> Collected:
     collected = Collected({rule: [] for rule in rules}, [], [])
-    for rule in rules:
-        for outcome in rule.find(context):
+    for rule in sorted(rules, key=lambda each: each.runs_last):
+        for outcome in rule.find(check._replace(rule=rule)):
             if isinstance(outcome, Skipped):
                 collected.skipped.append(outcome)
-            elif _use_directive(context, rule, outcome):
+            elif _use_directive(check, rule, outcome):
                 collected.silenced.append(outcome)
             else:
                 collected.problems[rule].append(outcome)
     return collected
 
 
-def _use_directive(context: Context, rule: Rule, problem: Problem) -> bool:
+def _use_directive(check: Check, rule: Rule, problem: Problem) -> bool:
     """Spend a comment on a problem. One about a whole file takes a comment anywhere in it."""
-    if not (context.snapshot.is_file(problem.path) and context.scan(problem.path).addresses_memtend):
+    version, used = check.version, check.run.used_directives
+    if not (version.snapshot.is_file(problem.path) and version.scan(problem.path).addresses_memtend):
         return False
-    for directive in context.content(problem.path).directives:
+    for directive in version.content(problem.path).directives:
         place = (problem.path, directive.line, directive.column)
         applies = directive.rule == rule.id and problem.line in (0, directive.target_line)
-        if applies and directive.reason and place not in context.used_directives:
-            context.used_directives.add(place)
+        if applies and directive.reason and place not in used:
+            used.add(place)
             return True
     return False

@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from memtend.engine.run import Checker
+from memtend.engine.check import Check
+from memtend.engine.checker import Checker
 from memtend.memory.collections import append_only_files
-from memtend.memory.version import Context
 from memtend.model.finding import Result, Severity, milder
 from memtend.model.regex import regex
 from memtend.repo.git import Git, as_lines
@@ -20,18 +20,22 @@ _MAX_REFLOG = 100
 _END_OF_REBASE = regex(r"\(finish\)|finished:")
 
 
-def dropped_entries(checker: Checker, tip: Context, severity: Severity = "warning") -> Iterator[Result]:
-    narrow, workspace = checker.narrowed_to(["append-only"]), checker.workspace
-    logs = append_only_files(tip)
+def dropped_entries(checker: Checker, tip: Check, severity: Severity = "warning") -> Iterator[Result]:
+    narrow, workspace = checker.keeping(lambda rule: rule.judges == "history"), checker.workspace
+    logs = append_only_files(tip.version)
     if narrow is None or not (logs and tip.bases):
         return
-    git, commit, bases = workspace.required_git(), tip.snapshot.tips[0], [each.tips[0] for each in tip.bases]
+    git, commit, bases = (
+        workspace.required_git(),
+        tip.version.snapshot.tips[0],
+        [each.tips[0] for each in tip.bases],
+    )
     sent = commits_lacking(git, [commit], bases)
     versions = dict.fromkeys(
         [*_before_rebases(git, commit, {*sent, *bases}), *_before_removals(git, sent, logs)]
     )
     for version in [each for each in versions if each not in bases][:_MAX_VERSIONS]:
-        found = narrow.judge(tip.but(bases=(workspace.commit(version),))).findings
+        found = narrow.judge(tip._replace(bases=(workspace.commit(version),))).findings
         yield Result(
             tuple(
                 each._replace(severity=milder(each.severity, severity))

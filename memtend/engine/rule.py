@@ -1,11 +1,13 @@
 """What a rule is, and what it hands to the engine."""
 
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from memtend.config.settings import Config
-from memtend.memory.version import Context
 from memtend.model.finding import Edit, Severity, Skipped, Splice
+
+if TYPE_CHECKING:
+    from memtend.engine.check import Check
 
 
 class Problem(NamedTuple):
@@ -33,24 +35,49 @@ class Problem(NamedTuple):
     """It is care that is due, although its rule is a gate's."""
 
 
+Find = Callable[["Check"], Iterable[Problem | Skipped]]
+
+
 class Rule(NamedTuple):
+    """All that the engine knows of a rule is declared here."""
+
     id: str
     severity: Severity
     documentation: str
     """A summary line, then what it finds, why, and a bad and a good example."""
-    find: Callable[[Context], Iterable[Problem | Skipped]]
+    find: Find
     blocks_when_old: bool = False
     survives_rewording: bool = False
     """An old problem with the same key is the same problem, however its line has changed."""
-    is_care: bool = False
-    """It finds care that is due. Only `report` and `patrol` run it, so it never blocks."""
-    judges_files: bool = True
-    """If not, a run without it can still tell which files are settled."""
+    is_only_due: bool = False
+    """It finds upkeep that is due. Only `report` and `patrol` run it, so it never blocks."""
+    judges: Literal["text", "layout", "history", "config", "remote"] = "text"
+    """What it needs to see, which decides where it runs.
+
+    `text` is what an entry says, so `add` runs the rule before it writes. `layout` is how the files fit
+    together. `history` is what earlier versions had, so a push runs it against rewritten commits too.
+    `config` is left out of `replay`, which judges under today's. `remote` needs the network.
+    """
     watches_the_config: bool = False
     """The config under which it runs cannot switch it off or make it milder."""
     spawns: Callable[[Config], list["Rule"]] | None = None
     """Gives the rules that the config itself defines."""
+    finds_leaks: bool = False
+    """Deleting what it finds does not unsend it, so every commit of a push is searched."""
+    reports_flaws: bool = False
+    """It says where a file does not parse. A run without such a rule lists those files as skipped."""
+    runs_last: bool = False
+    """It looks at what the other rules found."""
+    find_in_base: Find | None = None
+    """Finds what a base had already, where that is not simply what `find` finds there."""
+    find_at_start: Find | None = None
+    """Finds what belongs in the short report, which an agent gets at its start."""
 
     @property
     def summary(self) -> str:
         return self.documentation.partition("\n")[0]
+
+    @property
+    def is_care(self) -> bool:
+        """The first release's name for `is_only_due`."""
+        return self.is_only_due

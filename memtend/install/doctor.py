@@ -1,19 +1,28 @@
 """Proves that a clone's gates work, by trying to get faults past them in a throw-away copy."""
 
 import json
+import os
 import posixpath
 import secrets
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from memtend.agents.protocols import EVENTS, SETTINGS_FILES
+from memtend.checks import public_repo
 from memtend.config.settings import CONFIG_PATH
+from memtend.edit.writing import read_file
+from memtend.engine.checker import Checker
 from memtend.install.agent_hooks import hook_commands
 from memtend.install.agent_settings import are_switched_off, installed_events, unmatched_events
+from memtend.install.choices import RECORD_PATH, Record, read_record
 from memtend.install.trial_copy import TrialCopy
+from memtend.memory.collections import held_by
 from memtend.memory.loadings import agents_of
-from memtend.memory.version import Context
+from memtend.memory.version import Version
+from memtend.model.errors import UsageError
 from memtend.model.wording import listed
 from memtend.notes.paths import is_note
 from memtend.repo.git import Attempt
@@ -36,10 +45,22 @@ class Verdict(NamedTuple):
     account: str
 
 
+def examine(checker: Checker) -> list[Verdict]:
+    workspace = checker.workspace
+    if workspace.git is None:
+        raise UsageError(f"{workspace.root} is not in a git repo, so it has no gates. Run `git init` first.")
+    version, stored = checker.worktree(), read_file(workspace.root, RECORD_PATH)
+    record = None if stored is None else read_record(stored)
+    with TemporaryDirectory(prefix="memtend-", ignore_cleanup_errors=True) as scratch:
+        copy = TrialCopy(version, Path(scratch), os.environ)
+        gates = list(Doctor(version, copy, record.choices.agents if record else ()).verdicts())
+    return [*gates, _own_remotes(checker, version), *_workflows(version, record)]
+
+
 class Doctor:
-    def __init__(self, context: Context, copy: TrialCopy, hooked_agents: tuple[str, ...]) -> None:
+    def __init__(self, version: Version, copy: TrialCopy, hooked_agents: tuple[str, ...]) -> None:
         """`hooked_agents` are those that were given hooks, and so should still have them."""
-        self._context, self._copy, self._hooked_agents = context, copy, hooked_agents
+        self._version, self._copy, self._hooked_agents = version, copy, hooked_agents
 
     def verdicts(self) -> Iterator[Verdict]:
         folder = self._checked_folder()
@@ -49,18 +70,18 @@ class Doctor:
             )
         else:
             yield from self._git_gates(folder)
-        config = self._context.config
-        held = {each.name: self._context.held_by(each) for each in config.collections}
+        config = self._version.config
+        held = {each.name: held_by(self._version, each) for each in config.collections}
         if hidden := [name for name, paths in held.items() if paths and not any(map(config.includes, paths))]:
             yield Verdict(
                 "config", False, f"no file of {listed(hidden)} is checked. Mend `include` or `exclude`."
             )
         yield self._public_remote()
-        yield from (self._of_agent(each) for each in agents_of(self._context) if each in SETTINGS_FILES)
+        yield from (self._of_agent(each) for each in agents_of(self._version) if each in SETTINGS_FILES)
 
     def _git_gates(self, folder: str) -> Iterator[Verdict]:
-        copy, config = self._copy, self._context.config
-        logs = (path for path in self._context.files if config.is_append_only(path) and not is_note(path))
+        copy, config = self._copy, self._version.config
+        logs = (path for path in self._version.files if config.is_append_only(path) and not is_note(path))
         log = next(logs, join(folder, "episodes-doctor.jsonl"))
         has_log = config.is_append_only(log) and config.includes(log)
         before = {log: f"{json.dumps(_EPISODE)}\n"} if has_log else {}
@@ -91,7 +112,7 @@ class Doctor:
         missed = [rule for rule in rules if attempt.passed or f"error {rule}:" not in attempt.output]
         if not missed:
             return Verdict(gate, True, f"refused {listed(rules)}, and let a harmless change through.")
-        severities = self._context.config.severities
+        severities = self._version.config.severities
         remedy = _INSTALL
         if weakened := [rule for rule in missed if severities.get(rule, "error") != "error"]:
             remedy = f"Take {listed(weakened)} out of `rules` in `{CONFIG_PATH}`."
@@ -102,7 +123,7 @@ class Doctor:
         return Verdict(gate, False, f"did not refuse {listed(missed)}. {remedy}")
 
     def _public_remote(self) -> Verdict:
-        config = self._context.config
+        config = self._version.config
         if config.visibility == "any":
             return Verdict("public remote", None, "the config has `visibility: any`.")
         if "error public-repo:" in self._copy.push_to_a_public_remote().output:
@@ -112,7 +133,7 @@ class Doctor:
         return Verdict("public remote", False, f"did not refuse a push to one. {remedy}")
 
     def _of_agent(self, agent: str) -> Verdict:
-        root, settings = self._context.workspace.root, SETTINGS_FILES[agent]
+        root, settings = self._version.workspace.root, SETTINGS_FILES[agent]
         install = f"Run `memtend install-hooks --agent {agent}`."
         events = installed_events(root, agent)
         if missing := [event for event in EVENTS if event not in events]:
@@ -136,8 +157,8 @@ class Doctor:
         return Verdict(agent, False, f"its hooks do not find memtend. {install}")
 
     def _checked_folder(self) -> str | None:
-        config = self._context.config
-        folders = dict.fromkeys(["", *map(posixpath.dirname, self._context.files)])
+        config = self._version.config
+        folders = dict.fromkeys(["", *map(posixpath.dirname, self._version.files)])
         return next((each for each in folders if config.includes(join(each, "memtend-doctor.md"))), None)
 
 
@@ -146,3 +167,29 @@ def _stuck(gate: str, attempt: Attempt) -> Verdict:
     return Verdict(
         gate, False, "\n  ".join(["refuses even a harmless change. Mend what it says:", *said[:8]])
     )
+
+
+def _own_remotes(checker: Checker, version: Version) -> Verdict:
+    result = checker._replace(select=(public_repo.RULE.id,)).check(version.snapshot)
+    if result.findings:
+        return Verdict("your remote", False, f"{result.findings[0].message}. {result.findings[0].remedy}")
+    reasons = [f"{reason}." for rule, reason in result.skipped if rule == public_repo.RULE.id]
+    return (
+        Verdict("your remote", None, reasons[0])
+        if reasons
+        else Verdict("your remote", True, "strangers cannot read it.")
+    )
+
+
+def _workflows(version: Version, record: Record | None) -> Iterator[Verdict]:
+    if record and record.choices.actions and record.choices.source:
+        wanted = [path for path in record.files if path.startswith(".github/workflows/")]
+        if missing := [path for path in wanted if path not in version.snapshot.nodes]:
+            yield Verdict(
+                "workflows", None, f"{listed(missing)} was deleted. `git log -- .github` shows when."
+            )
+        elif record.choices.source.is_reachable:
+            yield Verdict("workflows", None, "only GitHub can run them. Look at the repo's Actions tab.")
+        else:
+            remedy = "Run `memtend upgrade --source URL --rev COMMIT`."
+            yield Verdict("workflows", None, f"GitHub cannot reach {record.choices.source.url}. {remedy}")

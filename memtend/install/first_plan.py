@@ -5,6 +5,8 @@ import posixpath
 from collections.abc import Iterator
 from datetime import date
 
+from memtend.checks import RULES
+from memtend.checks._upkeep import MAINTENANCE
 from memtend.config.load import load_config
 from memtend.config.settings import CONFIG_PATH, FORGOTTEN_PATH, Config
 from memtend.edit.writing import read_file
@@ -14,16 +16,15 @@ from memtend.install.layouts import bridges, kit_files, layout_config, seed_file
 from memtend.install.survey import OWN_MAINTENANCE_LOG, Survey, as_flow
 from memtend.kit import template
 from memtend.memory.collections import files_of
-from memtend.memory.upkeep import MAINTENANCE
-from memtend.memory.version import Context
+from memtend.memory.version import Version
 from memtend.model.errors import RefusedError
 from memtend.model.plan import FileChange
 from memtend.model.wording import listed
 
 
 class Setup:
-    def __init__(self, context: Context, choices: Choices, earlier: Record | None) -> None:
-        self._context, self._choices = context, choices
+    def __init__(self, version: Version, choices: Choices, earlier: Record | None) -> None:
+        self._version, self._choices = version, choices
         self.changes: dict[str, FileChange] = {}
         self.kept: list[str] = []
         """The files that the kit has too, and that were there."""
@@ -38,7 +39,7 @@ class Setup:
 
     def add_the_rest(self, survey: Survey, timezone: str | None, today: date) -> None:
         seeds = seed_files(self._choices, today) or bridges(
-            self._choices, self._context.snapshot.nodes, survey.indexes
+            self._choices, self._version.snapshot.nodes, survey.indexes
         )
         for path, text in seeds.items():
             self._create(path, text)
@@ -50,7 +51,7 @@ class Setup:
         self._extend(".gitignore", "Logins, transcripts and agents' state stay out of memory.", lines)
 
     def _create(self, path: str, text: str) -> bool:
-        file = self._context.workspace.root / path
+        file = self._version.workspace.root / path
         if not (file.exists() or file.is_symlink()):
             self.changes[path] = FileChange(path, None, text.encode())
         elif text and (not file.is_file() or file.read_bytes() != text.encode()):
@@ -58,7 +59,7 @@ class Setup:
         return path not in self.kept
 
     def _add_config(self, survey: Survey, timezone: str | None) -> Config:
-        context, choices = self._context, self._choices
+        version, choices = self._version, self._choices
         head = [
             "version: 1",
             f"agents: [{', '.join(choices.agents)}]",
@@ -69,18 +70,18 @@ class Setup:
                 f"# Only the memory is checked, and not the code around it.\ninclude: {as_flow(include)}"
             )
         body = _fitted_config(survey) if choices.layout == "none" else layout_config(choices)
-        existing = read_file(context.workspace.root, CONFIG_PATH)
+        existing = read_file(version.workspace.root, CONFIG_PATH)
         content, differing = with_missing_keys(existing, "\n".join(head) + f"\n{body}")
         if differing:
             self.remarks.append(f"`{CONFIG_PATH}` keeps its own {listed(differing)}.")
         self.changes[CONFIG_PATH] = FileChange(CONFIG_PATH, existing, content)
         return load_config(
-            context.snapshot.with_files({CONFIG_PATH: content}), context.rule_ids, context.facts
+            version.snapshot.with_files({CONFIG_PATH: content}), [each.id for each in RULES], version.reader
         )
 
     def _record_checkup(self, config: Config, today: date) -> None:
         """A log that is there is one of the owner's records, and is not added to."""
-        if files_of(self._context.but(config=config), MAINTENANCE):
+        if files_of(self._version.with_config(config), MAINTENANCE):
             return
         collection = config.collection_named(MAINTENANCE)
         path = (
@@ -97,14 +98,14 @@ class Setup:
             )
 
     def _add_pre_commit(self) -> None:
-        existing = read_file(self._context.workspace.root, PRE_COMMIT_PATH)
+        existing = read_file(self._version.workspace.root, PRE_COMMIT_PATH)
         if extended := with_pre_commit_hooks(existing, self._choices.source):
             self.changes[PRE_COMMIT_PATH] = FileChange(PRE_COMMIT_PATH, existing, extended)
         else:
             self.remarks.append(f"`{PRE_COMMIT_PATH}` could not be added to. The git hooks work without it.")
 
     def _extend(self, path: str, title: str, lines: list[str]) -> None:
-        existing = read_file(self._context.workspace.root, path)
+        existing = read_file(self._version.workspace.root, path)
         self.changes[path] = FileChange(path, existing, with_lines(existing, f"memtend: {title}", lines))
 
     def _layouts_own(self) -> list[str]:
@@ -112,10 +113,10 @@ class Setup:
 
     def _exceptions(self, paths: list[str]) -> Iterator[str]:
         """A code repo often ignores `logs/`. Only the kit's files are let in, and none of the owner's."""
-        workspace, home = self._context.workspace, self._choices.home
+        workspace, home = self._version.workspace, self._choices.home
         if home and self._choices.layout != "none" and workspace.is_ignored(home):
             raise RefusedError(f"git ignores `{home}`, so nothing was written. Choose another `--folder`.")
-        for path in filter(self._context.is_left_out_by_git, paths):
+        for path in filter(self._version.is_left_out_by_git, paths):
             folder = posixpath.dirname(path)
             if folder and workspace.is_ignored(f"{folder}/"):
                 yield from (f"!/{folder}/", f"/{folder}/*")

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from memtend.config.settings import BUILT_IN_COLLECTIONS
 from memtend.memory.budgets import startup_usage
 from memtend.memory.loadings import agents_of
-from memtend.memory.version import Context
+from memtend.memory.version import Version
 from memtend.model.regex import regex
 from memtend.notes.entries import Shape
 from memtend.notes.fields import spellings
@@ -34,12 +34,12 @@ _HEADROOM = 1.25
 
 
 class Survey:
-    def __init__(self, context: Context, folder: str) -> None:
+    def __init__(self, version: Version, folder: str) -> None:
         """`folder` is where the owner says that the memory is, with its slash, or nothing."""
-        self._context = context
-        paths = [path for path in context.snapshot.nodes if not _BOILERPLATE.fullmatch(path)]
+        self._version = version
+        paths = [path for path in version.snapshot.nodes if not _BOILERPLATE.fullmatch(path)]
         code, notes = sum(bool(_CODE.search(path)) for path in paths), sum(map(is_note, paths))
-        is_workspace = "SOUL.md" in context.snapshot.nodes
+        is_workspace = "SOUL.md" in version.snapshot.nodes
         self.is_code = (
             not is_workspace and code > 0 and (code > notes or any(map(_MANIFEST.fullmatch, paths)))
         )
@@ -47,7 +47,7 @@ class Survey:
         self.is_narrowed = self.is_code or bool(folder)
         self._memory = [
             path
-            for path in context.files
+            for path in version.files
             if (
                 path.startswith(tuple(self.folders))
                 if self.is_narrowed
@@ -58,7 +58,7 @@ class Survey:
     @property
     def has_memory(self) -> bool:
         """A lone `CLAUDE.md` is what the layout replaces. In a code repo it is about the code, and stays."""
-        has_entry_file = any(map(is_entry_file, self._context.snapshot.nodes))
+        has_entry_file = any(map(is_entry_file, self._version.snapshot.nodes))
         records = (path for path in self._memory if format_of(path) in ("markdown", "jsonl"))
         return any(
             not is_entry_file(path) or path == "SOUL.md" for path in records if "readme" not in path.lower()
@@ -72,7 +72,7 @@ class Survey:
         """Return what a code repo's checks are kept to. An entry file counts before it exists."""
         if not self.is_narrowed:
             return []
-        snapshot = self._context.snapshot
+        snapshot = self._version.snapshot
         present = (path for path in snapshot.nodes if is_entry_file(path) and "/" not in path)
         rules = (
             f"{each}/"
@@ -94,7 +94,7 @@ class Survey:
 
     def startup_tokens(self) -> int:
         used = max(
-            (startup_usage(self._context, each).size.tokens for each in agents_of(self._context)), default=0
+            (startup_usage(self._version, each).size.tokens for each in agents_of(self._version)), default=0
         )
         return max(_LEAST_STARTUP_TOKENS, math.ceil(used * _HEADROOM / 500) * 500)
 
@@ -118,10 +118,10 @@ class Survey:
         return found
 
     def _memory_folders(self) -> list[str]:
-        notes = [path for path in self._context.snapshot.nodes if format_of(path) in ("markdown", "jsonl")]
+        notes = [path for path in self._version.snapshot.nodes if format_of(path) in ("markdown", "jsonl")]
         named = {match[0] for path in notes if (match := _MEMORY_FOLDER.match(path))}
         # A package of code that happens to be called `memory` is not one.
-        code = [path for path in self._context.snapshot.nodes if _CODE.search(path)]
+        code = [path for path in self._version.snapshot.nodes if _CODE.search(path)]
         named = {each for each in named if _count_in(each, notes) > _count_in(each, code)}
         marked = {
             posixpath.dirname(path) for path in notes if self._is_index(path) or self._is_episodes(path)
@@ -134,17 +134,17 @@ class Survey:
 
     def _of_built_in(self, name: str) -> list[str]:
         (collection,) = (each for each in BUILT_IN_COLLECTIONS if each.name == name)
-        return [path for path in self._context.files if collection.holds(path) and not is_archived(path)]
+        return [path for path in self._version.files if collection.holds(path) and not is_archived(path)]
 
     def _conforms(self, path: str) -> bool:
-        rows = sum(bool(line.strip()) for line in self._context.text(path).lines)
-        return 2 * len({each.line for each in self._context.content(path).breaches}) <= rows
+        rows = sum(bool(line.strip()) for line in self._version.text(path).lines)
+        return 2 * len({each.line for each in self._version.content(path).breaches}) <= rows
 
     def _feedback_logs(self) -> Iterator[tuple[str, str]]:
         status = spellings("status", {})
         for path in self._memory:
             if is_plain_note(path) and _FEEDBACK.search(posixpath.basename(path)):
-                cutter = MarkdownEntries(Markdown(self._context.text(path)), {}, None)
+                cutter = MarkdownEntries(Markdown(self._version.text(path)), {}, None)
                 for shape in _CUTS:
                     if sum(bool(each.fields(status)) for each in cutter.of_shape(shape)) > (shape != "row"):
                         yield path, shape
@@ -152,13 +152,13 @@ class Survey:
 
     def _only_appended_to(self) -> list[str]:
         """A file of rows counts as a log once commits have added to it, and none has changed a row."""
-        config = self._context.config
+        config = self._version.config
         rows = [
             path
             for path in self._memory
             if format_of(path) == "jsonl" and not (config.collections_of(path) or is_archived(path))
         ]
-        edits = self._context.timeline.lines_taken_out(rows)
+        edits = self._version.timeline.lines_taken_out(rows)
         return [path for path in rows if len(edits.get(path, ())) > 1 and not any(edits[path])]
 
     @staticmethod

@@ -8,7 +8,7 @@ from pathlib import Path
 from memtend.install.git_hook_script import COMMAND_SETTING
 from memtend.install.git_hooks import HOOKS, acting_files
 from memtend.install.pre_commit_config import other_hook_ids
-from memtend.memory.version import Context
+from memtend.memory.version import Version
 from memtend.model.errors import UnreadableError
 from memtend.repo.git import Attempt, Git
 from memtend.repo.workspace import without_repo_location
@@ -26,28 +26,28 @@ _MAY_BE_CONFIG = (".json", ".yaml", ".yml")
 
 
 class TrialCopy:
-    def __init__(self, context: Context, scratch: Path, environment: Mapping[str, str]) -> None:
+    def __init__(self, version: Version, scratch: Path, environment: Mapping[str, str]) -> None:
         """The owner's other hooks are left out: one of them might upload or deploy."""
-        self._context, self._root, self._remote = context, scratch / "copy", scratch / "remote.git"
+        self._version, self._root, self._remote = version, scratch / "copy", scratch / "remote.git"
         self._hooks = scratch / "hooks"
         skipped = environment.get("SKIP", "")
         self.is_skipped = "memtend" in skipped
-        others = ",".join([skipped, *other_hook_ids(context.workspace.root)])
+        others = ",".join([skipped, *other_hook_ids(version.workspace.root)])
         self._root.mkdir()
         self._git = Git(self._root, {**without_repo_location(environment), "SKIP": others})
         self._git.output("init", "--quiet", "--template=", "--initial-branch=main")
         self._git.output("init", "--quiet", "--template=", "--bare", str(self._remote))
-        command = context.workspace.required_git().answer("config", "--local", COMMAND_SETTING)
+        command = version.workspace.required_git().answer("config", "--local", COMMAND_SETTING)
         own = {"core.hooksPath": str(self._hooks), **({COMMAND_SETTING: command} if command else {})}
         for name, value in (_SETTINGS | own).items():
             self._git.output("config", name, value)
         self._git.output("-C", str(self._remote), "config", "core.hooksPath", "none")
         self._hooks.mkdir()
-        for file in (file for hook in HOOKS for file in acting_files(context.workspace, hook)):
+        for file in (file for hook in HOOKS for file in acting_files(version.workspace, hook)):
             shutil.copy(file, self._hooks)
 
     def start(self, more: Mapping[str, str]) -> None:
-        snapshot, config = self._context.snapshot, self._context.config
+        snapshot, config = self._version.snapshot, self._version.config
         for path in snapshot.nodes:
             file = snapshot.file_at(path)
             if file and (config.includes(path) or path.endswith(_MAY_BE_CONFIG)):

@@ -1,56 +1,94 @@
-"""Plans an upgrade: the kit's changes are merged with the owner's, and a file where they clash is left."""
+"""`upgrade`: brings the kit's files, the pins and the hooks up to this version."""
 
-import re
-from collections.abc import Container
+import json
+import os
+import shlex
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
-from memtend.edit.writing import read_file
-from memtend.install.choices import Choices, Record
-from memtend.install.layouts import kit_files
-from memtend.model.plan import FileChange
-from memtend.notes.text import decode
-from memtend.repo.git import Git
-
-_CLASH = re.compile(r"(?ms)^<<<<<<< yours\n.*?^>>>>>>> the kit's\n")
-
-
-class Upgrade(NamedTuple):
-    changes: list[FileChange]
-    files: dict[str, str]
-    """For the record. A file that clashes keeps its old text there, so the next run tells of it again."""
-    clashes: dict[str, list[str]]
-    account: list[str]
+from memtend.agents.protocols import SETTINGS_FILES
+from memtend.edit.lock import writing_lock
+from memtend.edit.writing import apply_plan, read_file
+from memtend.install.agent_hooks import hook_commands
+from memtend.install.choices import RECORD_PATH, Record, read_record
+from memtend.install.extending import PRE_COMMIT_PATH, repinned
+from memtend.install.git_hooks import plan_install
+from memtend.install.hooks import own_command, take_steps
+from memtend.install.init import about_the_source
+from memtend.install.kit_merging import plan_upgrade
+from memtend.install.source import Source, source_from
+from memtend.leaks.credentials import without_credentials
+from memtend.model.errors import UsageError
+from memtend.model.plan import FileChange, Outcome
+from memtend.repo.workspace import Workspace
 
 
-def plan_upgrade(git: Git, root: Path, record: Record, choices: Choices, keep: Container[str]) -> Upgrade:
-    upgrade = Upgrade([], dict(record.files), {}, [])
-    for path, new in kit_files(choices).items():
-        old, file = record.files.get(path), root / path
-        if old == new or file.is_symlink():
-            continue
-        content = read_file(root, path)
-        if old is None and content is not None:
-            continue
-        if old is None or content is None or path in keep:
-            upgrade.files[path] = new
-            if old is None:
-                upgrade.changes.append(FileChange(path, None, new.encode()))
-            upgrade.account.append(f"{path}: {'added' if old is None else 'left as you have it'}")
-            continue
-        own = decode(content, "surrogateescape")
-        merged = git.merged_text(own, old, new, labels=("yours", "before", "the kit's"))
-        if clashes := _CLASH.findall(merged):
-            upgrade.clashes[path] = clashes
-            continue
-        upgrade.files[path] = new
-        upgrade.changes.append(FileChange(path, content, _saved_like(content, merged)))
-        upgrade.account.append(f"{path}: updated{'' if own == old else ', with your edits kept'}")
-    return upgrade
+def upgrade(
+    workspace: Workspace, keep: Sequence[str], source: str | None, rev: str | None, *, dry_run: bool
+) -> Outcome:
+    with writing_lock(workspace):
+        root, git = workspace.root, workspace.required_git()
+        stored = read_file(root, RECORD_PATH)
+        if stored is None:
+            raise UsageError(
+                f"there is no `{RECORD_PATH}`, so the kit did not set this repo up. Run `memtend init`."
+            )
+        record = read_record(stored)
+        choices = record.choices._replace(source=_source(record, source, rev))
+        merged = plan_upgrade(git, root, record, choices, list(map(workspace.relative, keep)))
+        hooked = (agent for agent in choices.agents if agent in SETTINGS_FILES)
+        hooks = {key: command for agent in hooked for key, command in hook_commands(agent).items()}
+        others = [
+            each
+            for each in _pins_and_hooks(root, record, choices.source, hooks)
+            if each.content != each.expected
+        ]
+        renewed = FileChange(RECORD_PATH, stored, Record(choices, merged.files, hooks).encoded())
+        plan = tuple(each for each in (*merged.changes, *others, renewed) if each.content != each.expected)
+        if not dry_run:
+            apply_plan(root, plan)
+        steps = take_steps(
+            (step for step in plan_install(workspace, own_command()) if step.act), dry_run=dry_run
+        )
+    account = [
+        *merged.account,
+        *(f"{each.path}: updated" for each in others),
+        *steps,
+        *about_the_source(choices),
+    ]
+    for path, clashes in merged.clashes.items():
+        account.append(f"{path}: left alone, since you and the kit have changed the same lines:")
+        account += (f"  {line}" for line in without_credentials("".join(clashes)).splitlines())
+        account.append(
+            f"  Take what you want of the kit's, and then run this again with `--keep {shlex.quote(path)}`."
+        )
+    if not (plan or merged.clashes):
+        account.append("The kit's files are up to date.")
+    return Outcome(plan, account, left_alone=list(merged.clashes))
 
 
-def _saved_like(content: bytes, text: str) -> bytes:
-    mark = "\ufeff" * content.startswith("\ufeff".encode())
-    return (mark + text.replace("\n", "\r\n" if b"\r\n" in content else "\n")).encode(
-        errors="surrogateescape"
-    )
+def _source(record: Record, given: str | None, rev: str | None) -> Source | None:
+    """An installation from a local clone does not replace an address that everyone can reach."""
+    was = record.choices.source
+    url = given or (was.url if was and rev else None)
+    source = source_from(url, rev, os.environ)
+    if source and was and was.is_reachable and not (source.is_reachable or url):
+        raise UsageError(
+            f"the repo is pinned to {was.url}. Say with `--rev` which of its commits this memtend is."
+        )
+    return source or was
+
+
+def _pins_and_hooks(
+    root: Path, record: Record, source: Source | None, hooks: dict[str, str]
+) -> Iterator[FileChange]:
+    if source and (content := read_file(root, PRE_COMMIT_PATH)):
+        yield FileChange(PRE_COMMIT_PATH, content, repinned(content, record.choices.source, source))
+    for agent, path in SETTINGS_FILES.items():
+        if agent in record.choices.agents and (content := read_file(root, path)):
+            renewed = content
+            for key in hook_commands(agent).keys() & record.hooks.keys():
+                renewed = renewed.replace(
+                    json.dumps(record.hooks[key]).encode(), json.dumps(hooks[key]).encode()
+                )
+            yield FileChange(path, content, renewed)

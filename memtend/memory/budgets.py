@@ -2,10 +2,13 @@
 
 from typing import NamedTuple
 
+from memtend.agents.facts import AGENTS
 from memtend.agents.loading import Loaded, Loading
 from memtend.config.settings import Limits
-from memtend.memory.loadings import loading_for
-from memtend.memory.version import Context
+from memtend.memory.loadings import agents_of, loading_for
+from memtend.memory.version import Version
+from memtend.model.errors import UsageError
+from memtend.model.wording import listed, quoted
 from memtend.notes.sizes import Size, total
 
 
@@ -27,37 +30,51 @@ class Startup(NamedTuple):
     sizes: dict[str, Usage]
 
 
-def file_usage(context: Context, path: str) -> Usage:
+class Budgets(NamedTuple):
+    files: list[Usage]
+    startups: list[Startup]
+
+
+def budgets_of(version: Version, agent: str | None) -> Budgets:
+    if agent is not None and agent not in AGENTS:
+        raise UsageError(
+            f"{quoted(agent)} is not an agent that memtend knows. There are {listed(list(AGENTS))}."
+        )
+    startups = [startup_of(version, each) for each in ([agent] if agent else agents_of(version))]
+    return Budgets([] if agent else budgeted_files(version), startups)
+
+
+def file_usage(version: Version, path: str) -> Usage:
     return Usage(
-        path, context.scan(context.snapshot.file_at(path) or path).size, context.config.limits_of(path)
+        path, version.scan(version.snapshot.file_at(path) or path).size, version.config.limits_of(path)
     )
 
 
-def budgeted_files(context: Context) -> list[Usage]:
+def budgeted_files(version: Version) -> list[Usage]:
     """A symlink such as `CLAUDE.md -> AGENTS.md` is measured by what an agent reads through it."""
-    config, snapshot = context.config, context.snapshot
+    config, snapshot = version.config, version.snapshot
     paths = (
         path
-        for path in sorted({*context.unsettled, *snapshot.gateways})
+        for path in sorted(snapshot.nodes if config.budgets else ())
         if config.limits_of(path) and config.includes(path)
     )
-    return [file_usage(context, path) for path in paths if snapshot.file_at(path)]
+    return [file_usage(version, path) for path in paths if snapshot.file_at(path)]
 
 
-def startup_of(context: Context, agent: str) -> Startup:
+def startup_of(version: Version, agent: str) -> Startup:
     """A file counts whole, also where the agent cuts it."""
-    snapshot, loading, also = context.snapshot, loading_for(context, agent), context.config.startup_also
+    snapshot, loading, also = version.snapshot, loading_for(version, agent), version.config.startup_also
     loaded = {each.path for each in loading.files}
     told = dict.fromkeys(map(snapshot.file_at, also.among(snapshot)))
     files = [
         *loading.files,
         *(Loaded(path, "listed under `also`") for path in told if path and path not in loaded),
     ]
-    sizes = {each.path: file_usage(context, each.path) for each in (*files, *loading.elsewhere)}
+    sizes = {each.path: file_usage(version, each.path) for each in (*files, *loading.elsewhere)}
     parts = tuple(sizes[each.path] for each in files)
-    usage = Usage(agent, total(part.size for part in parts), context.config.startup_limits, parts)
+    usage = Usage(agent, total(part.size for part in parts), version.config.startup_limits, parts)
     return Startup(usage, loading._replace(files=files), sizes)
 
 
-def startup_usage(context: Context, agent: str) -> Usage:
-    return startup_of(context, agent).usage
+def startup_usage(version: Version, agent: str) -> Usage:
+    return startup_of(version, agent).usage

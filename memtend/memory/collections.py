@@ -1,54 +1,37 @@
-"""The entries of the collections, with what their fields say."""
+"""The files of the config's collections."""
 
-import posixpath
-from collections.abc import Iterator
-from datetime import date
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import cache, partial
 
-from memtend.memory.log import log_of
-from memtend.memory.version import Context
-from memtend.notes.dates import find_date
-from memtend.notes.entries import Entry
-from memtend.notes.file_kinds import format_of
-from memtend.notes.markdown_entries import MarkdownEntries
-from memtend.notes.status import day_of
+from memtend.config.settings import Collection
+from memtend.memory.version import Version
 
 
-class Memory(NamedTuple):
-    path: str
-    entry: Entry
-    day: date | None
+def held_by(version: Version, collection: Collection) -> list[str]:
+    """Return a collection's files and archives, included or not."""
+    return version.shared(_listings)(collection)
 
 
-def files_of(context: Context, collection: str) -> list[str]:
+def files_of(version: Version, collection: str) -> list[str]:
     """`include` is about what to judge, and the logs that feed the report can lie outside it."""
-    named = (each for each in context.config.all_collections if each.name == collection)
+    named = (each for each in version.config.all_collections if each.name == collection)
     return [
-        path for each in named for path in context.held_by(each) if not context.config.exclude.matches(path)
+        path for each in named for path in held_by(version, each) if not version.config.exclude.matches(path)
     ]
 
 
-def append_only_files(context: Context) -> list[str]:
-    held = (
-        path for each in context.config.all_collections if each.append_only for path in context.held_by(each)
-    )
-    judged = (path for path in held if context.only is None or path in context.only)
-    return sorted(set(filter(context.config.includes, judged)))
+def append_only_files(version: Version) -> list[str]:
+    logs = (each for each in version.config.all_collections if each.append_only)
+    return sorted({path for each in logs for path in held_by(version, each) if version.config.includes(path)})
 
 
-def memories_of(context: Context, collection: str) -> list[Memory]:
-    """Its archives count."""
-    return [memory for path in files_of(context, collection) for memory in memories_in(context, path)]
+def _listings(version: Version) -> Callable[[Collection], list[str]]:
+    return cache(partial(_list, version, version.snapshot.holding("archive/")))
 
 
-def memories_in(context: Context, path: str) -> Iterator[Memory]:
-    log, aliases = log_of(context, path), context.config.aliases
-    if format_of(path) == "other" or context.scan(path).misencoded_line:
-        return
-    if log.format == "markdown" and log.shape == "file":
-        entries = MarkdownEntries(log.outline.note, aliases, find_date(posixpath.basename(path))).of_shape(
-            "file"
-        )
-    else:
-        entries = [each.entry for each in log.entries]
-    yield from (Memory(path, entry, day_of(entry, aliases)) for entry in entries)
+def _list(version: Version, archives: list[str], collection: Collection) -> list[str]:
+    config, snapshot = version.config, version.snapshot
+    found = {*collection.files.among(snapshot), *filter(collection.holds, archives)}
+    if collection not in config.collections:
+        found = {path for path in found if collection in config.collections_of(path)}
+    return sorted(found - snapshot.links_and_submodules)

@@ -4,12 +4,13 @@ import json
 import posixpath
 import re
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import date
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import Any
 
-from memtend.memory.version import Context
+from memtend.memory.collections import files_of
+from memtend.memory.version import Version
 from memtend.model.regex import regex
 from memtend.model.wording import quoted
 from memtend.notes.anchors import read_anchors
@@ -22,6 +23,7 @@ from memtend.notes.log_records import record_spans
 from memtend.notes.markdown import Markdown
 from memtend.notes.markdown_entries import MarkdownEntries
 from memtend.notes.outline import Outline
+from memtend.notes.status import day_of
 from memtend.notes.strict_json import JsonError, load_json
 from memtend.notes.text import Text, digest, nfc
 
@@ -35,18 +37,18 @@ _WORD = regex(r"[\u3040-\u30ff\u3400-\u9fff]{1,2}|[^\W_\u3040-\u30ff\u3400-\u9ff
 
 
 class Log:
-    def __init__(self, context: Context, path: str) -> None:
-        self.context = context
+    def __init__(self, version: Version, path: str) -> None:
+        self.version = version
         self.path = path
         self.format = format_of(path)
-        self.exists = context.snapshot.is_file(path)
-        shapes = (each.shape_of(path) for each in context.config.collections_of(path))
+        self.exists = version.snapshot.is_file(path)
+        shapes = (each.shape_of(path) for each in version.config.collections_of(path))
         default: Shape = "row" if self.format in ("jsonl", "other") else "file"
         self.shape = next((shape for shape in shapes if shape != "file"), default)
 
     @cached_property
     def text(self) -> Text:
-        return self.context.text(self.path) if self.exists else Text("")
+        return self.version.text(self.path) if self.exists else Text("")
 
     @cached_property
     def outline(self) -> Outline:
@@ -57,21 +59,35 @@ class Log:
         return read_anchors(self.outline.note)
 
     @cached_property
-    def entries(self) -> "list[Logged]":
+    def entries(self) -> "list[LogEntry]":
         """A note that is one entry is cut into its passages, so that a finding can name the lost one."""
         text = self.text
         if self.format == "markdown":
-            file_date = find_date(posixpath.basename(self.path))
-            cutter = MarkdownEntries(self.outline.note, self.context.config.aliases, file_date)
-            entries = cutter.passages() if self.shape == "file" else cutter.of_shape(self.shape)
+            entries = self._cutter.passages() if self.shape == "file" else self._cutter.of_shape(self.shape)
             return [
-                Logged(self, each.line, text.offset(each.line), text.offset(each.line) + len(each.text), each)
+                LogEntry(
+                    self, each.line, text.offset(each.line), text.offset(each.line) + len(each.text), each
+                )
                 for each in entries
             ]
         if self.shape == "file":
-            return [Logged(self, 1, 0, len(text.content.rstrip()))] if text.content.strip() else []
-        flawed = {flaw.line for flaw in self.context.content(self.path).flaws} if self.exists else set()
-        return [Logged(self, *span) for span in record_spans(text, flawed)]
+            return [LogEntry(self, 1, 0, len(text.content.rstrip()))] if text.content.strip() else []
+        flawed = {flaw.line for flaw in self.version.content(self.path).flaws} if self.exists else set()
+        return [LogEntry(self, *span) for span in record_spans(text, flawed)]
+
+    @cached_property
+    def collection_entries(self) -> "list[LogEntry]":
+        """The entries as the collection counts them: a note that it does not cut is one."""
+        if self.format == "other" or self.version.scan(self.path).misencoded_line:
+            return []
+        if self.format != "markdown" or self.shape != "file":
+            return self.entries
+        return [LogEntry(self, 1, 0, len(each.text), each) for each in self._cutter.of_shape("file")]
+
+    @cached_property
+    def _cutter(self) -> MarkdownEntries:
+        file_date = find_date(posixpath.basename(self.path))
+        return MarkdownEntries(self.outline.note, self.version.config.aliases, file_date)
 
     def described_by(self, passage: Entry, names: tuple[str, ...]) -> Entry:
         """In a note that is one entry, a label on a line of its own is its section's, or the note's."""
@@ -84,7 +100,7 @@ class Log:
 
     @cached_property
     def _sections_and_whole(self) -> list[Entry]:
-        cutter = MarkdownEntries(self.outline.note, self.context.config.aliases, None)
+        cutter = MarkdownEntries(self.outline.note, self.version.config.aliases, None)
         return [*cutter.of_shape("section"), *cutter.of_shape("file")]
 
     def parsed(self, text: str) -> Any:
@@ -106,11 +122,11 @@ class Log:
 
     @cached_property
     def _credentials(self) -> list[tuple[int, int]]:
-        found = self.context.scan(self.path).credentials if self.exists else ()
+        found = self.version.scan(self.path).credentials if self.exists else ()
         return [(each.start, each.end) for each in found]
 
 
-class Logged:
+class LogEntry:
     def __init__(self, log: Log, line: int, start: int, end: int, entry: Entry | None = None) -> None:
         self.log, self.line, self.start, self.end = log, line, start, end
         self.last_line = line + log.text.content.count("\n", start, end)
@@ -132,6 +148,10 @@ class Logged:
     @cached_property
     def entry(self) -> Entry:
         return self._in_markdown or Entry(self.line, self.last_line, self.text, self.record_in(self.text))
+
+    @cached_property
+    def day(self) -> date | None:
+        return day_of(self.entry, self.log.version.config.aliases)
 
     @property
     def is_front_matter(self) -> bool:
@@ -179,17 +199,21 @@ def words_of(text: str) -> frozenset[str]:
     return frozenset(_WORD.findall(text))
 
 
-def log_of(context: Context, path: str) -> Log:
-    logs = context.shared(_opened)
-    if path not in logs:
-        logs[path] = Log(context, path)
-    return logs[path]
+def log_of(version: Version, path: str) -> Log:
+    return version.shared(_opener)(path)
 
 
-def _opened(_: Context) -> dict[str, Log]:
-    return {}
+def entries_of(version: Version, collection: str) -> list[LogEntry]:
+    """Return the entries of a collection's files and archives."""
+    return [
+        each for path in files_of(version, collection) for each in log_of(version, path).collection_entries
+    ]
 
 
-def excerpt(entry: Logged) -> str:
+def _opener(version: Version) -> Callable[[str], Log]:
+    return cache(partial(Log, version))
+
+
+def excerpt(entry: LogEntry) -> str:
     text = entry.plain if "\\u" in entry.text else entry.text
     return quoted(" ".join(text.split()), 300)

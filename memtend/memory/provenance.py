@@ -1,10 +1,8 @@
 """Tells the entries that came from outside, and whether anyone has reviewed them."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
-from memtend.memory.log import Log
 from memtend.model.regex import regex
 from memtend.notes.entries import Entry
 from memtend.notes.fields import Aliases, spellings
@@ -29,19 +27,6 @@ class Unreviewed(NamedTuple):
     """Empty for a candidate that did not come from outside."""
     is_held_back: bool
     """Its status says that it is only a candidate."""
-
-
-def unreviewed_in(log: Log) -> Iterator[Unreviewed]:
-    aliases = log.context.config.aliases
-    sources = spellings("source", aliases)
-    names = (*sources, *spellings("status", aliases))
-    seen = set()
-    for passage in (each.entry for each in log.entries):
-        stated = passage.fields(sources) or passage.fields(names) * is_candidate(passage, aliases)
-        entry = passage if passage.text.startswith("---") else log.described_by(passage, names)
-        if stated and entry.line not in seen and (found := unreviewed(entry, aliases)):
-            seen.add(entry.line)
-            yield found._replace(line=passage.line_of(stated[0][0]))
 
 
 def unreviewed(entry: Entry, aliases: Aliases) -> Unreviewed | None:

@@ -1,5 +1,7 @@
 """Failures that are reported as a message and an exit code, never as a traceback."""
 
+from memtend.model.finding import Finding
+
 
 class MemtendError(Exception):
     """The work could not be finished."""
@@ -17,6 +19,8 @@ class RefusedError(MemtendError):
     """What was asked would harm the memory, so nothing was written."""
 
     exit_code = 1
+    findings: tuple[Finding, ...] = ()
+    """What the rules found, if they are the reason."""
 
 
 class ApiError(MemtendError):

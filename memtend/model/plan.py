@@ -1,6 +1,9 @@
 """Changes to files, described before they are made."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
+
+from memtend.model.finding import Result
 
 
 class FileChange(NamedTuple):
@@ -12,3 +15,17 @@ class FileChange(NamedTuple):
 
 
 Plan = tuple[FileChange, ...]
+
+
+class Outcome(NamedTuple):
+    """What a command that writes has done, or in a dry run would do."""
+
+    plan: Plan
+    account: Sequence[str]
+    """The same in sentences, with what to do next."""
+    result: Result = Result()
+    """What the rules say of the new state."""
+    left_alone: Sequence[str] = ()
+    """The files that it should have changed, and could not."""
+    place: str = ""
+    """Where a new entry stands, as `PATH:LINE`."""

@@ -3,6 +3,7 @@
 from datetime import date
 from typing import Literal, NamedTuple
 
+from memtend.model.finding import Skipped
 from memtend.model.report import Listed
 
 Deed = Literal["added", "changed", "retracted", "archived", "moved", "forgotten"]
@@ -25,3 +26,10 @@ class Story(NamedTuple):
     entry: Listed
     events: list[Event]
     """The oldest first."""
+
+
+class Stories(NamedTuple):
+    stories: list[Story]
+    """The newest first, and after them what was forgotten."""
+    left_out: int
+    skipped: list[Skipped]

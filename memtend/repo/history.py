@@ -112,14 +112,37 @@ class History:
         }
         return moved | {new: old for old, new in self._renames_from(base.tips[0]).items()}
 
-    def paths_changed_since(self, commit: str) -> list[str] | None:
-        """Compare a commit with the snapshot's own. Return None if this clone no longer has it."""
+    def object_ids_at(self, commit: str) -> dict[str, str | None] | None:
+        """Return what a commit had wherever it differs from the snapshot's own, or None if it is gone."""
         assert self._git is not None
-        tip = self._snapshot.tips[0]
-        if commit == tip:
-            return []
-        listing = self._git.answer("diff-tree", "-r", "-z", "--name-only", "--no-renames", commit, tip)
-        return None if listing is None else listing.split("\0")[:-1]
+        tip, options = self._snapshot.tips[0], ("-r", "-z", "--raw", "--no-abbrev", "--no-renames")
+        listing = "" if commit == tip else self._git.answer("diff-tree", *options, commit, tip)
+        if listing is None:
+            return None
+        records = listing.split("\0")[:-1]
+        ids = (details.split()[2] for details in records[::2])
+        return {
+            path: each if each.strip("0") else None for each, path in zip(ids, records[1::2], strict=True)
+        }
+
+    def paths_changed_since(self, commit: str) -> list[str] | None:
+        return None if (ids := self.object_ids_at(commit)) is None else list(ids)
+
+    def was_only_appended_to(self, path: str, object_id: str) -> bool:
+        """Tell whether a log of rows still begins with all the rows of an earlier version."""
+        if self._git is None or not (path.endswith(".jsonl") and self._snapshot.is_file(path)):
+            return False
+        try:
+            before, after = self._git.blob(object_id), self._snapshot.read(path)
+        except UnreadableError:
+            return False
+        # A row that is not UTF-8 makes the whole file unreadable.
+        added = after[len(before) :]
+        return (
+            before.endswith(b"\n")
+            and after.startswith(before)
+            and added.decode(errors="replace").encode() == added
+        )
 
     def content_before(self, commit: str, path: str) -> bytes | None:
         """Return a file as it was just before a commit."""

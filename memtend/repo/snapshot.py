@@ -78,7 +78,7 @@ class Snapshot:
         return Snapshot(self.source, nodes, read, self.tips)
 
     def is_file(self, path: str) -> bool:
-        return path in self.nodes and path not in self.gateways
+        return path in self.nodes and path not in self.links_and_submodules
 
     @cached_property
     def folders(self) -> frozenset[str]:
@@ -86,8 +86,10 @@ class Snapshot:
         return frozenset({"", *parents, *(folder for parent in parents for folder in ancestors(parent))})
 
     @cached_property
-    def gateways(self) -> frozenset[str]:
+    def links_and_submodules(self) -> frozenset[str]:
         return frozenset(path for path, node in self.nodes.items() if node.kind != "file")
+
+    gateways = property(lambda self: self.links_and_submodules, doc="Its name in the first release.")
 
     def holding(self, text: str) -> list[str]:
         """Return the paths with a text in them: a quick first sieve where the files are very many."""
@@ -129,15 +131,17 @@ class Snapshot:
         for _ in range(_MAX_SYMLINK_HOPS):
             if self.is_file(path) or path in self.folders:
                 return path
-            if not self.gateways or leaves_tree(path):
+            if not self.links_and_submodules or leaves_tree(path):
                 return None
-            gateway = next((step for step in (path, *ancestors(path)) if step in self.gateways), None)
-            if gateway is None:
+            link = next(
+                (step for step in (path, *ancestors(path)) if step in self.links_and_submodules), None
+            )
+            if link is None:
                 return None
-            target = self.symlink_target(gateway)
+            target = self.symlink_target(link)
             if target is None:
-                return gateway
-            path = join(target, path[len(gateway) + 1 :])
+                return link
+            path = join(target, path[len(link) + 1 :])
         return None
 
     def file_at(self, path: str) -> str | None:

@@ -54,8 +54,8 @@ class _Listed(Snapshot):
         self.details = details
 
     @cached_property
-    def gateways(self) -> frozenset[str]:
-        return _gateways(self.details.items())
+    def links_and_submodules(self) -> frozenset[str]:
+        return _not_regular(self.details.items())
 
     def _may_differ(self, other: Snapshot) -> Iterable[str]:
         if isinstance(other, _Listed):
@@ -86,8 +86,8 @@ def _undone(git: Git, index: _Listed, records: list[str], commit: str) -> Snapsh
         else:
             details[path] = f"{mode} {object_id}"
     before = _Listed(git, "commit", details, (commit,))
-    before.gateways = _gateways(
-        (each, details[each]) for each in {*index.gateways, *paths} if each in details
+    before.links_and_submodules = _not_regular(
+        (each, details[each]) for each in {*index.links_and_submodules, *paths} if each in details
     )
     index.note_differences(before, paths)
     return before
@@ -156,7 +156,7 @@ def _by_path(records: Iterable[str]) -> dict[str, str]:
     return {path: details for details, _, path in map(str.partition, records, repeat("\t"))}
 
 
-def _gateways(listing: Iterable[tuple[str, str]]) -> frozenset[str]:
+def _not_regular(listing: Iterable[tuple[str, str]]) -> frozenset[str]:
     """A regular file's mode begins with `10`."""
     return frozenset([path for path, details in listing if details[1] != "0"])
 

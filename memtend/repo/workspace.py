@@ -186,6 +186,15 @@ class Workspace:
         return self.git
 
 
+def open_workspace(directory: Path, environment: Mapping[str, str]) -> Workspace:
+    """Within a git hook, the environment names the hook's repo and index. That holds for that repo only."""
+    unlocated = without_repo_location(environment)
+    if len(unlocated) == len(environment) or directory == Path.cwd():
+        return Workspace(directory, environment)
+    named = Workspace(directory, unlocated)
+    return Workspace(directory, environment) if Workspace(Path(), environment).root == named.root else named
+
+
 def without_repo_location(environment: Mapping[str, str]) -> dict[str, str]:
     """Drop the variables by which git tells a hook where its repo is."""
     return {name: value for name, value in environment.items() if name not in _LOCATION_VARIABLES}

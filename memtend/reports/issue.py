@@ -18,12 +18,12 @@ _ALL_DONE = "Nothing is due any more. The patrol reopens this Issue when somethi
 Deed = Literal["opened", "reopened", "edited", "unchanged", "closed", "none"]
 
 
-class Outcome(NamedTuple):
+class IssueOutcome(NamedTuple):
     deed: Deed
     issue: "Issue | None"
 
 
-def keep_issue(repo: "GitHubRepo", body: str | None, *, may_close: bool, dry_run: bool) -> Outcome:
+def keep_issue(repo: "GitHubRepo", body: str | None, *, may_close: bool, dry_run: bool) -> IssueOutcome:
     """With no body, nothing is due."""
     still_open = _own(repo, "open")
     issue = next(iter(still_open), None)
@@ -36,17 +36,17 @@ def keep_issue(repo: "GitHubRepo", body: str | None, *, may_close: bool, dry_run
             "Run `git fetch --unshallow`, or check out with `fetch-depth: 0`."
         )
     if dry_run:
-        return Outcome(deed, issue)
+        return IssueOutcome(deed, issue)
 
     if issue is None:
-        return Outcome(deed, _opened(repo, body) if body else None)
+        return IssueOutcome(deed, _opened(repo, body) if body else None)
     if body is None:
         repo.close(issue, _ALL_DONE)
     elif deed != "unchanged":
         repo.reword(issue, body)
     for twin in still_open[1:]:
         repo.close(twin, f"The patrol keeps one Issue, and that is #{issue.number}.")
-    return Outcome(deed, issue)
+    return IssueOutcome(deed, issue)
 
 
 def _deed(issue: "Issue | None", body: str | None) -> Deed:

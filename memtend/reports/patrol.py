@@ -1,11 +1,11 @@
-"""One round of the patrol, by hand or in the Action."""
+"""One round of the patrol. What goes into the Issue is what someone can act on, and so make go away."""
 
-from collections.abc import Callable
+from datetime import date
 from typing import NamedTuple
 
 from memtend.checks.public_repo import MAKE_PRIVATE
-from memtend.engine.run import Checker
-from memtend.memory.version import Context
+from memtend.engine.check import Check
+from memtend.engine.checker import Checker
 from memtend.model.errors import RefusedError
 from memtend.model.finding import Result
 from memtend.output.issue import issue_body
@@ -13,7 +13,7 @@ from memtend.output.markdown import line_links
 from memtend.repo.git import Git
 from memtend.repo.github_job import Job
 from memtend.repo.standing import branch_of
-from memtend.reports.issue import MARKER, Outcome, keep_issue
+from memtend.reports.issue import MARKER, IssueOutcome, keep_issue
 from memtend.reports.report import in_rule_order
 from memtend.reports.since_checkup import judge_since_checkup
 
@@ -21,7 +21,7 @@ from memtend.reports.since_checkup import judge_since_checkup
 class Round(NamedTuple):
     result: Result
     body: str | None
-    outcome: Outcome
+    outcome: IssueOutcome
 
     @property
     def account(self) -> str:
@@ -32,16 +32,16 @@ class Round(NamedTuple):
         return f"Issue #{issue.number} {state}: {issue.url}" if issue else f"An Issue {state}."
 
 
-def patrol(checker: Checker, job: Job, dated: Callable[[Context], Context], *, dry_run: bool) -> Round:
+def patrol(checker: Checker, job: Job, today: date | None, *, dry_run: bool) -> Round:
     workspace, repo = checker.workspace, job.api()
     branch, revision = _watched(workspace.required_git(), repo.default_branch)
-    context = dated(checker.context(workspace.commit(revision)))
-    if context.config.visibility != "any" and repo.is_public():
+    check = checker.dated(workspace.commit(revision), today)
+    if check.config.visibility != "any" and repo.is_public():
         raise RefusedError(f"{repo.name} is public, so nothing was posted. {MAKE_PRIVATE}")
-    result, body = patrol_findings(checker, context), None
+    result, body = patrol_findings(checker, check), None
     if result.findings:
         # A link to the commit would change the body at every push.
-        link = line_links(repo.web_url, branch, context.snapshot.nodes)
+        link = line_links(repo.web_url, branch, check.version.snapshot.nodes)
         body = issue_body(MARKER, result.findings, link, checker.require)
     return Round(result, body, keep_issue(repo, body, may_close=not workspace.shallow, dry_run=dry_run))
 
@@ -54,14 +54,15 @@ def _watched(git: Git, default_branch: str) -> tuple[str, str]:
     return branch or default_branch, "HEAD"
 
 
-def patrol_findings(checker: Checker, context: Context) -> Result:
+def patrol_findings(checker: Checker, check: Check) -> Result:
     """A selection that was made for the gates names no care, and must not switch all of it off."""
-    care = checker.care_ids
+    care = [rule.id for rule in checker.rules if rule.is_only_due]
     if checker.select and not set(care) & set(checker.select):
         checker = checker._replace(select=(*checker.select, *care))
-    result = judge_since_checkup(checker, context)
+    result = judge_since_checkup(checker, check)
     pressing = (
         each for each in result.findings if not each.tolerated and (each.is_due or each.severity == "error")
     )
-    skipped = tuple(each for each in result.skipped if each.rule != "public-repo")
+    asked_apart = {rule.id for rule in checker.rules if rule.judges == "remote"}
+    skipped = tuple(each for each in result.skipped if each.rule not in asked_apart)
     return result._replace(findings=in_rule_order(checker, pressing), skipped=skipped)

@@ -5,13 +5,13 @@ import sys
 from contextlib import closing
 
 import pytest
+from memtend.engine.run import open_checker
 from memtend.engine.scan import scan_file
 from support.fakes import TOKEN
 from support.samples import episode
 
 from memtend.checks import RULES
 from memtend.engine import facts, read_ahead
-from memtend.engine.run import open_checker
 from memtend.repo.workspace import Workspace
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
@@ -67,8 +67,8 @@ def refuse():
     ("owner", "name", "failure"),
     [
         (os, "fork", refuse),
-        (read_ahead, "_facts_of", lambda *_: os._exit(1)),
-        (read_ahead, "_facts_of", None),
+        (read_ahead, "_read_apart", lambda *_: os._exit(1)),
+        (read_ahead, "_read_apart", None),
     ],
     ids=["no process", "killed", "crashed"],
 )

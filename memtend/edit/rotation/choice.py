@@ -6,24 +6,24 @@ from collections.abc import Collection, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from memtend.memory.log import Log, Logged
+from memtend.memory.log import Log, LogEntry
 from memtend.notes.sizes import measure
-from memtend.notes.status import day_of, is_open
+from memtend.notes.status import is_open
 
 
 class Choice(NamedTuple):
-    days: dict[Logged, date]
+    days: dict[LogEntry, date]
     """The entries that move, in the file's order."""
     held: Counter[str]
     """How many had to stay, by the reason."""
 
 
 def choose(log: Log, before: date | None, pinned_lines: Collection[int]) -> Choice:
-    aliases = log.context.config.aliases
+    aliases = log.version.config.aliases
     held: Counter[str] = Counter()
     days = {}
     for entry in log.entries:
-        day = day_of(entry.entry, aliases)
+        day = entry.day
         if day is None:
             held["undated"] += 1
         elif before is not None and day >= before:
@@ -47,11 +47,11 @@ def choose(log: Log, before: date | None, pinned_lines: Collection[int]) -> Choi
 def is_at_half_budget(log: Log, text: str) -> bool:
     size = measure(text)
     return all(
-        getattr(size, unit) * 2 <= limit for unit, limit in log.context.config.limits_of(log.path).items()
+        getattr(size, unit) * 2 <= limit for unit, limit in log.version.config.limits_of(log.path).items()
     )
 
 
-def _fits_without(log: Log, entries: Sequence[Logged]) -> bool:
+def _fits_without(log: Log, entries: Sequence[LogEntry]) -> bool:
     content, pieces, position = log.text.content, [], 0
     for entry in sorted(entries, key=lambda each: each.start):
         pieces.append(content[position : entry.start])

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from memtend.edit.open_log import OpenLog
-from memtend.memory.log import Log, Logged
+from memtend.memory.log import Log, LogEntry
 from memtend.memory.logs.removal import is_spaced, without_lines
 from memtend.model.regex import regex
 from memtend.notes.dates import find_date, read_month
@@ -33,8 +33,8 @@ class Layout(NamedTuple):
 def lay_out(
     live: OpenLog,
     archives: Mapping[str, OpenLog],
-    homes: Mapping[Logged, str],
-    twins: Mapping[Logged, Logged],
+    homes: Mapping[LogEntry, str],
+    twins: Mapping[LogEntry, LogEntry],
 ) -> Layout:
     """`twins` are the entries that an interrupted run has already put into their archives."""
     log, own = live.log, _placed(live)
@@ -73,10 +73,10 @@ def _placed(file: OpenLog) -> list[Placed]:
     ]
 
 
-def _first_lines(log: Log, entries: Sequence[Logged]) -> dict[Logged, int]:
+def _first_lines(log: Log, entries: Sequence[LogEntry]) -> dict[LogEntry, int]:
     """A comment that silences a finding in an entry goes with it."""
     taken = {line for entry in log.entries for line in entry.lines}
-    directives = (each for each in log.context.content(log.path).directives if each.line not in taken)
+    directives = (each for each in log.version.content(log.path).directives if each.line not in taken)
     first_comments = {each.target_line: each.line for each in reversed(list(directives))}
     return {entry: first_comments.get(entry.line, entry.line) for entry in entries}
 

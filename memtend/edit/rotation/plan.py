@@ -12,11 +12,11 @@ from memtend.edit.rotation.layout import lay_out
 from memtend.edit.rotation.relinking import Link, Relinker, links_around, pinned_lines
 from memtend.edit.saved_text import SavedText
 from memtend.edit.writing import read_file
-from memtend.memory.log import Logged, excerpt, log_of
+from memtend.memory.log import LogEntry, excerpt, log_of
 from memtend.memory.logs.pairing import pair
 from memtend.memory.logs.stale import archived_twins
 from memtend.memory.references.resolve import Resolver
-from memtend.memory.version import Context
+from memtend.memory.version import Version
 from memtend.model.errors import RefusedError
 from memtend.model.plan import FileChange, Plan
 from memtend.notes.file_kinds import archive_for
@@ -40,17 +40,17 @@ class Rotation(NamedTuple):
     is_small_enough: bool
 
 
-def plan_rotation(context: Context, path: str, before: date | None) -> Rotation:
-    live = open_log(context, path)
-    log, context = live.log, live.log.context
+def plan_rotation(version: Version, path: str, before: date | None) -> Rotation:
+    live = open_log(version, path)
+    log, version = live.log, live.log.version
     if line := next(
         (one.last_line for one, other in pairwise(log.entries) if one.last_line == other.line), 0
     ):
         raise RefusedError(f"{path}:{line}: two entries share this line. Put a line break between them.")
-    links = list(links_around(context, path))
-    days, held = choose(log, before, pinned_lines(context, path, links))
+    links = list(links_around(version, path))
+    days, held = choose(log, before, pinned_lines(version, path, links))
     homes = {entry: archive_for(path, day) for entry, day in days.items()}
-    archives = {home: _open_archive(context, home) for home in sorted(set(homes.values()))}
+    archives = {home: _open_archive(version, home) for home in sorted(set(homes.values()))}
     twins = archived_twins(log, list(homes))
 
     layout = lay_out(live, archives, homes, twins)
@@ -60,21 +60,21 @@ def plan_rotation(context: Context, path: str, before: date | None) -> Rotation:
         name: (file.saved if file.content else like_live).with_lines(line.text for line in layout.files[name])
         for name, file in files.items()
     }
-    relinker = Relinker(context.with_files({name: text.encoded() for name, text in texts.items()}), layout)
+    relinker = Relinker(version.with_files({name: text.encoded() for name, text in texts.items()}), layout)
     edits = relinker.edits(links) if homes else {}
     # The live file goes last, so that a kill leaves an entry in two places and never in none.
     changes = []
     for name in (*archives, *sorted(edits.keys() - files.keys()), path) if homes else ():
-        content = files[name].content if name in files else read_file(context.workspace.root, name)
+        content = files[name].content if name in files else read_file(version.workspace.root, name)
         text = texts.get(name) or SavedText.of(content or b"")
         changes.append(FileChange(name, content, text.edited(edits.get(name, ())).encoded()))
 
-    after = context.with_files({change.path: change.content or b"" for change in changes})
-    _prove_entries(context, after, [change.path for change in changes], twins)
-    _prove_links(context, after, relinker, links if homes else [])
+    after = version.with_files({change.path: change.content or b"" for change in changes})
+    _prove_entries(version, after, [change.path for change in changes], twins)
+    _prove_links(version, after, relinker, links if homes else [])
     return Rotation(
         tuple(change for change in changes if change.content != change.expected),
-        [_tally(context, after, name) for name in (path, *archives)],
+        [_tally(version, after, name) for name in (path, *archives)],
         len(homes),
         len(twins),
         held,
@@ -82,20 +82,20 @@ def plan_rotation(context: Context, path: str, before: date | None) -> Rotation:
     )
 
 
-def _open_archive(context: Context, path: str) -> OpenLog:
-    if context.is_left_out_by_git(path):
+def _open_archive(version: Version, path: str) -> OpenLog:
+    if version.is_left_out_by_git(path):
         raise RefusedError(
             f"git ignores `{path}`, so entries moved there would be lost. Take it out of `.gitignore`."
         )
-    if not context.config.includes(path):
+    if not version.config.includes(path):
         raise RefusedError(
             f"the config excludes `{path}`, so entries moved there would count as lost. Include it."
         )
-    return open_log(context, path)
+    return open_log(version, path)
 
 
 def _prove_entries(
-    before: Context, after: Context, paths: Sequence[str], twins: Mapping[Logged, Logged]
+    before: Version, after: Version, paths: Sequence[str], twins: Mapping[LogEntry, LogEntry]
 ) -> None:
     """Read the planned files afresh. Each entry has to be an entry still, not just text that is there."""
     logs = [path for path in paths if before.config.collections_of(path)]
@@ -110,7 +110,7 @@ def _prove_entries(
         )
 
 
-def _prove_links(before: Context, after: Context, relinker: Relinker, links: Sequence[Link]) -> None:
+def _prove_links(before: Version, after: Version, relinker: Relinker, links: Sequence[Link]) -> None:
     was, now = before.shared(Resolver), after.shared(Resolver)
     leading: dict[str, set[tuple[int, str | None]]] = {}
     for link in links:
@@ -127,7 +127,7 @@ def _prove_links(before: Context, after: Context, relinker: Relinker, links: Seq
                 raise RefusedError(f"{where}: rotating would break this reference, so nothing was moved.")
 
 
-def _tally(before: Context, after: Context, path: str) -> Tally:
+def _tally(before: Version, after: Version, path: str) -> Tally:
     old, new = log_of(before, path), log_of(after, path)
     size = before.scan(path).size if old.exists else Size()
     return Tally(path, (len(old.entries), len(new.entries)), (size, after.scan(path).size))

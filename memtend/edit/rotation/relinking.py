@@ -11,7 +11,7 @@ from memtend.edit.rotation.layout import Layout, Place
 from memtend.memory.log import log_of
 from memtend.memory.references.repoint import edits_for, relative, respelled, written_target
 from memtend.memory.references.resolve import LINKS, Resolver, anchor_named
-from memtend.memory.version import Context
+from memtend.memory.version import Version
 from memtend.model.finding import Edit
 from memtend.model.regex import regex
 from memtend.notes.anchors import comparable
@@ -31,50 +31,50 @@ class Link(NamedTuple):
     place: Place | None
     """The line that it leads to, if that is in the log or an archive of it."""
 
-    def can_be_edited(self, context: Context) -> bool:
-        return bool(self.reference.written_column) and not context.config.is_read_only(self.source)
+    def can_be_edited(self, version: Version) -> bool:
+        return bool(self.reference.written_column) and not version.config.is_read_only(self.source)
 
 
-def links_around(context: Context, live: str) -> Iterator[Link]:
+def links_around(version: Version, live: str) -> Iterator[Link]:
     """Yield a live file's references, and those anywhere that lead to a line of it or of its archives."""
-    resolver = context.shared(Resolver)
-    for source in context.files:
-        for reference in context.content(source).references:
+    resolver = version.shared(Resolver)
+    for source in version.files:
+        for reference in version.content(source).references:
             target = resolver.target(source, reference)
             ending, line = "", None
-            if target is not None and context.config.live_path(target) == live:
-                ending = _ending(log_of(context, source).text.lines[reference.line - 1], reference)
+            if target is not None and version.config.live_path(target) == live:
+                ending = _ending(log_of(version, source).text.lines[reference.line - 1], reference)
                 if number := _LINE_NUMBER.match(ending):
                     line = int(number[1])
                 elif reference.fragment:
-                    line = _line_named(reference, log_of(context, target).anchors)
+                    line = _line_named(reference, log_of(version, target).anchors)
             if source == live or line:
                 yield Link(
                     source, reference, target, ending, Place(target, line) if target and line else None
                 )
 
 
-def pinned_lines(context: Context, live: str, links: list[Link]) -> set[int]:
-    fixed = [link for link in links if not link.can_be_edited(context)]
+def pinned_lines(version: Version, live: str, links: list[Link]) -> set[int]:
+    fixed = [link for link in links if not link.can_be_edited(version)]
     inward = {link.place.line for link in fixed if link.place and link.place.path == live}
     outward = {
         link.reference.line for link in fixed if link.source == live and link.reference.syntax in LINKS
     }
-    return inward.union(outward, *(_lines_of_several_entries(context, live, link) for link in links))
+    return inward.union(outward, *(_lines_of_several_entries(version, live, link) for link in links))
 
 
-def _lines_of_several_entries(context: Context, live: str, link: Link) -> range:
+def _lines_of_several_entries(version: Version, live: str, link: Link) -> range:
     """No one link can lead to lines that end up in two files."""
     span = _LINE_RANGE.match(link.ending) if link.place and link.place.path == live else None
     if span is None:
         return range(0)
-    log, first, last = log_of(context, live), int(span[1]), int(span[2])
+    log, first, last = log_of(version, live), int(span[1]), int(span[2])
     is_one = any(each.line <= first and last <= each.last_line for each in log.entries)
     return range(0) if is_one else range(first, min(last, len(log.text.lines)) + 1)
 
 
 class Relinker:
-    def __init__(self, moved: Context, layout: Layout) -> None:
+    def __init__(self, moved: Version, layout: Layout) -> None:
         """`moved` has the files as they are laid out, with their references as they were."""
         self._moved = moved
         self._resolver = moved.shared(Resolver)

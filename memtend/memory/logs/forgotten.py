@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from memtend.config.settings import FORGOTTEN_PATH
-from memtend.memory.log import Logged, log_of
+from memtend.memory.log import LogEntry, log_of
 from memtend.memory.references.resolve import families
-from memtend.memory.version import Context
+from memtend.memory.version import Version
 from memtend.notes.entries import Entry
 from memtend.notes.records import read_jsonl
 
@@ -29,9 +29,9 @@ class Record(NamedTuple):
 
 
 class Forgotten:
-    def __init__(self, context: Context) -> None:
-        self._context = context
-        rows = read_jsonl(context.text(FORGOTTEN_PATH)) if context.snapshot.is_file(FORGOTTEN_PATH) else ()
+    def __init__(self, version: Version) -> None:
+        self._version = version
+        rows = read_jsonl(version.text(FORGOTTEN_PATH)) if version.snapshot.is_file(FORGOTTEN_PATH) else ()
         self.records = [record for row in rows if isinstance(row, Entry) and (record := _record(row.data))]
 
     def hashes_since(self, base: "Forgotten") -> set[str]:
@@ -44,8 +44,8 @@ class Forgotten:
     def paths(self) -> set[str]:
         return {record.path for record in self.records}
 
-    def come_back(self, path: str) -> Iterator[tuple[Logged, Record]]:
-        config = self._context.config
+    def come_back(self, path: str) -> Iterator[tuple[LogEntry, Record]]:
+        config = self._version.config
         collections = set(config.collections_of(path))
         by_hash = {
             each: record
@@ -53,15 +53,15 @@ class Forgotten:
             if record.path == config.live_path(path) or collections & set(config.collections_of(record.path))
             for each in (record.hash, *record.earlier)
         }
-        copies: dict[Record, list[Logged]] = defaultdict(list)
-        for entry in log_of(self._context, path).entries if by_hash else ():
+        copies: dict[Record, list[LogEntry]] = defaultdict(list)
+        for entry in log_of(self._version, path).entries if by_hash else ():
             if entry.hash in by_hash:
                 copies[by_hash[entry.hash]].append(entry)
         for record, entries in copies.items():
             yield from ((entry, record) for entry in entries[record.left :])
 
     def _copies(self, record: Record) -> int:
-        logs = (log_of(self._context, path) for path in self._context.shared(families).get(record.path, ()))
+        logs = (log_of(self._version, path) for path in self._version.shared(families).get(record.path, ()))
         return sum(each.hash in (record.hash, *record.earlier) for log in logs for each in log.entries)
 
 

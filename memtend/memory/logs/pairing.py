@@ -6,9 +6,9 @@ from functools import cached_property
 from itertools import groupby, islice
 from typing import NamedTuple
 
-from memtend.memory.log import Log, Logged, words_of
+from memtend.memory.log import Log, LogEntry, words_of
 from memtend.memory.logs.survival import Survival, Verdict, is_debris
-from memtend.memory.version import Context
+from memtend.memory.version import Version
 from memtend.notes.phrasing import Phrase
 
 _TRIED = 12
@@ -18,49 +18,49 @@ _SHARE_OF_A_REWORDING = 0.6
 
 
 class Loss(NamedTuple):
-    old: Logged
+    old: LogEntry
     verdict: Verdict
-    nearest: Logged | None = None
+    nearest: LogEntry | None = None
 
 
 class Pairing(NamedTuple):
-    heirs: dict[Logged, Logged]
+    heirs: dict[LogEntry, LogEntry]
     losses: list[Loss]
 
 
 class Lookalikes:
     """Entries by their rarer words, so that no entry is compared with all the others."""
 
-    def __init__(self, entries: Sequence[Logged]) -> None:
+    def __init__(self, entries: Sequence[LogEntry]) -> None:
         self._entries = entries
-        self.taken: set[Logged] = set()
+        self.taken: set[LogEntry] = set()
 
-    def of(self, logged: Logged) -> Iterator[Logged]:
+    def of(self, logged: LogEntry) -> Iterator[LogEntry]:
         """Yield the likeliest first."""
         yield from self._free(self._by_hash.get(logged.hash, {}), _TRIED)
         known = (self._by_word[word] for word in sorted(logged.words) if word in self._by_word)
-        scores: Counter[Logged] = Counter()
+        scores: Counter[LogEntry] = Counter()
         for holders in sorted(known, key=len)[:_TELLING_WORDS]:
             scores.update(self._free(holders, _COMMON_WORD))
         likely = [each for each, _ in scores.most_common(_TRIED * 4)] or self._entries[:_TRIED]
         free = (each for each in likely if each not in self.taken)
         yield from sorted(free, key=lambda each: len(each.words ^ logged.words))[:_TRIED]
 
-    def _free(self, holders: dict[Logged, None], limit: int) -> list[Logged]:
+    def _free(self, holders: dict[LogEntry, None], limit: int) -> list[LogEntry]:
         for taken in [each for each in islice(holders, limit) if each in self.taken]:
             del holders[taken]
         return [each for each in islice(holders, limit) if each not in self.taken]
 
     @cached_property
-    def _by_hash(self) -> dict[str, dict[Logged, None]]:
-        index: dict[str, dict[Logged, None]] = defaultdict(dict)
+    def _by_hash(self) -> dict[str, dict[LogEntry, None]]:
+        index: dict[str, dict[LogEntry, None]] = defaultdict(dict)
         for entry in self._entries:
             index[entry.hash][entry] = None
         return index
 
     @cached_property
-    def _by_word(self) -> dict[str, dict[Logged, None]]:
-        index: dict[str, dict[Logged, None]] = defaultdict(dict)
+    def _by_word(self) -> dict[str, dict[LogEntry, None]]:
+        index: dict[str, dict[LogEntry, None]] = defaultdict(dict)
         for entry in self._entries:
             for word in entry.words:
                 index[word][entry] = None
@@ -68,14 +68,14 @@ class Lookalikes:
 
 
 def pair(
-    context: Context, old: Sequence[Log], new: Sequence[Log], outdated: Container[object] = ()
+    version: Version, old: Sequence[Log], new: Sequence[Log], outdated: Container[object] = ()
 ) -> Pairing:
     """`outdated` holds the identities from before a merge's sides parted: those are no heirs to a change."""
     heirs, changed = _unchanged(old, new)
     if not changed:
         return Pairing(heirs, [])
     unchanged = set(heirs.values())
-    survival = context.shared(Survival)
+    survival = version.shared(Survival)
     lookalikes = Lookalikes([each for log in new for each in log.entries if each not in unchanged])
     failed = []
     # A short entry fits into a longer one's heir too, so the longer one picks first.
@@ -102,12 +102,12 @@ def pair(
     return Pairing(heirs, sorted(losses, key=lambda each: (each.old.log.path, each.old.start)))
 
 
-def _unchanged(old: Sequence[Log], new: Sequence[Log]) -> tuple[dict[Logged, Logged], list[Logged]]:
-    waiting: dict[object, list[Logged]] = defaultdict(list)
+def _unchanged(old: Sequence[Log], new: Sequence[Log]) -> tuple[dict[LogEntry, LogEntry], list[LogEntry]]:
+    waiting: dict[object, list[LogEntry]] = defaultdict(list)
     for log in new:
         for entry in reversed(log.entries):
             waiting[entry.identity].append(entry)
-    heirs: dict[Logged, Logged] = {}
+    heirs: dict[LogEntry, LogEntry] = {}
     changed = [entry for log in old for entry in log.entries]
     # Of two like entries in different files, the one that went is in the file that now lacks it.
     for in_same_file in (True, False):
@@ -119,7 +119,7 @@ def _unchanged(old: Sequence[Log], new: Sequence[Log]) -> tuple[dict[Logged, Log
     return heirs, changed
 
 
-def _loss(entry: Logged, tried: list[Loss]) -> Loss:
+def _loss(entry: LogEntry, tried: list[Loss]) -> Loss:
     for loss in sorted(tried, key=lambda each: each.verdict.harm == "reworded"):
         assert loss.nearest is not None
         if loss.verdict.harm != "reworded" or _resembles(entry, loss.nearest):
@@ -127,7 +127,7 @@ def _loss(entry: Logged, tried: list[Loss]) -> Loss:
     return Loss(entry, Verdict("lost"))
 
 
-def _resembles(entry: Logged, other: Logged) -> bool:
+def _resembles(entry: LogEntry, other: LogEntry) -> bool:
     """Unrelated records share their keys and their short values, so the longest value has a say."""
     record = entry.entry.data if entry.log.format == "jsonl" else None
     gist = (
@@ -141,7 +141,7 @@ def _resembles(entry: Logged, other: Logged) -> bool:
 class _Rest:
     """The text of notes outside their unchanged entries. An entry that was only regrouped is still in it."""
 
-    def __init__(self, logs: Sequence[Log], unchanged: set[Logged]) -> None:
+    def __init__(self, logs: Sequence[Log], unchanged: set[LogEntry]) -> None:
         self._logs = [log for log in logs if log.format == "markdown"]
         self._unchanged = unchanged
 

@@ -1,10 +1,10 @@
 """The edits that take an entry out of its file."""
 
-from memtend.memory.log import Log, Logged
+from memtend.memory.log import Log, LogEntry
 from memtend.model.finding import Edit, Splice
 
 
-def removal(entry: Logged) -> Edit | Splice:
+def removal(entry: LogEntry) -> Edit | Splice:
     text = entry.log.text
     if text.span(entry.line, entry.last_line).strip() != text.content[entry.start : entry.end].strip():
         return Edit(*text.place(entry.start), text.content[entry.start : entry.end], "")
@@ -22,7 +22,7 @@ def without_lines(log: Log, first: int, last: int) -> Splice:
     return Splice(first, last - first + 1, ())
 
 
-def is_spaced(entry: Logged) -> bool:
+def is_spaced(entry: LogEntry) -> bool:
     """The blank line above a list's first item parts it from no other item."""
     log = entry.log
     if log.format != "markdown" or entry.line == 1 or has_text(log, entry.line - 1):

@@ -4,13 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from memtend.memory.log import Log, Logged, log_of
+from memtend.memory.log import Log, LogEntry, log_of
 from memtend.memory.logs.pairing import Lookalikes
 from memtend.memory.logs.survival import Survival
 from memtend.memory.references.resolve import families
-from memtend.memory.version import Context
+from memtend.memory.version import Version
 from memtend.notes.file_kinds import archive_for
-from memtend.notes.status import day_of
 from memtend.reading.scan import readable
 
 _COMMITS_SEARCHED = range(5, 101)
@@ -18,27 +17,27 @@ _BYTES_SEARCHED = 64 * 2**20
 
 
 class Stale(NamedTuple):
-    copy: Logged
-    original: Logged
+    copy: LogEntry
+    original: LogEntry
 
 
-def stale_copies(context: Context, paths: Sequence[str], *, after_any_merge: bool) -> Iterator[Stale]:
+def stale_copies(version: Version, paths: Sequence[str], *, after_any_merge: bool) -> Iterator[Stale]:
     """Searching history takes time, so unless asked it is done only for files with `merge=union`."""
-    live = [path for path in paths if context.config.live_path(path) == path and context.scan(path).is_text]
-    searched = live if after_any_merge else context.history.merged_by_union(live)
-    size = max((context.scan(path).size.bytes for path in searched), default=0)
+    live = [path for path in paths if version.config.live_path(path) == path and version.scan(path).is_text]
+    searched = live if after_any_merge else version.history.merged_by_union(live)
+    size = max((version.scan(path).size.bytes for path in searched), default=0)
     commits = min(max(_BYTES_SEARCHED // (size + 1), _COMMITS_SEARCHED[0]), _COMMITS_SEARCHED[-1])
-    removed = context.history.lines_removed(searched, commits)
+    removed = version.history.lines_removed(searched, commits)
     for path in live:
-        lines = readable(context.snapshot.read(path)).split("\n") if removed else []
-        if len(context.shared(families)[path]) > 1 or any(line in removed for line in lines):
-            yield from _in_log(log_of(context, path), lines, removed)
+        lines = readable(version.snapshot.read(path)).split("\n") if removed else []
+        if len(version.shared(families)[path]) > 1 or any(line in removed for line in lines):
+            yield from _in_log(log_of(version, path), lines, removed)
 
 
-def archived_twins(log: Log, entries: Sequence[Logged]) -> dict[Logged, Logged]:
+def archived_twins(log: Log, entries: Sequence[LogEntry]) -> dict[LogEntry, LogEntry]:
     """Pair some entries of a live file with those in its archives that say just the same."""
-    context, survival = log.context, log.context.shared(Survival)
-    in_archive = cache(lambda path: Lookalikes(log_of(context, path).entries))
+    version, survival = log.version, log.version.shared(Survival)
+    in_archive = cache(lambda path: Lookalikes(log_of(version, path).entries))
     twins = {}
     for entry in entries:
         if archive := _archive_of(entry):
@@ -54,17 +53,17 @@ def _in_log(log: Log, lines: Sequence[str], removed: Mapping[str, int]) -> Itera
     twins = archived_twins(log, log.entries)
     yield from map(Stale._make, twins.items())
 
-    def written(entry: Logged) -> Sequence[str]:
+    def written(entry: LogEntry) -> Sequence[str]:
         return lines[entry.line - 1 : entry.last_line] if entry.log is log else ()
 
     ages = {each: [removed[line] for line in written(each) if line in removed] for each in log.entries}
     replaced = sorted(
         (each for each in ages if ages[each] and each not in twins), key=lambda each: min(ages[each])
     )
-    archives = (log_of(log.context, path) for path in sorted(set(filter(None, map(_archive_of, replaced)))))
+    archives = (log_of(log.version, path) for path in sorted(set(filter(None, map(_archive_of, replaced)))))
     others = Lookalikes([entry for each in (log, *archives) for entry in each.entries])
     others.taken.update(twins)
-    survival = log.context.shared(Survival)
+    survival = log.version.shared(Survival)
     for entry in replaced:
         candidates = (each for each in others.of(entry) if written(each) != written(entry))
         if original := next((each for each in candidates if survival.harm(entry, each) is None), None):
@@ -72,8 +71,8 @@ def _in_log(log: Log, lines: Sequence[str], removed: Mapping[str, int]) -> Itera
             yield Stale(entry, original)
 
 
-def _archive_of(entry: Logged) -> str | None:
-    context, path = entry.log.context, entry.log.path
-    family = context.shared(families)[path]
-    day = day_of(entry.entry, context.config.aliases) if len(family) > 1 else None
+def _archive_of(entry: LogEntry) -> str | None:
+    version, path = entry.log.version, entry.log.path
+    family = version.shared(families)[path]
+    day = entry.day if len(family) > 1 else None
     return archive if day and (archive := archive_for(path, day)) in family else None

@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any, Literal, NamedTuple
 
-from memtend.memory.log import REDACTED, Logged, words_of
+from memtend.memory.log import REDACTED, LogEntry, words_of
 from memtend.memory.logs.redaction import with_secrets_redacted
 from memtend.memory.logs.views import Views
-from memtend.memory.version import Context
+from memtend.memory.version import Version
 from memtend.model.regex import regex
 from memtend.notes.fields import field_name
 from memtend.notes.phrasing import GAP, Change, Phrase
@@ -30,10 +30,10 @@ class Verdict(NamedTuple):
 
 
 class Survival:
-    def __init__(self, context: Context) -> None:
-        self._views = context.shared(Views)
+    def __init__(self, version: Version) -> None:
+        self._views = version.shared(Views)
 
-    def harm(self, old: Logged, new: Logged) -> Verdict | None:
+    def harm(self, old: LogEntry, new: LogEntry) -> Verdict | None:
         if old.log.format.startswith("json") and not isinstance(old.entry.data, dict | list):
             return None if _is_repair(old, new) else Verdict("reworded")
         changes = self._changes(old, new)
@@ -52,11 +52,11 @@ class Survival:
         has_reason = change.adds or (now != was and len(now.split()) > 1) or _ticks(new) > _ticks(old)
         return Verdict("unexplained") if change.strikes and not has_reason else None
 
-    def is_same(self, one: Logged, other: Logged) -> bool:
+    def is_same(self, one: LogEntry, other: LogEntry) -> bool:
         has_same_status = self._views.status(one) == self._views.status(other)
         return has_same_status and self.harm(one, other) is None and self.harm(other, one) is None
 
-    def _changes(self, old: Logged, new: Logged) -> Iterator[Change]:
+    def _changes(self, old: LogEntry, new: LogEntry) -> Iterator[Change]:
         """Compare in each of the ways that can excuse a difference, the cheapest first."""
         views = self._views
         ways = [False, True] if views.references(old) else [False]
@@ -70,7 +70,7 @@ class Survival:
             yield self._compared(old, new, before, after, views.breached_fields(old))
 
     def _compared(
-        self, old: Logged, new: Logged, before: str, after: str, mended: Iterable[str] = ()
+        self, old: LogEntry, new: LogEntry, before: str, after: str, mended: Iterable[str] = ()
     ) -> Change:
         was, now = old.record_in(before), new.record_in(after)
         if was is None or now is None:
@@ -125,13 +125,13 @@ class Survival:
         return _summed(changes)
 
 
-def is_debris(logged: Logged) -> bool:
+def is_debris(logged: LogEntry) -> bool:
     """Tell a line that was never a record, such as a code fence, from a record that is damaged."""
     is_broken = logged.log.format == "jsonl" and logged.entry.data is None
     return is_broken and not (_KEY.search(logged.text) and words_of(_KEY.sub(" ", logged.text)))
 
 
-def _is_repair(old: Logged, new: Logged) -> bool:
+def _is_repair(old: LogEntry, new: LogEntry) -> bool:
     """A short value may have been invalid too. A sentence has to be there whole."""
     values = [words_of(each) for each in _KEY.split(old.plain)]
     words, now = frozenset().union(*values), f"{new.plain} {new.text}".lower()
@@ -140,7 +140,7 @@ def _is_repair(old: Logged, new: Logged) -> bool:
     return is_whole and len(words & new.words) >= len(words) * _SHARE_KEPT_BY_A_REPAIR
 
 
-def _ticks(logged: Logged) -> int:
+def _ticks(logged: LogEntry) -> int:
     return logged.text.lower().count("[x]")
 
 

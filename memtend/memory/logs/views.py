@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from memtend.memory.log import Log, Logged, Replacement
+from memtend.memory.log import Log, LogEntry, Replacement
 from memtend.memory.references.repoint import written_target
 from memtend.memory.references.resolve import Resolver, tail
-from memtend.memory.version import Context
+from memtend.memory.version import Version
 from memtend.model.regex import regex
 from memtend.notes.blocks import cells
 from memtend.notes.fields import field_name, spellings
@@ -23,16 +23,16 @@ _SHIFTS_IN_ROTATION = regex(r"-\d{1,3}$|^L\d+.*")
 class Views:
     """References are resolved in the newer snapshot, whichever version their entry is from."""
 
-    def __init__(self, context: Context) -> None:
-        self._config = context.config
-        self._resolver = context.shared(Resolver)
+    def __init__(self, version: Version) -> None:
+        self._config = version.config
+        self._resolver = version.shared(Resolver)
         self._breaches = cache(_breaches_by_line)
-        self.status_names = spellings("status", context.config.aliases)
+        self.status_names = spellings("status", version.config.aliases)
 
-    def status(self, logged: Logged) -> str:
+    def status(self, logged: LogEntry) -> str:
         return " ".join(str(value) for _, value in logged.entry.fields(self.status_names))
 
-    def text(self, logged: Logged, *, by_target: bool, mending: bool = False) -> str:
+    def text(self, logged: LogEntry, *, by_target: bool, mending: bool = False) -> str:
         """With `by_target`, a reference stands for where it leads. With `mending`, faults are gaps."""
         free = [*self.status_names, *(map(field_name, self.breached_fields(logged)) if mending else ())]
         is_prose = logged.log.format == "markdown" and not logged.is_front_matter
@@ -44,29 +44,29 @@ class Views:
             )
         return logged.log.redacted(logged.start, logged.end, replacements) if replacements else logged.text
 
-    def references(self, logged: Logged) -> list[Reference]:
-        references = logged.log.context.content(logged.log.path).references
+    def references(self, logged: LogEntry) -> list[Reference]:
+        references = logged.log.version.content(logged.log.path).references
         first, last = (
             bisect_left(references, line, key=lambda each: each.line)
             for line in (logged.line, logged.last_line + 1)
         )
         return [each for each in references[first:last] if each.written_column]
 
-    def breached_fields(self, logged: Logged) -> list[str]:
+    def breached_fields(self, logged: LogEntry) -> list[str]:
         by_line = self._breaches(logged.log)
         return [field for line in logged.lines for field in by_line.get(line, ())]
 
-    def faults(self, logged: Logged) -> int:
+    def faults(self, logged: LogEntry) -> int:
         dead = sum(self._is_dead(logged, reference) for reference in self.references(logged))
         return dead + len(self.breached_fields(logged))
 
-    def _is_dead(self, logged: Logged, reference: Reference) -> bool:
+    def _is_dead(self, logged: LogEntry, reference: Reference) -> bool:
         target = self._resolver.target(logged.log.path, reference)
         if target is None:
             return reference.syntax != "code" or is_note(reference.path)
         return not self._resolver.has_anchor(target, reference)
 
-    def _name(self, logged: Logged, reference: Reference) -> str:
+    def _name(self, logged: LogEntry, reference: Reference) -> str:
         source = logged.log.path
         target = self._resolver.target(source, reference) or tail(without_position(reference.path))
         home = self._config.live_path(target)
@@ -78,7 +78,7 @@ class Views:
 
 def _breaches_by_line(log: Log) -> dict[int, list[str]]:
     fields = defaultdict(list)
-    for breach in log.context.content(log.path).breaches:
+    for breach in log.version.content(log.path).breaches:
         fields[breach.line].append(breach.field.partition(".")[0])
     return fields
 
@@ -91,7 +91,7 @@ def _spellings(log: Log, reference: Reference, stand_in: str) -> Iterator[Replac
         yield offset + reference.label_column, offset + reference.label_column + len(reference.written), GAP
 
 
-def _field_gaps(logged: Logged, names: Iterable[str]) -> Iterator[Replacement]:
+def _field_gaps(logged: LogEntry, names: Iterable[str]) -> Iterator[Replacement]:
     entry, log = logged.entry, logged.log
     for key, value in entry.fields(names):
         number = entry.line_of(key)

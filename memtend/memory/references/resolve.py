@@ -7,7 +7,7 @@ from functools import cache, cached_property, lru_cache, partial
 from itertools import chain
 
 from memtend.agents.importers import files_with_live_imports
-from memtend.memory.version import Context
+from memtend.memory.version import Version
 from memtend.model.regex import regex
 from memtend.notes.anchors import comparable, loosely, names_heading
 from memtend.notes.links import Syntax
@@ -25,9 +25,9 @@ _VIEWER_FRAGMENT = regex(r"L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?|top|readme|:~:.*|(?
 
 
 class Resolver:
-    def __init__(self, context: Context) -> None:
-        self._context = context
-        self._snapshot = context.snapshot
+    def __init__(self, version: Version) -> None:
+        self._version = version
+        self._snapshot = version.snapshot
         self.ending_with = cache(self._find_endings)
         self._by_name = cache(self._group_by_name)
         self._targets: dict[tuple[str, str, str], str | None] = {}
@@ -36,7 +36,7 @@ class Resolver:
         """Return a file's references, without the `@words` that no agent takes for imports."""
         return [
             reference
-            for reference in self._context.content(source).references
+            for reference in self._version.content(source).references
             if reference.syntax != "import"
             or (is_import_shaped(reference.path) and source in self._importers)
         ]
@@ -55,7 +55,7 @@ class Resolver:
         fragment = reference.fragment
         if not fragment or reference.syntax == "code" or not self._snapshot.is_file(target):
             return True
-        anchors = self._context.content(target).anchors
+        anchors = self._version.content(target).anchors
         if anchors is None or _VIEWER_FRAGMENT.fullmatch(fragment):
             return True
         return anchor_named(reference, anchors) is not None
@@ -92,11 +92,14 @@ class Resolver:
         if note := _nearest(source, self._by_alias.get(wiki_key(reference.path), [])):
             return note
         # People link to folders too. But a link to a note that has become a folder is a broken one.
-        return next((folder for folder in found if f"{folder}.md" not in self._context.history.deleted), None)
+        return next((folder for folder in found if f"{folder}.md" not in self._version.history.deleted), None)
 
     @cached_property
     def _importers(self) -> set[str]:
-        return files_with_live_imports(self._snapshot, self._context.imports)
+        return files_with_live_imports(self._snapshot, self._imports_in)
+
+    def _imports_in(self, path: str) -> list[str]:
+        return [each.path for each in self._version.content(path).references if each.syntax == "import"]
 
     @cached_property
     def _paths(self) -> list[str]:
@@ -112,10 +115,10 @@ class Resolver:
 
     @cached_property
     def _by_alias(self) -> dict[str, list[str]]:
-        context = self._context
+        version = self._version
         notes = (path for path in self._snapshot.nodes if is_note(path) and self._snapshot.is_file(path))
-        included = filter(context.config.includes, notes)
-        return grouped((wiki_key(name), path) for path in included for name in context.content(path).names)
+        included = filter(version.config.includes, notes)
+        return grouped((wiki_key(name), path) for path in included for name in version.content(path).names)
 
     @cached_property
     def _folded_folders(self) -> set[str]:
@@ -195,7 +198,7 @@ def reference_key(reference: Reference) -> str:
     return f"{tail(reference.path)}#{reference.fragment}"
 
 
-def families(context: Context) -> dict[str, list[str]]:
+def families(version: Version) -> dict[str, list[str]]:
     """Group each file with the archives that were rotated from it."""
-    files = filter(context.snapshot.is_file, context.snapshot.nodes)
-    return grouped((context.config.live_path(path), path) for path in files)
+    files = filter(version.snapshot.is_file, version.snapshot.nodes)
+    return grouped((version.config.live_path(path), path) for path in files)

@@ -5,6 +5,7 @@ import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from memtend.leaks.credentials import without_credentials
 from memtend.model.finding import Finding
 from memtend.model.report import Checkup, Listed, Report, Sample
 from memtend.model.wording import counted
@@ -24,6 +25,7 @@ def report_page(name: str, report: Report, sizes: Sequence[Sample]) -> str:
     )
     # Should escaping ever fail, the browser still runs nothing else and loads nothing.
     policy = f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; form-action 'none'"
+    name = without_credentials(name)
     sections = "\n".join(
         f"<section><h2>{title}</h2>{body}</section>" for title, body in _sections(report, sizes)
     )

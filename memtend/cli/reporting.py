@@ -1,34 +1,72 @@
-"""`memtend replay`."""
+"""`budget`, `report`, `log`, `replay` and `patrol`."""
 
 import sys
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from memtend.cli.shared import checker_for, say
-from memtend.model.errors import UsageError
+from memtend.cli.common import given, memory_for, say
 from memtend.model.finding import Skipped
 from memtend.model.wording import counted, excerpt
 from memtend.output.as_json import finding_fields, versioned
+from memtend.output.budget import render_budget_json, render_budget_text
+from memtend.output.report import report_json, report_markdown, report_text
+from memtend.output.stories import stories_json, stories_text
 from memtend.output.text import collapsed, skipped_lines, spelled_out
-from memtend.reports.replay import Replayed, replay
+from memtend.reports.patrol import Round
+from memtend.reports.replay import Replayed
 
+_REPORTS = {"text": report_text, "markdown": report_markdown, "json": report_json}
 _GROUPS_PER_RULE = 2
-_SHALLOW = Skipped("replay", "a shallow clone lacks the older commits. Run `git fetch --unshallow`")
 
 
-def run(arguments: Namespace) -> int:
-    with checker_for(arguments) as checker:
-        workspace = checker.workspace
-        workspace.required_git()
-        if not workspace.parents:
-            raise UsageError("there is no commit to replay.")
-        commits = list(
-            replay(checker, checker.context(workspace.worktree()), arguments.last, strict=arguments.strict)
-        )
-    skipped = list(
-        dict.fromkeys([*[_SHALLOW] * workspace.shallow, *(each for one in commits for each in one.skipped)])
+def budget(arguments: Namespace) -> int:
+    render = render_budget_json if arguments.format == "json" else render_budget_text
+    sys.stdout.write(render(*memory_for(arguments).budget(arguments.agent)))
+    return 0
+
+
+def report(arguments: Namespace) -> int:
+    memory, options = memory_for(arguments), given(arguments, "select", "require")
+    if arguments.format == "html":
+        sys.stdout.write(memory.page(**options))
+    else:
+        sys.stdout.write(_REPORTS[arguments.format](memory.report(full=arguments.full, **options)))
+    return 0
+
+
+def log(arguments: Namespace) -> int:
+    found = memory_for(arguments).log(
+        arguments.place or "", **given(arguments, "agent", "kind", "since", "last")
     )
+    sys.stdout.write((stories_json if arguments.format == "json" else stories_text)(*found))
+    return 0
+
+
+def patrol(arguments: Namespace) -> int:
+    tell_round(
+        memory_for(arguments).patrol(**given(arguments, "select", "require", "dry_run")),
+        dry_run=arguments.dry_run,
+    )
+    return 0
+
+
+def tell_round(done: Round, *, dry_run: bool = False) -> None:
+    say(
+        *(
+            (done.body or "").splitlines()
+            if dry_run
+            else collapsed(done.result.findings, 10, "`memtend report --full`")
+        )
+    )
+    say(
+        *skipped_lines(done.result.skipped),
+        "Nothing is posted. Without `--dry-run`: " * dry_run + done.account,
+    )
+
+
+def replay(arguments: Namespace) -> int:
+    commits, skipped = memory_for(arguments).replay(**given(arguments, "last", "strict", "select", "require"))
     if arguments.format == "json":
         sys.stdout.write(_as_json(commits, skipped))
     else:

@@ -1,57 +1,51 @@
-"""`memtend init`."""
+"""`init`: sets a repo up from the kit, and tells the owner what is left to do."""
 
-import sys
-from argparse import Namespace
 from collections.abc import Iterator
+from datetime import date
 
 from memtend.agents.protocols import SETTINGS_FILES
-from memtend.cli.init_options import about_a_second_run, choices_from, folder_from
-from memtend.cli.install_hooks import own_command, take_steps
-from memtend.cli.shared import checker_for, now, say
 from memtend.config.load import time_zone_fault
 from memtend.edit.lock import writing_lock
 from memtend.edit.writing import apply_plan, read_file
-from memtend.engine.run import Checker
+from memtend.engine.checker import Checker
 from memtend.install.agent_hooks import APPROVALS, hook_commands, plan_settings
 from memtend.install.choices import RECORD_PATH, Choices, Record, read_record
 from memtend.install.first_plan import Setup
 from memtend.install.git_hooks import plan_install
+from memtend.install.hooks import own_command, take_steps
+from memtend.install.init_options import InitOptions, about_a_second_run, choices_from, folder_from
 from memtend.install.layouts import entry_files, kit_files
 from memtend.install.survey import Survey
-from memtend.memory.version import Context
+from memtend.memory.version import Version
 from memtend.model.errors import RefusedError, UsageError
-from memtend.model.plan import FileChange, Plan
+from memtend.model.plan import FileChange, Outcome, Plan
 from memtend.model.wording import counted, listed
-from memtend.output.diff import render_diff
 from memtend.output.text import collapsed
 from memtend.repo.address import parse_address
 
-_LEAKS = ("credential", "private-file")
+
+def init(checker: Checker, options: InitOptions, today: date | None, *, dry_run: bool) -> Outcome:
+    workspace = checker.workspace
+    if workspace.git is None:
+        raise UsageError(f"{workspace.root} is not in a git repo. Run `git init` first.")
+    version = checker.worktree()
+    remarks = list(_about_the_remotes(version))
+    with writing_lock(workspace):
+        setup, choices = _planned(version, options, today)
+        plan = tuple(each for each in setup.changes.values() if each.content != each.expected)
+        if not dry_run:
+            apply_plan(workspace.root, plan)
+    account = [*_about_leaks(checker), *(() if dry_run else _account(plan, setup, choices))]
+    account += take_steps(plan_install(workspace, own_command()), dry_run=dry_run)
+    account += [*_about_the_agents(plan), *setup.remarks, *about_the_source(choices), *remarks]
+    return Outcome(plan, account if dry_run else [*account, *_outlook(checker, [each.path for each in plan])])
 
 
-def run(arguments: Namespace) -> int:
-    with checker_for(arguments) as checker:
-        workspace = checker.workspace
-        if workspace.git is None:
-            raise UsageError(f"{workspace.root} is not in a git repo. Run `git init` first.")
-        context = checker.context(workspace.worktree())
-        remarks = list(_about_the_remotes(context))
-        with writing_lock(workspace):
-            setup, choices = _planned(context, arguments)
-            plan = tuple(each for each in setup.changes.values() if each.content != each.expected)
-            if not arguments.dry_run:
-                apply_plan(workspace.root, plan)
-        _tell_of_leaks(checker)
-        if arguments.dry_run:
-            say("Nothing is written. Without `--dry-run`:")
-            sys.stdout.write(render_diff(plan))
-        else:
-            say(*_account(plan, setup, choices))
-        take_steps(plan_install(workspace, own_command()), dry_run=arguments.dry_run)
-        say(*_about_the_agents(plan), *setup.remarks, *about_the_source(choices), *remarks)
-        if not arguments.dry_run:
-            say(*_outlook(checker, [each.path for each in plan]))
-    return 0
+def _about_leaks(checker: Checker) -> Iterator[str]:
+    for_leaks = checker.keeping(lambda rule: rule.finds_leaks)
+    if for_leaks and (leaks := for_leaks.check(checker.workspace.worktree()).findings):
+        yield "These block every commit until they are gone, however old they are:"
+        yield from (*collapsed(leaks, 20, "`memtend check --verbose`"), "")
 
 
 def about_the_source(choices: Choices) -> Iterator[str]:
@@ -67,21 +61,21 @@ def about_the_source(choices: Choices) -> Iterator[str]:
         yield f"Pinned to {source.url} at {source.rev}."
 
 
-def _planned(context: Context, arguments: Namespace) -> tuple[Setup, Choices]:
-    root = context.workspace.root
+def _planned(version: Version, options: InitOptions, today: date | None) -> tuple[Setup, Choices]:
+    root = version.workspace.root
     stored = read_file(root, RECORD_PATH)
     earlier = None if stored is None else read_record(stored)
-    survey = Survey(context, folder_from(context, arguments))
-    choices = choices_from(context, arguments, survey, earlier)
-    setup = Setup(context, choices, earlier)
+    survey = Survey(version, folder_from(version, options))
+    choices = choices_from(version, options, survey, earlier)
+    setup = Setup(version, choices, earlier)
     setup.add_kit_files()
     if earlier is None:
-        if fault := arguments.timezone and time_zone_fault(arguments.timezone):
+        if fault := options.timezone and time_zone_fault(options.timezone):
             raise UsageError(fault)
-        zone = arguments.timezone or context.config.timezone
-        setup.add_the_rest(survey, zone, now(arguments, context.config._replace(timezone=zone)).date())
+        zone = options.timezone or version.config.timezone
+        setup.add_the_rest(survey, zone, version.config._replace(timezone=zone).now(today).date())
     else:
-        setup.remarks += about_a_second_run(context, arguments, choices)
+        setup.remarks += about_a_second_run(version, options, choices)
     hooks = dict(earlier.hooks) if earlier else {}
     for agent in choices.agents:
         if agent in SETTINGS_FILES and not (earlier and agent in earlier.choices.agents):
@@ -101,24 +95,18 @@ def _about_the_agents(plan: Plan) -> Iterator[str]:
             yield f"{agent}: has its hooks. {APPROVALS[agent]}"
 
 
-def _about_the_remotes(context: Context) -> Iterator[str]:
-    urls = context.workspace.push_urls()
+def _about_the_remotes(version: Version) -> Iterator[str]:
+    urls = version.workspace.push_urls()
     if not urls:
         yield "There is no remote yet. Add a private one with `git remote add origin URL`."
-    for address in map(parse_address, urls) if context.config.visibility != "any" else ():
-        verdict, reason = context.workspace.visibility(address)
+    for address in map(parse_address, urls) if version.config.visibility != "any" else ():
+        verdict, reason = version.workspace.visibility(address)
         if verdict == "public":
             raise RefusedError(
                 f"{address.shown} is public, so nothing was written. Make it private in its host's settings."
             )
         if verdict == "unknown":
             yield f"It is unknown whether {address.shown} is private: {reason}. `memtend doctor` says more."
-
-
-def _tell_of_leaks(checker: Checker) -> None:
-    if leaks := checker._replace(select=_LEAKS).check(checker.workspace.worktree()).findings:
-        say("These block every commit until they are gone, however old they are:")
-        say(*collapsed(leaks, 20, "`memtend check --verbose`"), "")
 
 
 def _account(plan: Plan, setup: Setup, choices: Choices) -> Iterator[str]:
@@ -138,7 +126,7 @@ def _outlook(checker: Checker, written: list[str]) -> Iterator[str]:
     if ignored := list(filter(workspace.is_ignored, written)):
         yield f"Git ignores {listed(ignored, limit=5)}, so other clones will lack that."
     result = checker.check(workspace.worktree(), list(map(workspace.commit, workspace.parents)))
-    errors = [each for each in result.findings if each.severity == "error" and each.rule not in _LEAKS]
+    errors = [each for each in result.findings if each.severity == "error" and not each.blocks_when_old]
     if new := [each for each in errors if each.new]:
         yield "These are in no commit yet, so they block the next one:"
         yield from collapsed(new, 5, "`memtend check`")

@@ -5,9 +5,10 @@ import sys
 from argparse import Namespace
 from collections import Counter
 
-from memtend.cli.patrol import make_round
-from memtend.cli.shared import checker_for
-from memtend.engine.run import Checker
+from memtend.cli.common import memory_for
+from memtend.cli.reporting import tell_round
+from memtend.engine.check import Check
+from memtend.engine.checker import Checker
 from memtend.hooks.action.base import comparison_for, event_of
 from memtend.hooks.action.check import check_in_action
 from memtend.hooks.action.checkout import complete_checkout
@@ -18,14 +19,15 @@ from memtend.output.github import annotation, render_github, step_summary
 from memtend.output.markdown import as_markdown, line_links, skipped_markdown
 from memtend.output.sarif import render_sarif
 from memtend.repo.github_job import Job
+from memtend.reports.patrol import patrol
 
 
-def run(arguments: Namespace) -> int:
+def action(arguments: Namespace) -> int:
     job = Job(os.environ)
     try:
         _require_one_of("mode", arguments.mode, ("check", "patrol"))
         _require_one_of("strict", arguments.strict, ("true", "false"))
-        with checker_for(arguments) as checker:
+        with memory_for(arguments).checker(arguments.select, arguments.require) as checker:
             if checker.workspace.git is None or not checker.workspace.parents:
                 raise UsageError(
                     "there is no git checkout here. Run `actions/checkout` first, with git installed."
@@ -44,13 +46,13 @@ def _check(checker: Checker, arguments: Namespace, job: Job) -> int:
     complete_checkout(workspace, job, filter(None, [event.base]), event.default_branch)
     commit = workspace.parents[0]
     comparison = comparison_for(workspace, event, commit)
-    tip = checker.context(workspace.commit(commit), list(map(workspace.commit, comparison.bases)))
+    tip = Check(checker.version(workspace.commit(commit)), tuple(map(workspace.commit, comparison.bases)))
     result = check_in_action(checker, tip, comparison, job)
 
     blocks = result.blocks(strict=arguments.strict == "true")
     bases = listed([each[:7] for each in comparison.bases])
     against = f"Compared with {bases}." if bases else "There is no base, so every error counts."
-    link = line_links(f"{job.server_url}/{job.repository}", commit, tip.snapshot.nodes)
+    link = line_links(f"{job.server_url}/{job.repository}", commit, tip.version.snapshot.nodes)
     sys.stdout.write(f"{render_github(result)}{against}\n")
     job.summarize(step_summary(result, blocks=blocks, against=against, link=link))
     counts = Counter(each.severity for each in result.findings if not each.tolerated)
@@ -67,7 +69,8 @@ def _check(checker: Checker, arguments: Namespace, job: Job) -> int:
 
 def _patrol(checker: Checker, arguments: Namespace, job: Job) -> int:
     complete_checkout(checker.workspace, job, (), event_of(job).default_branch)
-    done = make_round(checker, arguments, job)
+    done = patrol(checker, job, arguments.today, dry_run=False)
+    tell_round(done)
     (deed, issue), findings = done.outcome, done.result.findings
     lines = ["## memtend: patrol", "", done.account, done.body or "", *skipped_markdown(done.result.skipped)]
     job.summarize("\n".join(lines) + "\n")

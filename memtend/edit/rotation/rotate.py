@@ -1,53 +1,57 @@
-"""`memtend rotate`."""
+"""`rotate`: picks the logs, rotates each, and tells what moved."""
 
-import sys
-from argparse import Namespace
 from collections.abc import Iterator
+from datetime import date
 
-from memtend.cli.shared import checker_for, say
 from memtend.edit.lock import own_folder, writing_lock
 from memtend.edit.rotation.journal import carry_out, finish_interrupted
 from memtend.edit.rotation.plan import Rotation, plan_rotation
 from memtend.edit.writing import remove_drafts
+from memtend.engine.checker import Checker
 from memtend.memory.log import log_of
-from memtend.memory.version import Context
-from memtend.model.errors import UsageError
+from memtend.memory.version import Version
+from memtend.model.errors import MemtendError, UsageError
+from memtend.model.plan import FileChange, Outcome
 from memtend.model.wording import counted, listed
 from memtend.notes.file_kinds import format_of, is_archived
-from memtend.output.diff import render_diff
 
 
-def run(arguments: Namespace) -> int:
-    with checker_for(arguments) as checker, writing_lock(checker.workspace):
-        workspace, folder = checker.workspace, own_folder(checker.workspace)
-        if not arguments.dry_run and finish_interrupted(workspace.root, folder):
-            say("Finished a rotation that was interrupted.")
-        context = checker.context(workspace.worktree())
-        if not arguments.dry_run:
-            remove_drafts(workspace.root, context.snapshot.nodes)
-        paths = _logs(context, arguments.collection)
-        unbudgeted = (
-            [] if arguments.before else [path for path in paths if not context.config.limits_of(path)]
-        )
+def rotate(checker: Checker, collection: str | None, before: date | None, *, dry_run: bool) -> Outcome:
+    workspace, folder = checker.workspace, own_folder(checker.workspace)
+    changes: list[FileChange] = []
+    account = []
+    with writing_lock(workspace):
+        if not dry_run and finish_interrupted(workspace.root, folder):
+            account.append("Finished a rotation that was interrupted.")
+        version = checker.worktree()
+        if not dry_run:
+            remove_drafts(workspace.root, version.snapshot.nodes)
+        paths = _logs(version, collection)
+        unbudgeted = [] if before else [path for path in paths if not version.config.limits_of(path)]
         for path in (path for path in paths if path not in unbudgeted):
-            rotation = plan_rotation(checker.context(workspace.worktree()), path, arguments.before)
-            if arguments.dry_run:
-                sys.stdout.write(render_diff(rotation.plan))
-            else:
-                carry_out(workspace.root, rotation.plan, folder)
-            say(*_account(rotation, "would move" if arguments.dry_run else "moved"))
+            try:
+                rotation = plan_rotation(checker.worktree(), path, before)
+                if not dry_run:
+                    carry_out(workspace.root, rotation.plan, folder)
+            except MemtendError as error:
+                # The logs before this one are rotated all the same.
+                raise type(error)("\n".join([*account, str(error)])) from None
+            changes += rotation.plan
+            account += _account(rotation, "would move" if dry_run else "moved")
     if unbudgeted:
-        say(f"Left {listed(unbudgeted, limit=5)} alone: with no budget to go by, give `--before DATE`.")
+        account.append(
+            f"Left {listed(unbudgeted, limit=5)} alone: with no budget to go by, give `--before DATE`."
+        )
     elif not paths:
-        say("Nothing to rotate: no file is in a collection of rows, sections or items.")
-    return 0
+        account.append("Nothing to rotate: no file is in a collection of rows, sections or items.")
+    return Outcome(tuple(changes), account, left_alone=unbudgeted)
 
 
-def _logs(context: Context, name: str | None) -> list[str]:
-    config = context.config
+def _logs(version: Version, name: str | None) -> list[str]:
+    config = version.config
     wanted = {config.collection_named(name)} if name else set(config.all_collections)
-    held = [path for path in context.files if wanted.intersection(config.collections_of(path))]
-    cut = (path for path in held if format_of(path) != "other" and log_of(context, path).shape != "file")
+    held = [path for path in version.files if wanted.intersection(config.collections_of(path))]
+    cut = (path for path in held if format_of(path) != "other" and log_of(version, path).shape != "file")
     logs = [path for path in cut if not (is_archived(path) or config.is_read_only(path))]
     if name and held and not logs:
         raise UsageError(

@@ -3,19 +3,14 @@
 import os
 from datetime import date
 from pathlib import Path
-from types import SimpleNamespace
-from typing import TYPE_CHECKING, cast
 
 from memtend.agents import protocols
 from memtend.agents.protocols import Payload
-from memtend.cli.shared import checker_for, dated
-from memtend.engine.run import Checker
+from memtend.api import Memory
+from memtend.engine.checker import Checker
 from memtend.install.agent_settings import installed_events
 from memtend.notes.text import digest
 from memtend.repo.workspace import Workspace, without_repo_location
-
-if TYPE_CHECKING:
-    from argparse import Namespace
 
 _ROOT_VARIABLES = {"claude": "CLAUDE_PROJECT_DIR", "gemini": "GEMINI_PROJECT_DIR"}
 
@@ -26,14 +21,13 @@ def answer_from_the_repo(
     caller = protocols.caller_of(agent, payload)
     today = date.fromisoformat(options["--today"]) if "--today" in options else None
     folder = Path(options["-C"]) if "-C" in options else _project_folder(caller, payload)
-    arguments = cast("Namespace", SimpleNamespace(directory=folder, today=today))
-    with checker_for(arguments) as checker:
+    with Memory(folder).checker() as checker:
         if caller != agent and event in installed_events(checker.workspace.root, caller):
             return ""
-        return refusal or _answer(checker, event, payload, arguments, caller)
+        return refusal or _answer(checker, event, payload, today, caller)
 
 
-def _answer(checker: Checker, event: str, payload: Payload, arguments: "Namespace", caller: str) -> str:
+def _answer(checker: Checker, event: str, payload: Payload, today: date | None, caller: str) -> str:
     workspace = checker.workspace
     session = f"{caller} {protocols.session_of(payload)}"
     if event == "session-start":
@@ -41,7 +35,7 @@ def _answer(checker: Checker, event: str, payload: Payload, arguments: "Namespac
         from memtend.hooks.agent.session_start import at_the_start
 
         note_start(workspace.cache_folder, session, "".join(workspace.parents[:1]))
-        return at_the_start(checker, dated(checker.context(workspace.worktree()), arguments))
+        return at_the_start(checker, checker.dated(workspace.worktree(), today))
     if event == "after-write":
         from memtend.hooks.agent.after_write import after_a_write
 
@@ -53,10 +47,10 @@ def _answer(checker: Checker, event: str, payload: Payload, arguments: "Namespac
     from memtend.hooks.agent.stop import before_stopping
 
     def look() -> tuple[str, str]:
-        context = checker.context(workspace.worktree())
-        reason = before_stopping(checker, context, started_at(workspace.cache_folder, session))
+        version = checker.worktree()
+        reason = before_stopping(checker, version, started_at(workspace.cache_folder, session))
         return reason, digest(
-            reason, *workspace.parents, *(each.object_id for each in context.snapshot.nodes.values())
+            reason, *workspace.parents, *(each.object_id for each in version.snapshot.nodes.values())
         )
 
     return hold_once(workspace.cache_folder, session, protocols.was_held(payload), look)

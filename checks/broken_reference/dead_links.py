@@ -1,0 +1,73 @@
+"""Turns a link that leads nowhere into a problem, or into none where it is more likely fine."""
+
+from collections.abc import Iterator
+
+from memtend.checks.broken_reference import advice
+from memtend.checks.broken_reference.causes import Causes
+from memtend.checks.broken_reference.evidence import Evidence
+from memtend.checks.broken_reference.old_entries import OldEntries, keeps_old_entries
+from memtend.engine.check import Check
+from memtend.engine.file import Link
+from memtend.engine.rule import Problem
+from memtend.memory.references.repoint import edits_for, respelled
+from memtend.memory.references.resolve import Resolver, families
+from memtend.model.finding import milder
+from memtend.notes.references import Reference
+
+
+class DeadLinks:
+    def __init__(self, check: Check) -> None:
+        self._check, self._resolver = check, check.version.shared(Resolver)
+        self._causes, self._evidence, self._old = Causes(check), Evidence(check.version), OldEntries(check)
+
+    def problems(self, place: Problem, link: Link) -> Iterator[Problem]:
+        if link.target is None:
+            return self._missing_target(place, link.reference)
+        return self._missing_anchor(place, link.reference, link.target)
+
+    def _missing_target(self, place: Problem, reference: Reference) -> Iterator[Problem]:
+        source, evidence = place.path, self._evidence
+        cause, is_kept = self._causes.find(source, reference), keeps_old_entries(self._check, source)
+        was_there = cause.kind in ("gone", "moved")
+        if evidence.severity(source, reference, cause) is None:
+            return
+        if cause.kind == "gone" and evidence.is_log(source) and not is_kept:
+            return
+        is_old = is_kept and self._old.is_old(source, reference)
+        if is_kept and was_there and (is_old or self._old.held_when_written(source, reference)):
+            return
+        cause = self._causes.confirm(cause, source, reference)
+        severity = evidence.severity(source, reference, cause)
+        if severity is None:
+            return
+
+        spelled = cause.actual and respelled(self._resolver, source, reference, cause.meant, cause.actual)
+        edits = edits_for(reference, spelled) if was_there and spelled else ()
+        message, remedy = advice.missing_target(reference, cause, spelled, fixable=bool(edits))
+        group = "no such note" if severity == "note" else f"{cause.kind} {cause.meant}"
+        problem = place._replace(message=message, remedy=remedy, severity=severity, cause=group, edits=edits)
+        yield _in_old_entry(problem) if is_old else problem._replace(new=True if is_kept else None)
+
+    def _missing_anchor(self, place: Problem, reference: Reference, target: str) -> Iterator[Problem]:
+        version, resolver = self._check.version, self._resolver
+        message, remedy = advice.missing_anchor(reference, target, version.content(target).anchors or [])
+        problem = place._replace(message=message, remedy=remedy, cause=f"{target}#{reference.fragment}")
+        archives = [
+            each for each in version.shared(families).get(target, ()) if resolver.has_anchor(each, reference)
+        ]
+        if len(archives) == 1:
+            edits = edits_for(reference, respelled(resolver, place.path, reference, target, archives[0]))
+            problem = problem._replace(
+                remedy=advice.rotated_to(archives[0], fixable=bool(edits)), edits=edits
+            )
+        if not keeps_old_entries(self._check, place.path):
+            yield problem
+        elif self._old.is_old(place.path, reference):
+            yield _in_old_entry(problem)
+        elif not self._old.held_when_written(place.path, reference):
+            yield problem._replace(new=True)
+
+
+def _in_old_entry(problem: Problem) -> Problem:
+    remedy = "Old entries stay as they are. If it misleads, add an entry that corrects it."
+    return problem._replace(severity=milder(problem.severity, "warning"), remedy=remedy, edits=())

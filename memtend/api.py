@@ -1,0 +1,237 @@
+"""memtend for programs. `docs/api.md` describes it, and the commands and hooks are adapters over it.
+
+Each method loads only the code that it needs, since a hook's start-up time is felt at every commit.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from memtend.cache.reader import CachedReader
+from memtend.checks import RULES
+from memtend.engine.checker import Checker, rule_named
+from memtend.engine.request import Request
+from memtend.engine.rule import Rule
+from memtend.model.errors import MemtendError, RefusedError, UsageError
+from memtend.model.finding import Finding, Result
+from memtend.model.plan import Outcome
+from memtend.model.progress import Progress, unshown
+from memtend.repo.workspace import open_workspace
+
+if TYPE_CHECKING:
+    from memtend.install.doctor import Verdict
+    from memtend.memory.budgets import Budgets
+    from memtend.model.report import Report
+    from memtend.model.story import Stories
+    from memtend.reports.patrol import Round
+    from memtend.reports.replay import Replay
+
+__all__ = ["Finding", "Memory", "MemtendError", "Outcome", "RefusedError", "Result", "UsageError"]
+
+Names = str | Iterable[str]
+"""One name or path, or several."""
+
+
+class Memory:
+    """A memory repo, or a plain folder. Each call sees the files as they are at that moment."""
+
+    def __init__(
+        self,
+        path: str | os.PathLike[str] = ".",
+        *,
+        today: date | None = None,
+        cache: bool = True,
+        progress: Progress = unshown,
+    ) -> None:
+        """`path` is any folder of the repo, and other paths count from it. `today` replaces the clock's."""
+        self.path = Path(path).expanduser().absolute()
+        if not self.path.is_dir():
+            raise UsageError(f"`{path}` is not a folder.")
+        self.today, self._cache, self._progress = today, cache, progress
+
+    def check(
+        self,
+        paths: Names = (),
+        *,
+        staged: bool = False,
+        rev: str | None = None,
+        base: str | None = None,
+        select: Names = (),
+        require: Names = (),
+    ) -> Result:
+        """Judge the working tree, the index or a commit. With a `base`, only what that lacks is new."""
+        with self.checker(select, require) as checker:
+            return Request(_listed(paths), staged, rev, base).judged(checker)[1]
+
+    def fix(
+        self,
+        paths: Names = (),
+        *,
+        staged: bool = False,
+        base: str | None = None,
+        select: Names = (),
+        require: Names = (),
+        dry_run: bool = False,
+    ) -> Outcome:
+        """Make the edits that are sure, on the disk, and check again."""
+        from memtend.edit.fix import fix
+
+        with self.checker(select, require) as checker:
+            return fix(checker, Request(_listed(paths), staged, None, base), dry_run=dry_run)
+
+    def add(
+        self, collection: str, fields: Mapping[str, object], *, file: str | None = None, dry_run: bool = False
+    ) -> Outcome:
+        """Append one entry to a collection, dated today. One that a rule refuses raises `RefusedError`."""
+        from memtend.edit.add import add
+
+        texts = {
+            key: str(each) if isinstance(each, str | date) else json.dumps(each, ensure_ascii=False)
+            for key, each in fields.items()
+        }
+        with self.checker() as checker:
+            return add(checker, collection, texts, file, self.today, dry_run=dry_run)
+
+    def forget(self, place: str, *, reason: str, dry_run: bool = False) -> Outcome:
+        """Remove the entry at `PATH:LINE` on purpose, and record that it was."""
+        from memtend.edit.forget import forget
+
+        with self.checker() as checker:
+            return forget(checker, place, reason, self.today, dry_run=dry_run)
+
+    def rotate(
+        self, collection: str | None = None, *, before: date | None = None, dry_run: bool = False
+    ) -> Outcome:
+        """Move old, closed entries to quarterly archives."""
+        from memtend.edit.rotation.rotate import rotate
+
+        with self.checker() as checker:
+            return rotate(checker, collection, before, dry_run=dry_run)
+
+    def budget(self, agent: str | None = None) -> Budgets:
+        """Measure the files that have a budget, and what each agent reads at start-up."""
+        from memtend.memory.budgets import budgets_of
+
+        with self.checker() as checker:
+            return budgets_of(checker.worktree(), agent)
+
+    def report(self, *, full: bool = False, select: Names = (), require: Names = ()) -> Report:
+        """Tell what is unsaved, unpushed and due. `full` adds all that the monthly check-up looks at."""
+        from memtend.reports.report import full_report, short_report
+
+        with self.checker(select, require) as checker:
+            check = checker.dated(checker.workspace.worktree(), self.today)
+            return (full_report if full else short_report)(checker, check)
+
+    def page(self, *, select: Names = (), require: Names = ()) -> str:
+        """Return the full report as one HTML page."""
+        from memtend.output.page.render import report_page
+        from memtend.reports.growth import size_over_time
+        from memtend.reports.report import full_report
+
+        with self.checker(select, require) as checker:
+            check = checker.dated(checker.workspace.worktree(), self.today)
+            return report_page(
+                checker.workspace.root.name, full_report(checker, check), size_over_time(check)
+            )
+
+    def log(
+        self,
+        place: str = "",
+        *,
+        agent: str | None = None,
+        kind: str | None = None,
+        since: date | None = None,
+        last: int = 50,
+    ) -> Stories:
+        """Tell where the newest memories under `PATH`, or the one at `PATH:LINE`, came from."""
+        from memtend.reports.log import Wanted, stories_of
+
+        with self.checker() as checker:
+            return stories_of(checker.worktree(), place, Wanted(agent, kind, since), last)
+
+    def replay(
+        self, last: int = 100, *, strict: bool = False, select: Names = (), require: Names = ()
+    ) -> Replay:
+        """Tell what the commit gate would have said to the newest commits."""
+        from memtend.reports.replay import replay_last
+
+        with self.checker(select, require) as checker:
+            return replay_last(checker, last, strict=strict)
+
+    def patrol(self, *, select: Names = (), require: Names = (), dry_run: bool = False) -> Round:
+        """Keep one GitHub Issue open while upkeep is due. The `GITHUB_*` variables say where."""
+        from memtend.repo.github_job import Job
+        from memtend.reports.patrol import patrol
+
+        with self.checker(select, require) as checker:
+            return patrol(checker, Job(os.environ), self.today, dry_run=dry_run)
+
+    def init(
+        self,
+        *,
+        topics: Names = (),
+        agents: Names = (),
+        timezone: str | None = None,
+        actions: bool = False,
+        layout: str | None = None,
+        folder: str | None = None,
+        source: str | None = None,
+        rev: str | None = None,
+        dry_run: bool = False,
+    ) -> Outcome:
+        """Set the repo up: a layout, the config and every gate. It overwrites nothing."""
+        from memtend.install.init import init
+        from memtend.install.init_options import InitOptions
+
+        options = InitOptions(
+            _listed(topics), _listed(agents), timezone, actions, layout, folder, source, rev
+        )
+        with self.checker() as checker:
+            return init(checker, options, self.today, dry_run=dry_run)
+
+    def upgrade(
+        self, *, keep: Names = (), source: str | None = None, rev: str | None = None, dry_run: bool = False
+    ) -> Outcome:
+        """Bring the kit's files up to this version, and keep the owner's edits."""
+        from memtend.install.upgrade import upgrade
+
+        with self.checker() as checker:
+            return upgrade(checker.workspace, _listed(keep), source, rev, dry_run=dry_run)
+
+    def install_hooks(self, agents: Names = (), *, uninstall: bool = False, dry_run: bool = False) -> Outcome:
+        """Guard this clone's commits, merges and pushes, and some agents' own loops."""
+        from memtend.install.hooks import install_hooks
+
+        with self.checker() as checker:
+            return install_hooks(checker.workspace, _listed(agents), uninstall=uninstall, dry_run=dry_run)
+
+    def doctor(self) -> list[Verdict]:
+        """Try each gate, by planting faults in a throw-away copy."""
+        from memtend.install.doctor import examine
+
+        with self.checker() as checker:
+            return examine(checker)
+
+    @staticmethod
+    def explain(rule: str | None = None) -> list[Rule]:
+        """Return every rule, or only one, with its documentation."""
+        return list(RULES) if rule is None else [rule_named(rule, RULES)]
+
+    @contextmanager
+    def checker(self, select: Names = (), require: Names = ()) -> Iterator[Checker]:
+        """Open the repo and its cache. This is for memtend's own hooks, and can change with a release."""
+        with closing(open_workspace(self.path, os.environ)) as workspace:
+            workspace.progress = self._progress
+            with closing(CachedReader(workspace.cache_folder if self._cache else None)) as reader:
+                yield Checker(workspace, RULES, reader, _listed(select), _listed(require))
+
+
+def _listed(names: Names) -> tuple[str, ...]:
+    return tuple(map(os.fspath, [names] if isinstance(names, str | os.PathLike) else names))

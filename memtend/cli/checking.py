@@ -1,0 +1,52 @@
+"""`check`, `explain`, and `hook` as git calls it."""
+
+import os
+import sys
+from argparse import Namespace
+
+from memtend.api import Memory
+from memtend.cli.common import given, memory_for, report, say, told
+from memtend.hooks.git.pre_commit import check_commit
+from memtend.model.errors import UsageError
+from memtend.model.finding import Unset
+
+
+def check(arguments: Namespace) -> int:
+    memory, options = memory_for(arguments), given(arguments, "paths", "staged", "base", "select", "require")
+    if arguments.fix and arguments.rev:
+        raise UsageError("`--fix` edits files on the disk, so it cannot be used with `--rev`.")
+    if arguments.dry_run and not arguments.fix:
+        raise UsageError("`--dry-run` goes with `--fix`. Without that, `check` writes nothing.")
+    if not arguments.fix:
+        return report(memory.check(rev=arguments.rev, **options), arguments)
+    fixed = memory.fix(dry_run=arguments.dry_run, **options)
+    # The account goes where it does not spoil JSON.
+    (sys.stderr if arguments.format in ("json", "sarif") else sys.stdout).write(told(fixed, arguments))
+    return report(fixed.result, arguments)
+
+
+def hook(arguments: Namespace) -> int:
+    with memory_for(arguments).checker(arguments.select, arguments.require) as checker:
+        if arguments.event == "pre-push":
+            from memtend.hooks.git.pre_push import answer_push
+
+            result = answer_push(checker, arguments.remote, arguments.url)
+        elif arguments.remote is None:
+            result = check_commit(checker, os.environ)
+        else:
+            raise UsageError("`hook pre-commit` takes no file names: it reads the whole index.")
+    if arguments.format == "text" and not (arguments.verbose or arguments.select):
+        # At every commit, it is no news that the repo has no use for some rule.
+        result = result._replace(
+            skipped=tuple(each for each in result.skipped if not isinstance(each, Unset))
+        )
+    return report(result, arguments)
+
+
+def explain(arguments: Namespace) -> int:
+    for rule in Memory.explain(arguments.rule):
+        if arguments.rule is None:
+            say(f"{rule.id:<19} {rule.severity:<8} {rule.summary}")
+        else:
+            say(f"{rule.id} ({rule.severity})", "", *rule.documentation.splitlines())
+    return 0

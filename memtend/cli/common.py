@@ -1,0 +1,62 @@
+"""What the commands have in common: opening the memory, and printing what came of a call."""
+
+import os
+import sys
+from argparse import Namespace
+from typing import Any
+
+from memtend.api import Memory
+from memtend.model.finding import Result
+from memtend.model.plan import Outcome
+from memtend.model.progress import Progress, unshown
+from memtend.output.terminal import inert
+from memtend.output.text import render_text
+
+
+def memory_for(arguments: Namespace) -> Memory:
+    progress: Progress = unshown
+    if sys.stderr.isatty() and os.environ.get("TERM") != "dumb":
+        from memtend.output.progress import TerminalProgress
+
+        progress = TerminalProgress(sys.stderr)
+    cache = not getattr(arguments, "no_cache", False)
+    return Memory(arguments.directory or ".", today=arguments.today, cache=cache, progress=progress)
+
+
+def given(arguments: Namespace, *names: str) -> dict[str, Any]:
+    """Pick the options that a method takes under the same names."""
+    return {name: getattr(arguments, name) for name in names}
+
+
+def report(result: Result, arguments: Namespace) -> int:
+    sys.stdout.write(_rendered(result, arguments))
+    return int(result.blocks(strict=arguments.strict))
+
+
+def _rendered(result: Result, arguments: Namespace) -> str:
+    if arguments.format == "sarif":
+        from memtend.output.sarif import render_sarif
+
+        return render_sarif(result, Memory.explain())
+    if arguments.format == "github":
+        from memtend.output.github import render_github
+
+        return render_github(result, verbose=arguments.verbose)
+    if arguments.format == "json":
+        from memtend.output.as_json import render_json
+
+        return render_json(result)
+    return render_text(result, verbose=arguments.verbose)
+
+
+def say(*lines: str) -> None:
+    sys.stdout.write("".join(f"{inert(line)}\n" for line in lines))
+
+
+def told(outcome: Outcome, arguments: Namespace) -> str:
+    """Return an outcome's account, and before it in a dry run the changes."""
+    from memtend.output.diff import render_diff
+
+    return (render_diff(outcome.plan) if arguments.dry_run else "") + "".join(
+        f"{inert(line)}\n" for line in outcome.account
+    )

@@ -1,0 +1,42 @@
+"""`init`, `upgrade`, `install-hooks` and `doctor`."""
+
+import sys
+from argparse import Namespace
+
+from memtend.cli.common import given, memory_for, say, told
+from memtend.model.plan import Outcome
+from memtend.model.wording import listed
+
+_LABELS = {True: "ok", False: "DOWN", None: "not tried"}
+
+
+def init(arguments: Namespace) -> int:
+    options = given(arguments, "topics", "agents", "timezone", "actions", "layout", "folder", "source", "rev")
+    return _tell(memory_for(arguments).init(dry_run=arguments.dry_run, **options), arguments)
+
+
+def upgrade(arguments: Namespace) -> int:
+    return _tell(
+        memory_for(arguments).upgrade(**given(arguments, "keep", "source", "rev", "dry_run")), arguments
+    )
+
+
+def install_hooks(arguments: Namespace) -> int:
+    options = given(arguments, "uninstall", "dry_run")
+    return _tell(memory_for(arguments).install_hooks(arguments.agent, **options), arguments)
+
+
+def doctor(arguments: Namespace) -> int:
+    verdicts = memory_for(arguments).doctor()
+    for gate, holds, account in verdicts:
+        say(*f"{_LABELS[holds]:<10}{gate}: {account}".split("\n"))
+    down = [each.gate for each in verdicts if each.holds is False]
+    say(f"Down: {listed(down)}." if down else "Every gate that was tried holds. Nothing here was changed.")
+    return int(bool(down))
+
+
+def _tell(outcome: Outcome, arguments: Namespace) -> int:
+    sys.stdout.write(
+        "Nothing is written. Without `--dry-run`:\n" * arguments.dry_run + told(outcome, arguments)
+    )
+    return int(bool(outcome.left_alone))

@@ -1,0 +1,57 @@
+"""What the released commands shared before `memtend.api` held the use cases."""
+
+import os
+from argparse import Namespace
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+
+from memtend.api import Memory
+from memtend.cli.common import say
+from memtend.cli.reporting import tell_round
+from memtend.compat.engine import Checker, Context
+from memtend.config.settings import Config
+from memtend.install import hooks
+from memtend.install.git_hooks import Step
+from memtend.repo.github_job import Job
+from memtend.repo.workspace import Workspace, open_workspace
+from memtend.reports import patrol as patrolling
+
+
+def workspace_for(arguments: Namespace) -> Workspace:
+    return open_workspace(Path(arguments.directory or ".").absolute(), os.environ)
+
+
+@contextmanager
+def checker_for(arguments: Namespace) -> Iterator[Checker]:
+    memory = Memory(arguments.directory or ".", cache=not getattr(arguments, "no_cache", False))
+    with memory.checker(getattr(arguments, "select", ()), getattr(arguments, "require", ())) as checker:
+        yield Checker(*checker)
+
+
+def now(arguments: Namespace, config: Config) -> datetime:
+    return config.now(arguments.today)
+
+
+def dated(context: Context, arguments: Namespace) -> Context:
+    return context.but(today=now(arguments, context.config).date())
+
+
+def take_steps(steps: Iterable[Step], *, dry_run: bool) -> None:
+    say(*hooks.take_steps(steps, dry_run=dry_run))
+
+
+def patrol(
+    checker: Checker, job: Job, dated: Callable[[Context], Context], *, dry_run: bool
+) -> patrolling.Round:
+    today = dated(checker.context(checker.workspace.commit("HEAD"))).today
+    return patrolling.patrol(checker, job, today, dry_run=dry_run)
+
+
+def make_round(
+    checker: Checker, arguments: Namespace, job: Job, *, dry_run: bool = False
+) -> patrolling.Round:
+    done = patrolling.patrol(checker, job, arguments.today, dry_run=dry_run)
+    tell_round(done, dry_run=dry_run)
+    return done

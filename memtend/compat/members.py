@@ -1,0 +1,16 @@
+"""Gives back, to classes that still exist, the released members that they lost."""
+
+from typing import Any
+
+from memtend.compat.engine import Context
+from memtend.engine.rule import Rule
+from memtend.memory.log import Log
+
+_MEMBERS: dict[type, dict[str, Any]] = {
+    Log: {"context": lambda log: log.version.shared(Context.of)},
+    Rule: {"judges_files": lambda rule: rule.judges not in ("config", "remote")},
+}
+
+for owner, members in _MEMBERS.items():
+    for name, getter in members.items():
+        setattr(owner, name, property(getter))

@@ -1,0 +1,97 @@
+"""What a rule is given: the version to judge, and what to compare it with."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import date
+from typing import NamedTuple
+
+from memtend.config.load import load_config
+from memtend.config.settings import Config
+from memtend.engine.clean_files import CleanFiles
+from memtend.engine.file import Dependencies, File, NotJudged
+from memtend.engine.rule import Problem, Rule
+from memtend.memory.version import Version
+from memtend.model.finding import Skipped
+from memtend.model.wording import listed
+from memtend.repo.snapshot import Snapshot
+
+
+class Run:
+    """One pass of some rules over one version."""
+
+    def __init__(
+        self, rules: Sequence[Rule], running: Sequence[Rule], clean: CleanFiles | None = None
+    ) -> None:
+        self.rules = {rule.id: rule for rule in rules}
+        """Every built-in rule, running or not."""
+        self.running = {rule.id: rule for rule in running}
+        self.reports_flaws = any(rule.reports_flaws for rule in running)
+        self.used_directives: set[tuple[str, int, int]] = set()
+        """The places of the comments that have silenced a problem."""
+        self._clean = clean
+
+    def files_for(self, check: "Check") -> Iterator[File]:
+        """Yield a rule's files, but not those in which it is known to find nothing."""
+        clean, rule = self._clean, check.rule
+        if clean is None or rule is None:
+            yield from (File(check, path, Dependencies()) for path in check.files)
+        else:
+            yield from (File(check, path, clean.dependencies) for path in clean.files_for(rule))
+
+
+class Check(NamedTuple):
+    version: Version
+    bases: tuple[Snapshot, ...] = ()
+    """A problem that one of these has already is old."""
+    only: frozenset[str] | None = None
+    """If set, the only files to judge. The others can still be looked at."""
+    today: date | None = None
+    """None at a gate, whose verdict may not depend on the day."""
+    remotes: tuple[str, ...] | None = None
+    """The URLs that are pushed to, or None if this check may not use the network."""
+    run: Run = Run((), ())
+    rule: Rule | None = None
+    """The engine sets these two for each rule that it calls."""
+
+    @property
+    def config(self) -> Config:
+        return self.version.config
+
+    @property
+    def files(self) -> list[str]:
+        """The files that the rule is to judge."""
+        version = self.version
+        return version.files if self.only is None else list(filter(version.has_file, sorted(self.only)))
+
+    @property
+    def base_versions(self) -> tuple[Version, ...]:
+        return tuple(map(self.version.earlier, self.bases))
+
+    @property
+    def previous(self) -> tuple[Version, ...]:
+        """The versions to compare with: the bases, or else the next commit's parents."""
+        return self.base_versions or self.version.tips
+
+    def in_each_file(
+        self, judge: Callable[[File], Iterable[Problem | NotJudged]]
+    ) -> Iterator[Problem | Skipped]:
+        """Judge the files one by one. A rule calls this once, and `judge` looks only at what it is given."""
+        not_judged = defaultdict(list)
+        for file in self.run.files_for(self):
+            for outcome in judge(file):
+                file.dependencies.on_anything.add(file.path)
+                if isinstance(outcome, NotJudged):
+                    not_judged[outcome.rule, outcome.reason].append(file.path)
+                else:
+                    yield outcome
+        for (rule, reason), paths in not_judged.items():
+            yield Skipped(rule, f"{listed(paths, limit=3)}: {reason}")
+
+    def own_config(self, other: Version) -> Config:
+        """Return the config that another version has. That version itself is read under this one's."""
+        return load_config(other.snapshot, list(self.run.rules), other.reader)
+
+    def fix_command(self, base: Snapshot) -> str:
+        """What is wrong only against an older base, `--fix` sees only when it is given that base."""
+        commit, parents = base.tips[0], self.version.workspace.parents
+        return "memtend check --fix" + ("" if commit in parents else f" --base {commit[:12]}")

@@ -1,0 +1,144 @@
+"""Runs the rules over a snapshot, and turns their problems into findings."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import date
+from typing import NamedTuple
+
+from memtend.cache.reader import CachedReader
+from memtend.config.load import load_config
+from memtend.engine.baseline import with_ages
+from memtend.engine.check import Check, Run
+from memtend.engine.clean_files import CleanFiles
+from memtend.engine.collect import collect
+from memtend.engine.rule import Problem, Rule
+from memtend.engine.unread import unread
+from memtend.memory.read_ahead import read_files
+from memtend.memory.version import Version
+from memtend.model.errors import UsageError
+from memtend.model.finding import Finding, Result, Skipped, milder
+from memtend.model.wording import did_you_mean, quoted
+from memtend.notes.text import digest, nfc
+from memtend.repo.snapshot import Snapshot
+from memtend.repo.workspace import Workspace
+
+
+class Checker(NamedTuple):
+    workspace: Workspace
+    rules: Sequence[Rule]
+    reader: CachedReader
+    select: tuple[str, ...] = ()
+    require: tuple[str, ...] = ()
+
+    def version(self, snapshot: Snapshot) -> Version:
+        """Read a snapshot under its own config."""
+        rule_ids = [rule.id for rule in self.rules]
+        config = load_config(snapshot, rule_ids, self.reader)._replace(require=self.require)
+        known = (*rule_ids, *(each.id for each in config.patterns))
+        if unknown := next((name for name in self.select if name not in known), None):
+            raise _no_such_rule(unknown, known)
+        return Version(self.workspace, snapshot, config, self.reader)
+
+    def worktree(self) -> Version:
+        return self.version(self.workspace.worktree())
+
+    def dated(self, snapshot: Snapshot, today: date | None) -> Check:
+        """Return a check that knows what day it is, and so can find what is due."""
+        version = self.version(snapshot)
+        return Check(version, today=version.config.now(today).date())
+
+    def check(self, snapshot: Snapshot, bases: Sequence[Snapshot] = ()) -> Result:
+        """A rule that needs the network runs only if it is selected."""
+        asks_remotes = any(rule.judges == "remote" and rule.id in self.select for rule in self.rules)
+        remotes = self.workspace.push_urls() if asks_remotes else None
+        return self.judge(Check(self.version(snapshot), tuple(bases), remotes=remotes))
+
+    def keeping(self, is_wanted: Callable[[Rule], bool]) -> "Checker | None":
+        """Keep, of the selected rules that a gate runs, only some. Return None if that leaves none."""
+        wanted = [rule for rule in self.rules if is_wanted(rule) and not rule.is_only_due]
+        kept = [rule.id for rule in wanted if not self.select or rule.id in self.select]
+        if any(rule.spawns for rule in wanted):
+            kept += [each for each in self.select if each not in (rule.id for rule in self.rules)]
+        return self._replace(select=tuple(kept)) if kept else None
+
+    def judge(self, check: Check) -> Result:
+        version = check.version
+        rules, skipped = self._running(check)
+        # The short report's rules judge no file one by one, and it has to be quick.
+        is_whole = check.only is None and not all(rule.find is rule.find_at_start for rule in rules)
+        clean = (
+            CleanFiles(version) if is_whole and version.reader.is_stored and version.snapshot.tips else None
+        )
+        check = check._replace(run=Run(self.rules, rules, clean))
+        if check.run.reports_flaws:
+            read_files(version, clean.to_judge if clean else check.files)
+        problems, unchecked, silenced = collect(check, rules)
+        if clean:
+            clean.save()
+
+        aged = with_ages(check, problems)
+        findings = [finding for rule in rules for finding in _findings(check, rule, aged[rule])]
+        kept = [finding for finding in findings if finding.fingerprint not in check.config.allowed]
+        kept.sort(key=lambda finding: (finding.path, finding.line, finding.column, finding.rule))
+        suppressed = len(silenced) + len(findings) - len(kept)
+        told = tuple(dict.fromkeys([*unchecked, *skipped, *unread(check)]))
+        return Result(tuple(kept), told, suppressed, len(check.files))
+
+    def _running(self, check: Check) -> tuple[list[Rule], list[Skipped]]:
+        rules, skipped, severities = [], [], check.config.severities
+        for parent in self.rules:
+            for rule in (parent, *(parent.spawns(check.config) if parent.spawns else ())):
+                is_off = "off" in (severities.get(rule.id), severities.get(parent.id))
+                if self.select and not {rule.id, parent.id} & {*self.select}:
+                    continue
+                if rule.is_only_due and check.today is None:
+                    skipped += [Skipped(rule.id, "`memtend report --full` runs it")] * bool(self.select)
+                elif is_off and not rule.watches_the_config:
+                    skipped.append(Skipped(rule.id, "it is off in the config"))
+                else:
+                    rules.append(rule)
+        return rules, skipped
+
+
+def rule_named(name: str, rules: Sequence[Rule]) -> Rule:
+    by_id = {rule.id: rule for rule in rules}
+    if name not in by_id:
+        raise _no_such_rule(name, by_id)
+    return by_id[name]
+
+
+def _no_such_rule(name: str, known: Iterable[str]) -> UsageError:
+    return UsageError(
+        f"{quoted(name)} is not a rule.{did_you_mean(name, known) or ' `memtend explain` lists them.'}"
+    )
+
+
+def _findings(check: Check, rule: Rule, problems: Sequence[Problem]) -> Iterator[Finding]:
+    configured = check.config.severities.get(rule.id, rule.severity)
+    if configured == "off" or (rule.watches_the_config and configured == "note"):
+        configured = rule.severity
+    copies: Counter[tuple[str, ...]] = Counter()
+    for problem in problems:
+        identity = (rule.id, nfc(check.config.live_path(problem.path)), problem.key, problem.subject)
+        copies[identity] += 1
+        yield Finding(
+            rule.id,
+            milder(configured, problem.severity),
+            problem.path,
+            max(problem.line, 1),
+            max(problem.column, 1),
+            problem.message,
+            _remedy(check, problem),
+            problem.fingerprint or digest(*identity, str(copies[identity])),
+            bool(problem.new),
+            rule.blocks_when_old,
+            problem.cause,
+            problem.edits,
+            rule.is_only_due or problem.is_due,
+        )
+
+
+def _remedy(check: Check, problem: Problem) -> str:
+    if not (check.bases and problem.edits):
+        return problem.remedy
+    return problem.remedy.replace("`memtend check --fix`", f"`{check.fix_command(check.bases[0])}`")

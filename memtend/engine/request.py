@@ -1,0 +1,53 @@
+"""What `check` is asked to look at: which snapshot, against which base, and which paths of it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from memtend.engine.checker import Checker
+from memtend.model.errors import UsageError
+from memtend.model.finding import Result
+from memtend.model.wording import did_you_mean, quoted
+from memtend.notes.text import nfc
+from memtend.repo.snapshot import Snapshot
+from memtend.repo.workspace import Workspace
+
+
+class Request(NamedTuple):
+    paths: Sequence[str] = ()
+    staged: bool = False
+    rev: str | None = None
+    base: str | None = None
+
+    def snapshot(self, workspace: Workspace) -> Snapshot:
+        if self.rev is not None and self.staged:
+            raise UsageError("check either the index or a commit, not both.")
+        if self.rev is not None:
+            return workspace.commit(self.rev)
+        return workspace.index() if self.staged else workspace.worktree()
+
+    def paths_in(self, workspace: Workspace, snapshot: Snapshot) -> list[str]:
+        """Return the paths from the root. One that was deleted is fine, but not one that never was."""
+        paths = [workspace.relative(path) for path in self.paths]
+        known = {nfc(path) for path in (*snapshot.nodes, *snapshot.folders)} if paths else set()
+        for path in paths:
+            if nfc(path) not in known and workspace.history(snapshot).removed_in(path) is None:
+                is_unadded = workspace.lies_on_disk(path)
+                hint = " Git ignores it, or it is not added." if is_unadded else did_you_mean(path, known)
+                raise UsageError(f"{quoted(path)} is not among the files to check.{hint}")
+        return paths
+
+    def judged(self, checker: Checker) -> tuple[Snapshot, Result]:
+        workspace = checker.workspace
+        snapshot, bases = self.snapshot(workspace), [] if self.base is None else [workspace.commit(self.base)]
+        paths = self.paths_in(workspace, snapshot)
+        return snapshot, narrowed(checker.check(snapshot, bases), paths)
+
+
+def narrowed(result: Result, paths: Sequence[str]) -> Result:
+    """Keep the findings in or under some paths."""
+    return result._replace(findings=tuple(each for each in result.findings if lies_in(each.path, paths)))
+
+
+def lies_in(path: str, places: Sequence[str]) -> bool:
+    """Tell whether a path is, or is under, one of some places. No places stand for everywhere."""
+    return not places or f"{nfc(path)}/".startswith(tuple(each and f"{nfc(each)}/" for each in places))
