@@ -3,16 +3,13 @@ BIN := $(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
 TOOLS := $(CURDIR)/.tools
 
-.PHONY: demo test test-slow tools test-tools test-action bench lint docs
+.PHONY: demo test tools test-tools test-action bench lint docs
 
 demo: .venv-demo/ready
 	.venv-demo/$(BIN)/python examples/demo.py
 
 test: .venv-test/ready
-	.venv-test/$(BIN)/python -m pytest --numprocesses auto --dist worksteal --quiet -m "not slow" $(ARGS)
-
-test-slow: .venv-test/ready
-	.venv-test/$(BIN)/python -m pytest --numprocesses auto --dist worksteal --quiet -m slow $(ARGS)
+	.venv-test/$(BIN)/python -m pytest --numprocesses auto --dist worksteal --quiet $(ARGS)
 
 tools: .venv-tools/ready .tools/actionlint/ready .tools/sarif/ready
 

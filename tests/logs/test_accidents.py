@@ -41,7 +41,6 @@ def ready_to_rotate(repo, log):
     return undisturbed.contents()
 
 
-@pytest.mark.slow
 def test_eight_writers_beside_a_rotation_leave_exactly_their_entries(repo):
     old = [f"Old {number}" for number in range(100)]
     config = "budgets: {/episodes.jsonl: {lines: 20}}\n"
@@ -71,13 +70,7 @@ def test_eight_writers_beside_a_rotation_leave_exactly_their_entries(repo):
 @posix_only
 @pytest.mark.parametrize(
     ("kind", "log"),
-    [
-        ("kill", JSONL),
-        *(
-            pytest.param(*each, marks=pytest.mark.slow)
-            for each in [("kill", SECTIONS), ("full", TABLE), ("interrupt", JSONL)]
-        ),
-    ],
+    [("kill", JSONL), ("kill", SECTIONS), ("full", TABLE), ("interrupt", JSONL)],
     ids=lambda each: getattr(each, "name", each),
 )
 def test_a_rotation_stopped_at_any_step_loses_nothing_and_a_rerun_finishes_it(repo, log, kind):
