@@ -44,7 +44,15 @@ docs: .venv-demo/ready
 	$(@D)/$(BIN)/python -m pip uninstall --quiet --yes setuptools
 	touch $@
 
-.venv-test/ready: EXTRAS = [test]
+# Several tests install memtend. With these wheels at hand, pip does not read the index each time.
+.venv-test/ready: pyproject.toml
+	$(PYTHON) -m venv $(@D)
+	$(@D)/$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[test]"
+	rm -rf $(@D)/wheels
+	$(@D)/$(BIN)/python -m pip wheel --quiet --disable-pip-version-check --wheel-dir $(@D)/wheels . setuptools
+	rm -rf build $(@D)/wheels/memtend-*
+	touch $@
+
 .tools/act/ready: PROGRAMS = act
 .tools/actionlint/ready: PROGRAMS = actionlint shellcheck
 .tools/act/ready .tools/actionlint/ready:

@@ -1,5 +1,7 @@
 import os
+import sys
 import sysconfig
+from pathlib import Path
 
 import pytest
 from support.git_server import git_host, log_in
@@ -47,6 +49,21 @@ def isolated_environment(tmp_path_factory):
         patch.setenv("GIT_TERMINAL_PROMPT", "0")
         patch.setenv("no_proxy", ",".join(filter(None, ["127.0.0.1", os.environ.get("no_proxy")])))
         patch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def local_wheels(tmp_path_factory):
+    """Have pip install from the wheels that `make test` fetched, if they are there."""
+    wheels = Path(sys.prefix, "wheels")
+    with pytest.MonkeyPatch.context() as patch:
+        # pip takes any value for "do not compile". Python compiles the few modules that get imported.
+        patch.setenv("PIP_NO_COMPILE", "0")
+        if wheels.is_dir():
+            patch.setenv("PIP_NO_INDEX", "1")
+            patch.setenv("PIP_FIND_LINKS", wheels.as_uri())
+            # Now nothing needs the system's certificates, and loading them is a tenth of each push.
+            patch.setenv("SSL_CERT_FILE", str(tmp_path_factory.getbasetemp() / "no-certificates"))
         yield
 
 

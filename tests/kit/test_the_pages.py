@@ -17,12 +17,7 @@ def follow(page, repo, answers, home):
     interpreter = os.path.dirname(os.path.realpath(sys.executable))
     # pip's settings stay where they were, since they name the package index.
     settings = {"XDG_CONFIG_HOME": os.environ.get("XDG_CONFIG_HOME", os.path.expanduser("~/.config"))}
-    environment = {
-        "HOME": str(home),
-        "PATH": os.pathsep.join([interpreter, *folders]),
-        "PIP_NO_COMPILE": "0",
-        **settings,
-    }
+    environment = {"HOME": str(home), "PATH": os.pathsep.join([interpreter, *folders]), **settings}
     for block in re.findall(
         r"```sh\n(.*?)```", (PROJECT / "kit" / page).read_text(encoding="utf-8"), re.DOTALL
     ):
