@@ -27,7 +27,7 @@ from memtend.repo.workspace import open_workspace
 if TYPE_CHECKING:
     from memtend.install.doctor import Verdict
     from memtend.memory.budgets import Budgets
-    from memtend.model.report import Report
+    from memtend.model.report_parts import Report
     from memtend.model.story import Stories
     from memtend.reports.patrol import Round
     from memtend.reports.replay import Replay

@@ -5,24 +5,22 @@ from collections.abc import Sequence
 from memtend.engine.checker import Checker
 from memtend.hooks.agent.fitting import TOKENS_WITHIN_A_TURN, error_lines, within
 from memtend.memory.version import Version
-from memtend.output.report_words import unfinished_work
+from memtend.output.report_sentences import unfinished_work
 from memtend.repo.outgoing import fork_points
 from memtend.repo.workspace import Workspace
-from memtend.reports.report import standing_here
+from memtend.reports.report import sync_state_here
 
 
 def before_stopping(checker: Checker, version: Version, started_at: str | None) -> str:
     """`started_at` is the commit at which the conversation began, if that is known."""
-    standing = standing_here(version)
-    if standing is not None:
+    sync = sync_state_here(version)
+    if sync is not None:
         # Having no remote, or being behind it, is not this turn's doing.
-        standing = standing._replace(
-            behind=0, has_remote=True, unpushed=standing.unpushed * standing.has_remote
-        )
+        sync = sync._replace(behind=0, has_remote=True, unpushed=sync.unpushed * sync.has_remote)
     workspace = checker.workspace
     result = checker.check(version.snapshot, list(map(workspace.commit, _published(workspace, started_at))))
     errors = [each for each in result.findings if each.severity == "error" and not each.tolerated]
-    lines = [*(unfinished_work(standing) if standing else ()), *error_lines(errors)]
+    lines = [*(unfinished_work(sync) if sync else ()), *error_lines(errors)]
     if not lines:
         return ""
     opening = "memtend: this memory is not saved yet. Finish that, or tell the owner what is left and why."

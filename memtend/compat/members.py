@@ -5,9 +5,11 @@ from typing import Any
 from memtend.compat.engine import Context
 from memtend.engine.rule import Rule
 from memtend.memory.log import Log
+from memtend.model.report_parts import Report
 
 _MEMBERS: dict[type, dict[str, Any]] = {
     Log: {"context": lambda log: log.version.shared(Context.of)},
+    Report: {"standing": lambda report: report.sync},
     Rule: {"judges_files": lambda rule: rule.judges not in ("config", "remote")},
 }
 

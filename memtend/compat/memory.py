@@ -9,7 +9,7 @@ from memtend.engine.check import Check
 from memtend.memory import tracing
 from memtend.memory.log import LogEntry, entries_of, log_of
 from memtend.memory.version import Version
-from memtend.model.report import Listed
+from memtend.model.report_parts import Listed
 from memtend.model.story import Event
 from memtend.notes.entries import Entry
 from memtend.repo.changes import Step

@@ -117,14 +117,18 @@ MODULES = {
     "hooks.push_request": "hooks.git.push_request",
     "hooks.remote_state": "hooks.git.remote_state",
     "hooks.trial_copy": "install.trial_copy",
+    "model.report": "model.report_parts",
     "notes.remarks": "checks.broken_reference.remarks",
     "notes.roles": "notes.file_kinds",
+    "output.report_words": "output.report_sentences",
     "repo.cache": "cache.store",
+    "repo.standing": "repo.sync_state",
 }
 """Each module that is gone, with the one that has its names, if any does."""
 
 NAMES = {
     "care.patrol.keeping": {"Outcome": "reports.issue.IssueOutcome"},
+    "care.report.gather": {"standing_here": "reports.report.sync_state_here"},
     "care.report.tallies": {"as_listed": "compat.memory.as_listed"},
     "care.tracing": {"trace": "compat.memory.trace"},
     "care.versions": {"Version": "compat.memory.Wording"},
@@ -184,5 +188,8 @@ NAMES = {
     "engine.upkeep": {"corrections": "compat.memory.corrections", "last_upkeep": "compat.memory.last_upkeep"},
     "hooks.action_check": {"MAKE_PRIVATE": "checks.public_repo.MAKE_PRIVATE"},
     "hooks.patrol": {"patrol": "compat.cli.patrol"},
+    "model.report": {"Standing": "model.report_parts.SyncState"},
+    "output.report_words": {"standing_lines": "output.report_sentences.sync_lines"},
+    "repo.standing": {"standing_of": "repo.sync_state.sync_state_of"},
 }
 """By released module, the names that went elsewhere or were renamed."""

@@ -3,7 +3,6 @@
 Git runs no hook for a rebase or a revert. Either may have been meant, so at a gate these are warnings.
 """
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -12,7 +11,8 @@ from memtend.engine.checker import Checker
 from memtend.memory.collections import append_only_files
 from memtend.model.finding import Result, Severity, milder
 from memtend.model.regex import regex
-from memtend.repo.git import Git, as_lines
+from memtend.repo.commits import walk
+from memtend.repo.git import Git
 from memtend.repo.outgoing import commits_lacking
 
 _MAX_VERSIONS = 10
@@ -47,17 +47,15 @@ def dropped_entries(checker: Checker, tip: Check, severity: Severity = "warning"
 
 def _before_rebases(git: Git, tip: str, recent: set[str]) -> Iterator[str]:
     for branch in git.output("for-each-ref", "--format=%(refname)", "--points-at", tip, "refs/heads").split():
-        moves = git.records("log", "-z", "--walk-reflogs", f"-{_MAX_REFLOG}", "--format=%H %gs", branch, "--")
-        for newer, older in pairwise(moves):
-            if newer.split()[0] in recent and _END_OF_REBASE.search(newer):
-                yield older.split()[0]
+        for newer, older in pairwise(walk(git, [branch], "--walk-reflogs", f"-{_MAX_REFLOG}")):
+            if newer.id in recent and _END_OF_REBASE.search(newer.reflog):
+                yield older.id
 
 
 def _before_removals(git: Git, commits: Sequence[str], logs: Sequence[str]) -> Iterator[str]:
     """Yield the parents of the commits that took lines out of a log, the newest first."""
-    options = ("--no-walk=unsorted", "--stdin", "-m", "--numstat", "--no-renames", "--format=%x00%P")
-    wanted = as_lines([*reversed(commits), "--", *(f":(literal){path}" for path in logs)])
-    for commit in git.output("log", *options, stdin=wanted).split("\0") if commits else ():
-        parents, _, changes = commit.partition("\n")
-        if re.search(r"^\d+\t[1-9]", changes, re.MULTILINE):
-            yield from parents.split()
+    for commit in walk(
+        git, commits[::-1], "--no-walk=unsorted", "-m", "--numstat", "--no-renames", paths=logs
+    ):
+        if any(commit.lines_taken_out().values()):
+            yield from commit.parents

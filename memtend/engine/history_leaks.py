@@ -9,6 +9,7 @@ from memtend.engine.unread import ALL_RULES
 from memtend.memory.version import Version
 from memtend.model.finding import Result, combined
 from memtend.model.wording import quoted
+from memtend.repo.commits import walk
 from memtend.repo.git import Git
 from memtend.repo.outgoing import commits_lacking, footholds, loose_files, messages, new_files
 from memtend.repo.snapshot import NO_FILES
@@ -99,9 +100,9 @@ def _undoing(git: Git, commit: str) -> str:
     parent = git.commit_id(f"{commit}^")
     reset = f"git reset --soft {parent[:12]}" if parent else "git update-ref -d HEAD"
     steps = f"On the branch {quoted(branch)} run `{reset}`, take it out, and commit again."
-    later = git.output("rev-list", "--parents", f"refs/heads/{branch}", f"^{commit}").splitlines()
+    later = list(walk(git, [f"refs/heads/{branch}", f"^{commit}"]))
     if later:
         steps += f" That folds {len(later) + 1:,} commits into one; `git filter-repo` would keep them apart."
-    if any(len(line.split()) > 2 for line in later):
+    if any(len(each.parents) > 1 for each in later):
         steps += " It undoes a merge, so pull again before you push."
     return f"A later commit does not unsend it. {steps}"

@@ -4,7 +4,7 @@ from datetime import date
 from typing import Literal, NamedTuple
 
 from memtend.model.finding import Skipped
-from memtend.model.report import Listed
+from memtend.model.report_parts import Listed
 
 Deed = Literal["added", "changed", "retracted", "archived", "moved", "forgotten"]
 

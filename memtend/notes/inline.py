@@ -16,7 +16,7 @@ _OPENER = regex(r"\\[!-/:-@\[-`{-~]|`+|<!--|%%(?=\s)|<code>")
 _MAY_SET_APART = regex(r"[\\`<%~]")
 _BACKTICKS = regex("`+")
 _CLOSERS = {"<!--": "-->", "%%": "%%", "<code>": "</code>"}
-_STRIKE = regex(r"~~|</?(?:del|s|strike)>", re.IGNORECASE)
+STRIKE_MARK = regex(r"~~|</?(?:del|s|strike)>", re.IGNORECASE)
 # Korean draws a word out with tildes: `좋아요~~ 다음은`.
 _TONE_MARK = regex(r"(?<=[^\s|>])~~+[!?.^]*(?:\s|$)")
 
@@ -41,7 +41,7 @@ def read_inline(source: str, start: int) -> Inline:
         return Inline(start, source, source, [], [])
     codes, comments, escapes = _verbatim_spans(source)
     prose = blanked(source, sorted([*codes, *comments, *escapes]))
-    if ("~" in prose or "<" in prose) and (struck := _struck_spans(prose)):
+    if ("~" in prose or "<" in prose) and (struck := _between_strike_marks(prose)):
         live = blanked(source, struck)
         codes = [code for code in codes if live[code.start] != BLANK]
         prose = blanked(prose, struck)
@@ -50,10 +50,28 @@ def read_inline(source: str, start: int) -> Inline:
 
 def retracted_spans(source: str) -> list[Span]:
     """Return what is struck through or commented out."""
+    return [*(_verbatim_spans(source)[1] if "<" in source or "~~" in source else ()), *struck_spans(source)]
+
+
+def struck_spans(source: str) -> list[Span]:
+    """Return what is struck through, with `~~` or with a tag such as `<del>`. This alone decides that."""
     if "~~" not in source and "<" not in source:
         return []
     codes, comments, escapes = _verbatim_spans(source)
-    return [*comments, *_struck_spans(blanked(source, sorted([*codes, *comments, *escapes])))]
+    spans = _between_strike_marks(blanked(source, sorted([*codes, *comments, *escapes])))
+    return [span._replace(content=without_strike_marks(source[span.start : span.end])) for span in spans]
+
+
+def opens_struck(source: str) -> bool:
+    return any(span.start == 0 for span in struck_spans(source))
+
+
+def without_struck(source: str) -> str:
+    return blanked(source, struck_spans(source)).replace(BLANK, "")
+
+
+def without_strike_marks(source: str) -> str:
+    return STRIKE_MARK.sub("", source)
 
 
 def blanked(text: str, spans: list[Span]) -> str:
@@ -95,10 +113,10 @@ def _verbatim_spans(source: str) -> tuple[list[Span], list[Span], list[Span]]:
     return codes, comments, escapes
 
 
-def _struck_spans(prose: str) -> list[Span]:
+def _between_strike_marks(prose: str) -> list[Span]:
     spans = []
     opened = None
-    for mark in _STRIKE.finditer(prose):
+    for mark in STRIKE_MARK.finditer(prose):
         if opened is None:
             opened = None if mark[0].startswith("</") or _TONE_MARK.match(prose, mark.start()) else mark
         elif mark[0].lower() == opened[0].lower().replace("<", "</"):

@@ -6,7 +6,7 @@ from functools import cached_property
 from memtend.model.regex import regex
 from memtend.notes.blocks import Blocks, Lines
 from memtend.notes.front_matter import FrontMatter, read_front_matter
-from memtend.notes.inline import BLANK, Inline, read_inline
+from memtend.notes.inline import BLANK, STRIKE_MARK, Inline, read_inline
 from memtend.notes.plain_blocks import read_plain_blocks
 from memtend.notes.text import Text
 
@@ -51,7 +51,7 @@ class Markdown:
         lines: dict[int, str] = {}
         for inline in self.inlines:
             live = inline.source
-            if inline.comments or re.search("~~|</", live):
+            if inline.comments or "</" in live or STRIKE_MARK.search(live):
                 characters = list(inline.prose)
                 for start, end, _ in inline.codes:
                     characters[start:end] = inline.source[start:end]

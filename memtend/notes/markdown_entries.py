@@ -9,6 +9,7 @@ from memtend.notes.blocks import Heading, cells
 from memtend.notes.dates import find_date
 from memtend.notes.entries import Entry, Shape
 from memtend.notes.fields import Aliases, field_name, field_value, labels, spellings
+from memtend.notes.inline import STRIKE_MARK, without_strike_marks
 from memtend.notes.markdown import Markdown
 
 _Found = tuple[str, Any, int]
@@ -152,7 +153,7 @@ class MarkdownEntries:
         return [field_name(name) for name in self._cell_values(line)]
 
     def _cell_values(self, line: int) -> list[str]:
-        row = self._note.text.lines[line - 1].replace("~~", "")
+        row = without_strike_marks(self._note.text.lines[line - 1])
         return [field_value(cell.replace("\\|", "|")) for _, cell in cells(row)]
 
     def _labelled(self, first: int, last: int) -> list[_Found]:
@@ -167,9 +168,9 @@ class MarkdownEntries:
         live = self._note.live_lines if with_colons else {}
         prose = [line for line in with_colons if line in live]
         found = [(*label, line) for line in prose for label in labels(live[line])]
-        struck = [line for line in prose if "~~" in source[line - 1] or not live[line].strip()]
+        struck = [line for line in prose if STRIKE_MARK.search(source[line - 1]) or not live[line].strip()]
         retracted = {
-            line: source[line - 1].replace("~~", "") for line in struck if "<!--" not in source[line - 1]
+            line: without_strike_marks(source[line - 1]) for line in struck if "<!--" not in source[line - 1]
         }
         return found + [(*label, line) for line, text in retracted.items() for label in labels(text)]
 

@@ -12,7 +12,7 @@ from posixpath import commonprefix
 from typing import NamedTuple
 
 from memtend.model.regex import regex
-from memtend.notes.inline import retracted_spans
+from memtend.notes.inline import STRIKE_MARK, retracted_spans
 from memtend.notes.text import nfc
 
 GAP = "\ufdd0"
@@ -27,7 +27,7 @@ _PIECES = (
     rf"(?P<unseen>[{_UNSEEN}\u115f\u1160\u3164\uffa0]+)"
     r"|(?P<word>(?:[^\W_\u115f\u1160\u3164\uffa0]|(?<=\d)[.,:](?=\d))+)"
     r"|(?P<syntax>(?<!\w)\.(?=[\w/]|\./)|!(?==)|(?<=/)\*(?!\*)|(?<![\w*])\*(?=\.\w))"
-    r"|(?P<pause>~~|</?(?:del|s|strike)>|<!--|-->|[(（])"
+    rf"|(?P<pause>(?i:{STRIKE_MARK.pattern})|<!--|-->|[(（])"
     r"|(?P<edge>[.,;:!)\[\]{}|、。，；：！）「」『』【】—…\n]|<br ?/?>|(?<= )[-–](?= ))"
     rf"|(?P<gap>{GAP})"
     r"""|(?P<space>[^\S\n]|[*_`\\"'“”‘’])"""

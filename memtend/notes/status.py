@@ -10,16 +10,17 @@ from memtend.notes.blocks import cells
 from memtend.notes.dates import read_date
 from memtend.notes.entries import Entry
 from memtend.notes.fields import ALIASES, Aliases, field_name, spellings
+from memtend.notes.inline import STRIKE_MARK, struck_spans, without_struck
 
 CANDIDATE_WORDS = ("candidate", "후보", "候補")
 
 _OPEN = regex(r"[\W_]*(?:(?:raw|open|pending|candidate)(?![a-z])|미처리|未処理)")
 _UNCHECKED = regex(r"^[\s>]*(?:[-+*]|\d+[.)])\s+\[ \]", re.MULTILINE)
-_SUPERSEDED = regex(r"~~.*?~~(?=.*\w)|^.*(?:→|->)(?=.*\w)")
 _RETIRED = regex(
     r"[\W_]*(?:expired|superseded|retracted|obsolete|deprecated|archived|만료|폐기|철회|失効|廃止|撤回)"
 )
-_OPENS_STRUCK = regex(r"[\s>#*_]*(?:(?:[-+*]|\d+[.)])\s+)?(?:\[[ xX]\]\s+)?[*_]*~~(.*?)(?:~~|$)(.*)")
+_BEFORE_AN_ARROW = regex(r"^.*(?:→|->)(?=.*\w)")
+_LEADING_MARKS = regex(r"[\s>#*_]*(?:(?:[-+*]|\d+[.)])\s+)?(?:\[[ xX]\]\s+)?[*_]*")
 _LABEL_LINE = regex(r"[-+*\s]*[\w -]{1,30}[*_]*[:：]")
 _OPENS_A_REASON = regex(r"[\s*_]*(?:[(（\[—–→:：]|-[-> ])")
 _BETWEEN_CATEGORIES = regex(r"[`,，、;；・·|]|(?:^|\s)#|\s/\s|<br\s*/?>")
@@ -42,37 +43,53 @@ def is_retired(entry: Entry, aliases: Aliases) -> bool:
 
 
 def is_retracted(entry: Entry, aliases: Aliases) -> bool:
-    """Its status says that it no longer holds, or what it says is struck through."""
+    """Tell whether its status says that it no longer holds, or what it says is struck through."""
+    return bool(struck_words(entry, aliases)) or is_retired(entry, aliases)
+
+
+def struck_words(entry: Entry, aliases: Aliases) -> str:
+    """Return what a struck entry said, without the reason after it. Return nothing for any other."""
     text, data = entry.text.lstrip(), entry.data if isinstance(entry.data, dict) else {}
+    if not STRIKE_MARK.search(text):
+        return ""
     if text.startswith(("|", "{")):
         values = [cell for _, cell in cells(text)] if text[0] == "|" else data.values()
-        apart = _bookkeeping(aliases)
+        apart = bookkeeping_names(aliases)
         named = zip(data, values, strict=False)
         parts = [value for key, value in named if isinstance(value, str) and field_name(key) not in apart]
+        # A row can be struck as a whole, across its cells.
+        parts += [text.lstrip("| ")] if text[0] == "|" and not struck_spans(cells(text)[0][1]) else []
     else:
         first, *rest = text.split("\n")
-        body = (line for line in rest if line.strip() and not _LABEL_LINE.match(line))
-        parts = [first, next(body, "")] if first.startswith("#") else [first]
-    return any(map(_is_struck, parts)) or is_retired(entry, aliases)
+        body = "\n".join(line for line in rest if line.strip() and not _LABEL_LINE.match(line))
+        parts = [first, body] if first.startswith("#") else [text]
+    return next(filter(None, map(_struck_at_the_start, parts)), "")
 
 
-def _is_struck(text: str) -> bool:
+def _struck_at_the_start(text: str) -> str:
     """A reason may follow. A struck word with which a sentence goes on is only a correction."""
-    match = _OPENS_STRUCK.match(text)
-    return bool(match and (len(match[1]) >= len(match[2].strip()) or _OPENS_A_REASON.match(match[2])))
+    marks, spans = _LEADING_MARKS.match(text), struck_spans(text)
+    if not (marks and spans and spans[0].start == marks.end()):
+        return ""
+    words, rest = spans[0].content, text[spans[0].end :].partition("\n")[0]
+    return words if len(words) >= len(rest.strip()) or _OPENS_A_REASON.match(rest) else ""
 
 
-def _bookkeeping(aliases: Aliases) -> set[str]:
+def bookkeeping_names(aliases: Aliases) -> set[str]:
     return {each for name in (*ALIASES, "kind", "type", "expires") for each in spellings(name, aliases)}
 
 
 def _statuses(entry: Entry, aliases: Aliases) -> Iterator[str]:
     """In `~~raw~~ done` and `raw → done`, the last word counts."""
     for _, value in entry.fields(spellings("status", aliases)):
+        written = str(value)
         # A table's cells come without their strike marks.
-        first, _, rest = str(value).partition(" ")
-        is_replaced = rest and re.search(rf"~~`?{re.escape(first.strip('`'))}`?~~", entry.text)
-        yield field_name(rest if is_replaced else _SUPERSEDED.sub("", str(value)))
+        first, _, rest = written.partition(" ")
+        if rest and any(span.content.strip("`") == first.strip("`") for span in struck_spans(entry.text)):
+            written = rest
+        elif re.search(r"\w", live := without_struck(written)):
+            written = live
+        yield field_name(_BEFORE_AN_ARROW.sub("", written))
 
 
 def text_of(entry: Entry, name: str, aliases: Aliases) -> str:
@@ -84,7 +101,7 @@ def gist_of(entry: Entry, aliases: Aliases) -> str:
     """Return what an entry says: a row's values apart from its bookkeeping, or else its text."""
     if not (isinstance(entry.data, dict) and entry.text.lstrip().startswith(("|", "{", "---"))):
         return entry.text
-    kept_apart = _bookkeeping(aliases)
+    kept_apart = bookkeeping_names(aliases)
     values = [str(value) for key, value in entry.data.items() if value and field_name(key) not in kept_apart]
     body = entry.text.lstrip().partition("\n---")[2] if entry.text.lstrip().startswith("---") else ""
     return " · ".join([*values, *filter(None, [body.strip()])]) or entry.text

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from memtend.model.regex import regex
 from memtend.notes.blocks import cells
 from memtend.notes.fields import field_value
+from memtend.notes.inline import opens_struck
 from memtend.notes.markdown import Markdown
 
 Role = Literal["required", "optional", "forbidden"]
@@ -70,7 +71,7 @@ def topics_in(note: Markdown) -> Iterator[Topic]:
         for row in rows:
             values = [*(cell.strip() for _, cell in cells(lines.get(row) or "|")), *[""] * len(titles)]
             is_subheading = values[0].startswith("**") and not any(values[1:])
-            if values[0] and not is_subheading and not note.text.lines[row - 1].lstrip("| ").startswith("~~"):
+            if values[0] and not is_subheading and not opens_struck(note.text.lines[row - 1].lstrip("| ")):
                 yield Topic(row, field_value(values[0]), values[read] if read != write else "", values[write])
 
 

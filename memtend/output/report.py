@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from memtend.model.report import Checkup, Report
-from memtend.output import report_words as words
+from memtend.model.report_parts import Checkup, Report
+from memtend.output import report_sentences as words
 from memtend.output.as_json import finding_fields, versioned
 from memtend.output.markdown import as_markdown, finding_lines, skipped_markdown
 from memtend.output.terminal import inert
@@ -20,7 +20,7 @@ def report_text(report: Report) -> str:
 
 def _text_lines(report: Report) -> Iterator[str]:
     yield words.headline(report)
-    yield from words.standing_lines(report)
+    yield from words.sync_lines(report)
     # Whether care is new matters only to the maintenance Issue.
     due = [each._replace(new=True) for each in report.due]
     if report.checkup is None:
@@ -41,7 +41,7 @@ def _text_lines(report: Report) -> Iterator[str]:
 def report_markdown(report: Report) -> str:
     due = [each._replace(new=True) for each in report.due]
     lines = ["# Memory report", "", as_markdown(words.headline(report)), ""]
-    lines += [f"- {as_markdown(line)}" for line in words.standing_lines(report)]
+    lines += [f"- {as_markdown(line)}" for line in words.sync_lines(report)]
     lines += ["", "## Due", "", *(finding_lines(due, _LINES_SHOWN) if due else [words.NOTHING_DUE])]
     if checkup := report.checkup:
         if checkup.errors:
@@ -53,14 +53,14 @@ def report_markdown(report: Report) -> str:
 
 
 def report_json(report: Report) -> str:
-    standing = report.standing
+    sync = report.sync
     return versioned(
         date=str(report.day),
-        branch=standing and standing.branch,
-        unsaved=standing.unsaved if standing else [],
-        unpushed=standing.unpushed if standing else 0,
-        behind=standing.behind if standing else 0,
-        has_remote=bool(standing and standing.has_remote),
+        branch=sync and sync.branch,
+        unsaved=sync.unsaved if sync else [],
+        unpushed=sync.unpushed if sync else 0,
+        behind=sync.behind if sync else 0,
+        has_remote=bool(sync and sync.has_remote),
         due=list(map(finding_fields, report.due)),
         **(_checkup_fields(report.checkup) if report.checkup else {}),
         skipped=[each._asdict() for each in report.skipped],

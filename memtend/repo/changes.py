@@ -1,12 +1,13 @@
 """What each commit changed, newest first, and before them what is not committed yet."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from memtend.repo.commits import FILES, walk
 from memtend.repo.git import Git
 from memtend.repo.snapshot import Node, Snapshot
-from memtend.repo.trees import node_of
+from memtend.repo.trees import stored_files
 
 
 class Step(NamedTuple):
@@ -20,22 +21,31 @@ class Step(NamedTuple):
     after: Snapshot
     renames: Mapping[str, str]
     """From the new path to the old."""
+    coauthors: Sequence[str] = ()
 
 
-def committed_steps(git: Git, tip: str) -> Iterator[Step]:
+def committed_steps(git: Git, tip: str, paths: Sequence[str] = ()) -> Iterator[Step]:
     """A merge counts only for the files that differ from all its parents."""
-    options = ("--topo-order", "--root", "--raw", "-c", "-z", "-M", "--no-abbrev")
-    # No path begins with a slash, and no record but a commit's header does.
-    log = git.output("log", *options, "--format=/%H %at %an%x1f%s", tip, "--")
-    for text in f"\0{log}".split("\0/")[1:]:
-        header, *records = text.split("\0")
-        commit, timestamp, rest = header.split(" ", 2)
-        author, _, subject = rest.partition("\x1f")
-        sides, renames = _sides(iter(records))
-        *parents, after = (
-            Snapshot("commit", each, lambda _, node: git.blob(node.object_id)) for each in sides
+    # Telling a rename with an edit needs contents that a partial clone may lack.
+    options = (*FILES, "--topo-order", "--full-history", "-c", "-M100%" if git.is_filtered() else "-M")
+    for commit in walk(git, [tip], *options, paths=paths):
+        files = list(commit.changed_files())
+        parents = tuple(
+            stored_files(git, {each.former_path: each.nodes[side] for each in files})
+            for side in range(max(len(commit.parents), 1))
         )
-        yield Step(commit, int(timestamp), author, subject, tuple(parents), after, renames)
+        after = stored_files(git, {each.path: each.nodes[-1] for each in files})
+        renames = {each.path: each.former_path for each in files if each.path != each.former_path}
+        yield Step(
+            commit.id,
+            commit.authored,
+            commit.author,
+            commit.subject,
+            parents,
+            after,
+            renames,
+            commit.coauthors,
+        )
 
 
 def uncommitted_step(head: Snapshot, worktree: Snapshot, renames: Mapping[str, str]) -> Step:
@@ -52,20 +62,3 @@ def uncommitted_step(head: Snapshot, worktree: Snapshot, renames: Mapping[str, s
 
 def _read(snapshot: Snapshot, path: str, _: Node) -> bytes:
     return snapshot.read(path)
-
-
-def _sides(records: Iterator[str]) -> tuple[list[dict[str, Node]], dict[str, str]]:
-    """Return the changed files as each parent has them and as the commit does, and the renames."""
-    sides: list[dict[str, Node]] = [{}, {}]
-    renames = {}
-    for record in filter(None, (each.lstrip("\n") for each in records)):
-        parents, fields = len(record) - len(record.lstrip(":")), record.lstrip(":").split()
-        old = new = next(records)
-        if parents == 1 and fields[-1].startswith("R"):
-            new = next(records)
-            renames[new] = old
-        sides += [{} for _ in range(parents + 1 - len(sides))]
-        for side, nodes in enumerate(sides):
-            if int(fields[side]):
-                nodes[new if side == parents else old] = node_of(fields[side], fields[parents + 1 + side])
-    return sides, renames

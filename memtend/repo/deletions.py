@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple, Protocol
 
+from memtend.repo.commits import walk
 from memtend.repo.git import Git
 
 _KEY = "deletions"
@@ -40,10 +41,8 @@ def deletions_before(git: Git, tips: tuple[str, ...], store: Store | None) -> De
 
 def _is_straight(git: Git, start: str, tip: str) -> bool:
     """Past a merge, which of two deletions was the last depends on both sides."""
-    lineages = [
-        each.split() for each in (git.answer("rev-list", "--parents", f"{start}..{tip}") or "").split("\n")
-    ]
-    return all(len(each) == 2 for each in lineages) and lineages[-1][1] == start
+    parents = [each.parents for each in walk(git, [tip, f"^{start}"], "--ignore-missing")]
+    return all(len(each) == 1 for each in parents) and parents[-1:] == [[start]]
 
 
 def _joined(older: Deletions, newer: Deletions) -> Deletions:
@@ -55,18 +54,13 @@ def _joined(older: Deletions, newer: Deletions) -> Deletions:
 
 
 def _read(git: Git, *revisions: str) -> Deletions:
-    options = ("--diff-filter=D", "--no-renames", "--diff-merges=first-parent", "--name-only", "-z")
     by_commits: dict[str, str] = {}
     by_merges: dict[str, str] = {}
     repeated = set()
-    commit, into, follows_header = "", by_commits, False
-    # A path cannot begin with a slash, so one marks each commit's header.
-    for record in git.records("log", *options, "--format=/%H %P", *revisions, "--"):
-        if record.startswith("/"):
-            commit, *parents = record[1:].split()
-            into, follows_header = by_merges if len(parents) > 1 else by_commits, True
-            continue
-        path, follows_header = record.removeprefix("\n") if follows_header else record, False
-        if into.setdefault(path, commit) != commit and into is by_commits:
-            repeated.add(path)
+    options = ("--diff-filter=D", "--no-renames", "--diff-merges=first-parent", "--name-only")
+    for commit in walk(git, revisions, *options):
+        into = by_merges if len(commit.parents) > 1 else by_commits
+        for path in filter(None, commit.diff.split("\0")):
+            if into.setdefault(path, commit.id) != commit.id and into is by_commits:
+                repeated.add(path)
     return Deletions(by_commits, by_merges, sorted(repeated))

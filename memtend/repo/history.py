@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from memtend.model.errors import UnreadableError
+from memtend.repo.commits import walk
 from memtend.repo.deletions import NO_DELETIONS, Deletions, Store, deletions_before
-from memtend.repo.git import Git, GitError, as_lines
+from memtend.repo.git import Git, GitError
 from memtend.repo.snapshot import Snapshot, ancestors
 from memtend.repo.trees import is_empty
 
@@ -81,10 +82,8 @@ class History:
         key = f"additions {' '.join(ends)} {path!a}"
         additions: int | None = self._store.kept(key) if self._store else None
         if additions is None:
-            options = ("-z", "-2", "--full-history", "--diff-filter=A", "--no-renames", "--no-patch")
-            additions = len(
-                self._git.records("log", *options, "--format=%H", *ends, "--", f":(literal){path}")
-            )
+            options = ("-2", "--full-history", "--diff-filter=A", "--no-renames", "--no-patch")
+            additions = len(list(walk(self._git, ends, *options, paths=[path])))
             if self._store:
                 self._store.keep(key, additions)
         return additions > 1
@@ -159,9 +158,11 @@ class History:
         if self._git is None:
             return []
         revisions = [*self._snapshot.tips, *(f"^{commit}" for commit in since)]
-        options = ("--reverse", "--topo-order", "--full-history", "--no-textconv", "--format=%H")
-        literal = [f":(literal){path}" for path in paths]
-        return (self._git.answer("log", *options, f"-S{text}", *revisions, "--", *literal) or "").split()
+        options = ("--reverse", "--topo-order", "--full-history", f"-S{text}")
+        try:
+            return [each.id for each in walk(self._git, revisions, *options, paths=paths)]
+        except GitError:
+            return []
 
     def merged_by_union(self, paths: Sequence[str]) -> list[str]:
         if self._git is None or not paths:
@@ -174,27 +175,19 @@ class History:
         """Return the lines that the last commits to some files took out, each with how many commits ago."""
         if self._git is None or not paths:
             return {}
-        options = (
-            "--no-merges",
-            "--full-history",
-            "--no-renames",
-            "--no-textconv",
-            "--no-ext-diff",
-            "--no-color",
-        )
-        literal = (f":(literal){path}" for path in paths if "\n" not in path)
-        request = as_lines([*self._snapshot.tips, "--", *literal])
+        options = ("--no-merges", "--full-history", "--no-renames", "-U0", f"-{commits}")
         try:
-            log = self._git.output(
-                "log", *options, "-U0", f"-{commits}", "--format=%x00", "--stdin", stdin=request
-            )
+            patches = [
+                each.diff.replace("\r\n", "\n")
+                for each in walk(self._git, self._snapshot.tips, *options, paths=paths)
+            ]
         except GitError:
             if not self._git.is_filtered():
                 raise
             self.lacks_versions = True
             return {}
         removed: dict[str, int] = {}
-        for age, patch in reversed(list(enumerate(log.replace("\r\n", "\n").split("\0")))):
+        for age, patch in reversed(list(enumerate(patches, 1))):
             taken, given = (set(re.findall(rf"^[{sign}](.*\S.*)", patch, re.MULTILINE)) for sign in "-+")
             removed.update(dict.fromkeys(taken - given, age))
         return removed

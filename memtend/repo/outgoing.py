@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from memtend.repo.git import Git, as_lines
+from memtend.repo.commits import FILES, reachable, walk
+from memtend.repo.git import Git
 from memtend.repo.snapshot import Node, Snapshot
-from memtend.repo.trees import node_of
+from memtend.repo.trees import node_of, stored_files
 
 _MAX_FORKS = 50
 
@@ -19,18 +20,18 @@ class Message(NamedTuple):
 
 def commits_lacking(git: Git, tips: Iterable[str], had: Iterable[str]) -> list[str]:
     """Return them oldest first. Of what the remote has, this clone may know only part."""
-    return _walk(git, tips, had, "--reverse", "--topo-order")
+    return reachable(git, tips, had, "--reverse", "--topo-order")
 
 
 def fork_points(git: Git, tip: str, had: Iterable[str]) -> list[str]:
-    """Return the newest of the footholds."""
+    """Return the newest of the commits at which a tip's history leaves what the remote has."""
     edge = footholds(git, tip, had)
     return git.output("merge-base", "--independent", *edge).split() if len(edge) > 1 else edge
 
 
 def first_adding(git: Git, tip: str, path: str) -> list[str]:
     """Return the commit that first had a file, if one did."""
-    return git.output("log", "--diff-filter=A", "--no-renames", "--format=%H", tip, "--", path).split()[-1:]
+    return [each.id for each in walk(git, [tip], "--diff-filter=A", "--no-renames", paths=[path])][-1:]
 
 
 def past_adoption(git: Git, tip: str, base: str, config: str) -> str:
@@ -42,29 +43,19 @@ def past_adoption(git: Git, tip: str, base: str, config: str) -> str:
 
 
 def footholds(git: Git, tip: str, had: Iterable[str]) -> list[str]:
-    """Return where a tip's history leaves what the remote has: the tip itself, if the remote has it."""
-    walked = _walk(git, [tip], had, "--boundary")
+    """Return every commit at which a tip's history leaves what the remote has: the tip, if it has that."""
+    walked = reachable(git, [tip], had, "--boundary")
     return [line[1:] for line in walked if line.startswith("-")][:_MAX_FORKS] if walked else [tip]
 
 
 def new_files(git: Git, commits: Sequence[str]) -> Iterator[Snapshot]:
     """Yield, for each commit, only the files that neither its parents nor an earlier one had."""
-    options = ("--stdin", "-r", "-c", "--root", "--raw", "-z", "--no-renames", "--no-abbrev")
-    records = iter(git.records("diff-tree", *options, stdin=as_lines(commits)))
-    by_commit: dict[str, dict[str, Node]] = {}
-    seen = set()
-    for record in records:
-        if not record.startswith(":"):
-            nodes = by_commit.setdefault(record, {})
-            continue
-        path, fields = next(records), record.lstrip(":").split()
-        parents = len(record) - len(record.lstrip(":"))
-        mode, object_id = fields[parents], fields[2 * parents + 1]
-        if int(mode) and (path, object_id) not in seen:
-            seen.add((path, object_id))
-            nodes[path] = node_of(mode, object_id)
-    for commit, nodes in by_commit.items():
-        yield Snapshot("commit", nodes, lambda _, node: git.blob(node.object_id), (commit,))
+    seen: set[tuple[str, Node | None]] = set()
+    for commit in walk(git, commits, *FILES, "--no-walk=unsorted", "-c", "--no-renames"):
+        files = {each.path: each.nodes[-1] for each in commit.changed_files()}
+        if unseen := {path: node for path, node in files.items() if node and (path, node) not in seen}:
+            seen.update(unseen.items())
+            yield stored_files(git, unseen, (commit.id,))
 
 
 def messages(git: Git, commits: Sequence[str], pushed_objects: Iterable[str]) -> Iterator[Message]:
@@ -86,12 +77,7 @@ def loose_files(git: Git, object_id: str) -> Snapshot:
     else:
         listing = (record.split(maxsplit=3) for record in git.records("ls-tree", "-r", "-z", peeled))
         nodes = {path: node_of(mode, blob) for mode, _, blob, path in listing}
-    return Snapshot("commit", nodes, lambda _, node: git.blob(node.object_id))
-
-
-def _walk(git: Git, tips: Iterable[str], had: Iterable[str], *options: str) -> list[str]:
-    revisions = [*tips, *(f"^{commit}" for commit in had)]
-    return git.output("rev-list", *options, "--ignore-missing", "--stdin", stdin=as_lines(revisions)).split()
+    return stored_files(git, nodes)
 
 
 def _body(stored: bytes) -> str:

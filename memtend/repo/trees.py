@@ -163,3 +163,9 @@ def _not_regular(listing: Iterable[tuple[str, str]]) -> frozenset[str]:
 
 def node_of(mode: str, object_id: str) -> Node:
     return Node("symlink" if mode == "120000" else "submodule" if mode == "160000" else "file", object_id)
+
+
+def stored_files(git: Git, nodes: Mapping[str, Node | None], tips: tuple[str, ...] = ()) -> Snapshot:
+    """Return some of a commit's files as a snapshot of their own."""
+    present = {path: node for path, node in nodes.items() if node}
+    return Snapshot("commit", present, lambda _, node: git.blob(node.object_id), tips)

@@ -9,7 +9,7 @@ from memtend.memory.budgets import Usage, budgeted_files, file_usage, startup_us
 from memtend.memory.loadings import agents_of, loading_for
 from memtend.memory.version import Version
 from memtend.model.errors import UnreadableError
-from memtend.model.report import GROWTH_DAYS, Gauge, Sample
+from memtend.model.report_parts import GROWTH_DAYS, Gauge, Sample
 from memtend.notes.file_kinds import format_of, is_archived
 from memtend.notes.sizes import measure
 from memtend.reading.scan import readable

@@ -11,7 +11,7 @@ from memtend.memory.tracing import trace
 from memtend.memory.version import Version
 from memtend.model.errors import UsageError
 from memtend.model.finding import Skipped
-from memtend.model.report import Listed
+from memtend.model.report_parts import Listed
 from memtend.model.story import Event, Stories, Story
 from memtend.model.wording import did_you_mean, quoted
 from memtend.notes.dates import read_date

@@ -12,7 +12,7 @@ from memtend.output.issue import issue_body
 from memtend.output.markdown import line_links
 from memtend.repo.git import Git
 from memtend.repo.github_job import Job
-from memtend.repo.standing import branch_of
+from memtend.repo.sync_state import branch_of
 from memtend.reports.issue import MARKER, IssueOutcome, keep_issue
 from memtend.reports.report import in_rule_order
 from memtend.reports.since_checkup import judge_since_checkup

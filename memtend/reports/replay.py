@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from memtend.engine.check import Check
 from memtend.engine.checker import Checker
+from memtend.engine.unread import ALL_RULES
 from memtend.leaks.credentials import without_credentials
 from memtend.memory.version import Version
 from memtend.model.errors import UsageError
 from memtend.model.finding import Finding, Skipped
+from memtend.repo.commits import walk
 
 
 class Replayed(NamedTuple):
@@ -43,16 +45,16 @@ def replay(checker: Checker, today: Version, last: int, *, strict: bool) -> Iter
     """
     workspace, git = checker.workspace, checker.workspace.required_git()
     narrow = checker.keeping(lambda rule: rule.judges not in ("config", "remote")) or checker
-    options = (f"--max-count={last}", "--topo-order", "--reverse", "-z", "--format=%H %P%x1f%at%x1f%s")
-    for record in workspace.progress(git.records("log", *options, "HEAD", "--"), "commits"):
-        lineage, timestamp, subject = record.split("\x1f", 2)
-        commit, *parents = lineage.split()
-        if workspace.shallow and not parents:
+    commits = list(walk(git, ["HEAD"], f"--max-count={last}", "--topo-order", "--reverse"))
+    for commit in workspace.progress(commits, "commits"):
+        if workspace.shallow and not commit.parents:
             continue
-        result = narrow.judge(Check(today.at_commit(commit), tuple(map(workspace.commit, parents))))
+        result = narrow.judge(Check(today.at_commit(commit.id), tuple(map(workspace.commit, commit.parents))))
         severities = ("error", "warning") if strict else ("error",)
         blocking = tuple(each for each in result.findings if each.new and each.severity in severities)
-        day = today.config.day_at(int(timestamp))
-        skipped = tuple(each for each in result.skipped if each.rule == "all")
-        yield Replayed(commit, day, without_credentials(subject), blocking, skipped)
-        workspace.forget_commits(but=commit)
+        day, skipped = (
+            today.config.day_at(commit.authored),
+            tuple(each for each in result.skipped if each.rule == ALL_RULES),
+        )
+        yield Replayed(commit.id, day, without_credentials(commit.subject), blocking, skipped)
+        workspace.forget_commits(but=commit.id)

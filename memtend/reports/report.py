@@ -10,8 +10,8 @@ from memtend.engine.unread import ALL_RULES
 from memtend.leaks.credentials import without_credentials
 from memtend.memory.version import Version
 from memtend.model.finding import Finding, Unset
-from memtend.model.report import Checkup, Report, Standing, Suppression
-from memtend.repo.standing import standing_of
+from memtend.model.report_parts import Checkup, Report, Suppression, SyncState
+from memtend.repo.sync_state import sync_state_of
 from memtend.reports.growth import gauges
 from memtend.reports.since_checkup import judge_since_checkup
 from memtend.reports.tallies import feedback_by_month, listed_entries
@@ -23,7 +23,7 @@ def short_report(checker: Checker, check: Check) -> Report:
     # A rule that the repo has no use for is no news at every start.
     skipped = tuple(each for each in result.skipped if each.rule != ALL_RULES and not isinstance(each, Unset))
     return Report(
-        today_of(check), standing_here(check.version), in_rule_order(checker, result.findings), skipped
+        today_of(check), sync_state_here(check.version), in_rule_order(checker, result.findings), skipped
     )
 
 
@@ -45,7 +45,7 @@ def full_report(checker: Checker, check: Check) -> Report:
         listed_entries(version),
     )
     due = in_rule_order(checker, (each for each in found if each.is_due))
-    return Report(today_of(check), standing_here(version), due, result.skipped, checkup)
+    return Report(today_of(check), sync_state_here(version), due, result.skipped, checkup)
 
 
 def in_rule_order(checker: Checker, findings: Iterable[Finding]) -> tuple[Finding, ...]:
@@ -53,11 +53,11 @@ def in_rule_order(checker: Checker, findings: Iterable[Finding]) -> tuple[Findin
     return tuple(sorted(findings, key=lambda finding: order.get(finding.rule, len(order))))
 
 
-def standing_here(version: Version) -> Standing | None:
+def sync_state_here(version: Version) -> SyncState | None:
     if version.workspace.git is None:
         return None
-    standing = standing_of(version.workspace.git)
-    return standing._replace(unsaved=tuple(filter(version.config.includes, standing.unsaved)))
+    sync = sync_state_of(version.workspace.git)
+    return sync._replace(unsaved=tuple(filter(version.config.includes, sync.unsaved)))
 
 
 def _suppressions(version: Version, rules_by_fingerprint: dict[str, str]) -> Iterator[Suppression]:

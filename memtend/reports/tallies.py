@@ -7,7 +7,7 @@ from datetime import date
 from memtend.checks._upkeep import corrections
 from memtend.memory.log import LogEntry, log_of
 from memtend.memory.version import Version
-from memtend.model.report import FeedbackMonth, Listed
+from memtend.model.report_parts import FeedbackMonth, Listed
 from memtend.notes.file_kinds import is_plain_note
 from memtend.notes.status import categories_of, gist_of, text_of
 

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from datetime import date
 
-from memtend.model.report import NEARLY_FULL, FeedbackMonth, Gauge
-from memtend.output import report_words as words
+from memtend.model.report_parts import NEARLY_FULL, FeedbackMonth, Gauge
+from memtend.output import report_sentences as words
 from memtend.output.page.text import as_html, escaped
 
 _MONTHS_SHOWN = 12

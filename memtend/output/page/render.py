@@ -7,9 +7,9 @@ from pathlib import Path
 
 from memtend.leaks.credentials import without_credentials
 from memtend.model.finding import Finding
-from memtend.model.report import Checkup, Listed, Report, Sample
+from memtend.model.report_parts import Checkup, Listed, Report, Sample
 from memtend.model.wording import counted
-from memtend.output import report_words as words
+from memtend.output import report_sentences as words
 from memtend.output.page.charts import budget_bar, feedback_trend, line_chart
 from memtend.output.page.text import as_html, escaped
 
@@ -29,7 +29,7 @@ def report_page(name: str, report: Report, sizes: Sequence[Sample]) -> str:
     sections = "\n".join(
         f"<section><h2>{title}</h2>{body}</section>" for title, body in _sections(report, sizes)
     )
-    standing = " ".join(map(as_html, [words.headline(report), *words.standing_lines(report)]))
+    sync = " ".join(map(as_html, [words.headline(report), *words.sync_lines(report)]))
     return f"""\
 <!doctype html>
 <html lang="en">
@@ -42,7 +42,7 @@ def report_page(name: str, report: Report, sizes: Sequence[Sample]) -> str:
 <style>{style}</style>
 </head>
 <body>
-<header><h1>{escaped(name)}</h1><p>{standing}</p></header>
+<header><h1>{escaped(name)}</h1><p>{sync}</p></header>
 <main>
 {sections}
 </main>

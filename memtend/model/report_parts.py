@@ -11,7 +11,7 @@ NEARLY_FULL = 0.8
 GROWTH_DAYS = 30
 
 
-class Standing(NamedTuple):
+class SyncState(NamedTuple):
     branch: str | None
     """None on a detached HEAD."""
     unsaved: tuple[str, ...]
@@ -96,7 +96,7 @@ class Checkup(NamedTuple):
 
 class Report(NamedTuple):
     day: date
-    standing: Standing | None
+    sync: SyncState | None
     """None in a plain folder."""
     due: tuple[Finding, ...]
     skipped: tuple[Skipped, ...]

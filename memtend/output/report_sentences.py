@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from memtend.model.report import NEARLY_FULL, Checkup, Gauge, Report, Standing, Suppression
+from memtend.model.report_parts import NEARLY_FULL, Checkup, Gauge, Report, Suppression, SyncState
 from memtend.model.wording import counted, excerpt, listed, quoted
 
 NOTHING_DUE = "No care is due."
@@ -13,29 +13,29 @@ _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday",
 
 
 def headline(report: Report) -> str:
-    today, standing = f"Today is {report.day}, a {_WEEKDAYS[report.day.weekday()]}.", report.standing
-    if standing is None:
+    today, sync = f"Today is {report.day}, a {_WEEKDAYS[report.day.weekday()]}.", report.sync
+    if sync is None:
         return f"{today} This folder is not in git."
-    return f"{today} {f'Branch {quoted(standing.branch)}' if standing.branch else 'HEAD is on no branch'}."
+    return f"{today} {f'Branch {quoted(sync.branch)}' if sync.branch else 'HEAD is on no branch'}."
 
 
-def unfinished_work(standing: Standing) -> Iterator[str]:
-    if standing.unsaved:
-        yield f"Unsaved: {listed(standing.unsaved, limit=3)}. Commit and push when the work is done."
-    if not standing.has_remote:
+def unfinished_work(sync: SyncState) -> Iterator[str]:
+    if sync.unsaved:
+        yield f"Unsaved: {listed(sync.unsaved, limit=3)}. Commit and push when the work is done."
+    if not sync.has_remote:
         yield "There is no remote, so this memory is on this machine only."
-    elif standing.unpushed:
-        push = "git push" if standing.has_upstream else "git push -u origin HEAD"
-        start = "Run" if standing.branch else "Make a branch with `git switch -c NAME`, and run"
-        yield f"Unpushed: {counted(standing.unpushed, 'commit')}. {start} `{push}`."
-    if standing.behind:
-        yield f"Behind the remote by {counted(standing.behind, 'commit')}. Run `git pull` before you write."
+    elif sync.unpushed:
+        push = "git push" if sync.has_upstream else "git push -u origin HEAD"
+        start = "Run" if sync.branch else "Make a branch with `git switch -c NAME`, and run"
+        yield f"Unpushed: {counted(sync.unpushed, 'commit')}. {start} `{push}`."
+    if sync.behind:
+        yield f"Behind the remote by {counted(sync.behind, 'commit')}. Run `git pull` before you write."
 
 
-def standing_lines(report: Report) -> list[str]:
-    if report.standing is None:
+def sync_lines(report: Report) -> list[str]:
+    if report.sync is None:
         return []
-    return list(unfinished_work(report.standing)) or ["Everything is saved and pushed."]
+    return list(unfinished_work(report.sync)) or ["Everything is saved and pushed."]
 
 
 def checkup_sections(checkup: Checkup) -> Iterator[tuple[str, list[str]]]:

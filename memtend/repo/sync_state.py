@@ -1,0 +1,26 @@
+"""Where a clone stands: its branch, and the work that has not reached a commit or a remote."""
+
+from memtend.model.report_parts import SyncState
+from memtend.repo.commits import reachable
+from memtend.repo.git import Git
+
+
+def sync_state_of(git: Git) -> SyncState:
+    changes = git.records("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
+    upstream = git.commit_id("@{upstream}") if git.commit_id("HEAD") else None
+    return SyncState(
+        branch_of(git),
+        tuple(dict.fromkeys(record[3:] for record in changes)),
+        len(
+            reachable(
+                git, ["HEAD"], git.output("for-each-ref", "--format=%(objectname)", "refs/remotes/").split()
+            )
+        ),
+        len(reachable(git, [upstream], ["HEAD"])) if upstream else 0,
+        bool(git.output("remote").strip()),
+        upstream is not None,
+    )
+
+
+def branch_of(git: Git) -> str | None:
+    return git.output("branch", "--show-current").strip() or None
