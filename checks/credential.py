@@ -2,10 +2,13 @@
 
 Memory is read by every agent, sent to their vendors and kept by git for good.
 
-Every included text file is searched, whatever its type: for providers' tokens by their formats, for card
-numbers by their issuer and check digit, and for passwords as people state them in English, Korean, Japanese
-or Chinese. The value is never printed or cached. A credential blocks even if the base has it. One that is a
-published sample can be listed under `allow`, by the fingerprint that the finding shows.
+Every included text file is searched: for providers' tokens by their formats, for card numbers by their issuer
+and check digit, and for passwords as people state them in English, Korean, Japanese or Chinese. In code and
+other data, a password or a card counts only where a label plainly says so. In vendored files, only providers'
+tokens and private keys count.
+
+The value is never printed or cached. A credential blocks even if the base has it. One that is a published
+sample can be listed under `allow`, by the fingerprint that the finding shows.
 
 Bad, with the real value in place of the dots:
 
@@ -21,13 +24,25 @@ from collections.abc import Iterator
 from memtend.engine.check import Check
 from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
+from memtend.leaks.hits import Kind
+from memtend.leaks.passwords import PASSWORD_IN_A_URL
+from memtend.leaks.tokens import LABELLED_TOKEN
+from memtend.memory.roles import EVERY_ROLE
 from memtend.model.finding import Skipped
+from memtend.model.regex import regex
 
 _REMEDIES = {
     "token": "Revoke it, then replace it with `[redacted]` or the name of the place that keeps it.",
     "password": "Revoke it by changing the password, then replace it with `[redacted]`.",
     "card": "Replace it with `[redacted]`. If it has left this machine, have the issuer revoke the card.",
 }
+_SURE_SIGNS = {
+    "password": regex(
+        r"(?i)pass(?:word|wd|phrase)|(?:_|\b(?=(?-i:P)))p(?:ass|wd?|in)\b|sshpass|mysql|curl|비밀번호|암호|パスワード|密[码碼]"
+    ),
+    "card": regex(r"(?i)card|visa|amex|카드|カード|卡"),
+}
+"""One of these has to stand before the value in a file of data, or in its header line."""
 
 
 def find(check: Check) -> Iterator[Problem | Skipped]:
@@ -35,11 +50,25 @@ def find(check: Check) -> Iterator[Problem | Skipped]:
 
 
 def _in_file(file: File) -> Iterator[Problem]:
-    for kind, name, line, column, _, _, identity in file.scan.credentials:
+    for kind, name, line, column, start, _, identity in file.scan.credentials:
+        if not _counts(file, kind, name, start):
+            continue
         message = f"{name} is written here (fingerprint {identity})"
         yield Problem(
             file.path, line, column, message, _REMEDIES[kind], identity, cause=identity, fingerprint=identity
         )
 
 
-RULE = Rule("credential", "error", __doc__, find, blocks_when_old=True, finds_leaks=True)
+def _counts(file: File, kind: Kind, name: str, start: int) -> bool:
+    """Outside prose, a short label or a row of numbers is more often something else."""
+    if file.role == "vendored":
+        return kind == "token" and name != LABELLED_TOKEN
+    if file.role != "data" or kind == "token" or name == PASSWORD_IN_A_URL:
+        return True
+    text = file.text
+    return bool(
+        _SURE_SIGNS[kind].search(f"{text.lines[0][:500]} {text.content[max(start - 200, 0) : start]}")
+    )
+
+
+RULE = Rule("credential", "error", __doc__, find, blocks_when_old=True, finds_leaks=True, roles=EVERY_ROLE)

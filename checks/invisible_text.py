@@ -20,6 +20,7 @@ from collections.abc import Iterator
 from memtend.engine.check import Check
 from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
+from memtend.memory.roles import PROSE
 from memtend.model.finding import Skipped
 from memtend.model.wording import counted
 
@@ -35,4 +36,4 @@ def _in_file(file: File) -> Iterator[Problem]:
         yield Problem(file.path, line, column, message, remedy, what, subject, severity, what)
 
 
-RULE = Rule("invisible-text", "error", __doc__, find)
+RULE = Rule("invisible-text", "error", __doc__, find, roles=PROSE)

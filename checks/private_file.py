@@ -25,6 +25,7 @@ from memtend.engine.check import Check
 from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
 from memtend.leaks.private_files import private_kind
+from memtend.memory.roles import OWN_FILES
 from memtend.model.finding import Skipped
 from memtend.notes.text import digest
 
@@ -49,4 +50,13 @@ def _in_file(file: File) -> Iterator[Problem]:
         yield Problem(path, 0, 0, message, remedy, kind.what, cause=cause, fingerprint=fingerprint)
 
 
-RULE = Rule("private-file", "error", __doc__, find, judges="layout", blocks_when_old=True, finds_leaks=True)
+RULE = Rule(
+    "private-file",
+    "error",
+    __doc__,
+    find,
+    judges="layout",
+    blocks_when_old=True,
+    finds_leaks=True,
+    roles=OWN_FILES,
+)

@@ -88,4 +88,4 @@ def _problem(message: str, remedy: str) -> Problem:
     return Problem(CONFIG_PATH, 0, 0, message, remedy, message, new=True)
 
 
-RULE = Rule("public-repo", "error", __doc__, find, judges="remote", blocks_when_old=True)
+RULE = Rule("public-repo", "error", __doc__, find, judges="remote", blocks_when_old=True, roles=())

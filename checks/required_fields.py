@@ -23,6 +23,7 @@ from memtend.checks._breaches import as_problem, without_entries
 from memtend.engine.check import Check
 from memtend.engine.file import File, NotJudged
 from memtend.engine.rule import Problem, Rule
+from memtend.memory.roles import MEMORY, OWN_FILES
 from memtend.model.finding import Skipped, Unset
 
 
@@ -36,7 +37,7 @@ def _in_file(file: File) -> Iterator[Problem | NotJudged]:
     collections = file.config.collections_of(file.path)
     if any(each.require for each in collections):
         yield from without_entries(file, RULE.id)
-    breaches = file.content.breaches if file.config.require or collections else []
+    breaches = file.content.breaches if collections or (file.config.require and file.role in MEMORY) else []
     told = {
         (each.line, each.field)
         for each in breaches
@@ -47,4 +48,4 @@ def _in_file(file: File) -> Iterator[Problem | NotJudged]:
             yield as_problem(file.path, breach)
 
 
-RULE = Rule("required-fields", "error", __doc__, find)
+RULE = Rule("required-fields", "error", __doc__, find, roles=OWN_FILES)

@@ -23,6 +23,7 @@ from memtend.engine.check import Check
 from memtend.engine.file import File, NotJudged
 from memtend.engine.rule import Problem, Rule
 from memtend.memory.collections import held_by
+from memtend.memory.roles import OWN_FILES
 from memtend.model.finding import Skipped, Unset
 
 
@@ -44,4 +45,4 @@ def _in_file(file: File) -> Iterator[Problem | NotJudged]:
         yield from (as_problem(file.path, each) for each in file.content.breaches if each.rule == RULE.id)
 
 
-RULE = Rule("schema", "error", __doc__, find)
+RULE = Rule("schema", "error", __doc__, find, roles=OWN_FILES)

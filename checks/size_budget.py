@@ -26,6 +26,7 @@ from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
 from memtend.memory.budgets import Usage, file_usage, startup_usage
 from memtend.memory.loadings import agents_of
+from memtend.memory.roles import EVERY_ROLE
 from memtend.model.finding import Skipped, Unset
 
 
@@ -85,4 +86,4 @@ def _grew(usage: Usage, earlier: Sequence[Usage], unit: str) -> bool:
     return all(getattr(usage.size, unit) > getattr(each.size, unit) for each in earlier)
 
 
-RULE = Rule("size-budget", "error", __doc__, find, judges="layout")
+RULE = Rule("size-budget", "error", __doc__, find, judges="layout", roles=EVERY_ROLE)

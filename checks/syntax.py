@@ -21,6 +21,7 @@ from collections.abc import Iterator
 from memtend.engine.check import Check
 from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
+from memtend.memory.roles import OWN_FILES
 from memtend.model.finding import Edit, Severity, Skipped
 from memtend.notes.file_kinds import format_of
 from memtend.reading.scan import NOTHING, Scan
@@ -64,4 +65,4 @@ def _misencoded(path: str, scan: Scan) -> Problem:
     return Problem(path, scan.misencoded_line, 1, message, remedy, "encoding", "", severity, message)
 
 
-RULE = Rule("syntax", "error", __doc__, find, reports_flaws=True)
+RULE = Rule("syntax", "error", __doc__, find, reports_flaws=True, roles=OWN_FILES)

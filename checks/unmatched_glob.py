@@ -50,4 +50,4 @@ def _is_new(check: Check, files: Globs) -> bool:
     return all(base.nodes.get(CONFIG_PATH) != node or any(files.among(base)) for base in check.bases)
 
 
-RULE = Rule("unmatched-glob", "note", __doc__, find, judges="config")
+RULE = Rule("unmatched-glob", "note", __doc__, find, judges="config", roles=())

@@ -21,6 +21,7 @@ from collections.abc import Iterator
 from memtend.engine.check import Check
 from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
+from memtend.memory.roles import PROSE
 from memtend.model.finding import Skipped
 from memtend.model.wording import did_you_mean, quoted
 from memtend.notes.directives import FORM, Directive
@@ -33,11 +34,12 @@ def find(check: Check) -> Iterator[Problem | Skipped]:
 def _in_file(file: File) -> Iterator[Problem]:
     for directive in file.content.directives if file.scan.addresses_memtend else ():
         is_used = (file.path, directive.line, directive.column) in file.check.run.used_directives
-        if not is_used and (fault := _fault(file.check, directive)):
+        if not is_used and (fault := _fault(file, directive)):
             yield Problem(file.path, directive.line, directive.column, *fault, key=fault[0])
 
 
-def _fault(check: Check, directive: Directive) -> tuple[str, str] | None:
+def _fault(file: File, directive: Directive) -> tuple[str, str] | None:
+    check = file.check
     if not directive.rule:
         return "this comment is not one that memtend knows", f"Write it as `{FORM}`."
     known = (*check.run.rules, *(each.id for each in check.config.patterns))
@@ -49,9 +51,9 @@ def _fault(check: Check, directive: Directive) -> tuple[str, str] | None:
             "this comment gives no reason, so it silences nothing",
             "Add ` -- ` and the reason after the rule.",
         )
-    if directive.rule in check.run.running:
+    if directive.rule in check.run.running and file.role in check.run.running[directive.rule].roles:
         return f"the next line has no `{directive.rule}` finding to silence", "Remove the comment."
     return None
 
 
-RULE = Rule("unused-suppression", "warning", __doc__, find, judges="layout", runs_last=True)
+RULE = Rule("unused-suppression", "warning", __doc__, find, judges="layout", runs_last=True, roles=PROSE)

@@ -16,8 +16,9 @@ from typing import TYPE_CHECKING
 from memtend.cache.reader import CachedReader
 from memtend.checks import RULES
 from memtend.engine.checker import Checker, rule_named
-from memtend.engine.request import Request
+from memtend.engine.request import Request, lies_in
 from memtend.engine.rule import Rule
+from memtend.memory.roles import FileRole
 from memtend.model.errors import MemtendError, RefusedError, UsageError
 from memtend.model.finding import Finding, Result
 from memtend.model.plan import Outcome
@@ -84,6 +85,14 @@ class Memory:
 
         with self.checker(select, require) as checker:
             return fix(checker, Request(_listed(paths), staged, None, base), dry_run=dry_run)
+
+    def files(self, paths: Names = (), *, staged: bool = False, rev: str | None = None) -> list[FileRole]:
+        """List the files that `check` judges, each with its role and the reason for that."""
+        with self.checker() as checker:
+            version, places = Request(_listed(paths), staged, rev).opened(checker)
+            return [
+                FileRole(path, *version.roles.of(path)) for path in version.files if lies_in(path, places)
+            ]
 
     def add(
         self, collection: str, fields: Mapping[str, object], *, file: str | None = None, dry_run: bool = False

@@ -26,6 +26,7 @@ from memtend.config.settings import FORGOTTEN_PATH
 from memtend.engine.check import Check
 from memtend.engine.rule import Problem, Rule
 from memtend.memory.collections import append_only_files
+from memtend.memory.roles import OWN_FILES
 from memtend.memory.version import Version
 from memtend.model.finding import Finding, Skipped, Unset
 from memtend.notes.text import digest
@@ -90,4 +91,4 @@ def _lack(check: Check, *, has_logs: bool) -> Skipped | None:
     return None
 
 
-RULE = Rule("append-only", "error", __doc__, find, judges="history", find_in_base=_in_base)
+RULE = Rule("append-only", "error", __doc__, find, judges="history", find_in_base=_in_base, roles=OWN_FILES)

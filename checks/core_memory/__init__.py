@@ -24,6 +24,7 @@ from collections.abc import Iterator
 
 from memtend.engine.check import Check
 from memtend.engine.rule import Problem, Rule
+from memtend.memory.roles import EVERY_ROLE
 from memtend.model.finding import Skipped, Splice, Unset
 from memtend.model.wording import quoted
 from memtend.notes.front_matter import read_front_matter
@@ -74,4 +75,4 @@ def find(check: Check) -> Iterator[Problem | Skipped]:
             )
 
 
-RULE = Rule("core-memory", "error", __doc__, find, judges="layout")
+RULE = Rule("core-memory", "error", __doc__, find, judges="layout", roles=EVERY_ROLE)

@@ -24,6 +24,7 @@ from memtend.checks.load_limit.shared_rules import LeftOut, left_out
 from memtend.engine.check import Check
 from memtend.engine.rule import Problem, Rule
 from memtend.memory.loadings import agents_of, loading_for, tree_of
+from memtend.memory.roles import OWN_FILES
 from memtend.model.finding import Skipped, Unset
 from memtend.model.wording import lines_named, quoted
 
@@ -100,4 +101,4 @@ def _unshared(found: LeftOut) -> Problem:
     return Problem(own or rules, 0, 1, message, remedy, f"{agent} unshared", severity="warning")
 
 
-RULE = Rule("load-limit", "error", __doc__, find, judges="layout", survives_rewording=True)
+RULE = Rule("load-limit", "error", __doc__, find, judges="layout", survives_rewording=True, roles=OWN_FILES)

@@ -3,9 +3,9 @@
 The quickest way past a check is to loosen it, and an agent in a hurry will find that way.
 
 It compares the config with the base's, and warns of each thing that is asked no longer: a budget or a limit,
-a rule's severity, a pattern, a collection's terms or its schema, a file that was checked, and each new
-exception. It needs no opting in, and the change that switches it off is still warned of. The owner may well
-have meant it.
+a rule's severity, a pattern, a collection's terms or its schema, a file that was checked, a file's role,
+and each new exception. So it does when `.gitattributes` newly marks memory as vendored. It needs no opting
+in, and the change that switches it off is still warned of. The owner may well have meant it.
 
 Bad, where the entry was `budgets: {CLAUDE.md: {tokens: 400}}`:
 
@@ -21,8 +21,10 @@ from collections.abc import Iterator
 from memtend.config.settings import CONFIG_PATH
 from memtend.engine.check import Check
 from memtend.engine.rule import Problem, Rule
+from memtend.memory.roles import EVERY_ROLE
 from memtend.model.errors import UsageError
 from memtend.model.finding import Skipped
+from memtend.model.wording import listed
 
 _REMEDY = "Unless the owner asked for this, undo it and mend what the check found."
 
@@ -32,7 +34,10 @@ def find(check: Check) -> Iterator[Problem | Skipped]:
     if not check.bases and check.version.snapshot.source == "commit":
         return
     versions = [each.snapshot for each in check.previous]
-    if not versions or versions[0].file_id(CONFIG_PATH) is None:
+    if check.config.severities.get(RULE.id) != "off":
+        yield from _hidden_by_attributes(check)
+    # A first config loosens nothing, unless it takes the memory that was there for something else.
+    if not versions or (versions[0].file_id(CONFIG_PATH) is None and not check.config.roles):
         return
     schemas = (path for each in check.config.collections if each.schema for path in each.schema.paths)
     sources = [CONFIG_PATH, *schemas]
@@ -44,6 +49,7 @@ def find(check: Check) -> Iterator[Problem | Skipped]:
 
     try:
         configs = [check.own_config(each) for each in check.previous if each.snapshot.file_id(CONFIG_PATH)]
+        configs = configs or [check.config._replace(roles={})]
     except UsageError:
         yield Skipped(RULE.id, "the earlier config is not valid, so there is nothing to compare with")
         return
@@ -59,4 +65,17 @@ def find(check: Check) -> Iterator[Problem | Skipped]:
             )
 
 
-RULE = Rule("loosened-config", "warning", __doc__, find, judges="config", watches_the_config=True)
+def _hidden_by_attributes(check: Check) -> Iterator[Problem]:
+    version, previous = check.version, check.previous
+    changed = (path for each in previous[:1] for path in version.snapshot.differences(each.snapshot))
+    for path in [path for path in changed if path.endswith(".gitattributes")][:1]:
+        from memtend.checks.loosened_config.comparing import demoted
+
+        if paths := demoted(version, previous, "vendored"):
+            deed = f"marks {listed(paths, limit=3)} as vendored"
+            yield Problem(path, 0, 1, f"this change {deed}", _REMEDY, deed, new=True)
+
+
+RULE = Rule(
+    "loosened-config", "warning", __doc__, find, judges="config", watches_the_config=True, roles=EVERY_ROLE
+)

@@ -1,7 +1,7 @@
 """Finds where one version of the config asks for less than another."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from memtend.agents.facts import AGENTS
@@ -9,6 +9,8 @@ from memtend.config.globs import Globs
 from memtend.config.settings import Collection, Config
 from memtend.engine.check import Check
 from memtend.memory.loadings import agents_of
+from memtend.memory.roles import EVERY_ROLE, Role
+from memtend.memory.version import Version
 from memtend.model.finding import SEVERITIES
 from memtend.model.wording import listed, quoted
 from memtend.notes.strict_yaml import KeyPath
@@ -26,6 +28,7 @@ def loosenings(check: Check, was: Config, usual_severities: Mapping[str, str]) -
         was, now, [*paths, *(each for budget in now.budgets for each in _samples(budget.files))]
     )
     yield from _files(was, now, paths)
+    yield from _roles(version, was)
     yield from _rules(was, now, usual_severities)
     yield from _exceptions(was, now)
     yield from _schemas(was, now)
@@ -84,6 +87,32 @@ def _files(was: Config, now: Config, paths: list[str]) -> Iterator[Loosening]:
     lost = (path for path in paths if was.includes(path) and not now.includes(path))
     if others := [path for path in lost if not newly_excluded.matches(path)]:
         yield ("include",), f"no longer checks {listed(others, limit=3)}"
+
+
+def _roles(version: Version, was: Config) -> Iterator[Loosening]:
+    now, before = version.config.roles, version.with_config(was._replace(catalog=version.config.catalog))
+    for role in EVERY_ROLE[1:] if now or was.roles else ():
+        known = was.roles[role].patterns if role in was.roles else ()
+        added = (
+            [each for each in now[role].patterns if each not in known and each[0] != "!"]
+            if role in now
+            else []
+        )
+        # A glob that matches nothing yet stands for the files that are to come.
+        unmatched = [each for each in added if not any(Globs([each]).among(version.snapshot))]
+        if paths := demoted(version, [before], role) + unmatched:
+            yield ("roles", role), f"gives {listed(paths, limit=3)} the role `{role}`"
+
+
+def demoted(version: Version, earlier: Sequence[Version], role: Role) -> list[str]:
+    """Return the files that now have a role, and are judged less than in each earlier version."""
+    rank = EVERY_ROLE.index
+    paths = (path for path in version.files if version.role(path) == role)
+    return [
+        path
+        for path in paths
+        if all(each.snapshot.is_file(path) and rank(each.role(path)) < rank(role) for each in earlier)
+    ]
 
 
 def _globs_of(config: Config) -> object:

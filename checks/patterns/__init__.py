@@ -23,6 +23,7 @@ from memtend.config.settings import CONFIG_PATH, Config, Pattern
 from memtend.engine.check import Check
 from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
+from memtend.memory.roles import EVERY_ROLE, PROSE
 from memtend.model.finding import Skipped, Unset
 from memtend.model.wording import excerpt, quoted
 from memtend.notes.file_kinds import format_of
@@ -37,7 +38,13 @@ def find(check: Check) -> Iterator[Skipped]:
 def owners_rules(config: Config) -> list[Rule]:
     severity = config.severities.get(RULE.id, "error")
     return [
-        Rule(each.id, "error" if severity == "off" else severity, each.message, partial(_find, each))
+        Rule(
+            each.id,
+            "error" if severity == "off" else severity,
+            each.message,
+            partial(_find, each),
+            roles=EVERY_ROLE if each.files else PROSE,
+        )
         for each in config.patterns
     ]
 
@@ -75,7 +82,7 @@ def _in_file(pattern: Pattern, file: File) -> Iterator[Problem]:
 def _applies(pattern: Pattern, file: File) -> bool:
     path = file.path
     if pattern.files is None:
-        is_meant = format_of(path) in ("markdown", "jsonl") and not path.startswith(".memtend/")
+        is_meant = format_of(path) in ("markdown", "jsonl")
     else:
         is_meant = pattern.files.matches(file.config.live_path(path)) and not path.endswith(
             (".gitkeep", CONFIG_PATH)
@@ -83,4 +90,4 @@ def _applies(pattern: Pattern, file: File) -> bool:
     return is_meant and file.scan.is_text
 
 
-RULE = Rule("patterns", "error", __doc__, find, spawns=owners_rules)
+RULE = Rule("patterns", "error", __doc__, find, spawns=owners_rules, roles=EVERY_ROLE)

@@ -49,7 +49,9 @@ def _check(parser: ArgumentParser) -> None:
     source.add_argument("--staged", action="store_true", help="check the index")
     source.add_argument("--rev", metavar="REV", help="check a commit")
     parser.add_argument("--base", metavar="REV", help="block only what this commit lacks")
-    parser.add_argument("--fix", action="store_true", help="make the edits that are sure, on the disk")
+    deed = parser.add_mutually_exclusive_group()
+    deed.add_argument("--fix", action="store_true", help="make the edits that are sure, on the disk")
+    deed.add_argument("--show-files", action="store_true", help="only list each file, with its role and why")
     _add_dry_run(parser)
     _add_checking(parser, "github", "sarif")
 

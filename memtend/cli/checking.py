@@ -7,8 +7,10 @@ from argparse import Namespace
 from memtend.api import Memory
 from memtend.cli.common import given, memory_for, report, say, told
 from memtend.hooks.git.pre_commit import check_commit
+from memtend.memory.roles import FileRole
 from memtend.model.errors import UsageError
 from memtend.model.finding import Unset
+from memtend.model.wording import listed
 
 
 def check(arguments: Namespace) -> int:
@@ -17,12 +19,26 @@ def check(arguments: Namespace) -> int:
         raise UsageError("`--fix` edits files on the disk, so it cannot be used with `--rev`.")
     if arguments.dry_run and not arguments.fix:
         raise UsageError("`--dry-run` goes with `--fix`. Without that, `check` writes nothing.")
+    if arguments.show_files:
+        return _show_files(memory.files(**given(arguments, "paths", "staged", "rev")), arguments.format)
     if not arguments.fix:
         return report(memory.check(rev=arguments.rev, **options), arguments)
     fixed = memory.fix(dry_run=arguments.dry_run, **options)
     # The account goes where it does not spoil JSON.
     (sys.stderr if arguments.format in ("json", "sarif") else sys.stdout).write(told(fixed, arguments))
     return report(fixed.result, arguments)
+
+
+def _show_files(files: list[FileRole], form: str) -> int:
+    from memtend.output.as_json import versioned
+
+    if form == "json":
+        sys.stdout.write(versioned(files=[each._asdict() for each in files]))
+    elif form == "text":
+        say(*(f"{role:<13}{path} ({reason})" for path, role, reason in files))
+    else:
+        raise UsageError("`--show-files` prints `text` or `json`.")
+    return 0
 
 
 def hook(arguments: Namespace) -> int:
@@ -49,4 +65,5 @@ def explain(arguments: Namespace) -> int:
             say(f"{rule.id:<19} {rule.severity:<8} {rule.summary}")
         else:
             say(f"{rule.id} ({rule.severity})", "", *rule.documentation.splitlines())
+            say(*["", f"It judges files whose role is {listed(rule.roles, 'or')}."] * bool(rule.roles))
     return 0

@@ -16,6 +16,7 @@ from memtend.engine.check import Check, Run
 from memtend.engine.rule import Problem, Rule
 from memtend.memory.collections import held_by
 from memtend.memory.read_ahead import read_files
+from memtend.memory.roles import EVERY_ROLE
 from memtend.memory.version import Version
 from memtend.model.finding import Result, Skipped
 from memtend.repo.snapshot import Snapshot
@@ -162,7 +163,7 @@ def _given_a_context(rule: Rule) -> Rule:
         )
         return rule.find(context)
 
-    return rule._replace(find=find)
+    return rule._replace(find=find, roles=EVERY_ROLE)
 
 
 @contextmanager

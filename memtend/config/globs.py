@@ -24,6 +24,10 @@ class Globs:
     def matches(self, path: str) -> bool:
         return bool(self.patterns and self._match(path if path.isascii() else nfc(path)))
 
+    def longest_match(self, path: str) -> int:
+        """Return the length of the longest glob that matches a path by itself."""
+        return max((len(each) for each in self.patterns if Globs([each]).matches(path)), default=0)
+
     def among(self, snapshot: Snapshot) -> Iterator[str]:
         """Yield the matching paths. A glob that starts with a folder is tried only in that folder."""
         patterns = [_for_git(each) for each in self.patterns if not each.startswith("!")]

@@ -139,6 +139,9 @@ class _ConfigFile:
             maintenance=Intervals(**values.get("maintenance", {})),
             patterns=tuple(self._patterns(rule_ids)),
             core_memory=self._core_memory(),
+            roles={
+                role: self._globs(("roles", role), each) for role, each in values.get("roles", {}).items()
+            },
             stated_globs=tuple(self._stated),
             lines=self._lines,
             identity=self._snapshot.file_id(CONFIG_PATH) or "",

@@ -164,6 +164,7 @@ class Config(NamedTuple):
     """The file's object id."""
     require: tuple[str, ...] = ()
     """The fields that `--require` asks of every note."""
+    roles: Mapping[str, Globs] = _NONE
 
     def line_of(self, key: KeyPath) -> int:
         return line_of(self.lines, key)

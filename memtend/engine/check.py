@@ -33,10 +33,9 @@ class Run:
     def files_for(self, check: "Check") -> Iterator[File]:
         """Yield a rule's files, but not those in which it is known to find nothing."""
         clean, rule = self._clean, check.rule
-        if clean is None or rule is None:
-            yield from (File(check, path, Dependencies()) for path in check.files)
-        else:
-            yield from (File(check, path, clean.dependencies) for path in clean.files_for(rule))
+        paths = filter(check.judges, clean.files_for(rule)) if clean and rule else check.files
+        dependencies = clean.dependencies if clean else Dependencies()
+        return (File(check, path, dependencies) for path in paths)
 
 
 class Check(NamedTuple):
@@ -61,7 +60,12 @@ class Check(NamedTuple):
     def files(self) -> list[str]:
         """The files that the rule is to judge."""
         version = self.version
-        return version.files if self.only is None else list(filter(version.has_file, sorted(self.only)))
+        paths = version.files if self.only is None else list(filter(version.has_file, sorted(self.only)))
+        return list(filter(self.judges, paths)) if self.rule else paths
+
+    def judges(self, path: str) -> bool:
+        """Tell whether a file has one of the rule's roles."""
+        return self.rule is None or self.version.role(path) in self.rule.roles
 
     @property
     def base_versions(self) -> tuple[Version, ...]:

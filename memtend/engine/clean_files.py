@@ -1,6 +1,6 @@
 """Remembers the files in which no rule found anything, so that the next check need not open them.
 
-A file stays clean until it, the config, or something that its verdict depends on has changed.
+A file stays clean until it, its role, the config, or something that its verdict depends on has changed.
 """
 
 import posixpath
@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from memtend.engine.file import Dependencies, name_key
 from memtend.engine.rule import Rule
+from memtend.memory.roles import can_change_roles
 from memtend.memory.version import Version
 from memtend.notes.paths import is_note
 from memtend.notes.text import digest
@@ -81,6 +82,11 @@ class CleanFiles:
         were = {path: _object_id(self._head, path) for path in snapshot.differences(self._head)}
         were |= committed | record.uncommitted
         changed = {path: was for path, was in were.items() if was != _object_id(snapshot, path)}
+        if any(
+            can_change_roles(path, is_edit=was is not None and path in snapshot.nodes)
+            for path, was in changed.items()
+        ):
+            return None
 
         causes = {*changed, *(folder for path in changed for folder in ancestors(path))}
         notes = (path for path in changed if is_note(path) and version.has_file(path))

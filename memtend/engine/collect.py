@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from memtend.config.settings import CONFIG_PATH
 from memtend.engine.check import Check
 from memtend.engine.rule import Problem, Rule
 from memtend.model.finding import Skipped
@@ -17,9 +18,12 @@ class Collected(NamedTuple):
 def collect(check: Check, rules: Sequence[Rule]) -> Collected:
     collected = Collected({rule: [] for rule in rules}, [], [])
     for rule in sorted(rules, key=lambda each: each.runs_last):
-        for outcome in rule.find(check._replace(rule=rule)):
+        own = check._replace(rule=rule)
+        for outcome in rule.find(own):
             if isinstance(outcome, Skipped):
                 collected.skipped.append(outcome)
+            elif not (outcome.path == CONFIG_PATH or own.judges(outcome.path)):
+                continue
             elif _use_directive(check, rule, outcome):
                 collected.silenced.append(outcome)
             else:

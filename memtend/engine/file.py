@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from memtend.memory.references.resolve import LINKS, Resolver, tail, wiki_key
+from memtend.memory.roles import Role
 from memtend.notes.mentions import is_import_shaped
 from memtend.notes.references import Reference
 from memtend.notes.text import Text
@@ -56,6 +57,10 @@ class File:
     def __init__(self, check: "Check", path: str, dependencies: Dependencies) -> None:
         self._check, self._version, self.dependencies = check, check.version, dependencies
         self.path, self.config = path, check.version.config
+
+    @property
+    def role(self) -> Role:
+        return self._version.role(self.path)
 
     @property
     def scan(self) -> Scan:

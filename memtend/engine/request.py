@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from memtend.engine.checker import Checker
+from memtend.memory.version import Version
 from memtend.model.errors import UsageError
 from memtend.model.finding import Result
 from memtend.model.wording import did_you_mean, quoted
@@ -18,14 +19,14 @@ class Request(NamedTuple):
     rev: str | None = None
     base: str | None = None
 
-    def snapshot(self, workspace: Workspace) -> Snapshot:
+    def _snapshot(self, workspace: Workspace) -> Snapshot:
         if self.rev is not None and self.staged:
             raise UsageError("check either the index or a commit, not both.")
         if self.rev is not None:
             return workspace.commit(self.rev)
         return workspace.index() if self.staged else workspace.worktree()
 
-    def paths_in(self, workspace: Workspace, snapshot: Snapshot) -> list[str]:
+    def _paths_in(self, workspace: Workspace, snapshot: Snapshot) -> list[str]:
         """Return the paths from the root. One that was deleted is fine, but not one that never was."""
         paths = [workspace.relative(path) for path in self.paths]
         known = {nfc(path) for path in (*snapshot.nodes, *snapshot.folders)} if paths else set()
@@ -36,10 +37,17 @@ class Request(NamedTuple):
                 raise UsageError(f"{quoted(path)} is not among the files to check.{hint}")
         return paths
 
+    def opened(self, checker: Checker) -> tuple[Version, list[str]]:
+        snapshot = self._snapshot(checker.workspace)
+        return checker.version(snapshot), self._paths_in(checker.workspace, snapshot)
+
     def judged(self, checker: Checker) -> tuple[Snapshot, Result]:
         workspace = checker.workspace
-        snapshot, bases = self.snapshot(workspace), [] if self.base is None else [workspace.commit(self.base)]
-        paths = self.paths_in(workspace, snapshot)
+        snapshot, bases = (
+            self._snapshot(workspace),
+            [] if self.base is None else [workspace.commit(self.base)],
+        )
+        paths = self._paths_in(workspace, snapshot)
         return snapshot, narrowed(checker.check(snapshot, bases), paths)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from memtend.config.settings import Config
+from memtend.memory.roles import MEMORY, Role
 from memtend.model.finding import Edit, Severity, Skipped, Splice
 
 if TYPE_CHECKING:
@@ -68,6 +69,8 @@ class Rule(NamedTuple):
     """It says where a file does not parse. A run without such a rule lists those files as skipped."""
     runs_last: bool = False
     """It looks at what the other rules found."""
+    roles: tuple[Role, ...] = MEMORY
+    """The roles of the files that it judges."""
     find_in_base: Find | None = None
     """Finds what a base had already, where that is not simply what `find` finds there."""
     find_at_start: Find | None = None

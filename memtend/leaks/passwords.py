@@ -10,6 +10,8 @@ from memtend.leaks.password_lists import password_slots
 from memtend.leaks.password_values import Likeness, can_log_in, is_made_up, likeness
 from memtend.model.regex import regex
 
+PASSWORD_IN_A_URL = "a password in a URL"
+
 _Span = tuple[int, int]
 
 _VALUE = regex(
@@ -47,7 +49,7 @@ def find_passwords(text: str) -> Iterator[Hit]:
         yield Hit(start, end, "password", "a password")
     for match in _URL_PASSWORD.finditer(text) if "://" in words else ():
         if can_log_in(match["value"]):
-            yield Hit(*match.span("value"), "password", "a password in a URL")
+            yield Hit(*match.span("value"), "password", PASSWORD_IN_A_URL)
 
 
 def _without_samples_in_code(text: str, spans: list[_Span]) -> list[_Span]:

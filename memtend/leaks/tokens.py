@@ -10,6 +10,8 @@ from memtend.leaks.hits import Hit, ascii_lower, looks_random, occurrences, voca
 from memtend.leaks.token_formats import TOKEN_FORMATS
 from memtend.model.regex import regex
 
+LABELLED_TOKEN = "an API key or token"
+
 _SAMPLE = regex(
     r"([A-Za-z*])\1{7}|(\d)\2{11}|EXAMPLE|[Ee]xample|REDACTED|[Rr]edacted|[Pp]laceholder|your[-_]\w{3}|YOUR[-_]\w{3}"
     r"|123456789|abcdefgh|ABCDEFGH|[Aa][Bb]c[Dd][Ee]f[Gg][Hh]|abc123\w?def|[a-z]{4,}(?:[-_][a-z]{3,}){3}"
@@ -63,7 +65,7 @@ def find_tokens(text: str) -> Iterator[Hit]:
         ):
             key = value[0]
             if looks_random(key) and re.search(r"\d", key) and _is_real(key) and not _PUBLIC_VALUE.match(key):
-                yield Hit(*value.span(), "token", "an API key or token")
+                yield Hit(*value.span(), "token", LABELLED_TOKEN)
 
 
 @cache

@@ -59,7 +59,8 @@ def _read_apart(version: Version, tasks: Sequence[_Task]) -> dict[str, Any]:
 
 def _read_file(path: str, version: Version) -> None:
     version.scan(path)
-    version.content(path)
+    if version.role(path) != "vendored":
+        version.content(path)
 
 
 def _read_piece(path: str, key: str, piece: bytes, version: Version) -> None:

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from memtend.cache.reader import CachedReader
 from memtend.config.settings import Config
+from memtend.memory.roles import Role, Roles
 from memtend.model.errors import UnreadableError
 from memtend.notes.dates import find_date
 from memtend.notes.file_kinds import format_of, is_plain_note, rotated_from
@@ -35,6 +36,7 @@ class Version:
         """Like `at`, but it gives the same object each time, with all that it has read."""
         self._renames_since = cache(lambda earlier: self.history.renames_since(earlier.snapshot))
         self._shared: dict[object, Any] = {}
+        self._roles: dict[str, Role] = {}
         self._contents: dict[str, Content] = {}
 
     def at(self, snapshot: Snapshot) -> "Version":
@@ -57,6 +59,15 @@ class Version:
         if config.include is None and not (config.exclude.patterns or snapshot.links_and_submodules):
             return list(snapshot.nodes)
         return list(filter(self.has_file, snapshot.nodes))
+
+    def role(self, path: str) -> Role:
+        if path not in self._roles:
+            self._roles[path] = self.roles.of(path)[0]
+        return self._roles[path]
+
+    @cached_property
+    def roles(self) -> Roles:
+        return Roles(self.snapshot, self.config)
 
     def has_file(self, path: str) -> bool:
         return self.snapshot.is_file(path) and self.config.includes(path)

@@ -1,0 +1,119 @@
+"""Gives each file its role. This is the one place that decides it, and `docs/roles.md` has the table."""
+
+import posixpath
+from functools import cache
+from typing import Literal, NamedTuple
+
+from memtend.config.settings import Config
+from memtend.leaks.private_files import private_kind
+from memtend.memory.vendored import MARKERS, READ_FILES, Vendored
+from memtend.model.regex import regex
+from memtend.notes.file_kinds import INDEX_NAMES, format_of, is_entry_file
+from memtend.repo.snapshot import Snapshot, ancestors, join
+
+Role = Literal["memory", "state", "instructions", "vendored", "data"]
+
+MEMORY: tuple[Role, ...] = ("memory", "state")
+PROSE: tuple[Role, ...] = (*MEMORY, "instructions")
+OWN_FILES: tuple[Role, ...] = (*PROSE, "data")
+EVERY_ROLE: tuple[Role, ...] = (*OWN_FILES, "vendored")
+
+_PLAIN_TEXT = regex(r"(?i)\.(?:txt|text|rst|org|adoc)$|(?:^|/)\.(?:cursor|windsurf|cline)rules$")
+_MACHINE_FOLDER = regex(r"(?:^|/)(?:\.memtend|_*(?:fixtures|snapshots)_+|testdata|tests?/(?:.+/)?fixtures)/")
+_TEMPLATE = regex(
+    r"(?i)(?:^|/)[_.]?(?:\d+[-_ ])?(?:templates?|템플릿|テンプレート|模板)/"
+    r"|(?:^|[/_. -])(?:template|템플릿|テンプレート|模板)\.\w+$|(?:^|/)(?:_template|(?-i:TEMPLATE))[^/]*$"
+)
+_PROMPT = regex(
+    r"(?i)(?:^|/)(?:_?prompts?/|(?:system[-_])?prompt\.\w+$|\.github/(?:instructions|agents|chatmodes|issue_template)/"
+    r"|\.(?:claude|codex|gemini|cursor|agents?|opencode|windsurf|clinerules|kiro)/"
+    r"(?:commands?|agents?|skills|workflows|output-styles)/)|\.(?:prompt|instructions)\.md$"
+)
+_SIGNS = (".claude-plugin/plugin.json", "settings.json", "CLAUDE.md", "SKILL.md")
+_KEPT_BY_A_SKILL = regex(r"(?:^|/)(?:memory|memories)/")
+_STATE = regex(
+    r"(?i)(?:\d\d?[-_])?(?:active[-_]?context|progress|hand[-_]?(?:off|over)|now|status|todos?|scratchpad"
+    r"|(?:(?:session|project)[-_])state|state|current(?:[-_](?:state|status|tasks?|focus|work|context))?"
+    r"|working[-_](?:buffer|memory)|next[-_](?:session|steps)"
+    r"|현재[-_ ]?(?:상태|상황)|진행[-_ ]?상황|인수인계|現状|進捗|引き?継ぎ?|当前状态|进度|交接)"
+)
+
+
+class FileRole(NamedTuple):
+    path: str
+    role: Role
+    reason: str
+
+
+class Roles:
+    def __init__(self, snapshot: Snapshot, config: Config) -> None:
+        self._snapshot, self._config, self._vendored = snapshot, config, Vendored(snapshot)
+        self._in_a_skill = cache(self._find_skill)
+
+    def of(self, path: str) -> tuple[Role, str]:
+        """Return the role and the reason. The first that applies counts."""
+        config, is_prose = self._config, format_of(path) in ("markdown", "jsonl") or _PLAIN_TEXT.search(path)
+        if config.roles and (role := self._configured(path)):
+            return role, "`roles` in the config says so"
+        if reason := self._vendored.as_a_package(path):
+            return "vendored", reason
+        if format_of(path) != "other" and (collections := config.collections_of(path)):
+            is_state = _is_state(path) and not config.is_append_only(path)
+            return "state" if is_state else "memory", f"it is in the collection `{collections[0].name}`"
+        # The `.env` in an installed skill is the owner's own.
+        if (reason := self._vendored.otherwise(path)) and not private_kind(path, ""):
+            return "vendored", reason
+        if not is_prose:
+            return "data", "it is not prose"
+        if _MACHINE_FOLDER.search(path):
+            return "data", "it is kept for a program"
+        if _TEMPLATE.search(path):
+            return "instructions", "it is a template"
+        if is_entry_file(path) and "/workflows/" not in path:
+            return "memory", "an agent loads it by its name"
+        if reason := self._instructs(path):
+            return "instructions", reason
+        if _is_state(path):
+            return "state", "its name says that it is about the present"
+        return "memory", "it is a log" if format_of(path) == "jsonl" else "it is a note"
+
+    def _configured(self, path: str) -> Role | None:
+        """Where the globs of two roles match, the longer glob wins."""
+        roles = self._config.roles
+        matching = [role for role in EVERY_ROLE if role in roles and roles[role].matches(path)]
+        return max(matching, key=lambda role: roles[role].longest_match(path), default=None)
+
+    def _instructs(self, path: str) -> str:
+        folder, name = posixpath.split(path)
+        if name == "SKILL.md":
+            return "it is a skill"
+        if name in INDEX_NAMES or format_of(path) == "jsonl":
+            return ""
+        if (skill := self._in_a_skill(folder)) and _KEPT_BY_A_SKILL.search(path, len(skill)):
+            return ""
+        if skill:
+            return f"it is part of the skill `{skill}/`"
+        home, kind = posixpath.split(folder)
+        is_command = kind in ("commands", "agents") and self._is_claudes_folder(home)
+        return "it is a prompt or a command" if is_command or _PROMPT.search(path) else ""
+
+    def _find_skill(self, folder: str) -> str:
+        """A repo that is itself a skill can hold memory too, so the root does not count."""
+        above = ancestors(f"{folder}/")[:-1] if folder else []
+        return next((each for each in above if f"{each}/SKILL.md" in self._snapshot.nodes), "")
+
+    def _is_claudes_folder(self, folder: str) -> bool:
+        """Tell a plugin, or a copy of `~/.claude`."""
+        has = [join(folder, name) in self._snapshot.nodes for name in _SIGNS[:3]]
+        return has[0] or all(has[1:])
+
+
+def can_change_roles(path: str, *, is_edit: bool) -> bool:
+    """Tell whether editing a file, or else adding or deleting it, can give other files another role."""
+    return path.endswith(READ_FILES) or (not is_edit and path.endswith((*MARKERS, *_SIGNS)))
+
+
+def _is_state(path: str) -> bool:
+    return format_of(path) == "markdown" and bool(
+        _STATE.fullmatch(posixpath.splitext(posixpath.basename(path))[0])
+    )
