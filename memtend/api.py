@@ -20,6 +20,7 @@ from memtend.engine.request import Request, lies_in
 from memtend.engine.rule import Rule
 from memtend.memory.roles import FileRole
 from memtend.model.errors import MemtendError, RefusedError, UsageError
+from memtend.model.fact import Fact
 from memtend.model.finding import Finding, Result
 from memtend.model.plan import Outcome
 from memtend.model.progress import Progress, unshown
@@ -29,11 +30,11 @@ if TYPE_CHECKING:
     from memtend.install.doctor import Verdict
     from memtend.memory.budgets import Budgets
     from memtend.model.report_parts import Report
-    from memtend.model.story import Stories
+    from memtend.model.stories import Stories
     from memtend.reports.patrol import Round
     from memtend.reports.replay import Replay
 
-__all__ = ["Finding", "Memory", "MemtendError", "Outcome", "RefusedError", "Result", "UsageError"]
+__all__ = ["Fact", "Finding", "Memory", "MemtendError", "Outcome", "RefusedError", "Result", "UsageError"]
 
 Names = str | Iterable[str]
 """One name or path, or several."""
@@ -93,6 +94,15 @@ class Memory:
             return [
                 FileRole(path, *version.roles.of(path)) for path in version.files if lies_in(path, places)
             ]
+
+    def facts(self, paths: Names = (), *, staged: bool = False, rev: str | None = None) -> list[Fact]:
+        """Return every fact, or those of some files and folders. Archived and retired ones are included."""
+        from memtend.memory.all_facts import facts_of, memory_files
+
+        with self.checker() as checker:
+            version, places = Request(_listed(paths), staged, rev).opened(checker)
+            wanted = [path for path in memory_files(version) if lies_in(path, places)]
+            return [fact for fact, _ in facts_of(version, wanted, version.config.now(self.today).date())]
 
     def add(
         self, collection: str, fields: Mapping[str, object], *, file: str | None = None, dry_run: bool = False
@@ -163,7 +173,10 @@ class Memory:
         from memtend.reports.log import Wanted, stories_of
 
         with self.checker() as checker:
-            return stories_of(checker.worktree(), place, Wanted(agent, kind, since), last)
+            version = checker.worktree()
+            return stories_of(
+                version, place, Wanted(agent, kind, since), last, version.config.now(self.today).date()
+            )
 
     def replay(
         self, last: int = 100, *, strict: bool = False, select: Names = (), require: Names = ()

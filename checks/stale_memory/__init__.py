@@ -16,16 +16,16 @@ Good:
 """
 
 from collections.abc import Iterator
-from datetime import date, timedelta
+from datetime import date
 
 from memtend.checks._upkeep import today_of
-from memtend.checks.stale_memory.marks import expiry_dates, flow_lines
+from memtend.checks.stale_memory.marks import flow_lines
 from memtend.engine.check import Check
 from memtend.engine.rule import Problem, Rule
+from memtend.memory.expiry import expiry_dates, last_day
 from memtend.memory.log import Log, log_of
 from memtend.model.finding import Skipped
 from memtend.model.wording import excerpt, quoted
-from memtend.notes.dates import DateFault, read_date, read_month
 from memtend.notes.file_kinds import format_of, is_archived
 from memtend.notes.status import gist_of
 from memtend.notes.text import line_digest
@@ -74,7 +74,7 @@ def _expired(check: Check, log: Log) -> Iterator[Problem]:
     if check.config.is_append_only(log.path):
         remedy = f"If it still holds, add it anew. Either way, {_RETIRE}."
     for entry, line, written in expiry_dates(log):
-        day = _last_day(written)
+        day = last_day(written)
         if isinstance(day, date) and day < today_of(check):
             message = f"this expired on {day}: {excerpt(gist_of(entry, check.config.aliases))}"
         elif day in ("ambiguous", "impossible"):
@@ -82,16 +82,6 @@ def _expired(check: Check, log: Log) -> Iterator[Problem]:
         else:
             continue
         yield Problem(log.path, line, 1, message, remedy, line_digest(entry.text), cause="expired", new=True)
-
-
-def _last_day(written: str) -> date | DateFault:
-    """A month lasts to its end."""
-    day, month = read_date(written), read_month(written)
-    return (
-        (date(*month, 1) + timedelta(31)).replace(day=1) - timedelta(1)
-        if day == "unreadable" and month
-        else day
-    )
 
 
 RULE = Rule("stale-memory", "warning", __doc__, find, is_only_due=True)

@@ -1,5 +1,6 @@
 """The released types for an entry, of which `LogEntry` and `Fact` are left."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
@@ -9,11 +10,13 @@ from memtend.engine.check import Check
 from memtend.memory import tracing
 from memtend.memory.log import LogEntry, entries_of, log_of
 from memtend.memory.version import Version
-from memtend.model.report_parts import Listed
-from memtend.model.story import Event
+from memtend.model.stories import Event
 from memtend.notes.entries import Entry
+from memtend.notes.file_kinds import is_plain_note
+from memtend.notes.signatures import agent_in
+from memtend.notes.status import gist_of, text_of
 from memtend.repo.changes import Step
-from memtend.reports import tallies
+from memtend.repo.snapshot import Snapshot
 
 
 class Memory(NamedTuple):
@@ -22,18 +25,32 @@ class Memory(NamedTuple):
     day: date | None
 
 
-Wording = tracing._Wording
+class Listed(NamedTuple):
+    path: str
+    line: int
+    day: date | None
+    agent: str
+    kind: str
+    text: str
+
+
+class Files(tracing.Files):
+    def __init__(self, context: Version, snapshot: Snapshot) -> None:
+        super().__init__(context, snapshot)
+
+    def version(self, path: str, entry: Entry) -> tracing.Wording:
+        return self.wording(path, entry)
+
+    def versions(self, path: str, like: str, *, whole: bool) -> list[tracing.Wording]:
+        return self.wordings(path, like, "file" if whole else "entry")
+
+    def is_whole(self, path: str, entry: Entry) -> bool:
+        spans_it = entry.line == 1 and entry.last_line >= len(self.lines(path)) - 1
+        return spans_it and log_of(self._version, path).shape == "file"
 
 
 def _as_memory(entry: LogEntry) -> Memory:
     return Memory(entry.log.path, entry.entry, entry.day)
-
-
-def _as_entry(context: Version, memory: Memory) -> LogEntry:
-    log, entry = log_of(context, memory.path), memory.entry
-    return LogEntry(
-        log, entry.line, log.text.offset(entry.line), log.text.offset(entry.line) + len(entry.text), entry
-    )
 
 
 def memories_of(context: Version, collection: str) -> list[Memory]:
@@ -54,8 +71,27 @@ def last_upkeep(context: Check, kind: _upkeep.Kind) -> Memory | None:
 
 
 def as_listed(context: Version, memory: Memory) -> Listed:
-    return tallies.as_listed(context, _as_entry(context, memory))
+    path, entry, day = memory
+    aliases, collections = context.config.aliases, context.config.collections_of(path)
+    kinds = [
+        *(text_of(entry, name, aliases) for name in ("kind", "type")),
+        *(each.name for each in collections),
+        "note",
+    ]
+    kind = next(each for each in kinds if re.fullmatch(r"[\w -]+", each)).casefold()
+    return Listed(path, entry.line, day, agent_in(entry, aliases) or "", kind, gist_of(entry, aliases))
+
+
+def listed_entries(context: Version) -> tuple[Listed, ...]:
+    paths = [path for path in context.files if context.config.collections_of(path) or is_plain_note(path)]
+    listed = [as_listed(context, memory) for path in paths for memory in memories_in(context, path)]
+    return tuple(sorted(listed, key=lambda each: (each.day or date.min, each.line), reverse=True))
 
 
 def trace(context: Version, memories: Sequence[Memory], steps: Iterable[Step]) -> list[list[Event]]:
-    return tracing.trace(context, [_as_entry(context, each) for each in memories], steps)
+    files = Files(context, context.snapshot)
+    traced = [
+        tracing.Traced(path, entry, "file" if files.is_whole(path, entry) else "entry")
+        for path, entry, _ in memories
+    ]
+    return tracing.trace(context, traced, steps)

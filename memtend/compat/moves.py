@@ -19,7 +19,7 @@ MODULES = {
     "care.report.gather": "reports.report",
     "care.report.growth": "reports.growth",
     "care.report.since_checkup": "reports.since_checkup",
-    "care.report.tallies": "reports.tallies",
+    "care.report.tallies": "reports.report",
     "care.rotation": "",
     "care.rotation.choice": "edit.rotation.choice",
     "care.rotation.journal": "edit.rotation.journal",
@@ -118,6 +118,7 @@ MODULES = {
     "hooks.remote_state": "hooks.git.remote_state",
     "hooks.trial_copy": "install.trial_copy",
     "model.report": "model.report_parts",
+    "model.story": "model.stories",
     "notes.remarks": "checks.broken_reference.remarks",
     "notes.roles": "notes.file_kinds",
     "output.report_words": "output.report_sentences",
@@ -129,9 +130,12 @@ MODULES = {
 NAMES = {
     "care.patrol.keeping": {"Outcome": "reports.issue.IssueOutcome"},
     "care.report.gather": {"standing_here": "reports.report.sync_state_here"},
-    "care.report.tallies": {"as_listed": "compat.memory.as_listed"},
+    "care.report.tallies": {
+        "as_listed": "compat.memory.as_listed",
+        "listed_entries": "compat.memory.listed_entries",
+    },
     "care.tracing": {"trace": "compat.memory.trace"},
-    "care.versions": {"Version": "compat.memory.Wording"},
+    "care.versions": {"Files": "compat.memory.Files", "Version": "memory.tracing.Wording"},
     "cli.action": {"run": "cli.github_action.action"},
     "cli.add": {"run": "cli.editing.add"},
     "cli.budget": {"run": "cli.reporting.budget"},
@@ -171,6 +175,7 @@ NAMES = {
         "memories_in": "compat.memory.memories_in",
         "memories_of": "compat.memory.memories_of",
     },
+    "engine.perishable": {"Expiry": "memory.expiry.Expiry", "expiry_dates": "memory.expiry.expiry_dates"},
     "engine.provenance": {"unreviewed_in": "checks.unreviewed_source.unreviewed_in"},
     "engine.read_ahead": {"read_ahead": "compat.engine.read_ahead"},
     "engine.references.sealed": {
@@ -188,7 +193,7 @@ NAMES = {
     "engine.upkeep": {"corrections": "compat.memory.corrections", "last_upkeep": "compat.memory.last_upkeep"},
     "hooks.action_check": {"MAKE_PRIVATE": "checks.public_repo.MAKE_PRIVATE"},
     "hooks.patrol": {"patrol": "compat.cli.patrol"},
-    "model.report": {"Standing": "model.report_parts.SyncState"},
+    "model.report": {"Listed": "compat.memory.Listed", "Standing": "model.report_parts.SyncState"},
     "output.report_words": {"standing_lines": "output.report_sentences.sync_lines"},
     "repo.standing": {"standing_of": "repo.sync_state.sync_state_of"},
 }

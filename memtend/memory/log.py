@@ -85,6 +85,20 @@ class Log:
         return [LogEntry(self, 1, 0, len(each.text), each) for each in self._cutter.of_shape("file")]
 
     @cached_property
+    def statements(self) -> list[Entry]:
+        """The finest parts of the file. Those that say something are its facts."""
+        if self.version.scan(self.path).misencoded_line:
+            return []
+        if self.format.startswith("json"):
+            return [each.entry for each in self.entries if each.entry.data is not None]
+        return MarkdownEntries(self.note, self.version.config.aliases, None).statements()
+
+    @cached_property
+    def note(self) -> Markdown:
+        """Plain text reads well enough as Markdown."""
+        return self.outline.note if self.format == "markdown" else Markdown(self.text)
+
+    @cached_property
     def _cutter(self) -> MarkdownEntries:
         file_date = find_date(posixpath.basename(self.path))
         return MarkdownEntries(self.outline.note, self.version.config.aliases, file_date)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from datetime import date
 from typing import NamedTuple
 
+from memtend.model.fact import Fact
 from memtend.model.finding import Finding, Skipped
 
 NEARLY_FULL = 0.8
@@ -51,15 +52,6 @@ class Gauge(NamedTuple):
         return max((self.allowed - self.used) * GROWTH_DAYS // self.growth, 1)
 
 
-class Listed(NamedTuple):
-    path: str
-    line: int
-    day: date | None
-    agent: str
-    kind: str
-    text: str
-
-
 class Sample(NamedTuple):
     day: date
     memory: int
@@ -79,7 +71,7 @@ class Checkup(NamedTuple):
     gauges: tuple[Gauge, ...]
     """The fullest first."""
     feedback: Mapping[str, FeedbackMonth]
-    entries: tuple[Listed, ...]
+    entries: tuple[Fact, ...]
     """The newest first."""
 
     @property
@@ -90,7 +82,7 @@ class Checkup(NamedTuple):
     def kinds_by_agent(self) -> dict[str, Counter[str]]:
         counts: dict[str, Counter[str]] = {}
         for entry in self.entries:
-            counts.setdefault(entry.agent, Counter())[entry.kind] += 1
+            counts.setdefault(entry.agent or "", Counter())[entry.kind] += 1
         return dict(sorted(counts.items(), key=lambda each: (-each[1].total(), each[0])))
 
 

@@ -2,7 +2,8 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import Any
 
 from memtend.notes.blocks import Heading, cells
@@ -58,6 +59,28 @@ class MarkdownEntries:
                 entries.append(self._entry(first, last, found, self._date_above(first)))
                 covered = last
         return sorted(entries, key=lambda entry: entry.line)
+
+    def statements(self) -> list[Entry]:
+        """Cut the prose as finely as it goes. A nested item stands alone, and nothing is inherited."""
+        lines, rows = self._note.text.lines, dict(self._row_fields())
+        marks = [number for number, line in enumerate(lines, 1) if line.strip() == "§"]
+        spans: Iterable[tuple[int, int]] = self._note.blocks.prose
+        if marks:
+            # Hermes parts its entries with this sign, whatever Markdown is within them.
+            between = zip([0, *marks], [*marks, len(lines) + 1], strict=True)
+            written = (
+                [n for n in range(above + 1, below) if lines[n - 1].strip()] for above, below in between
+            )
+            spans, rows = [(each[0], each[-1]) for each in written if each], {}
+        entries = []
+        for first, last in spans:
+            for is_row, group in groupby(range(first, last + 1), rows.__contains__):
+                run = list(group)
+                for start, end in zip(run, run, strict=True) if is_row else [(run[0], run[-1])]:
+                    entries.append(
+                        self._entry(start, end, rows.get(start) or self._labelled(start, end), None)
+                    )
+        return entries
 
     def _file(self) -> list[Entry]:
         matter, last = self._note.front_matter, len(self._note.text.lines)
@@ -190,7 +213,9 @@ class MarkdownEntries:
         index = bisect_right(self._heading_lines, line)
         return self._heading_dates[index - 1] if index else (None, 1)
 
-    def _entry(self, first: int, last: int, found: list[_Found], dated: tuple[str | None, int]) -> Entry:
+    def _entry(
+        self, first: int, last: int, found: list[_Found], dated: tuple[str | None, int] | None
+    ) -> Entry:
         lines = self._note.text.lines
         while last > first and not lines[last - 1].strip():
             last -= 1
@@ -200,6 +225,8 @@ class MarkdownEntries:
             if data.get(name) in (None, ""):
                 data[name], field_lines[name] = value, line
         entry = Entry(first, last, self._note.text.span(first, last), data, field_lines)
+        if dated is None:
+            return entry
         date, date_line = dated if dated[0] else (self._file_date, first)
         written = entry.fields(self._date_names)
         # `Updated: the retry rule` is prose that happens to use one of the date's aliases.

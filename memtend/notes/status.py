@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator
 from datetime import date
+from typing import cast
 from unicodedata import normalize
 
+from memtend.model.fact import Status
 from memtend.model.regex import regex
 from memtend.notes.blocks import cells
 from memtend.notes.dates import read_date
@@ -17,8 +19,10 @@ CANDIDATE_WORDS = ("candidate", "후보", "候補")
 _OPEN = regex(r"[\W_]*(?:(?:raw|open|pending|candidate)(?![a-z])|미처리|未処理)")
 _UNCHECKED = regex(r"^[\s>]*(?:[-+*]|\d+[.)])\s+\[ \]", re.MULTILINE)
 _RETIRED = regex(
-    r"[\W_]*(?:expired|superseded|retracted|obsolete|deprecated|archived|만료|폐기|철회|失効|廃止|撤回)"
+    r"[\W_]*(?:(?P<expired>expired|만료|失効)|(?P<superseded>superseded|obsolete|deprecated|archived)"
+    r"|(?P<retracted>retracted|폐기|철회|廃止|撤回))"
 )
+_SAYS_SUPERSEDED = regex(r"(?i)superseded|replaced by|대체|置き?換|取代")
 _BEFORE_AN_ARROW = regex(r"^.*(?:→|->)(?=.*\w)")
 _LEADING_MARKS = regex(r"[\s>#*_]*(?:(?:[-+*]|\d+[.)])\s+)?(?:\[[ xX]\]\s+)?[*_]*")
 _LABEL_LINE = regex(r"[-+*\s]*[\w -]{1,30}[*_]*[:：]")
@@ -45,6 +49,15 @@ def is_retired(entry: Entry, aliases: Aliases) -> bool:
 def is_retracted(entry: Entry, aliases: Aliases) -> bool:
     """Tell whether its status says that it no longer holds, or what it says is struck through."""
     return bool(struck_words(entry, aliases)) or is_retired(entry, aliases)
+
+
+def status_of(entry: Entry, aliases: Aliases) -> Status:
+    retired = next(filter(None, map(_RETIRED.match, _statuses(entry, aliases))), None)
+    if retired:
+        return cast("Status", retired.lastgroup)
+    if struck_words(entry, aliases):
+        return "superseded" if _SAYS_SUPERSEDED.search(without_struck(entry.text)) else "retracted"
+    return "candidate" if is_candidate(entry, aliases) else "live"
 
 
 def struck_words(entry: Entry, aliases: Aliases) -> str:

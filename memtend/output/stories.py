@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from memtend.leaks.credentials import without_credentials
 from memtend.model.finding import Skipped
-from memtend.model.story import Event, Story
+from memtend.model.stories import Event, Story
 from memtend.model.wording import excerpt
 from memtend.output.as_json import versioned
 from memtend.output.terminal import inert
@@ -24,10 +24,12 @@ def stories_json(stories: Sequence[Story], left_out: int, skipped: Sequence[Skip
         {
             "path": entry.path,
             "line": entry.line,
-            "date": entry.day and str(entry.day),
-            "agent": entry.agent,
+            "date": entry.date and str(entry.date),
+            "agent": entry.agent or "",
             "kind": entry.kind,
             "text": entry.text,
+            "id": entry.id,
+            "status": entry.status,
             "events": list(map(_fields, events)),
         }
         for entry, events in stories
@@ -37,7 +39,17 @@ def stories_json(stories: Sequence[Story], left_out: int, skipped: Sequence[Skip
 
 def _lines(story: Story) -> Iterator[str]:
     entry = story.entry
-    labels = " ".join(filter(None, [str(entry.day or ""), entry.agent, entry.kind]))
+    labels = " ".join(
+        filter(
+            None,
+            [
+                str(entry.date or ""),
+                entry.agent,
+                entry.kind,
+                entry.status * (entry.status != "live" and entry.line > 0),
+            ],
+        )
+    )
     place = f"{entry.path}:{entry.line}" if entry.line else entry.path
     yield f"{place}: {labels}: {excerpt(entry.text, _SHOWN_CHARACTERS)}"
     for event in story.events:

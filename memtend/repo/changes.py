@@ -21,7 +21,6 @@ class Step(NamedTuple):
     after: Snapshot
     renames: Mapping[str, str]
     """From the new path to the old."""
-    coauthors: Sequence[str] = ()
 
 
 def committed_steps(git: Git, tip: str, paths: Sequence[str] = ()) -> Iterator[Step]:
@@ -44,7 +43,6 @@ def committed_steps(git: Git, tip: str, paths: Sequence[str] = ()) -> Iterator[S
             parents,
             after,
             renames,
-            commit.coauthors,
         )
 
 

@@ -2,25 +2,26 @@
 
 from collections.abc import Iterator
 from datetime import date
-from itertools import chain
+from itertools import groupby
 from typing import NamedTuple
 
-from memtend.memory.log import LogEntry, log_of
+from memtend.engine.request import lies_in
+from memtend.memory.all_facts import facts_of, memory_files
+from memtend.memory.log import Log, log_of
 from memtend.memory.logs.forgotten import Forgotten
-from memtend.memory.tracing import trace
+from memtend.memory.roles import MEMORY
+from memtend.memory.tracing import Traced, Unit, trace
 from memtend.memory.version import Version
 from memtend.model.errors import UsageError
+from memtend.model.fact import Fact
 from memtend.model.finding import Skipped
-from memtend.model.report_parts import Listed
-from memtend.model.story import Event, Stories, Story
+from memtend.model.stories import Event, Stories, Story
 from memtend.model.wording import did_you_mean, quoted
 from memtend.notes.dates import read_date
-from memtend.notes.file_kinds import format_of, is_plain_note
+from memtend.notes.entries import Entry
+from memtend.notes.file_kinds import format_of
 from memtend.notes.paths import split_place
-from memtend.notes.status import text_of
-from memtend.repo.changes import Step, committed_steps, uncommitted_step
-from memtend.repo.snapshot import NO_FILES
-from memtend.reports.tallies import as_listed
+from memtend.notes.status import gist_of
 
 _SHALLOW = "a shallow clone makes its oldest commit seem to add everything. Run `git fetch --unshallow`"
 
@@ -31,68 +32,69 @@ class Wanted(NamedTuple):
     since: date | None
 
 
-def stories_of(version: Version, place: str, wanted: Wanted, last: int) -> Stories:
+def stories_of(version: Version, place: str, wanted: Wanted, last: int, today: date) -> Stories:
     workspace, (typed, line) = version.workspace, split_place(place)
     workspace.required_git()
     path = workspace.relative(typed) if place else ""
-    entries = list(_under(version, path)) if line is None else [_at_line(version, path, line)]
-    found = [(listed, each) for each in entries if _is_wanted(listed := as_listed(version, each), wanted)]
-    found.sort(key=lambda each: (each[0].day or date.min, each[0].line), reverse=True)
+    paths = _under(version, path) if line is None else [path] * version.snapshot.is_file(path)
+    if line is not None and not paths:
+        raise UsageError(f"{quoted(path)} is not a file here.{did_you_mean(path, version.snapshot.nodes)}")
+    by_path = groupby(facts_of(version, paths, today), lambda each: each[0].path)
+    found = [each for name, facts in by_path for each in _told(log_of(version, name), list(facts), line)]
+    if line is not None and not found:
+        raise UsageError(f"no entry is at line {line} of {quoted(path)}.")
+    found = [each for each in found if _is_wanted(each[0], wanted)]
+    found.sort(key=lambda each: (each[0].date or date.min, each[0].line), reverse=True)
     shown = found[:last]
-    events = trace(version, [entry for _, entry in shown], _steps(version))
-    stories = [Story(entry, each) for (entry, _), each in zip(shown, events, strict=True)]
+    events = trace(version, [traced for _, traced in shown])
+    stories = [Story(fact, each) for (fact, _), each in zip(shown, events, strict=True)]
     stories += [each for each in _forgotten(version, path) if line is None and _is_wanted(each.entry, wanted)]
     return Stories(stories, len(found) - len(shown), [Skipped("log", _SHALLOW)] if workspace.shallow else [])
 
 
-def _at_line(version: Version, path: str, line: int) -> LogEntry:
-    if not version.snapshot.is_file(path):
-        raise UsageError(f"{quoted(path)} is not a file here.{did_you_mean(path, version.snapshot.nodes)}")
-    entry = next((each for each in log_of(version, path).entries if line in each.lines), None)
-    if entry is None:
-        raise UsageError(f"no entry is at line {line} of {quoted(path)}.")
-    return entry
+def _told(log: Log, facts: list[tuple[Fact, Entry]], line: int | None) -> Iterator[tuple[Fact, Traced]]:
+    """A collection's entry has one story. So has a note, while its facts agree on agent, date and status."""
+
+    def story(fact: Fact, entry: Entry, unit: Unit) -> tuple[Fact, Traced]:
+        text = gist_of(entry, log.version.config.aliases)
+        return fact._replace(line=entry.line, last_line=entry.last_line, text=text), Traced(
+            log.path, entry, unit
+        )
+
+    is_one = len({(fact.agent, fact.date, fact.status) for fact, _ in facts}) == 1 and line is None
+    if log.shape == "file" and log.collection_entries and (is_one or log.format != "markdown"):
+        yield story(facts[0][0], log.collection_entries[0].entry, "file")
+        return
+    holders = {number: each for each in (log.entries if log.shape != "file" else ()) for number in each.lines}
+    for holder, group in groupby(facts, lambda each: holders.get(each[0].line)):
+        held = list(group)
+        stories = (
+            [story(held[0][0], holder.entry, "entry")] if holder else [story(*each, "fact") for each in held]
+        )
+        yield from (each for each in stories if line is None or each[0].line <= line <= each[0].last_line)
 
 
-def _under(version: Version, path: str) -> Iterator[LogEntry]:
-    """A log brings its archives along."""
+def _under(version: Version, path: str) -> list[str]:
+    """Return a folder's memory files, or else a file and its archives."""
     config, snapshot = version.config, version.snapshot
+    if path in snapshot.folders:
+        return [each for each in memory_files(version) if lies_in(each, [path])]
     named = [
         each for each in snapshot.nodes if path in (each, config.live_path(each)) and snapshot.is_file(each)
     ]
-    if not named and path not in snapshot.folders:
+    if not named:
         raise UsageError(
             f"{quoted(path)} is not a file or a folder here.{did_you_mean(path, snapshot.nodes)}"
         )
-    within = (each for each in version.files if each.startswith(path and f"{path}/"))
-    for each in named or (each for each in within if config.collections_of(each) or is_plain_note(each)):
-        if named and format_of(each) == "other":
-            raise UsageError(f"{quoted(path)} is not Markdown, JSON or JSONL. Use `git log` for it.")
-        yield from log_of(version, each).collection_entries
-        yield from _signed_passages(version, each)
+    if format_of(path) == "other" and version.role(path) not in MEMORY:
+        raise UsageError(f"{quoted(path)} is not Markdown, JSON or JSONL. Use `git log` for it.")
+    return named
 
 
-def _signed_passages(version: Version, path: str) -> Iterator[LogEntry]:
-    """A note is one entry, but an item in it that names its own agent is one too."""
-    log, aliases = log_of(version, path), version.config.aliases
-    for each in log.entries if log.format == "markdown" and log.shape == "file" else ():
-        if not each.is_front_matter and text_of(each.entry, "agent", aliases):
-            yield each
-
-
-def _is_wanted(entry: Listed, wanted: Wanted) -> bool:
-    is_recent = wanted.since is None or (entry.day is not None and entry.day >= wanted.since)
-    asked = ((wanted.agent, entry.agent), (wanted.kind, entry.kind))
+def _is_wanted(fact: Fact, wanted: Wanted) -> bool:
+    is_recent = wanted.since is None or (fact.date is not None and fact.date >= wanted.since)
+    asked = ((wanted.agent, fact.agent), (wanted.kind, fact.kind))
     return is_recent and all(name is None or name.casefold() == actual for name, actual in asked)
-
-
-def _steps(version: Version) -> Iterator[Step]:
-    head = version.tips[:1]
-    renames = version.former_paths(head[0]) if head else {}
-    first = uncommitted_step(head[0].snapshot if head else NO_FILES, version.snapshot, renames)
-    return chain(
-        [first], committed_steps(version.workspace.required_git(), version.snapshot.tips[0]) if head else ()
-    )
 
 
 def _forgotten(version: Version, path: str) -> Iterator[Story]:
@@ -100,4 +102,7 @@ def _forgotten(version: Version, path: str) -> Iterator[Story]:
         if f"{version.config.live_path(record.path)}/".startswith(path and f"{path}/"):
             day = each if isinstance(each := read_date(record.date), date) else None
             event = Event("forgotten", "", day, "", "", record.path, record.reason)
-            yield Story(Listed(record.path, 0, day, "", "", "(removed on purpose)"), [event])
+            yield Story(
+                Fact(record.hash, "(removed on purpose)", record.path, 0, 0, date=day, status="retracted"),
+                [event],
+            )

@@ -1,20 +1,25 @@
 """Puts a report together."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from datetime import date
 
-from memtend.checks._upkeep import today_of
+from memtend.checks._upkeep import corrections, today_of
 from memtend.config.settings import CONFIG_PATH
 from memtend.engine.check import Check
 from memtend.engine.checker import Checker
 from memtend.engine.unread import ALL_RULES
 from memtend.leaks.credentials import without_credentials
+from memtend.memory.all_facts import facts_of, memory_files
 from memtend.memory.version import Version
 from memtend.model.finding import Finding, Unset
-from memtend.model.report_parts import Checkup, Report, Suppression, SyncState
+from memtend.model.report_parts import Checkup, FeedbackMonth, Report, Suppression, SyncState
+from memtend.notes.status import categories_of
 from memtend.repo.sync_state import sync_state_of
 from memtend.reports.growth import gauges
 from memtend.reports.since_checkup import judge_since_checkup
-from memtend.reports.tallies import feedback_by_month, listed_entries
+
+UNDATED = "undated"
 
 
 def short_report(checker: Checker, check: Check) -> Report:
@@ -37,12 +42,13 @@ def full_report(checker: Checker, check: Check) -> Report:
     every = [*result.findings, *(for_logs.judge(unallowed).without(known).findings if for_logs else ())]
     found = [each for each in every if each.fingerprint not in version.config.allowed]
     errors = [each for each in found if each.severity == "error" and not each.is_due]
+    facts = [fact for fact, _ in facts_of(version, memory_files(version), today_of(check))]
     checkup = Checkup(
         tuple(sorted(errors, key=lambda each: each.tolerated)),
         tuple(_suppressions(version, {each.fingerprint: each.rule for each in every})),
         gauges(check),
         feedback_by_month(version),
-        listed_entries(version),
+        tuple(sorted(facts, key=lambda each: (each.date or date.min, each.line), reverse=True)),
     )
     due = in_rule_order(checker, (each for each in found if each.is_due))
     return Report(today_of(check), sync_state_here(version), due, result.skipped, checkup)
@@ -68,3 +74,15 @@ def _suppressions(version: Version, rules_by_fingerprint: dict[str, str]) -> Ite
     for fingerprint, (reason, line) in version.config.allowed.items():
         rule = rules_by_fingerprint.get(fingerprint, "")
         yield Suppression(CONFIG_PATH, line, rule, without_credentials(reason))
+
+
+def feedback_by_month(version: Version) -> dict[str, FeedbackMonth]:
+    by_month: dict[str, list[list[str]]] = defaultdict(list)
+    for each in corrections(version):
+        by_month[f"{each.day:%Y-%m}" if each.day else UNDATED].append(
+            categories_of(each.entry, version.config.aliases)
+        )
+    return {
+        month: FeedbackMonth(len(entries), Counter(category for each in entries for category in each))
+        for month, entries in sorted(by_month.items())
+    }

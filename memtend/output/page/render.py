@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from memtend.leaks.credentials import without_credentials
+from memtend.model.fact import Fact
 from memtend.model.finding import Finding
-from memtend.model.report_parts import Checkup, Listed, Report, Sample
+from memtend.model.report_parts import Checkup, Report, Sample
 from memtend.model.wording import counted
 from memtend.output import report_sentences as words
 from memtend.output.page.charts import budget_bar, feedback_trend, line_chart
@@ -100,12 +101,22 @@ def _entries(checkup: Checkup) -> str:
     )
 
 
-def _entry(entry: Listed) -> str:
+def _entry(entry: Fact) -> str:
     labels = " · ".join(
-        filter(None, [str(entry.day or ""), entry.agent, entry.kind, f"{entry.path}:{entry.line}"])
+        filter(
+            None,
+            [
+                str(entry.date or ""),
+                entry.agent,
+                entry.kind,
+                entry.status * (entry.status != "live"),
+                f"{entry.path}:{entry.line}",
+            ],
+        )
     )
     text = entry.text.strip()[:_LONGEST_ENTRY] + "…" * (len(entry.text.strip()) > _LONGEST_ENTRY)
-    return f'<li><small>{escaped(labels)}</small> <div class="text" dir="auto">{escaped(text)}</div></li>'
+    said = f'<div class="text {entry.status}" dir="auto">{escaped(text)}</div>'
+    return f"<li><small>{escaped(labels)}</small> {said}</li>"
 
 
 def _sentences(lines: Iterable[str]) -> str:

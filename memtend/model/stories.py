@@ -3,8 +3,8 @@
 from datetime import date
 from typing import Literal, NamedTuple
 
+from memtend.model.fact import Fact
 from memtend.model.finding import Skipped
-from memtend.model.report_parts import Listed
 
 Deed = Literal["added", "changed", "retracted", "archived", "moved", "forgotten"]
 
@@ -23,7 +23,7 @@ class Event(NamedTuple):
 
 
 class Story(NamedTuple):
-    entry: Listed
+    entry: Fact
     events: list[Event]
     """The oldest first."""
 

@@ -1,0 +1,94 @@
+"""A memory's facts, with what only the day, the other files and git can say of them."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+
+from memtend.memory.expiry import expiry_dates, last_day
+from memtend.memory.facts import facts_in
+from memtend.memory.log import Log, log_of
+from memtend.memory.roles import MEMORY
+from memtend.memory.tracing import Traced, origins
+from memtend.memory.version import Version
+from memtend.model.fact import Fact, Status
+from memtend.notes.entries import Entry
+from memtend.notes.signatures import product_named
+from memtend.notes.status import status_of
+from memtend.repo.commits import walk
+
+
+def memory_files(version: Version) -> list[str]:
+    return [path for path in version.files if version.role(path) in MEMORY]
+
+
+def facts_of(version: Version, paths: Sequence[str], today: date) -> list[tuple[Fact, Entry]]:
+    """Return some files' facts in the files' order, each with the statement that it was read from."""
+    found = [
+        each
+        for path in version.workspace.progress(paths, "files")
+        for each in _in_file(log_of(version, path), today)
+    ]
+    others = (
+        log_of(version, path)
+        for path in set(memory_files(version)).difference(paths)
+        if path.endswith(".jsonl")
+    )
+    elsewhere = (each for log in others if "supersedes" in log.text.content for each in facts_in(log))
+    successors = {old: fact for fact, _ in (*found, *elsewhere) for old in fact.supersedes}
+    facts = [_replaced(fact, successors.get(fact.id)) for fact, _ in found]
+    entries = [entry for _, entry in found]
+    return list(zip(_signed_by_git(version, facts, entries), entries, strict=True))
+
+
+def _in_file(log: Log, today: date) -> Iterator[tuple[Fact, Entry]]:
+    """A fact is retired with the entry that holds it, so that the rules and the facts agree."""
+    aliases = log.version.config.aliases
+    retired: dict[int, Status] = {}
+    for entry, _, written in expiry_dates(log):
+        if isinstance(day := last_day(written), date) and day < today:
+            retired |= dict.fromkeys(range(entry.line, entry.last_line + 1), "expired")
+    for each in log.entries if log.shape in ("section", "item") else ():
+        if (status := status_of(each.entry, aliases)) != "live":
+            retired |= dict.fromkeys(each.lines, status)
+    for fact, entry in facts_in(log):
+        is_standing = fact.status in ("live", "candidate")
+        yield fact._replace(status=retired.get(fact.line, fact.status)) if is_standing else fact, entry
+
+
+def _replaced(fact: Fact, successor: Fact | None) -> Fact:
+    """The same words, written again after they were superseded, hold again."""
+    if successor is None or successor is fact or fact.status == "retracted":
+        return fact
+    is_later = (
+        fact.line > successor.line
+        if fact.path == successor.path
+        else bool(fact.date and successor.date and fact.date > successor.date)
+    )
+    return fact if is_later else fact._replace(status="superseded")
+
+
+def _signed_by_git(version: Version, facts: list[Fact], entries: list[Entry]) -> list[Fact]:
+    """Fill in the day of the commit that added a fact, and its agent if the commit names exactly one."""
+    git, tips = version.workspace.git, version.snapshot.tips
+    if git is None or not tips or all(each.agent and each.date for each in facts):
+        return facts
+    known = {each.agent for each in facts}
+
+    def agent_of(names: Sequence[str]) -> str | None:
+        agents = {
+            product_named(each) or each.casefold()
+            for each in names
+            if product_named(each) or each.casefold() in known
+        }
+        return agents.pop() if len(agents) == 1 else None
+
+    commits = {each.id: each for each in walk(git, tips[:1])}
+    agents = {name: agent_of([each.author, *each.coauthors]) for name, each in commits.items()}
+    names_agents = any(agents.values())
+    wanted = [index for index, each in enumerate(facts) if not each.date or (names_agents and not each.agent)]
+    traced = [Traced(facts[index].path, entries[index], "fact") for index in wanted]
+    for index, commit in zip(wanted, map(commits.get, origins(version, traced)), strict=True):
+        # The oldest commit of a shallow clone seems to add everything.
+        if commit and (commit.parents or not version.workspace.shallow):
+            fact, day = facts[index], version.config.day_at(commit.authored)
+            facts[index] = fact._replace(agent=fact.agent or agents[commit.id], date=fact.date or day)
+    return facts

@@ -1,0 +1,49 @@
+"""Finds the entries that say when they stop holding."""
+
+import re
+from collections.abc import Iterator
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from memtend.memory.log import Log
+from memtend.notes.code_spans import CODE_SPAN
+from memtend.notes.dates import DateFault, read_date, read_month
+from memtend.notes.entries import Entry
+from memtend.notes.fields import may_hold, spellings
+from memtend.notes.inline import struck_spans
+from memtend.notes.status import is_retracted
+
+
+class Expiry(NamedTuple):
+    entry: Entry
+    line: int
+    written: str
+
+
+def expiry_dates(log: Log) -> Iterator[Expiry]:
+    aliases = log.version.config.aliases
+    names = spellings("expires", aliases)
+    any_name = "|".join(map(re.escape, names)).replace("_", ".")
+    if not may_hold(log.text.content, names):
+        return
+    in_prose = re.compile(rf"(?<![A-Za-z])(?:{any_name})[*_]*\s?[:：][*_\s]*(.{{1,30}})", re.IGNORECASE)
+    for passage in (each.entry for each in log.entries):
+        stated = [(passage.line_of(key), str(value)) for key, value in passage.fields(names)]
+        for line in range(passage.line, passage.last_line + 1) if log.format == "markdown" else ():
+            live = CODE_SPAN.sub("", log.outline.note.live_lines.get(line, ""))
+            stated += [(line, written) for written in in_prose.findall(live)]
+        for line, written in stated[:1]:
+            entry = log.described_by(passage, names)
+            is_struck = any(written in each.content for each in struck_spans(log.text.lines[line - 1]))
+            if not (is_struck or is_retracted(entry, aliases)):
+                yield Expiry(entry, line, written)
+
+
+def last_day(written: str) -> date | DateFault:
+    """Read an expiry date. A month lasts to its end."""
+    day, month = read_date(written), read_month(written)
+    return (
+        (date(*month, 1) + timedelta(31)).replace(day=1) - timedelta(1)
+        if day == "unreadable" and month
+        else day
+    )

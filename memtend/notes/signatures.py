@@ -1,0 +1,80 @@
+"""Who wrote something and when, as far as it says so itself. Nothing is guessed from prose."""
+
+import re
+from datetime import date
+
+from memtend.model.regex import regex
+from memtend.notes.dates import find_date, read_date
+from memtend.notes.entries import Entry
+from memtend.notes.fields import Aliases, field_name, spellings
+from memtend.notes.inline import without_strike_marks
+
+_NAME = regex(r"@?[^\W\d_][\w.-]*(?:[:/][\w.-]+)?(?: [^\W_a-z][\w.-]*){0,2}")
+_NO_NAME = regex(
+    r"(?i)you|your\w*|me|my\w*|i|we|us|they|them|he|him|she|her|it|the .*|an? .*|(?:some|any)(?:one|body)"
+    r"|no(?:ne|body)|null|true|false|unknown|n/?a|tb[da]|todo|(?:agent[-_ ])?name|agent|author|any|x+"
+    r"|.*\.(?:md|jsonl?|com)"
+    r"|나|너|저|당신|본인|없음|미정|이름|私|あなた|自分|なし|不明|名前|我|你|您|无|未知"
+)
+_PRODUCT = regex(
+    r"(?i)(claude|codex|gemini|cursor|copilot|cline|windsurf|openclaw|hermes)"
+    r"(?:[ -](?:code|agent|cli|opus|sonnet|haiku|swe|bot|\d).*)?(?:\[bot\])?"
+)
+_REMARK = regex(r"\s*[(（<].*")
+_DATE = r"(?:\d[\d ./년월일年月日-]{5,12}[\d일日]|[A-Z][a-z]{2,8}\.? \d\d?,? \d{4})(?:[T ]\d\d:[\d:.Z+]+)?"
+_LEADING_DATE = regex(
+    rf"[*_]*[\[(（【]?(?P<date>{_DATE})(?![\w~〜])"
+    r"(?! ?(?:(?:is|was|will|to|until|through|and|or)\b|[~〜]|부터|까지))"
+)
+_TRAILING_DATE = regex(
+    rf"[(（\[](?:(?P<agent>[\w-]+), ?)?(?P<date>{_DATE})(?:, ?(?P<after>[\w-]+))?[)）\]][*_.。 ]*$"
+)
+_COMMON_WORDS = ("from", "by")
+_LONGEST_NAME = 40
+
+
+def agent_in(entry: Entry, aliases: Aliases) -> str | None:
+    """Return, in lower case, the name in an entry's agent field."""
+    is_prose = not entry.text.lstrip().startswith(("{", "---"))
+    for key, value in entry.fields(spellings("agent", aliases)):
+        written = value[0] if isinstance(value, list) and len(value) == 1 else value
+        name = _REMARK.sub("", without_strike_marks(str(written))).strip(" *`[]'\".")
+        # "From: Seoul" is no signature, unless a date or the name itself shows it to be one.
+        is_doubtful = is_prose and field_name(key) in _COMMON_WORDS
+        if is_doubtful and not (product_named(name) or date_in(entry, aliases)):
+            continue
+        is_name = product_named(name) or _NAME.fullmatch(name if is_prose else name.title())
+        if (
+            isinstance(written, str)
+            and is_name
+            and len(name) <= _LONGEST_NAME
+            and not _NO_NAME.fullmatch(name)
+        ):
+            return name.removeprefix("@").casefold()
+    return None
+
+
+def date_in(entry: Entry, aliases: Aliases) -> date | None:
+    """Return the day in an entry's date field. A sentence that has a date in it is no such field."""
+    for _, value in entry.fields(spellings("date", aliases)):
+        written = str(value).strip(" *`[")
+        day = read_date(written)
+        if isinstance(day, date) and (written[0].isdigit() or written.startswith(find_date(written) or "")):
+            return day
+    return None
+
+
+def stamp_of(text: str) -> tuple[str | None, date | None]:
+    """Read a date that opens a text, or that closes it in brackets, and an agent's name beside that one."""
+    match = _LEADING_DATE.match(text) or _TRAILING_DATE.search(text[-80:])
+    day = read_date(match["date"]) if match else None
+    if not (match and isinstance(day, date)):
+        return None, None
+    beside = match.groupdict().get("agent") or match.groupdict().get("after")
+    return (product_named(beside), day) if not beside or product_named(beside) else (None, None)
+
+
+def product_named(name: str | None) -> str | None:
+    """Return `claude` for `Claude Opus 4.5`, and nothing for a person who is called Claude Something."""
+    match = _PRODUCT.fullmatch(re.sub(r"\s*[(<].*", "", name or ""))
+    return match[1].casefold() if match else None
