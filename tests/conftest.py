@@ -15,21 +15,42 @@ _GIT_CONFIG = """\
     email = tests@example.invalid
 [init]
     defaultBranch = main
+    templateDir = {template}
 [core]
     autocrlf = false
     excludesFile = {nothing}
 [gc]
     auto = 0
+[maintenance]
+    auto = false
+[receive]
+    autogc = false
 [protocol "file"]
     allow = always
 """
+_WITH_LONG_TESTS = ("test_accidents.py", "test_the_pages.py", "test_install.py")
+
+
+def pytest_collection_modifyitems(items):
+    """A long test that starts last would keep one core busy and the others idle."""
+    items.sort(key=lambda each: each.path.name not in _WITH_LONG_TESTS)
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """The extra worker has a core while another waits for a timeout, a lock or a server."""
+    return (len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1) + 1
 
 
 @pytest.fixture(scope="session", autouse=True)
 def isolated_environment(tmp_path_factory):
     """Keep out the developer's git config, and the repo of any hook that runs the tests."""
     folder = tmp_path_factory.mktemp("environment")
-    (folder / "gitconfig").write_text(_GIT_CONFIG.format(nothing=(folder / "nothing").as_posix()))
+    # Git's own template has a dozen sample hooks, to be copied into each of thousands of repos.
+    template = Repo(folder / "template").write({"info/exclude": ""}).root
+    (template / "hooks").mkdir()
+    config = _GIT_CONFIG.format(nothing=(folder / "nothing").as_posix(), template=template.as_posix())
+    (folder / "gitconfig").write_text(config)
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
             if (
