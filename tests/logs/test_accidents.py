@@ -4,8 +4,9 @@ import json
 import re
 import shutil
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 from itertools import count
+from multiprocessing import get_context
 
 import pytest
 from support.logs import JSONL, SECTIONS, TABLE
@@ -41,21 +42,23 @@ def ready_to_rotate(repo, log):
     return undisturbed.contents()
 
 
+def add_each(repo, learnings):
+    for learning in learnings:
+        passes(repo.memtend(*ADD, f"learning={learning}"))
+
+
 def test_eight_writers_beside_a_rotation_leave_exactly_their_entries(repo):
     old = [f"Old {number}" for number in range(100)]
     config = "budgets: {/episodes.jsonl: {lines: 20}}\n"
     repo.commit({".memtend.yaml": config, "episodes.jsonl": "".join(map(episode, old))})
     new = [[f"Writer {writer} entry {number}" for number in range(25)] for writer in range(8)]
 
-    def write(learnings):
-        for learning in learnings:
-            passes(repo.memtend(*ADD, f"learning={learning}", own_process=True))
-
     rotations = []
-    with ThreadPoolExecutor(len(new)) as pool:
-        writers = [pool.submit(write, each) for each in new]
+    # Each writer is a process, which starts Python once for all its entries.
+    with ProcessPoolExecutor(len(new), get_context("spawn")) as pool:
+        writers = [pool.submit(add_each, repo, each) for each in new]
         while not all(writer.done() for writer in writers):
-            rotations.append(passes(repo.memtend("rotate", own_process=True)))
+            rotations.append(passes(repo.memtend("rotate")))
         for writer in writers:
             writer.result()
 
