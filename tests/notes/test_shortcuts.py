@@ -1,18 +1,21 @@
-"""Each shortcut around a slow library gives that library's result, on seeded random input."""
+"""Each shortcut around a slow library is taken, and gives that library's result, on seeded random input."""
 
 import random
+from inspect import getmodule
 from itertools import product
 
 import pytest
-from memtend.engine.content import Reading, read_content
-from memtend.engine.facts import Facts
-from memtend.engine.pieces import pieces_of
-from memtend.engine.scan import scan_file
+import yaml
+from markdown_it.parser_block import ParserBlock
 from pathspec import GitIgnoreSpec
 from support.fakes import TOKEN
 from support.samples import episode
 
 from memtend.config.globs import Globs
+from memtend.engine.content import Reading, read_content
+from memtend.engine.facts import Facts
+from memtend.engine.pieces import pieces_of
+from memtend.engine.scan import scan_file
 from memtend.leaks import plain_text
 from memtend.notes.parsed_blocks import parse_blocks
 from memtend.notes.plain_blocks import read_plain_blocks
@@ -100,8 +103,25 @@ ODD_LINES = [
 ]
 
 
-def test_plain_blocks_are_markdown_its():
-    chance, taken = random.Random(0), 0
+@pytest.fixture
+def calls_of(monkeypatch):
+    """Return a function that starts to list the arguments of each call of another."""
+
+    def watch(owner, name):
+        calls, original = [], getattr(owner, name)
+
+        def watched(*arguments, **options):
+            calls.append(arguments)
+            return original(*arguments, **options)
+
+        monkeypatch.setattr(owner, name, watched)
+        return calls
+
+    return watch
+
+
+def test_plain_blocks_are_markdown_its(calls_of):
+    chance, taken = random.Random(0), []
     for _ in range(12_000):
         lines = []
         for _ in range(chance.randrange(1, 8)):
@@ -109,12 +129,18 @@ def test_plain_blocks_are_markdown_its():
             chosen = chance.choice(ODD_LINES if chance.random() < 0.12 else USUAL_LINES)
             lines += [indent + line for line in chosen.split("\n")]
         if plain := read_plain_blocks(lines):
-            taken += 1
+            taken.append(lines)
             assert plain == parse_blocks(lines), lines
-    assert taken > 3000
+    assert len(taken) > 3000
+
+    parses = calls_of(ParserBlock, "parse")
+    for lines in taken[:300]:
+        note = NO_FILES.with_files({"a.md": "\n".join(lines).encode()})
+        Facts(None).content(note, "a.md", Reading("markdown"))
+    assert len(parses) < 10
 
 
-def test_flat_yaml_is_pyyamls():
+def test_flat_yaml_is_pyyamls(calls_of):
     def outcome(load, text):
         try:
             return repr(load(text))
@@ -131,6 +157,7 @@ def test_flat_yaml_is_pyyamls():
         " #",
         "---",
     ]
+    parses, taken = calls_of(yaml, "parse"), 0
     for _ in range(8000):
         values = (
             "".join(chance.choices(pieces, k=chance.randrange(4))) for _ in range(chance.randrange(1, 3))
@@ -139,17 +166,25 @@ def test_flat_yaml_is_pyyamls():
             f"{chance.choice(['a', 'b-c', '1', '날짜', 'true'])}: {chance.choice('x1 ')}{each}"
             for each in values
         )
-        assert outcome(load_yaml, text) == outcome(parse_yaml, text), text
+        parses.clear()
+        ours = outcome(load_yaml, text)
+        taken += not parses
+        assert ours == outcome(parse_yaml, text), text
+    assert taken > 2000
 
 
-def test_plain_globs_are_pathspecs():
+def test_plain_globs_are_pathspecs(calls_of):
     names = ["a", "b.md", "ab", "가"]
     paths = ["/".join(parts) for length in (1, 2, 3) for parts in product(names, repeat=length)]
     steps = ["a", "*", "**", "*.md", "a?", "a*", "가"]
     bodies = ("/".join(parts) for length in (1, 2, 3) for parts in product(steps, repeat=length))
+    compiled, taken = calls_of(GitIgnoreSpec, "from_lines"), 0
     for body, start, end in product(bodies, ("", "/"), ("", "/")):
         ours, theirs = Globs([start + body + end]), GitIgnoreSpec.from_lines([start + body + end])
+        compiled.clear()
         assert list(filter(ours.matches, paths)) == list(filter(theirs.match_file, paths)), ours.patterns
+        taken += not compiled
+    assert taken > 1000
 
 
 ODD_ROWS = [
@@ -177,7 +212,7 @@ ODD_ROWS = [
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_a_log_in_pieces_and_at_one_go_gives_what_it_gives_row_by_row(monkeypatch, seed):
+def test_a_log_in_pieces_and_at_one_go_gives_what_it_gives_row_by_row(monkeypatch, calls_of, seed):
     chance = random.Random(seed)
     rows = [episode(f"사실 {number}") for number in range(6000)]
     for row in ODD_ROWS:
@@ -186,7 +221,11 @@ def test_a_log_in_pieces_and_at_one_go_gives_what_it_gives_row_by_row(monkeypatc
     snapshot = NO_FILES.with_files({"a.jsonl": content})
     reading = Reading("jsonl", (Contract("row", built_in_schema("episode"), ("agent",)),))
     facts = Facts(None)
+    scans = calls_of(getmodule(Facts), "scan_file")
+    row_by_row = calls_of(getmodule(read_content), "read_jsonl")
     scan, quick = facts.scan(snapshot, "a.jsonl"), facts.content(snapshot, "a.jsonl", reading)
+    assert [piece for piece, _ in scans] == pieces_of(content)
+    assert 0 < sum(len(text.lines) for (text,) in row_by_row) < len(rows) * 0.75
     assert (len(pieces_of(content)) > 20, scan) == (True, scan_file(content, "jsonl"))
     monkeypatch.setattr("memtend.engine.content.flat_rows", lambda _: None)
     assert quick == read_content(facts.text(snapshot, "a.jsonl"), reading)
@@ -197,18 +236,25 @@ def test_a_log_in_pieces_and_at_one_go_gives_what_it_gives_row_by_row(monkeypatc
     ("start", "rows_above", "sign"),
     [("", 10, "transcript"), ("", 60, "transcript"), ("", 70, ""), ("", 80, ""), ("\n", 40, "")],
 )
-def test_a_log_in_pieces_is_taken_for_a_transcript_when_the_whole_is(start, rows_above, sign):
+def test_a_log_in_pieces_is_taken_for_a_transcript_when_the_whole_is(calls_of, start, rows_above, sign):
     filler = f'{{"text": "{"x" * 987}"}}\n'
     content = f'{start}{filler * rows_above}{{"parentUuid": null, "sessionId": "a"}}\n{filler * 99}'.encode()
+    scans = calls_of(getmodule(Facts), "scan_file")
     in_pieces = Facts(None).scan(NO_FILES.with_files({"a.jsonl": content}), "a.jsonl")
+    assert len(scans) > 1
     assert in_pieces.sign == scan_file(content, "jsonl").sign == sign
 
 
-def test_escapes_undone_at_one_go_are_those_undone_one_by_one(monkeypatch):
+def test_escapes_undone_at_one_go_are_those_undone_one_by_one(monkeypatch, calls_of):
     parts = ["\\", "\\", '"', "u", "ud55c", "ud83d", "ude00", "uff1a", "n", "b", "_", "/", "\n", "a"]
     chance = random.Random(0)
     texts = ["".join(chance.choices(parts, k=chance.randrange(1, 9))) for _ in range(20_000)]
-    at_one_go = [plain_text.PlainText(each).content for each in texts]
+    one_by_one, at_one_go, taken = calls_of(plain_text, "_undone"), [], 0
+    for text in texts:
+        one_by_one.clear()
+        at_one_go.append(plain_text.PlainText(text).content)
+        taken += at_one_go[-1] != text and not one_by_one
+    assert taken > 3000
     assert sum("\\" in each and bool(plain_text._as_one_json_string(each)) for each in texts) > 1000
     monkeypatch.setattr(plain_text, "_as_one_json_string", lambda _: None)
     assert at_one_go == [plain_text.PlainText(each).content for each in texts]
