@@ -3,13 +3,19 @@ BIN := $(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
 TOOLS := $(CURDIR)/.tools
 
-.PHONY: demo test tools test-tools test-action bench lint docs
+.PHONY: demo test coverage tools test-tools test-action bench lint docs
 
 demo: .venv-demo/ready
 	.venv-demo/$(BIN)/python examples/demo.py
 
 test: .venv-test/ready
 	.venv-test/$(BIN)/python -m pytest --numprocesses auto --dist worksteal --quiet $(ARGS)
+
+coverage: .venv-test/ready
+	.venv-test/$(BIN)/python -m coverage erase
+	.venv-test/$(BIN)/python -m coverage run -m pytest --numprocesses auto --dist worksteal --quiet $(ARGS)
+	.venv-test/$(BIN)/python -m coverage combine --quiet
+	.venv-test/$(BIN)/python -m coverage report
 
 tools: .venv-tools/ready .tools/actionlint/ready .tools/sarif/ready
 

@@ -20,6 +20,9 @@ ADD = ("add", "episodes", "agent=codex", "kind=gotcha", "context=nightly export"
 
 def fault(kind, number):
     variables = {"PYTHONPATH": str(PROJECT / "tests/support/faults"), "FAULT": f"{kind} {number}"}
+    if kind == "limit":
+        # The limit would cut the file of `make coverage` short too.
+        variables["COVERAGE_PROCESS_CONFIG"] = ""
     return {"env": variables, "own_process": True}
 
 
