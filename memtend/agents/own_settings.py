@@ -1,18 +1,32 @@
 """The settings, kept in the repo, by which an agent is told to load other files or more of them."""
 
-import re
+import sys
+from contextlib import suppress
 
 from memtend.agents.tree import Tree
 from memtend.notes.strict_json import JsonError, load_json, without_comments
 
 
 def codex_limit(tree: Tree) -> int | None:
-    stated = re.fullmatch(r"\d[\d_]{0,20}", _codex_value(tree, "project_doc_max_bytes"))
-    return int(stated[0].replace("_", "")) if stated else None
+    limit = _codex_setting(tree, "project_doc_max_bytes")
+    return limit if type(limit) is int and limit >= 0 else None
 
 
 def codex_fallbacks(tree: Tree) -> list[str]:
-    return re.findall(r"""["']([^"']+)["']""", _codex_value(tree, "project_doc_fallback_filenames"))
+    names = _codex_setting(tree, "project_doc_fallback_filenames")
+    return [name for name in names if name and isinstance(name, str)] if isinstance(names, list) else []
+
+
+def _codex_setting(tree: Tree, key: str) -> object:
+    if key not in (settings := tree.text(".codex/config.toml")):
+        return None
+    if sys.version_info >= (3, 11):
+        import tomllib
+    else:
+        import tomli as tomllib
+    with suppress(ValueError, RecursionError):
+        return tomllib.loads(settings).get(key)
+    return None
 
 
 def gemini_names(tree: Tree) -> list[str]:
@@ -21,12 +35,3 @@ def gemini_names(tree: Tree) -> list[str]:
     except (JsonError, KeyError, TypeError):
         return []
     return [name for name in (names if isinstance(names, list) else [names]) if isinstance(name, str)]
-
-
-def _codex_value(tree: Tree, key: str) -> str:
-    """Python 3.10 has no TOML reader, and these are plain values above the first table."""
-    if key not in (settings := tree.text(".codex/config.toml")):
-        return ""
-    top = re.split(r"(?m)^\s*\[", settings)[0]
-    match = re.search(rf"(?m)^\s*{key}\s*=\s*(\[[^\]]*\]|[^\s#]+)", top)
-    return match[1] if match else ""

@@ -5,6 +5,7 @@ from collections.abc import Container
 from pathlib import Path
 from typing import NamedTuple
 
+from memtend.edit.saved_text import SavedText
 from memtend.edit.writing import read_file
 from memtend.install.choices import Choices, Record
 from memtend.install.layouts import kit_files
@@ -44,13 +45,12 @@ def plan_upgrade(git: Git, root: Path, record: Record, choices: Choices, keep: C
             upgrade.clashes[path] = clashes
             continue
         upgrade.files[path] = new
-        upgrade.changes.append(FileChange(path, content, _saved_like(content, merged)))
+        upgrade.changes.append(
+            FileChange(
+                path,
+                content,
+                SavedText.of(content).with_lines(merged.removesuffix("\n").split("\n")).encoded(),
+            )
+        )
         upgrade.account.append(f"{path}: updated{'' if own == old else ', with your edits kept'}")
     return upgrade
-
-
-def _saved_like(content: bytes, text: str) -> bytes:
-    mark = "\ufeff" * content.startswith("\ufeff".encode())
-    return (mark + text.replace("\n", "\r\n" if b"\r\n" in content else "\n")).encode(
-        errors="surrogateescape"
-    )

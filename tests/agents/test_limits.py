@@ -212,3 +212,18 @@ def test_rules_in_a_symlinked_folder_are_loaded(repo):
     repo.write({"rules/a.md": "Text\n", ".claude/settings.json": "{}"})
     (repo.root / ".claude/rules").symlink_to("../rules")
     assert [each["path"] for each in startup(repo, "claude")["files"]] == ["rules/a.md"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "is_raised"),
+    [
+        ('notes = """\n[not a table]\n"""\n"project_doc_max_bytes" = 0x10000\n', True),
+        ("[profiles.a]\nproject_doc_max_bytes = 65536\n", False),
+        ('notes = """\nproject_doc_max_bytes = 65536\n"""\n', False),
+        ("project_doc_max_bytes = 65536\nbroken\n", False),
+    ],
+)
+def test_codexs_settings_are_read_as_toml(repo, settings, is_raised):
+    assert (
+        errors(repo.write({"AGENTS.md": "Rule\n" * 8000, ".codex/config.toml": settings})) == []
+    ) == is_raised
