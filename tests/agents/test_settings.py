@@ -7,11 +7,11 @@ import shutil
 import sys
 
 import pytest
-from memtend.care.json_editing import rewritten
 from support.agents import AGENTS, EVENTS, NAMES, SETTINGS, heard, installed_command, payload
 from support.repo import passes, refusal, run
 from support.samples import as_windows_saves, posix_only
 
+from memtend.install.json_editing import rewritten
 from memtend.notes.strict_json import without_comments
 
 OWN_SETTINGS = """\

@@ -7,9 +7,10 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from memtend.repo.cache import Cache
 from support.fakes import TOKEN
 from support.samples import episode
+
+from memtend.cache.store import Cache
 
 
 @pytest.fixture

@@ -1,10 +1,10 @@
 """The commit gate works out HEAD's files from the index. That must give what listing them gives."""
 
 import pytest
-from memtend.engine.facts import Facts
 from support.repo import report_of
 from support.samples import posix_only
 
+from memtend.cache.reader import CachedReader
 from memtend.repo.deletions import deletions_before
 from memtend.repo.trees import commit_snapshot
 from memtend.repo.workspace import Workspace
@@ -66,7 +66,7 @@ def test_a_listing_that_fails_gives_gits_reason(repo):
 
 
 def test_kept_deletions_are_those_of_the_whole_history(repo):
-    store = Facts(None)
+    store = CachedReader(None)
 
     def kept():
         git, tips = Workspace(repo.root, {}).git, (repo.git("rev-parse", "HEAD").strip(),)

@@ -2,17 +2,15 @@
 
 import os
 import sys
-from contextlib import closing
 
 import pytest
-from memtend.engine.run import open_checker
-from memtend.engine.scan import scan_file
 from support.fakes import TOKEN
 from support.samples import episode
 
-from memtend.checks import RULES
-from memtend.engine import facts, read_ahead
-from memtend.repo.workspace import Workspace
+from memtend.api import Memory
+from memtend.cache import reader
+from memtend.memory import read_ahead
+from memtend.reading.scan import scan_file
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
 
@@ -25,16 +23,12 @@ def check(repo, monkeypatch):
     """Return a function that gives a commit's result, and how many files this process scanned itself."""
     repo.commit(FILES)
     scanned = []
-    monkeypatch.setattr(facts, "scan_file", lambda *given: scanned.append(given) or scan_file(*given))
+    monkeypatch.setattr(reader, "scan_file", lambda *given: scanned.append(given) or scan_file(*given))
 
     def checked(cores, use_cache=False):
         scanned.clear()
         monkeypatch.setattr("memtend.repo.forks.usable_cores", lambda: cores)
-        with (
-            closing(Workspace(repo.root, os.environ)) as workspace,
-            open_checker(workspace, RULES, use_cache=use_cache) as checker,
-        ):
-            return checker.check(workspace.commit("HEAD")), len(scanned)
+        return Memory(repo.root, cache=use_cache).check(rev="HEAD"), len(scanned)
 
     return checked
 
@@ -47,7 +41,7 @@ def test_helpers_take_their_shares_and_what_they_bring_is_cached(check):
 
 
 def test_a_long_log_is_shared_by_its_pieces(repo, check, monkeypatch):
-    monkeypatch.setattr("memtend.engine.pieces._PIECE_BYTES", 8)
+    monkeypatch.setattr("memtend.cache.pieces._PIECE_BYTES", 8)
     rows = [episode(f"사실 {number}") for number in range(298)]
     rows[100:100] = [episode(TOKEN), episode(kind="other")]
     repo.commit(dict.fromkeys(FILES) | {"episodes.jsonl": "".join(rows)})

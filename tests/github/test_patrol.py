@@ -4,12 +4,13 @@ import re
 import time
 
 import pytest
-from memtend.care.patrol.keeping import MARKER
 from support.fakes import PASSWORD, TOKEN
 from support.github_server import API_TOKEN, BOT, LONGEST_BODY, NAME
 from support.repo import passes, refusal
 from support.runner import Shown
 from support.samples import FEEDBACK_CONFIG, HOSTILE_TEXTS, as_windows_saves, episode, feedback_table, upkeep
+
+from memtend.reports.issue import MARKER
 
 CARED_FOR = {"maintenance.jsonl": upkeep("2026-03-01") + upkeep("2026-03-01", "review")}
 

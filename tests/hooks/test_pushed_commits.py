@@ -4,12 +4,12 @@ import io
 import re
 
 import pytest
-from memtend.engine.scan import scan_file
 from support.fakes import TOKEN, Fakes
 from support.repo import passes, refusal
 
+from memtend.cache import reader
 from memtend.cli.commands import run_command
-from memtend.engine import facts
+from memtend.reading.scan import scan_file
 
 LEAK = {"keys.md": f"Token: {TOKEN}\n"}
 
@@ -167,7 +167,7 @@ def test_a_first_push_scans_each_blob_once(repo, tmp_path, monkeypatch):
     repo.git("init", "--bare", str(tmp_path / "remote"))
     scanned = []
     monkeypatch.setattr(
-        facts, "scan_file", lambda content, kind: scanned.append(content) or scan_file(content, kind)
+        reader, "scan_file", lambda content, kind: scanned.append(content) or scan_file(content, kind)
     )
     refs = f"refs/heads/main {tip} refs/heads/main {'0' * 40}\n"
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(refs.encode())))

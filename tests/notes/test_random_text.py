@@ -3,14 +3,14 @@
 import random
 
 import pytest
-from memtend.engine.content import Reading
-from memtend.engine.facts import Facts
 from support.fakes import TOKEN
 from support.samples import as_windows_saves, episode
 
+from memtend.cache.reader import CachedReader
 from memtend.notes.markdown import Markdown
 from memtend.notes.text import Text
 from memtend.notes.topic_map import bundles_in, topics_in
+from memtend.reading.content import Reading
 from memtend.repo.snapshot import NO_FILES
 from memtend.validation.contract import Contract
 from memtend.validation.schema import built_in_schema
@@ -75,7 +75,7 @@ PIECES = [
 
 
 def read(text, path, shape):
-    snapshot, facts = NO_FILES.with_files({path: text.encode()}), Facts(None)
+    snapshot, facts = NO_FILES.with_files({path: text.encode()}), CachedReader(None)
     reading = Reading(
         "markdown" if path == "a.md" else path[2:],
         (Contract(shape, built_in_schema("task"), ("agent", "date")),),

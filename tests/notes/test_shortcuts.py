@@ -11,15 +11,15 @@ from pathspec import GitIgnoreSpec
 from support.fakes import TOKEN
 from support.samples import episode
 
+from memtend.cache.pieces import pieces_of
+from memtend.cache.reader import CachedReader
 from memtend.config.globs import Globs
-from memtend.engine.content import Reading, read_content
-from memtend.engine.facts import Facts
-from memtend.engine.pieces import pieces_of
-from memtend.engine.scan import scan_file
 from memtend.leaks import plain_text
 from memtend.notes.parsed_blocks import parse_blocks
 from memtend.notes.plain_blocks import read_plain_blocks
 from memtend.notes.strict_yaml import YamlError, load_yaml, parse_yaml
+from memtend.reading.content import Reading, read_content
+from memtend.reading.scan import scan_file
 from memtend.repo.snapshot import NO_FILES
 from memtend.validation.contract import Contract
 from memtend.validation.schema import built_in_schema
@@ -136,7 +136,7 @@ def test_plain_blocks_are_markdown_its(calls_of):
     parses = calls_of(ParserBlock, "parse")
     for lines in taken[:300]:
         note = NO_FILES.with_files({"a.md": "\n".join(lines).encode()})
-        Facts(None).content(note, "a.md", Reading("markdown"))
+        CachedReader(None).content(note, "a.md", Reading("markdown"))
     assert len(parses) < 10
 
 
@@ -220,14 +220,14 @@ def test_a_log_in_pieces_and_at_one_go_gives_what_it_gives_row_by_row(monkeypatc
     content = "".join(rows).replace("\n", "\r\n" if seed else "\n").encode()
     snapshot = NO_FILES.with_files({"a.jsonl": content})
     reading = Reading("jsonl", (Contract("row", built_in_schema("episode"), ("agent",)),))
-    facts = Facts(None)
-    scans = calls_of(getmodule(Facts), "scan_file")
+    facts = CachedReader(None)
+    scans = calls_of(getmodule(CachedReader), "scan_file")
     row_by_row = calls_of(getmodule(read_content), "read_jsonl")
     scan, quick = facts.scan(snapshot, "a.jsonl"), facts.content(snapshot, "a.jsonl", reading)
     assert [piece for piece, _ in scans] == pieces_of(content)
     assert 0 < sum(len(text.lines) for (text,) in row_by_row) < len(rows) * 0.75
     assert (len(pieces_of(content)) > 20, scan) == (True, scan_file(content, "jsonl"))
-    monkeypatch.setattr("memtend.engine.content.flat_rows", lambda _: None)
+    monkeypatch.setattr("memtend.reading.content.flat_rows", lambda _: None)
     assert quick == read_content(facts.text(snapshot, "a.jsonl"), reading)
     assert all([scan.credentials, scan.unseen, quick.flaws, quick.references, quick.breaches])
 
@@ -239,8 +239,8 @@ def test_a_log_in_pieces_and_at_one_go_gives_what_it_gives_row_by_row(monkeypatc
 def test_a_log_in_pieces_is_taken_for_a_transcript_when_the_whole_is(calls_of, start, rows_above, sign):
     filler = f'{{"text": "{"x" * 987}"}}\n'
     content = f'{start}{filler * rows_above}{{"parentUuid": null, "sessionId": "a"}}\n{filler * 99}'.encode()
-    scans = calls_of(getmodule(Facts), "scan_file")
-    in_pieces = Facts(None).scan(NO_FILES.with_files({"a.jsonl": content}), "a.jsonl")
+    scans = calls_of(getmodule(CachedReader), "scan_file")
+    in_pieces = CachedReader(None).scan(NO_FILES.with_files({"a.jsonl": content}), "a.jsonl")
     assert len(scans) > 1
     assert in_pieces.sign == scan_file(content, "jsonl").sign == sign
 
