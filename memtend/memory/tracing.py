@@ -9,10 +9,12 @@ from typing import Literal, NamedTuple
 from memtend.memory.log import log_of, words_of
 from memtend.memory.version import Version
 from memtend.model.errors import UnreadableError
+from memtend.model.regex import regex
 from memtend.model.stories import Deed, Event
 from memtend.notes.entries import Entry
 from memtend.notes.file_kinds import is_archived, rotated_from
 from memtend.notes.status import gist_of, is_retracted
+from memtend.notes.text import Text
 from memtend.reading.scan import readable
 from memtend.repo.changes import Step, committed_steps, uncommitted_step
 from memtend.repo.snapshot import NO_FILES, Snapshot
@@ -20,6 +22,8 @@ from memtend.repo.snapshot import NO_FILES, Snapshot
 Unit = Literal["file", "entry", "fact"]
 
 _ALIKE = 0.5
+_SAMPLE = 50
+_BLOCK = regex(r"(?m)^.*\S.*(?:(?<![|}§])\n(?![ \t>]*(?:[-+*] |\d+[.)] |[|#{§]|```|---)).*\S.*)*")
 _SHORTEST_MOVED = 20
 """Shorter lines recur by chance, so one that leaves a file and comes to another was not moved."""
 
@@ -92,6 +96,12 @@ class Files:
         first, more, _ = wording.stored.partition("\n")
         return first in self.counts(path) and (not more or f"\n{wording.stored}\n" in self.text(path))
 
+    def shown(self, wording: Wording) -> str:
+        """Return its text with the credentials masked."""
+        if wording.entry.text != wording.stored or wording.entry.data is not None:
+            return wording.entry.text
+        return self._version.text(wording.path).span(wording.entry.line, wording.entry.last_line)
+
     def _read(self, path: str) -> str:
         """A line break on each side lets the first and the last line be found like any other."""
         try:
@@ -103,12 +113,18 @@ class Files:
         """A file is cut as its successor is, which the config may know under another name."""
         if not self.text(path):
             return []
+        if unit == "fact":
+            # Parsing each version of each note would take ten times as long, and where lines part is enough.
+            text = Text(self.text(path)[1:])
+            places = ((text.place(each.start())[0], each[0]) for each in _BLOCK.finditer(text.content))
+            return [
+                Wording(path, block, Entry(line, line + block.count("\n"), block, None))
+                for line, block in places
+            ]
         log = log_of(
             self._version if like == path else self._version.with_files({like: self.snapshot.read(path)}),
             like,
         )
-        if unit == "fact":
-            return [self.wording(path, each) for each in log.statements]
         return [
             self.wording(path, each.entry)
             for each in (log.entries if unit == "entry" else log.collection_entries)
@@ -154,7 +170,9 @@ class _Change:
             self._note(trail, "moved", earlier)
         else:
             was, is_now = (is_retracted(each.entry, self._config.aliases) for each in (earlier, now))
-            self._note(trail, "retracted" if is_now and not was else "changed", earlier, earlier.entry.text)
+            self._note(
+                trail, "retracted" if is_now and not was else "changed", earlier, self._before.shown(earlier)
+            )
         return earlier is not None
 
     def _brings(self, now: Wording, source: str, unit: Unit) -> bool:
@@ -187,7 +205,8 @@ class _Change:
 
     def _forerunner(self, now: Wording, source: str, unit: Unit) -> Wording | None:
         """Return the most alike of the entries that this step did away with."""
-        words, gone = self._words(now), self._gone(source, now.path, unit)
+        gone = self._gone(source, now.path, unit)
+        words = words_of(now.stored) if unit == "fact" else self._words(now)
         likeness, best = max(
             ((len(words & own) / len(own), each) for each, own in gone if own),
             key=lambda each: each[0],
@@ -218,9 +237,11 @@ class _Change:
         ]
         kept = {each.stored for each in after.wordings(path, path, unit)} if gone else set()
         gone = [each for each in gone if each.stored not in kept]
+        if not gone:
+            return []
         # What most entries of a log say tells nothing about which one this is.
-        counts = Counter(word for each in own for word in self._words(each)) if gone else Counter()
-        usual = {word for word, count in counts.items() if count > max(len(own) / 2, 1)}
+        counts = Counter(word for each in own[-_SAMPLE:] for word in self._words(each))
+        usual = {word for word, count in counts.items() if count > max(len(own[-_SAMPLE:]) / 2, 1)}
         return [(each, self._words(each) - usual or self._words(each)) for each in gone]
 
     def _words(self, wording: Wording) -> frozenset[str]:

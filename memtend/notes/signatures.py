@@ -18,7 +18,7 @@ _NO_NAME = regex(
 )
 _PRODUCT = regex(
     r"(?i)(claude|codex|gemini|cursor|copilot|cline|windsurf|openclaw|hermes)"
-    r"(?:[ -](?:code|agent|cli|opus|sonnet|haiku|swe|bot|\d).*)?(?:\[bot\])?"
+    r"(?:[ -](?:code|agent|cli|opus|sonnet|haiku|swe|bot|\d)[\w .-]*)?(?:\[bot\])?"
 )
 _REMARK = regex(r"\s*[(（<].*")
 _DATE = r"(?:\d[\d ./년월일年月日-]{5,12}[\d일日]|[A-Z][a-z]{2,8}\.? \d\d?,? \d{4})(?:[T ]\d\d:[\d:.Z+]+)?"
@@ -37,6 +37,13 @@ def agent_in(entry: Entry, aliases: Aliases) -> str | None:
     """Return, in lower case, the name in an entry's agent field."""
     is_prose = not entry.text.lstrip().startswith(("{", "---"))
     for key, value in entry.fields(spellings("agent", aliases)):
+        # An undated table whose rows begin with an agent is about the agents, and not by them.
+        if (
+            entry.text.lstrip().startswith("|")
+            and key == next(iter(entry.data))
+            and not date_in(entry, aliases)
+        ):
+            continue
         written = value[0] if isinstance(value, list) and len(value) == 1 else value
         name = _REMARK.sub("", without_strike_marks(str(written))).strip(" *`[]'\".")
         # "From: Seoul" is no signature, unless a date or the name itself shows it to be one.

@@ -127,6 +127,8 @@ def test_records_and_hermes_entries(folder):
         ("- A\n- From: Seoul", None),
         ("- A\n- From: kim@example.com", None),
         ("| From | To |\n|---|---|\n| Seoul | Busan |", None),
+        ("| Agent | Does |\n|---|---|\n| judge | Reviews |", None),
+        ("- A\n- Agent: Claude Code / Cursor", None),
         ("- A was written by claude", None),
         ("- A\n- B (agent: codex)", None),
         ("## One\n- A\n## Two\n- Agent: codex\n- B", None),

@@ -89,3 +89,10 @@ def test_what_cannot_be_answered_is_said(repo):
     repo.commit()
     assert [repo.memtend("log", each).code for each in ("b.md", "a.md:9")] == [2, 2]
     assert "shallow clone" in passes(repo.clone("shallow", "--depth=1").memtend("log", "a.md"))
+
+
+def test_an_earlier_wording_is_shown_without_its_credential(repo):
+    repo.commit({"a.md": f"- The nightly export logs in with {TOKEN}\n  before it runs\n- Another\n"})
+    repo.replace("a.md", TOKEN, "its own key").commit()
+    told = passes(repo.memtend("log", "a.md:2"))
+    assert ("it was `- The nightly export logs in with xxx" in told, TOKEN in told) == (True, False)
