@@ -3,7 +3,7 @@ BIN := $(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
 TOOLS := $(CURDIR)/.tools
 
-.PHONY: demo test coverage tools test-tools test-action bench lint docs
+.PHONY: demo test coverage tools test-tools test-action bench lint links docs
 
 demo: .venv-demo/ready
 	.venv-demo/$(BIN)/python examples/demo.py
@@ -39,6 +39,9 @@ lint: .venv-lint/ready
 	.venv-lint/$(BIN)/ruff format --check .
 	.venv-lint/$(BIN)/mypy
 	.venv-lint/$(BIN)/lint-imports
+
+links: .venv-demo/ready
+	.venv-demo/$(BIN)/memtend check --strict --select broken-reference README.md CONTRIBUTING.md docs
 
 docs: .venv-demo/ready
 	.venv-demo/$(BIN)/python docs/write_rules.py

@@ -1,7 +1,10 @@
 """The docs and the examples say what the product does."""
 
+import doctest
+import inspect
 import re
 import runpy
+import shutil
 import sys
 import textwrap
 
@@ -10,6 +13,7 @@ from support.fakes import PASSWORD
 from support.repo import PROJECT, Repo, report_of, run
 from support.samples import FEEDBACK_CONFIG, episode
 
+from memtend.api import Memory
 from memtend.checks import RULES
 
 EXAMPLE_PLACES = {
@@ -96,7 +100,16 @@ def test_the_rules_page_is_current():
 
 
 def test_the_manual_has_no_dead_links():
-    arguments = ("--no-cache", "--select", "broken-reference", "--format", "json", "README.md", "docs")
+    arguments = (
+        "--no-cache",
+        "--select",
+        "broken-reference",
+        "--format",
+        "json",
+        "README.md",
+        "CONTRIBUTING.md",
+        "docs",
+    )
     assert report_of(run("memtend", "check", *arguments, cwd=PROJECT)).brief == []
 
 
@@ -105,3 +118,42 @@ def test_the_demo_finds_each_planted_fault():
     assert result.code == 0, result.text
     rules = set(re.findall(r": error ([\w-]+):", result.out))
     assert rules >= {"broken-reference", "credential", "required-fields", "schema", "size-budget"}
+
+
+def test_the_examples_of_the_api_run(repo, monkeypatch):
+    shutil.copytree(PROJECT / "examples/secretary", repo.root, dirs_exist_ok=True)
+    repo.commit()
+    monkeypatch.chdir(repo.root)
+    failed, tried = doctest.testfile(str(PROJECT / "docs/api.md"), module_relative=False, encoding="utf-8")
+    assert (failed, tried > 15) == (0, True)
+
+
+def test_the_api_page_has_every_method_with_its_arguments():
+    page = (PROJECT / "docs/api.md").read_text(encoding="utf-8")
+    for name, method in inspect.getmembers(Memory, inspect.isfunction):
+        parameters = [each for each in inspect.signature(method).parameters.values() if each.name != "self"]
+        by_name = [each.name for each in parameters if each.kind == each.KEYWORD_ONLY]
+        by_place = [each.name for each in parameters if each.name not in by_name]
+        call = f"`{name}({', '.join([*by_place, *['*'] * bool(by_name), *by_name])})`"
+        assert call in page or name in ("__init__", "checker")
+
+
+def test_the_engine_names_no_rule():
+    ids = "|".join(rule.id for rule in RULES)
+    engine = (PROJECT / "memtend/engine").glob("*.py")
+    assert [file.name for file in engine if re.search(f'"(?:{ids})"', file.read_text(encoding="utf-8"))] == []
+
+
+def test_the_rule_in_contributing_runs_at_the_gates(repo, monkeypatch):
+    source = re.search(r"(?s)```python\n(.*?)```", (PROJECT / "CONTRIBUTING.md").read_text(encoding="utf-8"))[
+        1
+    ]
+    exec(source, module := {})
+    monkeypatch.setattr("memtend.api.RULES", (*RULES, module["RULE"]))
+    base = repo.commit({"old.md": "LOUD\n"})
+    repo.stage({"new.md": "Quiet\nNEVER\n", "run.py": "LOUD\n"})
+    gate = repo.memtend("hook", "pre-commit", "--format", "json", env={"GIT_INDEX_FILE": ".git/index"})
+    refs = f"refs/heads/main {repo.commit()} refs/heads/main {base}\n"
+    push = repo.memtend("hook", "pre-push", "--format", "json", "origin", repo.root, stdin=refs)
+    assert report_of(gate).new == report_of(push).new == ["new.md:2 error shouting"]
+    assert "Capitals make" in repo.memtend("explain", "shouting").out
