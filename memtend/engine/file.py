@@ -7,9 +7,10 @@ a rule never has to say.
 import posixpath
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from memtend.memory.references.resolve import LINKS, Resolver, tail, wiki_key
+from memtend.memory.references.resolve import LINKS, Resolver, wiki_key
 from memtend.memory.roles import Role
 from memtend.notes.mentions import is_import_shaped
 from memtend.notes.references import Reference
@@ -48,9 +49,10 @@ class Dependencies:
         """By folder, the folders whose files count on nothing being taken out of it."""
 
 
+@lru_cache(maxsize=2**14)
 def name_key(name: str) -> str:
     """Stand for every file or folder that a name could mean. No path begins with a slash."""
-    return f"/{wiki_key(posixpath.basename(name))}"
+    return f"/{wiki_key(posixpath.basename(name.rstrip('/')))}"
 
 
 class File:
@@ -107,7 +109,7 @@ class File:
                 self.dependencies.on_path[target].add(self.path)
             else:
                 # A new file of the same name can be a nearer match.
-                for name in (target, tail(reference.path)):
+                for name in (target, reference.path):
                     self.dependencies.on_path[name_key(name)].add(self.path)
             yield Link(reference, target, is_sound, is_file)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from memtend.config.globs import Globs
 from memtend.engine.check import Check
 from memtend.engine.checker import Checker
 from memtend.engine.rule import Rule
@@ -12,7 +13,7 @@ from memtend.model.wording import quoted
 from memtend.repo.commits import walk
 from memtend.repo.git import Git
 from memtend.repo.outgoing import commits_lacking, footholds, loose_files, messages, new_files
-from memtend.repo.snapshot import NO_FILES
+from memtend.repo.snapshot import NO_FILES, Snapshot
 
 _TOO_LATE = "It is in the history, so revoke whatever it gives access to. `git filter-repo` takes it out."
 
@@ -26,7 +27,7 @@ def leaks_in_history(checker: Checker, tip: Check, objects: Sequence[str], had: 
     loose = (loose_files(git, each) for each in objects if git.commit_id(each) is None)
     results = []
     for files in checker.workspace.progress([*new_files(git, commits), *loose], "commits"):
-        result = _judged(narrow, tip.version.at(files))
+        result = _judged(narrow, tip.version, files)
         commit = files.tips[0] if files.tips else None
         results.append(
             _amended(narrow, result, commit, f", in commit {commit[:7]}" if commit else ", in a tag")
@@ -58,15 +59,19 @@ def without_known_credentials(checker: Checker, tip: Check, leaks: Result, had: 
 def _in_messages(
     checker: Checker, tip: Check, git: Git, commits: Sequence[str], objects: Sequence[str]
 ) -> Iterator[Result]:
-    # `exclude` is about files, and no message is one.
-    version = tip.version.with_config(tip.config.including_everything())
+    # `exclude` and the roles are about files, and no message is one.
+    as_prose = tip.config.including_everything()._replace(roles={"memory": Globs(["?*"])})
+    version = tip.version.with_config(as_prose)
     for owner, commit, text in messages(git, commits, objects):
         files = NO_FILES.with_files({owner: text.encode()})
-        result = _judged(checker, version.at(files))
+        result = _judged(checker, version, files)
         yield _amended(checker, result, commit, ", in its message")
 
 
-def _judged(checker: Checker, version: Version) -> Result:
+def _judged(checker: Checker, tip: Version, files: Snapshot) -> Result:
+    """A role depends on a file's neighbours, which are not among a commit's new files. So the tip's count."""
+    version = tip.at(files)
+    version.roles = tip.roles
     result = checker.judge(Check(version, only=frozenset(version.snapshot.nodes)))
     return result._replace(skipped=tuple(each for each in result.skipped if each.rule == ALL_RULES))
 

@@ -49,9 +49,11 @@ class Roles:
     def __init__(self, snapshot: Snapshot, config: Config) -> None:
         self._snapshot, self._config, self._vendored = snapshot, config, Vendored(snapshot)
         self._in_a_skill = cache(self._find_skill)
+        self.of = cache(self._decide)
+        """Gives a path's role, and the reason for it."""
 
-    def of(self, path: str) -> tuple[Role, str]:
-        """Return the role and the reason. The first that applies counts."""
+    def _decide(self, path: str) -> tuple[Role, str]:
+        """The first that applies counts."""
         config, is_prose = self._config, format_of(path) in ("markdown", "jsonl") or _PLAIN_TEXT.search(path)
         if config.roles and (role := self._configured(path)):
             return role, "`roles` in the config says so"

@@ -2,7 +2,7 @@
 
 import posixpath
 from collections.abc import Callable, Mapping
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any, TypeVar
 
 from memtend.cache.reader import CachedReader
@@ -32,16 +32,18 @@ class Version:
         """Each file that was asked for and could not be read, with the reason."""
         self.unparsed: set[str] = set()
         """The files that were asked for and are not UTF-8."""
-        self.earlier = cache(self.at)
-        """Like `at`, but it gives the same object each time, with all that it has read."""
-        self._renames_since = cache(lambda earlier: self.history.renames_since(earlier.snapshot))
+        self._earlier: dict[Snapshot, Version] = {}
+        self._renames: dict[Version, Mapping[str, str]] = {}
         self._shared: dict[object, Any] = {}
-        self._roles: dict[str, Role] = {}
         self._contents: dict[str, Content] = {}
 
     def at(self, snapshot: Snapshot) -> "Version":
         """Return another version of the same memory, under this one's config."""
         return Version(self.workspace, snapshot, self.config, self.reader)
+
+    def earlier(self, snapshot: Snapshot) -> "Version":
+        """Like `at`, but it gives the same object each time, with all that it has read."""
+        return self._earlier.setdefault(snapshot, self.at(snapshot))
 
     def at_commit(self, revision: str) -> "Version":
         return self.at(self.workspace.commit(revision))
@@ -61,9 +63,7 @@ class Version:
         return list(filter(self.has_file, snapshot.nodes))
 
     def role(self, path: str) -> Role:
-        if path not in self._roles:
-            self._roles[path] = self.roles.of(path)[0]
-        return self._roles[path]
+        return self.roles.of(path)[0]
 
     @cached_property
     def roles(self) -> Roles:
@@ -90,7 +90,9 @@ class Version:
 
     def former_paths(self, earlier: "Version") -> Mapping[str, str]:
         """Map the paths of files that were renamed since an earlier version to their paths in it."""
-        return self._renames_since(earlier)
+        if earlier not in self._renames:
+            self._renames[earlier] = self.history.renames_since(earlier.snapshot)
+        return self._renames[earlier]
 
     def is_left_out_by_git(self, path: str) -> bool:
         """Git's ignore rules do not apply to a file that it tracks."""

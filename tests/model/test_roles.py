@@ -137,3 +137,14 @@ def test_the_gates_go_by_roles(armed):
     passes(armed.try_commit(installed))
     passes(armed.push())
     assert "error credential" in armed.try_commit({"node_modules/a/a.js": f"t = '{TOKEN}'\n"}).text
+
+
+def test_the_push_gate_knows_a_role_from_neighbours_that_the_commit_did_not_touch(armed):
+    passes(armed.try_commit({"skills/a/SKILL.md": "A\n", "skills/a/_meta.json": "{}\n"}))
+    passes(armed.try_commit({"skills/a/SKILL.md": f"The demo password is {PASSWORD}\n"}))
+    passes(armed.push())
+
+
+def test_a_commit_message_is_prose(armed):
+    armed.commit({"a.md": "A\n"}, message=f"Note the wifi\n\nThe wifi pw is {PASSWORD}")
+    assert "in its message" in armed.push().text
