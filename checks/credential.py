@@ -38,7 +38,8 @@ _REMEDIES = {
 }
 _SURE_SIGNS = {
     "password": regex(
-        r"(?i)pass(?:word|wd|phrase)|(?:_|\b(?=(?-i:P)))p(?:ass|wd?|in)\b|sshpass|mysql|curl|비밀번호|암호|パスワード|密[码碼]"
+        r"(?i)pass(?:word|wd|phrase)|(?:_|\b(?=(?-i:P)))p(?:ass|wd?|in)\b|sshpass|mysql|curl"
+        r"|(?<![^\s\"'])p(?:ass|wd)[\"']? ?[:=]|비밀 ?번호|비번|암호|패스워드|パスワード|暗証|密[码碼]|口令"
     ),
     "card": regex(r"(?i)card|visa|amex|카드|カード|卡"),
 }

@@ -5,7 +5,6 @@ Each method loads only the code that it needs, since a hook's start-up time is f
 
 from __future__ import annotations
 
-import json
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
@@ -52,10 +51,10 @@ class Memory:
         progress: Progress = unshown,
     ) -> None:
         """`path` is any folder of the repo, and other paths count from it. `today` replaces the clock's."""
-        self.path = Path(path).expanduser().absolute()
+        self.path = Path(os.path.expanduser(path)).absolute()
         if not self.path.is_dir():
             raise UsageError(f"`{path}` is not a folder.")
-        self.today, self._cache, self._progress = today, cache, progress
+        self.today, self._cache, self._progress = _day(today), cache, progress
 
     def check(
         self,
@@ -110,12 +109,8 @@ class Memory:
         """Append one entry to a collection, dated today. One that a rule refuses raises `RefusedError`."""
         from memtend.edit.add import add
 
-        texts = {
-            key: str(each) if isinstance(each, str | date) else json.dumps(each, ensure_ascii=False)
-            for key, each in fields.items()
-        }
         with self.checker() as checker:
-            return add(checker, collection, texts, file, self.today, dry_run=dry_run)
+            return add(checker, collection, fields, file and os.fspath(file), self.today, dry_run=dry_run)
 
     def forget(self, place: str, *, reason: str, dry_run: bool = False) -> Outcome:
         """Remove the entry at `PATH:LINE` on purpose, and record that it was."""
@@ -131,7 +126,7 @@ class Memory:
         from memtend.edit.rotation.rotate import rotate
 
         with self.checker() as checker:
-            return rotate(checker, collection, before, dry_run=dry_run)
+            return rotate(checker, collection, _day(before), dry_run=dry_run)
 
     def budget(self, agent: str | None = None) -> Budgets:
         """Measure the files that have a budget, and what each agent reads at start-up."""
@@ -175,7 +170,11 @@ class Memory:
         with self.checker() as checker:
             version = checker.worktree()
             return stories_of(
-                version, place, Wanted(agent, kind, since), last, version.config.now(self.today).date()
+                version,
+                os.fspath(place),
+                Wanted(agent, kind, _day(since)),
+                _count(last),
+                version.config.now(self.today).date(),
             )
 
     def replay(
@@ -185,7 +184,7 @@ class Memory:
         from memtend.reports.replay import replay_last
 
         with self.checker(select, require) as checker:
-            return replay_last(checker, last, strict=strict)
+            return replay_last(checker, _count(last), strict=strict)
 
     def patrol(self, *, select: Names = (), require: Names = (), dry_run: bool = False) -> Round:
         """Keep one GitHub Issue open while upkeep is due. The `GITHUB_*` variables say where."""
@@ -257,3 +256,15 @@ class Memory:
 
 def _listed(names: Names) -> tuple[str, ...]:
     return tuple(map(os.fspath, [names] if isinstance(names, str | os.PathLike) else names))
+
+
+def _day(day: date | None) -> date | None:
+    if not isinstance(day, date | None):
+        raise UsageError(f"`{day}` is not a `datetime.date`.")
+    return day and date.fromordinal(day.toordinal())
+
+
+def _count(last: int) -> int:
+    if last < 1:
+        raise UsageError("`last` has to be 1 or more.")
+    return last

@@ -4,7 +4,7 @@ The quickest way past a check is to loosen it, and an agent in a hurry will find
 
 It compares the config with the base's, and warns of each thing that is asked no longer: a budget or a limit,
 a rule's severity, a pattern, a collection's terms or its schema, a file that was checked, a file's role,
-and each new exception. So it does when `.gitattributes` newly marks memory as vendored. It needs no opting
+and each new exception. It also warns when a change marks existing files as vendored. It needs no opting
 in, and the change that switches it off is still warned of. The owner may well have meant it.
 
 Bad, where the entry was `budgets: {CLAUDE.md: {tokens: 400}}`:
@@ -22,6 +22,7 @@ from memtend.config.settings import CONFIG_PATH
 from memtend.engine.check import Check
 from memtend.engine.rule import Problem, Rule
 from memtend.memory.roles import EVERY_ROLE
+from memtend.memory.vendored import MARKERS, READ_FILES
 from memtend.model.errors import UsageError
 from memtend.model.finding import Skipped
 from memtend.model.wording import listed
@@ -35,7 +36,7 @@ def find(check: Check) -> Iterator[Problem | Skipped]:
         return
     versions = [each.snapshot for each in check.previous]
     if check.config.severities.get(RULE.id) != "off":
-        yield from _hidden_by_attributes(check)
+        yield from _newly_vendored(check)
     # A first config loosens nothing, unless it takes the memory that was there for something else.
     if not versions or (versions[0].file_id(CONFIG_PATH) is None and not check.config.roles):
         return
@@ -65,10 +66,10 @@ def find(check: Check) -> Iterator[Problem | Skipped]:
             )
 
 
-def _hidden_by_attributes(check: Check) -> Iterator[Problem]:
+def _newly_vendored(check: Check) -> Iterator[Problem]:
     version, previous = check.version, check.previous
     changed = (path for each in previous[:1] for path in version.snapshot.differences(each.snapshot))
-    for path in [path for path in changed if path.endswith(".gitattributes")][:1]:
+    for path in [path for path in changed if path.endswith((*MARKERS, *READ_FILES))][:1]:
         from memtend.checks.loosened_config.comparing import demoted
 
         if paths := demoted(version, previous, "vendored"):

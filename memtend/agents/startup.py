@@ -166,6 +166,9 @@ class _Loader:
             yield from (
                 Omitted(path, "that name is retired") for path in self._tree.matching(facts.OPENCLAW_RETIRED)
             )
+        if self._name == "codex" and own_settings.codex_settings(self._tree) is None:
+            config = own_settings.CODEX_CONFIG
+            yield Omitted(config, "it is not valid TOML", "error", "Mend it.", (config, 0))
         for path in self._tree.matching(facts.CURSOR_UNREAD) if self._name == "cursor" else ():
             remedy = "Rename it to `.mdc`, with `alwaysApply`, `globs` or `description` in its front matter."
             yield Omitted(path, "only `.mdc` files count as rules", "warning", remedy, (path, 0))

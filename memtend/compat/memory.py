@@ -3,13 +3,15 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from memtend.checks import _upkeep
 from memtend.engine.check import Check
+from memtend.engine.checker import Checker
 from memtend.memory import tracing
 from memtend.memory.log import LogEntry, entries_of, log_of
 from memtend.memory.version import Version
+from memtend.model.report_parts import Report
 from memtend.model.stories import Event
 from memtend.notes.entries import Entry
 from memtend.notes.file_kinds import is_plain_note
@@ -17,6 +19,7 @@ from memtend.notes.signatures import agent_in
 from memtend.notes.status import gist_of, text_of
 from memtend.repo.changes import Step
 from memtend.repo.snapshot import Snapshot
+from memtend.reports import report as _report
 
 
 class Memory(NamedTuple):
@@ -95,3 +98,10 @@ def trace(context: Version, memories: Sequence[Memory], steps: Iterable[Step]) -
         for path, entry, _ in memories
     ]
     return tracing.trace(context, traced, steps)
+
+
+def full_report(checker: Checker, context: Any) -> Report:
+    """The released report lists entries, where today's lists facts."""
+    made = _report.full_report(checker, context)
+    entries: Any = listed_entries(context.version)
+    return made._replace(checkup=made.checkup and made.checkup._replace(entries=entries))

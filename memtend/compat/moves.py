@@ -129,7 +129,10 @@ MODULES = {
 
 NAMES = {
     "care.patrol.keeping": {"Outcome": "reports.issue.IssueOutcome"},
-    "care.report.gather": {"standing_here": "reports.report.sync_state_here"},
+    "care.report.gather": {
+        "full_report": "compat.memory.full_report",
+        "standing_here": "reports.report.sync_state_here",
+    },
     "care.report.tallies": {
         "as_listed": "compat.memory.as_listed",
         "listed_entries": "compat.memory.listed_entries",

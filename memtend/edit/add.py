@@ -37,7 +37,7 @@ class Addition(NamedTuple):
 def add(
     checker: Checker,
     name: str,
-    fields: Mapping[str, str],
+    fields: Mapping[str, object],
     file: str | None,
     today: date | None,
     *,
@@ -47,7 +47,7 @@ def add(
     with writing_lock(workspace):
         version = checker.worktree()
         config, collection = version.config, version.config.collection_named(name)
-        path = destination(version, collection, fields, file and workspace.relative(file))
+        path = destination(version, collection, _as_texts(fields), file and workspace.relative(file))
         change, line, findings = plan_addition(checker, version, collection, path, fields, config.now(today))
         of_flaws = {rule.id for rule in checker.rules if rule.reports_flaws}
         if any(each.severity == "error" or each.rule in of_flaws for each in findings):
@@ -63,14 +63,39 @@ def add(
     return Outcome((change,), [] if dry_run else account, Result(tuple(findings)), place=f"{path}:{line}")
 
 
-def _cleaned(fields: Mapping[str, str]) -> dict[str, str]:
+def _cleaned(fields: Mapping[str, object]) -> dict[str, object]:
     """A field that is refused is not repeated, since it may be a credential."""
+    cleaned: dict[str, object] = {}
     for number, (key, value) in enumerate(fields.items(), 1):
         if not re.fullmatch(FIELD_NAME, key):
             raise UsageError(f"field {number} has no plain name.")
-        if re.search("[\ud800-\udfff]", value):
+        try:
+            written = json.dumps(value, ensure_ascii=False, allow_nan=False, default=_as_iso_date)
+        except (TypeError, ValueError):
+            raise UsageError(f"field {number} has a value that JSON cannot hold.") from None
+        if re.search("[\ud800-\udfff]", written):
             raise UsageError(f"field {number} is not UTF-8. Set the terminal's encoding to UTF-8.")
-    return {key: LINE_END.sub("\n", value).strip() for key, value in fields.items()}
+        cleaned[key] = LINE_END.sub("\n", value).strip() if isinstance(value, str) else json.loads(written)
+    return cleaned
+
+
+def _as_iso_date(value: object) -> str:
+    if not isinstance(value, date):
+        raise TypeError
+    return value.isoformat()
+
+
+def _as_texts(fields: Mapping[str, object]) -> dict[str, str]:
+    """Markdown has no types, and says null by saying nothing."""
+    given = {
+        key: each if isinstance(each, list) else [each] for key, each in fields.items() if each is not None
+    }
+    return {
+        key: ", ".join(
+            each if isinstance(each, str) else json.dumps(each, ensure_ascii=False) for each in values
+        )
+        for key, values in given.items()
+    }
 
 
 def plan_addition(
@@ -78,7 +103,7 @@ def plan_addition(
     version: Version,
     collection: Collection,
     path: str,
-    fields: Mapping[str, str],
+    fields: Mapping[str, object],
     now: datetime,
 ) -> Addition:
     file = open_log(version, path)
@@ -114,12 +139,14 @@ def plan_addition(
     return Addition(change, added[0].line + shift, findings)
 
 
-def _written(file: OpenLog, collection: Collection, fields: Mapping[str, str], now: datetime) -> list[Splice]:
+def _written(
+    file: OpenLog, collection: Collection, fields: Mapping[str, object], now: datetime
+) -> list[Splice]:
     log = file.log
     if format_of(log.path) == "other":
         raise RefusedError(f"`{log.path}` is not Markdown, JSON or JSONL, so it has no fields.")
     if log.format == "markdown" and log.shape != "file":
-        return new_passage(log, fields, now.date())
+        return new_passage(log, _as_texts(fields), now.date())
     if log.shape == "file" and log.entries:
         raise RefusedError(
             f"`{log.path}` exists, and in `{collection.name}` an entry is a whole file. Name a new one with "

@@ -18,7 +18,7 @@ _UNIX_SECONDS = 10**9
 
 
 def new_record(
-    fields: Mapping[str, str], schema: Schema | None, date_names: Sequence[str], like: Any, now: datetime
+    fields: Mapping[str, object], schema: Schema | None, date_names: Sequence[str], like: Any, now: datetime
 ) -> dict[str, Any]:
     """`like` is the file's last record, whose way to write the date is kept where no schema has one."""
     declared = schema.field_names if schema else ()
@@ -59,7 +59,9 @@ def _dates(keys: Any, date_names: Sequence[str]) -> list[str]:
     return [key for name in date_names for key in keys if field_name(key) == name]
 
 
-def _readings(text: str) -> Iterator[Any]:
+def _readings(text: object) -> Iterator[Any]:
+    if not isinstance(text, str):
+        return
     with suppress(JsonError):
         yield load_json(text)
     yield [part.strip() for part in text.split(",") if part.strip()]

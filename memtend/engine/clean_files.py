@@ -33,7 +33,9 @@ class CleanFiles:
     def __init__(self, version: Version) -> None:
         config, snapshot = version.config, version.snapshot
         schemas = (each.schema.digest for each in config.collections if each.schema)
-        self._key = f"clean {digest(config.identity, *schemas, *config.require)}"
+        self._key = (
+            f"clean {digest(config.identity, *schemas, *config.require, *sorted(version.roles.imported))}"
+        )
         self._version, self._head = version, version.workspace.commit(snapshot.tips[0])
         links = sorted(snapshot.links_and_submodules)
         self._links = digest(*(f"{path} {snapshot.nodes[path].object_id}" for path in links))
@@ -48,7 +50,7 @@ class CleanFiles:
         self.to_judge = version.files if due is None else sorted(filter(version.has_file, due))
 
     def files_for(self, rule: Rule) -> Iterator[str]:
-        """A rule that had no part in the record gets every file. One that stops early vouches for none."""
+        """A rule that the record lacks gets every file. A rule is recorded only if it took them all."""
         is_recorded = self._record is not None and rule.id in self._record.rules
         yield from self.to_judge if is_recorded else self._version.files
         self._judged_by.add(rule.id)

@@ -46,7 +46,7 @@ class Dependencies:
         self.on_path: dict[str, set[str]] = defaultdict(set)
         """By path or by `name_key`, the files whose verdict can change with what is there."""
         self.on_folder: dict[str, set[str]] = defaultdict(set)
-        """By folder, the folders whose files count on nothing being taken out of it."""
+        """By folder, the folders with files that found a record in it."""
 
 
 @lru_cache(maxsize=2**14)

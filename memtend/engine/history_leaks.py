@@ -29,6 +29,8 @@ def leaks_in_history(checker: Checker, tip: Check, objects: Sequence[str], had: 
     for files in checker.workspace.progress([*new_files(git, commits), *loose], "commits"):
         result = _judged(narrow, tip.version, files)
         commit = files.tips[0] if files.tips else None
+        if commit and any(each.path not in tip.version.snapshot.nodes for each in result.findings):
+            result = _judged(narrow, tip.version.at_commit(commit), files)
         results.append(
             _amended(narrow, result, commit, f", in commit {commit[:7]}" if commit else ", in a tag")
         )
@@ -68,10 +70,10 @@ def _in_messages(
         yield _amended(checker, result, commit, ", in its message")
 
 
-def _judged(checker: Checker, tip: Version, files: Snapshot) -> Result:
-    """A role depends on a file's neighbours, which are not among a commit's new files. So the tip's count."""
-    version = tip.at(files)
-    version.roles = tip.roles
+def _judged(checker: Checker, whole: Version, files: Snapshot) -> Result:
+    """A role depends on a file's neighbours, so the roles come from a whole version."""
+    version = whole.at(files)
+    version.roles = whole.roles
     result = checker.judge(Check(version, only=frozenset(version.snapshot.nodes)))
     return result._replace(skipped=tuple(each for each in result.skipped if each.rule == ALL_RULES))
 

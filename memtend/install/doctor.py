@@ -21,6 +21,7 @@ from memtend.install.choices import RECORD_PATH, Record, read_record
 from memtend.install.trial_copy import TrialCopy
 from memtend.memory.collections import held_by
 from memtend.memory.loadings import agents_of
+from memtend.memory.roles import MEMORY
 from memtend.memory.version import Version
 from memtend.model.errors import UsageError
 from memtend.model.wording import listed
@@ -159,7 +160,15 @@ class Doctor:
     def _checked_folder(self) -> str | None:
         config = self._version.config
         folders = dict.fromkeys(["", *map(posixpath.dirname, self._version.files)])
-        return next((each for each in folders if config.includes(join(each, "memtend-doctor.md"))), None)
+        notes = {each: join(each, "memtend-doctor.md") for each in folders}
+        return next(
+            (
+                each
+                for each, note in notes.items()
+                if config.includes(note) and self._version.role(note) in MEMORY
+            ),
+            None,
+        )
 
 
 def _stuck(gate: str, attempt: Attempt) -> Verdict:

@@ -34,7 +34,7 @@ class Source(NamedTuple):
         """Tell whether one of GitHub's runners could fetch it."""
         address = parse_address(self.url)
         return bool(self.action) or (
-            address.kind == "web" and not re.fullmatch(_NOT_ON_THE_INTERNET, address.host)
+            address.kind == "web" and not re.fullmatch(_NOT_ON_THE_INTERNET, address.host.lower())
         )
 
 

@@ -1,4 +1,4 @@
-"""A memory's facts, with what only the day, the other files and git can say of them."""
+"""Completes facts with what one file cannot tell: expiry, replacement, and when git first saw them."""
 
 from collections.abc import Iterator, Sequence
 from datetime import date
@@ -35,6 +35,10 @@ def facts_of(version: Version, paths: Sequence[str], today: date) -> list[tuple[
     elsewhere = (each for log in others if "supersedes" in log.text.content for each in facts_in(log))
     successors = {old: fact for fact, _ in (*found, *elsewhere) for old in fact.supersedes}
     facts = [_replaced(fact, successors.get(fact.id)) for fact, _ in found]
+    # A day that has not come is the day of what is told. One more is allowed for time zones.
+    facts = [
+        each._replace(date=None) if each.date and (each.date - today).days > 1 else each for each in facts
+    ]
     entries = [entry for _, entry in found]
     return list(zip(_signed_by_git(version, facts, entries), entries, strict=True))
 
@@ -71,14 +75,9 @@ def _signed_by_git(version: Version, facts: list[Fact], entries: list[Entry]) ->
     git, tips = version.workspace.git, version.snapshot.tips
     if git is None or not tips or all(each.agent and each.date for each in facts):
         return facts
-    known = {each.agent for each in facts}
 
     def agent_of(names: Sequence[str]) -> str | None:
-        agents = {
-            product_named(each) or each.casefold()
-            for each in names
-            if product_named(each) or each.casefold() in known
-        }
+        agents = set(map(product_named, names)) - {None}
         return agents.pop() if len(agents) == 1 else None
 
     commits = {each.id: each for each in walk(git, tips[:1])}

@@ -2,8 +2,10 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from bisect import bisect
+from collections.abc import Iterable, Iterator
 from datetime import date
+from itertools import product, zip_longest
 from typing import Any, NamedTuple
 
 from memtend.memory.log import Log
@@ -13,9 +15,9 @@ from memtend.model.regex import regex
 from memtend.notes.blocks import cells
 from memtend.notes.dates import find_date, read_date
 from memtend.notes.entries import Entry
-from memtend.notes.fields import Aliases, field_name, labels
+from memtend.notes.fields import Aliases, field_name, labels, spellings
 from memtend.notes.inline import without_strike_marks
-from memtend.notes.signatures import agent_in, date_in, stamp_of
+from memtend.notes.signatures import agent_in, date_in, date_of_heading, stamp_of
 from memtend.notes.status import bookkeeping_names, categories_of, status_of, struck_words, text_of
 from memtend.notes.text import digest, nfc
 
@@ -23,8 +25,12 @@ _LINE_MARKS = regex(r"(?m)^[ \t>]*(?:(?:[-+*]|\d+[.)]|#{1,6})[ \t]+)?")
 _NOT_SHOWN = regex(r"(?s)<!--.*?-->|</?[^\W\d][\w:.-]*(?:\s[^<>]*)?/?>")
 _TARGET = regex(r"(?<=\])\([^()]*\)")
 _BRACKET = regex(r"[(（][^()（）]*[)）]")
-_LAYOUT = regex(r"(?<!\d)[.,:-]+(?!\d)|(?<=\d)[.,:]+(?!\d)|[^\w.,:+#<>=%$€£¥₩-]+|_")
+_LAYOUT = regex(
+    r"^\[[ x]\]|(?<!\d)[.,:-]+(?!\d)|(?<=\d)[.,:]+(?!\d)|!(?!=)"
+    r"""|[\s*_`~|\\;?()\[\]"'“”‘’「」『』【】（）、。，：；！？—–·・…\ufe0f]+"""
+)
 _KIND = regex(r"[\w -]{1,40}")
+_INHERITED = ("agent", "day", "status", "kind", "categories")
 _ID = regex(r"\b[0-9a-f]{12}\b")
 
 
@@ -37,14 +43,39 @@ class _Labels(NamedTuple):
     status: Status | None = None
     kind: str | None = None
     categories: tuple[str, ...] | None = None
+    signs_from: int = 0
+    """For a label below a fact, with no blank line between them, where that run of lines starts."""
 
 
-class _Scope(NamedTuple):
+class _Scope:
     """The note, a section or a list item, with the labels that stand in it."""
 
-    level: int
-    title: str
-    labels: list[_Labels]
+    def __init__(self, level: int, title: str, labels: Iterable[_Labels]) -> None:
+        self.level, self.title = level, title
+        self.labels: dict[str, list[_Labels]] = {name: [] for name in _INHERITED}
+        self.add(labels)
+
+    def add(self, labels: Iterable[_Labels]) -> None:
+        for each, name in product(labels, _INHERITED):
+            self.labels[name] += [each] * bool(getattr(each, name))
+
+    def says(self, name: str, line: int, run: int) -> Any:
+        """A label that signs the fact's own run of lines counts first, then the nearest above, then below."""
+        labels = self.labels[name]
+        index = bisect(labels, line, key=lambda each: each.line)
+        above, below = labels[max(index - 1, 0) : index], labels[index : index + 1]
+        signing = [each for each in below if each.signs_from == run]
+        # A status that closes one run of lines says nothing of another.
+        others = [each for each in (*above, *below) if name != "status" or each.signs_from in (0, run)]
+        return next((getattr(each, name) for each in (*signing, *others)), None)
+
+
+class _Statement(NamedTuple):
+    entry: Entry
+    text: str
+    scopes: list[_Scope]
+    run: int = -1
+    """The first of the lines around it that no blank line parts."""
 
 
 def facts_in(log: Log) -> list[tuple[Fact, Entry]]:
@@ -60,10 +91,10 @@ def facts_in(log: Log) -> list[tuple[Fact, Entry]]:
     root = _Scope(0, "", [by_path])
     if log.format.startswith("json"):
         return [
-            (_fact(log, each, _record_text(each.data, config.aliases), [root]), each)
+            (_fact(log, _Statement(each, _record_text(each.data, config.aliases), [root])), each)
             for each in log.statements
         ]
-    return [(_fact(log, entry, text, scopes), entry) for entry, text, scopes in list(_in_note(log, root))]
+    return [(_fact(log, each), each.entry) for each in list(_in_note(log, root))]
 
 
 def fact_id(text: str, aliases: Aliases) -> str:
@@ -78,7 +109,7 @@ def fact_id(text: str, aliases: Aliases) -> str:
     return digest(_LAYOUT.sub("", words.casefold()) or text)
 
 
-def _in_note(log: Log, root: _Scope) -> Iterator[tuple[Entry, str, list[_Scope]]]:
+def _in_note(log: Log, root: _Scope) -> Iterator[_Statement]:
     """Yield what the note says. A scope's labels can follow its facts, so they are whole only at the end."""
     note, aliases = log.note, log.version.config.aliases
     matter, blocks = note.front_matter, note.blocks
@@ -88,44 +119,48 @@ def _in_note(log: Log, root: _Scope) -> Iterator[tuple[Entry, str, list[_Scope]]
     headers = {table.header for table in blocks.tables}
     columns = {row: cells(note.text.lines[header - 1]) for header, rows in blocks.tables for row in rows}
     item, item_end, says_something = _Scope(0, "", []), 0, False
-    bare_heading: tuple[Entry, str, list[_Scope]] | None = None
+    bare_heading: _Statement | None = None
+    is_cut_by_marks, run, signs_from = "§" in map(str.strip, note.text.lines), 0, 0
 
     for entry in log.statements:
         start = note.text.offset(entry.line)
         written = log.redacted(start, start + len(entry.text))
         text = " ".join(_LINE_MARKS.sub("", written).split())
-        if (heading := headings.get(entry.line)) and "\n§" not in note.text.content:
+        if (heading := headings.get(entry.line)) and not is_cut_by_marks:
             # A section that has only its heading and labels says what its heading does.
-            if bare_heading and heading.level <= bare_heading[2][-1].level:
+            if bare_heading and heading.level <= bare_heading.scopes[-1].level:
                 yield from _if_signed(bare_heading)
             scopes = [each for each in scopes if each.level < heading.level]
-            day = read_date(find_date(heading.title) or "")
-            titled = _labels_of(log, entry)._replace(day=day if isinstance(day, date) else None)
+            titled = _labels_of(log, entry)._replace(day=date_of_heading(heading.title))
             scopes = [*scopes, _Scope(heading.level, without_strike_marks(heading.title), [titled])]
-            bare_heading = entry, heading.title, scopes
+            bare_heading, run = _Statement(entry, heading.title, scopes), 0
             continue
         if entry.line in headers or not re.search(r"\w", _NOT_SHOWN.sub("", text)):
             continue
         if entry.line in columns:
-            text = _row_text(columns[entry.line], written, aliases)
+            text = _row_text(columns[entry.line], entry._replace(text=written), aliases)
         if entry.line in items:
             item, item_end = _Scope(0, "", [_labels_of(log, entry, text)]), items[entry.line]
         is_nested = entry.line <= item_end and entry.line not in items
         label_lines, is_all_labels = _label_lines(log, entry) if entry.line not in columns else ([], False)
-        (item if is_nested else scopes[-1]).labels.extend(label_lines)
+        if not (run and note.text.lines[entry.line - 2].strip()):
+            run, signs_from = entry.line, 0 if label_lines or is_all_labels else entry.line
+        (item if is_nested else scopes[-1]).add(
+            each._replace(signs_from=signs_from * (not is_nested)) for each in label_lines
+        )
         if text and not is_all_labels:
             bare_heading, says_something = None, True
-            yield entry, text, [*scopes, item] if entry.line <= item_end else scopes
+            yield _Statement(entry, text, [*scopes, item] if entry.line <= item_end else scopes, run)
     if bare_heading and (found := list(_if_signed(bare_heading))):
         yield from found
     elif matter.data and not says_something and (text := _record_text(matter.data, aliases)):
-        yield front, text, [root]
+        yield _Statement(front, text, [root])
 
 
-def _if_signed(heading: tuple[Entry, str, list[_Scope]]) -> Iterator[tuple[Entry, str, list[_Scope]]]:
-    _, title, scopes = heading
+def _if_signed(heading: _Statement) -> Iterator[_Statement]:
+    title, own = heading.text, heading.scopes[-1]
     says_more = re.search(r"[^\W\d]{2}", title.replace(find_date(title) or "\0", ""))
-    if says_more and scopes[-1].level > 1 and any(each.agent or each.day for each in scopes[-1].labels):
+    if says_more and own.level > 1 and (own.labels["agent"] or own.labels["day"]):
         yield heading
 
 
@@ -148,7 +183,9 @@ def _label_lines(log: Log, entry: Entry) -> tuple[list[_Labels], bool]:
                 and "state" not in pairs
                 and len(text_of(own, "status", aliases).split()) == 1
             )
-            is_all &= is_short and sum(each is not None for each in stated[1:]) + is_plain >= len(pairs)
+            is_all &= is_short and sum(
+                getattr(stated, name) is not None for name in _INHERITED
+            ) + is_plain >= len(pairs)
         else:
             is_all = False
     return found, is_all
@@ -174,14 +211,14 @@ def _labels_of(log: Log, entry: Entry, text: str = "") -> _Labels:
     )
 
 
-def _fact(log: Log, entry: Entry, text: str, scopes: list[_Scope]) -> Fact:
-    """Its own labels count first, and then each scope's from the inside out, the nearest above it first."""
-    aliases = log.version.config.aliases
-    stated = [_labels_of(log, entry, text)]
-    for scope in reversed(scopes):
-        stated += sorted(scope.labels, key=lambda each: (each.line > entry.line, abs(entry.line - each.line)))
-    _, agent, day, status, kind, categories = (
-        next(filter(None, each), None) for each in zip(*stated, strict=True)
+def _fact(log: Log, statement: _Statement) -> Fact:
+    """Its own labels count first, and then each scope's from the inside out."""
+    (entry, text, scopes, run), aliases = statement, log.version.config.aliases
+    own = _labels_of(log, entry, text)
+    agent, day, status, kind, categories = (
+        getattr(own, name)
+        or next(filter(None, (each.says(name, entry.line, run) for each in scopes[::-1])), None)
+        for name in _INHERITED
     )
     struck = struck_words(entry, aliases)
     words = (
@@ -201,18 +238,27 @@ def _without_reason(text: str, struck: str) -> str:
     return " · ".join(struck if struck and struck in each else each for each in parts)
 
 
-def _row_text(header: list[tuple[int, str]], row: str, aliases: Aliases) -> str:
-    names = [field_name(name) for _, name in header]
-    values = [cell.strip() for _, cell in cells(row)]
-    named = dict(zip([*names, *map(str, range(len(values)))], values, strict=False))
-    return _record_text(named if len(named) == len(values) else values, aliases)
+def _row_text(header: list[tuple[int, str]], row: Entry, aliases: Aliases) -> str:
+    """A `From` that names no agent, or a `State` that is no status, is part of what the row says."""
+    plain = {*spellings("agent", aliases)} if agent_in(row, aliases) is None else set()
+    plain |= {"state"} if status_of(row, aliases) == "live" else set()
+    values = [cell.strip() for _, cell in cells(row.text)]
+    names = ["" if field_name(name) in plain else field_name(name) for _, name in header]
+    named = {
+        name or str(index): value for index, (value, name) in enumerate(zip_longest(values, names)) if value
+    }
+    return _record_text(named if len(named) == sum(map(bool, values)) else values, aliases)
 
 
-def _record_text(value: Any, aliases: Aliases) -> str:
+def _record_text(record: Any, aliases: Aliases) -> str:
     """Join a record's values, without those that say who wrote it, when, and how it stands."""
-    if isinstance(value, dict):
-        apart = bookkeeping_names(aliases) | {"supersedes"}
-        value = [each for key, each in value.items() if field_name(key) not in apart] or list(value.values())
-    if isinstance(value, list):
-        return " · ".join(filter(None, (_record_text(each, aliases) for each in value)))
-    return "" if value is None else " ".join(str(value).split())
+    apart, waiting, texts = bookkeeping_names(aliases) | {"supersedes"}, [record], []
+    while waiting:
+        value = waiting.pop()
+        if isinstance(value, dict):
+            value = [each for key, each in value.items() if field_name(key) not in apart] or [*value.values()]
+        if isinstance(value, list):
+            waiting += value[::-1]
+        elif value is not None:
+            texts.append(" ".join(str(value).split()))
+    return " · ".join(filter(None, texts))

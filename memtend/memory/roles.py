@@ -1,12 +1,12 @@
 """Gives each file its role. This is the one place that decides it, and `docs/roles.md` has the table."""
 
 import posixpath
-from functools import cache
+from functools import cache, cached_property
 from typing import Literal, NamedTuple
 
 from memtend.config.settings import Config
 from memtend.leaks.private_files import private_kind
-from memtend.memory.vendored import MARKERS, READ_FILES, Vendored
+from memtend.memory.vendored import MARKERS, READ_FILES, Vendored, text_at
 from memtend.model.regex import regex
 from memtend.notes.file_kinds import INDEX_NAMES, format_of, is_entry_file
 from memtend.repo.snapshot import Snapshot, ancestors, join
@@ -18,7 +18,10 @@ PROSE: tuple[Role, ...] = (*MEMORY, "instructions")
 OWN_FILES: tuple[Role, ...] = (*PROSE, "data")
 EVERY_ROLE: tuple[Role, ...] = (*OWN_FILES, "vendored")
 
-_PLAIN_TEXT = regex(r"(?i)\.(?:txt|text|rst|org|adoc)$|(?:^|/)\.(?:cursor|windsurf|cline)rules$")
+_OTHER_PROSE = regex(
+    r"(?i)\.(?:txt|text|rst|org|adoc)$|(?:^|/)\.(?:(?:cursor|windsurf|cline|roo)rules|goosehints)$"
+    r"|(?:^|/)memor(?:y|ies)\.json$|(?:^|/)\.(?:gemini|qwen|codex)/(?:commands|agents)/.+\.toml$"
+)
 _MACHINE_FOLDER = regex(r"(?:^|/)(?:\.memtend|_*(?:fixtures|snapshots)_+|testdata|tests?/(?:.+/)?fixtures)/")
 _TEMPLATE = regex(
     r"(?i)(?:^|/)[_.]?(?:\d+[-_ ])?(?:templates?|템플릿|テンプレート|模板)/"
@@ -30,6 +33,10 @@ _PROMPT = regex(
     r"(?:commands?|agents?|skills|workflows|output-styles)/)|\.(?:prompt|instructions)\.md$"
 )
 _SIGNS = (".claude-plugin/plugin.json", "settings.json", "CLAUDE.md", "SKILL.md")
+_IN_MEMORY = regex(r"(?<!skills)(?:^|/)(?:memory|memories|memory-bank)/(?!SKILL\.md)[^/]+$")
+_TEMPLATE_ITSELF = regex(r"(?i)/_?template[^/]*$|\.template\.\w+$|(?:^|/)[_.]?templates?/")
+_IMPORTERS = ("CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md", "GEMINI.md")
+_IMPORT = regex(r"(?<!\S)@(\S+\.md)(?!\S)")
 _KEPT_BY_A_SKILL = regex(r"(?:^|/)(?:memory|memories)/")
 _STATE = regex(
     r"(?i)(?:\d\d?[-_])?(?:active[-_]?context|progress|hand[-_]?(?:off|over)|now|status|todos?|scratchpad"
@@ -54,7 +61,7 @@ class Roles:
 
     def _decide(self, path: str) -> tuple[Role, str]:
         """The first that applies counts."""
-        config, is_prose = self._config, format_of(path) in ("markdown", "jsonl") or _PLAIN_TEXT.search(path)
+        config, is_prose = self._config, format_of(path) in ("markdown", "jsonl") or _OTHER_PROSE.search(path)
         if config.roles and (role := self._configured(path)):
             return role, "`roles` in the config says so"
         if reason := self._vendored.as_a_package(path):
@@ -69,15 +76,26 @@ class Roles:
             return "data", "it is not prose"
         if _MACHINE_FOLDER.search(path):
             return "data", "it is kept for a program"
-        if _TEMPLATE.search(path):
+        # Among memories, `pr_template.md` is a note about one.
+        is_a_memory = _IN_MEMORY.search(path) and not _TEMPLATE_ITSELF.search(path)
+        if _TEMPLATE.search(path) and not is_a_memory and path not in self.imported:
             return "instructions", "it is a template"
         if is_entry_file(path) and "/workflows/" not in path:
             return "memory", "an agent loads it by its name"
-        if reason := self._instructs(path):
+        if not is_a_memory and (reason := self._instructs(path)) and path not in self.imported:
             return "instructions", reason
         if _is_state(path):
             return "state", "its name says that it is about the present"
         return "memory", "it is a log" if format_of(path) == "jsonl" else "it is a note"
+
+    @cached_property
+    def imported(self) -> set[str]:
+        """The notes that the root's entry files import. Whatever their names, they are memory."""
+        return {
+            join(posixpath.dirname(path), target)
+            for path in _IMPORTERS
+            for target in _IMPORT.findall(text_at(self._snapshot, path))
+        }
 
     def _configured(self, path: str) -> Role | None:
         """Where the globs of two roles match, the longer glob wins."""

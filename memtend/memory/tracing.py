@@ -110,7 +110,7 @@ class Files:
             return ""
 
     def _cut(self, path: str, like: str, unit: Unit) -> list[Wording]:
-        """A file is cut as its successor is, which the config may know under another name."""
+        """Cut an old file as the config cuts `like`, which is its name today."""
         if not self.text(path):
             return []
         if unit == "fact":

@@ -75,13 +75,13 @@ class Vendored:
         names: set[str] = set()
         for path in _LOCKS:
             with suppress(ValueError, KeyError, TypeError, RecursionError):
-                names.update(json.loads(self._text(path))["skills"])
+                names.update(json.loads(text_at(self._snapshot, path))["skills"])
         return names
 
     def _read_attributes(self, folder: str) -> list[tuple[str, Globs, str, bool]]:
         """Return the lines that apply in a folder, the weakest first. Git would read those on the disk."""
         found = [*self._attributes(folder[: folder.rfind("/", 0, -1) + 1])] if folder else []
-        for line in self._text(f"{folder}.gitattributes").split("\n"):
+        for line in text_at(self._snapshot, f"{folder}.gitattributes").split("\n"):
             glob, *settings = line.split() or ["#"]
             # In this file, a glob that ends in a slash matches nothing.
             for match in filter(None, map(_ATTRIBUTE.fullmatch, settings)):
@@ -89,7 +89,8 @@ class Vendored:
                     found.append((folder, Globs([glob]), match[2], not match[1] and match[3] != "false"))
         return found
 
-    def _text(self, path: str) -> str:
-        with suppress(UnreadableError):
-            return readable(self._snapshot.read(path)) if self._snapshot.is_file(path) else ""
-        return ""
+
+def text_at(snapshot: Snapshot, path: str) -> str:
+    with suppress(UnreadableError):
+        return readable(snapshot.read(path)) if snapshot.is_file(path) else ""
+    return ""

@@ -29,7 +29,13 @@ _LEADING_DATE = regex(
 _TRAILING_DATE = regex(
     rf"[(（\[](?:(?P<agent>[\w-]+), ?)?(?P<date>{_DATE})(?:, ?(?P<after>[\w-]+))?[)）\]][*_.。 ]*$"
 )
-_COMMON_WORDS = ("from", "by")
+_COMMON_WORDS = ("from", "by", "author", "作者")
+_LOOKS_AHEAD = regex(
+    r"(?i)(?:\b(?:by|for|before|until|till|due|deadline|expir\w+|ends|renews|(?:for|about) [^\0]* on)"
+    r"|만료일?|마감일?|기한|예정일?|期限|締め?切り?|予定日?|截止|到期)[\s:：(（]*\0"
+    r"|\0[)）]? ?(?:까지|예정|만료|마감|まで|予定|之?前|截止|到期)"
+)
+"""A date, here as a NUL, on which something is to happen."""
 _LONGEST_NAME = 40
 
 
@@ -46,9 +52,7 @@ def agent_in(entry: Entry, aliases: Aliases) -> str | None:
             continue
         written = value[0] if isinstance(value, list) and len(value) == 1 else value
         name = _REMARK.sub("", without_strike_marks(str(written))).strip(" *`[]'\".")
-        # "From: Seoul" is no signature, unless a date or the name itself shows it to be one.
-        is_doubtful = is_prose and field_name(key) in _COMMON_WORDS
-        if is_doubtful and not (product_named(name) or date_in(entry, aliases)):
+        if is_prose and field_name(key) in _COMMON_WORDS and not _is_a_signature(entry, key, name, aliases):
             continue
         is_name = product_named(name) or _NAME.fullmatch(name if is_prose else name.title())
         if (
@@ -59,6 +63,13 @@ def agent_in(entry: Entry, aliases: Aliases) -> str | None:
         ):
             return name.removeprefix("@").casefold()
     return None
+
+
+def _is_a_signature(entry: Entry, key: str, name: str, aliases: Aliases) -> bool:
+    """`From: Seoul` and `Author: Frank Herbert` are none. Agents write their names in lower case."""
+    is_handle, is_dated = name.isascii() and name.islower(), date_in(entry, aliases) is not None
+    signs = is_handle + is_dated + (field_name(key) not in ("from", "by") and (is_handle or is_dated))
+    return bool(product_named(name)) or signs >= 2
 
 
 def date_in(entry: Entry, aliases: Aliases) -> date | None:
@@ -75,10 +86,15 @@ def stamp_of(text: str) -> tuple[str | None, date | None]:
     """Read a date that opens a text, or that closes it in brackets, and an agent's name beside that one."""
     match = _LEADING_DATE.match(text) or _TRAILING_DATE.search(text[-80:])
     day = read_date(match["date"]) if match else None
-    if not (match and isinstance(day, date)):
+    if not (match and isinstance(day, date)) or _LOOKS_AHEAD.search(text.replace(match["date"], "\0")):
         return None, None
     beside = match.groupdict().get("agent") or match.groupdict().get("after")
     return (product_named(beside), day) if not beside or product_named(beside) else (None, None)
+
+
+def date_of_heading(title: str) -> date | None:
+    day = read_date(written := find_date(title) or "")
+    return day if isinstance(day, date) and not _LOOKS_AHEAD.search(title.replace(written, "\0")) else None
 
 
 def product_named(name: str | None) -> str | None:

@@ -26,7 +26,9 @@ _SAYS_SUPERSEDED = regex(r"(?i)superseded|replaced by|대체|置き?換|取代")
 _BEFORE_AN_ARROW = regex(r"^.*(?:→|->)(?=.*\w)")
 _LEADING_MARKS = regex(r"[\s>#*_]*(?:(?:[-+*]|\d+[.)])\s+)?(?:\[[ xX]\]\s+)?[*_]*")
 _LABEL_LINE = regex(r"[-+*\s]*[\w -]{1,30}[*_]*[:：]")
-_OPENS_A_REASON = regex(r"[\s*_]*(?:[(（\[—–→:：]|-[-> ])")
+_OPENS_A_REASON = regex(r"[\s*_]*(?:[(（\[—–→:：]|-[-> ]|\d{4}[-./년年])")
+_DATE_OR_LABEL = regex(r"(?:\[?\d{4}-\d\d-\d\d\]?|[^\n:：]{1,30}[:：])[\s*_—–:-]*")
+_ONLY_A_REMARK = regex(r"[\s*_.。]*(?:[(（].*[)）][\s.。]*)?")
 _BETWEEN_CATEGORIES = regex(r"[`,，、;；・·|]|(?:^|\s)#|\s/\s|<br\s*/?>")
 
 
@@ -82,9 +84,12 @@ def struck_words(entry: Entry, aliases: Aliases) -> str:
 def _struck_at_the_start(text: str) -> str:
     """A reason may follow. A struck word with which a sentence goes on is only a correction."""
     marks, spans = _LEADING_MARKS.match(text), struck_spans(text)
-    if not (marks and spans and spans[0].start == marks.end()):
+    if not (marks and spans):
         return ""
-    words, rest = spans[0].content, text[spans[0].end :].partition("\n")[0]
+    lead, words = text[marks.end() : spans[0].start], spans[0].content
+    rest = text[spans[0].end :].partition("\n")[0]
+    if lead:
+        return lead + words if _DATE_OR_LABEL.fullmatch(lead) and _ONLY_A_REMARK.fullmatch(rest) else ""
     return words if len(words) >= len(rest.strip()) or _OPENS_A_REASON.match(rest) else ""
 
 

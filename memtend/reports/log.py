@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from datetime import date
+from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
 from memtend.engine.request import lies_in
 from memtend.memory.all_facts import facts_of, memory_files
+from memtend.memory.facts import fact_id, facts_in
 from memtend.memory.log import Log, log_of
 from memtend.memory.logs.forgotten import Forgotten
 from memtend.memory.roles import MEMORY
@@ -16,11 +18,12 @@ from memtend.model.errors import UsageError
 from memtend.model.fact import Fact
 from memtend.model.finding import Skipped
 from memtend.model.stories import Event, Stories, Story
-from memtend.model.wording import did_you_mean, quoted
+from memtend.model.wording import did_you_mean, listed, quoted
 from memtend.notes.dates import read_date
 from memtend.notes.entries import Entry
 from memtend.notes.file_kinds import format_of
 from memtend.notes.paths import split_place
+from memtend.notes.signatures import product_named
 from memtend.notes.status import gist_of
 
 _SHALLOW = "a shallow clone makes its oldest commit seem to add everything. Run `git fetch --unshallow`"
@@ -42,6 +45,8 @@ def stories_of(version: Version, place: str, wanted: Wanted, last: int, today: d
     by_path = groupby(facts_of(version, paths, today), lambda each: each[0].path)
     found = [each for name, facts in by_path for each in _told(log_of(version, name), list(facts), line)]
     if line is not None and not found:
+        found = list(_whole_note(log_of(version, path), line))
+    if line is not None and not found:
         raise UsageError(f"no entry is at line {line} of {quoted(path)}.")
     found = [each for each in found if _is_wanted(each[0], wanted)]
     found.sort(key=lambda each: (each[0].date or date.min, each[0].line), reverse=True)
@@ -49,18 +54,39 @@ def stories_of(version: Version, place: str, wanted: Wanted, last: int, today: d
     events = trace(version, [traced for _, traced in shown])
     stories = [Story(fact, each) for (fact, _), each in zip(shown, events, strict=True)]
     stories += [each for each in _forgotten(version, path) if line is None and _is_wanted(each.entry, wanted)]
-    return Stories(stories, len(found) - len(shown), [Skipped("log", _SHALLOW)] if workspace.shallow else [])
+    skipped = [Skipped("log", _SHALLOW)] if workspace.shallow else []
+    if unread := [each for each in paths if _is_partly_unread(version, each)]:
+        skipped.append(
+            Skipped("log", f"{listed(unread, limit=3)} could not be read whole. Run `memtend check`")
+        )
+    return Stories(stories, len(found) - len(shown), skipped)
+
+
+def _is_partly_unread(version: Version, path: str) -> bool:
+    flaws = version.content(path).flaws if format_of(path).startswith("json") else ()
+    return bool(version.scan(path).misencoded_line) or any(each.severity == "error" for each in flaws)
+
+
+def _whole_note(log: Log, line: int) -> Iterator[tuple[Fact, Traced]]:
+    """A title or a blank line is no fact, and stands for its note."""
+    for whole in log.collection_entries if log.shape == "file" and line <= len(log.text.lines) else ():
+        first = next((fact for fact, _ in facts_in(log)), Fact("", "", log.path, 1, 1))
+        yield _as_one(log, first, whole.entry, "file")
+
+
+def _as_one(log: Log, first: Fact, entry: Entry, unit: Unit) -> tuple[Fact, Traced]:
+    """Several facts that are told as one have the first one's agent and date, and an id of their own."""
+    aliases = log.version.config.aliases
+    text = gist_of(entry, aliases)
+    fact = first._replace(line=entry.line, last_line=entry.last_line, text=text)
+    return fact._replace(
+        id=fact_id(text, aliases)
+    ) if unit == "file" and log.format == "markdown" else fact, Traced(log.path, entry, unit)
 
 
 def _told(log: Log, facts: list[tuple[Fact, Entry]], line: int | None) -> Iterator[tuple[Fact, Traced]]:
     """A collection's entry has one story. So has a note, while its facts agree on agent, date and status."""
-
-    def story(fact: Fact, entry: Entry, unit: Unit) -> tuple[Fact, Traced]:
-        text = gist_of(entry, log.version.config.aliases)
-        return fact._replace(line=entry.line, last_line=entry.last_line, text=text), Traced(
-            log.path, entry, unit
-        )
-
+    story = partial(_as_one, log)
     is_one = len({(fact.agent, fact.date, fact.status) for fact, _ in facts}) == 1 and line is None
     if log.shape == "file" and log.collection_entries and (is_one or log.format != "markdown"):
         yield story(facts[0][0], log.collection_entries[0].entry, "file")
@@ -93,8 +119,8 @@ def _under(version: Version, path: str) -> list[str]:
 
 def _is_wanted(fact: Fact, wanted: Wanted) -> bool:
     is_recent = wanted.since is None or (fact.date is not None and fact.date >= wanted.since)
-    asked = ((wanted.agent, fact.agent), (wanted.kind, fact.kind))
-    return is_recent and all(name is None or name.casefold() == actual for name, actual in asked)
+    asked = ((wanted.agent, (fact.agent, product_named(fact.agent))), (wanted.kind, (fact.kind,)))
+    return is_recent and all(name is None or name.casefold() in actual for name, actual in asked)
 
 
 def _forgotten(version: Version, path: str) -> Iterator[Story]:

@@ -60,7 +60,8 @@ def described(error: "ValidationError") -> list[Violation]:
         return [_unknown((*path, name), schema) for name in value if not _is_declared(name, schema)]
     if keyword in ("anyOf", "oneOf") and error.context:
         return [_no_alternative(path, error)]
-    return [Violation(path, keyword, *_wrong_value(_named(path), keyword, wanted, value, error.message))]
+    name = f"a key of {_named(path)}" if "propertyNames" in list(error.schema_path)[-2:-1] else _named(path)
+    return [Violation(path, keyword, *_wrong_value(name, keyword, wanted, value, error.message))]
 
 
 def _wrong_value(name: str, keyword: str, wanted: Any, value: Any, fallback: str) -> tuple[str, str]:
@@ -87,7 +88,10 @@ def _wrong_value(name: str, keyword: str, wanted: Any, value: Any, fallback: str
         if unit:
             message = f"{name} has {counted(len(value), unit)}, but must have {bound} {wanted:,}"
             return message, "Shorten it." if bound == "at most" else "Add what is missing."
-        return f"{name} is {value}, but must be {bound} {wanted}", "Use a value in that range."
+        return (
+            f"{name} is {value}, but must be {bound} {wanted}",
+            "Use such a value." if keyword == "multipleOf" else "Use a value in that range.",
+        )
     if keyword == "uniqueItems":
         return f"{name} has the same item twice", "Remove the repeat."
     if keyword in ("not", "None"):

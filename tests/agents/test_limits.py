@@ -227,3 +227,8 @@ def test_codexs_settings_are_read_as_toml(repo, settings, is_raised):
     assert (
         errors(repo.write({"AGENTS.md": "Rule\n" * 8000, ".codex/config.toml": settings})) == []
     ) == is_raised
+
+
+def test_codexs_settings_that_do_not_parse_are_reported(repo):
+    repo.write({"AGENTS.md": "Rule\n", ".codex/config.toml": "project_doc_max_bytes = 1\nbroken\n"})
+    assert "not valid TOML" in repo.check().only.message

@@ -178,3 +178,10 @@ def test_a_first_push_scans_each_blob_once(repo, tmp_path, monkeypatch):
         b"Three\n",
         b"Two\n",
     ]
+
+
+def test_a_file_that_has_since_gone_keeps_the_role_it_had(pushed):
+    skill = {"skills/a/SKILL.md": f"The password is {Fakes().password()}\n", "skills/a/_meta.json": "{}"}
+    pushed.commit(skill)
+    pushed.commit(dict.fromkeys(skill))
+    passes(pushed.push())

@@ -6,7 +6,7 @@ import pytest
 import yaml
 from support.repo import Repo, passes
 
-from memtend.install.source import Source
+from memtend.install.source import Source, source_from
 
 URL, COMMIT = "https://git.example.org/a/memtend.git", "3" * 40
 FROM_GIT = {"url": URL, "vcs_info": {"vcs": "git", "commit_id": COMMIT}}
@@ -101,3 +101,7 @@ def test_a_pin_that_would_not_stay_one_value_in_a_workflow_is_refused(repo, url,
 )
 def test_a_runner_reaches_only_github_and_the_open_web(url, is_reachable):
     assert Source(url, COMMIT).is_reachable == is_reachable
+
+
+def test_a_hosts_letter_case_makes_no_difference():
+    assert not source_from("https://NAS.LOCAL/memtend.git", "v1", {}).is_reachable

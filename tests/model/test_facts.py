@@ -273,3 +273,70 @@ def test_log_and_the_report_say_what_the_facts_say(repo):
     }
     assert repo.report("2026-06-02", "--full")["entries"] == {"": {"note": 3}, "codex": {"note": 1}}
     assert "2026-05-02 · codex · note · trip.md:9" in passes(repo.memtend("report", "--format", "html"))
+
+
+@pytest.mark.parametrize("gap", ["", "\n"])
+def test_fields_below_an_item_sign_that_item(folder, gap):
+    text = f"- One\n- Agent: claude\n- Date: 2026-05-01\n{gap}- Two\n- Agent: codex\n- Date: 2026-05-02\n"
+    assert signed(read(folder, text)) == [("One", "claude", "2026-05-01"), ("Two", "codex", "2026-05-02")]
+
+
+def test_fields_above_an_item_sign_that_item(folder):
+    found = read(folder, "- Agent: claude\n- One\n- Agent: codex\n- Two\n")
+    assert [each.agent for each in found] == ["claude", "codex"]
+
+
+def test_a_status_that_closes_a_list_retires_no_other(folder):
+    found = read(folder, "- Task A\n- Status: deprecated\n\n- Task B\n")
+    assert [each.status for each in found] == ["superseded", "live"]
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [
+        ("| Flight | From | Date |\n|---|---|---|\n| KE1 | Seoul | 2027-01-05 |\n", "KE1 · Seoul"),
+        ("| Name | State |\n|---|---|\n| Cabin | Oregon |\n", "Cabin · Oregon"),
+        ("- Author: Frank Herbert\n", "Author: Frank Herbert"),
+        ("- Passport expires (2026-04-01)\n", "Passport expires (2026-04-01)"),
+        ("## Prepare for the trip on 2026-06-01\n\n- Pack\n", "Pack"),
+        ("## 2026-06-01까지 할 일\n\n- Pack\n", "Pack"),
+    ],
+)
+def test_what_a_fact_is_about_does_not_sign_it(folder, text, kept):
+    assert signed(read(folder, text)) == [(kept, None, None)]
+
+
+@pytest.mark.parametrize(
+    "pair", [("Tests ✅", "Tests ❌"), ("x != y", "x = y"), ("Use 1/2 cup", "Use 12 cup")]
+)
+def test_a_sign_can_be_all_that_tells_two_facts_apart(folder, pair):
+    assert len({each.id for each in read(folder, "- {}\n- {}\n".format(*pair))}) == 2
+
+
+@pytest.mark.parametrize(
+    ("live", "struck"),
+    [
+        ("[x] Buy twine", "[x] ~~Buy twine~~ (gone)"),
+        ("2026-05-02: Uses C", "2026-05-02: ~~Uses C~~ (changed 2026-06-01: now B)"),
+        ("**Deploy:** on Fridays", "**Deploy:** ~~on Fridays~~ (changed 2026-06-01)"),
+        ("금요일 배포", "~~금요일 배포~~ 2026-06-01 변경: 매일 배포로 바뀜"),
+    ],
+)
+def test_a_fact_struck_after_its_label_is_retracted_and_keeps_its_id(folder, live, struck):
+    before, after, corrected = read(folder, f"- {live}\n- {struck}\n- Price: ~~10~~ 12 euros\n")
+    assert (after.id, after.status, corrected.status) == (before.id, "retracted", "live")
+
+
+def test_a_section_sign_in_a_sentence_cuts_no_entries(folder):
+    assert [each.text for each in read(folder, "# Lease\n\n§ 5 forbids pets\n")] == ["§ 5 forbids pets"]
+
+
+def test_a_deeply_nested_record_is_read(folder):
+    assert read(folder, '{"a":' * 400 + '"deep"' + "}" * 400 + "\n", "a.jsonl")[0].text == "deep"
+
+
+def test_log_says_what_it_could_not_read(repo):
+    repo.commit({"a.md": "- 배포\n".encode("cp949"), "b.jsonl": '{"cut": \n', "c.md": "# C\n\n- Fine\n"})
+    memory = Memory(repo.root)
+    assert "`a.md` and `b.jsonl` could not be read whole" in memory.log().skipped[0].reason
+    assert len(memory.log("c.md:1").stories) == 1

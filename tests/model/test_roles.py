@@ -11,6 +11,8 @@ ROLES = {
         *("CLAUDE.md", "memory/2026-05-02.md", "episodes.jsonl", "notes.txt", ".cursor/rules/a.mdc"),
         *("skills/cooking.md", "vendor/acme.md", "commands/tar.md", "prompt-engineering.md", "mine/a.md"),
         *("handoffs/2026-05-02-handoff.md", "skills/own/memory/a.md", "feedback_templates_first.md"),
+        *("memory/feedback_pr_template.md", "memory/prompt.md", ".claude/agents/bob/memory/n.md"),
+        *(".roorules", ".goosehints", "memory.json"),
     ],
     "state": [
         "memory-bank/activeContext.md",
@@ -22,6 +24,12 @@ ROLES = {
     "instructions": [
         *("skills/own/SKILL.md", "skills/own/references/a.md", ".claude/commands/go.md", "prompts/daily.md"),
         *("templates/AGENTS.md", "domains/_template.md", "90_템플릿/일지.md", ".github/prompts/a.prompt.md"),
+        *(
+            ".gemini/commands/go.toml",
+            "memory/_template.md",
+            "memory/templates/a.md",
+            "skills/memory/SKILL.md",
+        ),
     ],
     "vendored": [
         *("node_modules/a/README.md", "node_modules/a/episodes.jsonl", "env/pyvenv.cfg", "env/lib/a.txt"),
@@ -148,3 +156,22 @@ def test_the_push_gate_knows_a_role_from_neighbours_that_the_commit_did_not_touc
 def test_a_commit_message_is_prose(armed):
     armed.commit({"a.md": "A\n"}, message=f"Note the wifi\n\nThe wifi pw is {PASSWORD}")
     assert "in its message" in armed.push().text
+
+
+def test_what_an_entry_file_imports_is_memory(repo):
+    repo.commit({"CLAUDE.md": "# Rules\n", "prompts/core.md": "[Rules](rules.md)\n"})
+    assert repo.check().findings == []
+    found = repo.write({"CLAUDE.md": "# Rules\n\n@prompts/core.md\n"}).check().only
+    assert (found.rule, found.path) == ("broken-reference", "prompts/core.md")
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), [("a.json", '{"비번": "%s"}'), ("a.yaml", "pass: %s"), ("a.ini", "pwd=%s")]
+)
+def test_a_plain_label_counts_in_data(folder, name, text):
+    assert folder.write({name: text % PASSWORD}).check().only.rule == "credential"
+
+
+def test_marking_ones_own_skill_as_installed_is_warned_of(repo):
+    repo.commit({"skills/a/SKILL.md": "# A\n"})
+    assert repo.gate({"skills/a/_meta.json": "{}"}).only.rule == "loosened-config"

@@ -98,3 +98,19 @@ def test_handoffs_and_what_was_not_checked(repo):
 def test_a_commands_run(repo, capsys):
     assert add.run(parse_arguments(["add", "maintenance", "agent=j", "summary=A", "-C", str(repo.root)])) == 0
     assert capsys.readouterr().out == "Added maintenance.jsonl:1.\n"
+
+
+def test_named_tuples_take_their_released_keywords(repo):
+    rule = Rule("mine", "error", "Mine.", lambda _: (), is_care=True, judges_files=False)
+    assert (rule.is_care, rule.judges_files, rule._replace(is_care=False).is_care) == (True, False, False)
+    with shared.checker_for(
+        Namespace(directory=repo.commit({"a.md": "- Unsigned\n"}) and repo.root)
+    ) as checker:
+        assert checker._replace(facts=None).facts is None
+        report = full_report(
+            checker, checker.context(checker.workspace.worktree()).but(today=date(2026, 7, 1))
+        )
+    assert ([each.agent for each in report.checkup.entries], report._replace(standing=None).standing) == (
+        [""],
+        None,
+    )
