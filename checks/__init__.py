@@ -7,6 +7,7 @@ from memtend.engine.rule import Rule
 _MODULES = (
     "credential",
     "private_file",
+    "personal_data",
     "public_repo",
     "invisible_text",
     "append_only",

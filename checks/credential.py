@@ -3,12 +3,14 @@
 Memory is read by every agent, sent to their vendors and kept by git for good.
 
 Every included text file is searched: for providers' tokens by their formats, for card numbers by their issuer
-and check digit, and for passwords as people state them in English, Korean, Japanese or Chinese. In code and
-other data, a password or a card counts only where a label plainly says so. In vendored files, only providers'
+and check digit, and for keys and passwords as people label them in English, Korean, Japanese or Chinese. In
+data, a password or a card counts only where a label plainly says so. In vendored files, only providers'
 tokens and private keys count.
 
-The value is never printed or cached. A credential blocks even if the base has it. One that is a published
-sample can be listed under `allow`, by the fingerprint that the finding shows.
+The value is never printed or cached. A credential blocks even if the base has it.
+
+For a false alarm, such as a test fixture, add the fingerprint that the finding shows to `.memtend.yaml`:
+`allow: [{fingerprint: 3fa1c09b2d4e, reason: A made-up key in a test}]`. That silences this one finding.
 
 Bad, with the real value in place of the dots:
 
@@ -25,8 +27,8 @@ from memtend.engine.check import Check
 from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
 from memtend.leaks.hits import Kind
+from memtend.leaks.labelled_tokens import LABELLED_TOKEN
 from memtend.leaks.passwords import PASSWORD_IN_A_URL
-from memtend.leaks.tokens import LABELLED_TOKEN
 from memtend.memory.roles import EVERY_ROLE
 from memtend.model.finding import Skipped
 from memtend.model.regex import regex
@@ -52,7 +54,7 @@ def find(check: Check) -> Iterator[Problem | Skipped]:
 
 def _in_file(file: File) -> Iterator[Problem]:
     for kind, name, line, column, start, _, identity in file.scan.credentials:
-        if not _counts(file, kind, name, start):
+        if kind == "personal" or not _counts(file, kind, name, start):
             continue
         message = f"{name} is written here (fingerprint {identity})"
         yield Problem(

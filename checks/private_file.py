@@ -3,8 +3,12 @@
 These lie beside memory in agents' folders, and one `git add -A` takes them in. They hold logins, or every
 word and tool output of a conversation.
 
-They are known by their path, and transcripts by their first rows too. Templates such as `.env.example` pass.
+They are known by their path, or by what they hold whatever their name: a transcript's rows, an auth store's
+fields, a database's tables, the names in a zip or tar archive. Templates such as `.env.example` pass.
 A private file blocks even if the base has it.
+
+To keep one on purpose, add the fingerprint that the finding shows to `.memtend.yaml`:
+`allow: [{fingerprint: 3fa1c09b2d4e, reason: A made-up transcript for a test}]`.
 
 Bad:
 

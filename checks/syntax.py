@@ -2,9 +2,11 @@
 
 A reader that cannot parse a record drops it, or drops the whole file, and rarely says so.
 
-JSON is held to its standard: no `NaN`, and no key twice. Comments pass in `.jsonc` and in tools' settings
-such as `tsconfig.json`. A JSONL file without a final line break is a warning, which `memtend check --fix`
-mends: the next append would glue two records together.
+JSON is held to its standard: no `NaN`, and no key twice. A `NaN` in a script's own JSON, or a header that
+describes a log, is only a note, unless a schema or required fields apply. Comments pass in `.jsonc` and in
+tools' settings such as `tsconfig.json`, and a Cursor or Windsurf rule's front matter need not be YAML. A
+JSONL file without a final line break is a warning, which `memtend check --fix` mends:
+the next append would glue two records together.
 
 Bad:
 
@@ -21,11 +23,15 @@ from collections.abc import Iterator
 from memtend.engine.check import Check
 from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
-from memtend.memory.roles import OWN_FILES
+from memtend.memory.roles import OWN_FILES, Role
 from memtend.model.finding import Edit, Severity, Skipped
+from memtend.model.regex import regex
 from memtend.notes.file_kinds import format_of
 from memtend.reading.scan import NOTHING, Scan
 from memtend.repo.git import TOO_LARGE
+
+_READ_LINE_BY_LINE = regex(r"\.mdc$|(?:^|/)\.(?:cursor|windsurf)/rules/")
+"""Cursor and Windsurf take what follows each colon as it stands. Quoting a glob there stops it matching."""
 
 
 def find(check: Check) -> Iterator[Problem | Skipped]:
@@ -42,13 +48,15 @@ def _in_file(file: File) -> Iterator[Problem]:
         message = f"the file is {TOO_LARGE}, so nothing in it was checked"
         yield Problem(path, 0, 1, message, "Split it, or list it under `exclude`.", "size")
     if scan.misencoded_line:
-        yield _misencoded(path, scan)
+        yield _misencoded(path, scan, file.role)
     for line, column, message, remedy, severity, subject, insert in file.content.flaws:
+        if "front matter is not valid YAML" in message and _READ_LINE_BY_LINE.search(path):
+            continue
         edits = (Edit(line, column, "", insert),) if insert else ()
         yield Problem(path, line, column, message, remedy, message, subject, severity, message, edits=edits)
 
 
-def _misencoded(path: str, scan: Scan) -> Problem:
+def _misencoded(path: str, scan: Scan, file_role: Role) -> Problem:
     if scan.is_utf16:
         message, remedy = (
             "the file is UTF-16, not UTF-8",
@@ -61,7 +69,7 @@ def _misencoded(path: str, scan: Scan) -> Problem:
             "`CP932` for Japanese, `GB18030` for Chinese, `CP1252` for Western text."
         )
     is_memory = format_of(path) != "other" or path.endswith(".txt")
-    severity: Severity = "error" if is_memory else "warning"
+    severity: Severity = "error" if is_memory else "note" if file_role == "data" else "warning"
     return Problem(path, scan.misencoded_line, 1, message, remedy, "encoding", "", severity, message)
 
 

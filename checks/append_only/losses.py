@@ -118,7 +118,7 @@ def _not_dropped_by_another_side(
 
 def _not_on_purpose(version: Version, earlier: Version, losses: list[Loss]) -> list[Loss]:
     excused = version.shared(Forgotten).hashes_since(earlier.shared(Forgotten))
-    losses = [each for each in losses if each.old.hash not in excused]
+    losses = [each for each in losses if excused.isdisjoint(each.old.hashes)]
     stale = stale_copies(earlier, sorted({each.old.log.path for each in losses}), after_any_merge=True)
     gone = {each.old for each in losses}
     return _beyond(losses, Counter(copy.identity for copy, original in stale if original not in gone))

@@ -57,6 +57,8 @@ class Causes:
         paths = candidates(source, reference)
         if leaves_tree(paths[0]):
             return Cause("outside", paths[0])
+        others = self._resolver.other_readings(source, reference)
+        paths = (*paths, *(each for each in others if check.version.snapshot.locate(each) is None))
         for path in paths:
             if path in check.version.snapshot.nodes:
                 return Cause("dangling", path)
@@ -83,7 +85,13 @@ class Causes:
             return cause._replace(actual=rename.path, commit=rename.commit)
         if cause.kind in ("gone", "unstaged", "unknown") and reference.syntax != "wikilink":
             slash = "/" if reference.path.endswith("/") else ""
-            for path in dict.fromkeys([cause.meant, *candidates(source, reference)[-1:]]):
+            for path in dict.fromkeys(
+                [
+                    cause.meant,
+                    *candidates(source, reference)[-1:],
+                    *self._resolver.other_readings(source, reference),
+                ]
+            ):
                 if self._is_ignored(path + slash):
                     return Cause("ignored", path)
         elif cause.kind == "unstaged" and self._is_ignored(cause.meant):

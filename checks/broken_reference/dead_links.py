@@ -1,5 +1,6 @@
 """Turns a link that leads nowhere into a problem, or into none where it is more likely fine."""
 
+import re
 from collections.abc import Iterator
 
 from memtend.checks.broken_reference import advice
@@ -12,7 +13,9 @@ from memtend.engine.rule import Problem
 from memtend.memory.references.repoint import edits_for, respelled
 from memtend.memory.references.resolve import Resolver, families
 from memtend.model.finding import milder
+from memtend.notes.anchors import loosely
 from memtend.notes.references import Reference
+from memtend.notes.text import Text
 
 
 class DeadLinks:
@@ -52,6 +55,9 @@ class DeadLinks:
         version, resolver = self._check.version, self._resolver
         message, remedy = advice.missing_anchor(reference, target, version.content(target).anchors or [])
         problem = place._replace(message=message, remedy=remedy, cause=f"{target}#{reference.fragment}")
+        if not version.config.strict_references and _has_such_a_line(version.text(target), reference):
+            remedy = "The heading is inside a code fence. Give an outer fence more backticks than the inner."
+            problem = problem._replace(severity="note", remedy=remedy)
         archives = [
             each for each in version.shared(families).get(target, ()) if resolver.has_anchor(each, reference)
         ]
@@ -66,6 +72,13 @@ class DeadLinks:
             yield _in_old_entry(problem)
         elif not self._old.held_when_written(place.path, reference):
             yield problem._replace(new=True)
+
+
+def _has_such_a_line(text: Text, reference: Reference) -> bool:
+    """A fence within a fence ends the outer one early, and the next then hides headings from a viewer."""
+    is_nested = re.search(r"(?ms)^```\w*\n(?:(?!^```).)*^```\w", text.content)
+    titles = re.findall(r"(?m)^#{1,6} (.+)", text.content) if is_nested else ()
+    return loosely(reference.fragment) in map(loosely, titles)
 
 
 def _in_old_entry(problem: Problem) -> Problem:

@@ -5,8 +5,15 @@ import re
 from functools import cache, lru_cache
 
 from memtend.checks.broken_reference.causes import Cause
-from memtend.checks.broken_reference.remarks import said_to_be
-from memtend.memory.references.resolve import LINKS, candidates
+from memtend.checks.broken_reference.remarks import (
+    is_in_passing,
+    is_said_to_be_untracked,
+    opens_its_item,
+    said_to_be,
+    sends_there,
+    tells_of_the_past,
+)
+from memtend.memory.references.resolve import LINKS, candidates, tail
 from memtend.memory.version import Version
 from memtend.model.finding import Severity
 from memtend.model.regex import regex
@@ -20,6 +27,9 @@ _MEMORY_FOLDERS = ("memory", "memories", "memory-bank", "shared-memory", *_TOPIC
 _FORGE_PAGE = regex(
     r"(?:\.\./)+(?:[^/]+/){0,2}(?:issues|pulls?|wiki|actions|releases|discussions|commits?|compare|blob|tree"
     r"|labels|milestones?|projects|security|settings|tags)(?:/|$)"
+)
+_STANDS_FOR_AN_ADDRESS = regex(
+    r"(?i)(?:\w+[-_ ])?(?:ur[li]|link|href|path|target|링크|주소|경로|リンク|パス|链接|連結|网址|路径)\d?"
 )
 
 
@@ -39,6 +49,10 @@ class Evidence:
             return self._of_mention(source, reference, cause)
         if cause.kind == "outside":
             return self._of_outside(reference, cause)
+        if not self._version.config.strict_references and is_said_to_be_untracked(
+            reference, self._line(source, reference)
+        ):
+            return "note"
         if reference.syntax == "wikilink":
             return "note" if cause.kind == "unknown" else "warning" if cause.kind == "namesake" else "error"
         if cause.kind in ("unknown", "misplaced"):
@@ -52,7 +66,12 @@ class Evidence:
         if reference.syntax not in (*LINKS, "import") or _FORGE_PAGE.match(cause.meant):
             return None
         # A plain folder is not cloned, so what lies beside it may well be there.
-        return "warning" if self._snapshot.source == "folder" else "error"
+        if self._version.config.strict_references:
+            return "warning" if self._snapshot.source == "folder" else "error"
+        # It is most likely into a sibling checkout, unless it only has one `../` too many.
+        return (
+            "warning" if reference.syntax == "import" or self._snapshot.locate(tail(cause.meant)) else "note"
+        )
 
     def _of_never_tracked(self, source: str, reference: Reference) -> Severity | None:
         path = reference.path
@@ -61,6 +80,8 @@ class Evidence:
             return "error" if is_note(path) and self._first_folder_exists("", path[1:]) else None
         if reference.syntax in LINKS and not has_extension(path):
             is_page = self._snapshot.is_file(f"{candidates(source, reference)[0]}.md")
+            if _STANDS_FOR_AN_ADDRESS.fullmatch(path) and not self._version.config.strict_references:
+                return None
             return "warning" if is_page or not re.search("[./]", path) else "error"
         return "error"
 
@@ -73,14 +94,22 @@ class Evidence:
             return "error"
         if not self._is_kept_current(source):
             return None
-        if (
-            cause.kind == "gone"
-            and self._said_to_be(source, reference)
-            and not self._predates(source, reference, cause)
-        ):
-            return None
+        line = self._line(source, reference)
+        if cause.kind == "gone":
+            said = said_to_be(reference, line)
+            if said == "optional" or (line and tells_of_the_past(reference, self._text(source).lines)):
+                return None
+            if not self._predates(source, reference, cause) and (said or is_in_passing(reference, line)):
+                return None if said else "note"
+        if cause.kind == "unknown" and is_note(path) and "/" not in path:
+            is_listed = opens_its_item(reference, line) or sends_there(reference, line)
+            return (
+                "warning"
+                if is_listed and self._is_an_index(source) and not said_to_be(reference, line)
+                else None
+            )
         if cause.kind == "unknown":
-            return self._of_unknown_note(source, reference, cause) if is_note(path) and "/" in path else None
+            return self._of_unknown_note(source, reference, cause) if is_note(path) else None
         if cause.kind == "case" and "/" not in path.strip("/"):
             return "warning" if is_note(path) else None
         is_scratch = cause.kind == "gone" and is_note(path) and self._came_back(cause.meant)
@@ -115,6 +144,11 @@ class Evidence:
         folder = posixpath.dirname(source)
         is_indexed = any(join(folder, name) in self._snapshot.nodes for name in INDEX_NAMES)
         return posixpath.basename(folder) in _TOPIC_FOLDERS or (is_indexed and folder != "")
+
+    def _is_an_index(self, source: str) -> bool:
+        """Beside `SOUL.md`, `MEMORY.md` is OpenClaw's one long note."""
+        folder, name = posixpath.split(source)
+        return name in INDEX_NAMES and join(folder, "SOUL.md") not in self._snapshot.nodes
 
     def _predates(self, source: str, reference: Reference, cause: Cause) -> bool:
         """Tell whether the line was already there when its target went, and so cannot be about that."""

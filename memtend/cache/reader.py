@@ -35,7 +35,7 @@ _READING_PACKAGES = (
     "repo",
     "validation",
 )
-_PARSERS = ("markdown_it_py-", "pyyaml-", "jsonschema-", "jsonschema_rs-")
+_PARSERS = ("markdown_it_py-", "pyyaml-", "jsonschema-", "jsonschema_rs-", "python_stdnum-")
 
 
 class CachedReader:

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from memtend.memory.references.resolve import LINKS, Resolver, wiki_key
+from memtend.memory.references.resolve import LINKS, Resolver, candidates, wiki_key
 from memtend.memory.roles import Role
 from memtend.notes.mentions import is_import_shaped
 from memtend.notes.references import Reference
@@ -102,8 +102,13 @@ class File:
             target = resolver.target(self.path, reference)
             is_sound = target is not None and resolver.has_anchor(target, reference)
             is_file = target is not None and snapshot.is_file(target)
-            # Git's history decides what a dead link means, and whether a wikilink may mean a folder.
-            if target is None or not is_sound or (reference.syntax == "wikilink" and not is_file):
+            # Git's history decides what a dead or loose link means, and whether a wikilink may mean a folder.
+            is_loose = (
+                reference.syntax in LINKS
+                and reference.path
+                and target not in candidates(self.path, reference)
+            )
+            if target is None or not is_sound or is_loose or (reference.syntax == "wikilink" and not is_file):
                 self.dependencies.on_anything.add(self.path)
             elif reference.syntax in LINKS:
                 self.dependencies.on_path[target].add(self.path)

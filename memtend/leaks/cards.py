@@ -3,15 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from memtend.leaks.hits import Hit
+from memtend.leaks.hits import Hit, shape_of
 from memtend.model.regex import regex
 
 _NUMBER = regex(
     r"[2-69]\d{3}(?:\d{10,12}|(?P<gap>[ -])(?:\d{4}(?P=gap)\d{4}(?P=gap)\d{4}|\d{6}(?P=gap)\d{4,5}))",
     re.ASCII,
 )
-_SHAPES = bytes.maketrans(b"123456789 ", b"000000000-")
-"""Finding a run of digits this way is several times faster than with a regular expression."""
 _ISSUER = regex(
     r"(?:4\d{3}|5[1-5]\d\d|22[2-9]\d|2[3-6]\d\d|27[0-2]\d|35[2-8]\d|6011|6[25]\d\d|64[4-9]\d)\d{12}"
     r"|3[47]\d{13}|3(?:0[0-5]|[68]\d)\d{11}"
@@ -38,7 +36,7 @@ _PUBLISHED = (
 
 
 def find_cards(text: str) -> Iterator[Hit]:
-    shape = text.encode("ascii", "replace").translate(_SHAPES)
+    shape = shape_of(text)
     if b"00000000" not in shape and b"0000-0000" not in shape:
         return
     for match in _NUMBER.finditer(text):

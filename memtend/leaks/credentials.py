@@ -1,4 +1,4 @@
-"""Finds credentials in a text, and masks them so that nothing later can print or cache one."""
+"""Finds credentials and personal ids in a text, and masks them so that nothing can print or cache one."""
 
 import re
 from collections.abc import Sequence
@@ -7,6 +7,7 @@ from typing import NamedTuple
 from memtend.leaks.cards import find_cards
 from memtend.leaks.hits import Hit, Kind
 from memtend.leaks.passwords import find_passwords
+from memtend.leaks.personal_ids import find_personal_ids
 from memtend.leaks.plain_text import PlainText
 from memtend.leaks.tokens import find_tokens
 from memtend.notes.text import Text, digest, line_digest
@@ -25,7 +26,8 @@ class Credential(NamedTuple):
 
 def find_credentials(source: str) -> list[Credential]:
     plain = PlainText(source)
-    found = [*find_tokens(plain.content), *find_cards(plain.content), *find_passwords(plain.content)]
+    finders = (find_tokens, find_cards, find_passwords, find_personal_ids)
+    found = [hit for finder in finders for hit in finder(plain.content)]
     hits: list[Hit] = []
     for hit in sorted(found, key=lambda hit: hit.start):
         if hits and hit.start < hits[-1].end:

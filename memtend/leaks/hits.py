@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from string import ascii_uppercase
 from typing import Literal, NamedTuple
 
 _LONG_TEXT = 8000
+_SHAPES = bytes.maketrans(f"123456789 {ascii_uppercase}".encode(), b"000000000-" + b"A" * 26)
 
-Kind = Literal["token", "password", "card"]
+Kind = Literal["token", "password", "card", "personal"]
 
 
 class Hit(NamedTuple):
@@ -38,6 +40,12 @@ def vocabulary(text: str) -> str:
 def ascii_lower(text: str) -> str:
     """Lower the case without moving any offset, which `İ` would do."""
     return text.replace("İ", "I").lower()
+
+
+@lru_cache(maxsize=2)
+def shape_of(text: str) -> bytes:
+    """Write each digit as 0, each capital as A and each space as -. That is much faster to search."""
+    return text.encode("ascii", "replace").translate(_SHAPES)
 
 
 def looks_random(value: str) -> bool:

@@ -1,7 +1,7 @@
 """Where a header says once that what follows is passwords: a table's column, a CSV's, or a heading's list."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from memtend.leaks import password_phrases as phrases
@@ -24,21 +24,28 @@ class Slot(NamedTuple):
 
 
 def password_slots(text: str) -> Iterator[Slot]:
+    return slots_under(text, _names_password)
+
+
+def slots_under(text: str, is_wanted: Callable[[str, bool], bool]) -> Iterator[Slot]:
+    """`is_wanted` is given a header, and whether a column beside it names users."""
     for rule in _TABLE_RULE.finditer(text):
         header = text[text.rfind("\n", 0, rule.start()) + 1 : rule.start()]
-        yield from _in_columns(text, header, rule.end() + 1, "|")
+        yield from _in_columns(text, header, rule.end() + 1, "|", is_wanted)
     if first_line := _CSV_HEADER.match(text):
-        yield from _in_columns(text, first_line[0], first_line.end() + 1, first_line[1])
+        yield from _in_columns(text, first_line[0], first_line.end() + 1, first_line[1], is_wanted)
     for section in _HEADED_LIST.finditer(text):
-        if _names_password(section["title"], names_user=False):
+        if is_wanted(section["title"], False):
             for item in _ITEM_VALUE.finditer(text, *section.span("items")):
                 yield Slot(*item.span("value"), Likeness.MIXED)
 
 
-def _in_columns(text: str, header: str, start: int, divider: str) -> Iterator[Slot]:
+def _in_columns(
+    text: str, header: str, start: int, divider: str, is_wanted: Callable[[str, bool], bool]
+) -> Iterator[Slot]:
     names_user = bool(re.search(r"(?i)\b(?:user(?:name)?|login|account)\b", header))
     names = (name for _, name in _cells(header, divider))
-    columns = [index for index, name in enumerate(names) if _names_password(name, names_user)]
+    columns = [index for index, name in enumerate(names) if is_wanted(name, names_user)]
     while columns and start < len(text):
         end = text.find("\n", start)
         row = text[start : end if end >= 0 else None]

@@ -108,10 +108,10 @@ BEFORE_KEYWORD = regex(
     r"| ?(?:が|という|を)[^\s。、]{0,15}| ?(?:就?是|作为|作為|这个|這個)[^\s。,]{0,15})\Z"
 )
 
-_USER = r"""[`"']?[a-z][\w.@-]{1,40}[`"']?"""
+_USER = r"""[`"']?(?:[a-z][\w.@+-]{1,40}|\+?\d[\d-]{6,14}(?:@[\w.-]+)?)[`"']?"""
 ACCOUNT_STEMS = (
     *("log", "sign", "account", "cred", "계정", "로그인", "アカウント", "ログイン", "認証"),
-    *("账号", "帐号", "帳號", "账户", "账密", "登录", "id/p", "user/p"),
+    *("账号", "帐号", "帳號", "账户", "账密", "登录", "아이디", "用户名", "ユーザー", "id/p", "user/p"),
 )
 # In a sentence about a password, a value that has the make of one needs no particular wording.
 SENTENCE_END = regex(r"[.!?](?: |$)|[\n。|]")
@@ -128,12 +128,23 @@ LOGIN_VERBS = ("ログイン", "로그인", "登录", "登入")
 ACCOUNT = regex(
     r"(?:(?<![a-z])(?:log ?in|log ?on|logged in|sign[ -]?in|account|credentials?|creds|"
     r"(?:id|user)/p[a-z]+)(?![a-z]| shell)"
-    r"|계정|로그인|アカウント|ログイン|認証|[账帐帳][号號户]|登录)"
+    r"|계정|로그인|アカウント|ログイン|認証|[账帐帳][号號户]|登录|아이디|用户名|ユーザー)"
     rf"(?:[^\n.。/]{{0,40}}?(?<![\w/.@-])(?:{_USER} / |(?:admin|root)/)"
     rf"|[^\n.。/]{{0,6}}?[はは은는]{_USER} ?/ ?"
     rf"|[^\n.]{{0,40}}? as {_USER} (?:with|using) )"
     rf"|(?:credentials?|creds)[^\n.:/]{{0,40}}?(?: are| is|:) {_USER}:(?! )"
     rf"|(?:账密|(?:id|user)/p[a-z]+) ?[:=] ?{_USER} ?/ ?"
+)
+
+# With no label at all, the first of a pair has to be plainly an account.
+PAIR_STEMS = ("admin", "root", "@")
+PAIR = regex(
+    r"(?:(?<![\w/.@~-])(?:admin|administrator|root)|(?<=\w)@[\w-]+(?:\.[a-z]{2,10}){1,3}(?=`? ))`? ?/ ?"
+)
+SAYS_EXAMPLE = regex(
+    r"(?i)(?:\be\.g\.|\bfor (?:example|instance)|\bsuch as|\blike"
+    r"|(?<!\w)예(?:시|를 들[어면])?|例(?:えば|如)?|比如)"
+    r"""[\s,:)`"'「]{0,4}\Z"""
 )
 
 COMMAND_STEMS = (

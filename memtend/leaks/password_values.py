@@ -92,6 +92,12 @@ def is_made_up(value: str) -> bool:
     return bool(has_parts and (has_sign or is_titled)) and likeness(value) == Likeness.MIXED
 
 
+def is_jumbled(value: str) -> bool:
+    """Tell `Kx93mfq2` and `Garden2024` from names such as `UserList2`."""
+    has_both_cases = value not in (value.lower(), value.upper())
+    return has_both_cases and len(value) >= 8 and not re.fullmatch(r"(?:[A-Z]?[a-z]{2,})+V?\d", value)
+
+
 def can_log_in(value: str) -> bool:
     """Judge a value in a place that holds nothing but passwords, such as before the `@` of a URL."""
     is_long = len(value) >= 16 and value.isalnum() and not _LONG_STAND_IN.search(value)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from memtend.leaks import password_phrases as phrases
 from memtend.leaks.hits import Hit, ascii_lower, occurrences, vocabulary
 from memtend.leaks.password_lists import password_slots
-from memtend.leaks.password_values import Likeness, can_log_in, is_made_up, likeness
+from memtend.leaks.password_values import Likeness, can_log_in, is_jumbled, is_made_up, likeness
 from memtend.model.regex import regex
 
 PASSWORD_IN_A_URL = "a password in a URL"
@@ -45,8 +45,11 @@ def find_passwords(text: str) -> Iterator[Hit]:
         spans += (*_near_keywords(text, ascii_lower(text)), *_in_lists(text))
     if any(stem in words for stem in _OTHER_STEMS):
         spans += _without_keyword(text, ascii_lower(text))
+    if "/" in words:
+        spans += _in_bare_pairs(text)
     for start, end in _without_samples_in_code(text, spans):
-        yield Hit(start, end, "password", "a password")
+        if not phrases.SAYS_EXAMPLE.search(text, max(start - 20, 0), start):
+            yield Hit(start, end, "password", "a password")
     for match in _URL_PASSWORD.finditer(text) if "://" in words else ():
         if can_log_in(match["value"]):
             yield Hit(*match.span("value"), "password", PASSWORD_IN_A_URL)
@@ -66,7 +69,13 @@ def _near_keywords(text: str, lowered: str) -> Iterator[_Span]:
         # "pass", "pwd" and a lower-case "pin" mostly mean something else.
         is_vague = keyword["vague"] or keyword["vague_ja"] or text[position : keyword.end()] == "pin"
         lead = lowered[max(position - 80, 0) : position].rpartition("\n")[2]
-        if (keyword["vague"] or keyword["vague_ja"]) and not phrases.LOGIN_CONTEXT.search(lead):
+        # `DB_PASS=` names a password, and `| full_pass |` a grade.
+        is_a_cell = (
+            lead.endswith("_") and keyword[0] == "pass" and re.match(r"`? *\|", text[keyword.end() :][:9])
+        )
+        if (keyword["vague"] or keyword["vague_ja"]) and (
+            (is_a_cell and text[position] == "p") or not phrases.LOGIN_CONTEXT.search(lead)
+        ):
             continue
         pair = lead.rstrip().endswith("/") and phrases.USER_OF_PAIR.match(lowered, keyword.end())
         if pair and (span := _value_at(text, pair.end(), Likeness.DIGITS)):
@@ -190,6 +199,18 @@ def _without_keyword(text: str, lowered: str) -> Iterator[_Span]:
             if (lead := pattern.match(lowered, position)) and (
                 span := _value_at(text, lead.end(), Likeness.MIXED)
             ):
+                yield span
+
+
+def _in_bare_pairs(text: str) -> Iterator[_Span]:
+    """`admin/page2` is a path, so the value needs both cases or a sign."""
+    for position in occurrences(text, phrases.PAIR_STEMS):
+        if (lead := phrases.PAIR.match(text, position)) and (
+            span := _value_at(text, lead.end(), Likeness.MIXED)
+        ):
+            value = text[span[0] : span[1]]
+            has_the_make = re.search(r"[!#$%&*^@]", value) or (value.isalnum() and is_jumbled(value))
+            if has_the_make and re.search(r"\d", value) and not re.search("[./?=]", value):
                 yield span
 
 

@@ -42,32 +42,71 @@ _BY_PATH = (
     (r"memory/\.dreams/|memories/[^/]+\.(?:lock|bak\.[^/]+)$", _STATE),
 )
 _ANY_PATH = regex(f"{_NAME_START}(?:{'|'.join(pattern for pattern, _ in _BY_PATH)})")
-_TRANSCRIPT_ROW = regex(
-    r'^\{(?:"parentUuid": ?(?:null|"[0-9a-f-]{36}"),.*"sessionId":'
-    r'|"timestamp": ?"[^"]+", ?"type": ?"session_meta", ?"payload":'
-    r'|"type": ?"session", ?"version": ?\d+, ?"id":.*"cwd":)',
-    re.MULTILINE,
+_SPEAKS = r'"role": ?"(?:user|assistant)"'
+_LIVE = r'": ?"(?![^"]*(?i:your|example|xxxx|redacted|[<$*]|\.\.\.))(?=[^"]*\d)[^"\s]{16,}"'
+_SIGNS = (
+    # Claude Code: a session, and the history of prompts.
+    ("transcript", '"parentUuid"', r'"parentUuid": ?(?:null|"[0-9a-f-]{36}")', r'"sessionId": ?"'),
+    ("transcript", '"pastedContents"', r'"display": ?"'),
+    # Codex.
+    ("transcript", '"payload"', r'"type": ?"(?:session_meta|response_item)"', r'"timestamp": ?"'),
+    # OpenClaw: a session, and the list of them.
+    ("transcript", '"cwd"', r'"type": ?"session"', r'"version": ?\d'),
+    ("transcript", '"parentId"', r'"type": ?"message"', _SPEAKS),
+    ("state", '"agent:', r'"agent:[\w:-]+": ?\{', r'"sessionId": ?"'),
+    # Hermes, Gemini CLI and Cline.
+    ("transcript", '"session_meta"', r'"role": ?"session_meta"'),
+    ("transcript", '"session_id"', r'"messages": ?\[', _SPEAKS),
+    ("transcript", '"projectHash"', r'"sessionId": ?"', r'"messages": ?\['),
+    ("transcript", "<environment_details>", _SPEAKS),
+    # Any dated conversation in which tools are called, and the exports of ChatGPT and Claude.
+    ("transcript", '"tool_', _SPEAKS, r'"tool_(?:call|use)_id": ?"', r'"timestamp": ?["\d]'),
+    ("transcript", '"mapping"', r'"create_time": ?\d', _SPEAKS),
+    ("transcript", '"chat_messages"', r'"sender": ?"human"'),
+    (
+        "logins",
+        'oken"',
+        rf'"(?:access|refresh|id)_?[Tt]oken{_LIVE}',
+        r'"(?:refresh|expir|token_?[Tt]ype|scope)',
+    ),
+    ("logins", '"OPENAI_API_KEY"', rf'"OPENAI_API_KEY{_LIVE}', r'"(?:tokens|auth_mode)":'),
+    ("logins", '"profiles"', r'"type": ?"(?:api_key|oauth|token)"', rf'"(?:key|token|access){_LIVE}'),
+    ("logins", '"service_account"', r'"private_key": ?"-----BEGIN[^".]{200}'),
+    ("logins", '"httpOnly"', r'"httpOnly": ?true', r'"domain": ?"', rf'"value{_LIVE}'),
+    ("a login", 'oken"', r'"(?:access_token|refresh_token|id_token)": ?"[^"\s]{16,}"'),
+    ("a login", '_KEY"', r'"OPENAI_API_KEY": ?"[^"\s]{16,}"'),
 )
-_LOGIN_FIELD = regex(r'"(?:access_token|refresh_token|id_token|OPENAI_API_KEY)": ?"[^"\s]{16,}"')
+"""A sign, a text to look for first, and the patterns that the file's head has to match."""
+_FIRST_LINES = (("transcript", "# aider chat started at "), ("logins", "# Netscape HTTP Cookie File"))
+_BY_SIGN = {
+    "transcript": _TRANSCRIPT,
+    "database": _DATABASE,
+    "state": _STATE,
+    "logins": _LOGINS,
+    "backup": PrivateKind("an archive of an agent's state or logins", True),
+}
+_COPY = regex(r"(?:[._-](?:bak|backup|old|orig|save|copy)(?:[._-]?\d[\w.-]*)?|~|\.gz)$")
+_STARTS_AS_JSON = regex(r"(?:\[\s*)?\{")
+_LOGIN_NAMES = ("auth.json", "token.json", "tokens.json", "credentials.json")
 _FIXTURE = regex(r"(?:^|/)(?:_*fixtures_*|testdata)/")
 HEAD_CHARACTERS = 64 * 1024
 
 
 def content_sign(text: str) -> str:
-    """Say what a text gives itself away as, whatever its name: `transcript`, `logins` or nothing."""
-    if not text.startswith("{"):
-        return ""
-    if '"session' in text and _TRANSCRIPT_ROW.search(text, 0, HEAD_CHARACTERS):
-        return "transcript"
-    names_a_login = "_" in text and ('_token"' in text or '_KEY"' in text)
-    return "logins" if names_a_login and _LOGIN_FIELD.search(text, 0, HEAD_CHARACTERS) else ""
+    """Say what a text gives itself away as, whatever its name: `transcript`, `logins`, `state` or nothing."""
+    head = text[:HEAD_CHARACTERS]
+    if not _STARTS_AS_JSON.match(head):
+        return next((sign for sign, start in _FIRST_LINES if head.startswith(start)), "")
+    for sign, word, *patterns in _SIGNS:
+        if word in head and all(re.search(each, head) for each in patterns):
+            return sign
+    return ""
 
 
 def private_kind(path: str, sign: str) -> PrivateKind | None:
-    if _ANY_PATH.search(path):
-        return next(kind for pattern, kind in _BY_PATH if re.search(f"{_NAME_START}(?:{pattern})", path))
-    if sign == "transcript" and not _FIXTURE.search(path):
-        return _TRANSCRIPT
+    if _ANY_PATH.search(name := _COPY.sub("", path)):
+        return next(kind for pattern, kind in _BY_PATH if re.search(f"{_NAME_START}(?:{pattern})", name))
     # Elsewhere than in an agent's folder, `auth.json` is as often a page's translations.
-    is_login_name = path.rpartition("/")[2] in ("auth.json", "token.json", "tokens.json", "credentials.json")
-    return _LOGINS if sign == "logins" and is_login_name else None
+    if sign in ("logins", "a login") and path.rpartition("/")[2] in _LOGIN_NAMES:
+        return _LOGINS
+    return _BY_SIGN.get(sign) if sign and not _FIXTURE.search(path) else None

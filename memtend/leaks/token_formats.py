@@ -10,6 +10,10 @@ _GITHUB_APPS = "docs.github.com, Generating an installation access token for a G
 _GITLAB = "gitlabhq/gitlabhq, doc/security/tokens/_index.md"
 _PYPI = "pypi/warehouse, docs/user/api/secrets.md"
 _CLOUDFLARE = "developers.cloudflare.com/fundamentals/api/get-started/token-formats"
+_OPENAI_COMPATIBLE = "OpenAI's first format, which Moonshot, SiliconFlow and most relays copy"
+_FEISHU = "open.feishu.cn, Custom bot usage guide"
+_WECOM = "developer.work.weixin.qq.com, Group robot configuration"
+_UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 _DOPPLER = "docs.doppler.com/docs/Auth-token-formats"
 
 
@@ -28,13 +32,16 @@ TOKEN_FORMATS = (
     TokenFormat("an Anthropic key", "sk-ant-", r"sk-ant-[a-z]{3,5}\d\d-[\w-]{40,}", _KINGFISHER),
     TokenFormat("an OpenRouter key", "sk-or-v1-", r"sk-or-v1-[0-9a-fA-F]{64,}", _KINGFISHER),
     TokenFormat("a DeepSeek key", "sk-", r"(?<!-)sk-[0-9a-f]{32}(?![\w-])", _TRUFFLEHOG),
+    TokenFormat(
+        "a model provider's key", "sk-", r"(?<!-)sk-(?:[a-z]{2,4}-)?~{48,}(?![\w-])", _OPENAI_COMPATIBLE
+    ),
     TokenFormat("a Groq key", "gsk_", r"gsk_~{52,}", _KINGFISHER),
     TokenFormat("an xAI key", "xai-", r"xai-\w{80,}", _TRUFFLEHOG),
     TokenFormat("a Perplexity key", "pplx-", r"pplx-~{48,}", _GITLEAKS),
     TokenFormat("a Hugging Face token", "hf_ api_org_", r"(?:hf|api_org)_~{34,}", _GITLEAKS),
     TokenFormat("a Replicate token", "r8_", r"r8_~{37,}", _KINGFISHER),
     TokenFormat("an NVIDIA key", "nvapi-", r"nvapi-[\w-]{60,}", _KINGFISHER),
-    TokenFormat("a Tavily key", "tvly-", r"tvly-(?:[a-z]{3,4}-)?~{32,}", _KINGFISHER),
+    TokenFormat("a Tavily key", "tvly-", r"tvly-(?:[a-z]{3,4}-)?(?:~{4,12}-)?~{32,}", _KINGFISHER),
     TokenFormat("a Firecrawl key", "fc-", r"(?<!-)fc-[0-9a-f]{32}(?![\w-])", _KINGFISHER),
     TokenFormat("a Pinecone key", "pcsk_", r"pcsk_~{5,6}_~{63,}", _KINGFISHER),
     TokenFormat("a LangSmith key", "lsv2_", r"lsv2_(?:pt|sk)_[0-9a-f]{32}_[0-9a-f]{10}", _KINGFISHER),
@@ -96,6 +103,8 @@ TOKEN_FORMATS = (
         r"discord(?:app)?\.com/api/webhooks/\d{17,20}/[\w-]{60,}",
         _KINGFISHER,
     ),
+    TokenFormat("a Feishu webhook", "/bot/v2/hook/", rf"open-apis/bot/v2/hook/{_UUID}", _FEISHU),
+    TokenFormat("a WeCom webhook", "/webhook/send?", rf"cgi-bin/webhook/send\?key={_UUID}", _WECOM),
     TokenFormat("a Notion token", "ntn_", r"ntn_\d{11}~{35,}", _GITLEAKS),
     TokenFormat("a Linear key", "lin_api_", r"lin_api_~{40,}", _GITLEAKS),
     TokenFormat("an Atlassian token", "ATATT3", r"ATATT3[\w=-]{150,}", _GITLEAKS),

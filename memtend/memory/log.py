@@ -26,6 +26,7 @@ from memtend.notes.outline import Outline
 from memtend.notes.status import day_of
 from memtend.notes.strict_json import JsonError, load_json
 from memtend.notes.text import Text, digest, nfc
+from memtend.reading.scan import text_at
 
 REDACTED = "[redacted]"
 
@@ -203,6 +204,16 @@ class LogEntry:
     def hash(self) -> str:
         """The same however the entry is laid out, and in an archive too."""
         return digest(_LAYOUT.sub("", self.plain), str(self.borrowed_day or ""))
+
+    @cached_property
+    def hashes(self) -> set[str]:
+        """Also the hash that a release which redacted nothing here has stored for it."""
+        if REDACTED not in self.text:
+            return {self.hash}
+        text = Text(text_at(self.log.version.snapshot, self.log.path)).content[self.start : self.end]
+        record = None if self._in_markdown else self.log.parsed(text)
+        plain = nfc(text if record is None else json.dumps(record, ensure_ascii=False, sort_keys=True))
+        return {self.hash, digest(_LAYOUT.sub("", plain), str(self.borrowed_day or ""))}
 
     @cached_property
     def words(self) -> frozenset[str]:

@@ -6,9 +6,8 @@ from contextlib import suppress
 from functools import cache, cached_property
 
 from memtend.config.globs import Globs, glob_fault
-from memtend.model.errors import UnreadableError
 from memtend.model.regex import regex
-from memtend.reading.scan import readable
+from memtend.reading.scan import text_at
 from memtend.repo.snapshot import Snapshot, ancestors
 
 _PACKAGES = regex(
@@ -20,9 +19,11 @@ _PLUGINS = regex(
 _PACKAGE_MARKERS = ("/pyvenv.cfg", "vendor/modules.txt", "vendor/autoload.php")
 _SKILL_MARKERS = (".clawhub/origin.json", ".clawdhub/origin.json", "_meta.json")
 _LOCKS = ("skills-lock.json", ".clawhub/lock.json", ".clawdhub/lock.json")
+_LICENCES = ("LICENSE", "LICENSE.md", "LICENSE.txt", "LICENSE-MIT", "COPYING")
+_MANUAL = regex(r"(.+?)/(?:README|CHANGELOG|CONTRIBUTING)(?:[._-][\w-]+)?\.md")
 _ATTRIBUTE = regex(r"([-!]?)(linguist-(?:vendored|generated))(?:=(\w+))?")
 
-MARKERS = (*_PACKAGE_MARKERS, *_SKILL_MARKERS)
+MARKERS = (*_PACKAGE_MARKERS, *_SKILL_MARKERS, *_LICENCES)
 """The files whose presence counts."""
 READ_FILES = (".gitattributes", *_LOCKS)
 """The files whose content counts."""
@@ -46,7 +47,13 @@ class Vendored:
                 is_set[name] = value
         if name := next(filter(is_set.get, is_set), ""):
             return f"`.gitattributes` marks it `{name}`"
-        return "" if is_set.get("linguist-vendored") is False else self._skill(folder)
+        return "" if is_set.get("linguist-vendored") is False else self._skill(folder) or self._manual(path)
+
+    def _manual(self, path: str) -> str:
+        """Only the manual: a project with a licence of its own can still have the owner's memory in it."""
+        home = match[1] if (match := _MANUAL.fullmatch(path)) else ""
+        is_licensed = home and any(f"{home}/{name}" in self._snapshot.nodes for name in _LICENCES)
+        return f"it is the manual of `{home}/`, which has a licence of its own" if is_licensed else ""
 
     def _find_package(self, folder: str) -> str:
         if match := _PACKAGES.search(folder):
@@ -88,9 +95,3 @@ class Vendored:
                 if not (glob.startswith(("#", "!")) or glob.endswith("/") or glob_fault(glob)):
                     found.append((folder, Globs([glob]), match[2], not match[1] and match[3] != "false"))
         return found
-
-
-def text_at(snapshot: Snapshot, path: str) -> str:
-    with suppress(UnreadableError):
-        return readable(snapshot.read(path)) if snapshot.is_file(path) else ""
-    return ""

@@ -10,6 +10,8 @@ _MAX_BANNER_LINES = 20
 _FIRST_KEY = regex(r"""["']?[^\W\d][\w.$-]*["']?\s*:(?:\s|$)""")
 _ANY_KEY = regex(r"""["']?[^\W\d][\w .$-]*["']?\s*[:：]""")
 _NOT_YAML = regex(r"#{2,6} |```|\*\*")
+_DATE_LABELS = ("Date:", "날짜:", "日付:", "日期:")
+_LISTS_PROSE = regex(r"\s*[-*] .* ")
 _TEMPLATE = regex(r"\{\{.*?\}\}|<%.*?%>|\{%.*?%\}")
 _UNQUOTED = regex(r"""\s*(?:- )?([\w.-]+):\s+(?:[^"'\s].*:(?:\s|$)|[`@*%\[{>|"'&!].+|- )""")
 
@@ -37,6 +39,8 @@ def read_front_matter(text: Text) -> FrontMatter:
     # `---` is also a rule across the page, with ordinary prose below it.
     if not (_ANY_KEY if at_top and last else _FIRST_KEY).match(opening):
         return FrontMatter()
+    if _starts_a_log(opening, body, lines[last:] if last else []):
+        return FrontMatter()
     if last is None:
         remedy = "Add a `---` line after its last field."
         return FrontMatter(
@@ -59,6 +63,14 @@ def read_front_matter(text: Text) -> FrontMatter:
         message = "this looks like front matter, but YAML finds no fields in it"
         return FrontMatter(flaw=Flaw(first + 1, 1, message, remedy, "warning"))
     return FrontMatter(first, last, data, {path: first + line for path, line in key_lines.items()})
+
+
+def _starts_a_log(opening: str, body: list[str], rest: list[str]) -> bool:
+    """A log rules off each entry, and starts each with the same label. Cline's is `Date:`."""
+    label = opening.partition(":")[0] + ":"
+    if next((line for line in rest if line.strip() not in ("", "---")), "").startswith(label):
+        return True
+    return label in _DATE_LABELS and "" in body and any(_LISTS_PROSE.match(line) for line in body)
 
 
 def _opening_line(lines: list[str]) -> int | None:

@@ -11,13 +11,16 @@ from memtend.notes.strict_json import JsonError, load_json, without_comments
 from memtend.notes.text import Flaw, Text, line_digest
 
 _LONGEST_SPREAD = 500
+_HEADER = regex(r"(?i)(?=(?:#.*\n)*#.*(?:json|schema|format|append))(?:#.*\n)+")
+"""Remarks that describe the log, above its first record, are there for a reader that skips them."""
 _SPACED_KEY = regex(r'"[ \t]+:')
 # `int` refuses NaN and Infinity.
 _AT_ONE_GO = json.JSONDecoder(parse_constant=int)
 
 
 def read_jsonl(text: Text) -> Iterator[Entry | Flaw]:
-    covered = 0
+    header = _HEADER.match(text.content)
+    covered, header_lines = 0, header[0].count("\n") if header else 0
     for number, line in enumerate(text.lines, 1):
         # A BOM stays behind where two files were joined.
         record = line.replace("\ufeff", " ", 1) if line.startswith("\ufeff") else line
@@ -31,8 +34,16 @@ def read_jsonl(text: Text) -> Iterator[Entry | Flaw]:
                 remedy = "Join its lines. `jq -c` writes records that way."
                 yield Flaw(number, 1, message, remedy, subject=line_digest(text.span(number, covered)))
                 continue
+            is_header = number <= header_lines
             message = error.problem if "glued" in error.problem else f"not valid JSON: {error.problem}"
-            yield Flaw(number, error.offset + 1, message, error.remedy, subject=text.subject(number))
+            yield Flaw(
+                number,
+                error.offset + 1,
+                message,
+                error.remedy,
+                "note" if is_header else "error",
+                text.subject(number),
+            )
     if text.lines[-1].strip():
         message = "the last line has no line break, so the next record would be glued onto it"
         place = len(text.lines), len(text.lines[-1]) + 1
@@ -73,9 +84,18 @@ def read_json(text: Text, *, comments: bool) -> Iterator[Entry | Flaw]:
     if not text.content.strip():
         yield Flaw(1, 1, "the file is empty, which is not valid JSON", "Write `{}` or `[]`.", "warning")
         return
-    try:
-        value = load_json(without_comments(text.content) if comments else text.content)
-    except JsonError as error:
-        yield Flaw(*text.place(error.offset), f"not valid JSON: {error.problem}", error.remedy)
-    else:
-        yield Entry(1, len(text.lines), text.content, value)
+    source, flaws = without_comments(text.content) if comments else text.content, []
+    for takes_nan in (False, True):
+        try:
+            value = load_json(source, takes_nan=takes_nan)
+        except JsonError as error:
+            flaws.append(Flaw(*text.place(error.offset), f"not valid JSON: {error.problem}", error.remedy))
+        else:
+            # Python writes NaN and Infinity, and the script that wrote them reads them back.
+            yield (
+                flaws[0]._replace(severity="note")
+                if flaws
+                else Entry(1, len(text.lines), text.content, value)
+            )
+            return
+    yield flaws[-1]

@@ -37,11 +37,12 @@ def _refuse_constant(name: str) -> NoReturn:
 
 
 _DECODER = json.JSONDecoder(object_pairs_hook=_unique_keys, parse_constant=_refuse_constant)
+_AS_PYTHON_READS = json.JSONDecoder(object_pairs_hook=_unique_keys)
 
 
-def load_json(text: str) -> Any:
+def load_json(text: str, *, takes_nan: bool = False) -> Any:
     try:
-        return _DECODER.decode(text)
+        return (_AS_PYTHON_READS if takes_nan else _DECODER).decode(text)
     except json.JSONDecodeError as error:
         raise _explained(text, error) from None
     except _RefusedError as error:

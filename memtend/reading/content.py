@@ -133,8 +133,8 @@ def _read_records(text: Text, reading: Reading) -> Content:
         return content
     for entry in read_jsonl(text) if is_jsonl else read_json(text, comments=reading.format == "jsonc"):
         if not isinstance(entry, Entry):
-            # An empty JSON file is only a warning, unless it should have held a record.
-            is_unmet = bool(reading.contracts) and not is_jsonl
+            # An empty file, a NaN or a header is an error only where there are terms to meet.
+            is_unmet = bool(reading.contracts) and not (isinstance(entry, Flaw) and entry.insert)
             content.flaws.append(entry._replace(severity="error") if is_unmet else entry)
             continue
         # Outside logs and collections, JSON is a program's data and its `ref` is the program's business.

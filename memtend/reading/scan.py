@@ -1,15 +1,18 @@
 """What memtend learns from any file, whatever its format."""
 
 import codecs
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from memtend.leaks.credentials import Credential, find_credentials, masked
 from memtend.leaks.invisible import Unseen, find_unseen
+from memtend.leaks.private_binaries import binary_sign
 from memtend.leaks.private_files import content_sign
 from memtend.model.errors import UnreadableError
 from memtend.notes.file_kinds import Format
 from memtend.notes.sizes import Size, ascii_length, measure_composed
 from memtend.notes.text import Text, decode, nfc
+from memtend.repo.snapshot import Snapshot
 
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _BINARY_PROBE = 8000
@@ -47,7 +50,7 @@ def scan_file(content: bytes, file_format: Format) -> Scan:
     head = content[:_BINARY_PROBE]
     is_utf16 = head.startswith(_UTF16_MARKS) or (file_format != "other" and head.count(0) * 8 > len(head))
     if not is_utf16 and file_format == "other" and _is_binary(head):
-        return NOTHING._replace(size=Size(bytes=len(content)))
+        return NOTHING._replace(size=Size(bytes=len(content)), sign=binary_sign(content))
 
     text = readable(content)
     credentials = find_credentials(text)
@@ -86,3 +89,10 @@ def _misencoded_line(content: bytes) -> int:
     except UnicodeDecodeError as error:
         return content.count(b"\n", 0, error.start) + 1
     return 0
+
+
+def text_at(snapshot: Snapshot, path: str) -> str:
+    """Return a file's text with nothing masked, or nothing if it cannot be read."""
+    with suppress(UnreadableError):
+        return readable(snapshot.read(path)) if snapshot.is_file(path) else ""
+    return ""

@@ -9,7 +9,7 @@ import sys
 import textwrap
 
 import pytest
-from support.fakes import PASSWORD
+from support.fakes import PASSWORD, Fakes
 from support.repo import PROJECT, Repo, report_of, run
 from support.samples import FEEDBACK_CONFIG, episode
 
@@ -18,6 +18,7 @@ from memtend.checks import RULES
 
 EXAMPLE_PLACES = {
     "credential": ("note.md", {}),
+    "personal-data": ("note.md", {}),
     "invisible-text": ("note.md", {}),
     "syntax": ("log.jsonl", {}),
     "schema": ("episodes.jsonl", {}),
@@ -69,7 +70,8 @@ EXAMPLE_PLACES = {
 
 def example_files(rule, verdict):
     block = re.search(rf"^{verdict}\b.*:\n\n((?:    .*\n)+)", rule.documentation, re.MULTILINE)[1]
-    text = textwrap.dedent(block).replace("........", PASSWORD).replace("<U+202E>", "\u202e")
+    text = textwrap.dedent(block).replace("......-.......", Fakes().resident_number())
+    text = text.replace("........", PASSWORD).replace("<U+202E>", "\u202e")
     if rule.id == "private-file":
         return dict.fromkeys(text.split(), "{}\n")
     path, others = EXAMPLE_PLACES[rule.id]

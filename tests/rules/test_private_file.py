@@ -1,5 +1,12 @@
+import gzip
+import io
 import json
+import re
 import shlex
+import sqlite3
+import tarfile
+import zipfile
+from contextlib import closing
 
 import pytest
 from support.fakes import Fakes
@@ -73,3 +80,73 @@ def test_a_transcript_is_known_after_a_long_first_row(repo):
     rows += [{"parentUuid": None, "sessionId": "one", "message": "Hello. " * 50}] * 20
     repo.write({"chat.jsonl": "".join(f"{json.dumps(each)}\n" for each in rows)})
     assert repo.check().brief == ["chat.jsonl:1 error private-file"]
+
+
+def rows(*records):
+    return "".join(json.dumps(each) + "\n" for each in records)
+
+
+def archive(suffix, name):
+    packed = io.BytesIO()
+    if suffix == "zip":
+        with zipfile.ZipFile(packed, "w") as file:
+            file.writestr(name, "{}")
+    else:
+        with tarfile.open(fileobj=packed, mode=f"w:{suffix}") as file:
+            file.addfile(tarfile.TarInfo(name))
+    return packed.getvalue()
+
+
+def database(folder, *tables):
+    with closing(sqlite3.connect(folder / "made")) as connection:
+        connection.executescript("".join(f"CREATE TABLE {each};" for each in tables))
+    content = (folder / "made").read_bytes()
+    (folder / "made").unlink()
+    return content
+
+
+def test_what_is_private_is_so_under_any_name(repo, tmp_path):
+    key, said = Fakes().text(39) + "7", {"role": "user", "content": "Hello"}
+    claude = rows(
+        {"type": "summary"}, {"type": "user", "sessionId": "1", "message": said, "parentUuid": None}
+    )
+    private = {
+        "a/claude.txt": claude,
+        "a/claude.gz": gzip.compress(claude.encode()),
+        "a/codex.log": rows({"type": "response_item", "payload": said, "timestamp": "2026-05-02"}),
+        "a/claw.jsonl": rows({"type": "message", "id": "2", "parentId": "1", "message": said}),
+        "a/hermes.json": json.dumps({"session_id": "1", "messages": [said]}, indent=2),
+        "a/gemini.json": json.dumps({"sessionId": "1", "projectHash": "f", "messages": []}, indent=2),
+        "a/cline.json": json.dumps([{"role": "user", "content": "<environment_details>"}]),
+        "a/list.json": json.dumps({"agent:main:main": {"sessionId": "1"}}),
+        "a/mail.json": json.dumps({"claudeAiOauth": {"accessToken": key, "expiresAt": 1}}),
+        "a/keys.json": json.dumps({"profiles": {"a": {"type": "api_key", "key": key}}}),
+        "a/browser.json": json.dumps({"cookies": [{"value": key, "domain": "a", "httpOnly": True}]}),
+        "a/jar.txt": "# Netscape HTTP Cookie File\n",
+        "a/auth-profiles.json.backup-20260502": "{}",
+        "a/old.bin": database(tmp_path, "sessions (id)", "messages (tool_call_id)"),
+        "a/may.tgz": archive("gz", "./.openclaw/openclaw.json"),
+        "a/may.zip": archive("zip", "home/.codex/auth.json"),
+    }
+    harmless = {
+        "b/training.jsonl": rows({"messages": [said]}),
+        "b/schema.json": json.dumps({"properties": {"parentUuid": {}, "sessionId": {}}}),
+        "b/sample.json": json.dumps({"access_token": "your-access-token-here-1", "expires_in": 1}),
+        "b/about.md": f"A transcript looks like this:\n\n```\n{claude}```\n",
+        "b/shop.db": database(tmp_path, "sessions (id)", "orders (id)"),
+        "b/photos.zip": archive("zip", "a.jpg"),
+        "b/cut.tgz": archive("gz", "notes.md")[:30],
+        "b/.env.example.bak": "A=\n",
+    }
+    findings = repo.write(private | harmless).check("--select", "private-file").findings
+    assert sorted(each.path for each in findings) == sorted(private)
+
+
+@pytest.mark.parametrize(("rule", "path"), [("private-file", "tests/.env"), ("credential", "tests/keys.py")])
+def test_explain_tells_how_to_allow_one_false_alarm(repo, rule, path):
+    text = repo.write({path: f"KEY = '{Fakes().token()}'\n"}).memtend("check", "--select", rule).text
+    entry = re.search(r"`(allow: .*)`", repo.memtend("explain", rule).text)[1]
+    repo.write({".memtend.yaml": entry.replace("3fa1c09b2d4e", re.search(r"fingerprint (\w+)", text)[1])})
+    assert repo.check("--select", rule).findings == []
+    repo.write({"other/.env": f"KEY = '{Fakes(1).token()}'\n"})
+    assert repo.check("--select", rule).only.path == "other/.env"

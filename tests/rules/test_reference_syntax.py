@@ -55,7 +55,6 @@ DEAD = {
     "[[work#No such heading]]": (1, 1),
     "[[elsewhere/work]]": (1, 1),
     "[exact only](work.md)": (1, 1),
-    "[above the root](../outside.md)": (1, 1),
 }
 
 QUIET = [

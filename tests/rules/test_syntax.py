@@ -141,3 +141,34 @@ def test_an_empty_json_file_blocks_only_where_a_record_is_expected(repo):
     config = "collections: {tasks: {files: inbox/, schema: task}}\n"
     repo.write({".memtend.yaml": config, "inbox/done/T1.json": "", "state.json": ""})
     assert repo.check().brief == ["inbox/done/T1.json:1 error syntax", "state.json:1 warning syntax"]
+
+
+RULE_FILE = "---\ndescription: Beds: how to name them\nglobs: **/*.md, *.json\n---\nBy the compass.\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "expected"),
+    [
+        (".cursor/rules/beds.mdc", RULE_FILE, []),
+        (".windsurf/rules/beds.md", RULE_FILE, []),
+        ("beds.md", RULE_FILE, ["error"]),
+        ("log.md", "---\nTask: bake\n- **Heat**: first\n---\nTask: cool\n", []),
+        ("log.md", "---\n날짜: 2026-01-02\n\n배운 점:\n- **예열**: 먼저 한다\n", []),
+        ("log.md", "---\ntask: bake\n- **Heat**: first\n---\nText\n", ["error"]),
+        ("stats.json", '{"ratio": Infinity, "mean": NaN}\n', ["note"]),
+        ("stats.json", '{"mean": NaN,}\n', ["error"]),
+        ("usage.jsonl", '# One JSON object on each line\n{"a": 1}\n', ["note"]),
+        ("usage.jsonl", '{"a": 1}\n# One JSON object on each line\n', ["error"]),
+        ("export.csv", "číslo;název\n".encode("cp1250"), ["note"]),
+    ],
+)
+def test_a_file_is_read_as_its_own_tool_reads_it(repo, path, text, expected):
+    assert [
+        each.severity for each in repo.write({path: text}).check("--select", "syntax").findings
+    ] == expected
+
+
+@pytest.mark.parametrize(("path", "text"), [("a.json", '{"a": NaN}\n'), ("a.jsonl", '# JSON\n{"a": 1}\n')])
+def test_a_collection_with_terms_is_held_to_the_standard(repo, path, text):
+    repo.write({path: text, ".memtend.yaml": f"collections: {{a: {{files: {path}, require: [a]}}}}\n"})
+    assert repo.check("--select", "syntax").only.severity == "error"

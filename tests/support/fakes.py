@@ -19,6 +19,14 @@ class Fakes:
     def digits(self, length):
         return "".join(self._random.sample("123456789" * 3, length))
 
+    def uuid(self):
+        return "-".join(self.text(length, HEX) for length in (8, 4, 4, 4, 12))
+
+    def resident_number(self, born="9001011"):
+        digits = born + self.digits(5)
+        total = sum(int(digit) * (2 + place % 8) for place, digit in enumerate(digits))
+        return f"{digits[:6]}-{digits[6:]}{(11 - total % 11) % 10}"
+
     def token(self):
         return "ghp_" + self.text(36)
 

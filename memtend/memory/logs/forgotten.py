@@ -55,14 +55,14 @@ class Forgotten:
         }
         copies: dict[Record, list[LogEntry]] = defaultdict(list)
         for entry in log_of(self._version, path).entries if by_hash else ():
-            if entry.hash in by_hash:
-                copies[by_hash[entry.hash]].append(entry)
+            for record in {by_hash[each] for each in entry.hashes if each in by_hash}:
+                copies[record].append(entry)
         for record, entries in copies.items():
             yield from ((entry, record) for entry in entries[record.left :])
 
     def _copies(self, record: Record) -> int:
         logs = (log_of(self._version, path) for path in self._version.shared(families).get(record.path, ()))
-        return sum(each.hash in (record.hash, *record.earlier) for log in logs for each in log.entries)
+        return sum(bool(each.hashes & {record.hash, *record.earlier}) for log in logs for each in log.entries)
 
 
 def _record(row: Any) -> Record | None:

@@ -7,6 +7,7 @@ from functools import cache, cached_property, lru_cache, partial
 from itertools import chain
 
 from memtend.agents.importers import files_with_live_imports
+from memtend.memory.references.readers import Readers
 from memtend.memory.version import Version
 from memtend.model.regex import regex
 from memtend.notes.anchors import comparable, loosely, names_heading
@@ -29,6 +30,7 @@ class Resolver:
         self._version = version
         self._snapshot = version.snapshot
         self.ending_with = cache(self._find_endings)
+        self._readers = Readers(version.snapshot)
         self._by_name = cache(self._group_by_name)
         self._targets: dict[tuple[str, str, str], str | None] = {}
 
@@ -80,7 +82,50 @@ class Resolver:
                 return found
         if reference.syntax in ("code", "pointer", "ref"):
             return _nearest(source, self.ending_with(tail(reference.path)))
-        return None
+        others = self.other_readings(source, reference) or self._is_in_a_vault(source, reference)
+        return self._as_readers_take(source, reference) if others else None
+
+    def other_readings(self, source: str, reference: Reference) -> list[str]:
+        """Return the paths that a link spells from the root of the repo, or of a project in it."""
+        if (
+            reference.syntax not in LINKS
+            or reference.path.startswith(("/", "../"))
+            or self._version.config.strict_references
+        ):
+            return []
+        roots = self._readers.roots(source.rpartition("/")[0])
+        return [path for root in roots for path in _spelled_out(root, reference.syntax, reference.path)]
+
+    def _is_in_a_vault(self, source: str, reference: Reference) -> bool:
+        is_loose = reference.syntax in LINKS and not self._version.config.strict_references
+        return (
+            is_loose
+            and not reference.path.startswith("../")
+            and self._readers.vault(source.rpartition("/")[0]) is not None
+        )
+
+    def _as_readers_take(self, source: str, reference: Reference) -> str | None:
+        found = next(filter(None, map(self._snapshot.locate, self.other_readings(source, reference))), None)
+        if found is None and self._is_in_a_vault(source, reference):
+            vault, wanted = (
+                self._readers.vault(source.rpartition("/")[0]),
+                f"/{nfc(tail(reference.path))}".casefold(),
+            )
+            within = (each for each in self.namesakes(wanted) if each.startswith(f"{vault}/".lstrip("/")))
+            named = [each for each in within if f"/{nfc(each)}".casefold().endswith((wanted, f"{wanted}.md"))]
+            return _nearest(source, list(filter(self._snapshot.is_file, named)))
+        return None if found and self._was_exact(source, reference) else found
+
+    def _was_exact(self, source: str, reference: Reference) -> bool:
+        """Such a link broke when its target went or its note left the root, and `--fix` can mend it."""
+        folder, name = posixpath.split(source)
+        former = (
+            candidates(source, reference)[0],
+            *(join(root, name) for root in self._readers.roots(folder)),
+        )
+        return any(
+            path in self._version.history.deleted and path not in self._snapshot.nodes for path in former
+        )
 
     def _wiki_target(self, source: str, reference: Reference) -> str | None:
         spelled = candidates(source, reference)

@@ -1,0 +1,25 @@
+"""Tells a real token from a sample, and from one that is meant to be public."""
+
+import base64
+import re
+from contextlib import suppress
+
+from memtend.model.regex import regex
+
+_SAMPLE = regex(
+    r"([A-Za-z*])\1{7}|(\d)\2{11}|EXAMPLE|[Ee]xample|REDACTED|[Rr]edacted|[Pp]laceholder|your[-_]\w{3}|YOUR[-_]\w{3}"
+    r"|123456789|abcdefgh|ABCDEFGH|[Aa][Bb]c[Dd][Ee]f[Gg][Hh]|abc123\w?def|[a-z]{4,}(?:[-_][a-z]{3,}){3}"
+)
+_PUBLIC_CLAIMS = rb'"role": ?"anon"|"sub": ?"1234567890"|"iss": ?"supabase-demo"'
+
+
+def is_real(token: str) -> bool:
+    if token.startswith("eyJ") and token.count(".") == 2:
+        with suppress(ValueError):
+            return not re.search(_PUBLIC_CLAIMS, base64.urlsafe_b64decode(token.split(".")[1] + "=="))
+    if token[0] in "MNO" and token.count(".") == 2:
+        # A Discord token has no prefix, but it starts with the bot's numeric id in base64.
+        with suppress(ValueError):
+            return base64.urlsafe_b64decode(token.split(".")[0] + "==").isdigit()
+        return False
+    return len(set(token[-32:])) >= 6 and not _SAMPLE.search(token)

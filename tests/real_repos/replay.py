@@ -1,0 +1,110 @@
+"""Replays the commit gate over public memory repos, and scores its findings against their labels.
+
+`make replay` runs it, and docs/figures.md gives the method. None of the repos' code is run.
+"""
+
+import argparse
+import csv
+import json
+import subprocess
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+from memtend.api import Memory
+
+HERE = Path(__file__).parent
+LAST_COMMITS = 500
+SAMPLED_WARNINGS = 10
+"""Of each repo's, those whose fingerprints sort first."""
+
+
+def rows(name):
+    with (HERE / name).open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t"))
+
+
+def replayed(row, clones):
+    """Return the number of commits, and each new error and warning with the commit that brought it."""
+    clone = clones / row["repo"].replace("/", "+")
+    if not clone.exists():
+        subprocess.run(["git", "clone", "--quiet", f"https://github.com/{row['repo']}", clone], check=True)
+        subprocess.run(["git", "-C", clone, "checkout", "--quiet", row["commit"]], check=True)
+    commits = Memory(clone).replay(LAST_COMMITS, strict=True).commits
+    assert commits[-1].commit == row["commit"], f"{clone} is not at {row['commit']}"
+    fields = ("rule", "severity", "path", "line", "message", "remedy", "fingerprint")
+    return len(commits), [
+        {"repo": row["repo"], "commit": each.commit, **{name: getattr(finding, name) for name in fields}}
+        for each in commits
+        for finding in each.blocking
+    ]
+
+
+def distinct(findings, severity):
+    found = {
+        (each["repo"], each["fingerprint"]): each
+        for each in reversed(findings)
+        if each["severity"] == severity
+    }
+    return [found[key] for key in sorted(found)]
+
+
+def share(part, whole, digits=0):
+    return f"{part:,} of {whole:,}" + (f" ({part / whole:.{digits}%})" if whole else "")
+
+
+def scored(name, results, verdicts):
+    """Return a row of the table, and the findings that it counts. Unsure and unlabelled count as wrong."""
+
+    def is_real(finding):
+        return verdicts.get((finding["repo"], finding["fingerprint"])) == "real"
+
+    findings = [each for _, found in results for each in found]
+    errors = distinct(findings, "error")
+    warnings = [each for _, found in results for each in distinct(found, "warning")[:SAMPLED_WARNINGS]]
+    refused = {each["commit"] for each in findings if each["severity"] == "error"}
+    rightly = {each["commit"] for each in findings if each["severity"] == "error" and is_real(each)}
+    figures = (
+        share(sum(map(is_real, errors)), len(errors)),
+        share(sum(map(is_real, warnings)), len(warnings)),
+        share(len(refused - rightly), sum(commits for commits, _ in results), 2),
+        sum((each["repo"], each["fingerprint"]) not in verdicts for each in (*errors, *warnings)),
+    )
+    return f"| {' | '.join(map(str, (name, *figures)))} |", [*errors, *warnings]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("clones", type=Path, help="the folder of the clones, each named OWNER+NAME")
+    parser.add_argument("--round", action="append", help="only this round")
+    parser.add_argument("--findings", type=Path, help="write the findings there, to be labelled")
+    arguments = parser.parse_args()
+    repos = [row for row in rows("repos.tsv") if not arguments.round or row["round"] in arguments.round]
+    verdicts = {(row["repo"], row["fingerprint"]): row["verdict"] for row in rows("labels.tsv")}
+    with ProcessPoolExecutor() as pool:
+        results = list(pool.map(replayed, repos, [arguments.clones] * len(repos)))
+
+    print(
+        "| Round | Errors real | Warnings real | Commits wrongly refused | Unlabelled |",
+        "|---" * 5 + "|",
+        sep="\n",
+    )
+    counted = []
+    for name in dict.fromkeys(row["round"] for row in repos):
+        own = [result for row, result in zip(repos, results, strict=True) if row["round"] == name]
+        line, findings = scored(name, own, verdicts)
+        print(line)
+        counted += findings
+    found = {(each["repo"], each["fingerprint"]) for _, findings in results for each in findings}
+    real = {
+        key
+        for key, verdict in verdicts.items()
+        if verdict == "real" and key[0] in (row["repo"] for row in repos)
+    }
+    print(f"\nStill found, of all that were ever labelled real: {share(len(real & found), len(real))}")
+    if arguments.findings:
+        lines = (json.dumps(each, ensure_ascii=False) + "\n" for each in counted)
+        arguments.findings.write_text("".join(lines), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
