@@ -3,7 +3,7 @@ BIN := $(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
 TOOLS := $(CURDIR)/.tools
 
-.PHONY: demo test coverage tools test-tools test-action bench lint links docs
+.PHONY: demo test coverage tools test-tools test-action bench replay lint links docs
 
 demo: .venv-demo/ready
 	.venv-demo/$(BIN)/python examples/demo.py

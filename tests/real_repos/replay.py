@@ -31,7 +31,7 @@ def replayed(row, clones):
         subprocess.run(["git", "-C", clone, "checkout", "--quiet", row["commit"]], check=True)
     commits = Memory(clone).replay(LAST_COMMITS, strict=True).commits
     assert commits[-1].commit == row["commit"], f"{clone} is not at {row['commit']}"
-    fields = ("rule", "severity", "path", "line", "message", "remedy", "fingerprint")
+    fields = ("rule", "severity", "path", "line", "column", "message", "remedy", "fingerprint")
     return len(commits), [
         {"repo": row["repo"], "commit": each.commit, **{name: getattr(finding, name) for name in fields}}
         for each in commits
