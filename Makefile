@@ -34,6 +34,9 @@ bench: .venv-bench/peers
 	.venv-bench/$(BIN)/python -m pip install --quiet --disable-pip-version-check .
 	PATH="$(CURDIR)/.venv-bench/$(BIN):$$PATH" .venv-bench/$(BIN)/python tests/benchmark/run.py $(ARGS)
 
+replay: .venv-test/ready
+	.venv-test/$(BIN)/python tests/real_repos/replay.py $(or $(CLONES),../memtend-clones) $(ARGS)
+
 lint: .venv-lint/ready
 	.venv-lint/$(BIN)/ruff check .
 	.venv-lint/$(BIN)/ruff format --check .

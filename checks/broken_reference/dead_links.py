@@ -53,9 +53,12 @@ class DeadLinks:
 
     def _missing_anchor(self, place: Problem, reference: Reference, target: str) -> Iterator[Problem]:
         version, resolver = self._check.version, self._resolver
-        message, remedy = advice.missing_anchor(reference, target, version.content(target).anchors or [])
+        anchors = version.content(target).anchors or []
+        message, remedy = advice.missing_anchor(reference, target, anchors)
         problem = place._replace(message=message, remedy=remedy, cause=f"{target}#{reference.fragment}")
-        if not version.config.strict_references and _has_such_a_line(version.text(target), reference):
+        if not version.config.strict_references and _is_hidden_by_a_fence(
+            version.text(target), reference, anchors
+        ):
             remedy = "The heading is inside a code fence. Give an outer fence more backticks than the inner."
             problem = problem._replace(severity="note", remedy=remedy)
         archives = [
@@ -74,11 +77,11 @@ class DeadLinks:
             yield problem._replace(new=True)
 
 
-def _has_such_a_line(text: Text, reference: Reference) -> bool:
+def _is_hidden_by_a_fence(text: Text, reference: Reference, anchors: list[str]) -> bool:
     """A fence within a fence ends the outer one early, and the next then hides headings from a viewer."""
-    is_nested = re.search(r"(?ms)^```\w*\n(?:(?!^```).)*^```\w", text.content)
+    is_nested = any(re.findall(r"(?m)^ *```+(\w?)", text.content)[1::2])
     titles = re.findall(r"(?m)^#{1,6} (.+)", text.content) if is_nested else ()
-    return loosely(reference.fragment) in map(loosely, titles)
+    return loosely(reference.fragment) in {*map(loosely, titles)}.difference(map(loosely, anchors))
 
 
 def _in_old_entry(problem: Problem) -> Problem:

@@ -49,9 +49,7 @@ class Evidence:
             return self._of_mention(source, reference, cause)
         if cause.kind == "outside":
             return self._of_outside(reference, cause)
-        if not self._version.config.strict_references and is_said_to_be_untracked(
-            reference, self._line(source, reference)
-        ):
+        if not self._version.config.strict_references and self._is_kept_out(source, reference, cause):
             return "note"
         if reference.syntax == "wikilink":
             return "note" if cause.kind == "unknown" else "warning" if cause.kind == "namesake" else "error"
@@ -61,6 +59,11 @@ class Evidence:
 
     def is_log(self, source: str) -> bool:
         return is_log(source, among_topics=self._is_among_topics(source))
+
+    def _is_kept_out(self, source: str, reference: Reference, cause: Cause) -> bool:
+        """Tell a file that is out of git on purpose: its line says so, or it was taken out and ignored."""
+        was_taken_out = cause.kind == "ignored" and cause.meant in self._version.history.deleted
+        return was_taken_out or is_said_to_be_untracked(reference, self._line(source, reference))
 
     def _of_outside(self, reference: Reference, cause: Cause) -> Severity | None:
         if reference.syntax not in (*LINKS, "import") or _FORGE_PAGE.match(cause.meant):

@@ -78,7 +78,10 @@ def is_in_passing(reference: Reference, line: str) -> bool:
     """Tell a path within a narrative from one that the line is there to give."""
     before, _, words = _around(reference, line)
     is_given = before.rstrip(" *").endswith((":", "：", "→", "->")) or opens_its_item(reference, line)
-    return len(words.encode()) > _SHORT_LINE and not (is_given or sends_there(reference, line))
+    is_wrapped = re.match(r"\s*[a-z]", line)
+    return bool(len(words.encode()) > _SHORT_LINE or is_wrapped) and not (
+        is_given or sends_there(reference, line)
+    )
 
 
 def is_said_to_be_untracked(reference: Reference, line: str) -> bool:

@@ -37,7 +37,7 @@ _JOINT = regex(
     r"""[*\s`"'「]{0,8}(?:(?<=```)\w*\n)?(?:bearer |base64:)?"""
 )
 _COOKIE = regex(r"(?:[\w.-]+=[^\s;]*; ?){0,20}?[\w.-]*(?:sess|token|auth|sid)[\w.-]*=")
-_VALUE = regex(r"[A-Za-z0-9][\w+/-]{15,}(?:\.[A-Za-z0-9]{16,})?={0,2}(?![\w+/(<{$*…@-]|\.[\w.])", re.ASCII)
+_VALUE = regex(r"[A-Za-z0-9][\w+/-]{19,}(?:\.[A-Za-z0-9]{16,})?={0,2}(?![\w+/(<{$*…@-]|\.[\w.])", re.ASCII)
 _PUBLIC_VALUE = regex(
     r"pk[_-]|[sr]k_test_|sb_publishable_|phc_|0x[0-9a-fA-F]{40}$|[A-Z0-9]+(?:_[A-Z0-9]+)+$|(?:sha\d+|ssh)-"
 )
@@ -99,7 +99,7 @@ def _judged(text: str, label: str, start: int) -> Iterator[Hit]:
     is_random = (looks_random(key) or re.fullmatch(r"[0-9a-f][0-9a-f-]{31,}", key)) and not key.isdigit()
     if not (is_random and is_real(key)) or _PUBLIC_VALUE.match(key) or _HAS_WORDS.search(key):
         return
-    if len(key) < (16 if is_sure and key.isalnum() else 20) or not (re.search(r"\d", key) or _is_jumble(key)):
+    if not (re.search(r"\d", key) or _is_jumble(key)):
         return
     if not is_sure:
         is_in_a_url = re.search(r"[?&;][\w-]*$", label) or f"/{key}" in text

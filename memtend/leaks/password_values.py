@@ -41,7 +41,7 @@ _TERM = regex(
     re.IGNORECASE,
 )
 _IDENTIFIER = regex(
-    r"[A-Z]{1,6}-\d+|[A-Z]\d{3,5}|#\d+|\d{4}[-/.]\d\d?(?:[-/.]\d\d?.*)?|[0-9a-f]{7}|[0-9a-f]{32,}"
+    r"[A-Z]{1,6}-\d+|[A-Z]\d{3,5}|#\d+|\d{4}[-/.]\d\d?(?:[-/.]\d\d?.*)?|[0-9a-f]{7}|[0-9a-f]{9}|[0-9a-f]{32,}"
 )
 _WORD = regex(
     r"\w*(?:ed|ing|ive|[ai]ble|al|[oa]ry|[ea]nt|[ea]nce|ect|ous|ly|[ts]ion|ful|less|[ae]te|ic|ity|own|en|where|ure|[an]ger|ted"

@@ -43,7 +43,7 @@ _BY_PATH = (
 )
 _ANY_PATH = regex(f"{_NAME_START}(?:{'|'.join(pattern for pattern, _ in _BY_PATH)})")
 _SPEAKS = r'"role": ?"(?:user|assistant)"'
-_LIVE = r'": ?"(?![^"]*(?i:your|example|xxxx|redacted|[<$*]|\.\.\.))(?=[^"]*\d)[^"\s]{16,}"'
+_LIVE = r'": ?"(?![^"]*(?i:your|example|xxxx|redacted|[<$*]|\.\.\.))(?=[^"]*\d)[^"\s]{24,}"'
 _SIGNS = (
     # Claude Code: a session, and the history of prompts.
     ("transcript", '"parentUuid"', r'"parentUuid": ?(?:null|"[0-9a-f-]{36}")', r'"sessionId": ?"'),

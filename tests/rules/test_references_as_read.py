@@ -142,9 +142,18 @@ def test_a_bare_name(repo, files, expected):
 def test_a_heading_that_a_nested_fence_hides_is_there_for_an_agent(repo):
     repo.write({"a.md": "[Next](#next-step)\n\n```md\n```sh\nls\n```\n```\n\n## Next step\n"})
     assert severities(repo) == ["note"]
+    assert severities(repo.write({"a.md": "[Next](#nextstep)\n\n## Next step\n```md\n```sh\n```\n"})) == [
+        "error"
+    ]
     assert severities(repo.write({"a.md": "[Next](#next-step)\n\n```md\n## Next step\n```\n"})) == ["error"]
 
 
 def test_the_manual_of_a_copied_project_is_not_memory(repo):
     repo.write({"tool/LICENSE": "MIT\n", "tool/README.md": "![](a.gif)\n", "tool/CLAUDE.md": "![](a.gif)\n"})
     assert repo.check().brief == ["tool/CLAUDE.md:1 error broken-reference"]
+
+
+def test_a_file_that_was_taken_out_of_git_on_purpose(repo):
+    repo.commit({"user.md": "Private\n", "MEMORY.md": "- [User](user.md)\n"})
+    repo.git("rm", "--cached", "user.md")
+    assert repo.gate({".gitignore": "user.md\n"}).new == ["MEMORY.md:1 note broken-reference"]
