@@ -46,6 +46,12 @@ _SURE_SIGNS = {
     "card": regex(r"(?i)card|visa|amex|카드|カード|卡"),
 }
 """One of these has to stand before the value in a file of data, or in its header line."""
+_PUBLISHED_PAGE = regex(
+    r"""rel=["']?canonical|["']og:(?:url|site_name)["']|<!-- saved from url=|data-cf-beacon"""
+)
+_FOR_BROWSERS = regex(
+    r"\.firebaseapp\.com|\.firebaseio\.com|firebaseConfig|maps\.googleapis\.com/maps/api/js"
+)
 
 
 def find(check: Check) -> Iterator[Problem | Skipped]:
@@ -66,12 +72,22 @@ def _counts(file: File, kind: Kind, name: str, start: int) -> bool:
     """Outside prose, a short label or a row of numbers is more often something else."""
     if file.role == "vendored":
         return kind == "token" and name != LABELLED_TOKEN
+    if name in (LABELLED_TOKEN, "a Google API key") and _is_served_to_browsers(file, name, start):
+        return False
     if file.role != "data" or kind == "token" or name == PASSWORD_IN_A_URL:
         return True
     text = file.text
     return bool(
         _SURE_SIGNS[kind].search(f"{text.lines[0][:500]} {text.content[max(start - 200, 0) : start]}")
     )
+
+
+def _is_served_to_browsers(file: File, name: str, start: int) -> bool:
+    """A published page hands its tokens to every visitor, and so does Firebase's or Maps' set-up code."""
+    content = file.text.content
+    if file.path.endswith((".html", ".htm")) and _PUBLISHED_PAGE.search(content):
+        return True
+    return name != LABELLED_TOKEN and bool(_FOR_BROWSERS.search(content, max(start - 300, 0), start + 300))
 
 
 RULE = Rule("credential", "error", __doc__, find, blocks_when_old=True, finds_leaks=True, roles=EVERY_ROLE)

@@ -30,7 +30,7 @@ from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
 from memtend.leaks.private_files import private_kind
 from memtend.memory.roles import OWN_FILES
-from memtend.model.finding import Skipped
+from memtend.model.finding import Severity, Skipped
 from memtend.notes.text import digest
 
 
@@ -51,7 +51,8 @@ def _in_file(file: File) -> Iterator[Problem]:
             remedy += " If it has left this machine, revoke what it holds."
         message = f"this is {kind.what} (fingerprint {fingerprint})"
         cause = f"{kind.what} {posixpath.dirname(path)}"
-        yield Problem(path, 0, 0, message, remedy, kind.what, cause=cause, fingerprint=fingerprint)
+        severity: Severity = "note" if path.endswith(".lock") and not file.scan.size.bytes else "error"
+        yield Problem(path, 0, 0, message, remedy, kind.what, "", severity, cause, fingerprint=fingerprint)
 
 
 RULE = Rule(

@@ -30,6 +30,7 @@ Kind = Literal[
 ]
 
 _MAX_FORMER_PLACES = 5
+_IN_EVERY_FOLDER = ("README.md", "SKILL.md", "index.md")
 
 
 class Cause(NamedTuple):
@@ -140,9 +141,9 @@ class Causes:
         elif reference.syntax in LINKS and not has_extension(path):
             elsewhere = self._resolver.ending_with(f"{path}.md") or self._resolver.ending_with(path)
         else:
-            elsewhere = self._resolver.ending_with(path) or self._resolver.ending_with(
-                posixpath.basename(path)
-            )
+            name = posixpath.basename(path)
+            elsewhere = self._resolver.ending_with(path)
+            elsewhere = elsewhere or ([] if name in _IN_EVERY_FOLDER else self._resolver.ending_with(name))
         if not elsewhere:
             return Cause("unknown", meant)
         return Cause(kind, meant, elsewhere[0] if len(elsewhere) == 1 else "")

@@ -28,8 +28,10 @@ _FORGE_PAGE = regex(
     r"(?:\.\./)+(?:[^/]+/){0,2}(?:issues|pulls?|wiki|actions|releases|discussions|commits?|compare|blob|tree"
     r"|labels|milestones?|projects|security|settings|tags)(?:/|$)"
 )
+_FURNITURE = regex(r"(?:\./)?(?:\.github/)?(?:LICEN[CS]E|COPYING|CONTRIBUTING|CODE_OF_CONDUCT)(?:[.-]\w+)?")
 _STANDS_FOR_AN_ADDRESS = regex(
     r"(?i)(?:\w+[-_ ])?(?:ur[li]|link|href|path|target|링크|주소|경로|リンク|パス|链接|連結|网址|路径)\d?"
+    r"|[0-9a-f-]{32,}"
 )
 
 
@@ -39,6 +41,7 @@ class Evidence:
         self._snapshot = version.snapshot
         self._files_in = cache(self._list_files)
         self._is_kept_current = cache(self._speaks_of_the_present)
+        self._is_a_copy = cache(self._links_to_absent_furniture)
         self._came_back = cache(version.history.came_back)
         self._text = lru_cache(maxsize=1)(version.text)
         self._content_before = cache(version.history.content_before)
@@ -78,6 +81,8 @@ class Evidence:
 
     def _of_never_tracked(self, source: str, reference: Reference) -> Severity | None:
         path = reference.path
+        if self._is_a_copy(source):
+            return "note"
         if path.startswith("/"):
             # As often a site's route or a path on some machine.
             return "error" if is_note(path) and self._first_folder_exists("", path[1:]) else None
@@ -87,6 +92,16 @@ class Evidence:
                 return None
             return "warning" if is_page or not re.search("[./]", path) else "error"
         return "error"
+
+    def _links_to_absent_furniture(self, source: str) -> bool:
+        """A page whose licence or contributors' guide is not here was copied from elsewhere."""
+        if "/" not in source or self._version.config.strict_references:
+            return False
+        links = (each for each in self._version.content(source).references if each.syntax in LINKS)
+        wanted = (candidates(source, each)[0] for each in links if _FURNITURE.fullmatch(each.path))
+        return any(
+            each not in self._snapshot.nodes and each not in self._version.history.deleted for each in wanted
+        )
 
     def _of_mention(self, source: str, reference: Reference, cause: Cause) -> Severity | None:
         path = reference.path
@@ -100,7 +115,7 @@ class Evidence:
         line = self._line(source, reference)
         if cause.kind == "gone":
             said = said_to_be(reference, line)
-            if said == "optional" or (line and tells_of_the_past(reference, self._text(source).lines)):
+            if said == "optional" or tells_of_the_past(reference, self._text(source).lines):
                 return None
             if not self._predates(source, reference, cause) and (said or is_in_passing(reference, line)):
                 return None if said else "note"
@@ -124,7 +139,8 @@ class Evidence:
         is_likely = self._first_folder_exists(source, reference.path) and not self._said_to_be(
             source, reference
         )
-        return "warning" if is_likely else None
+        lines = self._text(source).lines
+        return "warning" if is_likely and not tells_of_the_past(reference, lines) else None
 
     def _said_to_be(self, source: str, reference: Reference) -> str:
         return said_to_be(reference, self._line(source, reference))

@@ -46,7 +46,7 @@ _TELLS_OF_A_CHANGE = regex(
     r"|extract|draft|document|expand|modifi|complet|generat|review|introduc|improv)ed\b"
     r"|^[\W\d]*(?:(?:re)?wrote|built|made|split)\b"
     r"|(?:했|었|았)[다음습]|(?:추가|수정|작성|생성|갱신)(?:함|됨| ?완료)"
-    r"|(?:した|しました|された|済み)(?:[。、（(]|\s*$)"
+    r"|(?:した|しました|された|済み|に記録|を(?:作成|追加|更新|修正))(?:[。、（(]|\s*$)"
     r"|已(?:更新|创建|添加|修改|完成|新增)|(?:更新|创建|添加|修改|新增|重写)了"
 )
 _HEADS_CHANGES = regex(
@@ -92,7 +92,7 @@ def is_said_to_be_untracked(reference: Reference, line: str) -> bool:
 
 def tells_of_the_past(reference: Reference, lines: list[str]) -> bool:
     """A line about a change that was made stays true when the file goes."""
-    line = lines[reference.line - 1]
+    line = lines[min(reference.line, len(lines)) - 1]
     heading = next((each for each in reversed(lines[: reference.line]) if re.match(r"#{2,6} ", each)), "")
     is_past = _TELLS_OF_A_CHANGE.search(_around(reference, line)[2].strip()) or _HEADS_CHANGES.search(heading)
     return bool(is_past) and not sends_there(reference, line)

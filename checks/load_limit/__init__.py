@@ -28,6 +28,8 @@ from memtend.memory.roles import OWN_FILES
 from memtend.model.finding import Skipped, Unset
 from memtend.model.wording import lines_named, quoted
 
+_RULES_OF_ITS_OWN = 1000
+"""An entry file of this many bytes is kept for its agent on purpose."""
 _NEAR_PERCENT = 90
 _MAKE_ROOM = "Move detail into notes that are read on demand, and leave one line that points to each."
 _IMPORTING_FILES = {"claude": "CLAUDE.md", "gemini": "GEMINI.md"}
@@ -39,7 +41,7 @@ def find(check: Check) -> Iterator[Problem | Skipped]:
         yield Unset(RULE.id, "no agent has a file here")
     problems = [
         *(each for agent in agents for each in _of_agent(check, agent)),
-        *map(_unshared, left_out(check.version)),
+        *(_unshared(check, each) for each in left_out(check.version)),
     ]
     yield from (each for each in problems if check.config.includes(each.path))
 
@@ -70,7 +72,9 @@ def _pressed(check: Check, agent: str, file: Loaded, use: Use) -> Problem:
     message = (
         f"{title} {'can add nothing to' if use.is_over else 'is near its limit for'} this file: {figures}"
     )
-    return problem._replace(message=message, severity="warning")
+    # Hermes fills its memory on purpose, and tidies it when a write does not fit.
+    is_routine = agent == "hermes" and "memories/" in file.path and check.bases and not use.is_over
+    return problem._replace(message=message, severity="note" if is_routine else "warning")
 
 
 def _is_near(use: Use) -> bool:
@@ -91,14 +95,23 @@ def _grew(check: Check, agent: str, file: Loaded) -> bool:
     return True
 
 
-def _unshared(found: LeftOut) -> Problem:
+def _unshared(check: Check, found: LeftOut) -> Problem:
     agent, own, others, rules = found
     titles = " and ".join(AGENTS[each].title for each in others)
     message = f"{AGENTS[agent].title} loads none of the rules in {quoted(rules)}, unlike {titles}"
     remedy = f"Tell it in {quoted(own or _IMPORTING_FILES.get(agent, 'AGENTS.md'))} to read {quoted(rules)}."
     if agent in _IMPORTING_FILES and rules.endswith(".md") and " " not in rules:
         remedy = f"Put `@./{rules}` on a line of its own in `{_IMPORTING_FILES[agent]}`."
-    return Problem(own or rules, 0, 1, message, remedy, f"{agent} unshared", severity="warning")
+    has_its_own = own and len(check.version.shared(tree_of).content(own)) >= _RULES_OF_ITS_OWN
+    return Problem(
+        own or rules,
+        0,
+        1,
+        message,
+        remedy,
+        f"{agent} unshared",
+        severity="note" if has_its_own else "warning",
+    )
 
 
 RULE = Rule("load-limit", "error", __doc__, find, judges="layout", survives_rewording=True, roles=OWN_FILES)

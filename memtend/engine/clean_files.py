@@ -33,9 +33,7 @@ class CleanFiles:
     def __init__(self, version: Version) -> None:
         config, snapshot = version.config, version.snapshot
         schemas = (each.schema.digest for each in config.collections if each.schema)
-        self._key = (
-            f"clean {digest(config.identity, *schemas, *config.require, *sorted(version.roles.imported))}"
-        )
+        self._key = f"clean {digest(config.identity, *schemas, *config.require, *version.roles.premises)}"
         self._version, self._head = version, version.workspace.commit(snapshot.tips[0])
         links = sorted(snapshot.links_and_submodules)
         self._links = digest(*(f"{path} {snapshot.nodes[path].object_id}" for path in links))

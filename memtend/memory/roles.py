@@ -24,6 +24,11 @@ _OTHER_PROSE = regex(
     r"|(?:^|/)memor(?:y|ies)\.json$|(?:^|/)\.(?:gemini|qwen|codex)/(?:commands|agents)/.+\.toml$"
 )
 _MACHINE_FOLDER = regex(r"(?:^|/)(?:\.memtend|_*(?:fixtures|snapshots)_+|testdata|tests?/(?:.+/)?fixtures)/")
+_SAVED = regex(
+    r"(?i)(?:^|/)(?:(?:\d+[-_ ])?(?:web[-_ ]?)?(?:clippings|clips|스크랩|クリップ|剪藏)"
+    r"|third[-_]?party|downloads|raw/(?:external|articles?|web|papers?|repos?|github))/"
+)
+_RAW = regex(r"((?:.*/)?)(?:raw|sources)/")
 _TEMPLATE = regex(
     r"(?i)(?:^|/)[_.]?(?:\d+[-_ ])?(?:templates?|템플릿|テンプレート|模板)/"
     r"|(?:^|[/_. -])(?:template|템플릿|テンプレート|模板)\.\w+$|(?:^|/)(?:_template|(?-i:TEMPLATE))[^/]*$"
@@ -77,26 +82,38 @@ class Roles:
             return "data", "it is not prose"
         if _MACHINE_FOLDER.search(path):
             return "data", "it is kept for a program"
+        if self._is_saved_source(path) and not is_entry_file(path):
+            return "data", "it is source material, saved from elsewhere"
         # Among memories, `pr_template.md` is a note about one.
         is_a_memory = _IN_MEMORY.search(path) and not _TEMPLATE_ITSELF.search(path)
-        if _TEMPLATE.search(path) and not is_a_memory and path not in self.imported:
+        if _TEMPLATE.search(path) and not is_a_memory and path not in self._imported:
             return "instructions", "it is a template"
         if is_entry_file(path) and "/workflows/" not in path:
             return "memory", "an agent loads it by its name"
-        if not is_a_memory and (reason := self._instructs(path)) and path not in self.imported:
+        if not is_a_memory and (reason := self._instructs(path)) and path not in self._imported:
             return "instructions", reason
         if _is_state(path):
             return "state", "its name says that it is about the present"
         return "memory", "it is a log" if format_of(path) == "jsonl" else "it is a note"
 
+    @property
+    def premises(self) -> list[str]:
+        """What the roles depend on, apart from the config and the files that `can_change_roles` names."""
+        return sorted([*self._imported, *(each for each in self._snapshot.folders if each.endswith("wiki"))])
+
     @cached_property
-    def imported(self) -> set[str]:
+    def _imported(self) -> set[str]:
         """The notes that the root's entry files import. Whatever their names, they are memory."""
         return {
             join(posixpath.dirname(path), target)
             for path in _IMPORTERS
             for target in _IMPORT.findall(text_at(self._snapshot, path))
         }
+
+    def _is_saved_source(self, path: str) -> bool:
+        """A wiki that an agent keeps has its sources, never to be edited, in `raw/` beside `wiki/`."""
+        raw = _RAW.match(path)
+        return bool(_SAVED.search(path) or (raw and f"{raw[1]}wiki" in self._snapshot.folders))
 
     def _configured(self, path: str) -> Role | None:
         """Where the globs of two roles match, the longer glob wins."""

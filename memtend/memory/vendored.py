@@ -19,13 +19,14 @@ _PLUGINS = regex(
 _PACKAGE_MARKERS = ("/pyvenv.cfg", "vendor/modules.txt", "vendor/autoload.php")
 _SKILL_MARKERS = (".clawhub/origin.json", ".clawdhub/origin.json", "_meta.json")
 _LOCKS = ("skills-lock.json", ".clawhub/lock.json", ".clawdhub/lock.json")
+_MANIFESTS = ("skills/.bundled_manifest", ".hermes/skills/.bundled_manifest")
 _LICENCES = ("LICENSE", "LICENSE.md", "LICENSE.txt", "LICENSE-MIT", "COPYING")
 _MANUAL = regex(r"(.+?)/(?:README|CHANGELOG|CONTRIBUTING)(?:[._-][\w-]+)?\.md")
 _ATTRIBUTE = regex(r"([-!]?)(linguist-(?:vendored|generated))(?:=(\w+))?")
 
 MARKERS = (*_PACKAGE_MARKERS, *_SKILL_MARKERS, *_LICENCES)
 """The files whose presence counts."""
-READ_FILES = (".gitattributes", *_LOCKS)
+READ_FILES = (".gitattributes", *_LOCKS, *_MANIFESTS)
 """The files whose content counts."""
 
 
@@ -83,7 +84,9 @@ class Vendored:
         for path in _LOCKS:
             with suppress(ValueError, KeyError, TypeError, RecursionError):
                 names.update(json.loads(text_at(self._snapshot, path))["skills"])
-        return names
+        # Hermes lists the skills that came with it, as `name:hash`.
+        lines = (line for path in _MANIFESTS for line in text_at(self._snapshot, path).split())
+        return names | {line.partition(":")[0] for line in lines}
 
     def _read_attributes(self, folder: str) -> list[tuple[str, Globs, str, bool]]:
         """Return the lines that apply in a folder, the weakest first. Git would read those on the disk."""

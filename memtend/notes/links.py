@@ -78,7 +78,9 @@ def _links(inline: Inline) -> Iterator[Mark]:
             resume = match.end()
             target_start, target = _destination(match, inline.source)
             is_image = prose[start - 1 : start] == "!"
-            is_aside = prose.startswith("[[", start) and not re.fullmatch(r"\S*[./#]\S*", target)
+            is_aside = prose.startswith("[[", start) and not re.fullmatch(
+                r"\S*[.#][!-~]\S*|[!-~]*/[!-~]*", target
+            )
             if "`" not in target and not is_aside and not _is_call(prose[start - 1 : start], target):
                 yield Mark("image" if is_image else "link", start - is_image, resume, target_start, target)
 

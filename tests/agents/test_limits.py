@@ -232,3 +232,16 @@ def test_codexs_settings_are_read_as_toml(repo, settings, is_raised):
 def test_codexs_settings_that_do_not_parse_are_reported(repo):
     repo.write({"AGENTS.md": "Rule\n", ".codex/config.toml": "project_doc_max_bytes = 1\nbroken\n"})
     assert "not valid TOML" in repo.check().only.message
+
+
+def test_hermes_filling_its_memory_is_routine_at_a_gate(repo):
+    repo.commit({".memtend.yaml": "agents: [hermes]\n", "SOUL.md": "Kind\n", "memories/USER.md": "a"})
+    assert repo.gate({"memories/USER.md": "a" * 1370}).only.severity == "note"
+
+
+@pytest.mark.parametrize(("size", "severity"), [(10, "warning"), (1000, "note")])
+def test_an_agent_with_rules_of_its_own_need_not_load_the_others(repo, size, severity):
+    repo.write(
+        {".memtend.yaml": "agents: [claude, codex]\n", "AGENTS.md": "Be brief.\n", "CLAUDE.md": "a" * size}
+    )
+    assert {each.severity for each in repo.check().findings} == {severity}

@@ -175,3 +175,28 @@ def test_a_plain_label_counts_in_data(folder, name, text):
 def test_marking_ones_own_skill_as_installed_is_warned_of(repo):
     repo.commit({"skills/a/SKILL.md": "# A\n"})
     assert repo.gate({"skills/a/_meta.json": "{}"}).only.rule == "loosened-config"
+
+
+def test_raw_is_source_material_only_beside_a_wiki(repo):
+    repo.commit({"raw/page.md": "[Next](next.md)\n", "Clippings/a.md": "[Next](next.md)\n"})
+    assert repo.check().only.path == "raw/page.md"
+    repo.commit({"wiki/index.md": "# Wiki\n"})
+    assert repo.check().findings == []
+    assert repo.write({"wiki/index.md": None}).check().only.path == "raw/page.md"
+
+
+def test_what_a_published_page_serves_to_everyone_is_no_secret(folder):
+    fakes, head = Fakes(), '<link rel="canonical" href="https://example.com/">\n'
+    script = f'<script>a = {{token: "{fakes.text(47)}7", maps: "AIza{fakes.text(35)}"}}</script>\n'
+    app = f'c = {{apiKey: "AIza{fakes.text(35)}", authDomain: "a.firebaseapp.com"}}\n'
+    folder.write({"saved.html": head + script, "own.html": script, "slip.html": head + TOKEN, "app.js": app})
+    assert [each.path for each in folder.check().findings] == ["own.html", "own.html", "slip.html"]
+
+
+def test_the_skills_that_came_with_hermes_are_vendored(folder):
+    skills = {f"skills/ops/{name}/SKILL.md": f"The password is {PASSWORD}\n" for name in ("came", "own")}
+    assert (
+        folder.write({**skills, "skills/.bundled_manifest": "came:1f\n"})
+        .check()
+        .only.path.endswith("own/SKILL.md")
+    )

@@ -150,3 +150,7 @@ def test_explain_tells_how_to_allow_one_false_alarm(repo, rule, path):
     assert repo.check("--select", rule).findings == []
     repo.write({"other/.env": f"KEY = '{Fakes(1).token()}'\n"})
     assert repo.check("--select", rule).only.path == "other/.env"
+
+
+def test_an_empty_lock_file_gives_nothing_away(repo):
+    assert repo.write({"memories/MEMORY.md.lock": ""}).check().only.severity == "note"

@@ -157,3 +157,21 @@ def test_a_file_that_was_taken_out_of_git_on_purpose(repo):
     repo.commit({"user.md": "Private\n", "MEMORY.md": "- [User](user.md)\n"})
     repo.git("rm", "--cached", "user.md")
     assert repo.gate({".gitignore": "user.md\n"}).new == ["MEMORY.md:1 note broken-reference"]
+
+
+def test_a_page_copied_from_another_project_keeps_that_projects_links(repo):
+    repo.write({"saved/tool.md": "![](docs/a.png) [MIT](LICENSE)\n", "saved/own.md": "![](docs/a.png)\n"})
+    assert [each for each in repo.check().brief if "error" in each] == [
+        "saved/own.md:1 error broken-reference"
+    ]
+
+
+def test_a_remark_in_brackets_after_a_wikilink_is_no_target(repo):
+    repo.write({"b.md": "B\n", "a.md": "[[b]](流程/工艺都在那边) [[1]](notes/none.md)\n"})
+    assert "notes/none.md" in repo.check("--select", "broken-reference").findings[-1].message
+    assert severities(repo).count("error") == 1
+
+
+def test_a_name_that_every_folder_has_suggests_nothing(repo):
+    repo.write({"skills/a/SKILL.md": "A\n", "a.md": "[it](skills/b/SKILL.md)\n"})
+    assert "skills/a" not in repo.check().only.remedy
