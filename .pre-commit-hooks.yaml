@@ -59,8 +59,8 @@
 
 - id: memtend-secrets
   name: memtend secrets
-  description: Credentials, private files and invisible text.
-  entry: memtend hook pre-commit --select credential,private-file,invisible-text
+  description: Credentials, private files, personal ids and invisible text.
+  entry: memtend hook pre-commit --select credential,private-file,personal-data,invisible-text
   language: python
   always_run: true
   pass_filenames: false

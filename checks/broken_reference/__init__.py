@@ -2,9 +2,10 @@
 
 An agent follows what its memory points to. When the target is gone, it reads nothing and says nothing.
 
-Most paths in notes are not claims about the repo, so the severity follows the evidence. A dead link is an
-error. A backticked `.md` is an error if git once tracked it, or if it would lie in a folder of memory notes.
-With `references: strict`, every backticked `.md` must exist. Code fences, comments, struck-through text,
+Most paths in notes are not claims about the repo, so the severity follows the evidence. A link is an error
+if it leads nowhere from its note, from the repo's root, or across an Obsidian vault. A backticked `.md` is
+an error if git once tracked it, or if it would lie in a folder of memory notes. With `references: strict`,
+links must be exact and every backticked `.md` must exist. Code fences, comments, struck-through text,
 placeholders, globs, home paths and URLs are left alone, and so is a log's mention of a file that has since
 gone. `memtend check --fix` repoints a reference where git recorded the rename, and never guesses.
 

@@ -83,7 +83,9 @@ _LABELS = [(label.partition(" ")[0], label, each) for each in ID_FORMATS for lab
 _OF_A_THING = regex(r"(?i)(?:법인|사업자|주문|송장|order|invoice|tracking|订单|单号|[a-z]_id)[^\d\n]{0,16}\Z")
 _BORN_WITHOUT_A_CHECK_DIGIT = regex(r"(?:201|2[1-9]\d|3\d\d)\d{3}[3478]")
 """Korea has given out random digits since October 2020."""
-_REACH = 60
+_CSV_HEADER = regex(r"[^\d{:|\n]*,[^\d{:|\n]*\n")
+_ROWS_BELOW = regex(r".{0,300}\n[-:| ]{3,}\|(?:\n.*\|.*)+")
+_REST_OF_THE_LINE = regex(r".{0,60}[\w.-]{0,40}", re.ASCII)
 
 
 def find_personal_ids(text: str) -> Iterator[Hit]:
@@ -108,17 +110,15 @@ def _pattern(kind: IdFormat) -> re.Pattern[str]:
 
 
 def _places_after(text: str, label: str) -> Iterator[tuple[int, int]]:
-    """Yield the rest of each line that has the label, and the rows below one that heads a table."""
-    word = rf"(?<![a-z]){label}(?![a-z])" if label.isascii() and len(label) <= 4 else label
+    """Yield the rest of each line that has the label, and the rows below one that heads a column."""
+    # A label that is looked for first, and its start checked afterwards, is found much faster.
+    word = rf"{label}(?<![a-z]{label})(?![a-z])" if label.isascii() and len(label) <= 4 else label
+    header = _CSV_HEADER.match(text)
     for match in re.finditer(word, ascii_lower(text)):
-        rest = re.compile(r".*(?P<rows>\n[-:| ]{3,}\|(?:\n.*\|.*)+)?").match(text, match.end())
-        assert rest is not None
-        is_csv_header = "," in rest[0] + text[: match.start()][-1:] and "\n" not in text[: match.start()]
-        if rest["rows"] or (is_csv_header and not re.search(r"\d{3}|[{:] ?", text[: rest.end()])):
-            yield match.end(), rest.end() if rest["rows"] else len(text)
-        else:
-            last = re.compile(r"[\w.-]*", re.ASCII).match(text, min(match.end() + _REACH, rest.end()))
-            yield match.end(), last.end() if last else rest.end()
+        if header and match.end() < header.end():
+            yield header.end(), len(text)
+        elif rest := _ROWS_BELOW.match(text, match.end()) or _REST_OF_THE_LINE.match(text, match.end()):
+            yield rest.span()
 
 
 def _checked(kind: IdFormat, match: re.Match[str], *, is_labelled: bool) -> Iterator[Hit]:
