@@ -1,7 +1,8 @@
-"""Where a header says once that what follows is passwords: a table's column, a CSV's, or a heading's list."""
+"""Where a header says once what the values below it are: in a table, a CSV file or a heading's list."""
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from memtend.leaks import password_phrases as phrases
@@ -12,7 +13,9 @@ from memtend.notes.blocks import cells
 
 _TABLE_RULE = regex(r"\n[ \t>]*\|?[ \t]*:?-+:?[ \t]*\|[-:| \t]*(?=\n)")
 _HEADER_END = regex(r"(?:s| 목록|一覧|列表)?(?: ?\([^()]*\))?[*_`\"\s]*")
-_CSV_HEADER = regex(r"[^,;\t\n]{1,40}([,;\t])(?:[^,;\t\n]{1,40}\1)*[^,;\t\n]{1,40}(?=\n)")
+_CSV_HEADER = regex(r"[^,;\t\n]{1,40}([,;\t])(?:[^,;\t\n]{1,40}\1)*[^,;\t\n]{0,40}(?=\n)")
+_LINE_START = regex("^", re.MULTILINE)
+_ROWS_ABOVE_A_HEADER = 6
 _HEADED_LIST = regex(r"^#{1,6} (?P<title>.{1,40})\n+(?P<items>(?:[-*+] .*\n?)+)", re.MULTILINE)
 _ITEM_VALUE = regex(r"^[-*+] [^:\n]{1,40}:[*_]* (?P<value>\S+)[ \t]*$", re.MULTILINE)
 
@@ -32,8 +35,10 @@ def slots_under(text: str, is_wanted: Callable[[str, bool], bool]) -> Iterator[S
     for rule in _TABLE_RULE.finditer(text):
         header = text[text.rfind("\n", 0, rule.start()) + 1 : rule.start()]
         yield from _in_columns(text, header, rule.end() + 1, "|", is_wanted)
-    if first_line := _CSV_HEADER.match(text):
-        yield from _in_columns(text, first_line[0], first_line.end() + 1, first_line[1], is_wanted)
+    # An export can have a title and a few rows about itself above its header.
+    for line in islice(_LINE_START.finditer(text, 0, 2000), _ROWS_ABOVE_A_HEADER + 1):
+        if names := _CSV_HEADER.match(text, line.end()):
+            yield from _in_columns(text, names[0], names.end() + 1, names[1], is_wanted)
     for section in _HEADED_LIST.finditer(text):
         if is_wanted(section["title"], False):
             for item in _ITEM_VALUE.finditer(text, *section.span("items")):

@@ -6,6 +6,7 @@ from importlib import import_module
 from typing import NamedTuple
 
 from memtend.leaks.hits import Hit, ascii_lower, shape_of, vocabulary
+from memtend.leaks.password_lists import slots_under
 from memtend.model.regex import regex
 
 
@@ -83,8 +84,6 @@ _LABELS = [(label.partition(" ")[0], label, each) for each in ID_FORMATS for lab
 _OF_A_THING = regex(r"(?i)(?:법인|사업자|주문|송장|order|invoice|tracking|订单|单号|[a-z]_id)[^\d\n]{0,16}\Z")
 _BORN_WITHOUT_A_CHECK_DIGIT = regex(r"(?:201|2[1-9]\d|3\d\d)\d{3}[3478]")
 """Korea has given out random digits since October 2020."""
-_CSV_HEADER = regex(r"[^\d{:|\n]*,[^\d{:|\n]*\n")
-_ROWS_BELOW = regex(r".{0,300}\n[-:| ]{3,}\|(?:\n.*\|.*)+")
 _REST_OF_THE_LINE = regex(r".{0,60}[\w.-]{0,40}", re.ASCII)
 
 
@@ -106,19 +105,19 @@ def find_personal_ids(text: str) -> Iterator[Hit]:
 
 def _pattern(kind: IdFormat) -> re.Pattern[str]:
     number = kind.pattern.replace("_", "[-. ]?")
-    return regex(rf"(?<![\w/-])(?<!\d[. ]){number}(?![\w/]|[-.]\w)", re.ASCII)
+    return regex(rf"(?<![\w/-])(?<!\d[. ]){number}(?![\w/]|-\w|\.(?!0\b)\w)", re.ASCII)
 
 
 def _places_after(text: str, label: str) -> Iterator[tuple[int, int]]:
-    """Yield the rest of each line that has the label, and the rows below one that heads a column."""
+    """Yield what follows the label on each line that has it, and the cells below it."""
     # A label that is looked for first, and its start checked afterwards, is found much faster.
-    word = rf"{label}(?<![a-z]{label})(?![a-z])" if label.isascii() and len(label) <= 4 else label
-    header = _CSV_HEADER.match(text)
-    for match in re.finditer(word, ascii_lower(text)):
-        if header and match.end() < header.end():
-            yield header.end(), len(text)
-        elif rest := _ROWS_BELOW.match(text, match.end()) or _REST_OF_THE_LINE.match(text, match.end()):
-            yield rest.span()
+    word = re.compile(rf"{label}(?<![a-z]{label})(?![a-z])" if label.isascii() and len(label) <= 4 else label)
+    rests = [_REST_OF_THE_LINE.match(text, each.end()) for each in word.finditer(ascii_lower(text))]
+    yield from (each.span() for each in rests if each)
+    for start, end, _ in (
+        slots_under(text, lambda header, _: bool(word.search(header.lower()))) if rests else ()
+    ):
+        yield start, end
 
 
 def _checked(kind: IdFormat, match: re.Match[str], *, is_labelled: bool) -> Iterator[Hit]:
