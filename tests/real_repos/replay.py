@@ -13,7 +13,6 @@ from pathlib import Path
 from memtend.api import Memory
 
 HERE = Path(__file__).parent
-LAST_COMMITS = 500
 SAMPLED_WARNINGS = 10
 """Of each repo's, those whose fingerprints sort first."""
 
@@ -29,7 +28,7 @@ def replayed(row, clones):
     if not clone.exists():
         subprocess.run(["git", "clone", "--quiet", f"https://github.com/{row['repo']}", clone], check=True)
         subprocess.run(["git", "-C", clone, "checkout", "--quiet", row["commit"]], check=True)
-    commits = Memory(clone).replay(LAST_COMMITS, strict=True).commits
+    commits = Memory(clone).replay(int(row["last"]), strict=True).commits
     assert commits[-1].commit == row["commit"], f"{clone} is not at {row['commit']}"
     fields = ("rule", "severity", "path", "line", "column", "message", "remedy", "fingerprint")
     return len(commits), [
