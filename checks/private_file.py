@@ -4,7 +4,7 @@ These lie beside memory in agents' folders, and one `git add -A` takes them in. 
 word and tool output of a conversation.
 
 They are known by their path, or by what they hold whatever their name: a transcript's rows, an auth store's
-fields, a database's tables, the names in a zip or tar archive. Templates such as `.env.example` pass.
+fields, a database's tables, the files in a zip or tar archive. Templates such as `.env.example` pass.
 A private file blocks even if the base has it.
 
 To keep one on purpose, add the fingerprint that the finding shows to `.memtend.yaml`:

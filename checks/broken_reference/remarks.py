@@ -33,11 +33,13 @@ _GIVES_AN_EXAMPLE = regex(
 )
 _NAMES_A_KIND = regex(r" (?:files|folders|directories)\b| ?(?:같은|등|のような|など|等)")
 _SAYS_UNTRACKED = regex(
-    r"\b(?:untracked|uncommitted|(?:git-?)?ignored|gitignore|local[- ]only|only locally"
+    r"\b(?:(?:untracked|uncommitted)(?! (?:files|changes))"
+    r"|(?:git-?)?ignored|gitignore|local[- ]only|only locally"
     r"|(?:not|never|n't) (?:yet )?(?:be )?"
     r"(?:tracked|committed|pushed|versioned|checked in|in (?:git|the repo)))\b"
     r"|미추적|추적 ?(?:안|하지|되지|제외)|커밋 ?(?:안|하지|되지|제외|금지)|로컬 ?(?:전용|에만)|git ?제외"
-    r"|未追跡|追跡(?:外|しない|していない|対象外)|管理外"
+    r"|올리지 (?:않|말)|안 올[림린]"
+    r"|未追跡|追跡(?:外|しない|していない|対象外)|管理(?:対象)?外"
     r"|コミット(?:しない|していない|せず|禁止|対象外)|未コミット|ローカル(?:のみ|専用)"
     r"|未[跟追]踪|未追蹤|[不未](?:提交|入库|纳入)|仅本地|僅本地"
 )

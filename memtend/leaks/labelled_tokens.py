@@ -47,7 +47,8 @@ _HAS_WORDS = regex(r"(?:(?:^|[-_/])[A-Za-z][a-z]{3,}(?=[-_/]|$).*){3}|20\d\d-\d\
 _SURE = regex(
     r"(?:(?:api|secret|access|private|master|encryption|signing|license|auth|admin|service.?role)"
     r"[_ -]?(?:key|키|キー)"
-    r"|(?:access|auth|bot|api|refresh|bearer|gateway)[_ -]?token|secret|bearer|인증 ?키|비밀 ?키|アクセスキー"
+    r"|(?:access|auth|bot|api|refresh|bearer|gateway)[_ -]?token|secret|bearer"
+    r"|(?:인증|서비스) ?키|비밀 ?키|アクセスキー"
     r"|토큰|시크릿|トークン|シークレット|[密秘金][钥鑰]|秘密鍵|令牌)$"
 )
 _OF_NO_SECRET = regex(
@@ -58,7 +59,7 @@ _OF_NO_SECRET = regex(
     r"|next|cursor|sync|continuation|csrf|xsrf|xsec|mint|contract|quote|input|output|verification|indexnow|ref|item)"
     r"|공개|캐시|문서|시트|폴더|公開|公开|公共|キャッシュ|缓存|文[档件]夹?|表格)"
     r"[_ -]?(?:key|token|키|토큰|キー|トークン|[密秘]钥)$"
-    r"|(?:mon|tur|don|hoc|joc|whis|hot)key$|(?:쿠|위|스|터)키$|(?:クッ|ホット)キー$"
+    r"|(?:mon|tur|don|hoc|joc|whis|hot)key$|(?:쿠|위|(?<!서비)스|터)키$|(?:クッ|ホット)キー$"
 )
 _NAMES_A_KEY = regex(
     r"""(?:^[\s>|#*+•・\d.)-]*(?:[^\w\s"'{]+ ?)?\**(?:[\w.]+[ -]){0,2}"""

@@ -17,7 +17,7 @@ _CSV_HEADER = regex(r"[^,;\t\n]{1,40}([,;\t])(?:[^,;\t\n]{1,40}\1)*[^,;\t\n]{0,4
 _LINE_START = regex("^", re.MULTILINE)
 _ROWS_ABOVE_A_HEADER = 6
 _HEADED_LIST = regex(r"^#{1,6} (?P<title>.{1,40})\n+(?P<items>(?:[-*+] .*\n?)+)", re.MULTILINE)
-_ITEM_VALUE = regex(r"^[-*+] [^:\n]{1,40}:[*_]* (?P<value>\S+)[ \t]*$", re.MULTILINE)
+_ITEM_VALUE = regex(r"^[-*+] [^:\n]{1,40}:[*_]* (?P<value>\S+|[\d ]+)[ \t]*$", re.MULTILINE)
 
 
 class Slot(NamedTuple):

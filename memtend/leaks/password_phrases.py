@@ -11,7 +11,7 @@ from memtend.model.regex import regex
 
 STEMS = (
     *("pass", "pw", "p/w", "pin", "psk", "비밀", "비번", "암호", "패스", "핀번호"),
-    *("パス", "ぱすわーど", "暗証", "合言葉", "密码", "密碼", "口令"),
+    *("パス", "ぱすわーど", "暗証", "合言葉", "密码", "密碼", "口令", "授权码"),
 )
 KEYWORD = regex(
     r"pass(?:word|wd|phrase|code| phrase)|(?<![a-z])(?:p/?w|psk)(?![a-z])|(?<![a-z])(?P<pin>pin)"
@@ -19,6 +19,7 @@ KEYWORD = regex(
     r"|(?<![a-z])(?P<vague>pass|pwd)(?![a-z])|비밀 ?번호|비번|암호 ?문구?|암호(?![화학])|패스 ?"
     r"(?:워드|프레이즈|코드)|핀번호"
     r"|パス(?:ワード|コード|フレーズ|ワ(?!ー))|(?<![ァ-ー])(?P<vague_ja>パス)(?![ァ-ー])|ぱすわーど|暗証番号|合言葉|密[码碼](?:短[语語])?(?![学學])|口令"
+    r"|授权码"
 )
 
 _MARKS = r"""[*_`"'」』】\]]{0,3}"""
@@ -110,7 +111,7 @@ BEFORE_KEYWORD = regex(
 
 _USER = r"""[`"']?(?:[a-z][\w.@+-]{1,40}|\+?\d[\d-]{6,14}(?:@[\w.-]+)?)[`"']?"""
 ACCOUNT_STEMS = (
-    *("log", "sign", "account", "cred", "계정", "로그인", "アカウント", "ログイン", "認証"),
+    *("log", "sign", "account", "cred", "wi-fi", "wifi", "계정", "로그인", "アカウント", "ログイン", "認証"),
     *("账号", "帐号", "帳號", "账户", "账密", "登录", "아이디", "用户名", "ユーザー", "id/p", "user/p"),
 )
 # In a sentence about a password, a value that has the make of one needs no particular wording.
@@ -121,12 +122,13 @@ NEARBY_VALUE = regex(
 
 # `ID/PW: admin / …`, where the keyword is the second of a pair.
 USER_OF_PAIR = regex(rf"{_MARKS} ?(?:[:=|]|[은는は]|是) ?{_MARKS} ?{_USER} ?/ ?")
+USER_IN_A_CELL = regex(rf" ?{_USER} ?/ ?")
 # In these languages the verb comes last: `admin / … でログイン`.
 PAIR_BEFORE_LOGIN = regex(rf"{_USER} / (?P<value>[!-~]{{6,64}}) ?(?:で|으?로 )?\Z")
 LOGIN_VERBS = ("ログイン", "로그인", "登录", "登入")
 # An account and its password, with no word for the password.
 ACCOUNT = regex(
-    r"(?:(?<![a-z])(?:log ?in|log ?on|logged in|sign[ -]?in|account|credentials?|creds|"
+    r"(?:(?<![a-z])(?:log ?in|log ?on|logged in|sign[ -]?in|account|credentials?|creds|wi-?fi|"
     r"(?:id|user)/p[a-z]+)(?![a-z]| shell)"
     r"|계정|로그인|アカウント|ログイン|認証|[账帐帳][号號户]|登录|아이디|用户名|ユーザー)"
     rf"(?:[^\n.。/]{{0,40}}?(?<![\w/.@-])(?:{_USER} / |(?:admin|root)/)"

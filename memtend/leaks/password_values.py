@@ -35,7 +35,9 @@ _CODE = regex(
 )
 _TERM = regex(
     r"(?:1password|(?:argon2|pbkdf2|sha|md|aes|rsa|hmac|base|utf|tls|ssl|oauth|fido|wpa|http|ipv|x|ed|pkcs|rfc|iso|cve|cwe"
-    r"|gpio|ios|android|chrome|windows|macos|ubuntu|python|varchar|k8s|auth0|ec2|s3|log4j|i18n|e2e|sp)(?<!^x)[-_#v]?\d*(?:id|[di])?"
+    r"|gpio|ios|android|chrome|windows|macos|ubuntu|python|varchar|k8s|auth0|ec2|s3|log4j|i18n|e2e|sp"
+    r"|gpt|claude|gemini|saml|[bs]crypt|keepass(?:xc)?|bitwarden|lastpass|keychain)(?<!^x)[-_#v]?\d*(?:id|[di])?"
+    r"|(?:us|eu|ap|cn|sa|ca|me|af|asia|europe)-[a-z]+-?\d|(?:max|pro)\d\d?x"
     r"|[23]fa|(?:[a-z]+-)+v?\d+(?:\.\d+)+\w*|v?\d+(?:\.\d+)+\w*|\d+(?:[-~]\d+)?\+?-?(?:st|nd|rd|th|[dhms]|bits?|bytes?|chars?|characters?|digits?|days?|min|px))"
     r"(?:[-_/.+].*)?",
     re.IGNORECASE,

@@ -21,6 +21,10 @@ _VALUE = regex(
 )
 _NEXT_LINE = regex(r"[ \t]*\n\s{0,9}(?:```\w*\n\s{0,9})?(?=\S+[ \t]*(?:\n|$))")
 _WORDS = regex(r"[ \t]*`?([a-z]+(?:[ -][a-z]+){3,11})")
+_FOR_AN_APP = regex("app|앱|アプリ|[应應]用")
+_APP_PASSWORD = regex(
+    r"[ \t*`]*(?!(?:x{4}|abcd|from|kept|with|that|used?) )((?:[a-z]{4} ){3}[a-z]{4})(?! ?[a-z])"
+)
 _QUOTED_WORDS = regex(r"""[ \t]*["'「『“‘]([\w !]{5,40})["'」』”’]""")
 _INSTRUCTION = regex(
     "비밀|암호|금지|참조|보관|변경|없음|이상|パス|禁止|参照|保管|変更|以上|確認|密[码碼]|口令|错误|錯誤|修改|不[要能得]"
@@ -115,6 +119,12 @@ def _value_after(
     start, said = joint.end(), joint[0].strip("*_ \t")
     if (quoted := _QUOTED_WORDS.match(text, start)) and _is_spoken(quoted[1], keyword[0], said):
         return quoted.span(1)
+    if (
+        said
+        and (grouped := _APP_PASSWORD.match(text, start))
+        and _FOR_AN_APP.search(lowered, max(keyword.start() - 14, 0), keyword.start())
+    ):
+        return grouped.span(1)
     if (spoken := _SPOKEN_VALUE.match(text, keyword.end())) and not _INSTRUCTION.search(spoken[1]):
         return spoken.span(1)
     if not said:
@@ -216,5 +226,7 @@ def _in_bare_pairs(text: str) -> Iterator[_Span]:
 
 def _in_lists(text: str) -> Iterator[_Span]:
     for start, end, needs in password_slots(text):
+        if user := phrases.USER_IN_A_CELL.match(ascii_lower(text), start, end):
+            start, needs = user.end(), Likeness.DIGITS
         if (span := _value_at(text, start, needs)) and span[1] <= end:
             yield span

@@ -105,7 +105,7 @@ def find_personal_ids(text: str) -> Iterator[Hit]:
 
 def _pattern(kind: IdFormat) -> re.Pattern[str]:
     number = kind.pattern.replace("_", "[-. ]?")
-    return regex(rf"(?<![\w/-])(?<!\d[. ]){number}(?![\w/]|-\w|\.(?!0\b)\w)", re.ASCII)
+    return regex(rf"(?<![^\W_]|-)(?<!\d[. ]){number}(?![^\W_]|-\w|\.(?!0\b)\d)", re.ASCII)
 
 
 def _places_after(text: str, label: str) -> Iterator[tuple[int, int]]:

@@ -13,6 +13,7 @@ _TABLES = (
     (b"threads", b"rollout_path"),
 )
 """Words of the schemas of Hermes's, OpenClaw's and Codex's databases."""
+_ENCRYPTED = 1
 _MOST_MEMBERS, _MOST_BYTES = 10_000, 256 * 2**20
 
 
@@ -31,7 +32,8 @@ def binary_sign(content: bytes) -> str:
         return ""
     # Each kind of damage to each kind of archive has an error of its own, and none of them tells anything.
     with suppress(Exception):
-        if any(private_kind(name, "") for name in islice(_members(content), _MOST_MEMBERS)):
+        members = islice(_members(content), _MOST_MEMBERS)
+        if any(private_kind(name, content_sign(head.decode(errors="replace"))) for name, head in members):
             return "backup"
     with suppress(Exception):
         import gzip
@@ -40,14 +42,18 @@ def binary_sign(content: bytes) -> str:
     return ""
 
 
-def _members(content: bytes) -> Iterator[str]:
-    """Only the names are read, and nothing is unpacked to the disk."""
+def _members(content: bytes) -> Iterator[tuple[str, bytes]]:
+    """Yield each name, with the start of a JSON file. Nothing is unpacked to the disk."""
     import tarfile
     import zipfile
 
     if content.startswith(b"PK"):
-        yield from zipfile.ZipFile(io.BytesIO(content)).namelist()
+        zipped = zipfile.ZipFile(io.BytesIO(content))
+        for info in zipped.infolist():
+            is_read = ".json" in info.filename and not info.flag_bits & _ENCRYPTED
+            yield info.filename, zipped.open(info).read(HEAD_CHARACTERS) if is_read else b""
         return
     with tarfile.open(fileobj=io.BytesIO(content), mode="r|*") as archive:
         for member in takewhile(lambda each: each.offset_data + each.size < _MOST_BYTES, archive):
-            yield member.name.removeprefix("./")
+            file = archive.extractfile(member) if member.isfile() and ".json" in member.name else None
+            yield member.name.removeprefix("./"), file.read(HEAD_CHARACTERS) if file else b""

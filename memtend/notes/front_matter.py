@@ -70,7 +70,8 @@ def _starts_a_log(opening: str, body: list[str], rest: list[str]) -> bool:
     label = opening.partition(":")[0] + ":"
     if next((line for line in rest if line.strip() not in ("", "---")), "").startswith(label):
         return True
-    return label in _DATE_LABELS and "" in body and any(_LISTS_PROSE.match(line) for line in body)
+    has_prose = any(line[:1].isalpha() and not _ANY_KEY.match(line) for line in body[1:2])
+    return label in _DATE_LABELS and (has_prose or ("" in body and any(map(_LISTS_PROSE.match, body))))
 
 
 def _opening_line(lines: list[str]) -> int | None:

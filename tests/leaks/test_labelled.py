@@ -42,6 +42,13 @@ SECRETS = [
     "- 아이디/비번: kim / {password}",
     "- 계정: 010-0000-0000 / {password}",
     "- アカウント: tanaka / {password}",
+    "| Service | Account / Password |\n|---|---|\n| NAS | kim / {password} |",
+    "| 服务 | 账号/密码 |\n|---|---|\n| NAS | wang/{password} |",
+    "- Wi-Fi: HomeNet / {password}",
+    "- Gmail app password: {groups}",
+    "- 앱 비밀번호: {groups}",
+    "- SMTP 授权码：{key}",
+    "- 서비스키: {key}",
 ]
 LOOK_ALIKES = [
     "- **Commit**: `{hex}`",
@@ -67,6 +74,11 @@ LOOK_ALIKES = [
     "https://example.com/a.png?alt=media&token={uuid}",
     "- Token: {key}, at https://example.com/docs/{key}",
     "| Key | Value |\n|---|---|\n| {hex} | 3 |",
+    "- Account: AWS / us-east-1",
+    "- 계정: openai / gpt-4o-mini",
+    "- Login: OAuth2 / SAML2.0",
+    "- Password: Bitwarden/NAS-01",
+    "- App password: kept with your keys",
     "- Sign in as admin/owner",
     "- The page is admin/UserList2, or admin/page2",
     "- Logs are in /root/{password}",
@@ -86,6 +98,7 @@ def values(seed):
         "uuid": fakes.uuid(),
         "base64": base64.b64encode(fakes.text(32).encode()).decode(),
         "password": fakes.text(3, "BCDFGH") + fakes.text(2, "23456789") + fakes.text(4, "bcdfgh") + "4",
+        "groups": " ".join(fakes.text(4, "bcdfghjkm") for _ in range(4)),
         "aws": fakes.text(16, "ABCDEFGHJK234567"),
     }
 

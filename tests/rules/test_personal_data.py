@@ -67,6 +67,8 @@ def test_each_id_is_found_by_its_label_and_its_checksum(kind):
         "아이 주민번호 220315-3" + "0" * 6,
         f"Pay {number('iban').replace(' ', '')} by Friday",
         f"Pay {number('iban')} EUR 30",
+        f"[scan](people/scan_{RESIDENT}.pdf)",
+        f"## マイナンバー\n- 長男: {number('jp.in_')}",
         f"Staff, May\n\nname;주민번호;\nA;{RESIDENT.replace('-', '')}.0;",
         f"sep=\t\nname\t주민번호\nA\t{RESIDENT.replace('-', '')}",
     ],

@@ -86,11 +86,11 @@ def rows(*records):
     return "".join(json.dumps(each) + "\n" for each in records)
 
 
-def archive(suffix, name):
+def archive(suffix, name, text="{}"):
     packed = io.BytesIO()
     if suffix == "zip":
         with zipfile.ZipFile(packed, "w") as file:
-            file.writestr(name, "{}")
+            file.writestr(name, text)
     else:
         with tarfile.open(fileobj=packed, mode=f"w:{suffix}") as file:
             file.addfile(tarfile.TarInfo(name))
@@ -126,6 +126,7 @@ def test_what_is_private_is_so_under_any_name(repo, tmp_path):
         "a/auth-profiles.json.backup-20260502": "{}",
         "a/old.bin": database(tmp_path, "sessions (id)", "messages (tool_call_id)"),
         "a/may.tgz": archive("gz", "./.openclaw/openclaw.json"),
+        "a/june.zip": archive("zip", "chat.jsonl", claude),
         "a/may.zip": archive("zip", "home/.codex/auth.json"),
     }
     harmless = {

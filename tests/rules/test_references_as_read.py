@@ -28,7 +28,8 @@ def severities(repo):
         ("memory/a.md", "[it](../../docs/guide.md)", ["warning"]),
         ("memory/a.md", "[it](dump.json) is not committed", ["note"]),
         ("memory/a.md", "[덤프](dump.json) (커밋하지 않음)", ["note"]),
-        ("memory/a.md", "[ダンプ](dump.json) は git 管理外", ["note"]),
+        ("memory/a.md", "[ダンプ](dump.json) は git 管理対象外", ["note"]),
+        ("memory/a.md", "[덤프](dump.json) (git에 올리지 않음)", ["note"]),
         ("memory/a.md", "[导出](dump.json)，仅本地", ["note"]),
     ],
 )
@@ -47,6 +48,7 @@ def test_a_link_that_its_reader_can_follow_blocks_only_when_strict(repo, note, l
         "[it](docs/guide.md#none)",
         "[it](North%20Bed.md)",
         "[it](untracked-files.md)",
+        "How to clean untracked files: [it](gone.md)",
     ],
 )
 def test_a_link_that_nobody_can_follow_is_an_error(repo, line):

@@ -155,6 +155,7 @@ RULE_FILE = "---\ndescription: Beds: how to name them\nglobs: **/*.md, *.json\n-
         ("log.md", "---\nTask: bake\n- **Heat**: first\n---\nTask: cool\n", []),
         ("log.md", "---\n날짜: 2026-01-02\n\n배운 점:\n- **예열**: 먼저 한다\n", []),
         ("log.md", "---\ntask: bake\n- **Heat**: first\n---\nText\n", ["error"]),
+        ("log.md", "---\nDate: 2026-01-02\nWorked on it all day.\n", []),
         ("stats.json", '{"ratio": Infinity, "mean": NaN}\n', ["note"]),
         ("stats.json", '{"mean": NaN,}\n', ["error"]),
         ("usage.jsonl", '# One JSON object on each line\n{"a": 1}\n', ["note"]),
