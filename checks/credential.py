@@ -46,6 +46,7 @@ _SURE_SIGNS = {
     "card": regex(r"(?i)card|visa|amex|카드|カード|卡"),
 }
 """One of these has to stand before the value in a file of data, or in its header line."""
+_TEST_CODE = regex(r"(?:^|/)test_[^/]+\.py$|[._](?:test|spec)\.(?:[jt]sx?|py|go|rb)$")
 _PUBLISHED_PAGE = regex(
     r"""rel=["']?canonical|["']og:(?:url|site_name)["']|<!-- saved from url=|data-cf-beacon"""
 )
@@ -76,6 +77,8 @@ def _counts(file: File, kind: Kind, name: str, start: int) -> bool:
         return False
     if file.role != "data" or kind == "token" or name == PASSWORD_IN_A_URL:
         return True
+    if _TEST_CODE.search(file.path):
+        return False
     text = file.text
     return bool(
         _SURE_SIGNS[kind].search(f"{text.lines[0][:500]} {text.content[max(start - 200, 0) : start]}")

@@ -28,6 +28,8 @@ _FORGE_PAGE = regex(
     r"(?:\.\./)+(?:[^/]+/){0,2}(?:issues|pulls?|wiki|actions|releases|discussions|commits?|compare|blob|tree"
     r"|labels|milestones?|projects|security|settings|tags)(?:/|$)"
 )
+_MEDIA = regex(r"(?i)\.(?:png|jpe?g|gif|webp|heic|mp[34]|mov|wav|m4a|pdf|epub|zip|pptx|xlsx|docx)$")
+_CODE = regex(r"\.(?:py|[jt]sx?|sql|go|rs|java|kt|swift|rb|php|c|cpp|cs|sh|vue)(?::|$)")
 _FURNITURE = regex(r"(?:\./)?(?:\.github/)?(?:LICEN[CS]E|COPYING|CONTRIBUTING|CODE_OF_CONDUCT)(?:[.-]\w+)?")
 _STANDS_FOR_AN_ADDRESS = regex(
     r"(?i)(?:\w+[-_ ])?(?:ur[li]|link|href|path|target|링크|주소|경로|リンク|パス|链接|連結|网址|路径)\d?"
@@ -64,9 +66,11 @@ class Evidence:
         return is_log(source, among_topics=self._is_among_topics(source))
 
     def _is_kept_out(self, source: str, reference: Reference, cause: Cause) -> bool:
-        """Tell a file that is out of git on purpose: its line says so, or it was taken out and ignored."""
-        was_taken_out = cause.kind == "ignored" and cause.meant in self._version.history.deleted
-        return was_taken_out or is_said_to_be_untracked(reference, self._line(source, reference))
+        """Out of git on purpose: its line says so, or it is ignored media or was taken out."""
+        is_meant = _MEDIA.search(cause.meant) or cause.meant in self._version.history.deleted
+        return bool(cause.kind == "ignored" and is_meant) or is_said_to_be_untracked(
+            reference, self._line(source, reference)
+        )
 
     def _of_outside(self, reference: Reference, cause: Cause) -> Severity | None:
         if reference.syntax not in (*LINKS, "import") or _FORGE_PAGE.match(cause.meant):
@@ -81,7 +85,7 @@ class Evidence:
 
     def _of_never_tracked(self, source: str, reference: Reference) -> Severity | None:
         path = reference.path
-        if self._is_a_copy(source):
+        if self._is_a_copy(source) or self._is_code_elsewhere(source, reference):
             return "note"
         if path.startswith("/"):
             # As often a site's route or a path on some machine.
@@ -92,6 +96,14 @@ class Evidence:
                 return None
             return "warning" if is_page or not re.search("[./]", path) else "error"
         return "error"
+
+    def _is_code_elsewhere(self, source: str, reference: Reference) -> bool:
+        """A memory that is kept apart from its project cites that project's code from that project's root."""
+        path = reference.path
+        if reference.syntax != "link" or not _CODE.search(path) or self._version.config.strict_references:
+            return False
+        is_from_a_root = not path.startswith((".", "/")) and not self._first_folder_exists(source, path)
+        return is_from_a_root and (":" in path or self.is_log(source))
 
     def _links_to_absent_furniture(self, source: str) -> bool:
         """A page whose licence or contributors' guide is not here was copied from elsewhere."""
@@ -129,7 +141,7 @@ class Evidence:
         if cause.kind == "unknown":
             return self._of_unknown_note(source, reference, cause) if is_note(path) else None
         if cause.kind == "case" and "/" not in path.strip("/"):
-            return "warning" if is_note(path) else None
+            return "warning" if is_note(path) and not is_in_passing(reference, line) else None
         is_scratch = cause.kind == "gone" and is_note(path) and self._came_back(cause.meant)
         return "error" if is_note(path) and not is_scratch else "warning"
 
@@ -175,7 +187,8 @@ class Evidence:
         return line.encode() in (self._content_before(cause.commit, source) or b"")
 
     def _first_folder_exists(self, source: str, path: str) -> bool:
-        first = re.match(r"(?:\.\.?/)*[^/]+/|", path)
+        # Every project has a `.claude/`, so that alone does not place a path in this one.
+        first = re.match(r"(?:\.\.?/)*(?:\.claude/(?=.*/))?[^/]+/|", path)
         folders = (
             (join(folder, first[0]) for folder in ancestors(source) or [""]) if first and first[0] else ()
         )

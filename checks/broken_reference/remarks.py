@@ -29,7 +29,8 @@ _SAYS_OPTIONAL = regex(
 _GIVES_AN_EXAMPLE = regex(
     r"(?i)(?:\be\.g\.|\bfor example|\bsuch as|\blike|\bex:|(?<!\w)예(?:시|를 들[어면])?"
     r"|例(?:えば|如)?|[(（,，比]如"
-    r"|\b(?:add|create|make|write) an?(?: new)?)[\s,:：)]*(?:`[^`]*`[\s,、]*(?:or |and )?)*$"
+    r"|\b(?:add|create|make|write) an?(?: new)?|^[\W\d]*create|\btypically)"
+    r"[\s,:：)]*(?:`[^`]*`[\s,、]*(?:or |and )?)*$"
 )
 _NAMES_A_KIND = regex(r" (?:files|folders|directories)\b| ?(?:같은|등|のような|など|等)")
 _SAYS_UNTRACKED = regex(

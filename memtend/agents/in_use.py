@@ -4,8 +4,11 @@ import posixpath
 
 from memtend.agents.facts import AGENTS, CLAUDE_INDEX, HERMES_MEMORY, OPENCLAW_SIGNS
 from memtend.agents.tree import Tree
+from memtend.model.regex import regex
 from memtend.notes.file_kinds import is_archived
 from memtend.repo.snapshot import join
+
+_BACKUP = regex(r"(?i)(?:^|/)[._]?(?:backups?|snapshots?|백업|バックアップ|备份)/")
 
 
 def agents_in_use(tree: Tree) -> list[str]:
@@ -42,4 +45,4 @@ def claude_indexes(tree: Tree) -> list[str]:
         if not tree.matching(OPENCLAW_SIGNS, folder)
         and not (posixpath.basename(folder) == "memories" and is_hermes_home(tree, posixpath.dirname(folder)))
     )
-    return [path for path in own if not is_archived(path)]
+    return [path for path in own if not (is_archived(path) or _BACKUP.search(path))]

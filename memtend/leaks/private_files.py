@@ -38,6 +38,7 @@ _BY_PATH = (
     (r"(?:^|\.?(?:codex|hermes|openclaw)/)(?:auth\.json$|credentials/(?![^/]*\.md$|\.git))", _LOGINS),
     (r"memos-plugin/config\.yaml$|agents/[^/]+/agent/(?:codex-home/|auth\.json$|models\.json$)", _LOGINS),
     (r"(?:\.netrc|\.git-credentials|\.pgpass|\.aws/credentials|id_(?:rsa|dsa|ecdsa|ed25519))$", _LOGINS),
+    (r"(?:Default|Profile \d+)/(?:Network/)?(?:Cookies|Login Data)$", _LOGINS),
     (r"\.openclaw/agents/[^/]+/(?:agent|sessions)/|memos-plugin/(?:data|logs|daemon)/", _STATE),
     (r"memory/\.dreams/|memories/[^/]+\.(?:lock|bak\.[^/]+)$", _STATE),
 )

@@ -23,7 +23,9 @@ _OTHER_PROSE = regex(
     r"(?i)\.(?:txt|text|rst|org|adoc)$|(?:^|/)\.(?:(?:cursor|windsurf|cline|roo)rules|goosehints)$"
     r"|(?:^|/)memor(?:y|ies)\.json$|(?:^|/)\.(?:gemini|qwen|codex)/(?:commands|agents)/.+\.toml$"
 )
-_MACHINE_FOLDER = regex(r"(?:^|/)(?:\.memtend|_*(?:fixtures|snapshots)_+|testdata|tests?/(?:.+/)?fixtures)/")
+_MACHINE_FOLDER = regex(
+    r"(?:^|/)(?:\.memtend|_*(?:fixtures|snapshots)_+|testdata|tests?/(?:.+/)?fixtures|cron/output)/"
+)
 _SAVED = regex(
     r"(?i)(?:^|/)(?:(?:\d+[-_ ])?(?:web[-_ ]?)?(?:clippings|clips|스크랩|クリップ|剪藏)"
     r"|third[-_]?party|downloads|raw/(?:external|articles?|web|papers?|repos?|github))/"

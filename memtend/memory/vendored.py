@@ -21,7 +21,7 @@ _SKILL_MARKERS = (".clawhub/origin.json", ".clawdhub/origin.json", "_meta.json")
 _LOCKS = ("skills-lock.json", ".clawhub/lock.json", ".clawdhub/lock.json")
 _MANIFESTS = ("skills/.bundled_manifest", ".hermes/skills/.bundled_manifest")
 _LICENCES = ("LICENSE", "LICENSE.md", "LICENSE.txt", "LICENSE-MIT", "COPYING")
-_MANUAL = regex(r"(.+?)/(?:README|CHANGELOG|CONTRIBUTING)(?:[._-][\w-]+)?\.md")
+_MANUAL = regex(r"(.+?)/(?:(?:README|CHANGELOG|CONTRIBUTING)(?:[._-][\w-]+)?|docs/.+)\.md")
 _ATTRIBUTE = regex(r"([-!]?)(linguist-(?:vendored|generated))(?:=(\w+))?")
 
 MARKERS = (*_PACKAGE_MARKERS, *_SKILL_MARKERS, *_LICENCES)
@@ -39,6 +39,8 @@ class Vendored:
         self._attributes = cache(self._read_attributes)
 
     def as_a_package(self, path: str) -> str:
+        if path.endswith((".min.js", ".min.css")):
+            return "it is a minified library"
         return self._package(path[: path.rfind("/") + 1])
 
     def otherwise(self, path: str) -> str:

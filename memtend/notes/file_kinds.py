@@ -47,6 +47,9 @@ _PLAN = regex(
 
 @lru_cache(maxsize=64)
 def format_of(path: str) -> Format:
+    # macOS keeps a file's attributes beside it, under its name with `._` in front.
+    if "/._" in f"/{path}":
+        return "other"
     if is_note(path):
         return "markdown"
     suffix = posixpath.splitext(path)[1].lower()

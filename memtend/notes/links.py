@@ -81,7 +81,12 @@ def _links(inline: Inline) -> Iterator[Mark]:
             is_aside = prose.startswith("[[", start) and not re.fullmatch(
                 r"\S*[.#][!-~]\S*|[!-~]*/[!-~]*", target
             )
-            if "`" not in target and not is_aside and not _is_call(prose[start - 1 : start], target):
+            if (
+                "`" not in target
+                and not target.startswith("[[")
+                and not is_aside
+                and not _is_call(prose[start - 1 : start], target)
+            ):
                 yield Mark("image" if is_image else "link", start - is_image, resume, target_start, target)
 
 

@@ -10,6 +10,7 @@ _ELSEWHERE = regex(r"~|[A-Za-z]:[\\/]|\\\\|/(?:home|Users|root|tmp|mnt|var|etc|o
 _PLACEHOLDER = regex(
     r"[<>{}$*…〈〉＜＞]|\.\.\.|%[sd]\b|%\w+%(?![0-9A-F]{2})|YYYY|yyyy|MM-?DD|\bpath/to\b|○○|〇〇"
     r"|(?<![A-Za-z])(?:[xX]{3,}|XX|N{2,}|W(?:NN|XX|nn)|Qn)(?![A-Za-z])|(?<=[-_/])[NX](?=[-_./])"
+    r"|(?<=[a-z]{4})N(?=[-_.])"
     r"|(?:^|/)(?:foo|bar|baz|your[-_][\w-]+|file[-_]?name|slug|파일명|ファイル名|文件名)(?:\.\w+)?(?:/|$)"
 )
 _EXTENSION = regex(r"[^/.]\.(?=\d?[A-Za-z])[A-Za-z0-9]{1,8}$")

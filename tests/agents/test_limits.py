@@ -245,3 +245,8 @@ def test_an_agent_with_rules_of_its_own_need_not_load_the_others(repo, size, sev
         {".memtend.yaml": "agents: [claude, codex]\n", "AGENTS.md": "Be brief.\n", "CLAUDE.md": "a" * size}
     )
     assert {each.severity for each in repo.check().findings} == {severity}
+
+
+def test_no_agent_loads_a_backup(repo):
+    assert errors(repo.write({"memory/backups/20260502/MEMORY.md": "- A\n" * 300})) == []
+    assert errors(repo.write({"memory/MEMORY.md": "- A\n" * 300})) == ["memory/MEMORY.md:201"]

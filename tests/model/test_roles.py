@@ -200,3 +200,10 @@ def test_the_skills_that_came_with_hermes_are_vendored(folder):
         .check()
         .only.path.endswith("own/SKILL.md")
     )
+
+
+def test_what_no_person_wrote_or_meant_passes(folder):
+    stated = f'password = "{PASSWORD}"\n'
+    attributes = b"\0\5\26\7\0\2\0\0Mac OS X" + b"\0" * 99
+    folder.write({"._a.md": attributes, "lib/a.min.js": stated, "test_a.py": stated, "a.py": stated})
+    assert folder.check().only.path == "a.py"

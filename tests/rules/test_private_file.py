@@ -28,6 +28,7 @@ PRIVATE = [
     "index.sqlite-wal",
     ".ssh/id_ed25519",
     ".netrc",
+    "chrome/Default/Login Data",
 ]
 HARMLESS = [
     ".env.example",

@@ -177,3 +177,22 @@ def test_a_remark_in_brackets_after_a_wikilink_is_no_target(repo):
 def test_a_name_that_every_folder_has_suggests_nothing(repo):
     repo.write({"skills/a/SKILL.md": "A\n", "a.md": "[it](skills/b/SKILL.md)\n"})
     assert "skills/a" not in repo.check().only.remedy
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ({".gitignore": "*.png\n", "a.md": "![](images/a.png)\n"}, ["note"]),
+        ({"a.md": "![](images/a.png)\n"}, ["error"]),
+        ({"daily/2026-05-02.md": "Fixed [it](services/pump.py)\n"}, ["note"]),
+        ({"pump.md": "It is [here](services/pump.py:12)\n"}, ["note"]),
+        ({"pump.md": "It is [here](services/pump.py:12)\n", "services/a.py": ""}, ["error"]),
+        ({"b.md": "B\n", "a.md": "[A claim]([[b]])\n"}, []),
+        ({"cron/output/1/2026-05-02.md": "[it](none.md)\n"}, []),
+        ({"site/LICENSE": "MIT\n", "site/docs/a.md": "[it](none.md)\n"}, []),
+        ({".claude/settings.json": "{}", "a.md": "Spec: `.claude/specs/a.md`\n"}, []),
+        ({"wiki/a.md": "Create `wiki/overview.md` later, and `wiki/sessionN_plan.md`.\n"}, []),
+    ],
+)
+def test_a_target_that_was_never_meant_to_be_in_git(repo, files, expected):
+    assert severities(repo.write(files)) == expected
