@@ -66,6 +66,7 @@ _NAMES_A_KEY = regex(
     r"""|\b[A-Z][A-Z0-9_]*_|\b[Xx]-[\w-]+-|[a-z]_|[^\x00-\x7f] ?)"""
     r"(?:[Kk]ey|KEY|키|キー)$"
 )
+_IN_A_SOCKETS_ADDRESS = regex(r"wss?://\S*[?&](?:access_key|ticket)=\Z")
 _FEISHU_ID = regex(r"[A-Za-z0-9]{27}")
 """Feishu calls a document's id its token."""
 
@@ -101,6 +102,9 @@ def _judged(text: str, label: str, start: int) -> Iterator[Hit]:
     if not (is_random and is_real(key)) or _PUBLIC_VALUE.match(key) or _HAS_WORDS.search(key):
         return
     if not (re.search(r"\d", key) or _is_jumble(key)):
+        return
+    # A socket's address has a key for that one connection, and logs are full of them.
+    if _IN_A_SOCKETS_ADDRESS.search(text, max(start - 400, 0), start):
         return
     if not is_sure:
         is_in_a_url = re.search(r"[?&;][\w-]*$", label) or f"/{key}" in text

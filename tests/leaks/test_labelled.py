@@ -79,6 +79,7 @@ LOOK_ALIKES = [
     "- Login: OAuth2 / SAML2.0",
     "- Password: Bitwarden/NAS-01",
     "- App password: kept with your keys",
+    "connected to wss://example.com/ws?device=1&access_key={hex}&service=2",
     "- Sign in as admin/owner",
     "- The page is admin/UserList2, or admin/page2",
     "- Logs are in /root/{password}",

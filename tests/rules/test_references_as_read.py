@@ -187,7 +187,7 @@ def test_a_name_that_every_folder_has_suggests_nothing(repo):
         ({"daily/2026-05-02.md": "Fixed [it](services/pump.py)\n"}, ["note"]),
         ({"pump.md": "It is [here](services/pump.py:12)\n"}, ["note"]),
         ({"pump.md": "It is [here](services/pump.py:12)\n", "services/a.py": ""}, ["error"]),
-        ({"b.md": "B\n", "a.md": "[A claim]([[b]])\n"}, []),
+        ({"b.md": "B\n", "a.md": "[A claim]([[b]]), [[b]](#24)\n"}, []),
         ({"cron/output/1/2026-05-02.md": "[it](none.md)\n"}, []),
         ({"site/LICENSE": "MIT\n", "site/docs/a.md": "[it](none.md)\n"}, []),
         ({".claude/settings.json": "{}", "a.md": "Spec: `.claude/specs/a.md`\n"}, []),
