@@ -17,7 +17,7 @@ from memtend.memory.references.resolve import LINKS, candidates, tail
 from memtend.memory.version import Version
 from memtend.model.finding import Severity
 from memtend.model.regex import regex
-from memtend.notes.file_kinds import INDEX_NAMES, is_log, is_plan
+from memtend.notes.file_kinds import INDEX_NAMES, is_entry_file, is_log, is_plan
 from memtend.notes.paths import has_extension, is_note
 from memtend.notes.references import Reference
 from memtend.repo.snapshot import ancestors, join
@@ -30,6 +30,8 @@ _FORGE_PAGE = regex(
 )
 _MEDIA = regex(r"(?i)\.(?:png|jpe?g|gif|webp|heic|mp[34]|mov|wav|m4a|pdf|epub|zip|pptx|xlsx|docx)$")
 _CODE = regex(r"\.(?:py|[jt]sx?|sql|go|rs|java|kt|swift|rb|php|c|cpp|cs|sh|vue)(?::|$)")
+_AGENTS_FILE = regex(r"(?i)(?:claude|agents|gemini|skill)\.md")
+"""In a note, such a name more often means that kind of file than this repo's."""
 _FURNITURE = regex(r"(?:\./)?(?:\.github/)?(?:LICEN[CS]E|COPYING|CONTRIBUTING|CODE_OF_CONDUCT)(?:[.-]\w+)?")
 _STANDS_FOR_AN_ADDRESS = regex(
     r"(?i)(?:\w+[-_ ])?(?:ur[li]|link|href|path|target|링크|주소|경로|リンク|パス|链接|連結|网址|路径)\d?"
@@ -125,6 +127,11 @@ class Evidence:
         if not self._is_kept_current(source):
             return None
         line = self._line(source, reference)
+        is_a_term = (
+            _AGENTS_FILE.fullmatch(path) and cause.kind in ("gone", "case") and not is_entry_file(source)
+        )
+        if is_a_term and not (sends_there(reference, line) or opens_its_item(reference, line)):
+            return "note"
         if cause.kind == "gone":
             said = said_to_be(reference, line)
             if said == "optional" or tells_of_the_past(reference, self._text(source).lines):

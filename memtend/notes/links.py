@@ -79,7 +79,7 @@ def _links(inline: Inline) -> Iterator[Mark]:
             target_start, target = _destination(match, inline.source)
             is_image = prose[start - 1 : start] == "!"
             is_aside = prose.startswith("[[", start) and not re.fullmatch(
-                r"\S*[.#][!-~]\S*|[!-~]*/[!-~]*", target
+                r"\S*\.[!-~]\S*|#\D\S*|[!-~]*/[!-~]*", target
             )
             if (
                 "`" not in target

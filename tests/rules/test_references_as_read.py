@@ -196,3 +196,13 @@ def test_a_name_that_every_folder_has_suggests_nothing(repo):
 )
 def test_a_target_that_was_never_meant_to_be_in_git(repo, files, expected):
     assert severities(repo.write(files)) == expected
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [("Keep a `CLAUDE.md` short.", ["note"]), ("For the rules, see `CLAUDE.md`.", ["error"])],
+)
+def test_an_agents_file_named_as_a_kind(repo, line, expected):
+    repo.commit({"CLAUDE.md": body("rules"), "wiki/a.md": line + "\n"})
+    repo.commit({"CLAUDE.md": None})
+    assert severities(repo) == expected
