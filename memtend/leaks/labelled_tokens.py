@@ -36,8 +36,14 @@ _JOINT = regex(
     r"""(?:[ \t]*(?:[:=]|=>|:=|→|->|\||[-–—] |is |[는은は是为為])| (?=[`"'])|[ \t]*(?=\n+(?:```|`)))"""
     r"""[*\s`"'「]{0,8}(?:(?<=```)\w*\n)?(?:bearer |base64:)?"""
 )
+_FLAG = regex(r"--[a-z-]*\Z")
+_AFTER_A_FLAG = regex(r"""[ =]["']?""")
 _COOKIE = regex(r"(?:[\w.-]+=[^\s;]*; ?){0,20}?[\w.-]*(?:sess|token|auth|sid)[\w.-]*=")
-_VALUE = regex(r"[A-Za-z0-9][\w+/-]{19,}(?:\.[A-Za-z0-9]{16,})?={0,2}(?![\w+/(<{$*…@-]|\.[\w.])", re.ASCII)
+_VALUE = regex(
+    r"(?:sk-[\w.-]{30,}\w|[A-Za-z0-9][\w+/-]{19,}(?:[.:][A-Za-z0-9]{16,})?)"
+    r"={0,2}(?![\w+/(<{$*…@-]|\.[\w.])",
+    re.ASCII,
+)
 _PUBLIC_VALUE = regex(
     r"pk[_-]|[sr]k_test_|sb_publishable_|phc_|0x[0-9a-fA-F]{40}$|[A-Z0-9]+(?:_[A-Z0-9]+)+$|(?:sha\d+|ssh)-"
 )
@@ -76,7 +82,8 @@ def find_labelled_tokens(text: str) -> Iterator[Hit]:
     for position in positions:
         lowered = ascii_lower(text)
         word = _WORD.match(lowered, position)
-        if word and (joint := _JOINT.match(lowered, word.end())):
+        is_a_flag = word and _FLAG.search(lowered, max(position - 20, 0), position)
+        if word and (joint := (_AFTER_A_FLAG if is_a_flag else _JOINT).match(lowered, word.end())):
             value = _COOKIE.match(lowered, joint.end()) if word[0] == "cookie" else joint
             if value and _VALUE.match(text, value.end()):
                 label = text[max(position - 60, 0) : word.end()].rpartition("\n")[2]
@@ -99,6 +106,7 @@ def _judged(text: str, label: str, start: int) -> Iterator[Hit]:
         return
     key, is_sure = value[0], _SURE.search(lowered)
     is_random = (looks_random(key) or re.fullmatch(r"[0-9a-f][0-9a-f-]{31,}", key)) and not key.isdigit()
+    is_random = is_random or bool(is_sure and re.search(r"[a-z].*[A-Z0-9]{24}", key))
     if not (is_random and is_real(key)) or _PUBLIC_VALUE.match(key) or _HAS_WORDS.search(key):
         return
     if not (re.search(r"\d", key) or _is_jumble(key)):

@@ -33,7 +33,10 @@ TOKEN_FORMATS = (
     TokenFormat("an OpenRouter key", "sk-or-v1-", r"sk-or-v1-[0-9a-fA-F]{64,}", _KINGFISHER),
     TokenFormat("a DeepSeek key", "sk-", r"(?<!-)sk-[0-9a-f]{32}(?![\w-])", _TRUFFLEHOG),
     TokenFormat(
-        "a model provider's key", "sk-", r"(?<!-)sk-(?:[a-z]{2,4}-)?~{48,}(?![\w-])", _OPENAI_COMPATIBLE
+        "a model provider's key",
+        "sk-",
+        r"(?<!-)sk-(?:(?:[a-z]{2,4}-)?~{48,}(?![\w-])|(?:cp|api)-[\w-]{90,})",
+        _OPENAI_COMPATIBLE,
     ),
     TokenFormat("a Groq key", "gsk_", r"gsk_~{52,}", _KINGFISHER),
     TokenFormat("an xAI key", "xai-", r"xai-\w{80,}", _TRUFFLEHOG),

@@ -49,6 +49,9 @@ SECRETS = [
     "- 앱 비밀번호: {groups}",
     "- SMTP 授权码：{key}",
     "- 서비스키: {key}",
+    "api_key: sk-ws-H.{aws}.{key}",
+    "notify --bot-token {key}:{key} --quiet",
+    '{{"tenant_access_token": "t-f18vda{aws}{aws}"}}',
 ]
 LOOK_ALIKES = [
     "- **Commit**: `{hex}`",
