@@ -7,6 +7,9 @@ A note counts as indexed if the index names it or its folder, or leads to it thr
 which no two in a row are left out by `include` or `exclude`. Entry files, READMEs and archives need no index,
 and the `MEMORY.md` of an OpenClaw workspace is not one.
 
+An index that leaves out two thirds of a folder, and ten notes or more, is a selection. What it lacks is only
+a note, unless this change made it so.
+
 Bad, with `deploys.md` and `vpn.md` beside the index:
 
     - [Deploys](deploys.md) — daily, from main
@@ -26,11 +29,13 @@ from memtend.engine.rule import Problem, Rule
 from memtend.memory.references.repoint import relative
 from memtend.memory.references.resolve import Resolver
 from memtend.memory.version import Version
-from memtend.model.finding import Skipped, Unset
+from memtend.model.finding import Severity, Skipped, Unset
 from memtend.model.wording import listed
 from memtend.notes.file_kinds import INDEX_NAMES, is_archived, is_plain_note
 from memtend.notes.paths import is_note
 from memtend.repo.snapshot import ancestors, join
+
+_MANY = 10
 
 
 def find(check: Check) -> Iterator[Problem | Skipped]:
@@ -51,7 +56,13 @@ def find(check: Check) -> Iterator[Problem | Skipped]:
         if index is not None and not {note, folder} & indexes.reach(index):
             link = relative(note, posixpath.dirname(index)).replace(" ", "%20")
             remedy = f"Add a line to `{index}`, such as `- [Title]({link}) — summary`."
-            yield Problem(note, 0, 0, f"`{index}` does not lead to this note", remedy, cause=index)
+            is_expected = all(
+                each.is_selective(index, folder) for each in (indexes, *former) if index in each.paths
+            )
+            severity: Severity = "note" if is_expected else "warning"
+            yield Problem(
+                note, 0, 0, f"`{index}` does not lead to this note", remedy, severity=severity, cause=index
+            )
 
 
 class _Indexes:
@@ -71,6 +82,7 @@ class _Indexes:
         }
         self.of_folder = cache(self._of_folder)
         self.reach = cache(self._reach)
+        self.is_selective = cache(self._is_selective)
         self._targets = cache(self._find_targets)
 
     def differ(self, earlier: Version) -> bool:
@@ -86,6 +98,11 @@ class _Indexes:
             ):
                 return index
         return None
+
+    def _is_selective(self, index: str, folder: str) -> bool:
+        within = self._version.snapshot.starting_with(folder and f"{folder}/")
+        notes = {each for each in within if posixpath.dirname(each) == folder and is_plain_note(each)}
+        return len(notes - self.reach(index)) >= max(_MANY, len(notes) * 2 / 3)
 
     def _reach(self, index: str) -> set[str]:
         # A folder that some other note happens to name does not index what is in it.

@@ -74,3 +74,11 @@ def test_the_way_may_pass_through_one_note_that_is_not_checked(repo):
     assert repo.write({".memtend.yaml": "include: [m/]\n"}).check().brief == [
         "m/far.md:1 warning unindexed-note"
     ]
+
+
+def test_an_index_that_picks_a_few_notes_is_no_catalogue(repo):
+    notes = {f"{number}.md": "Text\n" for number in range(15)}
+    repo.commit({**notes, "INDEX.md": "".join(f"- [it]({name})\n" for name in notes)})
+    assert {each.severity for each in repo.gate({"INDEX.md": "- [it](0.md)\n"}).findings} == {"warning"}
+    repo.commit()
+    assert repo.gate({"new.md": "Text\n"}).new == ["new.md:1 note unindexed-note"]
