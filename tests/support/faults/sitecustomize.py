@@ -13,6 +13,8 @@ from itertools import count
 
 _FAULT, _NUMBER = os.environ["FAULT"].split()
 _steps = count(1)
+# A shell starts its background jobs with interrupts ignored.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def _at_a_write(event, arguments):
