@@ -31,6 +31,7 @@ _STEMS = (
 _WORD = regex("|".join(_STEMS))
 _MARKS = r"""[*_`"'」』】\]]{0,3}"""
 _JOINT = regex(
+    r"""(?:(?<=api_key)|(?<=_secret)|(?<=_token))["'], ?["']|"""
     rf"(?<=bearer) |(?:s|_base|[_ ]?(?:v?\d|value|값|prod|dev|live))?{_MARKS}"
     rf"(?: ?\([^()\n]{{1,40}}\){_MARKS}| for [\w .-]{{1,30}}?)?"
     r"""(?:[ \t]*(?:[:=]|=>|:=|→|->|\||[-–—] |is |[는은は是为為])| (?=[`"'])|[ \t]*(?=\n+(?:```|`)))"""
@@ -62,7 +63,8 @@ _OF_NO_SECRET = regex(
     r"|partition|idempoten\w+|citation"
     r"|dedupe?\w*|hash|object|s3|storage|file|image|img|media|session|thread|message|issue|project|row|lock"
     r"|unique|doc(?:x|ument)?|folder|wiki|node|obj|parent|sheet|spreadsheet|bitable|base|table|block|page"
-    r"|next|cursor|sync|continuation|csrf|xsrf|xsec|mint|contract|quote|input|output|verification|indexnow|ref|item)"
+    r"|next|cursor|sync|continuation|csrf|xsrf|xsec|mint|contract|quote"
+    r"|input|output|verification|indexnow|ref|item)"
     r"|공개|캐시|문서|시트|폴더|公開|公开|公共|キャッシュ|缓存|文[档件]夹?|表格)"
     r"[_ -]?(?:key|token|키|토큰|キー|トークン|[密秘]钥)$"
     r"|(?:mon|tur|don|hoc|joc|whis|hot)key$|(?:쿠|위|(?<!서비)스|터)키$|(?:クッ|ホット)キー$"

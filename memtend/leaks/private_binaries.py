@@ -11,8 +11,9 @@ _TABLES = (
     (b"sessions", b"messages", b"tool_call"),
     (b"chunks", b"embedding_cache"),
     (b"threads", b"rollout_path"),
+    (b"memory_id", b"action", b"is_deleted"),
 )
-"""Words of the schemas of Hermes's, OpenClaw's and Codex's databases."""
+"""Words of the schemas of Hermes's, OpenClaw's, Codex's and mem0's databases."""
 _ENCRYPTED = 1
 _MOST_MEMBERS, _MOST_BYTES = 10_000, 256 * 2**20
 

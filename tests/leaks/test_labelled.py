@@ -49,6 +49,7 @@ SECRETS = [
     "- 앱 비밀번호: {groups}",
     "- SMTP 授权码：{key}",
     "- 서비스키: {key}",
+    'os.environ.get("SEARCH_API_KEY", "{key}")',
     "api_key: sk-ws-H.{aws}.{key}",
     "notify --bot-token {key}:{key} --quiet",
     '{{"tenant_access_token": "t-f18vda{aws}{aws}"}}',

@@ -126,6 +126,7 @@ def test_what_is_private_is_so_under_any_name(repo, tmp_path):
         "a/jar.txt": "# Netscape HTTP Cookie File\n",
         "a/auth-profiles.json.backup-20260502": "{}",
         "a/old.bin": database(tmp_path, "sessions (id)", "messages (tool_call_id)"),
+        "a/mem0.db": database(tmp_path, "memory_history (memory_id, action, is_deleted)"),
         "a/may.tgz": archive("gz", "./.openclaw/openclaw.json"),
         "a/june.zip": archive("zip", "chat.jsonl", claude),
         "a/may.zip": archive("zip", "home/.codex/auth.json"),
