@@ -7,7 +7,6 @@ from functools import cache, lru_cache
 from memtend.checks.broken_reference.causes import Cause
 from memtend.checks.broken_reference.remarks import (
     is_in_passing,
-    is_said_to_be_untracked,
     opens_its_item,
     said_to_be,
     sends_there,
@@ -70,8 +69,9 @@ class Evidence:
     def _is_kept_out(self, source: str, reference: Reference, cause: Cause) -> bool:
         """Out of git on purpose: its line says so, or it is ignored media or was taken out."""
         is_meant = _MEDIA.search(cause.meant) or cause.meant in self._version.history.deleted
-        return bool(cause.kind == "ignored" and is_meant) or is_said_to_be_untracked(
-            reference, self._line(source, reference)
+        return (
+            bool(cause.kind == "ignored" and is_meant)
+            or reference.line in self._version.content(source).untracked_lines
         )
 
     def _of_outside(self, reference: Reference, cause: Cause) -> Severity | None:

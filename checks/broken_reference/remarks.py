@@ -33,17 +33,6 @@ _GIVES_AN_EXAMPLE = regex(
     r"[\s,:：)]*(?:`[^`]*`[\s,、]*(?:or |and )?)*$"
 )
 _NAMES_A_KIND = regex(r" (?:files|folders|directories)\b| ?(?:같은|등|のような|など|等)")
-_SAYS_UNTRACKED = regex(
-    r"\b(?:(?:untracked|uncommitted)(?! (?:files|changes))"
-    r"|(?:git-?)?ignored|gitignore|local[- ]only|only locally"
-    r"|(?:not|never|n't) (?:yet )?(?:be )?"
-    r"(?:tracked|committed|pushed|versioned|checked in|in (?:git|the repo)))\b"
-    r"|미추적|추적 ?(?:안|하지|되지|제외)|커밋 ?(?:안|하지|되지|제외|금지)|로컬 ?(?:전용|에만)|git ?제외"
-    r"|올리지 (?:않|말)|안 올[림린]"
-    r"|未追跡|追跡(?:外|しない|していない|対象外)|管理(?:対象)?外"
-    r"|コミット(?:しない|していない|せず|禁止|対象外)|未コミット|ローカル(?:のみ|専用)"
-    r"|未[跟追]踪|未追蹤|[不未](?:提交|入库|纳入)|仅本地|僅本地"
-)
 _TELLS_OF_A_CHANGE = regex(
     r"^[\W\d]*(?:\*\*[^*]+\*\*\W*)?(?:add|creat|updat|fix|edit|chang|revis|refactor|implement"
     r"|extract|draft|document|expand|modifi|complet|generat|review|introduc|improv)ed\b"
@@ -87,12 +76,6 @@ def is_in_passing(reference: Reference, line: str) -> bool:
     )
 
 
-def is_said_to_be_untracked(reference: Reference, line: str) -> bool:
-    return bool(
-        _SAYS_UNTRACKED.search(re.sub(r"\]\([^)]*\)", "", _around(reference, line, keeps_code=True)[2]))
-    )
-
-
 def tells_of_the_past(reference: Reference, lines: list[str]) -> bool:
     """A line about a change that was made stays true when the file goes."""
     line = lines[min(reference.line, len(lines)) - 1]
@@ -101,14 +84,10 @@ def tells_of_the_past(reference: Reference, lines: list[str]) -> bool:
     return bool(is_past) and not sends_there(reference, line)
 
 
-def _around(reference: Reference, line: str, *, keeps_code: bool = False) -> tuple[str, str, str]:
+def _around(reference: Reference, line: str) -> tuple[str, str, str]:
     """Return the text before the path, the text after it, and the words of both in lower case."""
     start = reference.column - 1
     end = max(line.find(reference.written, start), start) + len(reference.written)
     before, after = line[max(start - _REACH, 0) : start], line[end : end + _REACH].lstrip("`")
-    words = (
-        f"{before} {after}"
-        if keeps_code
-        else re.sub(r"`([0-9a-f]{7,40})`|`[^`]*`", r"\1", f"{before} {after}")
-    )
+    words = re.sub(r"`([0-9a-f]{7,40})`|`[^`]*`", r"\1", f"{before} {after}")
     return before, after, words.lower()

@@ -17,6 +17,7 @@ from memtend.notes.records import flat_rows, read_json, read_jsonl
 from memtend.notes.references import Reference, markdown_references, record_references
 from memtend.notes.status import CANDIDATE_WORDS
 from memtend.notes.text import Flaw, Text, digest
+from memtend.notes.untracked import lines_that_say_untracked
 from memtend.validation.contract import Breach, Contract
 
 
@@ -49,12 +50,13 @@ class Content(NamedTuple):
     """The note has text below its title, but none of it in the shape that its collection names."""
     handoffs: tuple[Handoff, ...] = ()
     may_name_sources: bool = False
+    untracked_lines: tuple[int, ...] = ()
+    """The lines that call what they link to untracked."""
 
     @classmethod
     def restore(cls, stored: list[Any]) -> "Content":
-        flaws, references, breaches, directives, anchors, names, lacks_entries, handoffs, may_name_sources = (
-            stored
-        )
+        flaws, references, breaches, directives, anchors, names, lacks_entries, handoffs = stored[:8]
+        may_name_sources, untracked_lines = stored[8:]
         return cls(
             [Flaw(*each) for each in flaws],
             [Reference(*each) for each in references],
@@ -65,6 +67,7 @@ class Content(NamedTuple):
             lacks_entries,
             tuple(Handoff(*each) for each in handoffs),
             may_name_sources,
+            tuple(untracked_lines),
         )
 
 
@@ -102,15 +105,17 @@ def _read_note(text: Text, reading: Reading) -> Content:
         for entry in entries:
             breaches += contract.breaches(entry, reading.aliases, declared)
             handoffs += _handoffs(entry, contract, reading)
+    references = markdown_references(note)
     return Content(
         flaws,
-        markdown_references(note),
+        references,
         list(dict.fromkeys(breaches)),
         read_directives(note),
         list(read_anchors(note)),
         tuple(_names(note)),
         lacks_entries,
         tuple(handoffs),
+        untracked_lines=lines_that_say_untracked(text, references),
     )
 
 
