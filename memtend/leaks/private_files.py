@@ -61,7 +61,7 @@ _SIGNS = (
     ("transcript", '"projectHash"', r'"sessionId": ?"', r'"messages": ?\['),
     ("transcript", "<environment_details>", _SPEAKS),
     # Any dated conversation in which tools are called, and the exports of ChatGPT and Claude.
-    ("transcript", '"tool_', _SPEAKS, r'"tool_(?:call|use)_id": ?"', r'"timestamp": ?["\d]'),
+    ("transcript", '"role"', _SPEAKS, r'"tool_(?:call|use)_id": ?"', r'"timestamp": ?["\d]'),
     ("transcript", '"mapping"', r'"create_time": ?\d', _SPEAKS),
     ("transcript", '"chat_messages"', r'"sender": ?"human"'),
     (
@@ -90,7 +90,8 @@ _COPY = regex(r"(?:[._-](?:bak|backup|old|orig|save|copy)(?:[._-]?\d[\w.-]*)?|~|
 _STARTS_AS_JSON = regex(r"(?:\[\s*)?\{")
 _LOGIN_NAMES = ("auth.json", "token.json", "tokens.json", "credentials.json")
 _FIXTURE = regex(r"(?:^|/)(?:_*fixtures_*|testdata)/")
-HEAD_CHARACTERS = 64 * 1024
+HEAD_CHARACTERS, _START_CHARACTERS = 64 * 1024, 2048
+_CAN_COME_LATE = ('"parentUuid"', 'oken"')
 
 
 def content_sign(text: str) -> str:
@@ -98,8 +99,11 @@ def content_sign(text: str) -> str:
     head = text[:HEAD_CHARACTERS]
     if not _STARTS_AS_JSON.match(head):
         return next((sign for sign, start in _FIRST_LINES if head.startswith(start)), "")
+    start = head[:_START_CHARACTERS]
     for sign, word, *patterns in _SIGNS:
-        if word in head and all(re.search(each, head) for each in patterns):
+        if word in (head if word in _CAN_COME_LATE else start) and all(
+            re.search(each, head) for each in patterns
+        ):
             return sign
     return ""
 
