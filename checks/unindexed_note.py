@@ -59,7 +59,7 @@ def find(check: Check) -> Iterator[Problem | Skipped]:
             is_expected = all(
                 each.is_selective(index, folder) for each in (indexes, *former) if index in each.paths
             )
-            severity: Severity = "note" if is_expected else "warning"
+            severity: Severity = "note" if is_expected else "error"
             yield Problem(
                 note, 0, 0, f"`{index}` does not lead to this note", remedy, severity=severity, cause=index
             )
