@@ -93,14 +93,14 @@ def test_search_finds_entries_by_every_word_however_they_are_typed(lived_in, ope
     shown = page.locator("#entries > li:visible")
     assert shown.count() == 50
     page.get_by_role("button", name="Show more").click()
-    assert shown.count() == 85
+    assert shown.count() == 86
     for query, found in (
         (unicodedata.normalize("NFD", "매일 CLAUDE"), 1),
         ("ｃｏｄｅｘ fact", 70),
         ("(.*", 0),
     ):
         page.get_by_role("searchbox").fill(query)
-        assert page.get_by_role("status").inner_text() == f"{found} of 85 entries"
+        assert page.get_by_role("status").inner_text() == f"{found} of 86 entries"
         assert shown.count() == min(found, 50)
 
 
@@ -124,4 +124,4 @@ def test_it_fits_a_phone_and_has_contrast(lived_in, open_page, scheme):
 
 def test_an_empty_folder_and_a_browser_without_scripts(folder, lived_in, open_page):
     assert "No care is due." in open_page(folder).inner_text("main")
-    assert open_page(lived_in, java_script_enabled=False).locator("#entries > li:visible").count() == 85
+    assert open_page(lived_in, java_script_enabled=False).locator("#entries > li:visible").count() == 86
