@@ -79,7 +79,7 @@ def _judged(checker: Checker, whole: Version, files: Snapshot) -> Result:
 
 
 def _finds_leaks_in_text(rule: Rule) -> bool:
-    """Such a leak is a value, which can stand in a message too, and can be revoked."""
+    """Such a leak is a value, which can stand in a message too."""
     return rule.finds_leaks and rule.judges == "text"
 
 
@@ -87,10 +87,9 @@ def _amended(checker: Checker, result: Result, commit: str | None, where: str) -
     """Say where each leak is, and how to keep that commit from being sent."""
     if not result.findings:
         return result
-    git, values = (
-        checker.workspace.required_git(),
-        {rule.id for rule in checker.rules if _finds_leaks_in_text(rule)},
-    )
+    git = checker.workspace.required_git()
+    # What gives access blocks even when it is old. A personal id does not, and cannot be revoked.
+    values = {rule.id for rule in checker.rules if _finds_leaks_in_text(rule) and rule.blocks_when_old}
     undo = _undoing(git, commit) if commit else "Delete the tag, and make it again without that."
     placed = (
         each._replace(message=each.message + where, remedy=undo + " Revoke it too." * (each.rule in values))

@@ -185,3 +185,9 @@ def test_a_file_that_has_since_gone_keeps_the_role_it_had(pushed):
     pushed.commit(skill)
     pushed.commit(dict.fromkeys(skill))
     passes(pushed.push())
+
+
+def test_a_personal_id_in_a_pushed_commit_is_warned_of(pushed):
+    pushed.commit({"staff.md": f"{Fakes().resident_number()}\n"})
+    text = passes(pushed.push())
+    assert ("warning personal-data" in text, "Revoke" in text) == (True, False)
