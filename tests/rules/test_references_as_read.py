@@ -206,3 +206,11 @@ def test_an_agents_file_named_as_a_kind(repo, line, expected):
     repo.commit({"CLAUDE.md": body("rules"), "wiki/a.md": line + "\n"})
     repo.commit({"CLAUDE.md": None})
     assert severities(repo) == expected
+
+
+@pytest.mark.parametrize(("moved", "other"), [("a.md", "z.md"), ("z.md", "a.md")])
+def test_a_moved_note_and_its_neighbour_are_judged_apart(repo, moved, other):
+    link = "[it](guide.md)\n"
+    repo.commit({"guide.md": "Guide\n", moved: body("moved") + link, f"deep/{other}": link})
+    repo.move(moved, f"deep/{moved}").commit()
+    assert repo.check().only.path == f"deep/{moved}"

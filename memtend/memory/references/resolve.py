@@ -51,6 +51,9 @@ class Resolver:
         if key not in self._targets:
             find = self._wiki_target if reference.syntax == "wikilink" else self._path_target
             self._targets[key] = find(source, reference)
+        if self._targets[key] is None and self._may_be_loose(reference):
+            # This depends on the note's own past too, so its neighbours cannot share the answer.
+            return self._as_readers_take(source, reference)
         return self._targets[key]
 
     def has_anchor(self, target: str, reference: Reference) -> bool:
@@ -82,39 +85,31 @@ class Resolver:
                 return found
         if reference.syntax in ("code", "pointer", "ref"):
             return _nearest(source, self.ending_with(tail(reference.path)))
-        others = self.other_readings(source, reference) or self._is_in_a_vault(source, reference)
-        return self._as_readers_take(source, reference) if others else None
+        return None
 
     def other_readings(self, source: str, reference: Reference) -> list[str]:
         """Return the paths that a link spells from the root of the repo, or of a project in it."""
-        if (
-            reference.syntax not in LINKS
-            or reference.path.startswith(("/", "../"))
-            or self._version.config.strict_references
-        ):
+        if not self._may_be_loose(reference) or reference.path.startswith("/"):
             return []
         roots = self._readers.roots(source.rpartition("/")[0])
         return [path for root in roots for path in _spelled_out(root, reference.syntax, reference.path)]
 
-    def _is_in_a_vault(self, source: str, reference: Reference) -> bool:
-        is_loose = reference.syntax in LINKS and not self._version.config.strict_references
-        return (
-            is_loose
-            and not reference.path.startswith("../")
-            and self._readers.vault(source.rpartition("/")[0]) is not None
-        )
-
     def _as_readers_take(self, source: str, reference: Reference) -> str | None:
-        found = next(filter(None, map(self._snapshot.locate, self.other_readings(source, reference))), None)
-        if found is None and self._is_in_a_vault(source, reference):
-            vault, wanted = (
-                self._readers.vault(source.rpartition("/")[0]),
-                f"/{nfc(tail(reference.path))}".casefold(),
-            )
-            within = (each for each in self.namesakes(wanted) if each.startswith(f"{vault}/".lstrip("/")))
-            named = [each for each in within if f"/{nfc(each)}".casefold().endswith((wanted, f"{wanted}.md"))]
-            return _nearest(source, list(filter(self._snapshot.is_file, named)))
-        return None if found and self._was_exact(source, reference) else found
+        if found := next(
+            filter(None, map(self._snapshot.locate, self.other_readings(source, reference))), None
+        ):
+            return None if self._was_exact(source, reference) else found
+        vault = self._readers.vault(source.rpartition("/")[0])
+        if vault is None:
+            return None
+        wanted = f"/{nfc(tail(reference.path))}".casefold()
+        within = (each for each in self.namesakes(wanted) if each.startswith(f"{vault}/".lstrip("/")))
+        named = [each for each in within if f"/{nfc(each)}".casefold().endswith((wanted, f"{wanted}.md"))]
+        return _nearest(source, list(filter(self._snapshot.is_file, named)))
+
+    def _may_be_loose(self, reference: Reference) -> bool:
+        is_link = reference.syntax in LINKS and not reference.path.startswith("../")
+        return is_link and not self._version.config.strict_references
 
     def _was_exact(self, source: str, reference: Reference) -> bool:
         """Such a link broke when its target went or its note left the root, and `--fix` can mend it."""
