@@ -91,7 +91,7 @@ _STARTS_AS_JSON = regex(r"(?:\[\s*)?\{")
 _LOGIN_NAMES = ("auth.json", "token.json", "tokens.json", "credentials.json")
 _FIXTURE = regex(r"(?:^|/)(?:_*fixtures_*|testdata)/")
 HEAD_CHARACTERS, _START_CHARACTERS = 64 * 1024, 2048
-_CAN_COME_LATE = ('"parentUuid"', 'oken"')
+_CAN_COME_LATE = ('"parentUuid"', '"payload"', '"cwd"', 'oken"', '_KEY"')
 
 
 def content_sign(text: str) -> str:

@@ -157,3 +157,15 @@ def test_explain_tells_how_to_allow_one_false_alarm(repo, rule, path):
 
 def test_an_empty_lock_file_gives_nothing_away(repo):
     assert repo.write({"memories/MEMORY.md.lock": ""}).check().only.severity == "note"
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        {"timestamp": "2026-05-02", "type": "session_meta", "payload": {}},
+        {"type": "session", "version": 3, "id": "1", "cwd": "/"},
+    ],
+)
+def test_a_session_is_known_below_other_rows_too(repo, row):
+    repo.write({"a.jsonl": rows(*[{"text": "x" * 1000}] * 10, row)})
+    assert repo.check("--select", "private-file").only.path == "a.jsonl"
