@@ -77,8 +77,8 @@ class Evidence:
     def _of_outside(self, reference: Reference, cause: Cause) -> Severity | None:
         if reference.syntax not in (*LINKS, "import") or _FORGE_PAGE.match(cause.meant):
             return None
-        # A plain folder is not cloned, so what lies beside it may well be there.
         if self._version.config.strict_references:
+            # A plain folder is not cloned, so what lies beside it may well be there.
             return "warning" if self._snapshot.source == "folder" else "error"
         # It is most likely into a sibling checkout, unless it only has one `../` too many.
         return (

@@ -1,4 +1,4 @@
-"""One version of a log, cut into entries. No text that comes from here holds a credential."""
+"""One version of a log, cut into entries. Their text holds no credential."""
 
 import json
 import posixpath
@@ -50,6 +50,11 @@ class Log:
     @cached_property
     def text(self) -> Text:
         return self.version.text(self.path) if self.exists else Text("")
+
+    @cached_property
+    def unmasked(self) -> str:
+        """Only for hashing: this alone has the credentials in it."""
+        return Text(text_at(self.version.snapshot, self.path)).content
 
     @cached_property
     def outline(self) -> Outline:
@@ -197,23 +202,23 @@ class LogEntry:
     @cached_property
     def plain(self) -> str:
         """The text, but a record's without its escapes and with its keys in order."""
-        record = None if self._in_markdown else self.entry.data
-        return nfc(self.text if record is None else json.dumps(record, ensure_ascii=False, sort_keys=True))
+        return _plain(self.text, None if self._in_markdown else self.entry.data)
 
     @cached_property
     def hash(self) -> str:
         """The same however the entry is laid out, and in an archive too."""
-        return digest(_LAYOUT.sub("", self.plain), str(self.borrowed_day or ""))
+        return self._hash_of(self.plain)
 
     @cached_property
     def hashes(self) -> set[str]:
         """Also the hash that a release which redacted nothing here has stored for it."""
         if REDACTED not in self.text:
             return {self.hash}
-        text = Text(text_at(self.log.version.snapshot, self.log.path)).content[self.start : self.end]
-        record = None if self._in_markdown else self.log.parsed(text)
-        plain = nfc(text if record is None else json.dumps(record, ensure_ascii=False, sort_keys=True))
-        return {self.hash, digest(_LAYOUT.sub("", plain), str(self.borrowed_day or ""))}
+        text = self.log.unmasked[self.start : self.end]
+        return {self.hash, self._hash_of(_plain(text, self.log.parsed(text)))}
+
+    def _hash_of(self, plain: str) -> str:
+        return digest(_LAYOUT.sub("", plain), str(self.borrowed_day or ""))
 
     @cached_property
     def words(self) -> frozenset[str]:
@@ -222,6 +227,10 @@ class LogEntry:
 
 def words_of(text: str) -> frozenset[str]:
     return frozenset(_WORD.findall(text))
+
+
+def _plain(text: str, record: Any) -> str:
+    return nfc(text if record is None else json.dumps(record, ensure_ascii=False, sort_keys=True))
 
 
 def log_of(version: Version, path: str) -> Log:
