@@ -7,10 +7,11 @@ from typing import Literal
 from memtend.engine.check import Check
 from memtend.memory.collections import files_of
 from memtend.memory.log import LogEntry, entries_of, log_of
+from memtend.memory.replacing import is_withdrawn
 from memtend.memory.version import Version
 from memtend.model.finding import Skipped, Unset
 from memtend.model.wording import listed
-from memtend.notes.status import is_retracted, text_of
+from memtend.notes.status import text_of
 
 MAINTENANCE, FEEDBACK = "maintenance", "feedback"
 
@@ -60,15 +61,13 @@ def _recorded(check: Check, version: Version, kind: Kind) -> list[LogEntry]:
         each
         for each in entries_of(version, MAINTENANCE)
         if each.day
-        and not (is_ahead(check, each.day) or is_retracted(each.entry, aliases))
+        and not (is_ahead(check, each.day) or is_withdrawn(each))
         and (text_of(each.entry, "kind", aliases).casefold() == "review") == (kind == "review")
     ]
 
 
 def corrections(version: Version) -> list[LogEntry]:
-    return [
-        each for each in entries_of(version, FEEDBACK) if not is_retracted(each.entry, version.config.aliases)
-    ]
+    return [each for each in entries_of(version, FEEDBACK) if not is_withdrawn(each)]
 
 
 def unread_feedback(version: Version, rule: str) -> Iterator[Skipped]:

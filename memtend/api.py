@@ -112,11 +112,49 @@ class Memory:
         with self.checker() as checker:
             return add(checker, collection, fields, file and os.fspath(file), self.today, dry_run=dry_run)
 
-    def forget(self, place: str, *, reason: str, dry_run: bool = False) -> Outcome:
-        """Remove the entry at `PATH:LINE` on purpose, and record that it was."""
-        from memtend.edit.forget import forget
+    def remember(
+        self,
+        text: str,
+        *,
+        agent: str,
+        topic: str | None = None,
+        file: str | None = None,
+        heading: str | None = None,
+        kind: str | None = None,
+        expires: date | None = None,
+        pin: bool = False,
+        supersedes: str | None = None,
+        dry_run: bool = False,
+    ) -> Outcome:
+        """Write one signed and dated fact where it belongs. One that a rule refuses raises `RefusedError`."""
+        from memtend.edit.remembering.new_fact import NewFact
+        from memtend.edit.remembering.remember import remember
+
+        new = NewFact(text, agent, topic, kind, heading, _day(expires), pin)
+        with self.checker() as checker:
+            return remember(checker, new, file and os.fspath(file), supersedes, self.today, dry_run=dry_run)
+
+    def retract(self, place: str, *, reason: str, agent: str | None = None, dry_run: bool = False) -> Outcome:
+        """Say that the fact at `PATH:LINE` no longer holds. The outcome's `echoes` still say it."""
+        from memtend.edit.remembering.retract import retract
 
         with self.checker() as checker:
+            return retract(checker, place, reason, agent, self.today, dry_run=dry_run)
+
+    def forget(
+        self, place: str, *, reason: str, lost: bool = False, base: str | None = None, dry_run: bool = False
+    ) -> Outcome:
+        """Remove the entry at `PATH:LINE` on purpose, and record that it was.
+
+        With `lost`, only record that what has left the file at `PATH` since `base` was meant to.
+        """
+        from memtend.edit.forget import forget, forget_lost
+
+        if base and not lost:
+            raise UsageError("`--base` goes with `--lost`.")
+        with self.checker() as checker:
+            if lost:
+                return forget_lost(checker, place, base, reason, self.today, dry_run=dry_run)
             return forget(checker, place, reason, self.today, dry_run=dry_run)
 
     def rotate(
@@ -251,7 +289,7 @@ class Memory:
         with closing(open_workspace(self.path, os.environ)) as workspace:
             workspace.progress = self._progress
             with closing(CachedReader(workspace.cache_folder if self._cache else None)) as reader:
-                yield Checker(workspace, RULES, reader, _listed(select), _listed(require))
+                yield Checker(workspace, RULES, reader, _listed(select), _listed(require), self.today)
 
 
 def _listed(names: Names) -> tuple[str, ...]:

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from memtend.config.globs import Globs
 from memtend.config.settings import FORGOTTEN_PATH, Collection
 from memtend.engine.check import Check
+from memtend.memory.edits import edited_file
 from memtend.memory.log import Log, LogEntry, log_of
 from memtend.memory.logs.forgotten import Forgotten
 from memtend.memory.logs.pairing import Loss, Pairing, pair
 from memtend.memory.logs.stale import stale_copies
 from memtend.memory.version import Version
-from memtend.model.errors import UnreadableError
 from memtend.reading.scan import NOTHING
 from memtend.repo.snapshot import Snapshot
 
@@ -76,7 +76,7 @@ def _compared(
         version.former_paths(earlier).get(path, path) for path in held if path not in earlier.snapshot.nodes
     ]
     old = [log for path in dict.fromkeys([*held, *renamed]) if (log := log_of(earlier, path)).exists]
-    if all(_is_only_appended_to(log, version) for log in old):
+    if all(edited_file(version, earlier, log.path).is_only_appended_to for log in old):
         return Pairing({}, [])
     old = [log for log in old if not incomparable(version, earlier, log.path)]
     new = [log_of(version, path) for path in held if not incomparable(version, earlier, path)]
@@ -87,16 +87,6 @@ def _compared(
 
 def _was_garbled(entry: LogEntry) -> bool:
     return "\ufffd" in entry.text and bool(entry.log.version.scan(entry.log.path).misencoded_line)
-
-
-def _is_only_appended_to(log: Log, version: Version) -> bool:
-    if not version.snapshot.is_file(log.path):
-        return False
-    try:
-        before, after = log.version.snapshot.read(log.path), version.snapshot.read(log.path)
-    except UnreadableError:
-        return False
-    return after.startswith(before) and (before.endswith(b"\n") or after[len(before) :][:1] in b"\r\n")
 
 
 def _fork(check: Check) -> Version | None:
@@ -121,7 +111,18 @@ def _not_on_purpose(version: Version, earlier: Version, losses: list[Loss]) -> l
     losses = [each for each in losses if excused.isdisjoint(each.old.hashes)]
     stale = stale_copies(earlier, sorted({each.old.log.path for each in losses}), after_any_merge=True)
     gone = {each.old for each in losses}
-    return _beyond(losses, Counter(copy.identity for copy, original in stale if original not in gone))
+    losses = _beyond(losses, Counter(copy.identity for copy, original in stale if original not in gone))
+    return _beyond(losses, _exact_copies({each.old.log for each in losses}))
+
+
+def _exact_copies(logs: set[Log]) -> Counter[object]:
+    """Count the entries that `duplicate` would remove."""
+    copies: Counter[object] = Counter()
+    for log in logs:
+        spans = (span for each in log.version.content(log.path).repeats for span in each.removable)
+        lines = {line for first, last in spans for line in range(first, last + 1)}
+        copies.update(each.identity for each in log.entries if lines.issuperset(each.lines))
+    return copies
 
 
 def _beyond(losses: list[Loss], accounted: Counter[object]) -> list[Loss]:

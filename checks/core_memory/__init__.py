@@ -4,7 +4,10 @@ An agent that has not yet read the shared memory still has to know the essential
 
 `core_memory` names a collection, the fields that an entry must have, how many of the newest to keep, and the
 entry files. Each of those holds them in a marked block at its top. `memtend check --fix` writes the block,
-and touches nothing else. Retracted entries and candidates are left out.
+and touches nothing else. The commands that write memories keep it up to date themselves.
+
+A fact with `pinned: true` is in the block too, however old it is. With no config, `memtend remember --pin`
+starts a block that has only those. What is retracted, superseded or a candidate is left out.
 
 Bad, once a preference has been logged:
 
@@ -19,60 +22,39 @@ Good:
     # Memory
 """
 
-import re
 from collections.abc import Iterator
 
 from memtend.engine.check import Check
 from memtend.engine.rule import Problem, Rule
 from memtend.memory.roles import EVERY_ROLE
-from memtend.model.finding import Skipped, Splice, Unset
+from memtend.memory.version import Version
+from memtend.model.finding import Skipped, Unset
 from memtend.model.wording import quoted
-from memtend.notes.front_matter import read_front_matter
-from memtend.notes.text import digest
-
-_FIX = "Run `memtend check --fix`."
+from memtend.notes.core_block import PINNED_INTO, START_OF_PINNED
 
 
 def find(check: Check) -> Iterator[Problem | Skipped]:
-    settings = check.config.core_memory
-    if settings is None:
+    version, settings = check.version, check.config.core_memory
+    for name in settings.into if settings else ():
+        if version.snapshot.file_at(name) is None:
+            yield Skipped(RULE.id, f"{quoted(name)} does not exist")
+    if holders := block_holders(version):
+        from memtend.checks.core_memory.block import outdated_blocks
+
+        # A pin that the base had is in the block, and the block says where it came from.
+        changed = (path for each in check.base_versions for path in version.changed_since(each))
+        yield from outdated_blocks(version, holders, changed if check.bases else version.files)
+    elif settings is None:
         yield Unset(RULE.id, "no `core_memory` is set")
-        return
 
-    from memtend.checks.core_memory.block import END, START, core_lines
 
-    wanted = core_lines(check.version, settings)
-    for name in (each for each in settings.into if check.version.snapshot.file_at(each) is None):
-        yield Skipped(RULE.id, f"{quoted(name)} does not exist")
-    for path in dict.fromkeys(filter(None, map(check.version.snapshot.file_at, settings.into))):
-        text = check.version.text(path)
-        starts, ends = (
-            [
-                number
-                for number, line in enumerate(text.lines, 1)
-                if re.match(rf"<!-- core-memory: {word}\b", line)
-            ]
-            for word in ("start", "end")
-        )
-        key = digest(*wanted)
-        if not (starts or ends):
-            place = read_front_matter(text).last + 1
-            if wanted:
-                edit = Splice(place, 0, (START, *wanted, END, ""))
-                yield Problem(
-                    path, place, 1, "the block of core memories is missing", _FIX, key, edits=(edit,)
-                )
-        elif len(starts) != 1 or len(ends) != 1 or ends < starts:
-            remedy = "Delete the block and its marks, and then run `memtend check --fix`."
-            yield Problem(
-                path, min(starts + ends), 1, "the core memories' two marks do not pair up", remedy, "marks"
-            )
-        elif [line.strip() for line in text.lines[starts[0] : ends[0] - 1] if line.strip()] != wanted:
-            edit = Splice(starts[0] + 1, ends[0] - starts[0] - 1, tuple(wanted))
-            key = digest(key, text.span(starts[0], ends[0]))
-            yield Problem(
-                path, starts[0], 1, "the block of core memories is out of date", _FIX, key, edits=(edit,)
-            )
+def block_holders(version: Version) -> list[str]:
+    """Return the entry files that have a block, or that the config wants one in."""
+    settings = version.config.core_memory
+    paths = dict.fromkeys(
+        filter(None, map(version.snapshot.file_at, settings.into if settings else PINNED_INTO))
+    )
+    return [path for path in paths if settings or START_OF_PINNED in version.text(path).content]
 
 
 RULE = Rule("core-memory", "error", __doc__, find, judges="layout", roles=EVERY_ROLE)

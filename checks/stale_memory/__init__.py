@@ -1,10 +1,18 @@
-"""A `[FLOW]` line that nobody has touched for long, or an entry past its `expires` date.
+"""Memory that time has overtaken: a passed expiry date, an old "currently", a "tomorrow" of long ago.
 
 An agent takes last spring's "currently" for today's.
 
-`[FLOW]` marks a fact that will go stale. It is due when git says that its line has not changed for more than
-`stale_days`, which is 90. An entry is due from the day after its `expires` field. Archives, code, comments,
-struck-through text and entries whose status is `expired`, `superseded` or the like are left alone.
+| Due | When |
+|---|---|
+| An entry with `expires`, `valid_until`, 만료일 or the like | From the day after, with 14 days' notice |
+| An entry with `review_by` | From that day |
+| A `[FLOW]` line, or an entry with `last_verified` | `stale_days`, which is 90, after that |
+| "Tomorrow" or "next week", where nothing gives the day | When git says that the time has come and gone |
+| A page of current state | When the work has gone on for a month without it |
+| A template's own text, such as `[Your name]` | When it has stood for a month |
+
+Archives, code, comments, struck-through text and entries whose status is `expired`, `superseded` or the like
+are left alone.
 
 Bad, in July 2026:
 
@@ -25,15 +33,21 @@ from memtend.notes.file_kinds import format_of, is_archived
 
 
 def find(check: Check) -> Iterator[Problem | Skipped]:
-    from memtend.checks.stale_memory.marks import expired, untouched
+    from memtend.checks.stale_memory.left_behind import left_behind
+    from memtend.checks.stale_memory.marks import expired, untouched, unverified
+    from memtend.checks.stale_memory.wording import overtaken_words
 
     for path in check.files:
         has_entries = format_of(path) in ("markdown", "jsonl") or (
             format_of(path) == "json" and check.config.collections_of(path)
         )
         if has_entries and not is_archived(path):
-            yield from untouched(check, log_of(check.version, path), RULE.id)
-            yield from expired(check, log_of(check.version, path))
+            log = log_of(check.version, path)
+            yield from untouched(check, log, RULE.id)
+            yield from expired(check, log)
+            yield from unverified(check, log)
+            yield from overtaken_words(check, log, RULE.id)
+    yield from left_behind(check)
 
 
 RULE = Rule("stale-memory", "warning", __doc__, find, is_only_due=True)

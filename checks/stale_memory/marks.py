@@ -4,14 +4,17 @@ from collections.abc import Iterator
 from datetime import date
 
 from memtend.checks._upkeep import today_of
+from memtend.checks.stale_memory.line_ages import by_their_age
 from memtend.engine.check import Check
 from memtend.engine.rule import Problem
-from memtend.memory.expiry import expiry_dates, last_day
+from memtend.memory.expiry import dates_named, expiry_dates, last_day
 from memtend.memory.log import Log
+from memtend.memory.replacing import replaced_rows
 from memtend.model.finding import Skipped
 from memtend.model.regex import regex
-from memtend.model.wording import excerpt, quoted
+from memtend.model.wording import counted, excerpt
 from memtend.notes.code_spans import CODE_SPAN
+from memtend.notes.entries import Entry
 from memtend.notes.inline import struck_spans, without_struck
 from memtend.notes.status import gist_of, is_retired
 from memtend.notes.text import line_digest
@@ -23,6 +26,14 @@ _FLOW_BEFORE = regex(r"FLOW\][\s|*`]*$")
 _FLOW_AFTER = regex(r"[\s|*]*\[FLOW\][\s*]*(?:$|[(（—|])")
 _CONFIRM = "If it still holds, add the date on which you checked. If not, strike it through with a reason."
 _RETIRE = "strike it through with a reason, or set its status to `expired`"
+_BEFORE_IT_EXPIRES = "If it will hold for longer, give it a new date."
+_REVIEW_NAMES = ("review_by", "review_after", "review_due", "next_review", "재검토일", "見直し日", "复查日期")
+_VERIFIED_NAMES = (
+    "last_verified", "verified", "verified_at", "verified_on", "lastverified", "last_confirmed",
+    "last_reviewed", "last_checked", "최종_확인", "최종확인", "마지막_확인", "확인일",
+    "最終確認", "最終確認日", "最后验证", "最后确认",
+)  # fmt: skip
+_NOTICE_DAYS = 14
 
 
 def flow_lines(log: Log) -> list[int]:
@@ -34,6 +45,7 @@ def flow_lines(log: Log) -> list[int]:
         lines = {number: without_struck(line) for number, line in enumerate(log.text.lines, 1)}
     aliases = log.version.config.aliases
     retired = {line for each in log.entries if is_retired(each.entry, aliases) for line in each.lines}
+    retired |= replaced_rows(log)
     return [
         number
         for number, line in lines.items()
@@ -51,28 +63,29 @@ def _marks_struck_text(line: str) -> bool:
 
 
 def untouched(check: Check, log: Log, rule: str) -> Iterator[Problem | Skipped]:
-    marked = flow_lines(log)
-    if not marked:
-        return
-    if check.version.workspace.git is None:
-        yield Skipped(rule, "a plain folder has no history, so the age of a `[FLOW]` line is not known")
-    elif check.version.workspace.shallow:
-        yield Skipped(rule, "a shallow clone makes old lines look new. Run `git fetch --unshallow`")
-    changes = check.version.timeline.last_changes(_committed_path(check, log.path))
-    if changes is None:
-        yield Skipped(rule, f"git cannot date the lines of {quoted(log.path)} in this clone")
-        return
-    for number in marked:
+    def judge(number: int, day: date) -> Iterator[Problem]:
         line = log.text.lines[number - 1].strip()
-        day = check.config.day_at(changes[line]) if line in changes else today_of(check)
         if (today_of(check) - day).days > check.config.maintenance.stale_days:
             message = f"a `[FLOW]` line has not changed since {day}: {excerpt(line)}"
             yield Problem(log.path, number, 1, message, _CONFIRM, line_digest(line), cause="flow", new=True)
 
+    return by_their_age(check, log, rule, flow_lines(log), judge, "a `[FLOW]` line")
 
-def _committed_path(check: Check, path: str) -> str:
-    head = check.version.tips[:1]
-    return check.version.former_paths(head[0]).get(path, path) if head else path
+
+def unverified(check: Check, log: Log) -> Iterator[Problem]:
+    remedy = f"If it still holds, give it a new date. If not, {_RETIRE}."
+    for names, days, deed in (
+        (_REVIEW_NAMES, -1, "was to be reviewed by"),
+        (_VERIFIED_NAMES, check.config.maintenance.stale_days, "was last verified on"),
+    ):
+        for entry, line, written in dates_named(log, names):
+            if (
+                isinstance(day := last_day(written), date)
+                and (left := days - (today_of(check) - day).days) < _NOTICE_DAYS
+            ):
+                soon = f", and is due in {counted(left + 1, 'day')}" * (left >= 0)
+                message = f"this {deed} {day}{soon}: {excerpt(gist_of(entry, check.config.aliases))}"
+                yield _due(log, entry, line, message, remedy, "unverified", is_a_notice=left >= 0)
 
 
 def expired(check: Check, log: Log) -> Iterator[Problem]:
@@ -86,5 +99,20 @@ def expired(check: Check, log: Log) -> Iterator[Problem]:
         elif day in ("ambiguous", "impossible"):
             message = f"its expiry date, {excerpt(written)}, is {day}"
         else:
+            if isinstance(day, date) and (day - today_of(check)).days < _NOTICE_DAYS:
+                message = f"this holds only until {day}: {excerpt(gist_of(entry, check.config.aliases))}"
+                yield _due(log, entry, line, message, _BEFORE_IT_EXPIRES, "expired", is_a_notice=True)
             continue
-        yield Problem(log.path, line, 1, message, remedy, line_digest(entry.text), cause="expired", new=True)
+        yield _due(log, entry, line, message, remedy, "expired", is_a_notice=False)
+
+
+def _due(
+    log: Log, entry: Entry, line: int, message: str, remedy: str, cause: str, *, is_a_notice: bool
+) -> Problem:
+    """A notice opens no Issue."""
+    key = line_digest(entry.text) if cause == "expired" else line_digest(f"{cause} {entry.text}")
+    if is_a_notice:
+        return Problem(
+            log.path, line, 1, message, remedy, f"soon {key}", severity="note", cause="soon", new=False
+        )
+    return Problem(log.path, line, 1, message, remedy, key, cause=cause, new=True)

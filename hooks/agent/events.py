@@ -2,6 +2,7 @@
 
 import os
 from datetime import date
+from functools import partial
 from pathlib import Path
 
 from memtend.agents import protocols
@@ -21,7 +22,7 @@ def answer_from_the_repo(
     caller = protocols.caller_of(agent, payload)
     today = date.fromisoformat(options["--today"]) if "--today" in options else None
     folder = Path(options["-C"]) if "-C" in options else _project_folder(caller, payload)
-    with Memory(folder).checker() as checker:
+    with Memory(folder, today=today).checker() as checker:
         if caller != agent and event in installed_events(checker.workspace.root, caller):
             return ""
         return refusal or _answer(checker, event, payload, today, caller)
@@ -38,8 +39,9 @@ def _answer(checker: Checker, event: str, payload: Payload, today: date | None, 
         return at_the_start(checker, checker.dated(workspace.worktree(), today))
     if event == "after-write":
         from memtend.hooks.agent.after_write import after_a_write
+        from memtend.hooks.agent.holding import not_yet_told
 
-        return after_a_write(checker)
+        return after_a_write(checker, partial(not_yet_told, workspace.cache_folder, session))
     if protocols.was_interrupted(payload):
         return ""
 

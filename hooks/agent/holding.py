@@ -1,9 +1,10 @@
-"""Decides whether to hold an agent that means to stop: once, and not again for what it was let go with."""
+"""What is noted of a conversation, so that an agent is held or told once, and not again for the same."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from memtend.model.finding import Finding
 from memtend.notes.text import digest
 
 _HELD = "held"
@@ -26,6 +27,15 @@ def hold_once(
         return ""
     # Where neither the agent nor a note would tell the next call of this one, holding could loop.
     return reason if _write(file, _HELD) or was_held is False else ""
+
+
+def not_yet_told(folder: Path | None, session: str, findings: Sequence[Finding]) -> list[Finding]:
+    file = folder / "told" / digest(session) if folder else None
+    told = _read(file).split() if findings else []
+    new = [each for each in findings if each.fingerprint not in told]
+    if new:
+        _write(file, " ".join([*told, *(each.fingerprint for each in new)]))
+    return new
 
 
 def note_start(folder: Path | None, session: str, commit: str) -> None:

@@ -71,4 +71,8 @@ def joined_contents(contents: Sequence[Content], scans: Sequence[Scan]) -> Conte
         handoffs=tuple(
             each._replace(line=each.line + lines) for content, lines in placed for each in content.handoffs
         ),
+        damage=tuple(
+            each._replace(line=each.line + lines) for content, lines in placed for each in content.damage
+        ),
+        may_have_pins=any(each.may_have_pins for each in contents),
     )

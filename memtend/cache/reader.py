@@ -15,6 +15,7 @@ from memtend.cache.store import Cache
 from memtend.leaks.credentials import masked
 from memtend.model.errors import UnreadableError
 from memtend.notes.file_kinds import format_of
+from memtend.notes.repeats import repeated_rows
 from memtend.notes.text import Text, digest
 from memtend.reading.content import UNREAD, Content, Reading, read_content
 from memtend.reading.scan import Scan, readable, scan_file
@@ -35,7 +36,7 @@ _READING_PACKAGES = (
     "repo",
     "validation",
 )
-_PARSERS = ("markdown_it_py-", "pyyaml-", "jsonschema-", "jsonschema_rs-", "python_stdnum-")
+_PARSERS = ("ftfy-", "markdown_it_py-", "pyyaml-", "jsonschema-", "jsonschema_rs-", "python_stdnum-")
 
 
 class CachedReader:
@@ -76,11 +77,15 @@ class CachedReader:
             if self.scan(snapshot, path).misencoded_line:
                 return UNREAD
             if reading.format == "jsonl" and len(pieces := self._pieces(snapshot, path)) > 1:
-                return joined_contents(
+                content = joined_contents(
                     [self.content_of_piece(*each, reading) for each in pieces],
                     [self._scan_of(*each) for each in pieces],
                 )
-            return read_content(self.text(snapshot, path), reading)
+            else:
+                content = read_content(self.text(snapshot, path), reading)
+            if reading.format == "jsonl":
+                return content._replace(repeats=tuple(repeated_rows(self._read(snapshot, path))))
+            return content
 
         return self._recall(f"content {snapshot.nodes[path].object_id} {reading.identity}", Content, read)
 

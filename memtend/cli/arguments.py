@@ -81,9 +81,33 @@ def _add(parser: ArgumentParser) -> None:
     _add_dry_run(parser)
 
 
+def _remember(parser: ArgumentParser) -> None:
+    parser.add_argument("text", metavar="TEXT", help="one fact, in a sentence or two")
+    parser.add_argument("--agent", required=True, metavar="NAME", help="who signs it")
+    parser.add_argument("--topic", metavar="NAME", help="follow the map to its note; a new topic is made")
+    parser.add_argument("--file", metavar="PATH", help="write to this file")
+    parser.add_argument("--heading", metavar="TITLE", help="write under this heading of the note")
+    parser.add_argument("--kind", metavar="KIND", help="write an episode of this kind, such as gotcha")
+    parser.add_argument("--expires", type=_day, metavar="YYYY-MM-DD", help="the last day on which it holds")
+    parser.add_argument("--pin", action="store_true", help="put it before every agent at its start")
+    parser.add_argument("--supersedes", metavar="PATH:LINE", help="retire the fact that it replaces")
+    _add_dry_run(parser)
+
+
+def _retract(parser: ArgumentParser) -> None:
+    parser.add_argument("place", metavar="PATH:LINE")
+    parser.add_argument("--reason", required=True, metavar="TEXT")
+    parser.add_argument("--agent", metavar="NAME", help="who retracts it")
+    _add_dry_run(parser)
+
+
 def _forget(parser: ArgumentParser) -> None:
     parser.add_argument("place", metavar="PATH:LINE")
     parser.add_argument("--reason", required=True, metavar="TEXT")
+    parser.add_argument(
+        "--lost", action="store_true", help="only record that what has left PATH was meant to"
+    )
+    parser.add_argument("--base", metavar="REV", help="with `--lost`, since this commit and not the last")
     _add_dry_run(parser)
 
 
@@ -161,6 +185,8 @@ _COMMANDS: dict[str, tuple[Callable[[ArgumentParser], None], str]] = {
     "budget": (_budget, "Show what files and start-up reading use, against their budgets."),
     "report": (_report, "Show what is unsaved, unpushed and due."),
     "patrol": (_patrol, "Keep one GitHub Issue open while care is due, and only then."),
+    "remember": (_remember, "Write one signed and dated fact where it belongs, and print its place."),
+    "retract": (_retract, "Strike a fact through with the reason, and list the others that say the same."),
     "add": (_add, "Append one valid entry to a collection, dated today."),
     "forget": (_forget, "Remove an entry on purpose, and record that it was."),
     "rotate": (_rotate, "Move old, closed entries to quarterly archives."),

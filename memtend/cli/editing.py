@@ -1,28 +1,46 @@
-"""`add`, `forget` and `rotate`."""
+"""The commands that write memories."""
 
 import re
 import sys
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from memtend.cli.common import given, memory_for, told
+from memtend.cli.common import given, memory_for, say, told
 from memtend.edit.add import FIELD_NAME
 from memtend.model.errors import RefusedError, UsageError
 from memtend.output.text import render_findings
 
 
+def remember(arguments: Namespace) -> int:
+    options = ("text", "agent", "topic", "file", "heading", "kind", "expires", "pin", "supersedes", "dry_run")
+    with _showing_why_it_is_refused():
+        outcome = memory_for(arguments).remember(**given(arguments, *options))
+    say(outcome.place)
+    sys.stdout.flush()
+    # A script reads the place alone, unless it has asked for more.
+    stream = sys.stdout if arguments.dry_run or arguments.supersedes else sys.stderr
+    stream.write(render_findings(outcome.result.findings) + told(outcome, arguments))
+    return 0
+
+
+def retract(arguments: Namespace) -> int:
+    with _showing_why_it_is_refused():
+        outcome = memory_for(arguments).retract(**given(arguments, "place", "reason", "agent", "dry_run"))
+    sys.stdout.write(render_findings(outcome.result.findings) + told(outcome, arguments))
+    return 0
+
+
 def add(arguments: Namespace) -> int:
     memory, fields = memory_for(arguments), _fields(arguments.fields)
-    try:
+    with _showing_why_it_is_refused():
         added = memory.add(arguments.collection, fields, **given(arguments, "file", "dry_run"))
-    except RefusedError as refusal:
-        sys.stdout.write(render_findings(refusal.findings))
-        raise
     sys.stdout.write(render_findings(added.result.findings) + told(added, arguments))
     return 0
 
 
 def forget(arguments: Namespace) -> int:
-    forgotten = memory_for(arguments).forget(**given(arguments, "place", "reason", "dry_run"))
+    forgotten = memory_for(arguments).forget(**given(arguments, "place", "reason", "lost", "base", "dry_run"))
     sys.stdout.write(told(forgotten, arguments))
     return 0
 
@@ -31,6 +49,15 @@ def rotate(arguments: Namespace) -> int:
     rotated = memory_for(arguments).rotate(**given(arguments, "collection", "before", "dry_run"))
     sys.stdout.write(told(rotated, arguments))
     return 0
+
+
+@contextmanager
+def _showing_why_it_is_refused() -> Iterator[None]:
+    try:
+        yield
+    except RefusedError as refusal:
+        sys.stdout.write(render_findings(refusal.findings))
+        raise
 
 
 def _fields(written: list[str]) -> dict[str, str]:

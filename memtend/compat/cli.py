@@ -27,7 +27,7 @@ def workspace_for(arguments: Namespace) -> Workspace:
 def checker_for(arguments: Namespace) -> Iterator[Checker]:
     memory = Memory(arguments.directory or ".", cache=not getattr(arguments, "no_cache", False))
     with memory.checker(getattr(arguments, "select", ()), getattr(arguments, "require", ())) as checker:
-        yield Checker(*checker)
+        yield Checker(*checker[:5])
 
 
 def now(arguments: Namespace, config: Config) -> datetime:

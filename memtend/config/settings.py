@@ -17,6 +17,7 @@ from memtend.validation.contract import Contract
 from memtend.validation.schema import Schema, built_in_schema
 
 CONFIG_PATH = ".memtend.yaml"
+KIT_RECORD_PATH = ".memtend/kit.json"
 FORGOTTEN_PATH = ".memtend/forgotten.jsonl"
 
 _NONE: Mapping[Any, Any] = MappingProxyType({})

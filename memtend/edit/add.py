@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from memtend.config.settings import Collection
 from memtend.edit.destination import destination
+from memtend.edit.draft import core_memory_sync, told_of_sync
 from memtend.edit.lock import writing_lock
 from memtend.edit.new_passage import new_note, new_passage
 from memtend.edit.new_record import as_line, new_record
 from memtend.edit.open_log import OpenLog, open_log
-from memtend.edit.writing import append
+from memtend.edit.writing import append, apply_plan
 from memtend.engine.check import Check
 from memtend.engine.checker import Checker
 from memtend.memory.log import log_of
@@ -43,7 +44,7 @@ def add(
     *,
     dry_run: bool,
 ) -> Outcome:
-    workspace, fields = checker.workspace, _cleaned(fields)
+    workspace, fields = checker.workspace, cleaned(fields)
     with writing_lock(workspace):
         version = checker.worktree()
         config, collection = version.config, version.config.collection_named(name)
@@ -54,18 +55,20 @@ def add(
             refusal = RefusedError("the entry is refused, and nothing was written.")
             refusal.findings = tuple(findings)
             raise refusal
+        synced = core_memory_sync(version, (change,))
         if not dry_run:
             append(workspace.root, change)
+            apply_plan(workspace.root, synced)
     ignored = " Git ignores that file, so no commit will hold it." * version.is_left_out_by_git(path)
-    account = [f"Added {path}:{line}.{ignored}"]
-    if config.core_memory and config.core_memory.collection == collection.name:
-        account.append("If it is a core memory, run `memtend check --fix` before you commit.")
-    return Outcome((change,), [] if dry_run else account, Result(tuple(findings)), place=f"{path}:{line}")
+    account = [f"Added {path}:{line}.{ignored}", *told_of_sync(synced)]
+    return Outcome(
+        (change, *synced), [] if dry_run else account, Result(tuple(findings)), place=f"{path}:{line}"
+    )
 
 
-def _cleaned(fields: Mapping[str, object]) -> dict[str, object]:
+def cleaned(fields: Mapping[str, object]) -> dict[str, object]:
     """A field that is refused is not repeated, since it may be a credential."""
-    cleaned: dict[str, object] = {}
+    plain: dict[str, object] = {}
     for number, (key, value) in enumerate(fields.items(), 1):
         if not re.fullmatch(FIELD_NAME, key):
             raise UsageError(f"field {number} has no plain name.")
@@ -75,8 +78,8 @@ def _cleaned(fields: Mapping[str, object]) -> dict[str, object]:
             raise UsageError(f"field {number} has a value that JSON cannot hold.") from None
         if re.search("[\ud800-\udfff]", written):
             raise UsageError(f"field {number} is not UTF-8. Set the terminal's encoding to UTF-8.")
-        cleaned[key] = LINE_END.sub("\n", value).strip() if isinstance(value, str) else json.loads(written)
-    return cleaned
+        plain[key] = LINE_END.sub("\n", value).strip() if isinstance(value, str) else json.loads(written)
+    return plain
 
 
 def _as_iso_date(value: object) -> str:

@@ -1,15 +1,18 @@
 """`forget`: removes one entry, and writes the record that lets that through the gates."""
 
-import re
 from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
+from memtend.checks.lost_memory import lost_from
 from memtend.config.settings import FORGOTTEN_PATH
+from memtend.edit.arguments import line_at, one_line
+from memtend.edit.draft import core_memory_sync, told_of_sync
 from memtend.edit.lock import writing_lock
 from memtend.edit.new_record import as_line
-from memtend.edit.open_log import OpenLog, open_log
+from memtend.edit.open_log import open_log
 from memtend.edit.writing import apply_plan
+from memtend.engine.check import Check
 from memtend.engine.checker import Checker
 from memtend.leaks.credentials import find_credentials
 from memtend.memory.log import Log, LogEntry, excerpt, log_of
@@ -21,9 +24,10 @@ from memtend.memory.version import Version
 from memtend.model.errors import RefusedError, UsageError
 from memtend.model.finding import Edit, Splice
 from memtend.model.plan import Outcome, Plan
-from memtend.model.wording import did_you_mean, quoted
+from memtend.model.wording import counted, quoted
 from memtend.notes.paths import split_place
 
+_COMMIT = f"Commit that together with `{FORGOTTEN_PATH}`."
 _HISTORY = (
     "Git's history still holds it, if it was ever committed, and so does every clone. "
     "Only rewriting history, as `git filter-repo` does, takes it out of there."
@@ -36,30 +40,44 @@ class Forgetting(NamedTuple):
 
 
 def forget(checker: Checker, place: str, reason: str, today: date | None, *, dry_run: bool) -> Outcome:
-    workspace, (typed, line), reason = checker.workspace, split_place(place), " ".join(reason.split())
-    if line is None or not typed:
-        raise UsageError("name the entry as PATH:LINE, such as `episodes.jsonl:12`.")
-    if not reason or re.search("[\ud800-\udfff]", reason):
-        raise UsageError("`--reason` has to say why, in UTF-8.")
+    workspace, reason = checker.workspace, one_line(reason, "`--reason`")
     with writing_lock(workspace):
-        version, path = checker.worktree(), workspace.relative(typed)
-        if not version.snapshot.is_file(path):
-            raise UsageError(
-                f"{quoted(path)} is not a file here.{did_you_mean(path, version.snapshot.nodes)}"
-            )
-        if version.is_left_out_by_git(FORGOTTEN_PATH):
-            raise RefusedError(f"git ignores `{FORGOTTEN_PATH}`. Take it out of `.gitignore`.")
+        version = checker.worktree()
+        path, line = line_at(version, place)
         plan, removed = plan_forgetting(version, path, line, reason, version.config.now(today).date())
+        synced = core_memory_sync(version, plan)
+        if dry_run:
+            return Outcome((*plan, *synced), [])
+        apply_plan(workspace.root, plan)
+        apply_plan(workspace.root, synced)
+    in_git = [_COMMIT, _HISTORY] if workspace.git else []
+    return Outcome((*plan, *synced), [f"Removed from `{path}`: {removed}", *told_of_sync(synced), *in_git])
+
+
+def forget_lost(
+    checker: Checker, typed: str, base: str | None, reason: str, today: date | None, *, dry_run: bool
+) -> Outcome:
+    """Record that the facts which have left a file were meant to."""
+    workspace, reason = checker.workspace, one_line(reason, "`--reason`")
+    workspace.required_git()
+    with writing_lock(workspace):
+        version, path = checker.worktree(), workspace.relative(split_place(typed)[0])
+        facts = lost_from(Check(version, (workspace.commit(base),) if base else ()), path)
+        if not facts:
+            raise UsageError(f"no fact has left {quoted(path)} since {quoted(base or 'HEAD')}.")
+        main, *others = dict.fromkeys(each.id for each in sorted(facts, key=lambda each: -len(each.text)))
+        day = version.config.now(today).date().isoformat()
+        record = Record(day, version.config.live_path(path), main, reason, parts=tuple(sorted(others)))
+        plan = _recorded(version, record)
         if dry_run:
             return Outcome(plan, [])
         apply_plan(workspace.root, plan)
-    in_git = [f"Commit that together with `{FORGOTTEN_PATH}`.", _HISTORY] if workspace.git else []
-    return Outcome(plan, [f"Removed from `{path}`: {removed}", *in_git])
+    return Outcome(
+        plan, [f"Recorded that {counted(len(facts), 'fact')} left `{path}` on purpose.", _COMMIT, _HISTORY]
+    )
 
 
 def plan_forgetting(version: Version, path: str, line: int, reason: str, today: date) -> Forgetting:
-    if found := find_credentials(reason):
-        raise RefusedError(f"the reason holds {found[0].name}. Say why without it.")
     if path == FORGOTTEN_PATH:
         raise RefusedError(f"`{path}` is the record of what was forgotten. Edit it by hand.")
     file = open_log(version, path)
@@ -88,7 +106,7 @@ def plan_forgetting(version: Version, path: str, line: int, reason: str, today: 
     if log.shape == "file" and not "".join(remaining.lines).strip():
         change = change._replace(content=None)
     # The record goes first: until the entry is gone too, `check --fix` can finish the job.
-    return Forgetting((*_recorded(open_log(version, FORGOTTEN_PATH), record), change), excerpt(entries[0]))
+    return Forgetting((*_recorded(version, record), change), excerpt(entries[0]))
 
 
 def _at(log: Log, line: int) -> tuple[list[LogEntry], Edit | Splice]:
@@ -121,7 +139,12 @@ def _earlier_versions(log: Log, entries: list[LogEntry]) -> Iterator[tuple[LogEn
             yield from ((old, new) for old, _, new in losses if new is not None and new in entries)
 
 
-def _recorded(file: OpenLog, record: Record) -> Plan:
+def _recorded(version: Version, record: Record) -> Plan:
+    if found := find_credentials(record.reason):
+        raise RefusedError(f"the reason holds {found[0].name}. Say why without it.")
+    if version.is_left_out_by_git(FORGOTTEN_PATH):
+        raise RefusedError(f"git ignores `{FORGOTTEN_PATH}`. Take it out of `.gitignore`.")
+    file = open_log(version, FORGOTTEN_PATH)
     if record in file.log.version.shared(Forgotten).records:
         return ()
     splice = Splice(len(file.saved.lines) + 1, 0, (as_line(record.as_json()),))

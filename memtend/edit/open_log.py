@@ -21,7 +21,10 @@ class OpenLog(NamedTuple):
 
 
 def open_log(version: Version, path: str) -> OpenLog:
-    content = read_file(version.workspace.root, path)
+    return opened(version, path, read_file(version.workspace.root, path))
+
+
+def opened(version: Version, path: str, content: bytes | None) -> OpenLog:
     log = log_of(version.with_files({path: content or b""}), path)
     if version.config.is_read_only(path):
         raise RefusedError(f"`{path}` is in a read-only collection.")

@@ -51,6 +51,8 @@ class Check(NamedTuple):
     run: Run = Run((), ())
     rule: Rule | None = None
     """The engine sets these two for each rule that it calls."""
+    clock: date | None = None
+    """The day that the user gave in place of the clock's."""
 
     @property
     def config(self) -> Config:
@@ -75,6 +77,21 @@ class Check(NamedTuple):
     def previous(self) -> tuple[Version, ...]:
         """The versions to compare with: the bases, or else the next commit's parents."""
         return self.base_versions or self.version.tips
+
+    def days_of_the_change(self) -> tuple[date, date]:
+        """Return the first and the last day on which what the bases lack was written.
+
+        Commits tell their own days, so that a verdict on them is the same whenever it is asked for.
+        """
+        version, config = self.version, self.config
+        is_committed = version.snapshot.source == "commit"
+        bases = [
+            each.tips[0] for each in self.bases if is_committed or each.tips[0] not in version.snapshot.tips
+        ]
+        commits = version.history.commits_since(bases[0]) if bases else []
+        days = [config.day_at(time) for each in commits for time in (each.authored, each.committed)]
+        days += [] if is_committed and days else [self.today or config.now(self.clock).date()]
+        return min(days), max(days)
 
     def in_each_file(
         self, judge: Callable[[File], Iterable[Problem | NotJudged]]

@@ -29,6 +29,8 @@ class Checker(NamedTuple):
     reader: CachedReader
     select: tuple[str, ...] = ()
     require: tuple[str, ...] = ()
+    today: date | None = None
+    """The day that the user gave in place of the clock's."""
 
     def version(self, snapshot: Snapshot) -> Version:
         """Read a snapshot under its own config."""
@@ -69,7 +71,7 @@ class Checker(NamedTuple):
         clean = (
             CleanFiles(version) if is_whole and version.reader.is_stored and version.snapshot.tips else None
         )
-        check = check._replace(run=Run(self.rules, rules, clean))
+        check = check._replace(run=Run(self.rules, rules, clean), clock=self.today)
         if check.run.reports_flaws:
             read_files(version, clean.to_judge if clean else check.files)
         problems, unchecked, silenced = collect(check, rules)

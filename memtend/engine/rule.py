@@ -75,6 +75,8 @@ class Rule(NamedTuple):
     """Finds what a base had already, where that is not simply what `find` finds there."""
     find_at_start: Find | None = None
     """Finds what belongs in the short report, which an agent gets at its start."""
+    tells_at_once: bool = False
+    """An agent is told of its warnings too right after a write, while it can still undo that."""
 
     @property
     def summary(self) -> str:

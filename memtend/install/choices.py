@@ -5,17 +5,13 @@ import re
 from typing import Any, NamedTuple
 
 from memtend.agents.facts import AGENTS
+from memtend.config.settings import KIT_RECORD_PATH
 from memtend.install.source import Source
 from memtend.model.errors import UsageError
-from memtend.model.wording import quoted
-from memtend.notes.text import nfc
 
-RECORD_PATH = ".memtend/kit.json"
+RECORD_PATH = KIT_RECORD_PATH
 LAYOUTS = ("secretary", "shared", "team", "none")
 FOLDER = r"(?:\w[\w.-]*/)*"
-
-_LONGEST_SLUG = 60
-_TAKEN_NAMES = r"con|prn|aux|nul|(?:com|lpt)\d|agents|claude|gemini|memory|index|readme|archived?"
 
 
 class Choices(NamedTuple):
@@ -57,12 +53,3 @@ def read_record(content: bytes) -> Record:
     except (ValueError, KeyError, TypeError, AttributeError):
         pass
     raise UsageError(f"`{RECORD_PATH}` is damaged. Restore it with `git restore {RECORD_PATH}`.")
-
-
-def slug(topic: str) -> str:
-    name = re.sub(r"[\W_]+", "-", nfc(topic).lower().replace("++", "pp").replace("#", "-sharp"))[
-        :_LONGEST_SLUG
-    ].strip("-")
-    if not name:
-        raise UsageError(f"the topic {quoted(topic)} has no letters to make a file name of.")
-    return f"{name}-topic" if re.fullmatch(_TAKEN_NAMES, name) else name

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from memtend.agents.facts import AGENTS
-from memtend.install.choices import FOLDER, LAYOUTS, Choices, Record, slug
+from memtend.edit.topic_files import slug
+from memtend.install.choices import FOLDER, LAYOUTS, Choices, Record
 from memtend.install.source import Source, source_from
 from memtend.install.survey import Survey
 from memtend.memory.loadings import agents_of

@@ -1,11 +1,11 @@
 """The files that each layout consists of."""
 
 import json
-import re
 from collections.abc import Container, Iterator
 from datetime import date
 
-from memtend.install.choices import Choices, slug
+from memtend.edit.topic_files import as_text, bundle_text, slug
+from memtend.install.choices import Choices
 from memtend.kit import rendered, template
 
 _ENTRY_FILES = {"claude": "CLAUDE.md", "gemini": "GEMINI.md"}
@@ -62,7 +62,7 @@ def seed_files(choices: Choices, today: date) -> Files:
             f"logs/{name}": rendered(f"common/{name}", values) for name in ("feedback.md", "incidents.md")
         }
     topics = {
-        slug(topic): values | {"topic": _as_text(topic), "slug": slug(topic)} for topic in choices.topics
+        slug(topic): values | {"topic": as_text(topic), "slug": slug(topic)} for topic in choices.topics
     }
     own = {"secretary": _secretary, "shared": _shared, "team": _team}[choices.layout]
     return {choices.home + path: text for path, text in (*files.items(), *own(choices, values, topics))}
@@ -100,15 +100,15 @@ def _secretary(choices: Choices, values: Files, topics: dict[str, Files]) -> Ite
     )
     yield "context_index.md", rendered("secretary/context_index.md", values | {"rows": "\n".join(rows)})
     yield "master_profile.md", rendered("secretary/master_profile.md", values)
-    for name, each in topics.items():
-        others = [f"- `{home}domains/{other}.md`" for other in topics if other != name]
+    optional = [f"`{home}episodes.jsonl`, searched for the subject"]
+    for topic in choices.topics:
+        name = slug(topic)
+        others = [f"`{home}domains/{other}.md`" for other in topics if other != name]
         if len(others) > _MOST_OTHERS:
-            others = [f"- The other notes in `{home}domains/`"]
-        yield (
-            f"contexts/{name}.md",
-            rendered("topic/bundle.md", each | {"others": "\n".join([*others, f"- `{home}logs/`"])}),
-        )
-        yield f"domains/{name}.md", rendered("topic/note.md", each)
+            others = [f"The other notes in `{home}domains/`"]
+        bundle = bundle_text(topic, f"{home}domains/{name}.md", optional, [*others, f"`{home}logs/`"])
+        yield f"contexts/{name}.md", bundle
+        yield f"domains/{name}.md", rendered("topic/note.md", topics[name])
 
 
 def _shared(_: Choices, values: Files, topics: dict[str, Files]) -> Iterator[tuple[str, str]]:
@@ -135,7 +135,3 @@ def _workflows(choices: Choices) -> Iterator[tuple[str, str]]:
             f"      - uses: {source.action}\n" if source.action else rendered("config/fetch_action.yml", pin)
         )
         yield f".github/workflows/{name}", template(f"workflows/{name}").replace(_PLACEHOLDER, step)
-
-
-def _as_text(topic: str) -> str:
-    return re.sub(r"[\\`*_\[\]<>|~@]", r"\\\g<0>", topic)

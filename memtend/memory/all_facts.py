@@ -6,6 +6,7 @@ from datetime import date
 from memtend.memory.expiry import expiry_dates, last_day
 from memtend.memory.facts import facts_in
 from memtend.memory.log import Log, log_of
+from memtend.memory.replacing import successors_in, with_replaced
 from memtend.memory.roles import MEMORY
 from memtend.memory.tracing import Traced, origins
 from memtend.memory.version import Version
@@ -22,25 +23,29 @@ def memory_files(version: Version) -> list[str]:
 
 def facts_of(version: Version, paths: Sequence[str], today: date) -> list[tuple[Fact, Entry]]:
     """Return some files' facts in the files' order, each with the statement that it was read from."""
+    found = facts_as_written(version, paths, today)
+    # A day that has not come is the day of what is told. One more is allowed for time zones.
+    facts = [
+        each._replace(date=None) if each.date and (each.date - today).days > 1 else each for each, _ in found
+    ]
+    entries = [entry for _, entry in found]
+    return list(zip(_signed_by_git(version, facts, entries), entries, strict=True))
+
+
+def facts_as_written(version: Version, paths: Sequence[str], today: date) -> list[tuple[Fact, Entry]]:
+    """Like `facts_of`, but git is not asked for what a fact does not say."""
     found = [
         each
         for path in version.workspace.progress(paths, "files")
         for each in _in_file(log_of(version, path), today)
     ]
-    others = (
-        log_of(version, path)
-        for path in set(memory_files(version)).difference(paths)
-        if path.endswith(".jsonl")
+    wanted = set(paths)
+    logs = (
+        each for each in version.snapshot.holding(".jsonl") if each not in wanted and version.has_file(each)
     )
-    elsewhere = (each for log in others if "supersedes" in log.text.content for each in facts_in(log))
-    successors = {old: fact for fact, _ in (*found, *elsewhere) for old in fact.supersedes}
-    facts = [_replaced(fact, successors.get(fact.id)) for fact, _ in found]
-    # A day that has not come is the day of what is told. One more is allowed for time zones.
-    facts = [
-        each._replace(date=None) if each.date and (each.date - today).days > 1 else each for each in facts
-    ]
-    entries = [entry for _, entry in found]
-    return list(zip(_signed_by_git(version, facts, entries), entries, strict=True))
+    elsewhere = successors_in(log_of(version, path) for path in logs if version.role(path) in MEMORY)
+    facts = with_replaced(version.config, [fact for fact, _ in found], elsewhere)
+    return list(zip(facts, (entry for _, entry in found), strict=True))
 
 
 def _in_file(log: Log, today: date) -> Iterator[tuple[Fact, Entry]]:
@@ -56,18 +61,6 @@ def _in_file(log: Log, today: date) -> Iterator[tuple[Fact, Entry]]:
     for fact, entry in facts_in(log):
         is_standing = fact.status in ("live", "candidate")
         yield fact._replace(status=retired.get(fact.line, fact.status)) if is_standing else fact, entry
-
-
-def _replaced(fact: Fact, successor: Fact | None) -> Fact:
-    """The same words, written again after they were superseded, hold again."""
-    if successor is None or successor is fact or fact.status == "retracted":
-        return fact
-    is_later = (
-        fact.line > successor.line
-        if fact.path == successor.path
-        else bool(fact.date and successor.date and fact.date > successor.date)
-    )
-    return fact if is_later else fact._replace(status="superseded")
 
 
 def _signed_by_git(version: Version, facts: list[Fact], entries: list[Entry]) -> list[Fact]:

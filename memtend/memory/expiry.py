@@ -6,12 +6,20 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from memtend.memory.log import Log
+from memtend.memory.replacing import replaced_rows
 from memtend.notes.code_spans import CODE_SPAN
 from memtend.notes.dates import DateFault, read_date, read_month
 from memtend.notes.entries import Entry
 from memtend.notes.fields import may_hold, spellings
 from memtend.notes.inline import struck_spans
 from memtend.notes.status import is_retracted
+
+_EXPIRY_NAMES = (
+    "expires_at", "expires_on", "expire_at", "expiresat", "expiry", "expiry_date", "expiration",
+    "expiration_date", "valid_until", "valid_through", "valid_to", "validuntil", "stale_after",
+    "만료", "만료일", "유효기간", "유효_기간", "유효기한", "有効期限", "失効日",
+    "有效期", "有效期至", "过期时间", "过期日期", "到期日",
+)  # fmt: skip
 
 
 class Expiry(NamedTuple):
@@ -21,8 +29,12 @@ class Expiry(NamedTuple):
 
 
 def expiry_dates(log: Log) -> Iterator[Expiry]:
+    yield from dates_named(log, (*spellings("expires", log.version.config.aliases), *_EXPIRY_NAMES))
+
+
+def dates_named(log: Log, names: tuple[str, ...]) -> Iterator[Expiry]:
+    """Yield the live entries that have a field of one of the names, on a line of its own or in prose."""
     aliases = log.version.config.aliases
-    names = spellings("expires", aliases)
     any_name = "|".join(map(re.escape, names)).replace("_", ".")
     if not may_hold(log.text.content, names):
         return
@@ -35,7 +47,7 @@ def expiry_dates(log: Log) -> Iterator[Expiry]:
         for line, written in stated[:1]:
             entry = log.described_by(passage, names)
             is_struck = any(written in each.content for each in struck_spans(log.text.lines[line - 1]))
-            if not (is_struck or is_retracted(entry, aliases)):
+            if not (is_struck or is_retracted(entry, aliases) or entry.line in replaced_rows(log)):
                 yield Expiry(entry, line, written)
 
 

@@ -3,32 +3,29 @@
 import posixpath
 import re
 from bisect import bisect
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import date
+from functools import cache
 from itertools import product, zip_longest
 from typing import Any, NamedTuple
 
 from memtend.memory.log import Log
 from memtend.memory.provenance import unreviewed
+from memtend.memory.version import Version
 from memtend.model.fact import Fact, Status
 from memtend.model.regex import regex
 from memtend.notes.blocks import cells
+from memtend.notes.core_block import core_block_lines
 from memtend.notes.dates import find_date, read_date
 from memtend.notes.entries import Entry
+from memtend.notes.fact_ids import fact_id
 from memtend.notes.fields import Aliases, field_name, labels, spellings
 from memtend.notes.inline import without_strike_marks
 from memtend.notes.signatures import agent_in, date_in, date_of_heading, stamp_of
-from memtend.notes.status import bookkeeping_names, categories_of, status_of, struck_words, text_of
-from memtend.notes.text import digest, nfc
+from memtend.notes.status import bookkeeping_names, categories_of, is_pinned, status_of, struck_words, text_of
 
 _LINE_MARKS = regex(r"(?m)^[ \t>]*(?:(?:[-+*]|\d+[.)]|#{1,6})[ \t]+)?")
 _NOT_SHOWN = regex(r"(?s)<!--.*?-->|</?[^\W\d][\w:.-]*(?:\s[^<>]*)?/?>")
-_TARGET = regex(r"(?<=\])\([^()]*\)")
-_BRACKET = regex(r"[(（][^()（）]*[)）]")
-_LAYOUT = regex(
-    r"^\[[ x]\]|(?<!\d)[.,:-]+(?!\d)|(?<=\d)[.,:]+(?!\d)|!(?!=)"
-    r"""|[\s*_`~|\\;?()\[\]"'“”‘’「」『』【】（）、。，：；！？—–·・…\ufe0f]+"""
-)
 _KIND = regex(r"[\w -]{1,40}")
 _INHERITED = ("agent", "day", "status", "kind", "categories")
 _ID = regex(r"\b[0-9a-f]{12}\b")
@@ -80,6 +77,14 @@ class _Statement(NamedTuple):
 
 def facts_in(log: Log) -> list[tuple[Fact, Entry]]:
     """Return each fact with the statement that it was read from. Git and other files are not asked."""
+    return log.version.shared(_reader)(log)
+
+
+def _reader(_: Version) -> Callable[[Log], list[tuple[Fact, Entry]]]:
+    return cache(_read)
+
+
+def _read(log: Log) -> list[tuple[Fact, Entry]]:
     config, name = log.version.config, posixpath.basename(log.path)
     collections, day = config.collections_of(log.path), read_date(find_date(name) or "")
     by_path = _Labels(
@@ -97,18 +102,6 @@ def facts_in(log: Log) -> list[tuple[Fact, Entry]]:
     return [(_fact(log, each), each.entry) for each in list(_in_note(log, root))]
 
 
-def fact_id(text: str, aliases: Aliases) -> str:
-    """Layout, letter case, a link's target and a signature in brackets do not count."""
-    apart = bookkeeping_names(aliases) | {"supersedes"}
-
-    def unsigned(bracket: re.Match[str]) -> str:
-        names = [name for name, _ in labels(bracket[0])]
-        return "" if names and apart.issuperset(names) else bracket[0]
-
-    words = _BRACKET.sub(unsigned, _TARGET.sub("", without_strike_marks(nfc(text))))
-    return digest(_LAYOUT.sub("", words.casefold()) or text)
-
-
 def _in_note(log: Log, root: _Scope) -> Iterator[_Statement]:
     """Yield what the note says. A scope's labels can follow its facts, so they are whole only at the end."""
     note, aliases = log.note, log.version.config.aliases
@@ -122,7 +115,9 @@ def _in_note(log: Log, root: _Scope) -> Iterator[_Statement]:
     bare_heading: _Statement | None = None
     is_cut_by_marks, run, signs_from = "§" in map(str.strip, note.text.lines), 0, 0
 
-    for entry in log.statements:
+    copied = core_block_lines(note.text)
+
+    for entry in (each for each in log.statements if each.line not in copied):
         start = note.text.offset(entry.line)
         written = log.redacted(start, start + len(entry.text))
         text = " ".join(_LINE_MARKS.sub("", written).split())
@@ -228,7 +223,7 @@ def _fact(log: Log, statement: _Statement) -> Fact:
     replaced = tuple(_ID.findall(text_of(entry, "supersedes", aliases))) if "supersedes" in entry.text else ()
     return Fact(
         fact_id(words, aliases), text, log.path, entry.line, entry.last_line, headings,
-        agent, day, status or "live", kind or "", categories or (), replaced,
+        agent, day, status or "live", kind or "", categories or (), replaced, is_pinned(entry, aliases),
     )  # fmt: skip
 
 
@@ -252,7 +247,7 @@ def _row_text(header: list[tuple[int, str]], row: Entry, aliases: Aliases) -> st
 
 def _record_text(record: Any, aliases: Aliases) -> str:
     """Join a record's values, without those that say who wrote it, when, and how it stands."""
-    apart, waiting, texts = bookkeeping_names(aliases) | {"supersedes"}, [record], []
+    apart, waiting, texts = bookkeeping_names(aliases), [record], []
     while waiting:
         value = waiting.pop()
         if isinstance(value, dict):

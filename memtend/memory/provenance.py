@@ -6,7 +6,7 @@ from typing import NamedTuple
 from memtend.model.regex import regex
 from memtend.notes.entries import Entry
 from memtend.notes.fields import Aliases, spellings
-from memtend.notes.status import is_candidate, is_open, is_retracted, text_of
+from memtend.notes.status import is_called_open, is_candidate, is_retracted, text_of
 
 _OUTSIDE = regex(
     r"(?i)[\W_]*(?:(?:external|untrusted|web(?:[ _-]?(?:page|site|search|fetch))?|internet"
@@ -40,7 +40,7 @@ def unreviewed(entry: Entry, aliases: Aliases) -> Unreviewed | None:
     if not (is_from_outside or is_candidate(entry, aliases)) or is_retracted(entry, aliases):
         return None
     is_held_back = (
-        is_open(entry, aliases)
+        is_called_open(entry, aliases)
         or is_candidate(entry, aliases)
         or bool(re.match("(?i)reject|기각|却下", text_of(entry, "status", aliases)))
     )

@@ -9,8 +9,8 @@ from typing import Literal, NamedTuple
 from memtend.memory.log import log_of, words_of
 from memtend.memory.version import Version
 from memtend.model.errors import UnreadableError
-from memtend.model.regex import regex
 from memtend.model.stories import Deed, Event
+from memtend.notes.blocks import ROUGH_BLOCK
 from memtend.notes.entries import Entry
 from memtend.notes.file_kinds import is_archived, rotated_from
 from memtend.notes.status import gist_of, is_retracted
@@ -23,7 +23,6 @@ Unit = Literal["file", "entry", "fact"]
 
 _ALIKE = 0.5
 _SAMPLE = 50
-_BLOCK = regex(r"(?m)^.*\S.*(?:(?<![|}§])\n(?![ \t>]*(?:[-+*] |\d+[.)] |[|#{§]|```|---)).*\S.*)*")
 _SHORTEST_MOVED = 20
 """Shorter lines recur by chance, so one that leaves a file and comes to another was not moved."""
 
@@ -116,7 +115,7 @@ class Files:
         if unit == "fact":
             # Parsing each version of each note would take ten times as long, and where lines part is enough.
             text = Text(self.text(path)[1:])
-            places = ((text.place(each.start())[0], each[0]) for each in _BLOCK.finditer(text.content))
+            places = ((text.place(each.start())[0], each[0]) for each in ROUGH_BLOCK.finditer(text.content))
             return [
                 Wording(path, block, Entry(line, line + block.count("\n"), block, None))
                 for line, block in places

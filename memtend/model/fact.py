@@ -4,6 +4,8 @@ import datetime
 from typing import Literal, NamedTuple
 
 Status = Literal["live", "candidate", "retracted", "superseded", "expired"]
+RETIRED: tuple[Status, ...] = ("retracted", "superseded")
+"""Someone has said that it no longer holds. An expired fact has only outlived its date."""
 
 
 class Fact(NamedTuple):
@@ -24,3 +26,5 @@ class Fact(NamedTuple):
     categories: tuple[str, ...] = ()
     supersedes: tuple[str, ...] = ()
     """The ids of the facts that it replaces."""
+    pinned: bool = False
+    """It is a core memory, which every agent reads at its start."""

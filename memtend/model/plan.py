@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from memtend.model.fact import Fact
 from memtend.model.finding import Result
 
 
@@ -29,3 +30,5 @@ class Outcome(NamedTuple):
     """The files that it should have changed, and could not."""
     place: str = ""
     """Where a new entry stands, as `PATH:LINE`."""
+    echoes: Sequence[Fact] = ()
+    """The other live facts that say what a retired one did, or else what a new one does."""

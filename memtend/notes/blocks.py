@@ -5,6 +5,9 @@ from typing import NamedTuple
 from memtend.model.regex import regex
 from memtend.notes.text import Flaw
 
+ROUGH_BLOCK = regex(r"(?m)^.*\S.*(?:(?<![|}§])\n(?![ \t>]*(?:[-+*] |\d+[.)] |[|#{§]|```|---)).*\S.*)*")
+"""An item, a paragraph or a row, as far as that can be told without parsing."""
+
 _CELL_BORDER = regex(r"(?<!\\)\|")
 
 

@@ -43,6 +43,13 @@ _PLAN = regex(
     r"|계획|기획|템플릿|計画|テンプレート|计划|計劃|规划|方案|模板",
     re.IGNORECASE,
 )
+_NO_MEMORY = regex(
+    r"(?i)(?:^|/)(?:readme|changelog|contributing|licen[cs]e|heartbeat|bootstrap)[^/]*$"
+    r"|(?<![a-z])(?:tasks?|status|dashboard|latest|outputs?|reports?|backups?|te?mp|cache|queue|inbox|samples?"
+    r"|schedules?|briefs?)(?![a-z])"
+)
+_DOCUMENTATION = regex(r"(?i)(?:^|/)(?:docs?|guides?|site|pages|src|tests?)/")
+_AMONG_MEMORIES = regex(r"(?i)(?:^|/)(?:memor(?:y|ies)(?:[-_]bank)?/|(?:memory|user)\.md$)")
 
 
 @lru_cache(maxsize=64)
@@ -102,3 +109,12 @@ def is_log(path: str, *, among_topics: bool = False) -> bool:
 
 def is_plan(path: str, *, among_topics: bool = False) -> bool:
     return bool(_PLAN.search(posixpath.dirname(path) if among_topics else path))
+
+
+def is_working_document(path: str) -> bool:
+    """Plans, reports and a program's manual are rewritten and thrown away as the work goes."""
+    if _AMONG_MEMORIES.search(path):
+        return bool(_NO_MEMORY.search(posixpath.dirname(path))) or path.endswith("README.md")
+    return bool(
+        _NO_MEMORY.search(path) or is_plan(path) or (_DOCUMENTATION.search(path) and not is_entry_file(path))
+    )

@@ -14,9 +14,25 @@ from memtend.notes.entries import Entry
 from memtend.notes.fields import ALIASES, Aliases, field_name, spellings
 from memtend.notes.inline import STRIKE_MARK, struck_spans, without_struck
 
+MAIN_FIELDS = ("learning", "text", "summary", "content", "description")
+"""The fields in which a record says what it has to say."""
 CANDIDATE_WORDS = ("candidate", "후보", "候補")
 
 _OPEN = regex(r"[\W_]*(?:(?:raw|open|pending|candidate)(?![a-z])|미처리|未処理)")
+_DECLINED = (
+    r"reject|declin|dismiss|won'?t|cancel|drop|skip|duplicate|invalid|no_?(?:change|action)|n/?a$"
+    r"|기각|취소|却下|見送|不要|取消|拒绝"
+)
+_CLOSED = regex(
+    rf"[\W_]*(?:{_DECLINED}|(?:done|ok|yes|x|true)(?![a-z])|closed?(?![a-z])|resolved|fixed|applied|complete"
+    r"|finished|merged|processed|addressed|handled|reflected|distilled|promoted|integrated|incorporated"
+    r"|implemented|adopted|approved|reviewed|verified|graduated|shipped|deployed|sent|succe|pass|fail|error"
+    r"|worked_in)"
+    r"|[\W_]*(?:\w{0,6}_?(?:완료|完了|済み?|完成)|(?:반영|해결|처리|적용|승격|종료|종결)(?:됨|함)?"
+    r"|反映|解決|終了|クローズ|已\w{1,4})(?![^\W_]|_(?:예정|대기|안|중|필요|전|予定|待))"
+    r"|[✅✓✔☑]"
+)
+_NOT_YET = regex(r"[\W_]*[미未]")
 _UNCHECKED = regex(r"^[\s>]*(?:[-+*]|\d+[.)])\s+\[ \]", re.MULTILINE)
 _RETIRED = regex(
     r"[\W_]*(?:(?P<expired>expired|만료|失効)|(?P<superseded>superseded|obsolete|deprecated|archived)"
@@ -33,7 +49,26 @@ _BETWEEN_CATEGORIES = regex(r"[`,，、;；・·|]|(?:^|\s)#|\s/\s|<br\s*/?>")
 
 
 def is_open(entry: Entry, aliases: Aliases) -> bool:
+    """A status that is not known to close it leaves it open, so that no typo closes a correction."""
+    return is_called_open(entry, aliases) or bool(unknown_status(entry, aliases))
+
+
+def is_called_open(entry: Entry, aliases: Aliases) -> bool:
     return any(map(_OPEN.match, _statuses(entry, aliases))) or has_unticked_box(entry)
+
+
+def unknown_status(entry: Entry, aliases: Aliases) -> str:
+    """Return the status if it is known as neither open nor closed. A number is a code, and no status."""
+    status, own = next(_statuses(entry, aliases), ""), spellings("done", aliases)
+    is_closed = (_CLOSED.match(status) and not _NOT_YET.match(status)) or status.strip("_").startswith(
+        own[1:]
+    )
+    is_known = is_closed or _OPEN.match(status) or _RETIRED.match(status) or status.isdigit()
+    return "" if is_known or not status else text_of(entry, "status", aliases)
+
+
+def is_declined(entry: Entry, aliases: Aliases) -> bool:
+    return any(re.match(rf"[\W_]*(?:{_DECLINED})", each) for each in _statuses(entry, aliases))
 
 
 def is_candidate(entry: Entry, aliases: Aliases) -> bool:
@@ -94,7 +129,12 @@ def _struck_at_the_start(text: str) -> str:
 
 
 def bookkeeping_names(aliases: Aliases) -> set[str]:
-    return {each for name in (*ALIASES, "kind", "type", "expires") for each in spellings(name, aliases)}
+    names = (*ALIASES, "kind", "type", "expires", "supersedes", "pinned")
+    return {each for name in names for each in spellings(name, aliases)}
+
+
+def is_pinned(entry: Entry, aliases: Aliases) -> bool:
+    return "pinned" in entry.text and text_of(entry, "pinned", aliases).casefold() == "true"
 
 
 def _statuses(entry: Entry, aliases: Aliases) -> Iterator[str]:

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 
 from memtend.model.report_parts import NEARLY_FULL, Checkup, Gauge, Report, Suppression, SyncState
 from memtend.model.wording import counted, excerpt, listed, quoted
+from memtend.notes.dates import WEEKDAYS
 
 NOTHING_DUE = "No care is due."
 
 _LONGEST_FORECAST_DAYS = 365
-_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
 
 def headline(report: Report) -> str:
-    today, sync = f"Today is {report.day}, a {_WEEKDAYS[report.day.weekday()]}.", report.sync
+    today, sync = f"Today is {report.day}, a {WEEKDAYS[report.day.weekday()]}.", report.sync
     if sync is None:
         return f"{today} This folder is not in git."
     return f"{today} {f'Branch {quoted(sync.branch)}' if sync.branch else 'HEAD is on no branch'}."

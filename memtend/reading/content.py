@@ -1,11 +1,12 @@
 """What memtend learns by parsing a Markdown, JSON or JSONL file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from memtend.notes.anchors import read_anchors
 from memtend.notes.conflicts import find_conflicts
+from memtend.notes.damage import damage_in_note, damage_in_records
 from memtend.notes.directives import Directive, read_directives
 from memtend.notes.entries import Entry
 from memtend.notes.fields import Aliases, field_name, may_hold, spellings
@@ -15,9 +16,11 @@ from memtend.notes.markdown import Markdown
 from memtend.notes.markdown_entries import MarkdownEntries
 from memtend.notes.records import flat_rows, read_json, read_jsonl
 from memtend.notes.references import Reference, markdown_references, record_references
+from memtend.notes.repeats import Repeat, repeats_in_note
 from memtend.notes.status import CANDIDATE_WORDS
 from memtend.notes.text import Flaw, Text, digest
 from memtend.notes.untracked import lines_that_say_untracked
+from memtend.notes.weekdays import wrong_weekdays
 from memtend.validation.contract import Breach, Contract
 
 
@@ -52,11 +55,15 @@ class Content(NamedTuple):
     may_name_sources: bool = False
     untracked_lines: tuple[int, ...] = ()
     """The lines that call what they link to untracked."""
+    damage: Sequence[Flaw] = ()
+    wrong_weekdays: Sequence[Flaw] = ()
+    repeats: Sequence[Repeat] = ()
+    may_have_pins: bool = False
 
     @classmethod
     def restore(cls, stored: list[Any]) -> "Content":
         flaws, references, breaches, directives, anchors, names, lacks_entries, handoffs = stored[:8]
-        may_name_sources, untracked_lines = stored[8:]
+        may_name_sources, untracked_lines, damage, weekdays, repeats, may_have_pins = stored[8:]
         return cls(
             [Flaw(*each) for each in flaws],
             [Reference(*each) for each in references],
@@ -68,6 +75,10 @@ class Content(NamedTuple):
             tuple(Handoff(*each) for each in handoffs),
             may_name_sources,
             tuple(untracked_lines),
+            tuple(Flaw(*each) for each in damage),
+            tuple(Flaw(*each) for each in weekdays),
+            tuple(Repeat(*each) for each in repeats),
+            may_have_pins,
         )
 
 
@@ -75,6 +86,12 @@ UNREAD = Content([], [], [], [])
 
 
 def read_content(text: Text, reading: Reading) -> Content:
+    """The repeated rows of a log are left out, since this may be one piece of it."""
+    content = _read(text, reading)._replace(may_have_pins="pinned" in text.content)
+    return content._replace(damage=tuple(damage_in_records(text))) if reading.format == "jsonl" else content
+
+
+def _read(text: Text, reading: Reading) -> Content:
     keys = _keys_of_sound_log(text, reading)
     if keys is None:
         content = _read_note(text, reading) if reading.format == "markdown" else _read_records(text, reading)
@@ -116,6 +133,9 @@ def _read_note(text: Text, reading: Reading) -> Content:
         lacks_entries,
         tuple(handoffs),
         untracked_lines=lines_that_say_untracked(text, references),
+        damage=tuple(damage_in_note(note)),
+        wrong_weekdays=tuple(wrong_weekdays(note)),
+        repeats=tuple(repeats_in_note(note, reading.aliases)),
     )
 
 

@@ -30,6 +30,8 @@ class Scan(NamedTuple):
     addresses_memtend: bool
     characters: int = 0
     ascii_characters: int = 0
+    nul_line: int = 0
+    """The first line that has a NUL byte, or 0."""
 
     @classmethod
     def restore(cls, stored: list[Any]) -> "Scan":
@@ -69,6 +71,7 @@ def scan_file(content: bytes, file_format: Format) -> Scan:
         addresses_memtend,
         len(text),
         ascii_length(composed),
+        content.count(b"\n", 0, content.index(0)) + 1 if 0 in content else 0,
     )
 
 

@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from memtend.model.errors import UnreadableError
-from memtend.repo.commits import walk
+from memtend.repo.commits import Commit, walk
 from memtend.repo.deletions import NO_DELETIONS, Deletions, Store, deletions_before
-from memtend.repo.git import Git, GitError
+from memtend.repo.git import Git, GitError, as_lines
 from memtend.repo.snapshot import Snapshot, ancestors
 from memtend.repo.trees import is_empty
 
@@ -161,6 +161,28 @@ class History:
         options = ("--reverse", "--topo-order", "--full-history", f"-S{text}")
         try:
             return [each.id for each in walk(self._git, revisions, *options, paths=paths)]
+        except GitError:
+            return []
+
+    def files_holding(self, commit: str, texts: Sequence[str], suffixes: Sequence[str]) -> list[str]:
+        """Return a commit's files of some types that have any of some texts, in whatever letter case."""
+        if self._git is None or not texts:
+            return []
+        options = ("-l", "-z", "-I", "-i", "-F", "--no-textconv", "--no-color", "--no-recurse-submodules")
+        globs = (f"*{each}" for each in suffixes)
+        try:
+            found = self._git.records(
+                "grep", *options, "-f", "-", commit, "--", *globs, stdin=as_lines(texts)
+            )
+        except GitError:
+            return []
+        return [each.partition(":")[2] for each in found]
+
+    def commits_since(self, base: str, *options: str, paths: Sequence[str] = ()) -> list[Commit]:
+        """Return the commits that the snapshot has and a base lacks, the newest first."""
+        revisions = [*self._snapshot.tips, f"^{base}"]
+        try:
+            return list(walk(self._git, revisions, *options, paths=paths)) if self._git else []
         except GitError:
             return []
 

@@ -37,16 +37,23 @@ class Timeline:
         by_age = sorted((int(time), lines) for time, lines in _BLAMED.findall(blame))
         return {line.strip(): time for time, lines in by_age for line in lines.split("\r")}
 
+    def since_last_change(self, path: str, folder: str) -> tuple[int, list[int]]:
+        """Return when a file was last changed, and when each later commit changed a folder."""
+        last = next(iter(self._walk(self._tips[:1], "--max-count=1", paths=[path])), None)
+        if last is None:
+            return 0, []
+        later = self._walk([self._tips[0], f"^{last.id}"], "--no-merges", paths=[folder] * bool(folder))
+        return last.authored, [each.authored for each in later if each.authored > last.authored]
+
     def commits_touching(self, paths: list[str]) -> list[str]:
         """Return them the newest first."""
         return [each.id for each in self._walk(self._tips, "--topo-order", paths=paths)]
 
-    def lines_taken_out(self, paths: list[str]) -> dict[str, list[int]]:
+    def lines_taken_out(self, paths: list[str], last: int = -1) -> dict[str, list[int]]:
         """Return, for each file, how many lines each of the commits that changed it removed."""
         removed: dict[str, list[int]] = {}
-        for commit in (
-            self._walk(self._tips, "--no-merges", "--no-renames", "--numstat", paths=paths) if paths else ()
-        ):
+        options = ("--no-merges", "--no-renames", "--numstat", f"--max-count={last}")
+        for commit in self._walk(self._tips, *options, paths=paths) if paths else ():
             for path, count in commit.lines_taken_out().items():
                 removed.setdefault(path, []).append(count)
         return removed

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from memtend.engine.request import lies_in
 from memtend.memory.all_facts import facts_of, memory_files
-from memtend.memory.facts import fact_id, facts_in
+from memtend.memory.facts import facts_in
 from memtend.memory.log import Log, log_of
 from memtend.memory.logs.forgotten import Forgotten
 from memtend.memory.roles import MEMORY
@@ -21,6 +21,7 @@ from memtend.model.stories import Event, Stories, Story
 from memtend.model.wording import did_you_mean, listed, quoted
 from memtend.notes.dates import read_date
 from memtend.notes.entries import Entry
+from memtend.notes.fact_ids import fact_id
 from memtend.notes.file_kinds import format_of
 from memtend.notes.paths import split_place
 from memtend.notes.signatures import product_named

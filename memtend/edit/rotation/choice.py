@@ -7,8 +7,10 @@ from datetime import date
 from typing import NamedTuple
 
 from memtend.memory.log import Log, LogEntry
+from memtend.memory.replacing import is_withdrawn
+from memtend.model.wording import excerpt
 from memtend.notes.sizes import measure
-from memtend.notes.status import is_open
+from memtend.notes.status import is_open, unknown_status
 
 
 class Choice(NamedTuple):
@@ -28,8 +30,9 @@ def choose(log: Log, before: date | None, pinned_lines: Collection[int]) -> Choi
             held["undated"] += 1
         elif before is not None and day >= before:
             continue
-        elif is_open(entry.entry, aliases):
-            held["open"] += 1
+        elif is_open(entry.entry, aliases) and not is_withdrawn(entry):
+            unknown = unknown_status(entry.entry, aliases)
+            held[f"open, as the status {excerpt(unknown, 20)} is unknown" if unknown else "open"] += 1
         elif any(line in pinned_lines for line in entry.lines):
             held["with a link that cannot be repointed"] += 1
         else:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import date
 
+from memtend.edit.draft import Draft, told_of_sync
 from memtend.edit.lock import own_folder, writing_lock
 from memtend.edit.rotation.journal import carry_out, finish_interrupted
 from memtend.edit.rotation.plan import Rotation, plan_rotation
@@ -11,7 +12,7 @@ from memtend.engine.checker import Checker
 from memtend.memory.log import log_of
 from memtend.memory.version import Version
 from memtend.model.errors import MemtendError, UsageError
-from memtend.model.plan import FileChange, Outcome
+from memtend.model.plan import FileChange, Outcome, Plan
 from memtend.model.wording import counted, listed
 from memtend.notes.file_kinds import format_of, is_archived
 
@@ -38,6 +39,10 @@ def rotate(checker: Checker, collection: str | None, before: date | None, *, dry
                 raise type(error)("\n".join([*account, str(error)])) from None
             changes += rotation.plan
             account += _account(rotation, "would move" if dry_run else "moved")
+        # The block names the files that its pinned facts are in.
+        synced = () if dry_run else _synced(checker.worktree())
+        changes += synced
+        account += told_of_sync(synced)
     if unbudgeted:
         account.append(
             f"Left {listed(unbudgeted, limit=5)} alone: with no budget to go by, give `--before DATE`."
@@ -45,6 +50,13 @@ def rotate(checker: Checker, collection: str | None, before: date | None, *, dry
     elif not paths:
         account.append("Nothing to rotate: no file is in a collection of rows, sections or items.")
     return Outcome(tuple(changes), account, left_alone=unbudgeted)
+
+
+def _synced(version: Version) -> Plan:
+    draft = Draft(version)
+    draft.sync_core_memory(also_from=filter(is_archived, version.files))
+    draft.write()
+    return draft.plan
 
 
 def _logs(version: Version, name: str | None) -> list[str]:

@@ -2,8 +2,11 @@
 
 While a correction lies in the log, the next agent does not read it, and makes the mistake again.
 
-It finds the open entries of the collection named `feedback`: those whose status is `raw`, `open`, `pending`,
-`candidate`, 미처리 or 未処理, or that have an unticked box. One that is struck through is not open.
+It finds the open entries of the collection named `feedback`: those with an unticked box, and those whose
+status is not known to close them. `done`, `applied`, `rejected`, 완료, 反映済み and the like do, and
+`aliases: {done: [WORD]}` in the config adds more. One that is struck through is not open.
+
+The full report also lists what was closed since the last check-up with no change in any other file.
 
 Bad:
 
@@ -25,13 +28,20 @@ from memtend.engine.check import Check
 from memtend.engine.rule import Problem, Rule
 from memtend.model.finding import Skipped
 from memtend.model.wording import excerpt
-from memtend.notes.status import gist_of, has_unticked_box, is_open
+from memtend.notes.status import gist_of, has_unticked_box, is_open, unknown_status
 from memtend.notes.text import line_digest
 
 _REMEDY = "Work it into the rule or note where it belongs. Then {}."
 
 
 def find(check: Check) -> Iterator[Problem | Skipped]:
+    from memtend.checks.feedback_pending.idle_closings import closed_without_a_change
+
+    yield from still_open(check)
+    yield from closed_without_a_change(check)
+
+
+def still_open(check: Check) -> Iterator[Problem | Skipped]:
     yield from unread_feedback(check.version, RULE.id)
     for each in corrections(check.version):
         entry, aliases = each.entry, check.config.aliases
@@ -39,9 +49,12 @@ def find(check: Check) -> Iterator[Problem | Skipped]:
             gist = excerpt(gist_of(entry, aliases))
             message = f"a correction{f' of {each.day}' if each.day else ''} is still open: {gist}"
             remedy = _REMEDY.format("tick its box" if has_unticked_box(entry) else "set its status to `done`")
+            if unknown := unknown_status(entry, aliases):
+                message += f". Its status, {excerpt(unknown, 40)}, is not one that closes it"
+                remedy += " If that word does mean done, name it under `aliases: {done: [WORD]}`."
             yield Problem(
                 each.log.path, each.line, 1, message, remedy, line_digest(entry.text), cause="open", new=True
             )
 
 
-RULE = Rule("feedback-pending", "warning", __doc__, find, is_only_due=True, find_at_start=find)
+RULE = Rule("feedback-pending", "warning", __doc__, find, is_only_due=True, find_at_start=still_open)

@@ -1,0 +1,67 @@
+"""Pairs the facts that make one claim with different values."""
+
+import posixpath
+import shlex
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import date
+
+from memtend.checks._standing import Standing, is_apart, standing_facts
+from memtend.engine.check import Check
+from memtend.engine.rule import Problem
+from memtend.model.wording import excerpt
+from memtend.notes.claims import Claim, claims_in
+from memtend.notes.dates import find_date
+
+_MOST_VALUES = 3
+"""A frame that is filled in more ways than this is that of a list or a form."""
+_TERMS_THAT_NAME_A_THING = 2
+_ABOUT_THE_OWNER = ("user.md", "memory.md", "master_profile.md", "profile.md", "claude.md", "agents.md")
+
+
+def conflicts(check: Check) -> Iterator[Problem]:
+    by_frame: dict[tuple[str, ...], list[tuple[Claim, Standing]]] = defaultdict(list)
+    for each in standing_facts(check):
+        for claim in claims_in(each.words):
+            by_frame[claim.frame].append((claim, each))
+    seen = set()
+    for claims in by_frame.values():
+        if not (
+            1 < len({claim.value for claim, _ in claims}) <= _MOST_VALUES and len(claims) <= _MOST_VALUES + 1
+        ):
+            continue
+        *older, (claim, newest) = sorted(claims, key=lambda each: each[1].fact.date or date.min)
+        for other in (each for old, each in older if old.value != claim.value):
+            if other.fact not in seen and _are_about_one_thing(check, claim, other, newest):
+                seen.add(other.fact)
+                yield _problem(other, newest)
+
+
+def _are_about_one_thing(check: Check, claim: Claim, first: Standing, second: Standing) -> bool:
+    """`Port: 80` is about whatever its heading is. A sentence names its own subject."""
+    one, other = first.fact, second.fact
+    if one == other or is_apart(check.version, one, other):
+        return False
+    if any(find_date(title) for each in (one, other) for title in each.headings):
+        return False
+    is_together = (one.path, one.headings) == (other.path, other.headings)
+    if claim.is_label or len(claim.frame) <= _TERMS_THAT_NAME_A_THING:
+        names = [posixpath.basename(each.path).lower() for each in (one, other)]
+        is_the_owners = names[0] != names[1] and all(each in _ABOUT_THE_OWNER for each in names)
+        is_signed = bool(one.agent and other.agent)
+        return len(claim.frame) > 1 and (is_together or is_the_owners or (is_signed and not claim.is_label))
+    # Notes that are made from one form have the same sections, and each its own subject.
+    is_a_form = one.path != other.path and len(one.headings) > 1 and one.headings[1:] == other.headings[1:]
+    is_a_sibling = one.path == other.path and not is_together and len(one.headings) == len(other.headings) > 2
+    return first.words != first.fact.text or not (is_a_form or is_a_sibling)
+
+
+def _problem(older: Standing, newer: Standing) -> Problem:
+    fact = older.fact
+    message = f"{excerpt(older.words)} disagrees with {newer.cited}"
+    command = f"memtend retract {shlex.quote(f'{fact.path}:{fact.line}')} --reason TEXT"
+    remedy = (
+        f"Retract the one that is wrong, as with `{command}`. If both hold, say in each what it is about."
+    )
+    # No pair is so sure that it should open an Issue.
+    return Problem(fact.path, fact.line, 1, message, remedy, fact.id, newer.fact.id, new=False)

@@ -1,0 +1,69 @@
+"""Facts that say nearly the same, in whatever files. Which of them stays is for the check-up to choose."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from memtend.checks._standing import Standing, is_apart, standing_facts
+from memtend.engine.check import Check
+from memtend.engine.rule import Problem
+from memtend.memory.likeness import Terms
+from memtend.model.wording import counted
+from memtend.notes.claims import claims_in
+from memtend.notes.terms import terms_of
+
+_ALIKE = 0.7
+_FEWEST_TERMS = 3
+_FEWEST_TERMS_IF_REWORDED = 4
+_MOST_COPIES = 2
+"""What stands in more places than this is part of a form."""
+_MOST_TRIED = 30
+_REMEDY = "Keep the better one, and retract the other or put a link in its place."
+
+
+def near_copies(check: Check, known: set[tuple[str, int]]) -> Iterator[Problem]:
+    """`known` has the places of the exact copies, which are reported as such."""
+    facts = [each for each in standing_facts(check) if _is_a_sentence(each)]
+    pairs = list(_alike([terms_of(each.words) for each in facts]))
+    copies = Counter(index for pair in pairs for index in pair)
+    by_files: dict[tuple[str, str], list[tuple[Standing, Standing]]] = defaultdict(list)
+    for earlier, later in (each for each in pairs if max(map(copies.__getitem__, each)) <= _MOST_COPIES):
+        first, second = facts[earlier], facts[later]
+        if (second.fact.path, second.fact.line) not in known and _are_copies(check, first, second):
+            by_files[first.fact.path, second.fact.path].append((first, second))
+    for (other, path), ((first, second), *more) in by_files.items():
+        rest = f". So do {counted(len(more), 'more fact')} here, of that file's" * bool(more)
+        message = f"this says nearly the same as {first.cited}{rest}"
+        yield Problem(
+            path, second.fact.line, 1, message, _REMEDY, f"near {other}", second.fact.id, cause="near"
+        )
+
+
+def _alike(texts: list[Terms]) -> Iterator[tuple[int, int]]:
+    """Two texts that share most of their terms share one of their rarest."""
+    counts = Counter(term for each in texts for term in each)
+    holders: dict[str, list[int]] = defaultdict(list)
+    for index, terms in enumerate(texts):
+        rarest = sorted(terms, key=lambda each: (counts[each], each))[: int(len(terms) * (1 - _ALIKE)) + 1]
+        shared = [each for each in rarest if counts[each] > 1 and len(terms) >= _FEWEST_TERMS]
+        for other in sorted({each for term in shared for each in holders[term][-_MOST_TRIED:]}):
+            common = len(terms & texts[other])
+            is_enough = common >= _FEWEST_TERMS_IF_REWORDED or terms == texts[other]
+            if is_enough and common >= len(terms | texts[other]) * _ALIKE:
+                yield other, index
+        for term in shared:
+            holders[term].append(index)
+
+
+def _is_a_sentence(each: Standing) -> bool:
+    """A link, a table's row and a label's value mean what the text around them does."""
+    return not re.search(r"^[^\w*`]|^.{0,24}[:：]| · |[:：]\**$", each.words)
+
+
+def _are_copies(check: Check, first: Standing, second: Standing) -> bool:
+    """Facts that differ in a value or a name are in conflict, or about two things."""
+    marks = [set(re.findall(r"(?<=\s)[A-Z]\w*|\w*\d\w*|`[^`]+`", each.words)) for each in (first, second)]
+    frames = [{claim.frame: claim.value for claim in claims_in(each.words)} for each in (first, second)]
+    disagree = any(frames[1].get(frame, value) != value for frame, value in frames[0].items())
+    is_named_alike = marks[0] <= marks[1] or marks[1] <= marks[0]
+    return is_named_alike and not disagree and not is_apart(check.version, first.fact, second.fact)

@@ -1,0 +1,1 @@
+"""`remember` and `retract`: one fact at a time, wherever it belongs."""

@@ -1,0 +1,32 @@
+"""What makes two statements the same fact."""
+
+import re
+
+from memtend.model.regex import regex
+from memtend.notes.fields import Aliases, labels
+from memtend.notes.inline import without_strike_marks
+from memtend.notes.status import bookkeeping_names
+from memtend.notes.text import digest, nfc
+
+_TARGET = regex(r"(?<=\])\([^()]*\)")
+_BRACKET = regex(r"[(（][^()（）]*[)）]")
+_LAYOUT = regex(
+    r"^\[[ x]\]|(?<!\d)[.,:-]+(?!\d)|(?<=\d)[.,:]+(?!\d)|!(?!=)"
+    r"""|[\s*_`~|\\;?()\[\]"'“”‘’「」『』【】（）、。，：；！？—–·・…\ufe0f]+"""
+)
+
+
+def fact_id(text: str, aliases: Aliases) -> str:
+    """Layout and letter case do not count."""
+    return digest(_LAYOUT.sub("", unsigned(text, aliases).casefold()) or text)
+
+
+def unsigned(text: str, aliases: Aliases) -> str:
+    """Return what a fact says, without strike marks, links' targets and a signature in brackets."""
+    apart = bookkeeping_names(aliases)
+
+    def unless_a_signature(bracket: re.Match[str]) -> str:
+        names = [name for name, _ in labels(bracket[0])]
+        return "" if names and apart.issuperset(names) else bracket[0]
+
+    return _BRACKET.sub(unless_a_signature, _TARGET.sub("", without_strike_marks(nfc(text)))).strip()

@@ -1,0 +1,34 @@
+"""UTF-8 that a program read in another encoding, and saved so."""
+
+from collections.abc import Iterator
+
+from memtend.model.regex import regex
+
+_WESTERN_SIGN = regex("[\xc2-\xf0][\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]")
+_HAN = regex("[\u4e00-\u9fff]")
+_ONE_LETTER = r"(?:[\xe3-\xed\xef][\x80-\xbf]{2})"
+# Such a program loses the bytes that its encoding lacks, so the letters come in broken runs.
+_LETTERS_IN_UTF8 = regex(rf"{_ONE_LETTER}{{4}}|{_ONE_LETTER}{{2}}(?:[\x80-\xff? ]{{0,6}}{_ONE_LETTER}){{3}}")
+_EAST_ASIAN = {"gbk": "GBK", "cp932": "Shift JIS", "cp949": "CP949"}
+
+
+def garbled_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Yield each line's number, with the encoding that it was read in."""
+    if text.isascii():
+        return
+    if _WESTERN_SIGN.search(text):
+        yield from ((number, "a Western encoding") for number in _read_as_western(text))
+    # ftfy knows only the encodings that have one byte for each letter.
+    for encoding, name in _EAST_ASIAN.items() if _HAN.search(text) else ():
+        as_it_was = text.encode(encoding, "replace").decode("latin-1")
+        for number, line in enumerate(as_it_was.split("\n"), 1) if _LETTERS_IN_UTF8.search(as_it_was) else ():
+            if _LETTERS_IN_UTF8.search(line):
+                yield number, name
+
+
+def _read_as_western(text: str) -> Iterator[int]:
+    from ftfy import fix_encoding
+
+    for number, line in enumerate(text.split("\n"), 1):
+        if _WESTERN_SIGN.search(line) and fix_encoding(line) != line:
+            yield number
