@@ -1,5 +1,6 @@
 """The facts that are meant to hold today. The check-up compares them with one another."""
 
+import posixpath
 from typing import NamedTuple
 
 from memtend.checks._upkeep import FEEDBACK, MAINTENANCE, today_of
@@ -9,8 +10,18 @@ from memtend.memory.echoes import words_of
 from memtend.memory.version import Version
 from memtend.model.fact import Fact
 from memtend.model.wording import excerpt, quoted
+from memtend.notes.claims import is_a_sentence
 from memtend.notes.entries import Entry
-from memtend.notes.file_kinds import format_of, is_archived, is_log, is_working_document
+from memtend.notes.file_kinds import (
+    INDEX_NAMES,
+    format_of,
+    is_archived,
+    is_entry_file,
+    is_log,
+    is_working_document,
+)
+
+_LINES_IN_A_DOCUMENT = 150
 
 
 class Standing(NamedTuple):
@@ -21,18 +32,19 @@ class Standing(NamedTuple):
     @property
     def cited(self) -> str:
         fact = self.fact
-        return f"{quoted(f'{fact.path}:{fact.line}')}{f' of {fact.date}' if fact.date else ''}: {excerpt(self.words)}"
+        place = quoted(f"{fact.path}:{fact.line}") + (f" of {fact.date}" if fact.date else "")
+        return f"{place}: {excerpt(self.words)}"
 
 
 def standing_facts(check: Check) -> list[Standing]:
-    """A day's note or a row of events tells what was so then. An episode tells what to go by."""
     version = check.version
-    paths = [path for path in check.files if _holds_what_stands(version, path)]
-    return [
-        Standing(fact, words_of(fact, check.config.aliases))
+    paths = [path for path in check.files if holds_what_stands(version, path)]
+    facts = (
+        Standing(fact, words_of(version, fact))
         for fact, entry in facts_as_written(version, paths, today_of(check))
-        if fact.status == "live" and "[redacted]" not in fact.text and _is_a_statement(fact, entry)
-    ]
+        if fact.status == "live" and "[redacted]" not in fact.text and _has_a_main_field(fact, entry)
+    )
+    return [each for each in facts if is_a_sentence(each.words)]
 
 
 def is_apart(version: Version, first: Fact, second: Fact) -> bool:
@@ -41,24 +53,22 @@ def is_apart(version: Version, first: Fact, second: Fact) -> bool:
     return len(projects - {None}) > 1
 
 
-def _holds_what_stands(version: Version, path: str) -> bool:
-    config = version.config
-    collections = config.collections_of(path)
+def holds_what_stands(version: Version, path: str) -> bool:
+    """A day's note or a row of events tells what was so then, and a long page is an essay or a manual."""
+    collections, name = version.config.collections_of(path), posixpath.basename(path)
     if any(
         each.name in (FEEDBACK, MAINTENANCE) or each.temporary or each.holds_handoffs for each in collections
     ):
         return False
     if format_of(path) == "jsonl":
         return bool(collections) or '"learning"' in version.text(path).content[:2000]
-    is_passing = (
-        is_log(path, among_topics=True)
-        or is_archived(path)
-        or (not collections and is_working_document(path))
-    )
-    return format_of(path) == "markdown" and not is_passing
+    if format_of(path) != "markdown" or is_archived(path):
+        return False
+    if version.role(path) == "state" or is_entry_file(path) or name in INDEX_NAMES:
+        return True
+    is_a_document = is_working_document(path) or version.scan(path).size.lines > _LINES_IN_A_DOCUMENT
+    return not is_log(path, among_topics=True) and bool(collections or not is_a_document)
 
 
-def _is_a_statement(fact: Fact, entry: Entry) -> bool:
-    if format_of(fact.path) == "jsonl":
-        return bool(entry.fields(["learning", "text"]))
-    return not fact.text.startswith(("[ ]", "[x]", "[X]"))
+def _has_a_main_field(fact: Fact, entry: Entry) -> bool:
+    return format_of(fact.path) != "jsonl" or bool(entry.fields(["learning", "text"]))

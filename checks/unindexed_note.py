@@ -2,7 +2,8 @@
 
 An agent starts from the index, so a note that it does not lead to is never recalled.
 
-A note's index is the nearest `MEMORY.md` or `INDEX.md` at or above it that refers to notes of that folder.
+A note's index is the nearest `MEMORY.md` or `INDEX.md` at or above it that refers to notes of that folder,
+or else one beside it that has no links yet.
 A note counts as indexed if the index names it or its folder, or leads to it through other notes, of
 which no two in a row are left out by `include` or `exclude`. Entry files, READMEs and archives need no index,
 and the `MEMORY.md` of an OpenClaw workspace is not one.
@@ -26,16 +27,20 @@ from functools import cache
 
 from memtend.engine.check import Check
 from memtend.engine.rule import Problem, Rule
+from memtend.memory.budgets import startup_usage
+from memtend.memory.loadings import agents_of, loading_for
 from memtend.memory.references.repoint import relative
 from memtend.memory.references.resolve import Resolver
 from memtend.memory.version import Version
 from memtend.model.finding import Severity, Skipped, Unset
 from memtend.model.wording import listed
+from memtend.notes.dates import find_date
 from memtend.notes.file_kinds import INDEX_NAMES, is_archived, is_plain_note
 from memtend.notes.paths import is_note
 from memtend.repo.snapshot import ancestors, join
 
 _MANY = 10
+_ONE_LINE = {"lines": 1, "tokens": 30, "bytes": 100}
 
 
 def find(check: Check) -> Iterator[Problem | Skipped]:
@@ -43,7 +48,7 @@ def find(check: Check) -> Iterator[Problem | Skipped]:
     if not indexes.paths:
         yield Unset(RULE.id, "there is no `MEMORY.md` or `INDEX.md` index")
         return
-    if empty := [path for path in sorted(indexes.paths) if indexes.reach(path) == {path}]:
+    if empty := [path for path in sorted(indexes.paths) if indexes.is_a_plain_note(path)]:
         yield Skipped(RULE.id, f"{listed(empty, limit=3)}: not taken for an index, as it leads to no note")
     former = list(map(_Indexes, filter(indexes.differ, check.previous)))
     for note in check.files:
@@ -53,9 +58,13 @@ def find(check: Check) -> Iterator[Problem | Skipped]:
         # An index that this change empties is still the folder's index.
         known = (each.of_folder(folder) for each in (indexes, *former))
         index = next(filter(indexes.paths.__contains__, known), None)
-        if index is not None and not {note, folder} & indexes.reach(index):
-            link = relative(note, posixpath.dirname(index)).replace(" ", "%20")
-            remedy = f"Add a line to `{index}`, such as `- [Title]({link}) — summary`."
+        if index is None or (find_date(note) and indexes.reach(index) == {index}):
+            continue
+        if not {note, folder} & indexes.reach(index):
+            place = indexes.place_for_a_link(index)
+            link = relative(note, posixpath.dirname(place)).replace(" ", "%20")
+            full = f"`{index}` is full, but a note that it leads to will do. " * (place != index)
+            remedy = f"{full}Add a line to `{place}`, such as `- [Title]({link}) — summary`."
             is_expected = all(
                 each.is_selective(index, folder) for each in (indexes, *former) if index in each.paths
             )
@@ -63,6 +72,10 @@ def find(check: Check) -> Iterator[Problem | Skipped]:
             yield Problem(
                 note, 0, 0, f"`{index}` does not lead to this note", remedy, severity=severity, cause=index
             )
+
+
+def place_for_a_link(version: Version, index: str) -> str:
+    return _Indexes(version).place_for_a_link(index)
 
 
 class _Indexes:
@@ -83,6 +96,7 @@ class _Indexes:
         self.of_folder = cache(self._of_folder)
         self.reach = cache(self._reach)
         self.is_selective = cache(self._is_selective)
+        self.place_for_a_link = cache(self._place_for_a_link)
         self._targets = cache(self._find_targets)
 
     def differ(self, earlier: Version) -> bool:
@@ -97,7 +111,38 @@ class _Indexes:
                 posixpath.dirname(each) == folder and is_plain_note(each) for each in self._targets(index)
             ):
                 return index
-        return None
+        own = (join(folder, name) for name in INDEX_NAMES)
+        return next((each for each in own if each in self.paths and self._is_new_index(each)), None)
+
+    def is_a_plain_note(self, path: str) -> bool:
+        return self.reach(path) == {path} and not self._is_new_index(path)
+
+    def _is_new_index(self, path: str) -> bool:
+        """It has no links yet. At a project's root, a long `MEMORY.md` without any is the memory itself."""
+        nodes, has_links = self._version.snapshot.nodes, any(map(is_plain_note, self._targets(path)))
+        is_in_a_project = path == "MEMORY.md" and any(each in nodes for each in ("AGENTS.md", "CLAUDE.md"))
+        return not (has_links or (is_in_a_project and self._version.scan(path).size.lines > _MANY))
+
+    def _place_for_a_link(self, index: str) -> str:
+        """Return the index or, if another line would take it over a limit, a note that has room."""
+        config = self._version.config
+        notes = sorted(
+            each for each in self.reach(index) if is_plain_note(each) and self._version.has_file(each)
+        )
+        writable = (each for each in notes if not (config.is_read_only(each) or config.is_append_only(each)))
+        return next((each for each in (index, *writable) if not self._is_full(each)), index)
+
+    def _is_full(self, path: str) -> bool:
+        version = self._version
+        size, limits = version.scan(path).size, version.config.limits_of(path)
+        uses = [(getattr(size, unit), limit, unit) for unit, limit in limits.items()]
+        for agent in agents_of(version):
+            loading, startup = loading_for(version, agent), startup_usage(version, agent)
+            loaded = (each for each in (*loading.files, *loading.elsewhere) if each.path == path)
+            uses += [(use.used, use.allowed, use.unit) for each in loaded for use in each.uses]
+            if any(each.name == path for each in startup.parts):
+                uses += [(getattr(startup.size, unit), limit, unit) for unit, limit in startup.limits.items()]
+        return any(used + _ONE_LINE.get(unit, _ONE_LINE["bytes"]) > allowed for used, allowed, unit in uses)
 
     def _is_selective(self, index: str, folder: str) -> bool:
         within = self._version.snapshot.starting_with(folder and f"{folder}/")

@@ -17,10 +17,7 @@ Good:
     - The staging database listens on port 6432
 """
 
-from collections import defaultdict
 from collections.abc import Iterator
-from datetime import date
-from typing import TYPE_CHECKING
 
 from memtend.engine.check import Check
 from memtend.engine.rule import Problem, Rule

@@ -53,7 +53,7 @@ def _are_about_one_thing(check: Check, claim: Claim, first: Standing, second: St
     # Notes that are made from one form have the same sections, and each its own subject.
     is_a_form = one.path != other.path and len(one.headings) > 1 and one.headings[1:] == other.headings[1:]
     is_a_sibling = one.path == other.path and not is_together and len(one.headings) == len(other.headings) > 2
-    return first.words != first.fact.text or not (is_a_form or is_a_sibling)
+    return bool(one.agent and other.agent and one.date != other.date) or not (is_a_form or is_a_sibling)
 
 
 def _problem(older: Standing, newer: Standing) -> Problem:

@@ -42,7 +42,7 @@ def find(check: Check) -> Iterator[Problem | Skipped]:
 
     # They are for the check-up, and none is so pressing that it should open an Issue.
     known = {(each.path, each.line) for each in found if isinstance(each, Problem)}
-    for each in (*found, *near_copies(check, known)):
+    for each in (*found, *near_copies(check, RULE.id, known)):
         yield each._replace(is_due=True, new=False) if isinstance(each, Problem) else each
 
 

@@ -8,6 +8,7 @@ from memtend.checks._standing import Standing, is_apart, standing_facts
 from memtend.engine.check import Check
 from memtend.engine.rule import Problem
 from memtend.memory.likeness import Terms
+from memtend.model.finding import Skipped
 from memtend.model.wording import counted
 from memtend.notes.claims import claims_in
 from memtend.notes.terms import terms_of
@@ -18,12 +19,18 @@ _FEWEST_TERMS_IF_REWORDED = 4
 _MOST_COPIES = 2
 """What stands in more places than this is part of a form."""
 _MOST_TRIED = 30
+_MOST_TOLD = 20
 _REMEDY = "Keep the better one, and retract the other or put a link in its place."
 
 
-def near_copies(check: Check, known: set[tuple[str, int]]) -> Iterator[Problem]:
+def near_copies(check: Check, rule: str, known: set[tuple[str, int]]) -> Iterator[Problem | Skipped]:
     """`known` has the places of the exact copies, which are reported as such."""
-    facts = [each for each in standing_facts(check) if _is_a_sentence(each)]
+    # A label's value is about what is above it, and a wiki's page is meant to repeat its sources.
+    facts = [
+        each
+        for each in standing_facts(check)
+        if not (re.match(r".{0,24}[:：]", each.words) or "sources/" in each.fact.path)
+    ]
     pairs = list(_alike([terms_of(each.words) for each in facts]))
     copies = Counter(index for pair in pairs for index in pair)
     by_files: dict[tuple[str, str], list[tuple[Standing, Standing]]] = defaultdict(list)
@@ -31,8 +38,14 @@ def near_copies(check: Check, known: set[tuple[str, int]]) -> Iterator[Problem]:
         first, second = facts[earlier], facts[later]
         if (second.fact.path, second.fact.line) not in known and _are_copies(check, first, second):
             by_files[first.fact.path, second.fact.path].append((first, second))
-    for (other, path), ((first, second), *more) in by_files.items():
-        rest = f". So do {counted(len(more), 'more fact')} here, of that file's" * bool(more)
+    if len(by_files) > _MOST_TOLD:
+        yield Skipped(
+            rule, f"of {len(by_files):,} pairs of files with near-copies, only {_MOST_TOLD} are listed"
+        )
+    for (other, path), ((first, second), *more) in sorted(by_files.items(), key=lambda each: -len(each[1]))[
+        :_MOST_TOLD
+    ]:
+        rest = f". The two have {counted(len(more), 'more such pair')}" * bool(more)
         message = f"this says nearly the same as {first.cited}{rest}"
         yield Problem(
             path, second.fact.line, 1, message, _REMEDY, f"near {other}", second.fact.id, cause="near"
@@ -53,11 +66,6 @@ def _alike(texts: list[Terms]) -> Iterator[tuple[int, int]]:
                 yield other, index
         for term in shared:
             holders[term].append(index)
-
-
-def _is_a_sentence(each: Standing) -> bool:
-    """A link, a table's row and a label's value mean what the text around them does."""
-    return not re.search(r"^[^\w*`]|^.{0,24}[:：]| · |[:：]\**$", each.words)
 
 
 def _are_copies(check: Check, first: Standing, second: Standing) -> bool:

@@ -68,7 +68,7 @@ def _identity(entry: LogEntry) -> str:
 
 
 def _was_worked_in(version: Version, entry: LogEntry, before_closing: Version, key: str) -> bool:
-    """The change can come in the commit before the closing, or in any other that has the correction's words."""
+    """The change can come just before the closing, or in any commit that has the correction's words."""
 
     def has_it(each: Version | None) -> bool:
         return each is not None and key in map(_identity, corrections(each))

@@ -52,11 +52,13 @@ def losses(version: Version, earlier: Version, paths: Sequence[str]) -> Iterator
 def compared(
     version: Version, earlier: Version, path: str, elsewhere: Elsewhere, merged: set[str] | None = None
 ) -> Comparison | None:
-    """Return None for a file that moved as it was, or of which `syntax` has more to say."""
+    """Return None for a file that moved as it was, or of which another rule has more to say."""
     home = path
     if path not in version.snapshot.nodes:
         home = next((new for new, old in version.former_paths(earlier).items() if old == path), path)
     is_there = version.snapshot.is_file(home)
+    if version.config.is_append_only(home):
+        return None
     if is_there and (
         version.snapshot.nodes[home] == earlier.snapshot.nodes[path] or version.scan(home).misencoded_line
     ):

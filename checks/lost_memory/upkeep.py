@@ -11,7 +11,10 @@ from memtend.notes.file_kinds import is_log, is_working_document
 from memtend.notes.status import MAIN_FIELDS
 from memtend.notes.terms import CJK
 
-_PASSING = regex(r"(?i)^\[[ x]\]|\[FLOW\]|\bexpires:|^(?:_[^_].*_|\*[^*].*\*|[(（].*[)）])$|[:：]\**$")
+_PASSING = regex(
+    r"(?i)^\[[ x]\]|\[FLOW\]|\bexpires:|^(?:_[^_].*_|\*[^*].*\*|[(（].*[)）])$|[:：]\**$"
+    r"|^\W*no\b.{0,30}\byet\b|\bTBD\b|^아직 .{0,30}없|^まだ.{0,20}(?:ない|ません)|^暂无"
+)
 _OPENS_WITH_A_LINK = regex(r"[^\w\[`]*(?:\[[^\]]*\]\([^):]+\)|\[\[|`[^` ]+\.md`)")
 _FEWEST_TERMS = 2
 _MOST_OF_A_FILE = 0.6

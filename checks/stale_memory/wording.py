@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import date
 
+from memtend.checks._standing import holds_what_stands
 from memtend.checks._upkeep import today_of
 from memtend.checks.stale_memory.line_ages import by_their_age
 from memtend.engine.check import Check
@@ -12,16 +13,17 @@ from memtend.memory.log import Log
 from memtend.model.finding import Skipped
 from memtend.model.regex import regex
 from memtend.model.wording import counted, excerpt, quoted
+from memtend.notes.claims import is_a_sentence
 from memtend.notes.code_spans import CODE_SPAN
 from memtend.notes.dates import find_date
 from memtend.notes.fact_ids import unsigned
-from memtend.notes.file_kinds import is_log, is_working_document
 from memtend.notes.text import line_digest
 
 _WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
 _SOON = {
     2: regex(
-        r"(?i)\b(?:tomorrow|tonight)\b(?!['’]s? (?:you|self))|내일(?!로)|모레|明日(?!香)|明後日|明天|后天|後天(?![的性])"
+        r"(?i)\b(?:tomorrow|tonight)\b(?!['’]s? (?:you|self))"
+        r"|내일(?!로)|모레|明日(?![香种展计])|明後日|明天|后天|後天(?![的性])"
     ),
     14: regex(
         rf"(?i)(?<!the )\b(?:next (?:week(?:end)?|{_WEEKDAY})|this (?:weekend|{_WEEKDAY}))\b"
@@ -31,7 +33,8 @@ _SOON = {
 }
 """By the days after which the time that they name is over."""
 _A_HABIT = regex(
-    r"(?i)\b(?:every|each|always|never|when(?:ever)?|if|daily|weekly|e\.g|example|don['’]t|do not|instead|such as)\b"
+    r"(?i)\b(?:every|each|always|never|when(?:ever)?|if|daily|weekly|e\.g|example"
+    r"|don['’]t|do not|instead|such as|not tomorrow)\b"
     r"|매[일주번달]|항상|경우|예[:)]|毎[日週朝晩月回]|場合|例[:：え]|每[天日周週次晚]|如果|例如|比如"
 )
 _QUOTED = regex(r'"[^"]*"|“[^”]*”|「[^」]*」|『[^』]*』|(?<!\w)\'[^\']*\'(?!\w)')
@@ -39,25 +42,20 @@ _A_DAY = regex(
     r"\d\d?/\d\d?|\d\d-\d\d|\d ?[월月] ?\d|\b(?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)\w*\.? \d"
 )
 _HINT = (
-    r"(?:your |insert |enter |describe |add .* here|fill (?:this |it )?in|to be filled|project name|brief description"
-    r"|placeholder|pick something|what do they care|여기에|ここに|在此|请填写|待填写)"
+    r"(?:your |insert |enter |describe |add .* here|fill (?:this |it )?in|to be filled|project name"
+    r"|brief description|placeholder|pick something|what do they care|여기에|ここに|在此|请填写|待填写)"
 )
 _UNFILLED = regex(
     rf"(?i)(?:^|[:：][*_]* *)[*_]*(?:\[{_HINT}[^\]]*\]|\({_HINT}[^)]*\)|（{_HINT}[^）]*）|<{_HINT}[^>]*>"
     r"|\{\{ ?[\w. -]+ ?\}\}|(?-i:\[[A-Z]+(?:_[A-Z]+)+\]))[*_.]*$|^[*_]*fill this in\b|\blorem ipsum dolor\b"
     r"|^[*_]*(?:(?:last )?updated|date|created)[*_]*[:：][*_ ]*\[?YYYY-MM-DD\]?$"
 )
+_LONGEST_REMINDER = 160
 _DAYS_TO_FILL_IN = 30
 
 
 def overtaken_words(check: Check, log: Log, rule: str) -> Iterator[Problem | Skipped]:
-    """In a daily note, the file's name gives the day."""
-    is_a_document = is_working_document(log.path) and not check.config.is_configured(log.path)
-    if (
-        log.format != "markdown"
-        or is_a_document
-        or (is_log(log.path, among_topics=True) and log.version.role(log.path) != "state")
-    ):
+    if log.format != "markdown" or not holds_what_stands(check.version, log.path):
         return
     soon, unfilled = dict(_relative_days(log)), _template_lines(log)
 
@@ -103,7 +101,10 @@ def _relative_days(log: Log) -> Iterator[tuple[int, tuple[str, int]]]:
         is_dated = any(
             find_date(each) or _A_DAY.search(each) for each in (*fact.headings, unsigned(fact.text, {}))
         )
-        if fact.status != "live" or is_dated or _A_HABIT.search(fact.text) or fact.text.startswith("[x]"):
+        is_a_reminder = len(unsigned(fact.text, {}).encode()) <= _LONGEST_REMINDER and is_a_sentence(
+            fact.text.removeprefix("[ ] ")
+        )
+        if fact.status != "live" or is_dated or _A_HABIT.search(fact.text) or not is_a_reminder:
             continue
         for number in range(fact.line, fact.last_line + 1):
             prose = _QUOTED.sub("", CODE_SPAN.sub("", log.note.live_lines.get(number, "")))

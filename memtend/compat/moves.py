@@ -129,6 +129,7 @@ MODULES = {
 
 NAMES = {
     "care.patrol.keeping": {"Outcome": "reports.issue.IssueOutcome"},
+    "care.setup.choices": {"slug": "edit.topic_files.slug"},
     "care.report.gather": {
         "full_report": "compat.memory.full_report",
         "standing_here": "reports.report.sync_state_here",

@@ -130,11 +130,9 @@ def _fitted_config(survey: Survey) -> str:
         "# What each agent reads at every start. `memtend budget` shows the figures.",
         f"startup: {{tokens: {survey.startup_tokens()}}}",
     ]
-    if collections := survey.collections():
-        lines += [
-            "collections:",
-            *(f"  {as_flow(name)}: {as_flow(each)}" for name, each in collections.items()),
-        ]
+    for key, values in (("budgets", survey.budgets()), ("collections", survey.collections())):
+        lines += [f"{key}:"] * bool(values)
+        lines += [f"  {as_flow(name)}: {as_flow(each)}" for name, each in values.items()]
     return "".join(f"{line}\n" for line in lines)
 
 

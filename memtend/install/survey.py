@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from memtend.config.settings import BUILT_IN_COLLECTIONS
 from memtend.memory.budgets import startup_usage
 from memtend.memory.loadings import agents_of
+from memtend.memory.roles import MEMORY
 from memtend.memory.version import Version
 from memtend.model.regex import regex
 from memtend.notes.entries import Shape
@@ -30,6 +31,10 @@ _BOILERPLATE = regex(r"(?i)(?:readme|licen[cs]e|changelog|contributing)[^/]*|\..
 _FEEDBACK = regex(r"(?i)feedback|corrections?|피드백|フィードバック|指摘|反馈")
 _CUTS: tuple[Shape, ...] = ("row", "section", "item")
 _LEAST_STARTUP_TOKENS = 8000
+_LEAST_ENTRY_TOKENS = 4000
+_LEAST_NOTE_TOKENS = 10000
+_LEAST_LOG_TOKENS = 16000
+_MOST_BUDGETS = 20
 _HEADROOM = 1.25
 
 
@@ -96,7 +101,33 @@ class Survey:
         used = max(
             (startup_usage(self._version, each).size.tokens for each in agents_of(self._version)), default=0
         )
-        return max(_LEAST_STARTUP_TOKENS, math.ceil(used * _HEADROOM / 500) * 500)
+        return _with_headroom(used, _LEAST_STARTUP_TOKENS)
+
+    def budgets(self) -> dict[str, dict[str, int]]:
+        """Each leaves room to grow, so that nothing is over on the first day."""
+        version = self._version
+        tokens = {
+            path: version.scan(path).size.tokens for path in version.files if version.role(path) in MEMORY
+        }
+        parts = (part.name for each in agents_of(version) for part in startup_usage(version, each).parts)
+        read_first = [path for path in dict.fromkeys([*parts, *self.indexes]) if path in tokens][
+            :_MOST_BUDGETS
+        ]
+        notes = [tokens[path] for path in self._memory if is_note(path) and path in tokens]
+        logs = [
+            *self._of_built_in("episodes"),
+            *(each for each in self._only_appended_to() if _series(each) == _glob(each)),
+        ]
+        limits = {
+            **({"*.md": _with_headroom(max(notes) * 2, _LEAST_NOTE_TOKENS)} if notes else {}),
+            **{_glob(path): _with_headroom(tokens[path], _LEAST_ENTRY_TOKENS) for path in read_first},
+            **{
+                _glob(path): _with_headroom(tokens[path], _LEAST_LOG_TOKENS)
+                for path in logs
+                if path in tokens
+            },
+        }
+        return {glob: {"tokens": limit} for glob, limit in limits.items()}
 
     def maintenance_log(self) -> str | None:
         """Return a log of check-ups that memtend can go on with."""
@@ -111,10 +142,15 @@ class Survey:
             found["maintenance"] = {"files": _glob(OWN_MAINTENANCE_LOG), "schema": "maintenance"}
         for path, shape in self._feedback_logs():
             found.setdefault("feedback", {"files": _glob(path), "entry": shape})
-        for path in self._only_appended_to():
-            stem = re.sub(r"\W+", "-", posixpath.splitext(posixpath.basename(path))[0]).strip("-")
-            name = next(each for each in (stem, re.sub(r"\W+", "-", path)) if each not in found)
-            found[name] = {"files": _glob(path), "append_only": True}
+        for glob in dict.fromkeys(map(_series, self._only_appended_to())):
+            *folders, stem = (
+                re.sub(r"\W+", "-", each).strip("-") for each in posixpath.splitext(glob)[0].split("/")
+            )
+            names = (stem, "".join(folders[-1:]), re.sub(r"\W+", "-", glob).strip("-"))
+            found[next(each for each in names if each and each not in found)] = {
+                "files": glob,
+                "append_only": True,
+            }
         return found
 
     def _memory_folders(self) -> list[str]:
@@ -159,7 +195,8 @@ class Survey:
             if format_of(path) == "jsonl" and not (config.collections_of(path) or is_archived(path))
         ]
         edits = self._version.timeline.lines_taken_out(rows)
-        return [path for path in rows if len(edits.get(path, ())) > 1 and not any(edits[path])]
+        edited = {_series(path) for path in rows if any(edits.get(path, ()))}
+        return [path for path in rows if len(edits.get(path, ())) > 1 and _series(path) not in edited]
 
     @staticmethod
     def _is_index(path: str) -> bool:
@@ -179,6 +216,19 @@ def as_flow(value: object) -> str:
 
 def _glob(path: str) -> str:
     return "/" + re.sub(r"[*?\[\]{}\\]", "?", path)
+
+
+def _series(path: str) -> str:
+    """Return one glob for all the files that differ from this one only in a date."""
+    return re.sub(
+        r"(?<!\d)20\d\d(?:[-_./]?[WQ]?\d\d?){1,2}(?:[-_T]\d+)*",
+        lambda day: "/".join("*" * len(day[0].split("/"))),
+        _glob(path),
+    )
+
+
+def _with_headroom(tokens: int, least: int) -> int:
+    return max(least, math.ceil(tokens * _HEADROOM / 500) * 500)
 
 
 def _count_in(folder: str, paths: list[str]) -> int:

@@ -6,11 +6,11 @@ from unicodedata import normalize
 
 from memtend.memory.all_facts import facts_as_written, memory_files
 from memtend.memory.likeness import Terms
+from memtend.memory.log import log_of
 from memtend.memory.version import Version
 from memtend.model.fact import Fact
 from memtend.notes.fact_ids import fact_id, unsigned
-from memtend.notes.fields import Aliases
-from memtend.notes.file_kinds import format_of
+from memtend.notes.status import MAIN_FIELDS
 from memtend.notes.terms import terms_of
 
 _MOST_OF_IT = 0.6
@@ -18,18 +18,20 @@ _NEARLY_ALL = 0.8
 _FEWEST_TERMS = 3
 
 
-def words_of(fact: Fact, aliases: Aliases) -> str:
-    """Of a record, that is its longest value. The others say where and when it applies."""
-    text = unsigned(fact.text, aliases)
-    return max(text.split(" · "), key=len) if format_of(fact.path) == "jsonl" else text
-
-
-def says(fact: Fact, text: str, aliases: Aliases) -> bool:
-    wanted = fact_id(text, aliases)
-    parts = fact.text.split(" · ") if format_of(fact.path) == "jsonl" else []
-    return fact.id == wanted or any(
-        fact_id(each, aliases) == wanted for each in [*parts[-1:], words_of(fact, aliases)]
+def words_of(version: Version, fact: Fact) -> str:
+    """Return what a fact says, without its signature or a record's context."""
+    log = log_of(version, fact.path)
+    record = log.parsed(log.text.span(fact.line, fact.last_line)) if log.format == "jsonl" else None
+    said = (record.get(name) for name in MAIN_FIELDS) if isinstance(record, dict) else ()
+    return unsigned(
+        next((each for each in said if isinstance(each, str) and each in fact.text), fact.text),
+        version.config.aliases,
     )
+
+
+def says(version: Version, fact: Fact, text: str) -> bool:
+    aliases = version.config.aliases
+    return fact_id(text, aliases) in (fact.id, fact_id(words_of(version, fact), aliases))
 
 
 def echoes_of(version: Version, text: str, today: date) -> list[Fact]:
@@ -39,7 +41,7 @@ def echoes_of(version: Version, text: str, today: date) -> list[Fact]:
     facts = facts_as_written(version, list(_likely_files(version, terms)), today)
     standing = (each for each, _ in facts if each.status in ("live", "candidate"))
     scored = [
-        (2 if says(each, text, aliases) else _likeness(terms, terms_of(unsigned(each.text, aliases))), each)
+        (2 if says(version, each, text) else _likeness(terms, terms_of(unsigned(each.text, aliases))), each)
         for each in standing
     ]
     return [fact for score, fact in sorted(scored, key=lambda each: -each[0]) if score]

@@ -159,21 +159,19 @@ def _line_numbers(note: Markdown) -> Iterator[Flaw]:
 
 
 def _second_front_matter(note: Markdown) -> Iterator[Flaw]:
-    text, matter = note.text, note.front_matter
-    start = text.offset(matter.last + 1) if matter.data else len(text.content)
-    later = list(_FIELDS_BETWEEN_RULES.finditer(text.content, start)) if "---" in text.content[start:] else []
-    later = [each for each in later if not _is_fenced(note, text.place(each.start())[0])]
-    for match in later[:1]:
-        shared = set(re.findall(r"(?m)^([\w-]+):", match[1])) & set(matter.data or ())
-        # A log can give each of its entries such a block.
-        if not text.content[start : match.start()].strip() or (len(shared) > 1 and len(later) == 1):
-            remedy = "Move its fields into the first, and delete it."
-            yield _flaw(
-                text,
-                text.place(match.start())[0],
-                "a second front matter, which no reader takes for one",
-                remedy,
-            )
+    text = note.text
+    found = _FIELDS_BETWEEN_RULES.finditer(text.content) if text.content.count("---") > 3 else ()
+    blocks = [each for each in found if not _is_fenced(note, text.place(each.start())[0])]
+    # A log can give each of its entries such a block.
+    if len(blocks) < 2 or text.content[: blocks[0].start()].strip():
+        return
+    first, second = (set(re.findall(r"(?m)^([\w-]+):", each[1])) for each in blocks[:2])
+    follows_at_once = not text.content[blocks[0].end() : blocks[1].start()].strip()
+    if follows_at_once or (len(first & second) > 1 and len(blocks) == 2 and note.front_matter.data):
+        message = "a second front matter, which no reader takes for one"
+        yield _flaw(
+            text, text.place(blocks[1].start())[0], message, "Move its fields into the first, and delete it."
+        )
 
 
 def _chat_reply(note: Markdown) -> Iterator[Flaw]:

@@ -44,9 +44,9 @@ _PLAN = regex(
     re.IGNORECASE,
 )
 _NO_MEMORY = regex(
-    r"(?i)(?:^|/)(?:readme|changelog|contributing|licen[cs]e|heartbeat|bootstrap)[^/]*$"
+    r"(?i)(?:^|/)(?:readme|changelog|contributing|code_of_conduct|licen[cs]e|heartbeat|bootstrap)[^/]*$"
     r"|(?<![a-z])(?:tasks?|status|dashboard|latest|outputs?|reports?|backups?|te?mp|cache|queue|inbox|samples?"
-    r"|schedules?|briefs?)(?![a-z])"
+    r"|schedules?|briefs?|wip|hand-?offs?|previews?|skill|_assets|transcripts?)(?![a-z])"
 )
 _DOCUMENTATION = regex(r"(?i)(?:^|/)(?:docs?|guides?|site|pages|src|tests?)/")
 _AMONG_MEMORIES = regex(r"(?i)(?:^|/)(?:memor(?:y|ies)(?:[-_]bank)?/|(?:memory|user)\.md$)")

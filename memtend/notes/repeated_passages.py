@@ -148,11 +148,16 @@ def _in_a_repeated_section(passages: list[_Passage]) -> dict[_Passage, _Passage]
                 shared = {each: known[each.text] for each in part if each.text in known}
                 is_most = len(shared) >= min(len(part), len(known)) * _SHARE_OF_A_SECTION
                 is_all = len(shared) >= min(len(part), len(known))
-                terms = len(terms_of(" ".join(each.text for each in shared)))
+                terms = len(terms_of(" ".join(each.text for each in shared if _says_something(each))))
                 if is_most and (is_all or len(shared) > 2) and terms >= _TERMS_IN_A_SECTION:
                     copies |= shared
             earlier[body[0].titles].append({each.text: each for each in part})
     return copies
+
+
+def _says_something(passage: _Passage) -> bool:
+    """A tool's output can be the same twice, and so can the words that lead up to it."""
+    return passage.kind != "code" and not passage.text.rstrip("*").endswith((":", "："))
 
 
 def _halves(body: list[_Passage]) -> list[list[_Passage]]:

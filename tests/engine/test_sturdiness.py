@@ -125,7 +125,12 @@ def test_a_30_mb_log_and_a_1_mb_note_are_ordinary(repo):
     report = capped_check(
         repo.write({"episodes.jsonl": log + episode(kind="tip"), "a.md": BROKEN["a.md"] + note})
     )
-    assert report.brief == [*FOUND, "episodes.jsonl:100001 error schema"]
+    assert report.brief == [
+        *FOUND,
+        "a.md:6 warning duplicate",
+        "episodes.jsonl:2 warning duplicate",
+        "episodes.jsonl:100001 error schema",
+    ]
 
 
 def test_input_past_a_limit_is_refused_and_says_which(repo):

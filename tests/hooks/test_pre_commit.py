@@ -85,3 +85,15 @@ def test_each_single_hook_runs_its_own_rules(use_pre_commit):
     }
     sections = refusal(use_pre_commit(*rules).try_commit(faults)).split("- hook id: ")[1:]
     assert {each.split()[0]: set(re.findall(r": error ([\w-]+):", each)) for each in sections} == rules
+
+
+def test_a_placeholder_in_place_of_facts_blocks_and_the_other_rot_is_shown(guarded):
+    assert "error lost-memory" in refusal(
+        guarded.try_commit({"domains/plans.md": "[... rest unchanged ...]\n"})
+    )
+    rot = "- The fair is on 2026-06-13 (Fri)\n" + "- The pump needs \ufffd priming\n" * 2
+    result = guarded.try_commit({"domains/plans.md": body("plans"), "a.md": rot})
+    assert (result.code, set(re.findall(r"warning ([\w-]+):", result.text))) == (
+        0,
+        {"odd-date", "duplicate", "damaged-text"},
+    )

@@ -202,3 +202,17 @@ def test_odd_topics_stay_text(repo):
     init(repo, "--topics", "a|b `c` [d](e.md) @f.md,../../up,Index,CON")
     assert repo.check("--strict").findings == []
     assert {"domains/up.md", "domains/index-topic.md"} < repo.contents().keys()
+
+
+def test_in_a_lived_in_repo_dated_logs_are_one_collection_and_budgets_leave_room(repo):
+    logs = [f"events/2026-05-0{day}.jsonl" for day in (1, 2, 3)]
+    for rows in (1, 2):
+        repo.commit({"CLAUDE.md": "Rules\n", "notes/a.md": "A\n", **dict.fromkeys(logs, '{"n": 1}\n' * rows)})
+    init(repo)
+    assert config_of(repo)["collections"] == {"events": {"files": "/events/*.jsonl", "append_only": True}}
+    assert repo.check("--strict").findings == []
+    repo.commit()
+    swollen = repo.gate(dict.fromkeys(["CLAUDE.md", "notes/a.md"], "word " * 20_000))
+    assert {"CLAUDE.md", "notes/a.md"} <= {
+        each.path for each in swollen.findings if each.rule == "size-budget"
+    }

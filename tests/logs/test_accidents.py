@@ -9,6 +9,7 @@ from itertools import count
 from multiprocessing import get_context
 
 import pytest
+from support.kit import init
 from support.logs import JSONL, SECTIONS, TABLE
 from support.repo import PROJECT, Repo, passes
 from support.samples import episode, posix_only
@@ -124,3 +125,38 @@ def test_a_write_that_is_cut_short_changes_nothing(repo, log):
         assert (result.code, "Nothing is lost" in result.err) == (3, True), result.text
         assert repo.contents() == before
     assert "moved 60 entries" in passes(repo.memtend(*ROTATE))
+
+
+def remember_each(repo, texts):
+    for text in texts:
+        passes(repo.memtend("remember", text, "--agent", "codex", "--topic", "Shed"))
+
+
+def test_writers_that_remember_at_once_make_one_topic_and_lose_nothing(repo):
+    init(repo)
+    texts = [
+        [f"Fact {writer}{number} holds" for number in range(4)] + ["Fact 99 holds"] for writer in range(4)
+    ]
+    with ProcessPoolExecutor(len(texts), get_context("spawn")) as pool:
+        list(pool.map(remember_each, [repo] * len(texts), texts))
+    assert facts(repo) == Counter({text for each in texts for text in each})
+    assert (repo.read("context_index.md").count("| Shed |"), repo.check("--strict").findings) == (1, [])
+
+
+@posix_only
+def test_remember_can_be_killed_at_any_write_and_run_again(repo):
+    init(repo)
+    repo.append("domains/건강.md", "\n- Fact 1 holds\n").commit()
+    command = ("remember", "Fact 2 holds", "--agent", "codex", "--topic", "Shed", "--pin")
+    command += ("--supersedes", "domains/건강.md:13")
+    undisturbed = copy_of(repo, "undisturbed")
+    passes(undisturbed.memtend(*command))
+    for step in count(1, 2):
+        killed = copy_of(repo, f"killed{step}")
+        was_killed = killed.memtend(*command, **fault("kill", step)).code != 0
+        assert facts(killed)["Fact 1 holds"] == 1
+        passes(killed.memtend(*command))
+        assert killed.contents() == undisturbed.contents()
+        if not was_killed:
+            break
+    assert step > 9

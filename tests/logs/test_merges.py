@@ -121,7 +121,7 @@ def test_two_like_entries_that_no_merge_made_are_not_stale(repo):
     raw, applied = (JSONL.line(SHARED, status=status) for status in ("raw", "applied"))
     repo.commit({**JSONL.config(), **UNION, "log.jsonl": raw})
     repo.commit({"log.jsonl": raw + applied + raw})
-    assert repo.check().brief == []
+    assert repo.check("--select", "append-only").brief == []
 
 
 @pytest.mark.parametrize("attributes", [UNION, {}], ids=["union", "plain"])

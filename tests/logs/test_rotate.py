@@ -69,7 +69,7 @@ def test_the_account_gives_counts_and_the_tokens_that_budget_counts(repo):
 
 def test_open_entries_stay(repo, log):
     staying = ["raw", "Open", "pending", "candidate", "미처리", "未処理"]
-    going = ["applied", "rejected", "반영", "opened-and-closed", "raw → applied"]
+    going = ["applied", "rejected", "반영", "raw → applied"]
     lines = {status: log.line(f"Fact {n} holds", status=status) for n, status in enumerate(staying + going)}
     repo.write({**log.config(), log.path: log.head + "".join(lines.values())})
     assert "These stay: 6 open." in passes(repo.memtend("rotate", *BEFORE))

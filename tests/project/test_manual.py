@@ -20,6 +20,11 @@ EXAMPLE_PLACES = {
     "credential": ("note.md", {}),
     "personal-data": ("note.md", {}),
     "invisible-text": ("note.md", {}),
+    "lost-memory": ("note.md", {}),
+    "damaged-text": ("note.md", {}),
+    "duplicate": ("note.md", {}),
+    "odd-date": ("note.md", {}),
+    "conflicting-facts": ("note.md", {}),
     "syntax": ("log.jsonl", {}),
     "schema": ("episodes.jsonl", {}),
     "required-fields": (

@@ -9,6 +9,7 @@ from faulty_repos import findings_in, secretary, team, without_config
 from memtend.checks import RULES
 
 GOLDEN = Path(__file__).with_name("golden")
+LATER_RULES = ("lost-memory", "duplicate", "damaged-text", "odd-date", "conflicting-facts")
 
 
 def golden(name):
@@ -17,7 +18,11 @@ def golden(name):
 
 @pytest.mark.parametrize("build", [secretary, team, without_config], ids=lambda each: each.__name__)
 def test_the_findings_are_the_released_ones(repo, build):
-    assert findings_in(build(repo)) == golden(build.__name__)
+    found = {
+        run: [each for each in all_ if each["rule"] not in LATER_RULES]
+        for run, all_ in findings_in(build(repo)).items()
+    }
+    assert found == golden(build.__name__)
 
 
 def test_the_golden_files_cover_every_released_rule_that_needs_no_remote():

@@ -78,7 +78,7 @@ def test_it_blocks_though_the_base_has_it_until_the_remedy_is_followed(repo):
 
 def test_a_transcript_is_known_after_a_long_first_row(repo):
     rows = [{"type": "queue-operation", "content": "A long prompt. " * 400}]
-    rows += [{"parentUuid": None, "sessionId": "one", "message": "Hello. " * 50}] * 20
+    rows += [{"parentUuid": None, "sessionId": "one", "message": f"Hello {n}. " * 50} for n in range(20)]
     repo.write({"chat.jsonl": "".join(f"{json.dumps(each)}\n" for each in rows)})
     assert repo.check().brief == ["chat.jsonl:1 error private-file"]
 

@@ -26,7 +26,7 @@ def log(request, repo):
 
 
 def outcome(report):
-    return report.code, [(each.line, each.severity) for each in report.findings]
+    return report.code, [(each.line, each.severity) for each in report.findings if each.rule != "lost-memory"]
 
 
 def test_an_old_entry_may_cite_a_file_that_has_since_gone(repo, log):

@@ -77,7 +77,10 @@ def test_require_spares_entry_files_indexes_and_readmes(repo):
         "context_index.md",
     ]
     repo.write(dict.fromkeys([*spared, "README.md", "a/README.ko.md", "note.md"], "Text.\n"))
-    assert repo.check("--require", "agent").brief == ["note.md:1 error required-fields"]
+    assert repo.check("--require", "agent").brief == [
+        "note.md:1 error required-fields",
+        "note.md:1 warning unindexed-note",
+    ]
 
 
 def test_a_date_in_the_files_name_counts(repo):

@@ -62,8 +62,12 @@ def test_dropping_a_line_of_the_index_is_new_though_the_note_is_untouched(repo):
 def test_wiping_the_index_is_noticed(repo):
     repo.commit({"MEMORY.md": "[a](a.md)\n", "a.md": "A\n"})
     assert repo.gate({"MEMORY.md": "# Index\n"}).new == ["a.md:1 warning unindexed-note"]
-    repo.commit()
-    assert "leads to no note" in repo.check().why_skipped("unindexed-note")
+
+
+def test_a_projects_long_memory_without_links_is_no_index(repo):
+    text = "".join(f"- Fact {number} holds\n" for number in range(12))
+    report = repo.write({"MEMORY.md": text, "CLAUDE.md": "Rules\n", "design.md": "A\n"}).check()
+    assert (report.findings, "leads to no note" in report.why_skipped("unindexed-note")) == ([], True)
 
 
 def test_the_way_may_pass_through_one_note_that_is_not_checked(repo):
@@ -82,3 +86,19 @@ def test_an_index_that_picks_a_few_notes_is_no_catalogue(repo):
     assert {each.severity for each in repo.gate({"INDEX.md": "- [it](0.md)\n"}).findings} == {"warning"}
     repo.commit()
     assert repo.gate({"new.md": "Text\n"}).new == ["new.md:1 note unindexed-note"]
+
+
+@pytest.mark.parametrize("text", ["", "# Memory index\n\nOne line for each note.\n"])
+def test_an_index_with_no_links_yet_answers_for_the_notes_beside_it(repo, text):
+    assert unindexed(repo, {"m/MEMORY.md": text, "m/vpn.md": "First.\n", "docs/a.md": "A\n"}) == ["m/vpn.md"]
+
+
+@pytest.mark.parametrize("config", ["budgets: {/MEMORY.md: {lines: 200}}\n", "agents: [claude]\n"])
+def test_the_remedy_works_when_the_index_is_full(repo, config):
+    lines = "".join(f"- Line {number}\n" for number in range(199))
+    repo.commit(
+        {".memtend.yaml": config, "MEMORY.md": f"[Deploys](deploys.md)\n{lines}", "deploys.md": "Daily.\n"}
+    )
+    (remedy,) = (each.remedy for each in repo.gate({"vpn.md": "First.\n"}).findings if each.new)
+    _, _, _, place, _, line, _ = remedy.split("`")
+    assert repo.append(place, f"{line}\n").gate().new == []

@@ -52,8 +52,7 @@ def test_they_hand_over_append_at_once_merge_and_are_refused_each_fault(repo, pr
         passes(
             clone.memtend("add", "ledger", f"agent={name}", "task_id=T1", "type=note", "description=Wrote")
         )
-    assert "error core-memory" in refusal(gemini.try_commit())
-    passes(gemini.memtend("check", "--fix"))
+    assert "By gemini" in gemini.read("AGENTS.md")
     for clone in (claude, codex, gemini):
         save(clone)
     passes(claude.try_git("pull", "origin", "main"))

@@ -19,6 +19,7 @@ def add_to_index(draft: Draft, findings: Iterable[Finding], note: str, topic: st
     )
     if index is None or draft.version.config.is_read_only(index):
         return False
+    index = unindexed_note.place_for_a_link(draft.version, index)
     log = draft.open(index).log
     link = (
         relative(note, posixpath.dirname(index)).replace(" ", "%20").replace("(", "%28").replace(")", "%29")

@@ -46,13 +46,13 @@ def remember(
             old = fact_at(version, place, now)
             new = new._replace(supersedes=old, pin=new.pin or old.pinned)
         draft, path, twin = _drafted(version, new, file and checker.workspace.relative(file), now)
-        draft.sync_core_memory(files_for_pins(draft) if new.pin else ())
+        draft.sync_core_memory(files_for_pins(draft) if new.pin else (), also_from=[path])
         findings = at_the_gate(checker, draft.version) if draft.plan else []
         if add_to_index(draft, findings, path, new.topic):
             findings = at_the_gate(checker, draft.version)
         findings = judged(checker, draft, findings)
         written = _live_in(draft.version, path, new.text, now)[-1]
-        echoes = _echoes(draft.version, written, old, now.date())
+        echoes = _echoes(draft, written, old, now.date())
         if not dry_run:
             draft.write()
     account = ["It was there already."] * bool(twin)
@@ -170,7 +170,7 @@ def _twin(version: Version, new: NewFact, path: str, today: date, *, only_there:
         projects = {config.placeholders_in(each).get("project") for each in (path, other)} - {None}
         return not (only_there or is_passing or len(projects) > 1) and version.role(other) == "memory"
 
-    same = (each for each in echoes_of(version, new.text, today) if says(each, new.text, config.aliases))
+    same = (each for each in echoes_of(version, new.text, today) if says(version, each, new.text))
     twins = [each for each in same if each != new.supersedes and (each.path == path or counts(each.path))]
     return min(twins, key=lambda each: each.path != path, default=None)
 
@@ -215,17 +215,13 @@ def _live_in(version: Version, path: str, text: str, now: datetime) -> list[Fact
         each
         for each, _ in facts_as_written(version, list(filter(version.snapshot.is_file, family)), now.date())
     )
-    return [
-        each
-        for each in facts
-        if each.status in ("live", "candidate") and says(each, text, version.config.aliases)
-    ]
+    return [each for each in facts if each.status in ("live", "candidate") and says(version, each, text)]
 
 
-def _echoes(version: Version, written: Fact, old: Fact | None, today: date) -> list[Fact]:
+def _echoes(draft: Draft, written: Fact, old: Fact | None, today: date) -> list[Fact]:
     """An echo of a superseded fact has some of the words that its successor dropped."""
-    aliases = version.config.aliases
-    words = words_of(old or written, aliases)
-    dropped = terms_of(words) - terms_of(words_of(written, aliases))
-    found = (each for each in echoes_of(version, words, today) if each != written)
+    said = words_of(draft.version, written)
+    words = words_of(draft.before, old) if old else said
+    dropped = terms_of(words) - terms_of(said)
+    found = (each for each in echoes_of(draft.version, words, today) if each != written)
     return [each for each in found if not dropped or dropped & terms_of(each.text)]

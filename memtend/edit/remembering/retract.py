@@ -26,9 +26,9 @@ def retract(
     reason, agent = one_line(reason, "`--reason`"), agent and agent_named(agent)
     with writing_lock(checker.workspace):
         version = checker.worktree()
-        draft, now, aliases = Draft(version), version.config.now(today), version.config.aliases
+        draft, now = Draft(version), version.config.now(today)
         fact = fact_at(version, place, now)
-        words = words_of(fact, aliases)
+        words = words_of(version, fact)
         if fact.status not in RETIRED:
             retire(draft, fact, "retracted", reason, agent, now)
         draft.sync_core_memory()

@@ -1,0 +1,110 @@
+import pytest
+from support.garden import FACTS, JAPANESE, KOREAN, items, note
+from support.samples import episode
+
+
+def misread(text, encoding):
+    return text.encode().decode(encoding, "replace").replace("\ufffd", "?")
+
+
+def tags(*names):
+    return "".join(f"</{name}>\n" for name in names)
+
+
+DAMAGED = {
+    "replacement characters": "- 토마토는 아침\ufffd\ufffd다 물을 준다\n",
+    "Latin-1": items([misread("Le café est fermé l’été", "cp1252")]),
+    "Korean as Western": items([misread(KOREAN[0], "latin-1")]),
+    "Japanese as Shift JIS": items([misread(JAPANESE[0], "cp932")]),
+    "Chinese as GBK": items([misread("黄瓜需要搭架子，周末以前完成。", "gbk")]),
+    "question marks": "- ???? ??? ??? ????\n",
+    "NULs": note(FACTS).encode() + "- Stake the beans\r\n".encode("utf-16-le"),
+    "written-out line breaks": r"# Today\n\n## Done\n- Watered the beans\n- Ordered mulch" + "\n",
+    "a second front matter": "---\nname: a\n---\n---\nname: b\n---\nText\n",
+    "closing tags": note(FACTS) + tags("content", "invoke"),
+    "line numbers": "".join(f"{n:6}→- {each}\n" for n, each in enumerate(FACTS, 1)),
+    "a reply": f"Sure! Here is the updated memory file:\n\n{note(FACTS)}",
+    "a fence": f"```markdown\n{note(FACTS)}```\n",
+    "a citation": "- Leeks tolerate frost :contentReference[oaicite:0]{index=0}\n",
+}
+SOUND = {
+    "quoted": "- Look for `\ufffd` and `\\n\\n- `\n\n"
+    f"```\n     1|a\n     2|b\n     3|c\n{tags('invoke')}```\n",
+    "a Windows path": r"- The notes are in C:\new\notes" + "\n",
+    "an owner's own tag": f"<content>\n{FACTS[0]}\n{tags('content')}",
+    "Portuguese": "- A MAÇÃ É DE SÃO PAULO, à 5°\n",
+    "rare Han": "- 魑魅魍魎が跳梁跋扈する。饕餮纹是青铜器的纹饰\n",
+    "a rule between sections": "---\nname: a\n---\nText\n\n---\n\nnote: more\n\n---\n",
+    "asking": "- Really?? Why???\n",
+}
+
+
+@pytest.mark.parametrize("text", DAMAGED.values(), ids=DAMAGED)
+def test_damage_is_a_warning_when_it_is_new_and_no_news_later(repo, text):
+    repo.commit()
+    assert ("damaged-text", "warning") in {each[:2] for each in repo.gate({"memory/a.md": text}).findings}
+    repo.commit()
+    assert repo.gate({"memory/b.md": "Text\n"}).new == []
+
+
+@pytest.mark.parametrize("text", SOUND.values(), ids=SOUND)
+def test_look_alikes_of_damage_pass(repo, text):
+    assert repo.write({"memory/a.md": text}).check().findings == []
+
+
+def test_a_damaged_row_is_found(repo):
+    assert (
+        repo.write({"episodes.jsonl": episode(misread(KOREAN[0], "latin-1"))}).check().only.rule
+        == "damaged-text"
+    )
+
+
+def dated(repo, files):
+    repo.commit({"memory/2026-06-09.md": note(FACTS), "old.md": "- Sown (agent: codex, date: 2025-06-10)\n"})
+    return [
+        each.rule
+        for each in repo.stage(files).check("--staged", "--base", "HEAD", "--today", "2026-06-10").findings
+    ]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"memory/2025-06-10.md": "- Ordered mulch\n"},
+        {"memory/2026-10-06.md": "- Ordered mulch\n"},
+        {"episodes.jsonl": episode(date="2027-01-05")},
+        {"episodes.jsonl": episode(date="2024-06-10")},
+        {"a.md": "- Ordered mulch (agent: codex, date: 2025-06-09)\n"},
+        {"a.md": "---\ncreated: 2026-12-01\n---\nOrdered mulch\n"},
+        {"journal.md": "## 2025-06-10\n\nOrdered mulch\n"},
+        {"a.md": "- The fair is on 2026-06-13 (Fri)\n"},
+        {"a.md": "- Friday, June 13, 2026 is the fair\n"},
+        {"a.md": "- 장날은 2026년 6월 13일 (금)\n"},
+        {"a.md": "- 市は2026年6月13日（金）\n"},
+    ],
+)
+def test_odd_dates(repo, files):
+    assert dated(repo, files) == ["odd-date"]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"memory/2026-06-11.md": "- It is tomorrow here already\n"},
+        {"schedules/2026-07-01.md": "- The fair\n"},
+        {"a.md": "- The fair is on 2027-06-12 (Sat) (agent: codex, date: 2026-06-10, expires: 2027-06-12)\n"},
+        {"a.md": "- We moved in on 2025-06-10\n"},
+        {"episodes.jsonl": episode(date="2026-03-01")},
+        {"old.md": None, "new.md": "# New\n\n- Sown (agent: codex, date: 2025-06-10)\n"},
+    ],
+)
+def test_dates_that_may_well_be_right(repo, files):
+    assert dated(repo, files) == []
+
+
+def test_a_commit_is_judged_by_its_own_day(repo):
+    base = repo.commit(on="2025-06-01")
+    repo.commit(
+        {"episodes.jsonl": episode(date="2025-06-10") + episode("Later", date="2025-09-01")}, on="2025-06-10"
+    )
+    assert repo.check("--rev", "HEAD", "--base", base).brief == ["episodes.jsonl:2 warning odd-date"]

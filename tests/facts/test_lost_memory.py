@@ -1,0 +1,203 @@
+import pytest
+from support.agents import call
+from support.garden import FACTS, JAPANESE, KOREAN, items, note
+from support.kit import init
+from support.repo import passes, refusal
+from support.samples import as_windows_saves, episode
+
+NOTE = "memory/garden.md"
+SIGNED = " (agent: codex, date: 2026-05-02)"
+
+
+def lost(report):
+    return [each for each in report.findings if each.rule == "lost-memory"]
+
+
+def severities(report):
+    return [each.severity for each in lost(report)]
+
+
+@pytest.mark.parametrize("facts", [FACTS, KOREAN, JAPANESE], ids=["en", "ko", "ja"])
+@pytest.mark.parametrize("saved", [str, as_windows_saves], ids=["plain", "windows"])
+def test_a_deleted_fact_is_quoted_and_fix_puts_it_back_where_it_stood(repo, facts, saved):
+    repo.commit({NOTE: saved(note(facts))})
+    (finding,) = lost(repo.gate({NOTE: saved(note([facts[0], *facts[2:]]))}))
+    assert (finding.severity, facts[1] in finding.message) == ("warning", True)
+    assert repo.check("--fix").findings == []
+    assert repo.read(NOTE) == saved(note(facts))
+
+
+@pytest.mark.parametrize(
+    ("path", "before"),
+    [
+        ("memory/2026-05-02.md", note(FACTS)),
+        ("MEMORY.md", "\n\n".join(FACTS) + "\n"),
+        ("memories/MEMORY.md", "\n§\n".join(FACTS) + "\n"),
+        (NOTE, "| What |\n|---|\n" + "".join(f"| {each} |\n" for each in FACTS)),
+        (NOTE, f"## Beds\n\n{items(FACTS[:4])}\n## Shed\n\n{items(FACTS[4:])}"),
+    ],
+    ids=["daily", "paragraphs", "hermes", "table", "sections"],
+)
+def test_after_a_write_in_place_of_an_append_fix_keeps_both(repo, path, before):
+    repo.commit({path: before})
+    assert severities(repo.gate({path: "- Bought green twine today\n"})) == ["warning"]
+    assert lost(repo.check("--fix")) == []
+    assert [each for each in (*FACTS, "Bought green twine") if repo.read(path).count(each) != 1] == []
+
+
+@pytest.mark.parametrize("content", [None, "", "unchanged"])
+def test_a_note_that_is_deleted_or_emptied_comes_back(repo, content):
+    repo.commit({NOTE: note(FACTS), "README.md": "Memory\n"})
+    assert severities(repo.gate({NOTE: content})) == ["warning"]
+    repo.check("--fix")
+    assert repo.read(NOTE).startswith(note(FACTS))
+
+
+def test_a_file_of_rows_that_is_overwritten_is_told(repo):
+    repo.commit({"lessons.jsonl": "".join(map(episode, FACTS))})
+    assert severities(repo.gate({"lessons.jsonl": episode("Buy twine")})) == ["warning"]
+
+
+@pytest.mark.parametrize(
+    "placeholder",
+    [
+        "[... remaining sections unchanged ...]",
+        "<!-- rest of the file remains the same -->",
+        "... (existing content) ...",
+        "*(previous entries omitted for brevity)*",
+        "(이하 기존 내용 동일)",
+        "（以下、変更なし）",
+        "（其余内容保持不变）",
+    ],
+)
+def test_a_placeholder_blocks_and_fix_replaces_it_with_the_facts(repo, placeholder):
+    repo.commit({NOTE: note(FACTS)})
+    assert severities(repo.gate({NOTE: f"{note(FACTS[:2])}{placeholder}\n"})) == ["error"]
+    repo.check("--fix")
+    assert repo.read(NOTE) == note(FACTS)
+
+
+PRUNINGS = {
+    "a placeholder's words with nothing lost": {NOTE: note(FACTS) + "\n(rest of the file unchanged)\n"},
+    "moved": {NOTE: note(FACTS[:2]), "memory/more.md": items(FACTS[2:])},
+    "archived": {NOTE: None, "archive/garden.md": note(FACTS)},
+    "reordered and rewrapped": {NOTE: note([each.replace(" ", "\n  ", 1) for each in FACTS[::-1]])},
+    "made a table": {NOTE: "| What |\n|---|\n" + "".join(f"| {each} |\n" for each in FACTS)},
+    "reworded": {NOTE: note(["After noon, give the tomatoes some shade", *FACTS[1:]])},
+    "given a new value": {NOTE: note(["Tomatoes want shade after three", *FACTS[1:]])},
+    "condensed": {NOTE: note(["Shade tomatoes, prime the pump, lift planks for slugs", *FACTS[3:]])},
+    "struck": {NOTE: note([f"~~{FACTS[0]}~~ (wrong)", *FACTS[1:]])},
+    "translated": {NOTE: note([*KOREAN, *FACTS[4:]])},
+}
+
+
+@pytest.mark.parametrize("change", PRUNINGS.values(), ids=PRUNINGS)
+def test_upkeep_is_quiet(repo, change):
+    repo.commit({NOTE: note(FACTS)})
+    assert lost(repo.gate(change)) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "going"),
+    [
+        ("memory-bank/activeContext.md", FACTS[0]),
+        ("README.md", FACTS[0]),
+        ("docs/install.md", FACTS[0]),
+        ("plans/spring.md", FACTS[0]),
+        (NOTE, "[x] Order more green twine"),
+        (NOTE, "[FLOW] Waiting for the seed delivery"),
+        (NOTE, "~~Beans dislike the wind~~ (wrong)"),
+        (NOTE, FACTS[1]),
+    ],
+)
+def test_what_is_there_to_go_may_go(repo, path, going):
+    repo.commit({path: note([*FACTS[1:], going])})
+    assert lost(repo.gate({path: note(FACTS[1:])})) == []
+
+
+def test_a_fact_that_another_note_had_already_is_not_lost(repo):
+    repo.commit({NOTE: note(FACTS), "memory/pump.md": items(FACTS[1:2])})
+    assert lost(repo.gate({NOTE: note([FACTS[0], *FACTS[2:]])})) == []
+
+
+def test_a_page_that_every_commit_rewrites_is_one_of_current_state(repo):
+    for start in range(0, 8, 2):
+        repo.commit({"memory/digest.md": note(FACTS[start : start + 2])})
+    assert lost(repo.gate({"memory/digest.md": note(KOREAN[:1])})) == []
+
+
+@pytest.mark.parametrize("path", ["domains/건강.md", "master_profile.md"])
+def test_a_signed_fact_of_the_kit_blocks_until_it_is_forgotten(armed, path):
+    init(armed)
+    passes(armed.append(path, "\n" + items(FACTS[:3], SIGNED)).try_commit())
+    passes(armed.push())
+    text = refusal(armed.replace(path, f"- {FACTS[1]}{SIGNED}\n", "").try_commit())
+    assert f"memtend forget {path} --lost --reason TEXT" in text.replace("'", "")
+    passes(armed.memtend("forget", path, "--lost", "--reason", "Private"))
+    passes(armed.try_commit())
+    passes(armed.push())
+    assert FACTS[1] not in armed.read(".memtend/forgotten.jsonl")
+
+
+def test_forgetting_a_line_of_a_note_passes_the_gate(repo):
+    repo.commit({NOTE: note(FACTS)})
+    passes(repo.memtend("forget", f"{NOTE}:4", "--reason", "Private"))
+    assert repo.gate().findings == []
+    assert repo.memtend("forget", NOTE, "--lost", "--reason", "Again").code == 2
+
+
+def diverged(repo):
+    repo.commit({NOTE: note(FACTS[:3])})
+    repo.git("switch", "--quiet", "--create", "other")
+    repo.commit({NOTE: note([*FACTS[:3], FACTS[3]])})
+    repo.git("switch", "--quiet", "main")
+    repo.commit({NOTE: note([*FACTS[:3], FACTS[4]])})
+    return repo
+
+
+@pytest.mark.parametrize(("side", "dropped"), [("--ours", FACTS[3]), ("--theirs", FACTS[4])])
+def test_a_merge_that_takes_one_side_is_refused_and_fix_lets_it_through(armed, side, dropped):
+    assert diverged(armed).try_git("merge", "other").code == 1
+    armed.git("checkout", side, NOTE)
+    assert dropped in refusal(armed.try_commit())
+    passes(armed.memtend("check", "--fix"))
+    passes(armed.try_commit())
+    assert sorted(armed.read(NOTE).splitlines()) == sorted(note(FACTS[:5]).splitlines())
+
+
+def test_a_merge_that_slipped_past_the_hook_is_refused_at_the_push_and_its_remedy_works(armed):
+    passes(diverged(armed).push())
+    armed.git("merge", "--no-verify", "--strategy=ours", "--message", "Merge", "other")
+    remedy = refusal(armed.push()).partition("Run `memtend ")[2].partition("`")[0]
+    armed.memtend(*remedy.split())
+    passes(armed.try_commit())
+    passes(armed.push())
+    assert FACTS[3] in armed.read(NOTE)
+
+
+def test_a_merge_may_bring_a_deletion_and_may_not_undo_a_retraction(armed):
+    armed.commit({NOTE: note(FACTS[:3]), "memory/shed.md": note(FACTS[5:])})
+    armed.git("switch", "--quiet", "--create", "other")
+    passes(armed.memtend("retract", f"{NOTE}:5", "--reason", "They left"))
+    armed.commit({"memory/shed.md": note(FACTS[6:])})
+    armed.git("switch", "--quiet", "main")
+    armed.commit({NOTE: note(FACTS[:4])})
+    armed.try_git("merge", "other")
+    armed.git("checkout", "--ours", NOTE)
+    text = refusal(armed.try_commit())
+    assert ("brings back a fact that one side retracted" in text, "shed" in text) == (True, False)
+    passes(armed.memtend("check", "--fix"))
+    passes(armed.try_commit())
+    assert f"~~{FACTS[2]}~~" in armed.read(NOTE)
+
+
+def test_an_agent_is_told_at_once_and_only_once(repo):
+    repo.commit({NOTE: note(FACTS)})
+    told = call(repo.write({NOTE: "- Bought green twine\n"}), "claude", "after-write")
+    assert [each in told for each in (FACTS[0], "memtend check --fix", "refused")] == [True, True, False]
+    assert call(repo, "claude", "after-write") == ""
+    assert call(repo, "claude", "after-write", session="another") == told
+
+
+def test_a_plain_folder_says_that_it_has_nothing_to_compare_with(folder):
+    assert "no earlier version" in folder.write({NOTE: note(FACTS)}).check().why_skipped("lost-memory")

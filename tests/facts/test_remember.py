@@ -1,0 +1,284 @@
+import re
+from datetime import date
+
+import pytest
+from support.fakes import TOKEN, Fakes
+from support.garden import FACTS, note
+from support.kit import init
+from support.repo import passes, refusal
+from support.samples import as_windows_saves, episode
+
+from memtend.api import Memory, RefusedError
+
+TODAY = date(2026, 6, 1)
+VPN = "The export needs the VPN"
+SIGNED = "(agent: claude, date: 2026-06-01)"
+
+
+def remember(repo, text=VPN, *options):
+    return repo.memtend("remember", text, "--agent", "claude", "--today", str(TODAY), *options)
+
+
+def placed(repo, text=VPN, *options):
+    result = remember(repo, text, *options)
+    passes(result)
+    return result.out.splitlines()[0]
+
+
+def memory(repo):
+    return Memory(repo.root, today=TODAY)
+
+
+def live(repo, words):
+    return [each for each in memory(repo).facts() if each.status == "live" and words in each.text]
+
+
+def pinned(repo, path="AGENTS.md"):
+    block = re.search("(?s)core-memory: start.*?\n(.*)<!-- core-memory: end", repo.read(path))
+    return [line[2:].rpartition(" (")[0] for line in block[1].splitlines()]
+
+
+def kit(repo, layout="secretary"):
+    init(repo, "--layout", layout)
+    repo.commit()
+    return repo
+
+
+@pytest.mark.parametrize(
+    ("layout", "topic", "path"),
+    [
+        ("secretary", "work plans", "domains/work-plans.md"),
+        ("secretary", "profile", "master_profile.md"),
+        ("secretary", "요리 | C#", "domains/요리-c-sharp.md"),
+        ("secretary", None, "domains/general.md"),
+        ("shared", "건강", "notes/건강.md"),
+        ("shared", "Cooking", "notes/cooking.md"),
+        ("team", "旅行", "memories/旅行/claude/notes.md"),
+        ("team", "Shop", "memories/shop/claude/notes.md"),
+    ],
+)
+def test_a_fact_goes_to_its_topic_once_and_the_strict_gate_passes(repo, layout, topic, path):
+    options = ("--topic", topic) if topic else ()
+    result = remember(kit(repo, layout), VPN, *options)
+    (fact,) = live(repo, VPN)
+    assert (result.out, fact.path, fact.agent, fact.date) == (f"{path}:{fact.line}\n", path, "claude", TODAY)
+    assert repo.stage().check("--strict").findings == []
+    before = repo.contents()
+    again = remember(repo, "the export needs the **VPN**.", *options)
+    assert (again.out, "already" in again.err, repo.contents()) == (result.out, True, before)
+    assert placed(repo, FACTS[0], *options) == f"{path}:{fact.line + 1}"
+
+
+@pytest.mark.parametrize(
+    ("files", "path", "ending"),
+    [
+        ({}, "memory/general.md", f"# general\n\n- {VPN} {SIGNED}\n"),
+        ({"SOUL.md": "Kind\n", "MEMORY.md": "# Memory\n\n- Old"}, "MEMORY.md", f"- Old\n- {VPN} {SIGNED}\n"),
+        (
+            {"SOUL.md": "Kind\n", "memories/MEMORY.md": "Old"},
+            "memories/MEMORY.md",
+            f"Old\n§\n{VPN} {SIGNED}\n",
+        ),
+        (
+            {"m/MEMORY.md": "- [A](a.md)\n", "m/a.md": "A\n"},
+            "m/MEMORY.md",
+            "(a.md)\n- [general](general.md)\n",
+        ),
+        (
+            {"MEMORY.md": as_windows_saves("## Pets\n\nA cat\n")},
+            "MEMORY.md",
+            f"## Facts\r\n\r\n- {VPN} {SIGNED}\r\n",
+        ),
+    ],
+    ids=["empty", "openclaw", "hermes", "claude", "sections"],
+)
+def test_with_no_config_it_follows_the_layout_that_is_there(folder, files, path, ending):
+    placed(folder.write(files))
+    assert folder.read(path).endswith(ending)
+    assert folder.check("--strict").findings == []
+
+
+def test_a_kind_writes_an_episode_and_a_heading_picks_the_section(repo):
+    assert (
+        placed(kit(repo), VPN, "--kind", "gotcha", "--topic", "work", "--expires", "2026-06-30")
+        == "episodes.jsonl:1"
+    )
+    placed(repo, "Answer briefly", "--topic", "profile", "--heading", "how to answer")
+    assert live(repo, "briefly")[0].headings == ("Profile", "How to answer")
+    later = Memory(repo.root, today=date(2026, 7, 1)).facts("episodes.jsonl")
+    assert [(each.kind, each.status) for each in later] == [("gotcha", "expired")]
+    assert "schema" in refusal(remember(repo, FACTS[0], "--kind", "tip"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# Not a heading",
+        "~~Not struck~~",
+        "[ ] Not a task",
+        "Two\n\n## lines",
+        "Opens <!-- a comment",
+        "```",
+        "1. Not a list",
+        "Status: deprecated is a label in the tracker",
+        "Mail @keys.md about `<b>` and a|b \\",
+    ],
+)
+def test_the_text_stays_one_live_fact_whatever_is_in_it(repo, text):
+    text += " fences" * (text == "```")
+    repo.commit({"CLAUDE.md": note(FACTS[:1]), "keys.md": "Keys\n"})
+    placed(repo, text, "--file", "CLAUDE.md")
+    placed(repo, FACTS[1], "--file", "CLAUDE.md")
+    facts = memory(repo).facts("CLAUDE.md")
+    assert [(each.status, each.agent) for each in facts[1:]] == [("live", "claude")] * 2
+    assert facts[1].text.replace("\\", "") == f"{' '.join(text.split())} {SIGNED}".replace("\\", "")
+    assert "keys.md" not in repo.memtend("budget").out
+    assert "already" in remember(repo, text, "--file", "CLAUDE.md").err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code", "cause"),
+    [
+        ((f"The key is {TOKEN}",), 1, "token"),
+        ((f"주민등록번호: {Fakes().resident_number()}",), 1, "resident"),
+        ((VPN, "--topic", TOKEN), 1, "token"),
+        (("See [the runbook](runbook.md)",), 1, "broken-reference"),
+        (("word " * 4000, "--topic", "profile"), 1, "size-budget"),
+        ((VPN, "--file", "CHARTER.md"), 1, "read-only"),
+        ((VPN, "--file", "logs/feedback.md"), 2, "memtend add feedback"),
+        ((VPN, "--file", "../outside.md"), 2, "outside"),
+        ((VPN, "--file", ".git/a.md"), 2, "not a Markdown"),
+        ((VPN, "--agent", "YOU"), 2, "not an agent's name"),
+        ((VPN, "--expires", "2026-05-31"), 2, "past"),
+        ((VPN, "--supersedes", "master_profile.md:5"), 2, "no fact"),
+        ((" ",), 2, "empty"),
+    ],
+)
+def test_what_is_refused_writes_nothing(repo, arguments, code, cause):
+    before = kit(repo).contents()
+    result = remember(repo, *arguments)
+    assert (result.code, cause in result.text, TOKEN in result.text) == (code, True, False), result.text
+    assert repo.contents() == before
+
+
+def test_a_fault_elsewhere_does_not_refuse_and_a_dry_run_writes_nothing(repo):
+    before = kit(repo).write({"other.md": "[a](gone.md)\n"}).contents()
+    assert f"+- {VPN}" in passes(remember(repo, VPN, "--dry-run"))
+    assert repo.contents() == before
+    placed(repo)
+
+
+SHAPES = {
+    "item": ("a.md", f"- {VPN}\n  - nested\n- Other\n", 1),
+    "wrapped": ("a.md", "1. The export needs\n   the VPN\n", 2),
+    "paragraph": ("a.md", f"# Work\n\n{VPN}.\n\nOther\n", 3),
+    "partly struck": ("a.md", "- The export needs the ~~proxy~~ VPN\n", 1),
+    "row": ("a.md", f"| date | what |\n|---|---|\n| 2026-05-02 | {VPN} |\n", 3),
+    "hermes": ("memories/MEMORY.md", f"Other\n§\n{VPN}\n", 3),
+    "windows": ("a.md", as_windows_saves(f"- {VPN}"), 1),
+    "record": ("episodes.jsonl", episode(VPN), 1),
+    "archived record": ("archive/episodes-2026-Q2.jsonl", episode(VPN), 1),
+    "daily note": ("memory/2026-05-02.md", f"- {VPN}\n", 1),
+}
+
+
+@pytest.mark.parametrize(("path", "text", "line"), SHAPES.values(), ids=SHAPES)
+@pytest.mark.parametrize("how", ["retracted", "superseded"])
+def test_a_fact_is_retired_in_any_shape_and_a_second_run_changes_nothing(repo, path, text, line, how):
+    repo.commit({path: text})
+    (old,) = live(repo, "export needs")
+    command = ("retract", f"{path}:{line}", "--reason", "It is | gone")
+    if how == "superseded":
+        command = (
+            "remember",
+            "The export goes by the tunnel",
+            "--agent",
+            "claude",
+            "--supersedes",
+            f"{path}:{line}",
+        )
+    passes(repo.memtend(*command))
+    assert [each.status for each in memory(repo).facts() if each.id == old.id] == [how]
+    assert (live(repo, "export needs"), len(live(repo, "tunnel"))) == ([], how == "superseded")
+    assert repo.gate().findings == []
+    before = repo.contents()
+    passes(repo.memtend(*command))
+    assert repo.contents() == before
+
+
+def test_an_entry_of_an_append_only_log_can_be_retracted(repo, log):
+    repo.commit({**log.config(), log.path: log.of(VPN)})
+    outcome = memory(repo).retract(f"{log.path}:{live(repo, VPN)[0].line}", reason="Gone", agent="claude")
+    assert (live(repo, VPN), repo.gate().findings, len(outcome.plan)) == ([], [], 1)
+
+
+@pytest.mark.parametrize("options", [{"topic": "work"}, {"kind": "decision"}])
+def test_a_value_can_come_back_on_the_same_day(repo, options):
+    place = None
+    for day in ("Monday", "Friday", "Monday", "Friday"):
+        place = (
+            memory(repo).remember(f"Deploys run on {day}", agent="claude", supersedes=place, **options).place
+        )
+        assert [f"{each.path}:{each.line}" for each in live(repo, "Deploys run")] == [place]
+
+
+def test_the_echoes_are_the_other_live_facts_that_say_the_same(repo):
+    others = ["Connect to the VPN before the export", "~~The export needs a VPN~~ (old)", FACTS[0]]
+    repo.commit({"a.md": f"- {VPN}\n", "b.md": note(others), "episodes.jsonl": episode(VPN)})
+    echoes = memory(repo).retract("a.md:1", reason="Gone", dry_run=True).echoes
+    assert [(each.path, each.line) for each in echoes] == [("episodes.jsonl", 1), ("b.md", 3)]
+    assert "b.md:3" in remember(repo, "The export needs no tunnel", "--supersedes", "a.md:1").out
+
+
+def test_a_row_that_was_retracted_is_no_longer_due(repo):
+    repo.commit({"episodes.jsonl": episode(VPN, expires="2026-05-10")})
+    assert "stale-memory" in {each.rule for each in repo.due("2026-06-01", "--full")}
+    memory(repo).retract("episodes.jsonl:1", reason="Over")
+    assert "stale-memory" not in {each.rule for each in repo.due("2026-06-01", "--full")}
+
+
+@pytest.mark.parametrize("layout", ["secretary", "shared", "team"])
+def test_every_command_keeps_the_core_memories_in_step(repo, layout):
+    def step(*command):
+        passes(repo.memtend(*command))
+        assert repo.gate().findings == []
+        repo.commit()
+
+    step_in = ("--agent", "claude", "--pin")
+    kit(repo, layout)
+    step("remember", "Allergic to walnuts", "--topic", "건강", *step_in)
+    step("remember", "Answer in Korean", "--kind", "preference", *step_in)
+    for fact in FACTS[:4]:
+        step("add", "episodes", "agent=codex", "kind=preference", "context=garden", f"learning={fact}")
+    step("rotate", "episodes", "--before", "2100-01-01")
+    newest = [f"garden: {each}" for each in FACTS[3:0:-1]] * (layout != "secretary")
+    assert sorted(pinned(repo)) == sorted(["Allergic to walnuts", "general: Answer in Korean", *newest])
+
+    def at(words):
+        return "{0.path}:{0.line}".format(
+            Memory(repo.root).facts()[[words in each.text for each in Memory(repo.root).facts()].index(True)]
+        )
+
+    step("remember", "Allergic to hazelnuts", "--agent", "claude", "--supersedes", at("walnuts"))
+    step("retract", at("in Korean"), "--reason", "No longer")
+    step("forget", at(FACTS[3]), "--reason", "Private")
+    assert pinned(repo) == ["Allergic to hazelnuts", *(f"garden: {each}" for each in FACTS[2::-1] if newest)]
+
+
+def test_with_no_config_a_pin_goes_to_the_entry_files_that_need_it(repo):
+    repo.commit(
+        {"AGENTS.md": "Rules\n", "CLAUDE.md": "@AGENTS.md\n", "GEMINI.md": "Own\n", "a.md": f"- {VPN}\n"}
+    )
+    assert placed(repo, VPN, "--pin") == "a.md:1"
+    assert (pinned(repo), pinned(repo, "GEMINI.md"), repo.read("CLAUDE.md")) == ([VPN], [VPN], "@AGENTS.md\n")
+    repo.commit()
+    assert "copy of a core memory" in repo.memtend("retract", "AGENTS.md:2", "--reason", "No").err
+    assert {each.rule for each in repo.gate({"b.md": "- By hand (pinned: true)\n"}).findings} == {
+        "core-memory"
+    }
+
+
+def test_the_api_raises_what_the_gate_found(repo):
+    with pytest.raises(RefusedError) as caught:
+        memory(repo).remember("See [it](gone.md)", agent="claude")
+    assert [each.rule for each in caught.value.findings] == ["broken-reference"]
