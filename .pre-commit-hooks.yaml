@@ -57,6 +57,17 @@
   stages: [pre-commit, pre-merge-commit, manual]
   minimum_pre_commit_version: 3.2.0
 
+- id: memtend-facts
+  name: memtend facts
+  description: Facts that are lost, doubled, garbled or misdated.
+  entry: memtend hook pre-commit --select lost-memory,duplicate,damaged-text,odd-date
+  language: python
+  always_run: true
+  pass_filenames: false
+  verbose: true
+  stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: 3.2.0
+
 - id: memtend-secrets
   name: memtend secrets
   description: Credentials, private files, personal ids and invisible text.

@@ -97,7 +97,7 @@ def test_changes_to_a_log(repo, log):
         (was, log.of(FRIDAYS), LOST),
         (was, "", LOST),
         (was, None, LOST),
-        (log.of(FRIDAYS, FRIDAYS), log.of(FRIDAYS), LOST),
+        (log.of(FRIDAYS, FRIDAYS), log.of(FRIDAYS), ALLOWED),
         (log.of(FRIDAYS, f"{FRIDAYS} after lunch"), log.of(f"{FRIDAYS} after lunch"), LOST),
     ]
     assert_verdicts(repo, log.entry, log.path[3:], cases)
