@@ -39,7 +39,7 @@ def dates_named(log: Log, names: tuple[str, ...]) -> Iterator[Expiry]:
     if not may_hold(log.text.content, names):
         return
     in_prose = re.compile(rf"(?<![A-Za-z])(?:{any_name})[*_]*\s?[:：][*_\s]*(.{{1,30}})", re.IGNORECASE)
-    for passage in (each.entry for each in log.entries):
+    for passage in log.statements if log.format == "jsonl" else (each.entry for each in log.entries):
         stated = [(passage.line_of(key), str(value)) for key, value in passage.fields(names)]
         for line in range(passage.line, passage.last_line + 1) if log.format == "markdown" else ():
             live = CODE_SPAN.sub("", log.outline.note.live_lines.get(line, ""))

@@ -6,7 +6,7 @@ from bisect import bisect
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date
 from functools import cache
-from itertools import product, zip_longest
+from itertools import compress, zip_longest
 from typing import Any, NamedTuple
 
 from memtend.memory.log import Log
@@ -49,16 +49,19 @@ class _Scope:
 
     def __init__(self, level: int, title: str, labels: Iterable[_Labels]) -> None:
         self.level, self.title = level, title
-        self.labels: dict[str, list[_Labels]] = {name: [] for name in _INHERITED}
+        self.labels: dict[str, list[_Labels]] = {}
         self.add(labels)
 
     def add(self, labels: Iterable[_Labels]) -> None:
-        for each, name in product(labels, _INHERITED):
-            self.labels[name] += [each] * bool(getattr(each, name))
+        for each in labels:
+            for name in compress(_INHERITED, each[1:]):
+                self.labels.setdefault(name, []).append(each)
 
     def says(self, name: str, line: int, run: int) -> Any:
         """A label that signs the fact's own run of lines counts first, then the nearest above, then below."""
         labels = self.labels[name]
+        if len(labels) == 1 and name != "status":
+            return getattr(labels[0], name)
         index = bisect(labels, line, key=lambda each: each.line)
         above, below = labels[max(index - 1, 0) : index], labels[index : index + 1]
         signing = [each for each in below if each.signs_from == run]
@@ -95,10 +98,10 @@ def _read(log: Log) -> list[tuple[Fact, Entry]]:
     )
     root = _Scope(0, "", [by_path])
     if log.format.startswith("json"):
-        return [
-            (_fact(log, _Statement(each, _record_text(each.data, config.aliases), [root])), each)
-            for each in log.statements
-        ]
+        records = (
+            _Statement(each, _record_text(each.data, config.aliases), [root]) for each in log.statements
+        )
+        return [(_fact(log, each), each.entry) for each in records]
     return [(_fact(log, each), each.entry) for each in list(_in_note(log, root))]
 
 
@@ -155,7 +158,7 @@ def _in_note(log: Log, root: _Scope) -> Iterator[_Statement]:
 def _if_signed(heading: _Statement) -> Iterator[_Statement]:
     title, own = heading.text, heading.scopes[-1]
     says_more = re.search(r"[^\W\d]{2}", title.replace(find_date(title) or "\0", ""))
-    if says_more and own.level > 1 and (own.labels["agent"] or own.labels["day"]):
+    if says_more and own.level > 1 and ("agent" in own.labels or "day" in own.labels):
         yield heading
 
 
@@ -187,19 +190,50 @@ def _label_lines(log: Log, entry: Entry) -> tuple[list[_Labels], bool]:
 
 
 def _labels_of(log: Log, entry: Entry, text: str = "") -> _Labels:
-    config = log.version.config
-    aliases, stamped = config.aliases, stamp_of(without_strike_marks(text)) if text else (None, None)
+    agent, day = stamp_of(without_strike_marks(text)) if text else (None, None)
+    stated = _stated_in(log, entry)
+    return _Labels(entry.line, stated.agent or agent, stated.day or day, *stated[3:6])
+
+
+def _stated_in(log: Log, entry: Entry) -> _Labels:
+    """Entry after entry has the same signature, so each is read once."""
+    data, opening = entry.data, entry.text.lstrip()[:3]
+    if (
+        "~~" in entry.text
+        or "<" in entry.text
+        or not isinstance(data, dict)
+        or opening.startswith("|")
+        or "metadata" in data
+    ):
+        return _read_labels(log, entry)
+    apart, known = bookkeeping_names(log.version.config.aliases), log.version.shared(_labels_read)
+    key = (
+        log.path,
+        opening.startswith(("{", "---")),
+        *((name, repr(value)) for name, value in data.items() if field_name(name) in apart),
+    )
+    if key not in known:
+        known[key] = _read_labels(log, entry)
+    return known[key]
+
+
+def _labels_read(_: Version) -> dict[object, _Labels]:
+    return {}
+
+
+def _read_labels(log: Log, entry: Entry) -> _Labels:
+    config, aliases = log.version.config, log.version.config.aliases
     status = status_of(entry, aliases)
     if not entry.data:
-        return _Labels(entry.line, *stamped, None if status == "live" else status)
+        return _Labels(entry.line, status=None if status == "live" else status)
     # Outside the collections, `Source: URL` is a citation like any other.
     if status == "live" and config.is_configured(log.path) and unreviewed(entry, aliases):
         status = "candidate"
     kinds = (text_of(entry, name, aliases).casefold() for name in ("kind", "type"))
     return _Labels(
         entry.line,
-        agent_in(entry, aliases) or stamped[0],
-        date_in(entry, aliases) or stamped[1],
+        agent_in(entry, aliases),
+        date_in(entry, aliases),
         None if status == "live" else status,
         next(filter(_KIND.fullmatch, kinds), None),
         tuple(categories_of(entry, aliases)) or None,
@@ -210,11 +244,11 @@ def _fact(log: Log, statement: _Statement) -> Fact:
     """Its own labels count first, and then each scope's from the inside out."""
     (entry, text, scopes, run), aliases = statement, log.version.config.aliases
     own = _labels_of(log, entry, text)
-    agent, day, status, kind, categories = (
-        getattr(own, name)
-        or next(filter(None, (each.says(name, entry.line, run) for each in scopes[::-1])), None)
-        for name in _INHERITED
-    )
+    said: dict[str, Any] = dict(zip(_INHERITED, own[1:], strict=False))
+    for scope in reversed(scopes):
+        for name in scope.labels:
+            said[name] = said[name] or scope.says(name, entry.line, run)
+    agent, day, status, kind, categories = said.values()
     struck = struck_words(entry, aliases)
     words = (
         struck if struck and not entry.text.lstrip().startswith(("{", "|")) else _without_reason(text, struck)
@@ -229,7 +263,7 @@ def _fact(log: Log, statement: _Statement) -> Fact:
 
 def _without_reason(text: str, struck: str) -> str:
     """In a row, the reason follows the struck words within their value."""
-    parts = text.split(" · ")
+    parts = text.split(" · ") if struck else [text]
     return " · ".join(struck if struck and struck in each else each for each in parts)
 
 

@@ -23,6 +23,7 @@ from memtend.notes.log_records import record_spans
 from memtend.notes.markdown import Markdown
 from memtend.notes.markdown_entries import MarkdownEntries
 from memtend.notes.outline import Outline
+from memtend.notes.records import flat_rows
 from memtend.notes.status import day_of
 from memtend.notes.strict_json import JsonError, load_json
 from memtend.notes.text import Text, digest, nfc
@@ -95,6 +96,11 @@ class Log:
         """The finest parts of the file. Those that say something are its facts."""
         if self.version.scan(self.path).misencoded_line:
             return []
+        if self.format == "jsonl" and not self._credentials and (rows := flat_rows(self.text)):
+            return [
+                Entry(n, n, line, row)
+                for n, (line, row) in enumerate(zip(self.text.lines, rows, strict=False), 1)
+            ]
         if self.format.startswith("json"):
             return [each.entry for each in self.entries if each.entry.data is not None]
         return MarkdownEntries(self.note, self.version.config.aliases, None).statements()

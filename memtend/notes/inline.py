@@ -71,7 +71,7 @@ def without_struck(source: str) -> str:
 
 
 def without_strike_marks(source: str) -> str:
-    return STRIKE_MARK.sub("", source)
+    return STRIKE_MARK.sub("", source) if "~~" in source or "<" in source else source
 
 
 def blanked(text: str, spans: list[Span]) -> str:

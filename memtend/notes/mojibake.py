@@ -9,6 +9,9 @@ _HAN = regex("[\u4e00-\u9fff]")
 _ONE_LETTER = r"(?:[\xe3-\xed\xef][\x80-\xbf]{2})"
 # Such a program loses the bytes that its encoding lacks, so the letters come in broken runs.
 _LETTERS_IN_UTF8 = regex(rf"{_ONE_LETTER}{{4}}|{_ONE_LETTER}{{2}}(?:[\x80-\xff? ]{{0,6}}{_ONE_LETTER}){{3}}")
+# Looking for two letters by the roles of their bytes, leading or trailing, is a quick first sieve.
+_ROLES_OF_BYTES = b" " * 0x80 + b"t" * 0x40 + b" " * 0x23 + b"L" * 0x0D + b" " * 0x10
+_TWO_LETTERS = b"LttLtt"
 _EAST_ASIAN = {"gbk": "GBK", "cp932": "Shift JIS", "cp949": "CP949"}
 
 
@@ -20,10 +23,13 @@ def garbled_lines(text: str) -> Iterator[tuple[int, str]]:
         yield from ((number, "a Western encoding") for number in _read_as_western(text))
     # ftfy knows only the encodings that have one byte for each letter.
     for encoding, name in _EAST_ASIAN.items() if _HAN.search(text) else ():
-        as_it_was = text.encode(encoding, "replace").decode("latin-1")
-        for number, line in enumerate(as_it_was.split("\n"), 1) if _LETTERS_IN_UTF8.search(as_it_was) else ():
-            if _LETTERS_IN_UTF8.search(line):
-                yield number, name
+        as_it_was = text.encode(encoding, "replace")
+        if _TWO_LETTERS in as_it_was.translate(_ROLES_OF_BYTES):
+            for number, line in enumerate(as_it_was.split(b"\n"), 1):
+                if _TWO_LETTERS in line.translate(_ROLES_OF_BYTES) and _LETTERS_IN_UTF8.search(
+                    line.decode("latin-1")
+                ):
+                    yield number, name
 
 
 def _read_as_western(text: str) -> Iterator[int]:

@@ -84,7 +84,8 @@ def date_in(entry: Entry, aliases: Aliases) -> date | None:
 
 def stamp_of(text: str) -> tuple[str | None, date | None]:
     """Read a date that opens a text, or that closes it in brackets, and an agent's name beside that one."""
-    match = _LEADING_DATE.match(text) or _TRAILING_DATE.search(text[-80:])
+    may_close = text.rstrip("*_.。 ").endswith((")", "）", "]"))
+    match = _LEADING_DATE.match(text) or (_TRAILING_DATE.search(text[-80:]) if may_close else None)
     day = read_date(match["date"]) if match else None
     if not (match and isinstance(day, date)) or _LOOKS_AHEAD.search(text.replace(match["date"], "\0")):
         return None, None

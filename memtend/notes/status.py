@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from datetime import date
+from functools import cache
 from typing import cast
 from unicodedata import normalize
 
@@ -100,7 +101,7 @@ def status_of(entry: Entry, aliases: Aliases) -> Status:
 def struck_words(entry: Entry, aliases: Aliases) -> str:
     """Return what a struck entry said, without the reason after it. Return nothing for any other."""
     text, data = entry.text.lstrip(), entry.data if isinstance(entry.data, dict) else {}
-    if not STRIKE_MARK.search(text):
+    if ("~~" not in text and "<" not in text) or not STRIKE_MARK.search(text):
         return ""
     if text.startswith(("|", "{")):
         values = [cell for _, cell in cells(text)] if text[0] == "|" else data.values()
@@ -128,9 +129,14 @@ def _struck_at_the_start(text: str) -> str:
     return words if len(words) >= len(rest.strip()) or _OPENS_A_REASON.match(rest) else ""
 
 
-def bookkeeping_names(aliases: Aliases) -> set[str]:
+def bookkeeping_names(aliases: Aliases) -> frozenset[str]:
+    return _bookkeeping_names(tuple((name, tuple(more)) for name, more in aliases.items()) if aliases else ())
+
+
+@cache
+def _bookkeeping_names(aliases: tuple[tuple[str, tuple[str, ...]], ...]) -> frozenset[str]:
     names = (*ALIASES, "kind", "type", "expires", "supersedes", "pinned")
-    return {each for name in names for each in spellings(name, aliases)}
+    return frozenset(each for name in names for each in spellings(name, dict(aliases)))
 
 
 def is_pinned(entry: Entry, aliases: Aliases) -> bool:
