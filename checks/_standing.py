@@ -30,6 +30,11 @@ class Standing(NamedTuple):
     """What it says, without its signature."""
 
     @property
+    def is_signed(self) -> bool:
+        """It was written as a memory by itself, and not as a line of some page."""
+        return format_of(self.fact.path) == "jsonl" or "agent: " in self.fact.text
+
+    @property
     def cited(self) -> str:
         fact = self.fact
         place = quoted(f"{fact.path}:{fact.line}") + (f" of {fact.date}" if fact.date else "")

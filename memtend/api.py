@@ -19,7 +19,7 @@ from memtend.engine.request import Request, lies_in
 from memtend.engine.rule import Rule
 from memtend.memory.roles import FileRole
 from memtend.model.errors import MemtendError, RefusedError, UsageError
-from memtend.model.fact import Fact
+from memtend.model.fact import Fact, Recalled, Recollection
 from memtend.model.finding import Finding, Result
 from memtend.model.plan import Outcome
 from memtend.model.progress import Progress, unshown
@@ -33,7 +33,17 @@ if TYPE_CHECKING:
     from memtend.reports.patrol import Round
     from memtend.reports.replay import Replay
 
-__all__ = ["Fact", "Finding", "Memory", "MemtendError", "Outcome", "RefusedError", "Result", "UsageError"]
+__all__ = [
+    "Fact",
+    "Finding",
+    "Memory",
+    "MemtendError",
+    "Outcome",
+    "Recalled",
+    "RefusedError",
+    "Result",
+    "UsageError",
+]
 
 Names = str | Iterable[str]
 """One name or path, or several."""
@@ -102,6 +112,36 @@ class Memory:
             version, places = Request(_listed(paths), staged, rev).opened(checker)
             wanted = [path for path in memory_files(version) if lies_in(path, places)]
             return [fact for fact, _ in facts_of(version, wanted, version.config.now(self.today).date())]
+
+    def recall(
+        self,
+        query: str,
+        *,
+        limit: int = 10,
+        agent: str | None = None,
+        kind: str | None = None,
+        since: date | None = None,
+        until: date | None = None,
+        within: Names = (),
+        all: bool = False,
+        half_life: float | None = None,
+        semantic: bool = False,
+    ) -> Recollection:
+        """Search the facts, archives included, and return the best first. `within` takes globs."""
+        from memtend.search.index import with_index
+        from memtend.search.recall import Wanted, recall
+
+        if semantic:
+            from memtend.search.embedding import require_the_extra
+
+            require_the_extra()
+        with self.checker() as checker:
+            version = checker.worktree()
+            wanted = Wanted.checked(
+                limit, agent, kind, _day(since), _day(until), _listed(within), all, half_life
+            )
+            today = version.config.now(self.today).date()
+            return with_index(version, today, lambda index: recall(index, query, wanted, semantic=semantic))
 
     def add(
         self, collection: str, fields: Mapping[str, object], *, file: str | None = None, dry_run: bool = False

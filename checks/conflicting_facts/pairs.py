@@ -45,15 +45,18 @@ def _are_about_one_thing(check: Check, claim: Claim, first: Standing, second: St
     if any(find_date(title) for each in (one, other) for title in each.headings):
         return False
     is_together = (one.path, one.headings) == (other.path, other.headings)
-    if claim.is_label or len(claim.frame) <= _TERMS_THAT_NAME_A_THING:
-        names = [posixpath.basename(each.path).lower() for each in (one, other)]
-        is_the_owners = names[0] != names[1] and all(each in _ABOUT_THE_OWNER for each in names)
-        is_signed = bool(one.agent and other.agent)
-        return len(claim.frame) > 1 and (is_together or is_the_owners or (is_signed and not claim.is_label))
+    names = [posixpath.basename(each.path).lower() for each in (one, other)]
+    of_the_owner = sum(each in _ABOUT_THE_OWNER for each in names) * (one.path != other.path)
+    is_signed = first.is_signed and second.is_signed
+    if len(claim.frame) < 2 or is_together:
+        return len(claim.frame) > 1
+    if claim.is_label:
+        return of_the_owner + is_signed > 1
+    if is_signed or of_the_owner or len(claim.frame) <= _TERMS_THAT_NAME_A_THING:
+        return is_signed or bool(of_the_owner)
     # Notes that are made from one form have the same sections, and each its own subject.
-    is_a_form = one.path != other.path and len(one.headings) > 1 and one.headings[1:] == other.headings[1:]
-    is_a_sibling = one.path == other.path and not is_together and len(one.headings) == len(other.headings) > 2
-    return bool(one.agent and other.agent and one.date != other.date) or not (is_a_form or is_a_sibling)
+    is_a_form = one.path != other.path and len(one.headings) > 2 and one.headings[1:] == other.headings[1:]
+    return not (is_a_form or (one.path == other.path and len(one.headings) == len(other.headings) > 2))
 
 
 def _problem(older: Standing, newer: Standing) -> Problem:

@@ -1,6 +1,7 @@
 """Describes exact copies, with the edits that remove them."""
 
 import posixpath
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
@@ -25,10 +26,14 @@ def within_a_file(log: Log, repeats: Sequence[Repeat]) -> Iterator[Problem]:
     config = log.version.config
     # A log tells of things that happen again. Two lines that differ in a credential look alike once masked.
     is_a_log = is_log(log.path) or config.is_append_only(log.path)
+    is_a_diary = is_a_log and log.format == "markdown" and not config.collections_of(log.path)
     leaking = {each.line for each in log.version.scan(log.path).credentials}
     for line, original, statements, removable in repeats:
         lines = {number for first, last in removable for number in range(first, last + 1)}
-        if (is_a_log and not removable) or not leaking.isdisjoint({line, *lines}):
+        comes_again = (
+            is_a_diary and statements == 1 and any(map(str.strip, log.text.lines[original : line - 1]))
+        )
+        if (is_a_log and not removable) or comes_again or not leaking.isdisjoint({line, *lines}):
             continue
         edits = [without_lines(log, *each) for each in removable if not config.is_read_only(log.path)]
         what = "this repeats" if statements == 1 else f"{counted(statements, 'fact')} from here on repeat"
@@ -86,5 +91,7 @@ def _standing(log: Log) -> list[Fact]:
     return [
         each
         for each in facts
-        if len(terms_of(each.text)) >= _TERMS_IN_A_FACT and "[redacted]" not in each.text
+        if len(terms_of(each.text)) >= _TERMS_IN_A_FACT
+        and "[redacted]" not in each.text
+        and not re.fullmatch(r"\[.*[)\]]", each.text)
     ]

@@ -20,16 +20,21 @@ _MOST_COPIES = 2
 """What stands in more places than this is part of a form."""
 _MOST_TRIED = 30
 _MOST_TOLD = 20
+_SHORTEST = 24
 _REMEDY = "Keep the better one, and retract the other or put a link in its place."
 
 
 def near_copies(check: Check, rule: str, known: set[tuple[str, int]]) -> Iterator[Problem | Skipped]:
     """`known` has the places of the exact copies, which are reported as such."""
-    # A label's value is about what is above it, and a wiki's page is meant to repeat its sources.
+    # Pointers recur, a label is about what is above it, and a wiki's page is meant to repeat its sources.
     facts = [
         each
         for each in standing_facts(check)
-        if not (re.match(r".{0,24}[:：]", each.words) or "sources/" in each.fact.path)
+        if not (
+            re.search(r"^.{0,24}[:：]|\[|→|\.md\b", each.words)
+            or len(each.words.encode()) < _SHORTEST
+            or "sources/" in each.fact.path
+        )
     ]
     pairs = list(_alike([terms_of(each.words) for each in facts]))
     copies = Counter(index for pair in pairs for index in pair)
@@ -74,4 +79,18 @@ def _are_copies(check: Check, first: Standing, second: Standing) -> bool:
     frames = [{claim.frame: claim.value for claim in claims_in(each.words)} for each in (first, second)]
     disagree = any(frames[1].get(frame, value) != value for frame, value in frames[0].items())
     is_named_alike = marks[0] <= marks[1] or marks[1] <= marks[0]
-    return is_named_alike and not disagree and not is_apart(check.version, first.fact, second.fact)
+    one, other = first.fact, second.fact
+    is_restated = (
+        one.path == other.path and one.headings != other.headings and not (one.agent and other.agent)
+    )
+    is_a_form = (
+        one.path != other.path
+        and len(one.headings) > 1
+        and one.headings[1:] == other.headings[1:]
+        and not first.is_signed
+    )
+    return (
+        is_named_alike
+        and not (is_restated or is_a_form or disagree)
+        and not is_apart(check.version, first.fact, second.fact)
+    )

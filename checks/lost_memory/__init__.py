@@ -95,7 +95,7 @@ def _suspects(check: Check, earlier: Version) -> list[str]:
 
 def _is_small_edit(taken_out: set[str], put_in: set[str]) -> bool:
     """Tell whether each old line plainly lives on in a new one of its own."""
-    if not len(taken_out) <= len(put_in) <= _LINES_IN_A_SMALL_EDIT:
+    if not len(taken_out) <= len(put_in) <= _LINES_IN_A_SMALL_EDIT or any("~~" in each for each in taken_out):
         return False
     heirs = {next((new for new in sorted(put_in) if _lives_on(old, new)), None) for old in taken_out}
     return None not in heirs and len(heirs) == len(taken_out)

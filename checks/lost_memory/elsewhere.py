@@ -32,8 +32,8 @@ class Elsewhere:
         """Yield the terms of the newly written blocks that are most like a fact."""
         return (self._written.terms[each] for each in self._written.near(terms) if each[0] != but_in)
 
-    def written_by_file(self, but_in: str) -> Iterator[Terms]:
-        return (terms for path, terms in self._by_file.items() if path != but_in)
+    def written_by_file(self, but_in: str) -> dict[str, Terms]:
+        return {path: terms for path, terms in self._by_file.items() if path != but_in}
 
     def had_already(self, facts: Mapping[Part, Terms], but_in: str) -> set[Part]:
         """Return the facts of which another file has every term in one block. Git finds the likely files."""

@@ -13,6 +13,7 @@ from memtend.config.settings import KIT_RECORD_PATH
 from memtend.memory.edits import edited_file
 from memtend.memory.log import log_of
 from memtend.memory.version import Version
+from memtend.repo.snapshot import Node
 
 Evidence = Literal["merge", "placeholder", "signed", "gone"]
 
@@ -57,7 +58,9 @@ def compared(
     if path not in version.snapshot.nodes:
         home = next((new for new, old in version.former_paths(earlier).items() if old == path), path)
     is_there = version.snapshot.is_file(home)
-    if version.config.is_append_only(home):
+    if version.config.is_append_only(home) or (
+        not is_there and earlier.snapshot.nodes[path] in version.shared(_nodes)
+    ):
         return None
     if is_there and (
         version.snapshot.nodes[home] == earlier.snapshot.nodes[path] or version.scan(home).misencoded_line
@@ -68,6 +71,10 @@ def compared(
     ):
         return None
     return Comparison(log_of(earlier, path), log_of(version, home), elsewhere, merged)
+
+
+def _nodes(version: Version) -> set[Node]:
+    return set(version.snapshot.nodes.values())
 
 
 def is_signed(comparison: Comparison, part: Part) -> bool:

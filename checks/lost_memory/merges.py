@@ -10,6 +10,7 @@ from memtend.checks.lost_memory.losses import Loss, compared, losses
 from memtend.memory.edits import edited_file
 from memtend.memory.log import Log, log_of
 from memtend.memory.version import Version
+from memtend.model.fact import RETIRED
 
 
 class Revival(NamedTuple):
@@ -93,6 +94,22 @@ class Merge:
         comparisons = (compared(each, fork, path, Elsewhere(each, fork)) for each in versions)
         own, *theirs = (each.reworded() if each else {} for each in comparisons)
         return {new for old, new in own.items() if any(old in each for each in theirs)}
+
+
+def unstruck(version: Version, earlier: Version, path: str) -> Iterator[Revival]:
+    """Outside a merge, that is what a stale copy of the note does when it is written back."""
+    if not any("~~" in each for each in edited_file(version, earlier, path).taken_out):
+        return
+    old, new = log_of(earlier, path), log_of(version, path)
+    standing, texts = _ids(old, only_live=True), {each.text for each in parts_of(new)}
+    struck = {
+        each.fact.id: each
+        for each in parts_of(old)
+        if each.fact and each.fact.status in RETIRED and each.text not in texts
+    }
+    for part in parts_of(new):
+        if part.fact and part.fact.status == "live" and part.fact.id in struck.keys() - standing:
+            yield Revival(new, part, struck[part.fact.id], old)
 
 
 def _ids(log: Log, *, only_live: bool = False) -> set[str]:

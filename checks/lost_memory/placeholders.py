@@ -12,7 +12,7 @@ _OF_THE_FILE = (
 )
 _IS_THE_SAME = (
     r"(?:[ :,—–-]+(?:is|are|was|remains?|stays?|left|kept|goes|go|continues?|exactly|the|all))*"
-    r"[ :,—–-]+(?:unchanged|same|as (?:before|is|it was|they were|above)|omitted|preserved|retained|kept"
+    r"[ :,—–-]+(?:unchanged|same|as (?:before|is|it was|they [wa]e?re|above)|omitted|preserved|retained|kept"
     r"|intact|truncated|here|not (?:shown|changed)|elided|unmodified)(?: as (?:before|above))?"
     r"(?: for brevity| here| below| above| from [\w ]{1,24})?"
 )

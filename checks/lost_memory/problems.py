@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from memtend.checks.lost_memory import spans_commits
 from memtend.checks.lost_memory.hunks import parts_of
 from memtend.checks.lost_memory.losses import Loss, losses
-from memtend.checks.lost_memory.merges import Merge, Revival
+from memtend.checks.lost_memory.merges import Merge, Revival, unstruck
 from memtend.checks.lost_memory.restoring import restoration
 from memtend.checks.lost_memory.upkeep import is_worth_telling
 from memtend.engine.check import Check
@@ -26,6 +26,12 @@ def problems(check: Check, suspects: Mapping[Version, list[str]]) -> Iterator[Pr
     yield from (_lost(check, each) for each in all_losses(check, suspects, merges) if is_worth_telling(each))
     revivals = (each for merge in merges for each in merge.revived(check.version))
     yield from (_revived(check, each) for each in {(each.log, each.live): each for each in revivals}.values())
+
+    for earlier, paths in suspects.items() if not merges else ():
+        for each in (each for path in paths for each in unstruck(check.version, earlier, path)):
+            yield _revived(check, each, "this brings back a fact that was retracted")._replace(
+                severity="warning"
+            )
 
 
 def all_losses(check: Check, suspects: Mapping[Version, list[str]], merges: list[Merge]) -> Iterator[Loss]:
@@ -97,13 +103,15 @@ def _lost(check: Check, loss: Loss) -> Problem:
     )
 
 
-def _revived(check: Check, revival: Revival) -> Problem:
+def _revived(
+    check: Check, revival: Revival, deed: str = "the merge brings back a fact that one side retracted"
+) -> Problem:
     log, live, struck, side = revival
     assert live.fact is not None
     is_struck_too = any(each.text == struck.text for each in parts_of(log))
     lines = side.redacted(side.text.offset(struck.line), side.text.offset(struck.last_line + 1))
     inserted = () if is_struck_too else tuple(lines.removesuffix("\n").split("\n"))
-    message = f"the merge brings back a fact that one side retracted: {excerpt(live.fact.text, 120)}"
+    message = f"{deed}: {excerpt(live.fact.text, 120)}"
     edit = Splice(live.line, live.last_line - live.line + 1, inserted)
     remedy = f"Run `{_fix_command(check)}` to retract it again."
     return Problem(

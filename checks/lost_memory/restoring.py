@@ -50,13 +50,15 @@ def _wanted(comparison: Comparison, gap: Gap) -> set[Part]:
         each.header for each in old.note.blocks.tables
     }
     kept = {each.text for each in comparison.new_parts}
+    ids = {each.fact.id for each in comparison.new_parts if each.fact}
 
     def comes_along(part: Part) -> bool:
         if part.line == old.note.front_matter.first:
             return not new.note.front_matter.last
         if part.line in frames:
             return part.line in headings | tables
-        is_judged = part.fact is not None and part.fact.status == "live"
+        # A struck fact that stands again is mended where it stands.
+        is_judged = part.fact is not None and (part.fact.status == "live" or part.fact.id in ids)
         return not is_judged and part.text not in kept and old.outline.above(part.line) in sections
 
     return lost | set(filter(comes_along, gap.hunk.old))

@@ -7,38 +7,76 @@ from memtend.checks.lost_memory.hunks import Part
 from memtend.checks.lost_memory.losses import Loss
 from memtend.checks.lost_memory.vanished import Comparison, Gap
 from memtend.model.regex import regex
-from memtend.notes.file_kinds import is_log, is_working_document
+from memtend.notes.file_kinds import is_archived, is_log, is_working_document
 from memtend.notes.status import MAIN_FIELDS
 from memtend.notes.terms import CJK
 
 _PASSING = regex(
-    r"(?i)^\[[ x]\]|\[FLOW\]|\bexpires:|^(?:_[^_].*_|\*[^*].*\*|[(（].*[)）])$|[:：]\**$"
-    r"|^\W*no\b.{0,30}\byet\b|\bTBD\b|^아직 .{0,30}없|^まだ.{0,20}(?:ない|ません)|^暂无"
+    r"(?i)^\[[ x]\]|\[FLOW\]|\bexpires:|^(?:_[^_].*_|\*+[^*]*\*+\W*|[(（].*[)）])$|[:：]\**$"
+    r"|^\W*no\b.{0,30}\byet\b|\bTBD\b|tool_?result|^아직 .{0,30}없|^まだ.{0,20}(?:ない|ません)|^暂无"
 )
 _OPENS_WITH_A_LINK = regex(r"[^\w\[`]*(?:\[[^\]]*\]\([^):]+\)|\[\[|`[^` ]+\.md`)")
 _FEWEST_TERMS = 2
 _MOST_OF_A_FILE = 0.6
 _WRITTEN_IN_PLACE = 0.4
+_MORE_THAN_LEFTOVERS = 0.25
+_SAME_SUBJECT = 1 / 8
+_MOST_OF_THE_WORDS = 0.6
+_WORDS_IN_A_DIGEST = 0.25
 _EARLIER_EDITS = 4
+_GENERATED = regex(r"(?im)auto-?generated|^\W*generated\b|do not edit|자동 생성|自動生成|自动生成")
 
 
 def is_worth_telling(loss: Loss) -> bool:
     comparison, old = loss.comparison, loss.comparison.old
-    if loss.evidence != "gone":
+    if loss.evidence != "gone" and not (loss.evidence == "merge" and _is_disposable(loss)):
         return True
-    if is_working_document(old.path) and not old.version.config.is_configured(old.path):
+    told = [each for each in loss.parts if _lasts(comparison, each)]
+    if not told or _is_disposable(loss):
         return False
-    told = [each for gap in loss.gaps for each in gap.lost if _lasts(comparison, each)]
-    facts = sum(each.fact is not None for each in comparison.old_parts)
-    is_overwritten = len(loss.parts) >= facts * _MOST_OF_A_FILE
+    share = len(loss.parts) / sum(each.fact is not None for each in comparison.old_parts)
     if old.format == "jsonl":
-        told = (
-            told if is_overwritten or any(f'"{each}"' in told[0].text for each in MAIN_FIELDS if told) else []
-        )
-    elif not is_overwritten or not _is_written_afresh(loss):
+        is_told = share >= _MOST_OF_A_FILE or any(f'"{each}"' in told[0].text for each in MAIN_FIELDS)
+    elif not comparison.new.exists:
+        is_told = share >= _MORE_THAN_LEFTOVERS
+    elif share >= _MOST_OF_A_FILE and is_log(old.path, among_topics=True):
+        is_told = True
+    else:
         kept_up = {each for gap in loss.gaps if _is_rewritten(comparison, gap) for each in gap.lost}
-        told = [each for each in told if each not in kept_up]
-    return bool(told) and not _is_a_habit(loss)
+        is_told = (share >= _MOST_OF_A_FILE or not kept_up.issuperset(told)) and not _is_a_new_edition(
+            loss, share
+        )
+    return is_told and not (_went_into_one_file(loss) or _is_a_habit(loss))
+
+
+def _is_disposable(loss: Loss) -> bool:
+    old, new = loss.comparison.old, loss.comparison.new
+    is_generated = any(_GENERATED.search(each.text.content, 0, 400) for each in (old, new))
+    return (is_working_document(old.path) or is_generated) and not old.version.config.is_configured(old.path)
+
+
+def _is_a_new_edition(loss: Loss, share: float) -> bool:
+    """The file has gained much on the same subject. A write in place of an append changes the subject."""
+    comparison = loss.comparison
+    known = {each.text for each in comparison.old_parts}
+    written = [each for hunk in comparison.hunks for each in hunk.new if each.text not in known]
+    is_much = comparison.size(written) >= comparison.size(loss.parts) * (
+        _WRITTEN_IN_PLACE if share < _MOST_OF_A_FILE else 0.1
+    )
+    is_same_subject = _shared(comparison, loss.parts, written) > _SAME_SUBJECT
+    return is_much and (is_same_subject or (share >= _MOST_OF_A_FILE and _is_translated(loss.parts, written)))
+
+
+def _went_into_one_file(loss: Loss) -> bool:
+    """What the change wrote in some other file has most of their words, or is their digest in an archive."""
+    comparison = loss.comparison
+    said = frozenset().union(*map(comparison.terms, loss.parts))
+    pools = comparison.elsewhere.written_by_file(comparison.new.path)
+    enough = (
+        len(said & terms) >= len(said) * (_WORDS_IN_A_DIGEST if is_archived(path) else _MOST_OF_THE_WORDS)
+        for path, terms in pools.items()
+    )
+    return len(loss.parts) > 1 and any(enough)
 
 
 def _lasts(comparison: Comparison, part: Part) -> bool:
@@ -47,15 +85,6 @@ def _lasts(comparison: Comparison, part: Part) -> bool:
     text = part.fact.text
     is_passing = _PASSING.search(text) or _OPENS_WITH_A_LINK.match(text)
     return not is_passing and len(comparison.terms(part)) >= _FEWEST_TERMS
-
-
-def _is_written_afresh(loss: Loss) -> bool:
-    """Tell a write in place of an append from a new edition, or a translation, of the same page."""
-    comparison = loss.comparison
-    written = [each for gap in loss.gaps for each in gap.unrelated if each.fact]
-    if is_log(comparison.old.path, among_topics=True):
-        return True
-    return not (_is_translated(loss.parts, written) or _shared(comparison, loss.parts, written) > 1 / 6)
 
 
 def _is_rewritten(comparison: Comparison, gap: Gap) -> bool:

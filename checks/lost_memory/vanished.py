@@ -1,5 +1,6 @@
 """Tells which of a file's facts a change has lost, and which it has only moved, reworded or condensed."""
 
+import re
 from collections.abc import Container, Iterable
 from functools import cache, cached_property
 from typing import NamedTuple
@@ -40,7 +41,7 @@ class Comparison:
         self, old: Log, new: Log, elsewhere: Elsewhere, merged: Container[str] | None = None
     ) -> None:
         """In a merge, `merged` has the ids of the other side's facts. None was written in place of these."""
-        self.old, self.new, self._elsewhere, self._merged = old, new, elsewhere, merged
+        self.old, self.new, self.elsewhere, self._merged = old, new, elsewhere, merged
         self.old_parts, self.new_parts = parts_of(old), parts_of(new)
         self.hunks = list(hunks_between(self.old_parts, self.new_parts))
         self.terms = cache(self._terms)
@@ -57,7 +58,7 @@ class Comparison:
             if gone := [each for each in gone if not (self._is_forgotten(each) or self._is_there(each))]:
                 gaps.append(self._gap(hunk, gone))
         lost = {each: self.terms(each) for gap in gaps for each in gap.lost}
-        kept = self._elsewhere.had_already(lost, self.new.path) if lost else set()
+        kept = self.elsewhere.had_already(lost, self.new.path) if lost else set()
         gaps = [gap._replace(lost=[each for each in gap.lost if each not in kept]) for gap in gaps]
         return [gap for gap in gaps if gap.lost]
 
@@ -110,7 +111,7 @@ class Comparison:
             self._weights.share(terms, each) >= _SURELY_THERE
             for each in (
                 *map(self.terms, self._fresh.near(terms)),
-                *self._elsewhere.written_like(terms, self.new.path),
+                *self.elsewhere.written_like(terms, self.new.path),
             )
         )
 
@@ -150,9 +151,7 @@ class Comparison:
 
     def _is_reworded_elsewhere(self, part: Part) -> bool:
         terms, path = self.terms(part), self.new.path
-        in_one_block = (
-            self._weights.share(terms, each) for each in self._elsewhere.written_like(terms, path)
-        )
+        in_one_block = (self._weights.share(terms, each) for each in self.elsewhere.written_like(terms, path))
         return self._merged is None and max(in_one_block, default=0) >= _REWORDED_ELSEWHERE
 
     def _not_condensed(self, lost: list[Part], unrelated: list[Part], heirs: list[Part]) -> list[Part]:
@@ -165,7 +164,7 @@ class Comparison:
             if drawn >= max(len(summary) * _SUMMARY_DRAWS_ON, _SMALLEST_SUMMARY, len(said) / 10):
                 return []
         pools = [frozenset().union(*map(self.terms, unrelated))]
-        pools += self._elsewhere.written_by_file(self.new.path) if self._merged is None else ()
+        pools += self.elsewhere.written_by_file(self.new.path).values() if self._merged is None else ()
         return [
             each
             for each in lost
@@ -178,11 +177,7 @@ class Comparison:
 
 
 def _label(part: Part) -> str:
-    """Return what a fact gives a value to: its opening label, or a row's first cell."""
+    """Return what a fact gives a value to: its opening label, or a row's first cell. A signature is none."""
     if part.text.startswith("|"):
         return part.text[1:].partition("|")[0].strip(" *`")
-    return (
-        next((name for name, _ in labels(part.text)), "")
-        if ":" in part.text[:50] or "：" in part.text[:50]
-        else ""
-    )
+    return next((name for name, _ in labels(re.split("[(（]", part.text[:50])[0])), "")

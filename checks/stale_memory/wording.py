@@ -23,7 +23,7 @@ _WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
 _SOON = {
     2: regex(
         r"(?i)\b(?:tomorrow|tonight)\b(?!['’]s? (?:you|self))"
-        r"|내일(?!로)|모레|明日(?![香种展计])|明後日|明天|后天|後天(?![的性])"
+        r"|내일(?!로|배움)|모레|明日(?![香种展计])|明後日|明天|后天|後天(?![的性])"
     ),
     14: regex(
         rf"(?i)(?<!the )\b(?:next (?:week(?:end)?|{_WEEKDAY})|this (?:weekend|{_WEEKDAY}))\b"

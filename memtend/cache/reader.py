@@ -34,6 +34,7 @@ _READING_PACKAGES = (
     "notes",
     "reading",
     "repo",
+    "search",
     "validation",
 )
 _PARSERS = ("ftfy-", "markdown_it_py-", "pyyaml-", "jsonschema-", "jsonschema_rs-", "python_stdnum-")
@@ -41,7 +42,8 @@ _PARSERS = ("ftfy-", "markdown_it_py-", "pyyaml-", "jsonschema-", "jsonschema_rs
 
 class CachedReader:
     def __init__(self, cache_folder: Path | None) -> None:
-        self._cache = Cache(cache_folder, _reader_version() if cache_folder else "")
+        self.version = _reader_version() if cache_folder else ""
+        self._cache = Cache(cache_folder, self.version)
         self.is_stored = cache_folder is not None
         self._last_read = ("", b"")
         self._last_pieces: list[tuple[str, bytes]] | None = None

@@ -16,7 +16,9 @@ def parse_arguments(argv: Sequence[str]) -> Namespace:
     """argparse ends a list at the first option, but people go on with it afterwards."""
     parser = build_parser(*argv[:1])
     arguments, rest = parser.parse_known_args(argv)
-    items = getattr(arguments, "fields", getattr(arguments, "paths", None))
+    items = next(
+        (getattr(arguments, each) for each in ("fields", "paths", "words") if each in arguments), None
+    )
     is_more = bool(rest) and not any(each.startswith("-") for each in rest)
     if is_more and items is not None:
         items += rest
@@ -79,6 +81,22 @@ def _add(parser: ArgumentParser) -> None:
         "--file", metavar="PATH", help="where the collection has several files, the one to write"
     )
     _add_dry_run(parser)
+
+
+def _recall(parser: ArgumentParser) -> None:
+    parser.add_argument("words", nargs="+", metavar="QUERY", help="plain words, or a question")
+    parser.add_argument("--limit", type=_count, default=10, metavar="N", help="the best N; 10 unless given")
+    parser.add_argument("--agent", metavar="NAME", help="only this agent's facts")
+    parser.add_argument("--kind", metavar="KIND", help="only facts of this kind")
+    parser.add_argument("--since", type=_day, metavar="DATE", help="only facts dated from this day")
+    parser.add_argument("--until", type=_day, metavar="DATE", help="only facts dated up to this day")
+    parser.add_argument(
+        "--in", dest="within", action="append", default=[], metavar="GLOB", help="only in these files"
+    )
+    parser.add_argument("--all", action="store_true", help="retracted, superseded and expired facts too")
+    parser.add_argument("--half-life", type=float, metavar="DAYS", help="halve a fact's score at this age")
+    parser.add_argument("--semantic", action="store_true", help="by meaning too, with a local model")
+    _add_format(parser)
 
 
 def _remember(parser: ArgumentParser) -> None:
@@ -185,6 +203,7 @@ _COMMANDS: dict[str, tuple[Callable[[ArgumentParser], None], str]] = {
     "budget": (_budget, "Show what files and start-up reading use, against their budgets."),
     "report": (_report, "Show what is unsaved, unpushed and due."),
     "patrol": (_patrol, "Keep one GitHub Issue open while care is due, and only then."),
+    "recall": (_recall, "Search the memory's facts, archives included."),
     "remember": (_remember, "Write one signed and dated fact where it belongs, and print its place."),
     "retract": (_retract, "Strike a fact through with the reason, and list the others that say the same."),
     "add": (_add, "Append one valid entry to a collection, dated today."),

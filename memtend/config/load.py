@@ -142,6 +142,7 @@ class _ConfigFile:
             roles={
                 role: self._globs(("roles", role), each) for role, each in values.get("roles", {}).items()
             },
+            semantic_model=values.get("semantic", {}).get("model"),
             stated_globs=tuple(self._stated),
             lines=self._lines,
             identity=self._snapshot.file_id(CONFIG_PATH) or "",

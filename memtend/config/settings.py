@@ -166,6 +166,7 @@ class Config(NamedTuple):
     require: tuple[str, ...] = ()
     """The fields that `--require` asks of every note."""
     roles: Mapping[str, Globs] = _NONE
+    semantic_model: str | None = None
 
     def line_of(self, key: KeyPath) -> int:
         return line_of(self.lines, key)

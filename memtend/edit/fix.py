@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
+from memtend.checks.core_memory import block_holders
+from memtend.edit.draft import Draft
 from memtend.edit.lock import writing_lock
 from memtend.edit.saved_text import SavedText
 from memtend.edit.writing import apply_plan, read_file
@@ -30,7 +32,16 @@ def fix(checker: Checker, request: Request, *, dry_run: bool) -> Outcome:
             snapshot, mended = request.judged(checker)
             stale = (each for each in mended.findings if each.rule in restoring and each.cause)
             apply_plan(root, plan_fixes(root, snapshot, stale))
-    paths, account = [change.path for change in plan], []
+        # So can a pinned fact that was put back leave the core memories behind.
+        if plan and not (request.staged or checker.select):
+            draft = Draft(checker.worktree())
+            had = (path for each in draft.before.tips[1:] for path in block_holders(each))
+            draft.sync_core_memory(
+                filter(draft.before.has_file, had), also_from=[change.path for change in plan]
+            )
+            draft.write()
+            plan += draft.plan
+    paths, account = list(dict.fromkeys(change.path for change in plan)), []
     if paths:
         stage = "" if workspace.git is None else " Stage them with `git add`."
         account.append(f"Fixed {counted(len(paths), 'file')}: {listed(paths)}.{stage}")

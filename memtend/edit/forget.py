@@ -26,6 +26,7 @@ from memtend.model.finding import Edit, Splice
 from memtend.model.plan import Outcome, Plan
 from memtend.model.wording import counted, quoted
 from memtend.notes.paths import split_place
+from memtend.search.index import remove_indexes
 
 _COMMIT = f"Commit that together with `{FORGOTTEN_PATH}`."
 _HISTORY = (
@@ -50,6 +51,7 @@ def forget(checker: Checker, place: str, reason: str, today: date | None, *, dry
             return Outcome((*plan, *synced), [])
         apply_plan(workspace.root, plan)
         apply_plan(workspace.root, synced)
+        remove_indexes(workspace.cache_folder)
     in_git = [_COMMIT, _HISTORY] if workspace.git else []
     return Outcome((*plan, *synced), [f"Removed from `{path}`: {removed}", *told_of_sync(synced), *in_git])
 
@@ -72,6 +74,7 @@ def forget_lost(
         if dry_run:
             return Outcome(plan, [])
         apply_plan(workspace.root, plan)
+        remove_indexes(workspace.cache_folder)
     return Outcome(
         plan, [f"Recorded that {counted(len(facts), 'fact')} left `{path}` on purpose.", _COMMIT, _HISTORY]
     )

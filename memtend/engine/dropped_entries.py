@@ -23,7 +23,7 @@ _END_OF_REBASE = regex(r"\(finish\)|finished:")
 def dropped_entries(checker: Checker, tip: Check, severity: Severity = "warning") -> Iterator[Result]:
     narrow, workspace = checker.keeping(lambda rule: rule.judges == "history"), checker.workspace
     logs = append_only_files(tip.version)
-    if narrow is None or not (logs and tip.bases):
+    if narrow is None or not tip.bases:
         return
     git, commit, bases = (
         workspace.required_git(),
@@ -31,9 +31,13 @@ def dropped_entries(checker: Checker, tip: Check, severity: Severity = "warning"
         [each.tips[0] for each in tip.bases],
     )
     sent = commits_lacking(git, [commit], bases)
-    versions = dict.fromkeys(
-        [*_before_rebases(git, commit, {*sent, *bases}), *_before_removals(git, sent, logs)]
-    )
+    rebased = [each for each in _before_rebases(git, commit, {*sent, *bases}) if each not in bases]
+    # For the facts in notes, a rebase is a merge of what the branch was and what it was put on.
+    for version in rebased[:_MAX_VERSIONS]:
+        found = narrow.judge(tip._replace(bases=(workspace.commit(version), *tip.bases[:1]))).findings
+        lost = (each for each in found if each.severity == "error" and each.new and each.path not in logs)
+        yield Result(tuple(each._replace(severity=severity) for each in lost))
+    versions = dict.fromkeys([*rebased, *_before_removals(git, sent, logs)] if logs else ())
     for version in [each for each in versions if each not in bases][:_MAX_VERSIONS]:
         found = narrow.judge(tip._replace(bases=(workspace.commit(version),))).findings
         yield Result(

@@ -6,11 +6,12 @@ from datetime import date
 from memtend.memory.expiry import expiry_dates, last_day
 from memtend.memory.facts import facts_in
 from memtend.memory.log import Log, log_of
-from memtend.memory.replacing import successors_in, with_replaced
+from memtend.memory.replacing import successors_in
 from memtend.memory.roles import MEMORY
+from memtend.memory.succession import with_replaced
 from memtend.memory.tracing import Traced, origins
 from memtend.memory.version import Version
-from memtend.model.fact import Fact, Status
+from memtend.model.fact import Fact, Status, on_a_day, without_a_day_to_come
 from memtend.notes.entries import Entry
 from memtend.notes.signatures import product_named
 from memtend.notes.status import status_of
@@ -24,12 +25,9 @@ def memory_files(version: Version) -> list[str]:
 def facts_of(version: Version, paths: Sequence[str], today: date) -> list[tuple[Fact, Entry]]:
     """Return some files' facts in the files' order, each with the statement that it was read from."""
     found = facts_as_written(version, paths, today)
-    # A day that has not come is the day of what is told. One more is allowed for time zones.
-    facts = [
-        each._replace(date=None) if each.date and (each.date - today).days > 1 else each for each, _ in found
-    ]
+    facts = [without_a_day_to_come(each, today) for each, _ in found]
     entries = [entry for _, entry in found]
-    return list(zip(_signed_by_git(version, facts, entries), entries, strict=True))
+    return list(zip(signed_by_git(version, facts), entries, strict=True))
 
 
 def facts_as_written(version: Version, paths: Sequence[str], today: date) -> list[tuple[Fact, Entry]]:
@@ -49,21 +47,31 @@ def facts_as_written(version: Version, paths: Sequence[str], today: date) -> lis
 
 
 def _in_file(log: Log, today: date) -> Iterator[tuple[Fact, Entry]]:
-    """A fact is retired with the entry that holds it, so that the rules and the facts agree."""
-    aliases = log.version.config.aliases
+    return ((on_a_day(fact, last, today), entry) for fact, entry, last in with_last_days(log))
+
+
+def with_last_days(log: Log) -> Iterator[tuple[Fact, Entry, date | None]]:
+    """A fact expires and is retired with the entry that holds it, so that the rules and the facts agree."""
+    last_days: dict[int, date] = {}
     retired: dict[int, Status] = {}
     for entry, _, written in expiry_dates(log):
-        if isinstance(day := last_day(written), date) and day < today:
-            retired |= dict.fromkeys(range(entry.line, entry.last_line + 1), "expired")
+        if isinstance(day := last_day(written), date):
+            last_days |= {
+                line: min(day, last_days.get(line, day)) for line in range(entry.line, entry.last_line + 1)
+            }
     for each in log.entries if log.shape in ("section", "item") else ():
-        if (status := status_of(each.entry, aliases)) != "live":
+        if (status := status_of(each.entry, log.version.config.aliases)) != "live":
             retired |= dict.fromkeys(each.lines, status)
     for fact, entry in facts_in(log):
-        is_standing = fact.status in ("live", "candidate")
-        yield fact._replace(status=retired.get(fact.line, fact.status)) if is_standing else fact, entry
+        is_retired_with_it = fact.line in retired and fact.status in ("live", "candidate")
+        yield (
+            fact._replace(status=retired[fact.line]) if is_retired_with_it else fact,
+            entry,
+            last_days.get(fact.line),
+        )
 
 
-def _signed_by_git(version: Version, facts: list[Fact], entries: list[Entry]) -> list[Fact]:
+def signed_by_git(version: Version, facts: list[Fact]) -> list[Fact]:
     """Fill in the day of the commit that added a fact, and its agent if the commit names exactly one."""
     git, tips = version.workspace.git, version.snapshot.tips
     if git is None or not tips or all(each.agent and each.date for each in facts):
@@ -77,7 +85,8 @@ def _signed_by_git(version: Version, facts: list[Fact], entries: list[Entry]) ->
     agents = {name: agent_of([each.author, *each.coauthors]) for name, each in commits.items()}
     names_agents = any(agents.values())
     wanted = [index for index, each in enumerate(facts) if not each.date or (names_agents and not each.agent)]
-    traced = [Traced(facts[index].path, entries[index], "fact") for index in wanted]
+    places = (facts[index] for index in wanted)
+    traced = [Traced(each.path, Entry(each.line, each.last_line, "", None), "fact") for each in places]
     for index, commit in zip(wanted, map(commits.get, origins(version, traced)), strict=True):
         # The oldest commit of a shallow clone seems to add everything.
         if commit and (commit.parents or not version.workspace.shallow):

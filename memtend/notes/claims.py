@@ -13,7 +13,7 @@ _LONGEST = 160
 _MOST_TERMS_IN_A_NAME = 3
 
 _VALUE = regex(
-    r"(?i)https?://\S+|[\w.+-]+@[\w.-]+|(?<![A-Za-z\d#_/.-])v?\d+(?:[.,:/-]\d+)*(?: ?[ap]m\b)?(?![\d_])"
+    r"(?i)https?://\S+|[\w.+-]+@[\w.-]+|(?<![A-Za-z\d#_/.:-])v?\d+(?:[.,:/-]\d+)*(?: ?[ap]m\b)?(?![\d_])"
     r"|\b(?:mon|tues|wednes|thurs|fri|satur|sun)days?\b"
     r"|\b(?:hourly|daily|nightly|weekly|monthly|yearly|noon|midnight)\b"
     r"|[월화수목금토일]요일|[月火水木金土日]曜日?|(?:周|星期)[一二三四五六日]|매[일주월년]|毎[日週月年]|每[天周月年]"
@@ -31,7 +31,10 @@ _HOLDS_ONE = regex(
     r"|이름|기본|주소|거주지|사는 곳|직장|회사|담당자?|시간대|주치의"
     r"|名前|住所|住まい|勤務先|担当者?|既定|名字|地址|默认|住在|负责人"
 )
-_LIVES_IN = regex(r"(\w+?)(?:에 (?:산다|삽니다|살고|거주)|に住んで)")
+_ONE_OF_A_KIND = regex(
+    r"(?i)^(?:lives in|works at) (\w+)\W*$|\b(?:uses?|prefers?) ([\w.+-]+) (?:for|as) \w"
+    r"|(\w+?)에 (?:산다|삽니다|살고|거주)|([^\Wぁ-ん]+)に住んで"
+)
 _ENDING = regex(r"(?:이?다|입니다|이에요|예요|です|である|だ)?[.。 ]*$")
 
 
@@ -61,11 +64,17 @@ def claims_in(words: str) -> Iterator[Claim]:
             rest = f"{text[: value.start()]} {text[value.end() :]}"
             yield Claim(("value", *_frame(rest)), value[0].casefold().removesuffix("s"), is_label)
     name = _ENDING.sub("", text[verb.end() :]) if verb else ""
-    if home := _LIVES_IN.search(text):
-        yield Claim(("home", *_frame(text[: home.start()])), home[1].rpartition("は")[2])
+    if slot := _ONE_OF_A_KIND.search(text):
+        group = slot.lastindex or 0
+        rest = f"{text[: slot.start(group)]} {text[slot.end(group) :]}"
+        yield Claim(("choice", "of", *_frame(rest)), slot[group].casefold())
     elif verb and _HOLDS_ONE.search(text[: verb.end()]) and not _VALUE.search(name) and _is_a_name(name):
         yield Claim(("name", *_frame(text[: verb.end()])), name.casefold(), is_label)
-    if len(plain := _frame(_NEGATION.sub(" ", re.sub(r"(?i)\b(?:does|do|is|are)(?=n't)", "", text)))) > 2:
+    # A Korean verb changes its ending with its negation, so only its first syllable is compared.
+    bare = re.sub(
+        r"(?i)\b(?:does|do|is|are)(?=n't)|(?<=\b[가-힣])[가-힣]*(?:지 않[가-힣]+|[다요])\W*$", "", text
+    )
+    if len(plain := _frame(_NEGATION.sub(" ", bare))) > 1:
         yield Claim(("whether", *plain), "no" if _NEGATION.search(text) else "yes")
 
 

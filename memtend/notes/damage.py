@@ -43,11 +43,18 @@ _IN_NOTES = (
         ("\\n",),
         regex(
             r"""(?m)^(?:[^"'\n]|\b'\b)*?(?<!\\)\\n(?:\\n)*(?:[-*] |#{1,6} |\d\. )"""
-            r"""[^\n]*?(?:\\n|[^"'\n]{12}$)"""
+            r"""[^\n]*?(?:\\n|[^"'\n]{12}$)|^[^"'\n]*\w[.。]\\n\\n\w[^"'\n]*$"""
         ),
         "line breaks are written out as `\\n`",
         "Put real line breaks in their place. In a shell, use `printf` or a here-document, not `echo`.",
     ),
+    _Sign(
+        ("\\u",),
+        regex(r"(?:\\u[0-9a-f]{4} ?){3}"),
+        "letters are written out as `\\u` escapes",
+        "Put the letters in their place. In Python, give `json.dumps` `ensure_ascii=False`.",
+    ),
+    _Sign(("\x1b[",), regex(r"\x1b\[[\d;]*m"), "a terminal's colour codes were pasted in", "Delete them."),
     _Sign(
         ("</",),
         regex(rf"(?m)</(?P<tag>{_TOOL_TAG})>[ \t]*$"),
@@ -130,7 +137,7 @@ def _by_signs(text: Text, prose: str, signs: tuple[_Sign, ...]) -> Iterator[Flaw
             line, position = line + prose.count("\n", position, match.start()), match.start()
             # Owners wrap passages in tags of their own.
             is_opened = (tag := match.groupdict().get("tag")) and re.search(f"<{tag}[ >]", prose)
-            if not (is_again or is_opened):
+            if not (is_again or is_opened or (match[0].strip() == "EOF" and "<<" in text.content)):
                 yield _flaw(text, line, message, remedy)
     for line, encoding in dict(garbled_lines(prose)).items():
         yield _flaw(text, line, f"this is UTF-8 that was read as {encoding}, and saved so", _RETYPE)

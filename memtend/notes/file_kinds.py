@@ -46,9 +46,11 @@ _PLAN = regex(
 _NO_MEMORY = regex(
     r"(?i)(?:^|/)(?:readme|changelog|contributing|code_of_conduct|licen[cs]e|heartbeat|bootstrap)[^/]*$"
     r"|(?<![a-z])(?:tasks?|status|dashboard|latest|outputs?|reports?|backups?|te?mp|cache|queue|inbox|samples?"
-    r"|schedules?|briefs?|wip|hand-?offs?|previews?|skill|_assets|transcripts?)(?![a-z])"
+    r"|schedules?|briefs?"
+    r"|wip|active|tracking|hand-?offs?|previews?|skill|_assets|transcripts?)(?![a-z])"
 )
 _DOCUMENTATION = regex(r"(?i)(?:^|/)(?:docs?|guides?|site|pages|src|tests?)/")
+_NO_MEMORY_ANYWHERE = regex(r"(?:^|/)(?:README|index|tasks|plan)\.md$")
 _AMONG_MEMORIES = regex(r"(?i)(?:^|/)(?:memor(?:y|ies)(?:[-_]bank)?/|(?:memory|user)\.md$)")
 
 
@@ -113,8 +115,10 @@ def is_plan(path: str, *, among_topics: bool = False) -> bool:
 
 def is_working_document(path: str) -> bool:
     """Plans, reports and a program's manual are rewritten and thrown away as the work goes."""
+    if path.endswith(".mdc") or _NO_MEMORY_ANYWHERE.search(path):
+        return True
     if _AMONG_MEMORIES.search(path):
-        return bool(_NO_MEMORY.search(posixpath.dirname(path))) or path.endswith("README.md")
+        return bool(_NO_MEMORY.search(posixpath.dirname(path)))
     return bool(
         _NO_MEMORY.search(path) or is_plan(path) or (_DOCUMENTATION.search(path) and not is_entry_file(path))
     )

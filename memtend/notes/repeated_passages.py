@@ -18,7 +18,8 @@ from memtend.notes.outline import Titles
 from memtend.notes.repeats import Repeat
 from memtend.notes.terms import terms_of
 
-_LIST_MARK = regex(r"^\s*(?:[-+*]|\d+[.)])\s+")
+_BULLET = regex(r"^\s*[-+*]\s+")
+_TO_FILL_IN = regex(r"<[^<>]*>|\[[^\[\]]*\](?!\()|\{[^{}]*\}")
 _TERMS_IN_A_LIST = 2
 _TERMS_IN_A_SECTION = 4
 _TERMS_ELSEWHERE = 4
@@ -91,7 +92,8 @@ def _passages(note: Markdown, aliases: Aliases) -> Iterator[_Passage]:
             titles, section, group = (), each.line, 0
         if each.line in apart:
             continue
-        said = " ".join(_LIST_MARK.sub("", each.text).split())
+        # A procedure can have the same step twice, under two numbers.
+        said = " ".join(_BULLET.sub("", each.text).split())
         if heading := headings.get(each.line):
             titles = (
                 *(title for title in titles if title[0] < heading.level),
@@ -114,7 +116,11 @@ def _in_one_list(passages: list[_Passage]) -> dict[_Passage, _Passage]:
         is_beside = each.kind in ("listed", "matter") or (
             each.kind == "paragraph" and above and above.text == each.text
         )
-        if original is not each and is_beside and len(terms_of(each.text)) >= _TERMS_IN_A_LIST:
+        if (
+            original is not each
+            and is_beside
+            and len(terms_of(_TO_FILL_IN.sub("", each.text))) >= _TERMS_IN_A_LIST
+        ):
             copies[each] = original
     runs = [list(group) for is_copy, group in groupby(passages, copies.__contains__) if is_copy]
     strays = [run for run in runs if len(run) < 3 and run[0].kind != "matter"]
@@ -148,7 +154,11 @@ def _in_a_repeated_section(passages: list[_Passage]) -> dict[_Passage, _Passage]
                 shared = {each: known[each.text] for each in part if each.text in known}
                 is_most = len(shared) >= min(len(part), len(known)) * _SHARE_OF_A_SECTION
                 is_all = len(shared) >= min(len(part), len(known))
-                terms = len(terms_of(" ".join(each.text for each in shared if _says_something(each))))
+                terms = len(
+                    terms_of(
+                        " ".join(_TO_FILL_IN.sub("", each.text) for each in shared if _says_something(each))
+                    )
+                )
                 if is_most and (is_all or len(shared) > 2) and terms >= _TERMS_IN_A_SECTION:
                     copies |= shared
             earlier[body[0].titles].append({each.text: each for each in part})

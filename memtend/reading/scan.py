@@ -50,7 +50,11 @@ def scan_file(content: bytes, file_format: Format) -> Scan:
     if content.startswith(b"\0GITCRYPT"):
         raise UnreadableError("git-crypt has encrypted it")
     head = content[:_BINARY_PROBE]
-    is_utf16 = head.startswith(_UTF16_MARKS) or (file_format != "other" and head.count(0) * 8 > len(head))
+    # A first line with no NUL around it is UTF-8, whatever was appended later.
+    opens_wide = 0 in head[: head.find(b"\n") + 2] or b"\n" not in head
+    is_utf16 = head.startswith(_UTF16_MARKS) or (
+        file_format != "other" and opens_wide and head.count(0) * 8 > len(head)
+    )
     if not is_utf16 and file_format == "other" and _is_binary(head):
         return NOTHING._replace(size=Size(bytes=len(content)), sign=binary_sign(content))
 

@@ -60,6 +60,11 @@ class Workspace:
         if self.git is not None:
             self.git.close()
 
+    @property
+    def worktree_name(self) -> str:
+        """It tells apart the working trees that share one cache folder."""
+        return self._git_dir.name if self.git else ""
+
     @cached_property
     def parents(self) -> tuple[str, ...]:
         """The parents of the next commit: none at first, then HEAD, and more in a merge.

@@ -18,7 +18,8 @@ DAMAGED = {
     "Japanese as Shift JIS": items([misread(JAPANESE[0], "cp932")]),
     "Chinese as GBK": items([misread("黄瓜需要搭架子，周末以前完成。", "gbk")]),
     "question marks": "- ???? ??? ??? ????\n",
-    "NULs": note(FACTS).encode() + "- Stake the beans\r\n".encode("utf-16-le"),
+    "escapes": r"- \ud68c\uc758\ub294 10" + "\n",
+    "NULs": note(FACTS[:1]).encode() + "- Stake the beans\r\n".encode("utf-16-le"),
     "written-out line breaks": r"# Today\n\n## Done\n- Watered the beans\n- Ordered mulch" + "\n",
     "a second front matter": "---\nname: a\n---\n---\nname: b\n---\nText\n",
     "closing tags": note(FACTS) + tags("content", "invoke"),
@@ -80,6 +81,7 @@ def dated(repo, files):
         {"a.md": "- The fair is on 2026-06-13 (Fri)\n"},
         {"a.md": "- Friday, June 13, 2026 is the fair\n"},
         {"a.md": "- 장날은 2026년 6월 13일 (금)\n"},
+        {"a.md": "- 2026년 6월 13일 금요일에 치과\n"},
         {"a.md": "- 市は2026年6月13日（金）\n"},
     ],
 )

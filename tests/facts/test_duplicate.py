@@ -67,6 +67,8 @@ LOOK_ALIKES = {
     "other days": f"## 2026-05-02\n\n{items(FACTS[:2])}\n## 2026-05-03\n\n{items(FACTS[:2])}",
     "a form": "".join(f"## {each}\n\n- **Source**: the weekly report of the club\n\n" for each in FACTS[:2]),
     "nested": f"- North\n  - {FACTS[0]}\n- South\n  - {FACTS[0]}\n",
+    "steps": f"1. {FACTS[0]}\n2. {FACTS[1]}\n3. {FACTS[0]}\n",
+    "a template": "- [Name of the bed]\n" * 2,
     "purchases": "- 2026-05-02 green twine ¥300\n" * 2,
     "struck and said anew": note([f"~~{FACTS[0]}~~ (wrong)", FACTS[0]]),
     "code": f"```\n{items(FACTS[:1]) * 2}```\n",

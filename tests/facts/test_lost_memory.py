@@ -65,6 +65,7 @@ def test_a_file_of_rows_that_is_overwritten_is_told(repo):
         "<!-- rest of the file remains the same -->",
         "... (existing content) ...",
         "*(previous entries omitted for brevity)*",
+        "[Keep all other sections as they are]",
         "(이하 기존 내용 동일)",
         "（以下、変更なし）",
         "（其余内容保持不变）",
@@ -139,6 +140,20 @@ def test_a_signed_fact_of_the_kit_blocks_until_it_is_forgotten(armed, path):
     assert FACTS[1] not in armed.read(".memtend/forgotten.jsonl")
 
 
+def test_a_shared_signature_does_not_make_another_fact_a_rewording(repo):
+    init(repo)
+    repo.append("master_profile.md", items(["Allergic to penicillin"], SIGNED)).commit()
+    assert severities(repo.replace("master_profile.md", "Allergic to penicillin", "Likes jazz").gate()) == [
+        "error"
+    ]
+
+
+def test_a_stale_copy_that_undoes_a_retraction_is_told(repo):
+    repo.commit({NOTE: (struck := note([f"~~{FACTS[0]}~~ (wrong)", *FACTS[1:]]))})
+    assert severities(repo.gate({NOTE: note(FACTS)})) == ["warning"]
+    assert (repo.check("--fix").findings, repo.read(NOTE)) == ([], struck)
+
+
 def test_forgetting_a_line_of_a_note_passes_the_gate(repo):
     repo.commit({NOTE: note(FACTS)})
     passes(repo.memtend("forget", f"{NOTE}:4", "--reason", "Private"))
@@ -189,6 +204,31 @@ def test_a_merge_may_bring_a_deletion_and_may_not_undo_a_retraction(armed):
     passes(armed.memtend("check", "--fix"))
     passes(armed.try_commit())
     assert f"~~{FACTS[2]}~~" in armed.read(NOTE)
+
+
+def test_what_a_rebase_dropped_is_told_at_the_push(armed):
+    passes(diverged(armed).push("origin", "other:main"))
+    armed.try_git("rebase", "other")
+    armed.git("checkout", "--ours", NOTE)
+    armed.stage({"b.md": "B\n"}).git("rebase", "--continue")
+    assert FACTS[4] in passes(armed.push())
+
+
+def test_one_fix_mends_a_merge_that_dropped_retractions_and_pins(armed):
+    init(armed)
+    armed.append("domains/건강.md", items(FACTS[:2], SIGNED)).commit()
+    armed.git("switch", "--quiet", "--create", "other")
+    passes(armed.memtend("retract", "domains/건강.md:12", "--reason", "Wrong"))
+    passes(
+        armed.memtend("remember", FACTS[2], "--agent", "codex", "--pin", "--supersedes", "domains/건강.md:13")
+    )
+    armed.commit()
+    armed.git("switch", "--quiet", "main")
+    armed.commit({"b.md": "B\n"})
+    armed.git("merge", "--no-commit", "--strategy=ours", "other")
+    armed.memtend("check", "--fix")
+    assert (armed.read("domains/건강.md").count("~~"), FACTS[2] in armed.read("AGENTS.md")) == (4, True)
+    assert "no findings" in passes(armed.try_commit())
 
 
 def test_an_agent_is_told_at_once_and_only_once(repo):

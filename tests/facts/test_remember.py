@@ -282,3 +282,15 @@ def test_the_api_raises_what_the_gate_found(repo):
     with pytest.raises(RefusedError) as caught:
         memory(repo).remember("See [it](gone.md)", agent="claude")
     assert [each.rule for each in caught.value.findings] == ["broken-reference"]
+
+
+def test_a_new_expiry_replaces_the_old_and_a_superseded_fact_is_not_superseded_again(repo):
+    first = placed(repo, VPN, "--expires", "2026-06-05")
+    placed(repo, VPN, "--expires", "2026-12-05")
+    assert ["2026-12-05" in each.text for each in live(repo, VPN)] == [True]
+    assert "superseded already" in refusal(remember(repo, FACTS[0], "--supersedes", first))
+
+
+def test_in_a_team_a_successor_stays_in_the_project(repo):
+    old = memory(kit(repo, "team")).remember(VPN, agent="codex", topic="Shop").place
+    assert placed(repo, FACTS[0], "--supersedes", old).startswith("memories/shop/claude/notes.md")

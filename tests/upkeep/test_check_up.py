@@ -89,6 +89,8 @@ def test_a_page_of_current_state_is_due_only_when_the_work_went_on_without_it(re
         ("The owner lives in Seoul", "The owner lives in Busan"),
         ("The owner's preferred editor is Vim", "The owner's preferred editor is Helix"),
         ("The owner is allergic to walnuts", "The owner is not allergic to walnuts"),
+        ("The team uses npm for packages", "The team uses pnpm for packages"),
+        ("주인은 커피를 마신다", "주인은 커피를 마시지 않는다"),
         ("주간 회의는 10시에 시작한다", "주간 회의는 11시에 시작한다"),
         ("定例会議は月曜日に行う", "定例会議は木曜日に行う"),
     ],

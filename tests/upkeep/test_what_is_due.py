@@ -155,7 +155,8 @@ def test_expired_entries_in_every_shape(repo):
     due = repo.write({".memtend.yaml": "aliases: {expires: [만료]}\n", **expired, **live, **unclear}).due(
         "2026-06-01", "--full"
     )
-    assert [each.path for each in due if each.severity != "note"] == [*sorted(expired), "unclear.md"]
+    assert [each.path for each in due] == [*sorted(expired), "today.md", "unclear.md"]
+    assert due.pop(-2).severity == "note"
     assert all(
         "expired on 2026-05-31" in each.message and "office is shut" in each.message for each in due[:-1]
     )

@@ -87,7 +87,7 @@ def _cleaned(new: NewFact, today: date) -> NewFact:
         agent=agent_named(new.agent),
         topic=topic,
         kind=kind,
-        heading=heading,
+        heading=heading and heading.lstrip("# "),
     )
 
 
@@ -98,6 +98,12 @@ def _drafted(
     draft, old = Draft(version), new.supersedes
     path = _destination(draft, new, file, now.date())
     twin = _twin(version, new, path, now.date(), only_there=file is not None)
+    if twin and new.expires and not old and not _has_expiry(version, twin, new.expires):
+        return _drafted(version, new._replace(supersedes=twin, pin=new.pin or twin.pinned), file, now)
+    if old and old.status == "superseded" and not twin:
+        raise RefusedError(
+            f"{old.path}:{old.line} was superseded already. `memtend recall` finds what holds now."
+        )
     if twin and twin.path != path:
         draft, path = Draft(version), twin.path
     if twin and old and old.status not in RETIRED and twin.supersedes and old.id not in twin.supersedes:
@@ -115,11 +121,15 @@ def _drafted(
     if old and old.status not in RETIRED and not is_named_by_a_row:
         moved = (each for each, _ in facts_as_written(draft.version, [old.path], now.date()))
         same = [each for each in moved if (each.id, each.text) == (old.id, old.text)]
-        reason = "see the next one" if old.path == path else f"see {path}"
+        reason = "see the newer fact here" if old.path == path else f"see {path}"
         retire(
             draft, min(same, key=lambda each: abs(each.line - old.line)), "superseded", reason, new.agent, now
         )
     return draft, path, twin
+
+
+def _has_expiry(version: Version, fact: Fact, day: date) -> bool:
+    return bool(re.search(rf"expires\W+{day}", version.text(fact.path).span(fact.line, fact.last_line)))
 
 
 def _destination(draft: Draft, new: NewFact, file: str | None, today: date) -> str:
@@ -132,7 +142,9 @@ def _destination(draft: Draft, new: NewFact, file: str | None, today: date) -> s
     elif home and not new.topic and _takes_a_successor(version, home, new.agent):
         path = home
     else:
-        path = file_for(draft, new.topic, new.agent, today)
+        path = file_for(
+            draft, new.topic or config.placeholders_in(home or "").get("project"), new.agent, today
+        )
     if (
         format_of(path) not in ("markdown", "jsonl")
         or ".git" in path.lower().split("/")
@@ -215,7 +227,7 @@ def _live_in(version: Version, path: str, text: str, now: datetime) -> list[Fact
         each
         for each, _ in facts_as_written(version, list(filter(version.snapshot.is_file, family)), now.date())
     )
-    return [each for each in facts if each.status in ("live", "candidate") and says(version, each, text)]
+    return [each for each in facts if each.status not in RETIRED and says(version, each, text)]
 
 
 def _echoes(draft: Draft, written: Fact, old: Fact | None, today: date) -> list[Fact]:

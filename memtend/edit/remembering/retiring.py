@@ -34,8 +34,10 @@ def fact_at(version: Version, place: str, now: datetime) -> Fact:
     facts = [fact for fact, _ in facts_as_written(version, [path], now.date())]
     if found := [each for each in facts if each.line <= line <= each.last_line]:
         return found[-1]
-    nearest = min((each.line for each in facts), key=lambda each: abs(each - line), default=None)
-    hint = f" The nearest is on line {nearest}." if nearest else ""
+    nearest = min(
+        (each.line for each in facts), key=lambda each: (each < line, abs(each - line)), default=None
+    )
+    hint = f" There is one on line {nearest}." if nearest else ""
     raise UsageError(f"no fact of `{path}` is on line {line}.{hint}")
 
 

@@ -15,7 +15,8 @@ def without_lines(log: Log, first: int, last: int) -> Splice:
     """Of the blank lines on both sides, one side's go too."""
     lines = log.text.lines
     if log.format == "markdown" and first > 1 and not has_text(log, last + 1):
-        first = log.outline.text_end(first - 1) + 1
+        while first > 1 and not lines[first - 2].strip():
+            first -= 1
     elif log.format == "markdown" and first == 1:
         while last < len(lines) - 1 and not lines[last].strip():
             last += 1

@@ -1,0 +1,163 @@
+"""`recall`: the facts that answer a query, the best first."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+from typing import NamedTuple
+
+from memtend.config.globs import Globs, glob_fault
+from memtend.memory.succession import replaces, with_replaced
+from memtend.model.errors import UsageError
+from memtend.model.fact import Fact, Recalled, Recollection, place_of
+from memtend.model.wording import quoted
+from memtend.search.index import Index
+from memtend.search.question import read_question
+from memtend.search.ranking import Ranking, Scored
+
+_POOL = 50
+_LARGEST_POOL = 10_000
+_STANDING = ("live", "candidate")
+_THROUGH_AN_OLD_FACT = 0.9
+_AGE_AS_A_TIE_BREAK = 0.02
+_LONGEST_SUCCESSION = 100
+
+
+class Wanted(NamedTuple):
+    limit: int = 10
+    agent: str | None = None
+    kind: str | None = None
+    since: date | None = None
+    until: date | None = None
+    within: Globs | None = None
+    retired_too: bool = False
+    half_life: float | None = None
+
+    @classmethod
+    def checked(
+        cls,
+        limit: int,
+        agent: str | None,
+        kind: str | None,
+        since: date | None,
+        until: date | None,
+        globs: Sequence[str],
+        retired_too: bool,
+        half_life: float | None,
+    ) -> "Wanted":
+        if limit < 1 or not (half_life is None or half_life > 0):
+            raise UsageError("`limit` and `half_life` have to be above 0.")
+        for glob in globs:
+            if fault := glob_fault(glob):
+                raise UsageError(f"{quoted(glob)} {fault}.")
+        within = Globs(globs) if globs else None
+        return cls(
+            limit,
+            agent and agent.casefold(),
+            kind and kind.casefold(),
+            since,
+            until,
+            within,
+            retired_too,
+            half_life,
+        )
+
+    def takes(self, fact: Fact) -> bool:
+        is_in_time = (
+            (self.since or date.min) <= fact.date <= (self.until or date.max)
+            if fact.date
+            else not (self.since or self.until)
+        )
+        return (
+            is_in_time
+            and self.agent in (None, fact.agent)
+            and self.kind in (None, fact.kind)
+            and (self.within is None or self.within.matches(fact.path))
+        )
+
+
+def recall(index: Index, query: str, wanted: Wanted, *, semantic: bool = False) -> Recollection:
+    ranking, pool = Ranking(index, read_question(index, query)), max(_POOL, wanted.limit * 3)
+    condition = _as_sql(index, wanted)
+    while True:
+        numbers = ranking.matching(pool, *condition)
+        if semantic:
+            from memtend.search.meaning import with_meaning
+
+            scored = with_meaning(index, query, ranking, numbers, pool, condition)
+        else:
+            scored = ranking.scored(numbers)
+        found = Recollection(results(index, scored, wanted)[: wanted.limit])
+        # Copies and retired facts can fill a pool.
+        if len(found) == wanted.limit or len(numbers) < pool or pool >= _LARGEST_POOL:
+            found.skipped = index.skipped()
+            return found
+        pool *= 10
+
+
+def results(index: Index, scored: list[Scored], wanted: Wanted) -> list[Recalled]:
+    """Settle what still holds, and fold the copies of a fact into the best of them."""
+    found = [each for each in _settled(index, scored, wanted) if wanted.takes(each)]
+    for each in found:
+        each.score *= _by_age(each, index.today, wanted.half_life)
+    found.sort(key=lambda each: (-each.score, each.path, each.line))
+    by_words: dict[tuple[str, bool], Recalled] = {}
+    for each in found:
+        best = by_words.setdefault((each.id, each.status in _STANDING), each)
+        if place_of(each) not in (place_of(best), *best.copies):
+            best.copies += (place_of(each),)
+    return list(by_words.values())
+
+
+def _settled(index: Index, scored: list[Scored], wanted: Wanted) -> Iterator[Recalled]:
+    successors = [each.fact for each in index.successors_of({each.row.fact.id for each in scored})]
+    facts = with_replaced(index.version.config, [each.row.fact for each in scored], successors)
+    for fact, (score, _, _) in zip(facts, scored, strict=True):
+        latest = _latest(index, fact) if fact.status == "superseded" else None
+        if fact.status in _STANDING or wanted.retired_too:
+            yield _recalled(
+                fact,
+                score * (1 if fact.status in _STANDING else _THROUGH_AN_OLD_FACT),
+                replaced_by=latest and place_of(latest),
+            )
+        if latest:
+            yield _recalled(latest, score * _THROUGH_AN_OLD_FACT**2, replaces=place_of(fact))
+
+
+def _latest(index: Index, fact: Fact) -> Fact | None:
+    """Follow a superseded fact to the one that holds now, if any does."""
+    config, waiting, seen = index.version.config, [fact], {place_of(fact)}
+    while waiting and len(seen) < _LONGEST_SUCCESSION:
+        current = waiting.pop()
+        successors = [each.fact for each in index.successors_of([current.id])]
+        if current.status in _STANDING and not any(replaces(config, each, current) for each in successors):
+            return current if current is not fact else None
+        waiting += [each for each in successors if place_of(each) not in seen]
+        seen.update(map(place_of, successors))
+    return None
+
+
+def _recalled(
+    fact: Fact, score: float, replaces: str | None = None, replaced_by: str | None = None
+) -> Recalled:
+    found = Recalled(*fact)
+    found.score, found.replaces, found.replaced_by = score, replaces, replaced_by
+    return found
+
+
+def _by_age(fact: Fact, today: date, half_life: float | None) -> float:
+    """Unasked, age only breaks ties: an old fact is as true as a new one. An undated one is not committed yet."""
+    days = max((today - fact.date).days, 0) if fact.date else 0
+    return float(0.5 ** (days / half_life)) if half_life else 1 + _AGE_AS_A_TIE_BREAK / (1 + days / 365)
+
+
+def _as_sql(index: Index, wanted: Wanted) -> tuple[str, list[object]]:
+    """The filters have to apply before the best matches are cut off."""
+    days = [each and each.toordinal() for each in (wanted.since, wanted.until)]
+    tests = {"agent = ?": wanted.agent, "kind = ?": wanted.kind, "day >= ?": days[0], "day <= ?": days[1]}
+    given: dict[str, object] = {test: value for test, value in tests.items() if value is not None}
+    conditions = list(given)
+    if wanted.within:
+        parts = index.database.execute("SELECT id, path FROM parts")
+        conditions.append(
+            f"part IN ({', '.join(str(each) for each, path in parts if wanted.within.matches(path))})"
+        )
+    return " AND ".join(conditions), list(given.values())

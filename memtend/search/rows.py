@@ -1,0 +1,116 @@
+"""Reads files into the index's rows, on several cores where there are many."""
+
+import json
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from datetime import date
+from functools import cache, partial
+from typing import Any, NamedTuple
+
+from memtend.cache.reader import CachedReader
+from memtend.memory.all_facts import with_last_days
+from memtend.memory.log import Log
+from memtend.memory.version import Version
+from memtend.model.fact import without_a_day_to_come
+from memtend.model.regex import regex
+from memtend.notes.fact_ids import unsigned
+from memtend.repo.forks import forked, usable_cores
+from memtend.repo.snapshot import Node, Snapshot
+from memtend.search.tokens import searchable
+
+_LIST_ITEM = regex(r"[ \t>]*(?:[-+*]|\d+[.)])\s")
+_BYTES_WORTH_A_PROCESS = 150_000
+_BYTES_AT_ONCE = 4_000_000
+_ENTRY_STEMS = ("memory", "index", "readme", "episodes", "notes")
+
+
+class Part(NamedTuple):
+    """A file, or a piece of a long log. It is read again only when its key changes."""
+
+    path: str
+    key: str
+    content: bytes
+
+
+class Read(NamedTuple):
+    rows: list[tuple[Any, ...]]
+    """As the table `facts` has them, from `line` on."""
+    words: list[tuple[str, str]]
+    """Each fact's own, and those of its titles."""
+    trouble: str = ""
+
+
+def read_parts(version: Version, parts: Sequence[Part], today: date) -> Iterator[tuple[Part, Read]]:
+    """Whatever a helper fails to bring is read afterwards."""
+    for batch in version.workspace.progress(list(_batches(parts)), "batches of files"):
+        size = sum(len(each.content) for each in batch)
+        processes = max(min(usable_cores(), size // _BYTES_WORTH_A_PROCESS, len(batch)), 1)
+        # This process also writes the index, so it takes a smaller share.
+        turns = 3 * processes - 2
+        shares = [
+            [each for n, each in enumerate(batch) if (n % turns + 2) // 3 == turn]
+            for turn in range(processes)
+        ]
+        waiting = {each[:2]: each for each in batch}
+        with forked([partial(_read_all, version, share, today) for share in shares[1:]]) as results:
+            yield from ((waiting.pop(each[:2]), _read(version, each, today)) for each in shares[0])
+            yield from ((waiting.pop(name), read) for result in results for name, read in result)
+        yield from ((each, _read(version, each, today)) for each in waiting.values())
+
+
+def words_of(path: str, text: str, headings: Sequence[str], aliases: Any) -> tuple[str, str]:
+    """The index has to be given the same again, to take a fact out."""
+    return searchable(unsigned(text, aliases).replace("[redacted]", "")), _titles(path, tuple(headings))
+
+
+def _batches(parts: Sequence[Part]) -> Iterator[list[Part]]:
+    batch, size = [], 0
+    for each in parts:
+        batch.append(each)
+        if (size := size + len(each.content)) >= _BYTES_AT_ONCE:
+            yield batch
+            batch, size = [], 0
+    yield batch
+
+
+def _read_all(version: Version, parts: Sequence[Part], today: date) -> list[tuple[tuple[str, str], Read]]:
+    return [(each[:2], _read(version, each, today)) for each in parts]
+
+
+def _read(version: Version, part: Part, today: date) -> Read:
+    path, aliases = part.path, version.config.aliases
+    snapshot = Snapshot("folder", {path: Node("file", part.key)}, lambda *_: part.content)
+    log = Log(Version(version.workspace, snapshot, version.config, CachedReader(None)), path)
+    rows, words, as_json = [], [], cache(_as_json)
+    for fact, entry, last_day in with_last_days(log):
+        day = without_a_day_to_come(fact, today).date
+        own = words_of(path, fact.text, fact.headings, aliases)
+        words.append(own)
+        rows.append((
+            fact.line, fact.last_line, fact.id, fact.text, as_json(fact.headings), fact.agent,
+            day and day.toordinal(), fact.status, fact.kind, as_json(fact.categories), " ".join(fact.supersedes),
+            fact.pinned, last_day and last_day.toordinal(), bool(_LIST_ITEM.match(entry.text)), own[0].count(" ") + 1,
+        ))  # fmt: skip
+    return Read(rows, words, _trouble(log, len(rows)))
+
+
+def _trouble(log: Log, facts: int) -> str:
+    version, path = log.version, log.path
+    if version.scan(path).misencoded_line:
+        return "it is not UTF-8"
+    has_other_lines = log.format.startswith("json") and facts < version.scan(path).size.lines
+    is_flawed = has_other_lines and any(each.severity == "error" for each in version.content(path).flaws)
+    return version.unreadable.get(path) or "not all of it parses" * is_flawed
+
+
+def _as_json(texts: tuple[str, ...]) -> str:
+    return json.dumps(texts) if texts else ""
+
+
+@cache
+def _titles(path: str, headings: tuple[str, ...]) -> str:
+    """A file's name counts as a title, unless every memory has a file of that name."""
+    stem = posixpath.splitext(posixpath.basename(path))[0]
+    name = "" if re.split(r"[\W_]", stem.lower())[0] in _ENTRY_STEMS else stem
+    return searchable(" ".join([name, *headings]))

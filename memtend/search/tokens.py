@@ -1,0 +1,37 @@
+"""Prepares text for SQLite's tokenizer, which knows English stems but no word boundaries in CJK."""
+
+import re
+from functools import lru_cache
+from unicodedata import normalize
+
+from memtend.model.regex import regex
+from memtend.notes.terms import HAN, HANGUL, HIRAGANA, KATAKANA, pairs_in
+
+TOKENIZER = "porter unicode61 remove_diacritics 2 categories 'L* N* M* Co'"
+
+_UNSPACED = HAN + HIRAGANA + KATAKANA + r"\u0e01-\u0e4e"
+_INFLECTED = r"\u0370-\u052f"
+"""Greek and Cyrillic, whose words are cut short for want of a stemmer."""
+_RUN = regex(rf"[{_UNSPACED}]+|[{HANGUL}]+|[{_INFLECTED}]+")
+_HAN = regex(f"[{HAN}]")
+_STEM = 5
+
+
+def searchable(text: str) -> str:
+    """Return a text whose words have spaces between them. Emoji's variation selectors would stick to words."""
+    return text if text.isascii() else _RUN.sub(_cut, normalize("NFKC", text).replace("\ufe0f", " "))
+
+
+def _cut(run: re.Match[str]) -> str:
+    return _tokens_of(run[0]) if len(run[0]) > 12 else _remembered(run[0])
+
+
+def _tokens_of(run: str) -> str:
+    """A Korean word of one syllable hides behind its particle, and a Chinese one in any pair."""
+    if run[0] < "\u0530":
+        return f" {run[:_STEM]} "
+    singles = [] if len(run) == 1 else [run[0]] if run[0] >= "가" else _HAN.findall(run)
+    return f" {' '.join([*pairs_in(run), *singles])} "
+
+
+_remembered = lru_cache(maxsize=2**16)(_tokens_of)
