@@ -1,6 +1,7 @@
 """Pairs the facts that make one claim with different values."""
 
 import posixpath
+import re
 import shlex
 from collections import defaultdict
 from collections.abc import Iterator
@@ -48,6 +49,8 @@ def _are_about_one_thing(check: Check, claim: Claim, first: Standing, second: St
     names = [posixpath.basename(each.path).lower() for each in (one, other)]
     of_the_owner = sum(each in _ABOUT_THE_OWNER for each in names) * (one.path != other.path)
     is_signed = first.is_signed and second.is_signed
+    if not is_signed and _only_numbers_them(first, second):
+        return False
     if len(claim.frame) < 2 or is_together:
         return len(claim.frame) > 1
     if claim.is_label:
@@ -55,8 +58,16 @@ def _are_about_one_thing(check: Check, claim: Claim, first: Standing, second: St
     if is_signed or of_the_owner or len(claim.frame) <= _TERMS_THAT_NAME_A_THING:
         return is_signed or bool(of_the_owner)
     # Notes that are made from one form have the same sections, and each its own subject.
-    is_a_form = one.path != other.path and len(one.headings) > 2 and one.headings[1:] == other.headings[1:]
+    is_a_form = one.path != other.path and len(one.headings) > 1 and one.headings[1:] == other.headings[1:]
     return not (is_a_form or (one.path == other.path and len(one.headings) == len(other.headings) > 2))
+
+
+def _only_numbers_them(first: Standing, second: Standing) -> bool:
+    """Tell `account 1` beside `account 2`, and a value that a file's own name has."""
+    one, other = (set(re.findall(r"\d+", each.words)) for each in (first, second))
+    differing = sorted(int(each[:9]) for each in one ^ other)
+    is_in_a_name = any(each in re.findall(r"\d+", first.fact.path) for each in one - other)
+    return is_in_a_name or (first.fact.path == second.fact.path and differing in ([1, 2], [2, 3], [1, 3]))
 
 
 def _problem(older: Standing, newer: Standing) -> Problem:

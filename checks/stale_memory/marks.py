@@ -1,5 +1,6 @@
 """Finds the `[FLOW]` lines and the expiry dates that have fallen due."""
 
+import posixpath
 from collections.abc import Iterator
 from datetime import date
 
@@ -14,7 +15,9 @@ from memtend.model.finding import Skipped
 from memtend.model.regex import regex
 from memtend.model.wording import counted, excerpt
 from memtend.notes.code_spans import CODE_SPAN
+from memtend.notes.dates import find_date
 from memtend.notes.entries import Entry
+from memtend.notes.fields import spellings
 from memtend.notes.inline import struck_spans, without_struck
 from memtend.notes.status import gist_of, is_retired
 from memtend.notes.text import line_digest
@@ -92,7 +95,11 @@ def expired(check: Check, log: Log) -> Iterator[Problem]:
     remedy = f"If it still holds, give it a new date, as YYYY-MM-DD. If not, {_RETIRE}."
     if check.config.is_append_only(log.path):
         remedy = f"If it still holds, add it anew. Either way, {_RETIRE}."
-    for entry, line, written in expiry_dates(log):
+    # A dated report tells what was to expire then. Only memtend's own field is meant for the check-up there.
+    is_of_a_day = log.format == "markdown" and find_date(posixpath.basename(log.path))
+    for entry, line, written in (
+        dates_named(log, spellings("expires", check.config.aliases)) if is_of_a_day else expiry_dates(log)
+    ):
         day = last_day(written)
         if isinstance(day, date) and day < today_of(check):
             message = f"this expired on {day}: {excerpt(gist_of(entry, check.config.aliases))}"

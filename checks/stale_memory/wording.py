@@ -47,7 +47,7 @@ _HINT = (
 )
 _UNFILLED = regex(
     rf"(?i)(?:^|[:：][*_]* *)[*_]*(?:\[{_HINT}[^\]]*\]|\({_HINT}[^)]*\)|（{_HINT}[^）]*）|<{_HINT}[^>]*>"
-    r"|\{\{ ?[\w. -]+ ?\}\}|(?-i:\[[A-Z]+(?:_[A-Z]+)+\]))[*_.]*$|^[*_]*fill this in\b|\blorem ipsum dolor\b"
+    r"|\{\{ ?[\w. -]+ ?\}\}|(?-i:\[[A-Z]+(?:_[A-Z]+)+\]))[*_.]*$|^[*_]*fill this in\b|^lorem ipsum dolor\b"
     r"|^[*_]*(?:(?:last )?updated|date|created)[*_]*[:：][*_ ]*\[?YYYY-MM-DD\]?$"
 )
 _LONGEST_REMINDER = 160

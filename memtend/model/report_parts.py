@@ -73,6 +73,8 @@ class Checkup(NamedTuple):
     feedback: Mapping[str, FeedbackMonth]
     entries: tuple[Fact, ...]
     """The newest first."""
+    leaks: tuple[Finding, ...] = ()
+    """Credentials, private files and personal ids, whatever their severity and age."""
 
     @property
     def nearly_full(self) -> list[Gauge]:

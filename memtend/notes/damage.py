@@ -118,7 +118,9 @@ _FIELDS_BETWEEN_RULES = regex(r"(?m)^---[ \t]*\n((?:[a-z_][\w-]*:.*\n(?:[ \t-].*
 
 
 def damage_in_records(text: Text) -> list[Flaw]:
-    return list(_by_signs(text, text.content, _LOST_LETTERS))
+    """What a tool printed is as garbled as it was, and nobody can type it again."""
+    found = _by_signs(text, text.content, _LOST_LETTERS)
+    return [each for each in found if not re.search('"tool_?[rR]esult"', text.lines[each.line - 1])]
 
 
 def damage_in_note(note: Markdown) -> list[Flaw]:

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from memtend.model.fact import Fact, Recalled, Recollection, place_of
+from memtend.model.regex import regex
 from memtend.notes.fact_ids import unsigned
 from memtend.notes.terms import terms_of
 from memtend.output.as_json import versioned
 from memtend.output.terminal import inert
 from memtend.output.text import skipped_lines
 
+_SIGNATURE = regex(r"(?<=\s)\((?:agent|date): [^()]*\)$")
 _SHOWN_BYTES = 360
 _STATUSES = {"live": "", "candidate": "unreviewed"}
 
@@ -52,13 +54,18 @@ def cited(fact: Fact) -> str:
 
 def snippet(fact: Fact, query: str) -> str:
     """Return a fact's words. Of a long one, that is the stretch that has most of the query's."""
-    text = re.sub(r"(?<=\s)\((?:agent|date): [^()]*\)$", _unless_only_a_signature, fact.text).strip()
+    text = without_signature(fact.text)
     if len(text.encode()) <= _SHOWN_BYTES:
         return text
     width, terms = _SHOWN_BYTES * len(text) // len(text.encode()), terms_of(query)
     starts = range(0, min(len(text) - width // 2, 50_000), width // 4)
     start = max(starts, key=lambda each: len(terms & terms_of(text[each : each + width * 3 // 4])))
     return "…" * bool(start) + text[start : start + width].strip() + "…" * (start + width < len(text))
+
+
+def without_signature(text: str) -> str:
+    """Who wrote a fact and when is shown beside it. When it expires is not."""
+    return _SIGNATURE.sub(_unless_only_a_signature, text).strip() if text.endswith(")") else text
 
 
 def _unless_only_a_signature(bracket: re.Match[str]) -> str:

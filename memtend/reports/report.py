@@ -43,12 +43,14 @@ def full_report(checker: Checker, check: Check) -> Report:
     found = [each for each in every if each.fingerprint not in version.config.allowed]
     errors = [each for each in found if each.severity == "error" and not each.is_due]
     facts = [fact for fact, _ in facts_of(version, memory_files(version), today_of(check))]
+    of_leaks = {rule.id for rule in checker.rules if rule.finds_leaks}
     checkup = Checkup(
         tuple(sorted(errors, key=lambda each: each.tolerated)),
         tuple(_suppressions(version, {each.fingerprint: each.rule for each in every})),
         gauges(check),
         feedback_by_month(version),
         tuple(sorted(facts, key=lambda each: (each.date or date.min, each.line), reverse=True)),
+        tuple(each for each in found if each.rule in of_leaks and each.severity != "note"),
     )
     due = in_rule_order(checker, (each for each in found if each.is_due))
     return Report(today_of(check), sync_state_here(version), due, result.skipped, checkup)

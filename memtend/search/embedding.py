@@ -47,7 +47,7 @@ class Embedder:
         return self._encoded([query])[0]
 
     def of_facts(self, texts: Sequence[str]) -> list[Any]:
-        """Return for each text its passages' vectors. They are all that the index has, and the rest is dropped."""
+        """Return for each text its passages' vectors. Those of any other text are dropped."""
         by_key = {digest(each): each for each in texts}
         if not self._known.keys() >= by_key.keys() or not (self._file is None or self._file.exists()):
             stored = self._kept_only(by_key)
@@ -119,7 +119,7 @@ def _loaded(name: str) -> tuple[Any, dict[str, Any]]:
 
 
 def _refuse_code_in(folder: Path) -> None:
-    """The library runs the classes that a local model names, and the repo that names the model is untrusted."""
+    """The library runs a local model's own classes, and the repo that names the model is untrusted."""
     if folder.is_absolute() and next(folder.rglob("*.py"), None):
         raise UsageError(f"the model in `{folder}` brings code of its own, and memtend runs none.")
 

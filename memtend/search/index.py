@@ -29,8 +29,8 @@ _TABLES = (
        categories, supersedes, pinned, last_day, is_item, length, by_git DEFAULT 0)""",
     "successors (old, number, PRIMARY KEY (old, number)) WITHOUT ROWID",
 )
-_ROW = """SELECT number, path, line + lines_above, last_line + lines_above, facts.id, text, headings, agent, day,
-    status, kind, categories, supersedes, pinned, last_day, is_item, length
+_ROW = """SELECT number, path, line + lines_above, last_line + lines_above, facts.id, text, headings, agent,
+    day, status, kind, categories, supersedes, pinned, last_day, is_item, length
     FROM facts JOIN parts ON parts.id = part"""
 
 
@@ -113,10 +113,8 @@ def _file_of(version: Version) -> Path | None:
     if folder is None or not version.reader.is_stored:
         return None
     premises = (version.reader.version, version.config.identity, snapshot.file_id(FORGOTTEN_PATH) or "")
-    return (
-        folder
-        / f"recall-{digest(version.workspace.worktree_name)}-{digest(*premises, str(version.workspace.shallow))}.sqlite"
-    )
+    state = digest(*premises, str(version.workspace.shallow))
+    return folder / f"recall-{digest(version.workspace.worktree_name)}-{state}.sqlite"
 
 
 def _asked(file: Path | None, version: Version, today: date, ask: Callable[[Index], _Answer]) -> _Answer:

@@ -7,7 +7,9 @@ from memtend.search.embedding import Embedder
 from memtend.search.index import Index
 from memtend.search.ranking import Ranking, Scored
 
-W = dict(a=1.0, floor=0.2, p=1.0)
+_BY_MEANING = 0.5
+"""What a cosine of 1 counts for. A fact that has each of the query's words once scores about 1 for those."""
+_UNRELATED = 0.2
 
 
 def with_meaning(
@@ -18,7 +20,7 @@ def with_meaning(
     most: int,
     condition: tuple[str, Sequence[object]],
 ) -> list[Scored]:
-    """The two scores are weighted and added. Fusing their ranks would trust the weaker as much as the other."""
+    """The two scores are weighted and added. Fusing their ranks would trust the weaker one too much."""
     closeness = _closeness(index, query)
     test, values = condition
     allowed = (
@@ -27,13 +29,13 @@ def with_meaning(
     nearest = [
         each
         for each in sorted(allowed, key=closeness.__getitem__, reverse=True)[:most]
-        if closeness[each] > W["floor"]
+        if closeness[each] > _UNRELATED
     ]
     by_words = {each.row.number: each for each in ranking.scored([*numbers, *nearest])}
     every = {number: Scored(0, row) for number, row in index.rows(nearest).items()} | by_words
     return [
         each._replace(
-            score=each.score + W["a"] * max(closeness[number], 0) ** W["p"] * ranking.boost(each.row.fact)
+            score=each.score + _BY_MEANING * max(closeness[number], 0) * ranking.boost(each.row.fact)
         )
         for number, each in every.items()
     ]

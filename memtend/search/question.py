@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from datetime import date, timedelta
+from itertools import product
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -18,16 +19,19 @@ _MONTHS = "January February March April May June July August September October N
 _A_MONTH = regex(rf"(?<!^)\b({'|'.join(_MONTHS)})\b|(?<!\d)(1[0-2]|[1-9]) ?[월月]")
 _A_YEAR = regex(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _ASKS_WHEN = regex(
-    r"(?i)^\W*(?:when|how long|(?:in |on )?(?:what|which) (?:year|month|day|date|time))\b|언제|いつ|何时|什么时候"
+    r"(?i)^\W*(?:when|how long|(?:in |on )?(?:what|which) (?:year|month|day|date|time))\b"
+    r"|언제|いつ|何时|什么时候"
 )
-_IRREGULAR = """be:been become:became begin:began:begun break:broke:broken bring:brought build:built buy:bought
+_IRREGULAR = """
+    be:been become:became begin:began:begun break:broke:broken bring:brought build:built buy:bought
     catch:caught child:children choose:chose:chosen come:came draw:drew:drawn drink:drank drive:drove:driven
-    eat:ate:eaten fall:fell feel:felt fight:fought find:found fly:flew:flown forget:forgot:forgotten get:got:gotten
-    give:gave:given go:went:gone grow:grew:grown hear:heard hold:held keep:kept know:knew:known lead:led
-    leave:left lose:lost make:made mean:meant meet:met pay:paid ride:rode run:ran say:said see:saw:seen
-    sell:sold send:sent shoot:shot sing:sang:sung sit:sat sleep:slept speak:spoke:spoken spend:spent stand:stood
-    swim:swam take:took:taken teach:taught tell:told think:thought throw:threw wear:wore win:won
-    write:wrote:written"""
+    eat:ate:eaten fall:fell feel:felt fight:fought find:found fly:flew:flown forget:forgot:forgotten
+    get:got:gotten give:gave:given go:went:gone grow:grew:grown hear:heard hold:held keep:kept
+    know:knew:known lead:led leave:left lose:lost make:made mean:meant meet:met pay:paid ride:rode run:ran
+    say:said see:saw:seen sell:sold send:sent shoot:shot sing:sang:sung sit:sat sleep:slept
+    speak:spoke:spoken spend:spent stand:stood swim:swam take:took:taken teach:taught tell:told
+    think:thought throw:threw wear:wore win:won write:wrote:written
+"""
 _FORMS = {form: forms for each in _IRREGULAR.split() for forms in [each.split(":")] for form in forms}
 
 
@@ -38,11 +42,15 @@ class Term(NamedTuple):
     is_an_agent: bool
 
 
+class Period(NamedTuple):
+    first: date
+    last: date
+
+
 class Question(NamedTuple):
     terms: list[Term]
     agents: frozenset[str]
-    times: list[tuple[date, date]]
-    """The first and the last day of each."""
+    times: list[Period]
     asks_when: bool
 
 
@@ -88,15 +96,13 @@ def _stems(index: Index, forms: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
     return list(map(tuple, stems))
 
 
-def _times(text: str, today: date) -> Iterator[tuple[date, date]]:
-    """What happened on a day is often written down some days later."""
+def _times(text: str, today: date) -> Iterator[Period]:
     years = [int(each) for each in _A_YEAR.findall(text)][:4]
-    if isinstance(day := read_date(find_date(text) or ""), date):
-        yield day - timedelta(1), day + timedelta(7)
+    if isinstance(day := read_date(find_date(text) or ""), date) and day.year in years:
+        yield Period(day, day)
     months = [_MONTHS.index(name) + 1 if name else int(number) for name, number in _A_MONTH.findall(text)]
     months = months or [each[1] for each in [read_month(text)] if each and 0 < each[1] < 13]
-    for month in months[:4]:
-        for year in years or range(today.year - 10, today.year + 1):
-            yield date(year, month, 1), date(year, month, 28) + timedelta(7)
+    for month, year in product(set(months[:4]), set(years) or range(today.year - 10, today.year + 1)):
+        yield Period(date(year, month, 1), date(year + month // 12, month % 12 + 1, 1) - timedelta(1))
     if not months:
-        yield from ((date(year, 1, 1), date(year, 12, 31)) for year in years)
+        yield from (Period(date(year, 1, 1), date(year, 12, 31)) for year in set(years))

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import timedelta
 from typing import NamedTuple
 
 from memtend.model.fact import Fact
@@ -25,8 +26,11 @@ _IF_THE_FACT_HAS_IT_TOO = 0.3
 
 _AN_AGENTS_NAME = 0.1
 _BY_THE_AGENT = _IN_THE_TIME = 2
+_SOON_AFTER, _TOLD_LATER = 1.6, timedelta(7)
+"""What happened on a day is often written down some days later."""
 _WITH_A_TIME = 1.3
 _ONLY_ASKS = 0.8
+_OF_THE_KIT = 0.4
 
 _COMMON = 0.05
 _FEW_FACTS = 2000
@@ -48,6 +52,7 @@ class Ranking:
     def __init__(self, index: Index, question: Question) -> None:
         self._index, self.question = index, question
         self.count, self._length = index.state("count"), index.state("length")
+        self.of_the_kit = set(index.state("of_the_kit"))
         self.holders = {each: self._count_holders(each) for each in question.terms}
         self.weights = {each: self._weight(each) for each in question.terms}
 
@@ -67,7 +72,7 @@ class Ranking:
         return list(dict.fromkeys(found))
 
     def scored(self, numbers: Iterable[int]) -> list[Scored]:
-        """Their neighbours are scored too. In a dialogue, the answer need not repeat a word of the question."""
+        """Their neighbours are scored too. In a dialogue, an answer need not repeat the question's words."""
         rows = self._index.rows({each + step for each in numbers for step in (0, *_IN_A_NEIGHBOUR)})
         own, titled = self._matches(rows)
         of_notes, whole, scored = self._of_notes(rows, own), sum(self.weights.values()), []
@@ -87,7 +92,10 @@ class Ranking:
     def boost(self, fact: Fact) -> float:
         question, day = self.question, fact.date
         boost: float = _BY_THE_AGENT if fact.agent in question.agents else 1
-        boost *= _IN_THE_TIME ** sum(first <= day <= last for first, last in question.times) if day else 1
+        boost *= _OF_THE_KIT if fact.path in self.of_the_kit else 1
+        for first, last in question.times:
+            if day and first <= day <= last + _TOLD_LATER:
+                boost *= _IN_THE_TIME if day <= last else _SOON_AFTER
         if question.asks_when or "?" in fact.text:
             words = fact.text.partition(" (agent: ")[0]
             boost *= _WITH_A_TIME if question.asks_when and _TELLS_WHEN.search(words) else 1

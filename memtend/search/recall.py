@@ -144,7 +144,7 @@ def _recalled(
 
 
 def _by_age(fact: Fact, today: date, half_life: float | None) -> float:
-    """Unasked, age only breaks ties: an old fact is as true as a new one. An undated one is not committed yet."""
+    """Unasked, age only breaks ties: an old fact is as true as a new one."""
     days = max((today - fact.date).days, 0) if fact.date else 0
     return float(0.5 ** (days / half_life)) if half_life else 1 + _AGE_AS_A_TIE_BREAK / (1 + days / 365)
 

@@ -89,8 +89,9 @@ def _read(version: Version, part: Part, today: date) -> Read:
         words.append(own)
         rows.append((
             fact.line, fact.last_line, fact.id, fact.text, as_json(fact.headings), fact.agent,
-            day and day.toordinal(), fact.status, fact.kind, as_json(fact.categories), " ".join(fact.supersedes),
-            fact.pinned, last_day and last_day.toordinal(), bool(_LIST_ITEM.match(entry.text)), own[0].count(" ") + 1,
+            day and day.toordinal(), fact.status, fact.kind, as_json(fact.categories),
+            " ".join(fact.supersedes), fact.pinned, last_day and last_day.toordinal(),
+            bool(_LIST_ITEM.match(entry.text)), own[0].count(" ") + 1,
         ))  # fmt: skip
     return Read(rows, words, _trouble(log, len(rows)))
 

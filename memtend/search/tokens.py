@@ -18,7 +18,7 @@ _STEM = 5
 
 
 def searchable(text: str) -> str:
-    """Return a text whose words have spaces between them. Emoji's variation selectors would stick to words."""
+    """Return a text whose words have spaces between them. An emoji's selector would stick to a word."""
     return text if text.isascii() else _RUN.sub(_cut, normalize("NFKC", text).replace("\ufe0f", " "))
 
 

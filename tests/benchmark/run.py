@@ -34,7 +34,7 @@ def row(work, cost, yardstick, other, target, megabytes=None):
     ratio = cost.seconds / other.seconds
     is_met = ratio <= target and cost.megabytes <= (megabytes or cost.megabytes)
     goal = f"{target:g}" + (f", {megabytes} MB" if megabytes else "") + ("" if is_met else ": **missed**")
-    own = (f"{cost.seconds:.3f} s", f"{cost.megabytes:.0f} MB")
+    own = (f"{cost.seconds:.3f} s", f"{cost.megabytes:.0f} MB" * bool(cost.megabytes))
     print(
         f"| {' | '.join([work, *own, f'{yardstick}: {other.seconds:.3f} s', f'{ratio:.2f}', goal])} |",
         flush=True,

@@ -3,11 +3,15 @@
 import re
 import shutil
 import unicodedata
+from datetime import date
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
+from support.fakes import TOKEN
 from support.repo import passes
 from support.samples import HOSTILE_TEXTS, episode, feedback_table
+
+from memtend.api import Memory
 
 PHONE = {"width": 360, "height": 740}
 CONFIG = """\
@@ -70,7 +74,7 @@ def style(page, selector, name):
 
 def test_it_shows_what_is_due_the_budgets_the_growth_and_the_trend(lived_in, open_page):
     page = open_page(lived_in)
-    assert "the check-up was due on 2026-02-10" in page.locator("section").first.inner_text()
+    assert "the check-up was due on 2026-02-10" in page.locator("aside").inner_text()
     bars = page.locator("section", has_text="12 of 10 lines, 120%").locator(".bar")
     shares = [
         each.locator("rect").bounding_box()["width"] / each.bounding_box()["width"] for each in bars.all()
@@ -107,7 +111,13 @@ def test_search_finds_entries_by_every_word_however_they_are_typed(lived_in, ope
 def test_memory_stays_text_even_without_the_content_policy(lived_in, open_page):
     page = open_page(lived_in, bypass_csp=True)
     assert page.title() == "memory: memory report"
-    assert [page.locator(each).count() for each in ("script", "h1", "img", "a")] == [1, 1, 0, 0]
+    assert [page.locator(each).count() for each in ("script", "h1", "img", "a:not([href^='#'])")] == [
+        2,
+        1,
+        0,
+        0,
+    ]
+    page.get_by_role("searchbox").fill("hacked")
     assert HOSTILE_TEXTS[1] in page.locator("#entries").text_content()
 
 
@@ -124,4 +134,109 @@ def test_it_fits_a_phone_and_has_contrast(lived_in, open_page, scheme):
 
 def test_an_empty_folder_and_a_browser_without_scripts(folder, lived_in, open_page):
     assert "No care is due." in open_page(folder).inner_text("main")
-    assert open_page(lived_in, java_script_enabled=False).locator("#entries > li:visible").count() == 86
+    assert open_page(lived_in, java_script_enabled=False).locator(".entries > li:visible").count() == 86
+
+
+LATE = "The spare key hangs behind the boiler"
+
+
+@pytest.fixture
+def corrected(repo):
+    long_note = (
+        "---\nagent: gemini\ndate: 2026-01-02\n---\n# House\n\n" + "Paint dries slowly. " * 400 + f"{LATE}.\n"
+    )
+    files = {
+        "house.md": long_note,
+        "MEMORY.md": "- 배포를 금요일에 하지 않는다\n",
+        "USER.md": "- Prefers green tea\n",
+    }
+    repo.commit(files, on="2026-02-03")
+    memory = Memory(repo.root, today=date(2026, 4, 5))
+    old = memory.remember("Rent is 900", agent="codex", file="house.md").place
+    memory.remember("Rent is 950", agent="claude", supersedes=old)
+    memory.retract(
+        memory.remember("Bins go out on Monday", agent="codex", kind="gotcha").place,
+        reason="The council changed it",
+    )
+    memory.retract("USER.md:1", reason="Coffee now")
+    return repo
+
+
+def found(page, query):
+    page.get_by_role("searchbox").fill(query)
+    return page.locator("#entries > li")
+
+
+@pytest.mark.parametrize(
+    ("query", "reason"), [("bins", "The council changed it"), ("green tea", "Coffee now")]
+)
+def test_a_retracted_memory_is_struck_through_with_its_reason(corrected, open_page, query, reason):
+    page = open_page(corrected)
+    assert [reason in each for each in found(page, query).locator(".standing").all_inner_texts()] == [True]
+    assert style(page, "#entries .text", "textDecorationLine") == "line-through"
+
+
+def test_a_match_is_marked_wherever_it_stands_with_its_own_author_and_date(corrected, open_page):
+    page = open_page(corrected)
+    late = found(page, "BOILER key")
+    assert late.locator("mark").all_inner_texts() == ["key", "boiler"]
+    assert len(late.inner_text()) < 500
+    late.get_by_role("button").click()
+    assert len(late.inner_text()) > 8000
+    assert found(page, "950").locator("small").inner_text().startswith("2026-04-05 · claude")
+    assert found(page, "배포는 금요일에 하나요?").locator("mark").all_inner_texts() == ["배포", "금요일에"]
+
+
+def test_a_leak_comes_first_and_is_not_repeated(corrected, open_page):
+    page = open_page(corrected.write({"keys.md": f"- Deploy with {TOKEN}\n"}))
+    assert page.locator("main h3").first.inner_text() == "A password or a key is written in the memory"
+    assert (TOKEN in page.content(), "No care is due" in page.inner_text("main")) == (False, False)
+
+
+def test_what_is_due_is_told_without_commands(lived_in, open_page):
+    text = open_page(lived_in).inner_text("body")
+    assert ("The regular upkeep is overdue" in text, re.findall(r"(?:memtend|git) [a-z]+", text)) == (
+        True,
+        [],
+    )
+
+
+def test_filters_and_the_timeline_narrow_the_list(corrected, open_page):
+    page = open_page(corrected)
+    for name, value, count in (
+        ("Agent", "codex", 2),
+        ("Topic", "house", 3),
+        ("Kind", "gotcha", 1),
+        ("Status", "retracted", 2),
+    ):
+        page.get_by_label(name, exact=True).select_option(value)
+        assert page.get_by_role("status").inner_text() == f"{count} of 6 entries"
+        page.get_by_label(name, exact=True).select_option("")
+    page.get_by_role("link", name="2026-02: 2 entries").click()
+    expect(page.get_by_role("status")).to_have_text("2 of 6 entries")
+    assert page.get_by_label("To", exact=True).input_value() == "2026-02-28"
+
+
+def test_going_back_shows_the_same_results_again(corrected, open_page):
+    page = open_page(corrected)
+    page.keyboard.press("/")
+    page.keyboard.type("rent 900")
+    before = page.locator("#entries").inner_text()
+    for leave in (
+        page.get_by_role("link", name="See what holds now").click,
+        page.get_by_role("link", name="budgets and trends").click,
+        lambda: page.goto("about:blank"),
+    ):
+        leave()
+        page.go_back()
+        expect(page.get_by_role("searchbox")).to_have_value("rent 900")
+        assert page.locator("#entries").inner_text() == before
+
+
+def test_only_a_screenful_of_many_memories_is_laid_out(repo, open_page):
+    page = open_page(repo.write({"episodes.jsonl": "".join(episode(f"Fact {n}") for n in range(21_000))}))
+    assert (page.get_by_role("status").inner_text(), page.locator("#entries > li").count()) == (
+        "21,000 of 21,000 entries",
+        50,
+    )
+    assert found(page, "fact 20999").count() == 1

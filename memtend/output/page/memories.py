@@ -1,0 +1,96 @@
+"""The facts as the page's script gets them: in columns, with each name only once."""
+
+import json
+import posixpath
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from memtend.model.fact import RETIRED, Fact, place_of
+from memtend.notes.dates import find_date
+from memtend.notes.file_kinds import rotated_from
+from memtend.notes.inline import struck_spans
+from memtend.notes.text import nfc
+from memtend.output.recalled import without_signature
+from memtend.output.terminal import inert
+
+_NAMED = ("path", "headings", "day", "agent", "topic", "kind", "status", "categories")
+_NO_TOPICS = ("notes", "readme", "index")
+
+
+class Shown(NamedTuple):
+    text: str
+    reason: str
+    """Why it no longer holds."""
+    successor: str
+    line: int
+    path: str
+    headings: str
+    day: str
+    agent: str
+    topic: str
+    kind: str
+    status: str
+    categories: str
+
+
+def shown(facts: Sequence[Fact]) -> Iterator[Shown]:
+    """A row that only retires another is shown as that one's reason."""
+    successors = {old: each for each in reversed(facts) for old in each.supersedes}
+    retiring = {
+        each for each in facts if each.supersedes and each.id not in successors and each.status in RETIRED
+    }
+    retiring = {each for each in retiring if each.path.endswith(".jsonl")}
+    contexts = Counter(map(_context, facts))
+    for fact in facts:
+        if fact.supersedes and fact in retiring:
+            continue
+        text, reason = _words_and_reason(fact)
+        successor = successors.get(fact.id) if fact.status in RETIRED else None
+        if successor and successor in retiring:
+            reason, successor = successor.text.rpartition(" · ")[2], None
+        topic = _context(fact) if contexts[_context(fact)] > 1 and _context(fact) else _topic_of(fact.path)
+        yield Shown(
+            inert(nfc(text)), inert(reason), place_of(successor) if successor else "", fact.line, fact.path,
+            " › ".join(fact.headings), str(fact.date or ""), fact.agent or "", topic, fact.kind, fact.status,
+            ", ".join(fact.categories),
+        )  # fmt: skip
+
+
+def as_data(memories: Sequence[Shown], words: dict[str, str]) -> str:
+    """No text can close the element that holds it."""
+    columns = {name: [getattr(each, name) for each in memories] for name in Shown._fields}
+    names = {name: list(dict.fromkeys(columns[name])) for name in _NAMED}
+    for name, values in names.items():
+        numbers = {value: number for number, value in enumerate(values)}
+        columns[name] = [numbers[each] for each in columns[name]]
+    data = {
+        "columns": columns,
+        "names": {name: list(map(inert, each)) for name, each in names.items()},
+        "words": words,
+    }
+    return json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+
+
+def _words_and_reason(fact: Fact) -> tuple[str, str]:
+    spans = struck_spans(fact.text) if fact.status in RETIRED else []
+    if not spans:
+        return without_signature(fact.text), ""
+    words = fact.text[: spans[0].start] + " · ".join(each.content for each in spans)
+    return without_signature(words), fact.text[spans[-1].end :].strip(" ()（）").removeprefix(
+        f"{fact.status} "
+    )
+
+
+def _context(fact: Fact) -> str:
+    context, more, _ = fact.text.partition(" · ")
+    return context if more and len(context) <= 30 and fact.path.endswith(".jsonl") else ""
+
+
+def _topic_of(path: str) -> str:
+    """A note is named after its topic. A daily note is not, nor is a project's `notes.md`."""
+    *folders, name = (rotated_from(path) or path).split("/")
+    stem = posixpath.splitext(name)[0]
+    if folders[:1] == ["memories"] and len(folders) > 1:
+        return folders[1]
+    return "".join(folders[-1:]) or stem if find_date(stem) or stem.lower() in _NO_TOPICS else stem
