@@ -7,7 +7,6 @@ from typing import Literal
 from memtend.engine.check import Check
 from memtend.memory.collections import files_of
 from memtend.memory.log import LogEntry, entries_of, log_of
-from memtend.memory.replacing import is_withdrawn
 from memtend.memory.version import Version
 from memtend.model.finding import Skipped, Unset
 from memtend.model.wording import listed
@@ -61,13 +60,20 @@ def _recorded(check: Check, version: Version, kind: Kind) -> list[LogEntry]:
         each
         for each in entries_of(version, MAINTENANCE)
         if each.day
-        and not (is_ahead(check, each.day) or is_withdrawn(each))
+        and not (is_ahead(check, each.day) or _is_withdrawn(each))
         and (text_of(each.entry, "kind", aliases).casefold() == "review") == (kind == "review")
     ]
 
 
 def corrections(version: Version) -> list[LogEntry]:
-    return [each for each in entries_of(version, FEEDBACK) if not is_withdrawn(each)]
+    return [each for each in entries_of(version, FEEDBACK) if not _is_withdrawn(each)]
+
+
+def _is_withdrawn(entry: LogEntry) -> bool:
+    # Every gate loads this module, and none needs the facts for it.
+    from memtend.memory.replacing import is_withdrawn
+
+    return is_withdrawn(entry)
 
 
 def unread_feedback(version: Version, rule: str) -> Iterator[Skipped]:

@@ -25,9 +25,11 @@ from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
 from memtend.memory.edits import edited_file
 from memtend.model.finding import Skipped
+from memtend.model.regex import regex
 from memtend.notes.dates import find_date, read_date
 from memtend.notes.file_kinds import format_of, is_archived
 
+_ISO_DATE = regex(r"20\d\d-\d\d-\d\d")
 _TIME_ZONES = timedelta(1)
 _SAME_WEEK = timedelta(4)
 
@@ -84,7 +86,9 @@ def find(check: Check) -> Iterator[Problem | Skipped]:
 
 def _dates_in(line: str) -> Iterator[str]:
     """A signature comes last, and a record's date first."""
-    if "20" in line and (first := find_date(line[:400])):
+    if plain := _ISO_DATE.findall(line):
+        yield from plain
+    elif "20" in line and (first := find_date(line[:400])):
         yield first
         yield from filter(None, [find_date(line[max(line.rfind("date"), line.rfind("("), 0) :][:400])])
 

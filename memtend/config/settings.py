@@ -192,9 +192,12 @@ class Config(NamedTuple):
     @property
     def zone(self) -> tzinfo | None:
         """None stands for the machine's."""
+        if not self.timezone:
+            return None
+
         from zoneinfo import ZoneInfo
 
-        return ZoneInfo(self.timezone) if self.timezone else None
+        return ZoneInfo(self.timezone)
 
     def now(self, today: date | None = None) -> datetime:
         """Return the time in the config's zone, on another day if one is given."""

@@ -5,7 +5,7 @@ import re
 from bisect import bisect
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date
-from functools import cache
+from functools import cache, lru_cache
 from itertools import compress, zip_longest
 from typing import Any, NamedTuple
 
@@ -207,11 +207,8 @@ def _stated_in(log: Log, entry: Entry) -> _Labels:
     ):
         return _read_labels(log, entry)
     apart, known = bookkeeping_names(log.version.config.aliases), log.version.shared(_labels_read)
-    key = (
-        log.path,
-        opening.startswith(("{", "---")),
-        *((name, repr(value)) for name, value in data.items() if field_name(name) in apart),
-    )
+    values = [(name, data[name]) for name in _keys_apart(tuple(data), apart)[1]]
+    key = (log.path, opening.startswith(("{", "---")), repr(values))
     if key not in known:
         known[key] = _read_labels(log, entry)
     return known[key]
@@ -285,9 +282,17 @@ def _record_text(record: Any, aliases: Aliases) -> str:
     while waiting:
         value = waiting.pop()
         if isinstance(value, dict):
-            value = [each for key, each in value.items() if field_name(key) not in apart] or [*value.values()]
+            value = [value[key] for key in _keys_apart(tuple(value), apart)[0]] or [*value.values()]
         if isinstance(value, list):
             waiting += value[::-1]
         elif value is not None:
             texts.append(" ".join(str(value).split()))
     return " · ".join(filter(None, texts))
+
+
+@lru_cache(maxsize=1024)
+def _keys_apart(keys: tuple[str, ...], bookkeeping: frozenset[str]) -> tuple[list[str], list[str]]:
+    """Return the keys of what a record says, and those of its bookkeeping."""
+    return [each for each in keys if field_name(each) not in bookkeeping], [
+        each for each in keys if field_name(each) in bookkeeping
+    ]

@@ -53,7 +53,7 @@ def _spellings(name: str, more: tuple[tuple[str, tuple[str, ...]], ...]) -> tupl
 def may_hold(text: str, words: Iterable[str]) -> bool:
     """Tell, without cutting a file into entries, whether it may have some fields or values."""
     lowered = unicodedata.normalize("NFC", text).lower()
-    return "\\u" in lowered or any(word.partition("_")[0] in lowered for word in words)
+    return "\\u" in lowered or any(each in lowered for each in {word.partition("_")[0][:5] for word in words})
 
 
 def field_value(written: str) -> str:

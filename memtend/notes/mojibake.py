@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from memtend.model.regex import regex
 
 _WESTERN_SIGN = regex("[\xc2-\xf0][\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]")
-_HAN = regex("[\u4e00-\u9fff]")
+_OPENS_A_HAN_LETTER = range(0xE4, 0xEA)
 _ONE_LETTER = r"(?:[\xe3-\xed\xef][\x80-\xbf]{2})"
 # Such a program loses the bytes that its encoding lacks, so the letters come in broken runs.
 _LETTERS_IN_UTF8 = regex(rf"{_ONE_LETTER}{{4}}|{_ONE_LETTER}{{2}}(?:[\x80-\xff? ]{{0,6}}{_ONE_LETTER}){{3}}")
@@ -22,7 +22,8 @@ def garbled_lines(text: str) -> Iterator[tuple[int, str]]:
     if _WESTERN_SIGN.search(text):
         yield from ((number, "a Western encoding") for number in _read_as_western(text))
     # ftfy knows only the encodings that have one byte for each letter.
-    for encoding, name in _EAST_ASIAN.items() if _HAN.search(text) else ():
+    has_han = any(map(text.encode(errors="replace").__contains__, _OPENS_A_HAN_LETTER))
+    for encoding, name in _EAST_ASIAN.items() if has_han else ():
         as_it_was = text.encode(encoding, "replace")
         if _TWO_LETTERS in as_it_was.translate(_ROLES_OF_BYTES):
             for number, line in enumerate(as_it_was.split(b"\n"), 1):

@@ -21,7 +21,8 @@ class Repeat(NamedTuple):
 
 
 def repeats_in_note(note: Markdown, aliases: Aliases) -> list[Repeat]:
-    said = [each for line in note.text.lines if len(each := gist_of_line(line)) >= _SHORTEST_LINE]
+    lines = (line for line in note.text.lines if not line.startswith("#"))
+    said = [each for line in lines if len(each := gist_of_line(line)) >= _SHORTEST_LINE]
     if len(set(said)) == len(said):
         return []
 
@@ -32,7 +33,9 @@ def repeats_in_note(note: Markdown, aliases: Aliases) -> list[Repeat]:
 
 def gist_of_line(line: str) -> str:
     """Two lines can be the same fact only if this is the same. It is quick, and only a sieve."""
-    said = line.strip(" \t-+*>.|:=`0123456789") if "|" not in line else line.strip(" \t-|:")
+    said = (
+        line.lstrip(" \t-+*>.|:=`0123456789").rstrip(" \t.-=*") if "|" not in line else line.strip(" \t-|:")
+    )
     return (said.rpartition(" (")[0].rstrip(".") or said if said.endswith(")") else said).lower()
 
 

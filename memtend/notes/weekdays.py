@@ -14,7 +14,10 @@ from memtend.notes.text import Flaw
 _LETTERS = ("월화수목금토일", "月火水木金土日")
 _CHINESE = "一二三四五六日天"
 _ENGLISH = r"(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs?)?|Fri|Sat(?:ur)?|Sun)(?:day)?"
-_MARKS = ("day", "(", "（", "요일", "曜", "周", "星期", "週", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
+_MARKS = (
+    *(each[:3] for each in WEEKDAYS), "요일", "曜", "周", "星期", "週",
+    *(bracket + letter for bracket in "(（" for letter in "".join(_LETTERS)),
+)  # fmt: skip
 _DATE = r"20\d\d(?:[-/.] ?\d\d?[-/.] ?\d\d?\.?| ?[년年] ?\d\d? ?[월月] ?\d\d? ?[일日])"
 _AFTER = regex(
     rf"(?P<date>{_DATE}),? ?(?:(?P<bracket>[(（])|[—–-] (?=\w+day$))?"
@@ -30,10 +33,8 @@ _BEFORE = regex(
 
 
 def wrong_weekdays(note: Markdown) -> list[Flaw]:
-    content = note.text.content
-    if "20" not in content or not any(mark in content for mark in _MARKS):
-        return []
-    return list(_in_prose(note))
+    dated = " ".join(line for line in note.text.lines if "20" in line)
+    return list(_in_prose(note)) if any(mark in dated for mark in _MARKS) else []
 
 
 def _in_prose(note: Markdown) -> Iterator[Flaw]:

@@ -9,6 +9,7 @@ import pickle
 import signal
 import sys
 import threading
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, BinaryIO
@@ -32,6 +33,21 @@ def forked(jobs: Sequence[Callable[[], Any]]) -> Iterator[Iterator[Any]]:
             for job in jobs:
                 pipes.append(stack.enter_context(_started(job)))
         yield _results(pipes)
+
+
+def in_order(jobs: Sequence[Callable[[], Any]]) -> Iterator[Any]:
+    """Yield each job's result, while the next ones run. A job that a copy fails to do is done here."""
+    ahead = usable_cores() + 1 if len(jobs) > 1 and usable_cores() > 1 else 0
+    running: deque[tuple[ExitStack, Iterator[Any]]] = deque()
+    with ExitStack() as everything:
+        for number, job in enumerate(jobs):
+            for later in jobs[number + len(running) : number + ahead]:
+                stack = everything.enter_context(ExitStack())
+                running.append((stack, stack.enter_context(forked([later]))))
+            stack, results = running.popleft() if running else (ExitStack(), iter(()))
+            with stack:
+                done = list(results)
+            yield done[0] if done else job()
 
 
 @contextmanager

@@ -15,13 +15,13 @@ from memtend.memory.version import Version
 from memtend.model.fact import without_a_day_to_come
 from memtend.model.regex import regex
 from memtend.notes.fact_ids import unsigned
-from memtend.repo.forks import forked, usable_cores
+from memtend.repo.forks import in_order
 from memtend.repo.snapshot import Node, Snapshot
 from memtend.search.tokens import searchable
 
 _LIST_ITEM = regex(r"[ \t>]*(?:[-+*]|\d+[.)])\s")
-_BYTES_WORTH_A_PROCESS = 150_000
-_BYTES_AT_ONCE = 4_000_000
+_BYTES_AT_ONCE = 500_000
+_BYTES_TO_WARM_UP = 3000
 _ENTRY_STEMS = ("memory", "index", "readme", "episodes", "notes")
 
 
@@ -42,21 +42,15 @@ class Read(NamedTuple):
 
 
 def read_parts(version: Version, parts: Sequence[Part], today: date) -> Iterator[tuple[Part, Read]]:
-    """Whatever a helper fails to bring is read afterwards."""
-    for batch in version.workspace.progress(list(_batches(parts)), "batches of files"):
-        size = sum(len(each.content) for each in batch)
-        processes = max(min(usable_cores(), size // _BYTES_WORTH_A_PROCESS, len(batch)), 1)
-        # This process also writes the index, so it takes a smaller share.
-        turns = 3 * processes - 2
-        shares = [
-            [each for n, each in enumerate(batch) if (n % turns + 2) // 3 == turn]
-            for turn in range(processes)
-        ]
-        waiting = {each[:2]: each for each in batch}
-        with forked([partial(_read_all, version, share, today) for share in shares[1:]]) as results:
-            yield from ((waiting.pop(each[:2]), _read(version, each, today)) for each in shares[0])
-            yield from ((waiting.pop(name), read) for result in results for name, read in result)
-        yield from ((each, _read(version, each, today)) for each in waiting.values())
+    batches = list(_batches(parts))
+    # The copies of this process would each load the readers and compile their patterns anew.
+    if len(batches) > 1:
+        _read(version, parts[0]._replace(content=parts[0].content[:_BYTES_TO_WARM_UP]), today)
+    jobs = [partial(_read_all, version, batch, today) for batch in batches]
+    for batch, reads in zip(
+        version.workspace.progress(batches, "batches of files"), in_order(jobs), strict=True
+    ):
+        yield from zip(batch, reads, strict=True)
 
 
 def words_of(path: str, text: str, headings: Sequence[str], aliases: Any) -> tuple[str, str]:
@@ -74,8 +68,8 @@ def _batches(parts: Sequence[Part]) -> Iterator[list[Part]]:
     yield batch
 
 
-def _read_all(version: Version, parts: Sequence[Part], today: date) -> list[tuple[tuple[str, str], Read]]:
-    return [(each[:2], _read(version, each, today)) for each in parts]
+def _read_all(version: Version, parts: Sequence[Part], today: date) -> list[Read]:
+    return [_read(version, each, today) for each in parts]
 
 
 def _read(version: Version, part: Part, today: date) -> Read:

@@ -1,6 +1,5 @@
 """Prepares text for SQLite's tokenizer, which knows English stems but no word boundaries in CJK."""
 
-import re
 from functools import lru_cache
 from unicodedata import normalize
 
@@ -19,11 +18,16 @@ _STEM = 5
 
 def searchable(text: str) -> str:
     """Return a text whose words have spaces between them. An emoji's selector would stick to a word."""
-    return text if text.isascii() else _RUN.sub(_cut, normalize("NFKC", text).replace("\ufe0f", " "))
+    return (
+        text
+        if text.isascii()
+        else " ".join(map(_word, normalize("NFKC", text).replace("\ufe0f", " ").split()))
+    )
 
 
-def _cut(run: re.Match[str]) -> str:
-    return _tokens_of(run[0]) if len(run[0]) > 12 else _remembered(run[0])
+@lru_cache(maxsize=2**15)
+def _word(word: str) -> str:
+    return _RUN.sub(lambda run: _tokens_of(run[0]), word).strip()
 
 
 def _tokens_of(run: str) -> str:
@@ -32,6 +36,3 @@ def _tokens_of(run: str) -> str:
         return f" {run[:_STEM]} "
     singles = [] if len(run) == 1 else [run[0]] if run[0] >= "가" else _HAN.findall(run)
     return f" {' '.join([*pairs_in(run), *singles])} "
-
-
-_remembered = lru_cache(maxsize=2**16)(_tokens_of)

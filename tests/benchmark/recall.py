@@ -40,17 +40,14 @@ def with_bm25s(repos):
     options, engines = {"stopwords": "en", "stemmer": Stemmer.Stemmer("english"), "show_progress": False}, {}
     for name, notes in repos.items():
         lines = {(path, n): line for path, own in notes.items() for n, line in enumerate(own[1:], 2) if line}
-        engines[name] = bm25s.BM25(corpus=list(lines))
-        engines[name].index(bm25s.tokenize(list(lines.values()), **options), show_progress=False)
+        engines[name] = bm25s.BM25(), list(lines)
+        engines[name][0].index(bm25s.tokenize(list(lines.values()), **options), show_progress=False)
 
     def find(question):
+        engine, places = engines[question.repo]
         tokens = bm25s.tokenize(question.text, return_ids=False, **options)
-        found, weights = engines[question.repo].retrieve(tokens, k=10, show_progress=False)
-        return [
-            (str(path), int(line))
-            for (path, line), weight in zip(found[0], weights[0], strict=True)
-            if weight
-        ]
+        found, weights = engine.retrieve(tokens, k=10, show_progress=False)
+        return [places[each] for each, weight in zip(found[0], weights[0], strict=True) if weight]
 
     return find
 
