@@ -78,7 +78,7 @@ docs: .venv-demo/ready
 	$(PYTHON) -m venv $(@D)
 	$(@D)/$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[test]"
 	rm -rf $(@D)/wheels
-	$(@D)/$(BIN)/python -m pip wheel --quiet --disable-pip-version-check --wheel-dir $(@D)/wheels . setuptools
+	$(@D)/$(BIN)/python -m pip wheel --quiet --disable-pip-version-check --wheel-dir $(@D)/wheels ".[mcp]" setuptools
 	rm -rf build $(@D)/wheels/memtend-*
 	touch $@
 

@@ -60,6 +60,7 @@ def _recorded(check: Check, version: Version, kind: Kind) -> list[LogEntry]:
         each
         for each in entries_of(version, MAINTENANCE)
         if each.day
+        and not each.entry.fields(["cured"])
         and not (is_ahead(check, each.day) or _is_withdrawn(each))
         and (text_of(each.entry, "kind", aliases).casefold() == "review") == (kind == "review")
     ]

@@ -16,9 +16,11 @@ Good:
     {"from":"codex","type":"task_result","task_id":"T7","status":"done","summary":"Fixed","evidence":"4f2a9c1"}
 """
 
+import re
 from collections.abc import Iterable, Iterator
 from datetime import date
 from functools import cached_property, partial
+from typing import NamedTuple
 
 from memtend.config.settings import Config
 from memtend.engine.check import Check
@@ -64,14 +66,32 @@ def _in_file(results: "_Results", file: File) -> Iterator[Problem]:
             yield Problem(path, record.line, 1, message, remedy, f"result {name}")
 
 
+class Pending(NamedTuple):
+    path: str
+    task: Handoff
+
+    @property
+    def owner(self) -> str | None:
+        """The agent in whose inbox it lies."""
+        inbox = re.search(r"(?:^|/)inbox(?:es)?/(?!pending/)([^/]+)/", self.path)
+        return inbox[1].casefold() if inbox else None
+
+
+def pending_tasks(version: Version) -> Iterator[Pending]:
+    collections = (each for each in version.config.collections if each.schema and each.schema.name == "task")
+    paths = dict.fromkeys(path for each in collections for path in held_by(version, each))
+    for path, task in records_in(version, (path for path in paths if not _IN_DONE.search(path))):
+        if not (task.is_result or task.is_finished or task.is_called_off):
+            yield Pending(path, task)
+
+
 def _overdue(check: Check) -> Iterator[Problem]:
-    if check.today is None:
-        return
-    collections = (each for each in check.config.collections if each.schema and each.schema.name == "task")
-    paths = dict.fromkeys(path for each in collections for path in held_by(check.version, each))
-    for path, task in records_in(check.version, (path for path in paths if not _IN_DONE.search(path))):
-        is_pending = not (task.is_result or task.is_finished or task.is_called_off)
-        if is_pending and task.day and (check.today - date.fromisoformat(task.day)).days > _LONGEST_WAIT_DAYS:
+    for path, task in pending_tasks(check.version) if check.today else ():
+        if (
+            check.today
+            and task.day
+            and (check.today - date.fromisoformat(task.day)).days > _LONGEST_WAIT_DAYS
+        ):
             message = f"the task {excerpt(task.task_id)} has been pending since {task.day}"
             remedy = "Finish it, hand it to another agent, or set its status to `cancelled`."
             problem = Problem(path, task.line, 1, message, remedy, message, severity="warning")

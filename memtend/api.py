@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
-from datetime import date
+from datetime import date, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,6 +23,7 @@ from memtend.model.fact import Fact, Recalled, Recollection
 from memtend.model.finding import Finding, Result
 from memtend.model.plan import Outcome
 from memtend.model.progress import Progress, unshown
+from memtend.repo.link import is_linked, linked_memory
 from memtend.repo.workspace import open_workspace
 
 if TYPE_CHECKING:
@@ -47,6 +48,8 @@ __all__ = [
 
 Names = str | Iterable[str]
 """One name or path, or several."""
+Day = date | str | None
+"""A date, `"today"` or `"yesterday"`."""
 
 
 class Memory:
@@ -65,6 +68,13 @@ class Memory:
         if not self.path.is_dir():
             raise UsageError(f"`{path}` is not a folder.")
         self.today, self._cache, self._progress = _day(today), cache, progress
+
+    def linked(self) -> Memory:
+        """Return the memory that `install_hooks(memory=...)` has linked this clone to, or else this one."""
+        folder = linked_memory(self.path, os.environ)
+        return (
+            Memory(folder, today=self.today, cache=self._cache, progress=self._progress) if folder else self
+        )
 
     def check(
         self,
@@ -120,8 +130,8 @@ class Memory:
         limit: int = 10,
         agent: str | None = None,
         kind: str | None = None,
-        since: date | None = None,
-        until: date | None = None,
+        since: Day = None,
+        until: Day = None,
         within: Names = (),
         all: bool = False,
         half_life: float | None = None,
@@ -137,11 +147,37 @@ class Memory:
             require_the_extra()
         with self.checker() as checker:
             version = checker.worktree()
-            wanted = Wanted.checked(
-                limit, agent, kind, _day(since), _day(until), _listed(within), all, half_life
-            )
             today = version.config.now(self.today).date()
+            wanted = Wanted.checked(
+                limit,
+                agent,
+                kind,
+                _dated(since, today),
+                _dated(until, today),
+                _listed(within),
+                all,
+                half_life,
+            )
             return with_index(version, today, lambda index: recall(index, query, wanted, semantic=semantic))
+
+    def recall_for_prompt(self, prompt: str) -> Recollection:
+        """Return the few live facts that are worth showing with a prompt, unasked. Often there are none."""
+        from memtend.search.index import with_index
+        from memtend.search.unasked import recall_for_prompt
+
+        with self.checker() as checker:
+            version = checker.worktree()
+            today = version.config.now(self.today).date()
+            return with_index(version, today, lambda index: recall_for_prompt(index, prompt))
+
+    def read(self, path: str, *, first: int = 1, last: int | None = None) -> str:
+        """Return some lines of a note or a log, with credentials masked. No other file can be read."""
+        from memtend.memory.log import redacted_lines
+
+        with self.checker() as checker:
+            return redacted_lines(
+                checker.worktree(), checker.workspace.relative(os.fspath(path)), _count(first), last
+            )
 
     def add(
         self, collection: str, fields: Mapping[str, object], *, file: str | None = None, dry_run: bool = False
@@ -213,25 +249,28 @@ class Memory:
         with self.checker() as checker:
             return budgets_of(checker.worktree(), agent)
 
-    def report(self, *, full: bool = False, select: Names = (), require: Names = ()) -> Report:
+    def report(
+        self, *, full: bool = False, since: Day = None, select: Names = (), require: Names = ()
+    ) -> Report:
         """Tell what is unsaved, unpushed and due. `full` adds all that the monthly check-up looks at."""
-        from memtend.reports.report import full_report, short_report
+        from memtend.reports.report import full_report, short_report, with_doings
 
         with self.checker(select, require) as checker:
             check = checker.dated(checker.workspace.worktree(), self.today)
-            return (full_report if full else short_report)(checker, check)
+            report = (full_report if full else short_report)(checker, check)
+            return with_doings(report, check, _dated(since, report.day))
 
-    def page(self, *, select: Names = (), require: Names = ()) -> str:
+    def page(self, *, since: Day = None, select: Names = (), require: Names = ()) -> str:
         """Return the full report as one HTML page."""
         from memtend.output.page.render import report_page
         from memtend.reports.growth import size_over_time
-        from memtend.reports.report import full_report
+        from memtend.reports.report import full_report, with_doings
 
         with self.checker(select, require) as checker:
             check = checker.dated(checker.workspace.worktree(), self.today)
-            return report_page(
-                checker.workspace.root.name, full_report(checker, check), size_over_time(check)
-            )
+            report = full_report(checker, check)
+            report = with_doings(report, check, _dated(since, report.day))
+            return report_page(checker.workspace.root.name, report, size_over_time(check))
 
     def log(
         self,
@@ -283,6 +322,7 @@ class Memory:
         folder: str | None = None,
         source: str | None = None,
         rev: str | None = None,
+        language: str | None = None,
         dry_run: bool = False,
     ) -> Outcome:
         """Set the repo up: a layout, the config and every gate. It overwrites nothing."""
@@ -290,7 +330,7 @@ class Memory:
         from memtend.install.init_options import InitOptions
 
         options = InitOptions(
-            _listed(topics), _listed(agents), timezone, actions, layout, folder, source, rev
+            _listed(topics), _listed(agents), timezone, actions, layout, folder, source, rev, language
         )
         with self.checker() as checker:
             return init(checker, options, self.today, dry_run=dry_run)
@@ -302,21 +342,47 @@ class Memory:
         from memtend.install.upgrade import upgrade
 
         with self.checker() as checker:
-            return upgrade(checker.workspace, _listed(keep), source, rev, dry_run=dry_run)
+            return upgrade(checker, _listed(keep), source, rev, dry_run=dry_run)
 
-    def install_hooks(self, agents: Names = (), *, uninstall: bool = False, dry_run: bool = False) -> Outcome:
-        """Guard this clone's commits, merges and pushes, and some agents' own loops."""
+    def install_hooks(
+        self,
+        agents: Names = (),
+        *,
+        uninstall: bool = False,
+        memory: str | None = None,
+        auto_memory: bool = False,
+        dry_run: bool = False,
+    ) -> Outcome:
+        """Guard this clone's commits, merges and pushes, and some agents' own loops.
+
+        With `memory`, this is a working repo, and its agents are linked to the memory in that folder.
+        """
         from memtend.install.hooks import install_hooks
+        from memtend.install.linking import link, unlink
 
+        if auto_memory and memory is None:
+            raise UsageError("`--auto-memory` goes with `--memory DIR`.")
         with self.checker() as checker:
+            if uninstall and (memory or (checker.workspace.git and is_linked(checker.workspace.git))):
+                return unlink(checker.workspace, _listed(agents), dry_run=dry_run)
+            if memory is not None:
+                with Memory(self.path / os.path.expanduser(memory)).checker() as other:
+                    return link(
+                        checker.worktree(),
+                        other.worktree(),
+                        _listed(agents),
+                        auto_memory=auto_memory,
+                        dry_run=dry_run,
+                    )
             return install_hooks(checker.workspace, _listed(agents), uninstall=uninstall, dry_run=dry_run)
 
     def doctor(self) -> list[Verdict]:
         """Try each gate, by planting faults in a throw-away copy."""
         from memtend.install.doctor import examine
 
-        with self.checker() as checker:
-            return examine(checker)
+        memory = self.linked()
+        with self.checker() as own, memory.checker() as checker:
+            return examine(checker, own.workspace if memory is not self else None)
 
     @staticmethod
     def explain(rule: str | None = None) -> list[Rule]:
@@ -336,10 +402,14 @@ def _listed(names: Names) -> tuple[str, ...]:
     return tuple(map(os.fspath, [names] if isinstance(names, str | os.PathLike) else names))
 
 
-def _day(day: date | None) -> date | None:
+def _day(day: Day) -> date | None:
     if not isinstance(day, date | None):
         raise UsageError(f"`{day}` is not a `datetime.date`.")
     return day and date.fromordinal(day.toordinal())
+
+
+def _dated(day: Day, today: date) -> date | None:
+    return today - timedelta(day == "yesterday") if day in ("today", "yesterday") else _day(day)
 
 
 def _count(last: int) -> int:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 
+from memtend.checks.core_memory import block_holders
 from memtend.config.settings import CoreMemory
 from memtend.engine.rule import Problem
 from memtend.memory.all_facts import facts_as_written
@@ -28,14 +29,8 @@ _LONGEST_LINE = 300
 
 
 def outdated_blocks(version: Version, holders: Sequence[str], changed: Iterable[str]) -> Iterator[Problem]:
-    """Pins are looked for in the `changed` files, and in those that a block names."""
     settings, texts = version.config.core_memory, {path: version.text(path) for path in holders}
-    lines = (text.lines[number - 1] for text in texts.values() for number in core_block_lines(text))
-    named = (match[1] for line in lines if (match := _SOURCE.search(line)))
-    wanted = [
-        *_pinned_lines(version, {*named, *changed}),
-        *(core_lines(version, settings) if settings else ()),
-    ]
+    wanted = wanted_lines(version, changed)
     key = digest(*wanted)
     for path, text in texts.items():
         starts, ends = marks_in(text)
@@ -57,6 +52,14 @@ def outdated_blocks(version: Version, holders: Sequence[str], changed: Iterable[
             yield Problem(
                 path, starts[0], 1, "the block of core memories is out of date", _FIX, state, edits=(edit,)
             )
+
+
+def wanted_lines(version: Version, changed: Iterable[str]) -> list[str]:
+    """Pins are looked for in the `changed` files, and in those that a block names."""
+    settings, texts = version.config.core_memory, map(version.text, block_holders(version))
+    lines = (text.lines[number - 1] for text in texts for number in core_block_lines(text))
+    named = (match[1] for line in lines if (match := _SOURCE.search(line)))
+    return [*_pinned_lines(version, {*named, *changed}), *(core_lines(version, settings) if settings else ())]
 
 
 def core_lines(version: Version, settings: CoreMemory) -> list[str]:

@@ -11,6 +11,7 @@ from memtend.engine.rule import Problem
 from memtend.memory.expiry import dates_named, expiry_dates, last_day
 from memtend.memory.log import Log
 from memtend.memory.replacing import replaced_rows
+from memtend.model.fact import NOTICE_DAYS
 from memtend.model.finding import Skipped
 from memtend.model.regex import regex
 from memtend.model.wording import counted, excerpt
@@ -36,7 +37,6 @@ _VERIFIED_NAMES = (
     "last_reviewed", "last_checked", "최종_확인", "최종확인", "마지막_확인", "확인일",
     "最終確認", "最終確認日", "最后验证", "最后确认",
 )  # fmt: skip
-_NOTICE_DAYS = 14
 
 
 def flow_lines(log: Log) -> list[int]:
@@ -84,7 +84,7 @@ def unverified(check: Check, log: Log) -> Iterator[Problem]:
         for entry, line, written in dates_named(log, names):
             if (
                 isinstance(day := last_day(written), date)
-                and (left := days - (today_of(check) - day).days) < _NOTICE_DAYS
+                and (left := days - (today_of(check) - day).days) < NOTICE_DAYS
             ):
                 soon = f", and is due in {counted(left + 1, 'day')}" * (left >= 0)
                 message = f"this {deed} {day}{soon}: {excerpt(gist_of(entry, check.config.aliases))}"
@@ -106,7 +106,7 @@ def expired(check: Check, log: Log) -> Iterator[Problem]:
         elif day in ("ambiguous", "impossible"):
             message = f"its expiry date, {excerpt(written)}, is {day}"
         else:
-            if isinstance(day, date) and (day - today_of(check)).days < _NOTICE_DAYS:
+            if isinstance(day, date) and (day - today_of(check)).days < NOTICE_DAYS:
                 message = f"this holds only until {day}: {excerpt(gist_of(entry, check.config.aliases))}"
                 yield _due(log, entry, line, message, _BEFORE_IT_EXPIRES, "expired", is_a_notice=True)
             continue

@@ -13,6 +13,8 @@ Reply = tuple[int, str, str]
 """The exit code, the output and the error output."""
 
 EVENTS = ("session-start", "after-write", "before-shell", "stop")
+"""Every agent has these."""
+ALL_EVENTS = (*EVENTS, "prompt", "before-compact")
 BLOCKING_EVENTS = ("before-shell", "stop")
 
 SETTINGS_FILES = {
@@ -23,7 +25,12 @@ SETTINGS_FILES = {
     "copilot": ".github/hooks/memtend.json",
 }
 
-_CLAUDE = (("SessionStart", ""), ("PostToolUse", "Write|Edit"), ("PreToolUse", "Bash"), ("Stop", ""))
+_CLAUDE = (
+    ("SessionStart", ""),
+    ("PostToolUse", "Write|Edit"),
+    ("PreToolUse", "Bash"),
+    ("Stop", ""),
+)
 TRIGGERS = {
     agent: dict(zip(EVENTS, triggers, strict=True))
     for agent, triggers in {
@@ -46,6 +53,12 @@ TRIGGERS = {
     }.items()
 }
 """Each event's name in the agent's settings, and its matcher."""
+# Cursor's hook at a prompt cannot add to it. Claude and Codex tell of a compaction at the next start.
+TRIGGERS["claude"]["prompt"] = TRIGGERS["codex"]["prompt"] = ("UserPromptSubmit", "")
+TRIGGERS["claude"]["before-shell"] = ("PreToolUse", "Bash|PowerShell")
+TRIGGERS["gemini"] |= {"prompt": ("BeforeAgent", ""), "before-compact": ("PreCompress", "")}
+TRIGGERS["cursor"] |= {"before-compact": ("preCompact", "")}
+TRIGGERS["copilot"] |= {"prompt": ("userPromptTransformed", ""), "before-compact": ("preCompact", "")}
 
 ANSWERS_IN_JSON = ("cursor", "copilot")
 """The others are blocked by exit code 2. Copilot takes any code but 0 for a refusal."""
@@ -110,11 +123,29 @@ def was_interrupted(payload: Payload) -> bool:
     return payload.get("status") in ("aborted", "error")
 
 
-def reply(agent: str, event: str, text: str) -> Reply:
+class Request(str):
+    """What a stop asks for, where nothing is wrong."""
+
+    __slots__ = ()
+
+
+def written_file(payload: Payload) -> str:
+    arguments = payload.get("tool_input") or payload.get("toolArgs")
+    path = (arguments.get("file_path") or arguments.get("path")) if isinstance(arguments, dict) else None
+    return path if isinstance(path, str) else ""
+
+
+def reply(agent: str, event: str, text: str, payload: Payload | None = None) -> Reply:
     """An empty text means "carry on". That is never "allow", which would override the owner's own prompts."""
-    if not text:
+    prompt = (payload or {}).get("transformedPrompt")
+    if (
+        not text
+        or event not in TRIGGERS[agent]
+        or ((agent, event) == ("copilot", "prompt") and prompt is None)
+    ):
         return 0, "{}\n" if agent in ANSWERS_IN_JSON else "", ""
-    blocks = event in BLOCKING_EVENTS
+    # Claude shows a block as an error.
+    blocks = event in BLOCKING_EVENTS and not (agent == "claude" and isinstance(text, Request))
     if agent not in ANSWERS_IN_JSON and blocks:
         return BLOCK, "", f"{text}\n"
     answer: Payload = {
@@ -127,6 +158,8 @@ def reply(agent: str, event: str, text: str) -> Reply:
             answer = {"followup_message" if blocks else "additional_context": text}
         case "copilot", "before-shell":
             answer = {"permissionDecision": "deny", "permissionDecisionReason": text}
+        case "copilot", "prompt":
+            answer = {"modifiedTransformedPrompt": f"{prompt}\n\n{text}"}
         case "copilot", _:
             answer = {"decision": "block", "reason": text} if blocks else {"additionalContext": text}
     return 0, f"{json.dumps(answer)}\n", ""

@@ -7,8 +7,8 @@ import json
 import sys
 
 from memtend.agents.protocols import (
+    ALL_EVENTS,
     BLOCKING_EVENTS,
-    EVENTS,
     SETTINGS_FILES,
     Payload,
     caller_of,
@@ -17,6 +17,8 @@ from memtend.agents.protocols import (
 )
 
 _OPTIONS = ("--agent", "--today", "-C")
+_FLAGS = ("--linked", "--plugin")
+_SILENT_EVENTS = (*BLOCKING_EVENTS, "prompt", "before-compact")
 _LONGEST_COMPLAINT = 300
 _MAY_SKIP_A_GATE = ("git", "SKIP", "GIT_CONFIG")
 
@@ -29,29 +31,33 @@ def agent_call(argv: list[str]) -> tuple[str, dict[str, str]] | None:
         name, has_value, value = word.partition("=")
         if name in _OPTIONS:
             options[name] = value if has_value else next(rest, "")
+        elif word in _FLAGS:
+            options[word] = ""
         else:
             words.append(word)
     if words[:1] != ["hook"] or {"-h", "--help"} & set(words):
         return None
     event = "".join(words[1:2])
-    return (event, options) if event in EVENTS or "--agent" in options else None
+    return (event, options) if event in ALL_EVENTS or "--agent" in options else None
 
 
 def run(event: str, options: dict[str, str]) -> int:
     agent = options.get("--agent", "")
-    if agent not in SETTINGS_FILES or event not in EVENTS:
-        sys.stderr.write(f"memtend: write `hook {'|'.join(EVENTS)} --agent {'|'.join(SETTINGS_FILES)}`.\n")
+    if agent not in SETTINGS_FILES or event not in ALL_EVENTS:
+        sys.stderr.write(
+            f"memtend: write `hook {'|'.join(ALL_EVENTS)} --agent {'|'.join(SETTINGS_FILES)}`.\n"
+        )
         return 0 if agent in SETTINGS_FILES else 1
-    caller = agent
+    caller, payload = agent, Payload()
     try:
         payload = _payload()
         caller = caller_of(agent, payload)
         text = _answer(event, agent, payload, options)
     except Exception as error:
         complaint = f"memtend checked nothing: {_reason(error)}"
-        text = "" if event in BLOCKING_EVENTS else complaint
-        sys.stderr.write(f"{complaint}\n")
-    code, out, errors = reply(caller, event, text)
+        text = "" if event in _SILENT_EVENTS else complaint
+        sys.stderr.write(f"{complaint}\n" * (event != "prompt"))
+    code, out, errors = reply(caller, event, text, payload)
     sys.stdout.write(out)
     sys.stderr.write(errors)
     return code
@@ -82,7 +88,7 @@ def _answer(event: str, agent: str, payload: Payload, options: dict[str, str]) -
             from memtend.hooks.agent.bypasses import refusal_of
 
             refusal = refusal_of(command)
-        if not refusal or caller_of(agent, payload) == agent:
+        if not refusal or (caller_of(agent, payload) == agent and options.keys().isdisjoint(_FLAGS)):
             return refusal
 
     from memtend.hooks.agent.events import answer_from_the_repo

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from memtend import __version__
 from memtend.agents.facts import AGENTS
-from memtend.agents.protocols import EVENTS, SETTINGS_FILES
+from memtend.agents.protocols import ALL_EVENTS, SETTINGS_FILES
 
 _EXIT_CODES = "Exit codes: 0 fine, 1 blocked or refused, 2 wrong usage or config, 3 could not finish."
 
@@ -65,6 +65,9 @@ def _budget(parser: ArgumentParser) -> None:
 
 def _report(parser: ArgumentParser) -> None:
     parser.add_argument("--full", action="store_true", help="add all that the monthly check-up looks at")
+    parser.add_argument(
+        "--since", type=_day_or_word, metavar="DATE", help="add what each agent has done since then"
+    )
     _add_selection(parser)
     _add_format(parser, "markdown", "html")
 
@@ -88,8 +91,8 @@ def _recall(parser: ArgumentParser) -> None:
     parser.add_argument("--limit", type=_count, default=10, metavar="N", help="the best N; 10 unless given")
     parser.add_argument("--agent", metavar="NAME", help="only this agent's facts")
     parser.add_argument("--kind", metavar="KIND", help="only facts of this kind")
-    parser.add_argument("--since", type=_day, metavar="DATE", help="only facts dated from this day")
-    parser.add_argument("--until", type=_day, metavar="DATE", help="only facts dated up to this day")
+    parser.add_argument("--since", type=_day_or_word, metavar="DATE", help="only facts dated from this day")
+    parser.add_argument("--until", type=_day_or_word, metavar="DATE", help="only facts dated up to this day")
     parser.add_argument(
         "--in", dest="within", action="append", default=[], metavar="GLOB", help="only in these files"
     )
@@ -157,6 +160,9 @@ def _init(parser: ArgumentParser) -> None:
     for option, summary in (("--topics", "what the memory is about"), ("--agents", "who uses it")):
         parser.add_argument(option, nargs="+", action="extend", default=[], metavar="NAME,NAME", help=summary)
     parser.add_argument("--timezone", metavar="ZONE", help="such as Asia/Seoul")
+    parser.add_argument(
+        "--language", choices=["en", "ko", "ja"], help="of the kit, and of the owner's reports"
+    )
     parser.add_argument("--actions", action="store_true", help="add the two GitHub workflows")
     parser.add_argument("--layout", choices=["secretary", "shared", "team", "none"])
     parser.add_argument("--folder", metavar="DIR", help="where the memory is, or is to be, in a larger repo")
@@ -174,10 +180,22 @@ def _install_hooks(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--agent", action="append", default=[], choices=SETTINGS_FILES, help="also add this agent's own hooks"
     )
+    parser.add_argument("--memory", metavar="DIR", help="link this working repo's agents to the memory there")
+    parser.add_argument(
+        "--auto-memory", action="store_true", help="with `--memory`, keep Claude's own notes there too"
+    )
     parser.add_argument(
         "--uninstall", action="store_true", help="take the git hooks out again, or with `--agent` the agent's"
     )
     _add_dry_run(parser)
+
+
+def _mcp(parser: ArgumentParser) -> None:
+    parser.add_argument("--read-only", action="store_true", help="offer no tool that writes")
+    parser.add_argument("--agent", metavar="NAME", help="who signs, unless a call names another")
+    parser.add_argument(
+        "--plugin", action="store_true", help="offer tools only in a memory or a linked clone"
+    )
 
 
 def _explain(parser: ArgumentParser) -> None:
@@ -185,8 +203,12 @@ def _explain(parser: ArgumentParser) -> None:
 
 
 def _hook(parser: ArgumentParser) -> None:
-    parser.add_argument("event", choices=["pre-commit", "pre-push", *EVENTS])
+    parser.add_argument("event", choices=["pre-commit", "pre-push", *ALL_EVENTS])
     parser.add_argument("--agent", choices=SETTINGS_FILES, help="the agent that calls")
+    parser.add_argument("--linked", action="store_true", help="act only if this clone is linked to a memory")
+    parser.add_argument(
+        "--plugin", action="store_true", help="act only in a memory or a linked clone without hooks"
+    )
     parser.add_argument("remote", nargs="?", metavar="REMOTE", help="at a push, as git gives it")
     parser.add_argument("url", nargs="?", metavar="URL", help="at a push, as git gives it")
     _add_checking(parser, "github", "sarif")
@@ -215,6 +237,7 @@ _COMMANDS: dict[str, tuple[Callable[[ArgumentParser], None], str]] = {
     "upgrade": (_upgrade, "Bring the kit's files up to this version, and keep your edits."),
     "doctor": (lambda _: None, "Prove that the gates work, by planting faults in a throw-away copy."),
     "install-hooks": (_install_hooks, "Guard this clone's commits, merges and pushes with git hooks."),
+    "mcp": (_mcp, "Serve the memory to an MCP client, over standard input and output."),
     "explain": (_explain, "Show a rule's documentation, or list the rules."),
     "hook": (_hook, "Act as a git hook, or with `--agent` as an agent's."),
     "action": (_action, "Act as the GitHub Action."),
@@ -284,6 +307,11 @@ def _day(text: str) -> date:
         return date.fromisoformat(text)
     except ValueError:
         raise ArgumentTypeError(f"`{text}` is not a date of the form YYYY-MM-DD") from None
+
+
+def _day_or_word(text: str) -> date | str:
+    """Which day a word means depends on the config's time zone."""
+    return text if text in ("today", "yesterday") else _day(text)
 
 
 def _count(text: str) -> int:

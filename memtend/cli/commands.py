@@ -12,7 +12,7 @@ from memtend.output.terminal import inert
 _COULD_NOT_FINISH = 3
 _MODULES = {
     "checking": ("check", "hook", "explain"),
-    "searching": ("recall",),
+    "searching": ("recall", "mcp"),
     "editing": ("remember", "retract", "add", "forget", "rotate"),
     "reporting": ("budget", "report", "log", "replay", "patrol"),
     "installing": ("init", "upgrade", "install-hooks", "doctor"),

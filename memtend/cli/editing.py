@@ -15,7 +15,7 @@ from memtend.output.text import render_findings
 def remember(arguments: Namespace) -> int:
     options = ("text", "agent", "topic", "file", "heading", "kind", "expires", "pin", "supersedes", "dry_run")
     with _showing_why_it_is_refused():
-        outcome = memory_for(arguments).remember(**given(arguments, *options))
+        outcome = memory_for(arguments).linked().remember(**given(arguments, *options))
     say(outcome.place)
     sys.stdout.flush()
     # A script reads the place alone, unless it has asked for more.
@@ -26,13 +26,15 @@ def remember(arguments: Namespace) -> int:
 
 def retract(arguments: Namespace) -> int:
     with _showing_why_it_is_refused():
-        outcome = memory_for(arguments).retract(**given(arguments, "place", "reason", "agent", "dry_run"))
+        outcome = (
+            memory_for(arguments).linked().retract(**given(arguments, "place", "reason", "agent", "dry_run"))
+        )
     sys.stdout.write(render_findings(outcome.result.findings) + told(outcome, arguments))
     return 0
 
 
 def add(arguments: Namespace) -> int:
-    memory, fields = memory_for(arguments), _fields(arguments.fields)
+    memory, fields = memory_for(arguments).linked(), _fields(arguments.fields)
     with _showing_why_it_is_refused():
         added = memory.add(arguments.collection, fields, **given(arguments, "file", "dry_run"))
     sys.stdout.write(render_findings(added.result.findings) + told(added, arguments))
@@ -40,13 +42,17 @@ def add(arguments: Namespace) -> int:
 
 
 def forget(arguments: Namespace) -> int:
-    forgotten = memory_for(arguments).forget(**given(arguments, "place", "reason", "lost", "base", "dry_run"))
+    forgotten = (
+        memory_for(arguments)
+        .linked()
+        .forget(**given(arguments, "place", "reason", "lost", "base", "dry_run"))
+    )
     sys.stdout.write(told(forgotten, arguments))
     return 0
 
 
 def rotate(arguments: Namespace) -> int:
-    rotated = memory_for(arguments).rotate(**given(arguments, "collection", "before", "dry_run"))
+    rotated = memory_for(arguments).linked().rotate(**given(arguments, "collection", "before", "dry_run"))
     sys.stdout.write(told(rotated, arguments))
     return 0
 

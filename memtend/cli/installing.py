@@ -11,7 +11,9 @@ _LABELS = {True: "ok", False: "DOWN", None: "not tried"}
 
 
 def init(arguments: Namespace) -> int:
-    options = given(arguments, "topics", "agents", "timezone", "actions", "layout", "folder", "source", "rev")
+    options = given(
+        arguments, "topics", "agents", "timezone", "actions", "layout", "folder", "source", "rev", "language"
+    )
     return _tell(memory_for(arguments).init(dry_run=arguments.dry_run, **options), arguments)
 
 
@@ -22,7 +24,7 @@ def upgrade(arguments: Namespace) -> int:
 
 
 def install_hooks(arguments: Namespace) -> int:
-    options = given(arguments, "uninstall", "dry_run")
+    options = given(arguments, "uninstall", "memory", "auto_memory", "dry_run")
     return _tell(memory_for(arguments).install_hooks(arguments.agent, **options), arguments)
 
 

@@ -27,7 +27,7 @@ def budget(arguments: Namespace) -> int:
 
 
 def report(arguments: Namespace) -> int:
-    memory, options = memory_for(arguments), given(arguments, "select", "require")
+    memory, options = memory_for(arguments).linked(), given(arguments, "select", "require", "since")
     if arguments.format == "html":
         sys.stdout.write(memory.page(**options))
     else:
@@ -36,8 +36,10 @@ def report(arguments: Namespace) -> int:
 
 
 def log(arguments: Namespace) -> int:
-    found = memory_for(arguments).log(
-        arguments.place or "", **given(arguments, "agent", "kind", "since", "last")
+    found = (
+        memory_for(arguments)
+        .linked()
+        .log(arguments.place or "", **given(arguments, "agent", "kind", "since", "last"))
     )
     sys.stdout.write((stories_json if arguments.format == "json" else stories_text)(*found))
     return 0

@@ -7,13 +7,22 @@ from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 
+from memtend.agents.protocols import SETTINGS_FILES
 from memtend.api import Memory
 from memtend.cli.common import say
 from memtend.cli.reporting import tell_round
 from memtend.compat.engine import Checker, Context
 from memtend.config.settings import Config
-from memtend.install import hooks
+from memtend.edit.writing import read_file
+from memtend.install import doctor, hooks
+from memtend.install.agent_hooks import add_hooks, remove_hooks
+from memtend.install.choices import Choices, Record
+from memtend.install.doctor_of_agents import AgentsDoctor
 from memtend.install.git_hooks import Step
+from memtend.install.settings_files import SettingsFiles
+from memtend.install.trial_copy import TrialCopy, Verdict
+from memtend.memory.version import Version
+from memtend.model.plan import FileChange
 from memtend.repo.github_job import Job
 from memtend.repo.workspace import Workspace, open_workspace
 from memtend.reports import patrol as patrolling
@@ -55,3 +64,19 @@ def make_round(
     done = patrolling.patrol(checker, job, arguments.today, dry_run=dry_run)
     tell_round(done, dry_run=dry_run)
     return done
+
+
+def plan_settings(root: Path, agent: str, *, uninstall: bool = False) -> FileChange:
+    files, stored = SettingsFiles(root), read_file(root, SETTINGS_FILES[agent])
+    (remove_hooks if uninstall else add_hooks)(files, agent)
+    return next(iter(files.plan), FileChange(SETTINGS_FILES[agent], stored, stored))
+
+
+class Doctor(doctor.Doctor):
+    def __init__(self, version: Version, copy: TrialCopy, hooked_agents: tuple[str, ...]) -> None:
+        super().__init__(version, copy)
+        self._record = Record(Choices("none", "", (), hooked_agents, False, None), {}, {})
+
+    def verdicts(self) -> Iterator[Verdict]:
+        yield from super().verdicts()
+        yield from AgentsDoctor(self._version, self._copy, self._record).verdicts(None)

@@ -196,6 +196,11 @@ NAMES = {
     "engine.settled": {"Settled": "compat.engine.Settled"},
     "engine.upkeep": {"corrections": "compat.memory.corrections", "last_upkeep": "compat.memory.last_upkeep"},
     "hooks.action_check": {"MAKE_PRIVATE": "checks.public_repo.MAKE_PRIVATE"},
+    "hooks.agent.settings": {
+        "hook_commands": "install.hook_commands.hook_commands",
+        "plan_settings": "compat.cli.plan_settings",
+    },
+    "hooks.doctor": {"Doctor": "compat.cli.Doctor"},
     "hooks.patrol": {"patrol": "compat.cli.patrol"},
     "model.report": {"Listed": "compat.memory.Listed", "Standing": "model.report_parts.SyncState"},
     "output.report_words": {"standing_lines": "output.report_sentences.sync_lines"},

@@ -17,6 +17,7 @@ from memtend.config.settings import (
     Collection,
     Config,
     CoreMemory,
+    HookSettings,
     Intervals,
     MapSettings,
     Pattern,
@@ -143,6 +144,8 @@ class _ConfigFile:
                 role: self._globs(("roles", role), each) for role, each in values.get("roles", {}).items()
             },
             semantic_model=values.get("semantic", {}).get("model"),
+            language=values.get("language", "en"),
+            hooks=HookSettings(**values.get("hooks", {})),
             stated_globs=tuple(self._stated),
             lines=self._lines,
             identity=self._snapshot.file_id(CONFIG_PATH) or "",

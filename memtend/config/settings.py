@@ -104,6 +104,11 @@ class Intervals(NamedTuple):
     stale_days: int = 90
 
 
+class HookSettings(NamedTuple):
+    lessons: bool = True
+    prompt_tokens: int = 400
+
+
 class MapSettings(NamedTuple):
     path: str
     bundles: Globs
@@ -167,6 +172,8 @@ class Config(NamedTuple):
     """The fields that `--require` asks of every note."""
     roles: Mapping[str, Globs] = _NONE
     semantic_model: str | None = None
+    language: str = "en"
+    hooks: HookSettings = HookSettings()
 
     def line_of(self, key: KeyPath) -> int:
         return line_of(self.lines, key)

@@ -15,9 +15,7 @@ from memtend.model.wording import listed
 class Draft:
     def __init__(self, version: Version, plan: Plan = ()) -> None:
         self.before = version
-        self.version = (
-            version.with_files({each.path: each.content or b"" for each in plan}) if plan else version
-        )
+        self.version = version.with_files({each.path: each.content for each in plan}) if plan else version
         """The memory as it would be afterwards."""
         self._changes = {each.path: each for each in plan}
 
@@ -30,9 +28,14 @@ class Draft:
         return opened(self.version, path, self._change(path).content)
 
     def edit(self, path: str, edits: Iterable[Edit | Splice]) -> None:
-        change = self._change(path)
-        content = SavedText.of(change.content or b"").edited(edits).encoded()
-        self._changes[path] = change._replace(content=content)
+        self.put(path, SavedText.of(self.content(path) or b"").edited(edits).encoded())
+
+    def content(self, path: str) -> bytes | None:
+        return self._change(path).content
+
+    def put(self, path: str, content: bytes | None) -> None:
+        """None deletes the file."""
+        self._changes[path] = self._change(path)._replace(content=content)
         self.version = self.version.with_files({path: content})
 
     def create(self, path: str, text: str) -> None:

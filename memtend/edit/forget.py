@@ -1,6 +1,6 @@
 """`forget`: removes one entry, and writes the record that lets that through the gates."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ from memtend.memory.logs.removal import removal, without_lines
 from memtend.memory.references.resolve import families
 from memtend.memory.version import Version
 from memtend.model.errors import RefusedError, UsageError
+from memtend.model.fact import Fact
 from memtend.model.finding import Edit, Splice
 from memtend.model.plan import Outcome, Plan
 from memtend.model.wording import counted, quoted
@@ -67,16 +68,21 @@ def forget_lost(
         facts = lost_from(Check(version, (workspace.commit(base),) if base else ()), path)
         if not facts:
             raise UsageError(f"no fact has left {quoted(path)} since {quoted(base or 'HEAD')}.")
-        main, *others = dict.fromkeys(each.id for each in sorted(facts, key=lambda each: -len(each.text)))
-        day = version.config.now(today).date().isoformat()
-        record = Record(day, version.config.live_path(path), main, reason, parts=tuple(sorted(others)))
-        plan = _recorded(version, record)
+        plan = plan_losing(version, path, facts, reason, version.config.now(today).date())
         if dry_run:
             return Outcome(plan, [])
         apply_plan(workspace.root, plan)
         remove_indexes(workspace.cache_folder)
     return Outcome(
         plan, [f"Recorded that {counted(len(facts), 'fact')} left `{path}` on purpose.", _COMMIT, _HISTORY]
+    )
+
+
+def plan_losing(version: Version, path: str, facts: Sequence[Fact], reason: str, today: date) -> Plan:
+    main, *others = dict.fromkeys(each.id for each in sorted(facts, key=lambda each: -len(each.text)))
+    return _recorded(
+        version,
+        Record(today.isoformat(), version.config.live_path(path), main, reason, parts=tuple(sorted(others))),
     )
 
 

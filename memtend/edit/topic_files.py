@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from memtend.model.errors import UsageError
 from memtend.model.wording import quoted
@@ -9,6 +10,29 @@ from memtend.notes.text import nfc
 
 _LONGEST_SLUG = 60
 _TAKEN_NAMES = r"con|prn|aux|nul|(?:com|lpt)\d|agents|claude|gemini|memory|index|readme|archived?"
+
+
+class BundleWords(NamedTuple):
+    labels: tuple[str, str, str]
+    bundle: str
+    searched: str
+    other_notes: str
+
+
+BUNDLE_WORDS = {
+    "en": BundleWords(
+        ("Required", "Optional", "Do not read"),
+        "bundle `{}`",
+        "`{}`, searched for the subject",
+        "The other notes in `{}`",
+    ),
+    "ko": BundleWords(
+        ("필수", "선택", "읽지 않음"), "번들 `{}`", "`{}`에서 주제로 검색한 내용", "`{}`의 나머지 노트"
+    ),
+    "ja": BundleWords(
+        ("必須", "任意", "読まない"), "バンドル `{}`", "`{}` を話題で検索した結果", "`{}` の他のノート"
+    ),
+}
 
 
 def slug(topic: str) -> str:
@@ -24,8 +48,10 @@ def as_text(topic: str) -> str:
     return re.sub(r"[\\`*_\[\]<>|~@]", r"\\\g<0>", topic)
 
 
-def bundle_text(topic: str, note: str, optional: Sequence[str], forbidden: Sequence[str]) -> str:
-    lists = {"Required": [f"`{note}`"], "Optional": optional, "Do not read": forbidden}
+def bundle_text(
+    topic: str, note: str, optional: Sequence[str], forbidden: Sequence[str], words: BundleWords
+) -> str:
+    lists = dict(zip(words.labels, ([f"`{note}`"], optional, forbidden), strict=True))
     parts = (
         "\n".join([f"{label}:", *(f"- {each}" for each in items)]) for label, items in lists.items() if items
     )

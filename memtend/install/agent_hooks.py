@@ -2,18 +2,14 @@
 
 import json
 import re
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Collection, Iterator
 from typing import Any
 
-from memtend.agents.protocols import ANSWERS_IN_JSON, BLOCK, EVENTS, SETTINGS_FILES, TRIGGERS, reply
-from memtend.edit.writing import read_file
+from memtend.agents.protocols import ALL_EVENTS, ANSWERS_IN_JSON, SETTINGS_FILES, TRIGGERS
 from memtend.install.agent_settings import are_switched_off, installed_events
-from memtend.install.git_hook_script import COMMAND_SETTING
-from memtend.install.json_editing import rewritten
+from memtend.install.hook_commands import command_for, is_memtends_own, powershell_for
+from memtend.install.settings_files import Settings, SettingsFiles
 from memtend.model.errors import RefusedError
-from memtend.model.plan import FileChange
-from memtend.notes.strict_json import JsonError, load_json, without_comments
 from memtend.repo.workspace import Workspace
 
 APPROVALS = {
@@ -25,27 +21,54 @@ APPROVALS = {
 }
 
 _SECONDS = 60
-_MISSING = "memtend guards this memory, but it is missing or broken on this machine. Tell the owner."
-_CALLS_US = re.compile(rf"\bmemtend\b.* hook (?:{'|'.join(EVENTS)}) .*--agent\b")
+_SECONDS_TO_EQUIP = 300
+_EARLIER_VALUES = (_SECONDS, _SECONDS * 1000, "Bash")
+"""A timeout or a matcher that the first release wrote, and that is therefore not the owner's choice."""
+_CALLS_US = re.compile(rf"\bmemtend\b.* hook (?:{'|'.join(ALL_EVENTS)}) .*--agent\b")
 _ONLY_CALLS_US = re.compile(r'(?:PATH="[^;&]*" )?memtend hook [\w-]+ --agent \w+(?: \|\| [^;&]*)?')
 
 
-def plan_settings(root: Path, agent: str, *, uninstall: bool = False) -> FileChange:
-    path = SETTINGS_FILES[agent]
-    content = read_file(root, path)
-    try:
-        text = (content or b"").decode()
-        bom, text = ("\ufeff", text[1:]) if text.startswith("\ufeff") else ("", text)
-        source = text if text.strip() else "{}\n"
-        settings = _with_hooks(load_json(without_comments(source)), agent, uninstall=uninstall)
-    except UnicodeDecodeError:
-        raise RefusedError(f"`{path}` is not UTF-8, so it was left alone. Save it as UTF-8.") from None
-    except JsonError as error:
-        raise RefusedError(f"`{path}` is not valid JSON, so it was left alone: {error.problem}.") from None
-    edited = rewritten(source, settings)
-    if uninstall and re.fullmatch(r'\s*\{\s*(?:"version": 1\s*)?\}\s*', edited):
-        return FileChange(path, content, content if edited == source else None)
-    return FileChange(path, content, (bom + edited).encode())
+def add_hooks(
+    files: SettingsFiles,
+    agent: str,
+    *,
+    linked: bool = False,
+    earlier: Collection[str] = (),
+    but: Collection[str] = (),
+) -> None:
+    """`earlier` has commands that the kit once wrote. `but` has events that are renewed, and not added."""
+
+    def add(settings: Settings) -> Settings:
+        hooks = _hooks_in(settings, agent)
+        for event, (name, _) in TRIGGERS[agent].items():
+            present, wanted = hooks.get(name, []), _entry(agent, event, linked)
+            if _CALLS_US.search(json.dumps(present)):
+                hooks[name] = [_renewed(each, wanted, agent, event, earlier) for each in present]
+            elif event not in but:
+                hooks[name] = [*present, wanted]
+        return {**({"version": 1} if agent in ANSWERS_IN_JSON else {}), **settings, "hooks": hooks}
+
+    files.edit(SETTINGS_FILES[agent], add)
+
+
+def remove_hooks(files: SettingsFiles, agent: str) -> None:
+    def remove(settings: Settings) -> Settings:
+        hooks = _hooks_in(settings, agent)
+        for event, (name, _) in TRIGGERS[agent].items():
+            if _CALLS_US.search(json.dumps(present := hooks.get(name, []))):
+                hooks[name] = [
+                    kept for each in present if (kept := _without_ours(each, agent, event)) is not None
+                ]
+                if not hooks[name]:
+                    del hooks[name]
+        is_emptied = settings.get("hooks") and not hooks
+        return {
+            key: hooks if key == "hooks" else value
+            for key, value in settings.items()
+            if not (key == "hooks" and is_emptied)
+        }
+
+    files.edit(SETTINGS_FILES[agent], remove)
 
 
 def hindrances(workspace: Workspace, agent: str, *, uninstall: bool) -> Iterator[str]:
@@ -58,65 +81,59 @@ def hindrances(workspace: Workspace, agent: str, *, uninstall: bool) -> Iterator
         yield f"Git ignores {path}, so other clones will lack them."
 
 
-def hook_commands(agent: str) -> dict[str, str]:
-    return {f"{agent} {event}": _command(agent, event) for event in EVENTS}
-
-
-def _with_hooks(settings: Any, agent: str, *, uninstall: bool) -> dict[str, Any]:
-    hooks = settings.get("hooks", {}) if isinstance(settings, dict) else None
-    if not (
-        isinstance(hooks, dict)
-        and all(isinstance(hooks.get(name, []), list) for name, _ in TRIGGERS[agent].values())
-    ):
+def _hooks_in(settings: Settings, agent: str) -> Settings:
+    hooks = settings.get("hooks", {})
+    names = [name for name, _ in TRIGGERS[agent].values()]
+    if not (isinstance(hooks, dict) and all(isinstance(hooks.get(name, []), list) for name in names)):
         raise RefusedError(
             f"`{SETTINGS_FILES[agent]}` does not hold lists under `hooks`, so it was left alone."
         )
-    hooks = dict(hooks)
-    for event, (name, _) in TRIGGERS[agent].items():
-        present = hooks.get(name, [])
-        if uninstall and _CALLS_US.search(json.dumps(present)):
-            hooks[name] = [kept for each in present if (kept := _without_ours(each)) is not None]
-            if not hooks[name]:
-                del hooks[name]
-        elif not uninstall and not _CALLS_US.search(json.dumps(present)):
-            hooks[name] = [*present, _entry(agent, event)]
-    if uninstall:
-        is_emptied = settings.get("hooks") and not hooks
-        return {
-            key: hooks if key == "hooks" else value
-            for key, value in settings.items()
-            if not (key == "hooks" and is_emptied)
-        }
-    return {**({"version": 1} if agent in ANSWERS_IN_JSON else {}), **settings, "hooks": hooks}
+    return dict(hooks)
 
 
-def _without_ours(entry: Any) -> Any:
+def _renewed(entry: Any, wanted: Settings, agent: str, event: str, earlier: Collection[str]) -> Any:
+    if not isinstance(entry, dict):
+        return entry
+    if isinstance(entry.get("hooks"), list) and "hooks" in wanted:
+        hooks = [_renewed(each, wanted["hooks"][0], agent, event, earlier) for each in entry["hooks"]]
+        has_only_ours = hooks != entry["hooks"] and len(hooks) == 1
+        return {**entry, **(_defaults(entry, wanted) if has_only_ours else {}), "hooks": hooks}
+    command = str(entry.get("command"))
+    if command == wanted.get("command") or not (command in earlier or is_memtends_own(command, agent, event)):
+        return entry
+    return {
+        **entry,
+        **_defaults(entry, wanted),
+        **{key: wanted[key] for key in ("command", "powershell") if key in wanted},
+    }
+
+
+def _defaults(entry: Settings, wanted: Settings) -> Settings:
+    return {key: value for key, value in wanted.items() if entry.get(key) in _EARLIER_VALUES}
+
+
+def _without_ours(entry: Any, agent: str, event: str) -> Any:
     """A hook to which the owner has added commands is the owner's."""
     if not isinstance(entry, dict):
         return entry
     if isinstance(entry.get("hooks"), list) and entry["hooks"]:
-        others = [each for each in entry["hooks"] if _without_ours(each) is not None]
+        others = [each for each in entry["hooks"] if _without_ours(each, agent, event) is not None]
         return {**entry, "hooks": others} if others else None
-    return None if _ONLY_CALLS_US.fullmatch(str(entry.get("command"))) else entry
+    command = str(entry.get("command"))
+    return None if _ONLY_CALLS_US.fullmatch(command) or is_memtends_own(command, agent, event) else entry
 
 
-def _entry(agent: str, event: str) -> dict[str, Any]:
+def _entry(agent: str, event: str, linked: bool) -> Settings:
     matcher = {"matcher": pattern} if (pattern := TRIGGERS[agent][event][1]) else {}
-    hook = {"type": "command", "command": _command(agent, event)}
+    hook = {"type": "command", "command": command_for(agent, event, linked=linked)}
+    seconds = _SECONDS_TO_EQUIP if event == "session-start" else _SECONDS
     if agent == "copilot":
-        powershell = f"try {{ memtend hook {event} --agent {agent} }} catch {{}}; exit 0"
-        return {**matcher, **hook, "powershell": powershell, "timeoutSec": _SECONDS}
+        return {
+            **matcher,
+            **hook,
+            "powershell": powershell_for(agent, event, linked=linked),
+            "timeoutSec": seconds,
+        }
     if agent == "cursor":
-        return {**matcher, **hook, "timeout": _SECONDS}
-    return {**matcher, "hooks": [{**hook, "timeout": _SECONDS * 1000 if agent == "gemini" else _SECONDS}]}
-
-
-def _command(agent: str, event: str) -> str:
-    """The clone's own config says where memtend is. Its absence, or a crash, must not read as a refusal."""
-    folder = f'$(dirname "$(git config {COMMAND_SETTING} || echo /)")'
-    call = f'PATH="$PATH:{folder}" memtend hook {event} --agent {agent}'
-    if event == "session-start":
-        return f"{call} || echo '{reply(agent, event, _MISSING)[1].strip()}'"
-    if agent in ANSWERS_IN_JSON or event == "after-write":
-        return f"{call} || true"
-    return f"{call} || [ $? != {BLOCK} ] || exit {BLOCK}"
+        return {**matcher, **hook, "timeout": seconds}
+    return {**matcher, "hooks": [{**hook, "timeout": seconds * 1000 if agent == "gemini" else seconds}]}

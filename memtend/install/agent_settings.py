@@ -3,13 +3,13 @@
 import re
 from pathlib import Path
 
-from memtend.agents.protocols import EVENTS, SETTINGS_FILES, TRIGGERS
+from memtend.agents.protocols import SETTINGS_FILES, TRIGGERS
 from memtend.notes.strict_json import JsonError, load_json, without_comments
 
 
 def installed_events(root: Path, agent: str) -> list[str]:
     text = _settings_text(root, agent)
-    return [event for event in EVENTS if re.search(rf"hook {event} [^\"]*--agent[ =]{agent}", text)]
+    return [event for event in TRIGGERS[agent] if re.search(rf"hook {event} [^\"]*--agent[ =]{agent}", text)]
 
 
 def unmatched_events(root: Path, agent: str) -> list[str]:

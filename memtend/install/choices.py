@@ -7,10 +7,12 @@ from typing import Any, NamedTuple
 from memtend.agents.facts import AGENTS
 from memtend.config.settings import KIT_RECORD_PATH
 from memtend.install.source import Source
+from memtend.kit import LANGUAGES
 from memtend.model.errors import UsageError
 
 RECORD_PATH = KIT_RECORD_PATH
 LAYOUTS = ("secretary", "shared", "team", "none")
+MEMBER = r"\w[\w-]{0,39}"
 FOLDER = r"(?:\w[\w.-]*/)*"
 
 
@@ -20,8 +22,16 @@ class Choices(NamedTuple):
     """The folder of the layout, with its slash. Empty for the root."""
     topics: tuple[str, ...]
     agents: tuple[str, ...]
+    """The products."""
     actions: bool
     source: Source | None
+    members: tuple[str, ...] = ()
+    """The names under which a team's agents work, where those are not their products'."""
+    language: str = "en"
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.members or self.agents
 
 
 class Record(NamedTuple):
@@ -45,9 +55,23 @@ def read_record(content: bytes) -> Record:
             raise UsageError(f"`{RECORD_PATH}` was written by a newer memtend. Install that one.")
         source = value["source"] and Source(str(value["source"]["url"]), str(value["source"]["rev"]))
         topics, agents = (tuple(map(str, value[key])) for key in ("topics", "agents"))
-        choices = Choices(value["layout"], value["home"], topics, agents, bool(value["actions"]), source)
+        choices = Choices(
+            value["layout"],
+            value["home"],
+            topics,
+            agents,
+            bool(value["actions"]),
+            source,
+            tuple(value.get("members", ())),
+            value.get("language", "en"),
+        )
+        is_known = choices.layout in LAYOUTS and set(agents) <= set(AGENTS) and choices.language in LANGUAGES
         # The record is the repo's content, so it may not steer a write out of the repo.
-        if choices.layout in LAYOUTS and re.fullmatch(FOLDER, choices.home) and set(agents) <= set(AGENTS):
+        if (
+            is_known
+            and re.fullmatch(FOLDER, choices.home)
+            and all(re.fullmatch(MEMBER, each) for each in choices.members)
+        ):
             files = {path: "\n".join(lines) for path, lines in value["files"].items()}
             return Record(choices, files, {key: str(each) for key, each in value["hooks"].items()})
     except (ValueError, KeyError, TypeError, AttributeError):

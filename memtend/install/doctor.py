@@ -2,32 +2,30 @@
 
 import json
 import os
-import posixpath
 import secrets
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
-from memtend.agents.protocols import EVENTS, SETTINGS_FILES
 from memtend.checks import public_repo
 from memtend.config.settings import CONFIG_PATH
 from memtend.edit.writing import read_file
 from memtend.engine.checker import Checker
-from memtend.install.agent_hooks import hook_commands
-from memtend.install.agent_settings import are_switched_off, installed_events, unmatched_events
 from memtend.install.choices import RECORD_PATH, Record, read_record
-from memtend.install.trial_copy import TrialCopy
+from memtend.install.doctor_of_agents import AgentsDoctor
+from memtend.install.hook_commands import EQUIP_PATH
+from memtend.install.trial_copy import TrialCopy, Verdict
 from memtend.memory.collections import held_by
-from memtend.memory.loadings import agents_of
-from memtend.memory.roles import MEMORY
 from memtend.memory.version import Version
 from memtend.model.errors import UsageError
 from memtend.model.wording import listed
 from memtend.notes.paths import is_note
 from memtend.repo.git import Attempt
 from memtend.repo.snapshot import join
+from memtend.repo.workspace import Workspace
+
+__all__ = ["Verdict", "examine"]
 
 _INSTALL = "Run `memtend install-hooks`."
 _EPISODE = {
@@ -39,14 +37,8 @@ _EPISODE = {
 }
 
 
-class Verdict(NamedTuple):
-    gate: str
-    holds: bool | None
-    """None where it could not be tried."""
-    account: str
-
-
-def examine(checker: Checker) -> list[Verdict]:
+def examine(checker: Checker, working: Workspace | None = None) -> list[Verdict]:
+    """`working` is the repo that is linked to this memory, if the doctor was called there."""
     workspace = checker.workspace
     if workspace.git is None:
         raise UsageError(f"{workspace.root} is not in a git repo, so it has no gates. Run `git init` first.")
@@ -54,17 +46,22 @@ def examine(checker: Checker) -> list[Verdict]:
     record = None if stored is None else read_record(stored)
     with TemporaryDirectory(prefix="memtend-", ignore_cleanup_errors=True) as scratch:
         copy = TrialCopy(version, Path(scratch), os.environ)
-        gates = list(Doctor(version, copy, record.choices.agents if record else ()).verdicts())
-    return [*gates, _own_remotes(checker, version), *_workflows(version, record)]
+        gates = list(Doctor(version, copy).verdicts())
+        gates += AgentsDoctor(version, copy, record).verdicts(working)
+    return [
+        *gates,
+        _own_remotes(checker, version),
+        *_workflows(version, record),
+        *_fresh_clone(version, record),
+    ]
 
 
 class Doctor:
-    def __init__(self, version: Version, copy: TrialCopy, hooked_agents: tuple[str, ...]) -> None:
-        """`hooked_agents` are those that were given hooks, and so should still have them."""
-        self._version, self._copy, self._hooked_agents = version, copy, hooked_agents
+    def __init__(self, version: Version, copy: TrialCopy) -> None:
+        self._version, self._copy = version, copy
 
     def verdicts(self) -> Iterator[Verdict]:
-        folder = self._checked_folder()
+        folder = self._copy.checked_folder()
         if folder is None:
             yield Verdict(
                 "config", False, f"no new note would be checked. Widen `include` in `{CONFIG_PATH}`."
@@ -78,7 +75,6 @@ class Doctor:
                 "config", False, f"no file of {listed(hidden)} is checked. Mend `include` or `exclude`."
             )
         yield self._public_remote()
-        yield from (self._of_agent(each) for each in agents_of(self._version) if each in SETTINGS_FILES)
 
     def _git_gates(self, folder: str) -> Iterator[Verdict]:
         copy, config = self._copy, self._version.config
@@ -133,43 +129,6 @@ class Doctor:
         remedy = f"Take `public-repo` out of `rules` in `{CONFIG_PATH}`." if is_weakened else _INSTALL
         return Verdict("public remote", False, f"did not refuse a push to one. {remedy}")
 
-    def _of_agent(self, agent: str) -> Verdict:
-        root, settings = self._version.workspace.root, SETTINGS_FILES[agent]
-        install = f"Run `memtend install-hooks --agent {agent}`."
-        events = installed_events(root, agent)
-        if missing := [event for event in EVENTS if event not in events]:
-            is_expected = bool(events) or agent in self._hooked_agents
-            return Verdict(
-                agent, False if is_expected else None, f"has no hook for {listed(missing)}. {install}"
-            )
-        if are_switched_off(root, agent):
-            return Verdict(agent, False, f"runs no hooks. Take `disableAllHooks` out of `{settings}`.")
-        if unmatched := unmatched_events(root, agent):
-            return Verdict(
-                agent, False, f"{listed(unmatched)} is never called. Mend its `matcher` in `{settings}`."
-            )
-        # memtend's own command is run, and never one from the repo's settings.
-        request = json.dumps({"tool_input": {"command": "git commit --no-verify"}})
-        if (
-            "skips the checks"
-            in self._copy.shell(hook_commands(agent)[f"{agent} before-shell"], request).output
-        ):
-            return Verdict(agent, True, "has its four hooks, and is refused `--no-verify`.")
-        return Verdict(agent, False, f"its hooks do not find memtend. {install}")
-
-    def _checked_folder(self) -> str | None:
-        config = self._version.config
-        folders = dict.fromkeys(["", *map(posixpath.dirname, self._version.files)])
-        notes = {each: join(each, "memtend-doctor.md") for each in folders}
-        return next(
-            (
-                each
-                for each, note in notes.items()
-                if config.includes(note) and self._version.role(note) in MEMORY
-            ),
-            None,
-        )
-
 
 def _stuck(gate: str, attempt: Attempt) -> Verdict:
     said = [line for line in attempt.output.splitlines() if line.strip() and not line.startswith("skipped ")]
@@ -202,3 +161,12 @@ def _workflows(version: Version, record: Record | None) -> Iterator[Verdict]:
         else:
             remedy = "Run `memtend upgrade --source URL --rev COMMIT`."
             yield Verdict("workflows", None, f"GitHub cannot reach {record.choices.source.url}. {remedy}")
+
+
+def _fresh_clone(version: Version, record: Record | None) -> Iterator[Verdict]:
+    """Whether a sandbox can fetch the source is known only there, so only what is surely amiss is told."""
+    if record is None or not record.hooks:
+        return
+    if record.choices.source is None or EQUIP_PATH not in version.snapshot.nodes:
+        remedy = "Run `memtend upgrade --source URL --rev COMMIT`."
+        yield Verdict("fresh clone", None, f"without `{EQUIP_PATH}`, it cannot install memtend. {remedy}")

@@ -12,7 +12,7 @@ from memtend.config.settings import CONFIG_PATH, FORGOTTEN_PATH, Config
 from memtend.edit.writing import read_file
 from memtend.install.choices import Choices, Record
 from memtend.install.extending import PRE_COMMIT_PATH, with_lines, with_missing_keys, with_pre_commit_hooks
-from memtend.install.layouts import bridges, kit_files, layout_config, seed_files
+from memtend.install.layouts import bridges, kit_files, layout_config, missing_inboxes, seed_files
 from memtend.install.survey import OWN_MAINTENANCE_LOG, Survey, as_flow
 from memtend.kit import template
 from memtend.memory.collections import files_of
@@ -50,6 +50,10 @@ class Setup:
         lines = [*template("config/gitignore.in").split(), *self._exceptions([*seeds, *self._layouts_own()])]
         self._extend(".gitignore", "Logins, transcripts and agents' state stay out of memory.", lines)
 
+    def add_inboxes(self) -> None:
+        for path in missing_inboxes(self._choices, self._version.snapshot):
+            self._create(path, "")
+
     def _create(self, path: str, text: str) -> bool:
         file = self._version.workspace.root / path
         if not (file.exists() or file.is_symlink()):
@@ -64,6 +68,7 @@ class Setup:
             "version: 1",
             f"agents: [{', '.join(choices.agents)}]",
             *[f"timezone: {timezone}"] * bool(timezone),
+            *[f"language: {choices.language}"] * (choices.language != "en"),
         ]
         if include := survey.include(choices.home):
             head.append(

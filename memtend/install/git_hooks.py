@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from memtend.install.git_hook_script import COMMAND_SETTING, KEPT_SUFFIX, MARKER, hook_script
 from memtend.install.pre_commit_config import runs_memtend
+from memtend.repo.git import Git
 from memtend.repo.workspace import Workspace
 
 HOOKS = ("pre-commit", "pre-merge-commit", "pre-push")
@@ -23,9 +24,7 @@ class Step(NamedTuple):
 
 def plan_install(workspace: Workspace, command: str) -> Iterator[Step]:
     git, is_shared = workspace.required_git(), _is_shared(workspace)
-    if git.answer("config", "--local", COMMAND_SETTING) != command:
-        record = partial(git.output, "config", "--local", COMMAND_SETTING, command)
-        yield Step(f"{COMMAND_SETTING}: set to {command}", record)
+    yield from plan_setting(git, COMMAND_SETTING, command)
     for folder in _folders(workspace):
         yield from _installation(folder, workspace.root, is_shared=is_shared)
     if relative := _relative_folder(workspace):
@@ -62,10 +61,31 @@ def plan_uninstall(workspace: Workspace) -> Iterator[Step]:
     else:
         for folder, hook in product(_folders(workspace), HOOKS):
             yield from _removal(_slot(folder, hook), hook)
-    if git.answer("config", "--local", COMMAND_SETTING) is not None:
-        yield Step(
-            f"{COMMAND_SETTING}: unset", partial(git.output, "config", "--local", "--unset", COMMAND_SETTING)
-        )
+    yield from plan_setting(git, COMMAND_SETTING, None)
+
+
+def plan_setting(git: Git, name: str, value: str | None) -> Iterator[Step]:
+    if git.answer("config", "--local", name) == value:
+        return
+    if value is None:
+        yield Step(f"{name}: unset", partial(git.output, "config", "--local", "--unset", name))
+    else:
+        yield Step(f"{name}: set to {value}", partial(git.output, "config", "--local", name, value))
+
+
+def is_new_clone(workspace: Workspace) -> bool:
+    """Tell whether memtend has never been installed in it, nor uninstalled."""
+    is_known = workspace.required_git().answer("config", "--local", COMMAND_SETTING) is not None
+    return not (is_known or _mark_of_uninstalling(workspace).exists())
+
+
+def note_uninstalling(workspace: Workspace) -> None:
+    _mark_of_uninstalling(workspace).touch()
+
+
+def _mark_of_uninstalling(workspace: Workspace) -> Path:
+    assert workspace.cache_folder is not None
+    return workspace.cache_folder.with_name("memtend-uninstalled")
 
 
 def is_armed(workspace: Workspace, hook: str) -> bool:

@@ -3,13 +3,16 @@
 import shutil
 import sys
 import sysconfig
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from memtend.agents.protocols import SETTINGS_FILES
+from memtend.config.settings import KIT_RECORD_PATH
 from memtend.edit.writing import apply_plan
-from memtend.install.agent_hooks import APPROVALS, hindrances, plan_settings
-from memtend.install.git_hooks import Step, plan_install, plan_uninstall
+from memtend.install.agent_hooks import APPROVALS, add_hooks, hindrances, remove_hooks
+from memtend.install.git_hooks import Step, is_new_clone, note_uninstalling, plan_install, plan_uninstall
+from memtend.install.mcp_settings import MCP_FILES, register_server, unregister_server
+from memtend.install.settings_files import SettingsFiles
 from memtend.model.errors import UsageError
 from memtend.model.plan import Outcome
 from memtend.model.wording import listed
@@ -17,28 +20,64 @@ from memtend.repo.workspace import Workspace
 
 
 def install_hooks(workspace: Workspace, agents: Sequence[str], *, uninstall: bool, dry_run: bool) -> Outcome:
-    if workspace.git is None:
-        raise UsageError(f"{workspace.root} is not in a git repo, so it has no hooks. Run `git init` first.")
-    if unknown := [each for each in agents if each not in SETTINGS_FILES]:
-        raise UsageError(f"{listed(unknown)} has no hooks. There are {listed(list(SETTINGS_FILES))}.")
-    changes = {agent: plan_settings(workspace.root, agent, uninstall=uninstall) for agent in agents}
-    plan = tuple(each for each in changes.values() if each.content != each.expected)
+    files = planned_for(workspace, agents, uninstall=uninstall)
     steps = [] if uninstall else list(plan_install(workspace, own_command()))
     if uninstall and not agents:
         steps = list(plan_uninstall(workspace)) or [Step("memtend has no hooks in this clone.")]
     account = take_steps(steps, dry_run=dry_run)
-    if dry_run:
-        return Outcome(plan, account)
-    apply_plan(workspace.root, plan)
-    for agent, change in changes.items():
-        if change not in plan:
-            account.append(f"{agent}: {'nothing to remove' if uninstall else 'already installed'}")
-        elif uninstall:
-            account.append(f"{agent}: removed from {change.path}")
+    if not dry_run:
+        if uninstall and not agents:
+            note_uninstalling(workspace)
+        apply_plan(workspace.root, files.plan)
+        account += about_the_agents(workspace, files, agents, uninstall=uninstall)
+    return Outcome(files.plan, account)
+
+
+def planned_for(
+    workspace: Workspace, agents: Sequence[str], *, uninstall: bool, linked: bool = False
+) -> SettingsFiles:
+    if workspace.git is None:
+        raise UsageError(f"{workspace.root} is not in a git repo, so it has no hooks. Run `git init` first.")
+    if unknown := [each for each in agents if each not in SETTINGS_FILES]:
+        raise UsageError(f"{listed(unknown)} has no hooks. There are {listed(list(SETTINGS_FILES))}.")
+    files = SettingsFiles(workspace.root)
+    for agent in agents:
+        if uninstall:
+            remove_hooks(files, agent)
+            unregister_server(files, agent, list(agents))
         else:
-            account.append(f"{agent}: installed in {change.path}. {APPROVALS[agent]}")
-        account += hindrances(workspace, agent, uninstall=uninstall)
-    return Outcome(plan, account)
+            add_hooks(files, agent, linked=linked, but=["before-shell"] * linked)
+            register_server(files, agent)
+    return files
+
+
+def about_the_agents(
+    workspace: Workspace, files: SettingsFiles, agents: Sequence[str], *, uninstall: bool
+) -> Iterator[str]:
+    for agent in dict.fromkeys(agents):
+        path = SETTINGS_FILES[agent]
+        if not files.has_changed(path):
+            yield f"{agent}: {'nothing to remove' if uninstall else 'already installed'}"
+        else:
+            yield (
+                f"{agent}: removed from {path}"
+                if uninstall
+                else f"{agent}: installed in {path}. {APPROVALS[agent]}"
+            )
+        if files.has_changed(MCP_FILES[agent]) and MCP_FILES[agent] != path:
+            yield (
+                f"{agent}: the MCP server is {'removed from' if uninstall else 'registered in'} "
+                f"{MCP_FILES[agent]}"
+            )
+        yield from hindrances(workspace, agent, uninstall=uninstall)
+
+
+def arm_a_new_clone(workspace: Workspace) -> bool:
+    """Git's hooks never come with a clone, and a cloud sandbox has nobody to install them. Tell if it did."""
+    if not ((workspace.root / KIT_RECORD_PATH).is_file() and is_new_clone(workspace)):
+        return False
+    take_steps(plan_install(workspace, own_command()), dry_run=False)
+    return True
 
 
 def take_steps(steps: Iterable[Step], *, dry_run: bool) -> list[str]:

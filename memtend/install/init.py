@@ -8,13 +8,16 @@ from memtend.config.load import time_zone_fault
 from memtend.edit.lock import writing_lock
 from memtend.edit.writing import apply_plan, read_file
 from memtend.engine.checker import Checker
-from memtend.install.agent_hooks import APPROVALS, hook_commands, plan_settings
+from memtend.install.agent_hooks import APPROVALS, add_hooks
 from memtend.install.choices import RECORD_PATH, Choices, Record, read_record
 from memtend.install.first_plan import Setup
 from memtend.install.git_hooks import plan_install
+from memtend.install.hook_commands import hook_commands
 from memtend.install.hooks import own_command, take_steps
 from memtend.install.init_options import InitOptions, about_a_second_run, choices_from, folder_from
 from memtend.install.layouts import entry_files, kit_files
+from memtend.install.mcp_settings import register_server
+from memtend.install.settings_files import SettingsFiles
 from memtend.install.survey import Survey
 from memtend.memory.version import Version
 from memtend.model.errors import RefusedError, UsageError
@@ -76,11 +79,16 @@ def _planned(version: Version, options: InitOptions, today: date | None) -> tupl
         setup.add_the_rest(survey, zone, version.config._replace(timezone=zone).now(today).date())
     else:
         setup.remarks += about_a_second_run(version, options, choices)
-    hooks = dict(earlier.hooks) if earlier else {}
+        if choices.layout == "team" and choices.names != earlier.choices.names:
+            setup.remarks.append("`memtend upgrade` brings the new names into `AGENTS.md`.")
+    setup.add_inboxes()
+    hooks, settings = dict(earlier.hooks) if earlier else {}, SettingsFiles(root)
     for agent in choices.agents:
         if agent in SETTINGS_FILES and not (earlier and agent in earlier.choices.agents):
-            setup.changes[SETTINGS_FILES[agent]] = plan_settings(root, agent)
+            add_hooks(settings, agent)
+            register_server(settings, agent)
             hooks |= hook_commands(agent)
+    setup.changes |= {each.path: each for each in settings.plan}
     # The record comes last, so that a run that was killed does not count as done.
     setup.changes[RECORD_PATH] = FileChange(
         RECORD_PATH, stored, Record(choices, setup.kit_files, hooks).encoded()
@@ -114,6 +122,9 @@ def _account(plan: Plan, setup: Setup, choices: Choices) -> Iterator[str]:
     for verb, is_new in (("Wrote", True), ("Added to", False)):
         if paths := sorted(each.path for each in plan if (each.expected is None) == is_new):
             yield f"{verb} {listed(paths, limit=40)}."
+    if plan and choices.members:
+        yield f"The agents are {listed(choices.members)}, and the hooks are for {listed(choices.agents)}."
+        yield "In each agent's clone, `git config memtend.agent NAME` tells the hooks whose inbox to show."
     if plan and setup.kept:
         yield f"Kept your own {listed(setup.kept)} in place of the kit's."
         for path in (each for each in entry_files(choices) if each in setup.kept):

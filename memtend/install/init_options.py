@@ -3,18 +3,22 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from memtend.agents.facts import AGENTS
 from memtend.edit.topic_files import slug
-from memtend.install.choices import FOLDER, LAYOUTS, Choices, Record
+from memtend.install.choices import FOLDER, LAYOUTS, MEMBER, Choices, Record
 from memtend.install.source import Source, source_from
 from memtend.install.survey import Survey
+from memtend.kit import LANGUAGES
 from memtend.memory.loadings import agents_of
 from memtend.memory.version import Version
 from memtend.model.errors import UsageError
-from memtend.model.wording import did_you_mean, listed, quoted
+from memtend.model.wording import listed, quoted
 from memtend.notes.text import nfc
+
+_MISTYPED = 0.8
 
 
 class InitOptions(NamedTuple):
@@ -26,13 +30,15 @@ class InitOptions(NamedTuple):
     folder: str | None = None
     source: str | None = None
     rev: str | None = None
+    language: str | None = None
 
 
 def choices_from(version: Version, options: InitOptions, survey: Survey, earlier: Record | None) -> Choices:
-    agents = [name.lower() for name in _split(options.agents)]
-    if unknown := next((name for name in agents if name not in AGENTS), None):
-        hint = did_you_mean(unknown, AGENTS) or f" There are {listed(list(AGENTS))}."
-        raise UsageError(f"{quoted(unknown)} is not an agent that memtend knows.{hint}")
+    given = [_name_and_product(each) for each in _split(options.agents)]
+    names, agents = [name for name, _ in given], [product for _, product in given if product]
+    own_names = [name for name in names if name not in AGENTS]
+    if options.language not in (None, *LANGUAGES):
+        raise UsageError(f"the kit speaks {listed(LANGUAGES)}.")
     if earlier is not None:
         was = earlier.choices
         source = was.source or _source(options)
@@ -40,15 +46,48 @@ def choices_from(version: Version, options: InitOptions, survey: Survey, earlier
             agents=tuple(dict.fromkeys([*was.agents, *agents])),
             actions=was.actions or options.actions,
             source=source,
+            members=tuple(dict.fromkeys([*was.names, *names])) if was.members or own_names else (),
         )
-    layout = options.layout or ("none" if survey.has_memory else "secretary")
+    layout = options.layout or (
+        "none" if survey.has_memory else "team" if len(own_names) > 1 else "secretary"
+    )
     if layout not in LAYOUTS:
         raise UsageError(f"{quoted(layout)} is not a layout. There are {listed(LAYOUTS)}.")
     home = folder_from(version, options) or ("memory/" if survey.is_code and layout != "none" else "")
     agents = agents or agents_of(version) or ["claude"]
     return Choices(
-        layout, home, _topics(options), tuple(dict.fromkeys(agents)), options.actions, _source(options)
+        layout,
+        home,
+        _topics(options),
+        tuple(dict.fromkeys(agents)),
+        options.actions,
+        _source(options),
+        tuple(dict.fromkeys(names)) if own_names else (),
+        options.language or version.config.language,
     )
+
+
+def _name_and_product(given: str) -> tuple[str, str | None]:
+    """An agent is a product, a name of the team's own, or `NAME=PRODUCT`."""
+    name, has_product, product = (each.strip() for each in given.lower().partition("="))
+    meant = product if has_product else name
+    if meant in AGENTS and re.fullmatch(MEMBER, name):
+        return name, meant
+    if has_product and meant not in AGENTS:
+        raise UsageError(
+            f"{quoted(meant)} is not an agent that memtend knows. There are {listed(list(AGENTS))}."
+        )
+    like = [each for each in AGENTS if each in re.split(r"\W", name)] or get_close_matches(
+        name, AGENTS, 1, _MISTYPED
+    )
+    if like and not has_product:
+        raise UsageError(
+            f"{quoted(name)} is not an agent that memtend knows. Did you mean `{like[0]}`? "
+            f"If it is a name in your team, write `NAME={like[0]}`."
+        )
+    if not re.fullmatch(MEMBER, name):
+        raise UsageError(f"{quoted(name)} cannot name an agent. Use letters, digits, `-` and `_`.")
+    return name, None
 
 
 def _topics(options: InitOptions) -> tuple[str, ...]:
@@ -88,6 +127,8 @@ def about_a_second_run(version: Version, options: InitOptions, choices: Choices)
     new_topics = set(map(slug, _split(options.topics))) - set(map(slug, choices.topics))
     if new_topics or options.layout not in (None, choices.layout):
         yield "This repo is set up already, so its layout and topics stay. Add a topic by hand."
+    if options.language not in (None, choices.language):
+        yield f"Set `language: {options.language}` in `.memtend.yaml`, and run `memtend upgrade`."
     configured = version.config.agents
     if unlisted := [agent for agent in choices.agents if configured is not None and agent not in configured]:
         yield f"Add {listed(unlisted)} to `agents` in `.memtend.yaml`."

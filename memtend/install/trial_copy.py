@@ -1,16 +1,20 @@
 """A throw-away repo with a clone's files and its gates, and a remote of its own."""
 
+import posixpath
 import shlex
 import shutil
 from collections.abc import Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 from memtend.install.git_hook_script import COMMAND_SETTING
 from memtend.install.git_hooks import HOOKS, acting_files
 from memtend.install.pre_commit_config import other_hook_ids
+from memtend.memory.roles import MEMORY
 from memtend.memory.version import Version
 from memtend.model.errors import UnreadableError
 from memtend.repo.git import Attempt, Git
+from memtend.repo.snapshot import join
 from memtend.repo.workspace import without_repo_location
 
 _SETTINGS = {
@@ -22,7 +26,15 @@ _SETTINGS = {
     "protocol.file.allow": "always",
     "gc.auto": "0",
 }
+_NO_PROJECT = {"CLAUDE_PROJECT_DIR": "", "GEMINI_PROJECT_DIR": ""}
 _MAY_BE_CONFIG = (".json", ".yaml", ".yml")
+
+
+class Verdict(NamedTuple):
+    gate: str
+    holds: bool | None
+    """None where it could not be tried."""
+    account: str
 
 
 class TrialCopy:
@@ -34,7 +46,7 @@ class TrialCopy:
         self.is_skipped = "memtend" in skipped
         others = ",".join([skipped, *other_hook_ids(version.workspace.root)])
         self._root.mkdir()
-        self._git = Git(self._root, {**without_repo_location(environment), "SKIP": others})
+        self._git = Git(self._root, {**without_repo_location(environment), "SKIP": others, **_NO_PROJECT})
         self._git.output("init", "--quiet", "--template=", "--initial-branch=main")
         self._git.output("init", "--quiet", "--template=", "--bare", str(self._remote))
         command = version.workspace.required_git().answer("config", "--local", COMMAND_SETTING)
@@ -45,6 +57,20 @@ class TrialCopy:
         self._hooks.mkdir()
         for file in (file for hook in HOOKS for file in acting_files(version.workspace, hook)):
             shutil.copy(file, self._hooks)
+
+    def checked_folder(self) -> str | None:
+        """Return a folder in which a new note would count as memory."""
+        version = self._version
+        folders = dict.fromkeys(["", *map(posixpath.dirname, version.files)])
+        notes = {each: join(each, "memtend-doctor.md") for each in folders}
+        return next(
+            (
+                each
+                for each, note in notes.items()
+                if version.config.includes(note) and version.role(note) in MEMORY
+            ),
+            None,
+        )
 
     def start(self, more: Mapping[str, str]) -> None:
         snapshot, config = self._version.snapshot, self._version.config
@@ -100,6 +126,12 @@ class TrialCopy:
     def shell(self, command: str, stdin: str = "") -> Attempt:
         """Git brings a POSIX shell wherever it runs."""
         return self._git.attempt("-c", f"alias.trial=!{command}", "trial", stdin=stdin)
+
+    def with_file(self, path: str, text: str) -> Path:
+        """Start again with one more file, and return the copy's root."""
+        self._restart("main")
+        self._write(path, text.encode())
+        return self._root
 
     def _restart(self, branch: str) -> None:
         self._git.output("checkout", "--quiet", "--force", "-B", branch, "start")

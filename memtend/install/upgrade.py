@@ -1,31 +1,37 @@
 """`upgrade`: brings the kit's files, the pins and the hooks up to this version."""
 
-import json
 import os
 import shlex
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 from memtend.agents.protocols import SETTINGS_FILES
+from memtend.config.settings import CONFIG_PATH
 from memtend.edit.lock import writing_lock
 from memtend.edit.writing import apply_plan, read_file
-from memtend.install.agent_hooks import hook_commands
-from memtend.install.choices import RECORD_PATH, Record, read_record
+from memtend.engine.checker import Checker
+from memtend.install.agent_hooks import add_hooks
+from memtend.install.agent_settings import installed_events
+from memtend.install.choices import RECORD_PATH, Choices, Record, read_record
 from memtend.install.extending import PRE_COMMIT_PATH, repinned
 from memtend.install.git_hooks import plan_install
+from memtend.install.hook_commands import hook_commands
 from memtend.install.hooks import own_command, take_steps
 from memtend.install.init import about_the_source
 from memtend.install.kit_merging import plan_upgrade
+from memtend.install.layouts import missing_inboxes, with_current_hedging
+from memtend.install.mcp_settings import register_server
+from memtend.install.settings_files import SettingsFiles
 from memtend.install.source import Source, source_from
 from memtend.leaks.credentials import without_credentials
+from memtend.memory.version import Version
 from memtend.model.errors import UsageError
 from memtend.model.plan import FileChange, Outcome
-from memtend.repo.workspace import Workspace
 
 
 def upgrade(
-    workspace: Workspace, keep: Sequence[str], source: str | None, rev: str | None, *, dry_run: bool
+    checker: Checker, keep: Sequence[str], source: str | None, rev: str | None, *, dry_run: bool
 ) -> Outcome:
+    workspace = checker.workspace
     with writing_lock(workspace):
         root, git = workspace.root, workspace.required_git()
         stored = read_file(root, RECORD_PATH)
@@ -33,16 +39,14 @@ def upgrade(
             raise UsageError(
                 f"there is no `{RECORD_PATH}`, so the kit did not set this repo up. Run `memtend init`."
             )
-        record = read_record(stored)
-        choices = record.choices._replace(source=_source(record, source, rev))
+        record, version = read_record(stored), checker.worktree()
+        choices = record.choices._replace(
+            source=_source(record, source, rev), language=version.config.language
+        )
         merged = plan_upgrade(git, root, record, choices, list(map(workspace.relative, keep)))
         hooked = (agent for agent in choices.agents if agent in SETTINGS_FILES)
         hooks = {key: command for agent in hooked for key, command in hook_commands(agent).items()}
-        others = [
-            each
-            for each in _pins_and_hooks(root, record, choices.source, hooks)
-            if each.content != each.expected
-        ]
+        others = [each for each in _others(version, record, choices) if each.content != each.expected]
         renewed = FileChange(RECORD_PATH, stored, Record(choices, merged.files, hooks).encoded())
         plan = tuple(each for each in (*merged.changes, *others, renewed) if each.content != each.expected)
         if not dry_run:
@@ -79,16 +83,19 @@ def _source(record: Record, given: str | None, rev: str | None) -> Source | None
     return source or was
 
 
-def _pins_and_hooks(
-    root: Path, record: Record, source: Source | None, hooks: dict[str, str]
-) -> Iterator[FileChange]:
-    if source and (content := read_file(root, PRE_COMMIT_PATH)):
-        yield FileChange(PRE_COMMIT_PATH, content, repinned(content, record.choices.source, source))
-    for agent, path in SETTINGS_FILES.items():
-        if agent in record.choices.agents and (content := read_file(root, path)):
-            renewed = content
-            for key in hook_commands(agent).keys() & record.hooks.keys():
-                renewed = renewed.replace(
-                    json.dumps(record.hooks[key]).encode(), json.dumps(hooks[key]).encode()
-                )
-            yield FileChange(path, content, renewed)
+def _others(version: Version, record: Record, choices: Choices) -> Iterator[FileChange]:
+    root = version.workspace.root
+    if choices.source and (content := read_file(root, PRE_COMMIT_PATH)):
+        yield FileChange(PRE_COMMIT_PATH, content, repinned(content, record.choices.source, choices.source))
+    yield from (FileChange(path, None, b"") for path in missing_inboxes(choices, version.snapshot))
+    if (config := read_file(root, CONFIG_PATH)) and choices.layout == "team":
+        yield FileChange(CONFIG_PATH, config, with_current_hedging(config))
+    settings = SettingsFiles(root)
+    for agent in (each for each in SETTINGS_FILES if installed_events(root, each) or each in choices.agents):
+        # What the kit once wrote and is gone, the owner has taken out.
+        had = [key.partition(" ")[2] for key in record.hooks if key.startswith(f"{agent} ")]
+        if (root / SETTINGS_FILES[agent]).is_file():
+            add_hooks(settings, agent, earlier=record.hooks.values(), but=had)
+            if len(had) < len(hook_commands(agent)):
+                register_server(settings, agent)
+    yield from settings.plan

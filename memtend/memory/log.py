@@ -9,8 +9,11 @@ from datetime import date
 from functools import cache, cached_property, partial
 from typing import Any
 
+from memtend.leaks.private_files import private_kind
 from memtend.memory.collections import files_of
+from memtend.memory.roles import PROSE
 from memtend.memory.version import Version
+from memtend.model.errors import UsageError
 from memtend.model.regex import regex
 from memtend.model.wording import quoted
 from memtend.notes.anchors import read_anchors
@@ -257,3 +260,12 @@ def _opener(version: Version) -> Callable[[str], Log]:
 def excerpt(entry: LogEntry) -> str:
     text = entry.plain if "\\u" in entry.text else entry.text
     return quoted(" ".join(text.split()), 300)
+
+
+def redacted_lines(version: Version, path: str, first: int = 1, last: int | None = None) -> str:
+    if not (version.has_file(path) and version.role(path) in PROSE) or private_kind(
+        path, version.scan(path).sign
+    ):
+        raise UsageError(f"{quoted(path)} is not a note or a log of this memory.")
+    log = log_of(version, path)
+    return "\n".join(log.redacted(0, len(log.text.content)).split("\n")[first - 1 : last])

@@ -48,7 +48,7 @@ class Version:
     def at_commit(self, revision: str) -> "Version":
         return self.at(self.workspace.commit(revision))
 
-    def with_files(self, contents: Mapping[str, bytes]) -> "Version":
+    def with_files(self, contents: Mapping[str, bytes | None]) -> "Version":
         return self.at(self.snapshot.with_files(contents))
 
     def with_config(self, config: Config) -> "Version":

@@ -8,6 +8,8 @@ from memtend.model.finding import Skipped
 Status = Literal["live", "candidate", "retracted", "superseded", "expired"]
 RETIRED: tuple[Status, ...] = ("retracted", "superseded")
 """Someone has said that it no longer holds. An expired fact has only outlived its date."""
+NOTICE_DAYS = 14
+"""How long before its date an expiry is told of."""
 
 
 class Fact(NamedTuple):

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from datetime import date
+from types import MappingProxyType
 from typing import NamedTuple
 
 from memtend.model.fact import Fact
@@ -88,6 +89,14 @@ class Checkup(NamedTuple):
         return dict(sorted(counts.items(), key=lambda each: (-each[1].total(), each[0])))
 
 
+class Doings(NamedTuple):
+    learnt: list[Fact]
+    corrected: list[Fact]
+    finished: list[Fact]
+    open: list[Fact]
+    """However old it is."""
+
+
 class Report(NamedTuple):
     day: date
     sync: SyncState | None
@@ -95,3 +104,7 @@ class Report(NamedTuple):
     due: tuple[Finding, ...]
     skipped: tuple[Skipped, ...]
     checkup: Checkup | None = None
+    language: str = "en"
+    since: date | None = None
+    doings: Mapping[str, Doings] = MappingProxyType({})
+    """By agent, what it has done since that day. The empty name is for what nobody signed."""

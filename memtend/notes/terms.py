@@ -33,12 +33,16 @@ def terms_of(text: str) -> frozenset[str]:
     kana: list[str] = []
     for han, hangul, hiragana, word in _RUN.findall(normalize("NFKC", text).casefold()):
         if han or hangul:
-            terms += pairs_in(han or _KOREAN_ENDING.sub("", hangul))
+            terms += pairs_in(han or without_korean_ending(hangul))
         elif hiragana:
             kana += pairs_in(hiragana)
         elif word not in STOP_WORDS:
             terms.append(_ENGLISH_ENDING.sub("", word)[:_STEM] if word.isalpha() else word)
     return frozenset(terms or kana)
+
+
+def without_korean_ending(word: str) -> str:
+    return _KOREAN_ENDING.sub("", word)
 
 
 def pairs_in(run: str) -> list[str]:

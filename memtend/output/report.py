@@ -3,10 +3,14 @@
 from collections.abc import Iterator
 from typing import Any
 
+from memtend.model.fact import Fact
+from memtend.model.finding import Finding
 from memtend.model.report_parts import Checkup, Report
 from memtend.output import report_sentences as words
 from memtend.output.as_json import finding_fields, versioned
+from memtend.output.language import Say, speaking
 from memtend.output.markdown import as_markdown, finding_lines, skipped_markdown
+from memtend.output.plain_words import for_the_owner
 from memtend.output.terminal import inert
 from memtend.output.text import collapsed, skipped_lines, spelled_out
 
@@ -19,37 +23,55 @@ def report_text(report: Report) -> str:
 
 
 def _text_lines(report: Report) -> Iterator[str]:
-    yield words.headline(report)
-    yield from words.sync_lines(report)
-    # Whether care is new matters only to the maintenance Issue.
-    due = [each._replace(new=True) for each in report.due]
+    say = speaking(report.language)
+    due, nothing = _due(report, say), [say(words.NOTHING_DUE)]
+    yield from map(say, [words.headline(report), *words.sync_lines(report)])
     if report.checkup is None:
-        yield from (
-            collapsed(due, _DUE_AT_THE_START, "`memtend report --full`") if due else [words.NOTHING_DUE]
-        )
+        yield from collapsed(due, _DUE_AT_THE_START, "`memtend report --full`") if due else nothing
     else:
-        yield from ("", "Due", *(spelled_out(due) if due else [words.NOTHING_DUE]))
-        if errors := report.checkup.errors:
-            yield from ("", f"Errors: {words.error_counts(report.checkup)}")
+        yield from ("", say("Due"), *(spelled_out(due) if due else nothing))
+        if errors := _errors(report.checkup, say):
+            yield from ("", f"{say('Errors')}: {say(words.error_counts(report.checkup))}")
             yield from collapsed(errors, _LINES_SHOWN, "`memtend check --verbose`")
-        for title, lines in words.checkup_sections(report.checkup):
-            yield from ("", title, *(f"  {line}" for line in _shortened(lines)))
-        yield ""
+    for title, lines in _sections(report, say):
+        yield from ("", title, *(f"  {line}" for line in lines))
+    yield from [""] * bool(report.checkup or report.since)
     yield from skipped_lines(report.skipped)
 
 
 def report_markdown(report: Report) -> str:
-    due = [each._replace(new=True) for each in report.due]
-    lines = ["# Memory report", "", as_markdown(words.headline(report)), ""]
-    lines += [f"- {as_markdown(line)}" for line in words.sync_lines(report)]
-    lines += ["", "## Due", "", *(finding_lines(due, _LINES_SHOWN) if due else [words.NOTHING_DUE])]
-    if checkup := report.checkup:
-        if checkup.errors:
-            lines += ["", "## Errors", "", words.error_counts(checkup), ""]
-            lines += finding_lines(checkup.errors, _LINES_SHOWN)
-        for title, items in words.checkup_sections(checkup):
-            lines += ["", f"## {title}", "", *(f"- {as_markdown(item)}" for item in _shortened(items))]
+    say = speaking(report.language)
+    due = _due(report, say)
+    lines = [f"# {say('Memory report')}", "", as_markdown(say(words.headline(report))), ""]
+    lines += [f"- {as_markdown(say(line))}" for line in words.sync_lines(report)]
+    lines += [
+        "",
+        f"## {say('Due')}",
+        "",
+        *(finding_lines(due, _LINES_SHOWN) if due else [say(words.NOTHING_DUE)]),
+    ]
+    if report.checkup and (errors := _errors(report.checkup, say)):
+        lines += ["", f"## {say('Errors')}", "", say(words.error_counts(report.checkup)), ""]
+        lines += finding_lines(errors, _LINES_SHOWN)
+    for title, items in _sections(report, say):
+        lines += ["", f"## {as_markdown(title)}", "", *(f"- {as_markdown(item)}" for item in items)]
     return "".join(f"{line}\n" for line in [*lines, *skipped_markdown(report.skipped)])
+
+
+def _due(report: Report, say: Say) -> list[Finding]:
+    """Whether care is new matters only to the maintenance Issue."""
+    return [for_the_owner(each._replace(new=True), say) for each in report.due]
+
+
+def _errors(checkup: Checkup, say: Say) -> list[Finding]:
+    return [for_the_owner(each, say) for each in checkup.errors]
+
+
+def _sections(report: Report, say: Say) -> Iterator[tuple[str, list[str]]]:
+    for title, lines in words.checkup_sections(report.checkup) if report.checkup else ():
+        yield say(title), list(map(say, _shortened(lines)))
+    for title, lines in words.doings_sections(report, say):
+        yield title, lines
 
 
 def report_json(report: Report) -> str:
@@ -63,8 +85,25 @@ def report_json(report: Report) -> str:
         has_remote=bool(sync and sync.has_remote),
         due=list(map(finding_fields, report.due)),
         **(_checkup_fields(report.checkup) if report.checkup else {}),
+        **({"since": str(report.since), "agents": _doings_fields(report)} if report.since else {}),
         skipped=[each._asdict() for each in report.skipped],
     )
+
+
+def _doings_fields(report: Report) -> dict[str, Any]:
+    def fields(fact: Fact) -> dict[str, Any]:
+        return {
+            "id": fact.id,
+            "path": fact.path,
+            "line": fact.line,
+            "text": fact.text,
+            "date": fact.date and str(fact.date),
+        }
+
+    return {
+        agent: {deed: list(map(fields, facts)) for deed, facts in doings._asdict().items()}
+        for agent, doings in report.doings.items()
+    }
 
 
 def _checkup_fields(checkup: Checkup) -> dict[str, Any]:

@@ -3,13 +3,18 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from memtend.model.fact import place_of
 from memtend.model.report_parts import NEARLY_FULL, Checkup, Gauge, Report, Suppression, SyncState
 from memtend.model.wording import counted, excerpt, listed, quoted
 from memtend.notes.dates import WEEKDAYS
+from memtend.output.language import Say
+from memtend.output.recalled import without_signature
 
 NOTHING_DUE = "No care is due."
 
 _LONGEST_FORECAST_DAYS = 365
+_DEEDS = ("Learnt", "Corrected", "Finished", "Left open")
+_DEEDS_SHOWN = 10
 
 
 def headline(report: Report) -> str:
@@ -51,6 +56,22 @@ def checkup_sections(checkup: Checkup) -> Iterator[tuple[str, list[str]]]:
         "Entries by agent": by_agent(checkup),
     }
     return ((title, lines) for title, lines in sections.items() if lines)
+
+
+def doings_sections(report: Report, say: Say) -> Iterator[tuple[str, list[str]]]:
+    """Yield a title and the lines for each agent that has done something, or has something open."""
+    since = say(f"Since {report.since}")
+    if report.since and not report.doings:
+        yield since, [say("Nobody has written anything.")]
+    for agent, doings in report.doings.items():
+        lines = []
+        for deed, facts in zip(map(say, _DEEDS), doings, strict=True):
+            lines += [
+                f"{deed}: {excerpt(without_signature(each.text), 160)} {quoted(place_of(each))}"
+                for each in facts[-_DEEDS_SHOWN:]
+            ]
+            lines += [f"{deed}: {say(f'{len(facts) - _DEEDS_SHOWN:,} more')}"] * (len(facts) > _DEEDS_SHOWN)
+        yield f"{since}: {excerpt(agent) if agent else say('unsigned')}", lines
 
 
 def error_counts(checkup: Checkup) -> str:

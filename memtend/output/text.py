@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
+from memtend.model.errors import RefusedError
 from memtend.model.finding import SEVERITIES, Finding, Result, Skipped, Unset
 from memtend.model.wording import counted
 from memtend.output.terminal import inert
@@ -25,6 +26,10 @@ def render_text(result: Result, *, verbose: bool = False) -> str:
 
 def render_findings(findings: Sequence[Finding]) -> str:
     return "".join(f"{inert(line)}\n" for line in spelled_out(findings))
+
+
+def refusal_text(error: Exception) -> str:
+    return render_findings(error.findings if isinstance(error, RefusedError) else ()) + inert(str(error))
 
 
 def spelled_out(findings: Sequence[Finding]) -> Iterator[str]:

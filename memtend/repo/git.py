@@ -127,9 +127,9 @@ class Git:
     def variable(self, name: str) -> str | None:
         return self._users_environment.get(name)
 
-    def remote_refs(self, url: str) -> dict[str, str] | None:
+    def remote_refs(self, url: str, seconds: float = _SECONDS_FOR_REFS, *refs: str) -> dict[str, str] | None:
         """Ask a remote, logged in as for a push, what its refs point at."""
-        listing = self._unattended(("git", "ls-remote", "--", url), _SECONDS_FOR_REFS)
+        listing = self._unattended(("git", "ls-remote", "--", url, *refs), seconds)
         if listing is None:
             return None
         return {ref: tip for tip, ref in re.findall(r"^([0-9a-f]+)\t(\S+)", listing, re.MULTILINE)}

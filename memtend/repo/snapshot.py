@@ -68,12 +68,15 @@ class Snapshot:
         """Return a file's content, or the target of a symlink."""
         return self._reader(path, self.nodes[path])
 
-    def with_files(self, contents: Mapping[str, bytes]) -> "Snapshot":
-        """Return this tree as it would be after some files were written."""
-        nodes = {**self.nodes, **{path: Node("file", blob_id(each)) for path, each in contents.items()}}
+    def with_files(self, contents: Mapping[str, bytes | None]) -> "Snapshot":
+        """Return this tree as it would be after some files were written, or with None deleted."""
+        written = {path: each for path, each in contents.items() if each is not None}
+        nodes = {**self.nodes, **{path: Node("file", blob_id(each)) for path, each in written.items()}}
+        for path in contents.keys() - written.keys():
+            nodes.pop(path, None)
 
         def read(path: str, node: Node) -> bytes:
-            return contents[path] if path in contents else self._reader(path, node)
+            return written[path] if path in written else self._reader(path, node)
 
         return Snapshot(self.source, nodes, read, self.tips)
 

@@ -4,6 +4,8 @@ from memtend.model.report_parts import SyncState
 from memtend.repo.commits import reachable
 from memtend.repo.git import Git
 
+_SECONDS_TO_ASK = 3
+
 
 def sync_state_of(git: Git) -> SyncState:
     changes = git.records("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
@@ -24,3 +26,11 @@ def sync_state_of(git: Git) -> SyncState:
 
 def branch_of(git: Git) -> str | None:
     return git.output("branch", "--show-current").strip() or None
+
+
+def has_news(git: Git) -> bool:
+    """Ask the remote, briefly, whether the branch has commits there that this clone has not fetched."""
+    branch = branch_of(git)
+    remote, ref = (git.answer("config", f"branch.{branch}.{name}") for name in ("remote", "merge"))
+    tip = (git.remote_refs(remote, _SECONDS_TO_ASK, ref) or {}).get(ref) if remote and ref else None
+    return tip is not None and git.answer("merge-base", "--is-ancestor", tip, "HEAD") is None

@@ -4,6 +4,7 @@ import re
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from memtend.model.errors import ApiError, MemtendError
+from memtend.output.language import Say, english
 
 if TYPE_CHECKING:
     from memtend.repo.github_api import GitHubRepo, Issue
@@ -23,7 +24,9 @@ class IssueOutcome(NamedTuple):
     issue: "Issue | None"
 
 
-def keep_issue(repo: "GitHubRepo", body: str | None, *, may_close: bool, dry_run: bool) -> IssueOutcome:
+def keep_issue(
+    repo: "GitHubRepo", body: str | None, *, may_close: bool, dry_run: bool, say: Say = english
+) -> IssueOutcome:
     """With no body, nothing is due."""
     still_open = _own(repo, "open")
     issue = next(iter(still_open), None)
@@ -39,9 +42,9 @@ def keep_issue(repo: "GitHubRepo", body: str | None, *, may_close: bool, dry_run
         return IssueOutcome(deed, issue)
 
     if issue is None:
-        return IssueOutcome(deed, _opened(repo, body) if body else None)
+        return IssueOutcome(deed, _opened(repo, say(_TITLE), body) if body else None)
     if body is None:
-        repo.close(issue, _ALL_DONE)
+        repo.close(issue, say(_ALL_DONE))
     elif deed != "unchanged":
         repo.reword(issue, body)
     for twin in still_open[1:]:
@@ -59,9 +62,9 @@ def _deed(issue: "Issue | None", body: str | None) -> Deed:
     return "unchanged" if _as_written(issue.body) == _as_written(body) else "edited"
 
 
-def _opened(repo: "GitHubRepo", body: str) -> "Issue":
+def _opened(repo: "GitHubRepo", title: str, body: str) -> "Issue":
     try:
-        return repo.create_issue(_TITLE, body, _LABEL)
+        return repo.create_issue(title, body, _LABEL)
     except ApiError as failure:
         # A gateway can fail after GitHub has made the Issue.
         try:

@@ -9,6 +9,7 @@ from memtend.engine.checker import Checker
 from memtend.model.errors import RefusedError
 from memtend.model.finding import Result
 from memtend.output.issue import issue_body
+from memtend.output.language import speaking
 from memtend.output.markdown import line_links
 from memtend.repo.git import Git
 from memtend.repo.github_job import Job
@@ -38,12 +39,14 @@ def patrol(checker: Checker, job: Job, today: date | None, *, dry_run: bool) -> 
     check = checker.dated(workspace.commit(revision), today)
     if check.config.visibility != "any" and repo.is_public():
         raise RefusedError(f"{repo.name} is public, so nothing was posted. {MAKE_PRIVATE}")
-    result, body = patrol_findings(checker, check), None
+    result, body, say = patrol_findings(checker, check), None, speaking(check.config.language)
     if result.findings:
         # A link to the commit would change the body at every push.
         link = line_links(repo.web_url, branch, check.version.snapshot.nodes)
-        body = issue_body(MARKER, result.findings, link, checker.require)
-    return Round(result, body, keep_issue(repo, body, may_close=not workspace.shallow, dry_run=dry_run))
+        body = issue_body(MARKER, result.findings, link, checker.require, say)
+    return Round(
+        result, body, keep_issue(repo, body, may_close=not workspace.shallow, dry_run=dry_run, say=say)
+    )
 
 
 def _watched(git: Git, default_branch: str) -> tuple[str, str]:

@@ -16,6 +16,7 @@ from memtend.model.finding import Finding, Unset
 from memtend.model.report_parts import Checkup, FeedbackMonth, Report, Suppression, SyncState
 from memtend.notes.status import categories_of
 from memtend.repo.sync_state import sync_state_of
+from memtend.reports.doings import doings_since
 from memtend.reports.growth import gauges
 from memtend.reports.since_checkup import judge_since_checkup
 
@@ -28,7 +29,11 @@ def short_report(checker: Checker, check: Check) -> Report:
     # A rule that the repo has no use for is no news at every start.
     skipped = tuple(each for each in result.skipped if each.rule != ALL_RULES and not isinstance(each, Unset))
     return Report(
-        today_of(check), sync_state_here(check.version), in_rule_order(checker, result.findings), skipped
+        today_of(check),
+        sync_state_here(check.version),
+        in_rule_order(checker, result.findings),
+        skipped,
+        language=check.config.language,
     )
 
 
@@ -53,7 +58,17 @@ def full_report(checker: Checker, check: Check) -> Report:
         tuple(each for each in found if each.rule in of_leaks and each.severity != "note"),
     )
     due = in_rule_order(checker, (each for each in found if each.is_due))
-    return Report(today_of(check), sync_state_here(version), due, result.skipped, checkup)
+    return Report(
+        today_of(check), sync_state_here(version), due, result.skipped, checkup, check.config.language
+    )
+
+
+def with_doings(report: Report, check: Check, since: date | None) -> Report:
+    return (
+        report._replace(since=since, doings=doings_since(check.version, since, report.day))
+        if since
+        else report
+    )
 
 
 def in_rule_order(checker: Checker, findings: Iterable[Finding]) -> tuple[Finding, ...]:

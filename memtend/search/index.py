@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from memtend.config.settings import FORGOTTEN_PATH
+from memtend.memory.succession import with_replaced
 from memtend.memory.version import Version
 from memtend.model.errors import MemtendError
-from memtend.model.fact import Fact, on_a_day
+from memtend.model.fact import NOTICE_DAYS, Fact, on_a_day
 from memtend.model.finding import Skipped
 from memtend.model.wording import listed
 from memtend.notes.text import digest
@@ -100,6 +101,21 @@ def with_index(version: Version, today: date, ask: Callable[[Index], _Answer]) -
         return _asked(None, version, today, ask)
     except sqlite3.OperationalError as error:
         raise MemtendError(f"the search needs Python's SQLite to have FTS5 and JSON: {error}.") from None
+
+
+def expiring_soon(index: Index) -> list[tuple[Fact, date]]:
+    today = index.today.toordinal()
+    query = "SELECT number, last_day FROM facts WHERE last_day BETWEEN ? AND ? ORDER BY last_day"
+    days = dict(index.database.execute(query, (today, today + NOTICE_DAYS - 1)))
+    facts = [each.fact for each in index.rows(days).values()]
+    settled = with_replaced(
+        index.version.config, facts, (each.fact for each in index.successors_of(each.id for each in facts))
+    )
+    return [
+        (fact, date.fromordinal(day))
+        for fact, day in zip(settled, days.values(), strict=True)
+        if fact.status == "live"
+    ]
 
 
 def remove_indexes(folder: Path | None) -> None:

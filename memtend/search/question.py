@@ -1,7 +1,7 @@
 """Reads a query: the terms to look for, and the agents and times that it names. None of it is ever syntax."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import date, timedelta
 from itertools import product
 from typing import NamedTuple
@@ -54,14 +54,15 @@ class Question(NamedTuple):
     asks_when: bool
 
 
-def read_question(index: Index, query: str) -> Question:
+def read_question(index: Index, query: str, counts: Callable[[str], bool] = bool) -> Question:
+    """`counts` picks among the query's words."""
     text = re.sub("[\0\ud800-\udfff]", " ", normalize("NFKC", query[:_LONGEST_QUERY]))
     folded = text.casefold()
     agents = frozenset(
         each for each in index.state("agents") if re.search(rf"(?<![a-z]){re.escape(each)}(?![a-z])", folded)
     )
     names = {word for each in agents for word in _words_in(each)}
-    words = list(dict.fromkeys(_words_in(text)))
+    words = list(filter(counts, dict.fromkeys(_words_in(text))))
     telling = [each for each in words if each not in STOP_WORDS] or words
     forms = [tuple(dict.fromkeys([each, *_FORMS.get(each, ())])) for each in telling[:_MOST_TERMS]]
     terms = {

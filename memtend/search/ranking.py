@@ -45,7 +45,7 @@ class Scored(NamedTuple):
     score: float
     row: Row
     terms: frozenset[Term] = frozenset()
-    """Those that its own words have."""
+    """Those that its own words or its titles have."""
 
 
 class Ranking:
@@ -86,7 +86,11 @@ class Ranking:
             if is_found:
                 around |= {term: around[term] * _IF_THE_FACT_HAS_IT_TOO for term in mine if term in around}
                 score = self._sum(mine) + self._sum(around) + _IN_THE_NOTE * of_notes.get(row.fact.path, 0)
-                scored.append(Scored(score / whole * self.boost(row.fact), row, frozenset(mine)))
+                scored.append(
+                    Scored(
+                        score / whole * self.boost(row.fact), row, frozenset([*mine, *titled.get(number, ())])
+                    )
+                )
         return scored
 
     def boost(self, fact: Fact) -> float:

@@ -3,17 +3,14 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from hashlib import sha1
 from typing import Any, NamedTuple
 
 from memtend.cache.pieces import pieces_of
-from memtend.config.settings import KIT_RECORD_PATH
 from memtend.memory.all_facts import memory_files, signed_by_git
-from memtend.memory.version import Version
+from memtend.memory.of_the_kit import files_of_the_kit
 from memtend.model.errors import UnreadableError
 from memtend.notes.file_kinds import format_of
-from memtend.reading.scan import text_at
 from memtend.search.index import Index
 from memtend.search.rows import Part, Read, read_parts, words_of
 
@@ -61,7 +58,7 @@ def update(index: Index, state: str) -> None:
         files=state if not unreadable else "",
         blobs=blobs,
         troubles=_troubles(index, unreadable),
-        of_the_kit=_of_the_kit(index.version),
+        of_the_kit=files_of_the_kit(index.version),
         **_totals(index),
     )
 
@@ -142,15 +139,6 @@ def _troubles(index: Index, unreadable: dict[str, str]) -> dict[str, list[str]]:
     for path, reason in (*stored, *unreadable.items()):
         by_reason[reason].append(path)
     return by_reason
-
-
-def _of_the_kit(version: Version) -> list[str]:
-    """Return the files that tell how to keep the memory, and are not what it remembers."""
-    settings, paths = version.config.map, []
-    with suppress(ValueError, KeyError, TypeError):
-        record = json.loads(text_at(version.snapshot, KIT_RECORD_PATH))
-        paths += [*record["files"], *(each for each in version.files if each.endswith("CHARTER.md"))]
-    return paths + ([settings.path, *settings.bundles.among(version.snapshot)] if settings else [])
 
 
 def _totals(index: Index) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Prints how well and how fast recall finds, beside bm25s. `make bench-recall` runs it."""
 
 import argparse
+import json
 import shutil
 import statistics
 import subprocess
@@ -78,6 +79,35 @@ def quality(scratch, arguments):
         print(f"| {' | '.join([name, *(scores(questions, each) for each in finders)])} |", flush=True)
 
 
+def prompts(scratch, arguments):
+    """A set's questions are the related prompts. Each unrelated one is put to every repo in its language."""
+    unrelated = json.loads(Path(__file__).with_name("unrelated_prompts.json").read_bytes())
+    print(
+        "| Set | Related, get something | Get their evidence | Unrelated, get something |\n|---|---|---|---|"
+    )
+    for (name, repos, questions), language in zip(
+        question_sets(arguments.clones), ("en", "ko", "ja"), strict=False
+    ):
+        memories = {each: Memory(root) for each, root in laid_out(scratch / name, repos).items()}
+        shown = [
+            {(each.path, each.line) for each in memories[asked.repo].recall_for_prompt(asked.text)}
+            for asked in questions
+        ]
+        columns = (
+            shown,
+            [found & asked.evidence for found, asked in zip(shown, questions, strict=True)],
+            [
+                memories[repo].recall_for_prompt(each)
+                for repo in {each.repo for each in questions}
+                for each in unrelated[language]
+            ],
+        )
+        print(
+            f"| {name} | {' | '.join(f'{statistics.mean(map(bool, each)):.1%}' for each in columns)} |",
+            flush=True,
+        )
+
+
 def speed(scratch, _):
     print("| Work | Time | Memory | Yardstick | Ratio | Target |\n|---|---|---|---|---|---|")
     empty = Job(("memtend", "check"), committed(scratch / "empty", {"README.md": "Memory\n"}))
@@ -97,6 +127,11 @@ def speed(scratch, _):
             run_once(query)
             cost, yardstick = measured(query, empty)
             row(f"A query, {count:,} {shape}", cost, "`check`, empty repo", yardstick, target)
+            hook = Job(
+                ("memtend", "hook", "prompt", "--agent", "claude"), root, stdin=json.dumps({"prompt": QUERY})
+            )
+            cost, yardstick = measured(hook, query)
+            row(f"The prompt hook, {count:,} {shape}", cost, "`recall`", yardstick, 1)
     in_a_browser(large, scratch / "page.html")
 
 
@@ -122,7 +157,7 @@ def in_a_browser(root, file):
 
 
 if __name__ == "__main__":
-    parts = {each.__name__: each for each in (quality, speed)}
+    parts = {each.__name__: each for each in (quality, prompts, speed)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clones", type=Path, help="the folder of the sets' repos, each named OWNER+NAME")
     parser.add_argument("--only", choices=parts)

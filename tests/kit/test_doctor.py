@@ -63,5 +63,7 @@ def test_a_gate_that_refuses_everything_and_a_public_remote(guarded, public):
 
 def test_excluded_memory_and_a_matcher_that_matches_nothing(repo):
     init(repo)
-    repo.append(".memtend.yaml", "exclude: [logs/]\n").replace(".claude/settings.json", '"Bash"', '"Nothing"')
+    repo.append(".memtend.yaml", "exclude: [logs/]\n").replace(
+        ".claude/settings.json", '"Bash|PowerShell"', '"Nothing"'
+    )
     assert list(down(refusal(repo.memtend("doctor")))) == ["config", "claude"]

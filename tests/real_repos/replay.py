@@ -8,6 +8,7 @@ import csv
 import json
 import subprocess
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from memtend.api import Memory
@@ -22,13 +23,13 @@ def rows(name):
         return list(csv.DictReader(file, delimiter="\t"))
 
 
-def replayed(row, clones):
+def replayed(row, clones, select):
     """Return the number of commits, and each new error and warning with the commit that brought it."""
     clone = clones / row["repo"].replace("/", "+")
     if not clone.exists():
         subprocess.run(["git", "clone", "--quiet", f"https://github.com/{row['repo']}", clone], check=True)
         subprocess.run(["git", "-C", clone, "checkout", "--quiet", row["commit"]], check=True)
-    commits = Memory(clone).replay(int(row["last"]), strict=True).commits
+    commits = Memory(clone).replay(int(row["last"]), strict=True, select=select).commits
     assert commits[-1].commit == row["commit"], f"{clone} is not at {row['commit']}"
     fields = ("rule", "severity", "path", "line", "column", "message", "remedy", "fingerprint")
     return len(commits), [
@@ -75,12 +76,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clones", type=Path, help="the folder of the clones, each named OWNER+NAME")
     parser.add_argument("--round", action="append", help="only this round")
+    parser.add_argument("--select", default="", help="only these rules, with commas between them")
     parser.add_argument("--findings", type=Path, help="write the findings there, to be labelled")
     arguments = parser.parse_args()
     repos = [row for row in rows("repos.tsv") if not arguments.round or row["round"] in arguments.round]
     verdicts = {(row["repo"], row["fingerprint"]): row["verdict"] for row in rows("labels.tsv")}
+    select = list(filter(None, arguments.select.split(",")))
     with ProcessPoolExecutor() as pool:
-        results = list(pool.map(replayed, repos, [arguments.clones] * len(repos)))
+        results = list(pool.map(partial(replayed, clones=arguments.clones, select=select), repos))
 
     print(
         "| Round | Errors real | Warnings real | Commits wrongly refused | Unlabelled |",

@@ -2,6 +2,8 @@
 
 import json
 
+from support.repo import run
+
 AGENTS = ("claude", "codex", "gemini", "cursor", "copilot")
 EVENTS = ("session-start", "after-write", "before-shell", "stop")
 SETTINGS = {
@@ -22,9 +24,13 @@ NAMES = {
         "copilot": "sessionStart postToolUse preToolUse agentStop",
     }.items()
 }
+NAMES["claude"]["prompt"] = NAMES["codex"]["prompt"] = "UserPromptSubmit"
+NAMES["gemini"] |= {"prompt": "BeforeAgent", "before-compact": "PreCompress"}
+NAMES["cursor"] |= {"before-compact": "preCompact"}
+NAMES["copilot"] |= {"prompt": "userPromptTransformed", "before-compact": "preCompact"}
 
 
-def payload(agent, event, root, command="ls", held=False, session="one"):
+def payload(agent, event, root, command="ls", held=False, session="one", **more):
     name, file = NAMES[agent][event], str(root / "a.md")
     if agent == "cursor":
         common = {"conversation_id": session, "hook_event_name": name, "workspace_roots": [str(root)]}
@@ -49,9 +55,10 @@ def payload(agent, event, root, command="ls", held=False, session="one"):
             "tool_input": {"command": command},
         }
         stop = {"stop_hook_active": held}
-    return json.dumps(
-        common | dict(zip(EVENTS, ({"source": "startup"}, write, shell, stop), strict=True))[event]
-    )
+    if agent == "copilot" and "prompt" in more:
+        more["transformedPrompt"] = "As typed"
+    own = dict(zip(EVENTS, ({"source": "startup"}, write, shell, stop), strict=True)).get(event, {})
+    return json.dumps(common | own | more)
 
 
 def heard(agent, event, result):
@@ -68,6 +75,10 @@ def heard(agent, event, result):
         key = {"before-shell": "agent_message", "stop": "followup_message"}.get(event, "additional_context")
         assert answer.get("permission") == ("deny" if event == "before-shell" else None)
         return answer[key]
+    if agent == "copilot" and event == "prompt":
+        assert list(answer) == ["modifiedTransformedPrompt"]
+        assert answer["modifiedTransformedPrompt"].startswith("As typed\n")
+        return answer["modifiedTransformedPrompt"].removeprefix("As typed").strip()
     if agent == "copilot":
         verdict = {"before-shell": {"permissionDecision": "deny"}, "stop": {"decision": "block"}}.get(
             event, {}
@@ -76,7 +87,7 @@ def heard(agent, event, result):
         assert answer == {**verdict, key: answer[key]}
         return answer[key]
     text = answer["hookSpecificOutput"]["additionalContext"]
-    assert not blocks
+    assert not blocks or (agent, event) == ("claude", "stop")
     assert answer == {"hookSpecificOutput": {"hookEventName": NAMES[agent][event], "additionalContext": text}}
     return text
 
@@ -87,6 +98,16 @@ def call(repo, agent, event, *, settings_of=None, env=None, own_process=False, *
     command = ("hook", event, "--agent", settings_of or agent)
     result = repo.memtend(*command, inside="..", stdin=sent, env=env, own_process=own_process)
     return heard(agent, event, result)
+
+
+def call_installed(repo, agent, event, env=None, **details):
+    """Run the command that stands in the agent's settings, as the agent would."""
+    sent = payload(agent, event, repo.root, **details)
+    return heard(
+        agent,
+        event,
+        run("sh", "-c", installed_command(repo, agent, event), cwd=repo.root, stdin=sent, env=env),
+    )
 
 
 def installed_command(repo, agent, event):

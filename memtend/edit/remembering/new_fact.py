@@ -25,6 +25,7 @@ from memtend.notes.status import MAIN_FIELDS
 
 LIST_MARK = regex(r"[ \t>]*(?:[-+*]|\d+[.)])[ \t]+")
 
+_FACTS_IN = {"ko": "사실", "ja": "事実"}
 _FACTS = regex(r"(?i)facts|사실|事実|事实")
 _OPENS_A_BLOCK = regex(
     r"^(?:[#>|§]|[-+*_](?=[ *_-]|$)|```|~~~|\[[ xX]\]|\[[^\]]*\]:)|(?<=^\d)[.)](?= )|(?<=^\d\d)[.)](?= )"
@@ -168,7 +169,7 @@ def _frame(log: Log, heading: str | None) -> Frame:
     if not heading and len(headings) <= has_a_title:
         return outline.frame(len(log.text.lines) + 1)
     title, level = (
-        as_prose(heading or "Facts", log.path),
+        as_prose(heading or _FACTS_IN.get(log.version.config.language, "Facts"), log.path),
         2 if has_a_title or not headings else min(each.level for each in headings),
     )
     above = outline.last_titles[:1] if has_a_title else ()

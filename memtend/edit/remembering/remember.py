@@ -7,9 +7,9 @@ from datetime import date, datetime
 from memtend.edit.arguments import one_line
 from memtend.edit.destination import destination
 from memtend.edit.draft import Draft
+from memtend.edit.judging import at_the_gate, judged, refuse_leaks
 from memtend.edit.lock import writing_lock
 from memtend.edit.remembering.beside import add_to_index, files_for_pins
-from memtend.edit.remembering.judging import at_the_gate, judged, refuse_leaks
 from memtend.edit.remembering.new_fact import LIST_MARK, NewFact, agent_named, write_fact
 from memtend.edit.remembering.retiring import fact_at, retire
 from memtend.edit.remembering.retract import told_of_echoes
@@ -154,6 +154,11 @@ def _destination(draft: Draft, new: NewFact, file: str | None, today: date) -> s
     if version.role(path) not in MEMORY or not config.includes(path):
         reason = version.roles.of(path)[1] if config.includes(path) else "the config leaves it out"
         raise UsageError(f"{quoted(path)} is no place for a memory: {reason}. Name another with `--file`.")
+    if (owner := config.placeholders_in(path).get("agent", new.agent)).casefold() != new.agent.casefold():
+        raise RefusedError(
+            f"{quoted(path)} is in the scope of {quoted(owner)}. Leave out `--file`, and name the "
+            "project as the topic."
+        )
     if is_plain_note(path):
         start_note(
             draft, path, new.topic or posixpath.splitext(posixpath.basename(path))[0], new.agent, today

@@ -5,8 +5,8 @@ from datetime import date
 
 from memtend.edit.arguments import one_line
 from memtend.edit.draft import Draft
+from memtend.edit.judging import at_the_gate, judged, refuse_leaks
 from memtend.edit.lock import writing_lock
-from memtend.edit.remembering.judging import at_the_gate, judged, refuse_leaks
 from memtend.edit.remembering.new_fact import agent_named
 from memtend.edit.remembering.retiring import fact_at, retire
 from memtend.engine.checker import Checker

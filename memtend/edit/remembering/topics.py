@@ -10,7 +10,7 @@ from memtend.config.globs import PLACEHOLDER, Globs
 from memtend.config.settings import MapSettings
 from memtend.edit.draft import Draft
 from memtend.edit.new_passage import new_note
-from memtend.edit.topic_files import as_text, bundle_text, slug
+from memtend.edit.topic_files import BUNDLE_WORDS, as_text, bundle_text, slug
 from memtend.kit import rendered
 from memtend.memory.all_facts import memory_files
 from memtend.memory.version import Version
@@ -101,9 +101,10 @@ def _add_bundle(draft: Draft, settings: MapSettings, mapped: Mapped, topic: str,
     path = join(_folder_of(settings.bundles), f"{slug(topic)}.md")
     if not settings.bundles.matches(path) or any(each.line for _, each in mapped.bundles.values()):
         return f"`{note}`"
-    folder = posixpath.dirname(note)
-    draft.create(path, bundle_text(topic, note, [], [f"The other notes in `{folder}/`"] * bool(folder)))
-    return f"bundle `{slug(topic)}`"
+    folder, words = posixpath.dirname(note), BUNDLE_WORDS[draft.version.config.language]
+    others = [words.other_notes.format(f"{folder}/")] * bool(folder)
+    draft.create(path, bundle_text(topic, note, [], others, words))
+    return words.bundle.format(slug(topic))
 
 
 def _add_row(draft: Draft, index: str, topics: list[Topic], topic: str, read: str, note: str) -> None:
@@ -132,7 +133,9 @@ def _in_a_project(draft: Draft, topic: str, agent: str) -> str | None:
     paths = [filled(each) for each in patterns if "{project}" in each and not each.startswith("!")]
     note = next((each for each in paths if is_note(each) and is_plain_note(each) and "*" not in each), None)
     for readme in (each for each in paths if note and each.endswith("/README.md")):
-        draft.create(readme, rendered("topic/project.md", {"topic": as_text(topic)}))
+        draft.create(
+            readme, rendered("topic/project.md", {"topic": as_text(topic)}, draft.version.config.language)
+        )
     return note
 
 

@@ -5,29 +5,30 @@ from datetime import date
 
 from memtend.model.report_parts import NEARLY_FULL, FeedbackMonth, Gauge
 from memtend.output import report_sentences as words
+from memtend.output.language import Say, english
 from memtend.output.page.text import as_html, escaped
 
 _MONTHS_SHOWN = 12
 
 
-def budget_bar(gauge: Gauge) -> str:
+def budget_bar(gauge: Gauge, say: Say = english) -> str:
     level = "over" if gauge.share > 1 else "near" if gauge.share > NEARLY_FULL else "fine"
     return (
-        f'<li class="gauge"><b>{escaped(gauge.name)}</b> <span>{words.fullness(gauge)}</span>'
-        f"{_bar(gauge.share, level)}<small>{words.pace(gauge)}</small></li>"
+        f'<li class="gauge"><b>{escaped(gauge.name)}</b> <span>{say(words.fullness(gauge))}</span>'
+        f"{_bar(gauge.share, level)}<small>{say(words.pace(gauge))}</small></li>"
     )
 
 
-def line_chart(title: str, points: Sequence[tuple[date, int]]) -> str:
+def line_chart(title: str, points: Sequence[tuple[date, int]], say: Say = english) -> str:
     (first_day, first), (last_day, last) = points[0], points[-1]
     days, peak = (last_day - first_day).days, max(value for _, value in points)
     line = " ".join(
         f"{100 * (day - first_day).days / days:.1f},{100 - 96 * value / max(peak, 1):.1f}"
         for day, value in points
     )
-    label = f"{title}: {first:,} tokens on {first_day}, {last:,} on {last_day}"
+    label = f"{say(title)}: {say(f'{first:,} tokens on {first_day}, {last:,} on {last_day}')}"
     return (
-        f"<figure><figcaption><b>{title}</b> <span>peak {peak:,} tokens</span></figcaption>"
+        f"<figure><figcaption><b>{say(title)}</b> <span>{say(f'peak {peak:,} tokens')}</span></figcaption>"
         f'<svg role="img" aria-label="{label}" viewBox="0 0 100 100" preserveAspectRatio="none">'
         f'<polygon points="0,100 {line} 100,100"/><polyline points="{line}"/></svg>'
         f'<div class="ends"><span>{first_day}<br>{first:,}</span>'

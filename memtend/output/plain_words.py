@@ -1,10 +1,11 @@
-"""What a finding means to the owner, who reads the page and runs no commands."""
+"""What a finding means to the owner, who may run no commands."""
 
 from collections.abc import Iterator
 
 from memtend.model.finding import Finding
 from memtend.model.report_parts import SyncState
 from memtend.model.wording import counted
+from memtend.output.language import Say, english
 
 _LEAK = "Git's history keeps it even after it is deleted."
 _MEANINGS = {
@@ -41,7 +42,17 @@ def meaning_of(finding: Finding) -> tuple[str, str]:
     """Return a title, and a sentence on why it matters or what to do."""
     if finding.severity == "note" and finding.rule == "stale-memory":
         return "Some memories expire soon", "Tell an agent if they will hold for longer."
+    if finding.severity == "note" and finding.rule == "repeated-mistake":
+        return "A mistake that was cured has stayed away", "Nothing needs doing."
     return _MEANINGS.get(finding.rule, _OTHERWISE)
+
+
+def for_the_owner(finding: Finding, say: Say) -> Finding:
+    """A gate's own message is for the agent that mends the fault. The owner gets its meaning before it."""
+    message = say(finding.message)
+    if say is not english and message == finding.message:
+        message = f"{say(meaning_of(finding)[0])} ({message})"
+    return finding._replace(message=message, remedy=say(finding.remedy))
 
 
 def safekeeping(sync: SyncState | None) -> Iterator[str]:

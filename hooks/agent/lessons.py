@@ -1,0 +1,77 @@
+"""Asks a conversation that did real work, and remembered nothing, for what it has learnt. It asks once."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from memtend.agents.protocols import Request
+from memtend.hooks.agent.call import Call
+from memtend.memory.version import Version
+from memtend.notes.text import digest
+
+_WRITES = 3
+_TURNS = 8
+_TOOL_CALLS = 10
+_TRANSCRIPT_BYTES = 2**22
+_A_TOOL_CALL = re.compile(rb'"type": ?"(?:tool_use|function_call|custom_tool_call)"|"toolCalls"')
+_WHAT_TO_KEEP = "a decision with its reason, a preference that the owner stated, a trap, or a prerequisite"
+
+
+def note_the_memory(call: Call) -> None:
+    if not call.conversation.noted("memory"):
+        call.conversation.note(
+            "memory", [_state_of(call.version), "".join(call.working.parents[:1]) or "none"]
+        )
+
+
+def request_for_lessons(call: Call) -> str:
+    conversation = call.conversation
+    if not call.version.config.hooks.lessons or conversation.noted("asked"):
+        return ""
+    note_the_memory(call)
+    conversation.note("turns")
+    at_first = conversation.noted("memory")
+    if at_first[:1] != [_state_of(call.version)] or not _did_real_work(call, at_first[1]):
+        return ""
+    # The mark comes first: a request that cannot be noted would come at every turn.
+    if not conversation.note("asked"):
+        return ""
+    charter = next((each for each in call.version.files if each.endswith("CHARTER.md")), None)
+    guide = (
+        f" `{call.checker.workspace.root / charter if call.is_linked else charter}` says what is worth "
+        "keeping."
+        if charter
+        else ""
+    )
+    return Request(
+        "memtend: this conversation has done real work, and remembered nothing. If it taught "
+        f"{_WHAT_TO_KEEP} "
+        f'that would spare a later agent a mistake, run `memtend remember "FACT" --agent {call.name} --topic '
+        f"TOPIC`.{guide} If it taught nothing, just finish. This is asked only once."
+    )
+
+
+def _did_real_work(call: Call, first_commit: str) -> bool:
+    conversation = call.conversation
+    has_committed = call.is_linked and bool(call.working.parents) and call.working.parents[0] != first_commit
+    writes = len(conversation.noted("writes"))
+    return (
+        writes >= (1 if has_committed else _WRITES)
+        or len(conversation.noted("turns")) >= _TURNS
+        or bool(conversation.noted("was-compacted"))
+        or _tool_calls(call.payload.get("transcript_path")) >= _TOOL_CALLS
+    )
+
+
+def _tool_calls(transcript: object) -> int:
+    """Work through the shell calls no hook that counts it."""
+    with suppress(OSError, ValueError):
+        if isinstance(transcript, str) and Path(transcript).is_file():
+            with open(transcript, "rb") as file:
+                return len(_A_TOOL_CALL.findall(file.read(_TRANSCRIPT_BYTES)))
+    return 0
+
+
+def _state_of(version: Version) -> str:
+    notes = (each for each in version.files if each.endswith((".md", ".jsonl")))
+    return digest(*(version.snapshot.nodes[each].object_id for each in notes))

@@ -1,0 +1,74 @@
+"""Changes to whole files that are judged, written and committed as one step, for a model with no shell."""
+
+import os
+from collections.abc import Mapping
+from datetime import date
+
+from memtend.checks.lost_memory import lost_from
+from memtend.edit.draft import Draft
+from memtend.edit.forget import plan_losing
+from memtend.edit.judging import at_the_gate, judged
+from memtend.edit.remembering.beside import add_to_index
+from memtend.edit.writing import apply_plan
+from memtend.engine.check import Check
+from memtend.engine.checker import Checker
+from memtend.model.errors import RefusedError
+from memtend.model.finding import Finding
+from memtend.model.plan import FileChange
+from memtend.repo.git import Git
+
+
+def commit_files(
+    checker: Checker,
+    contents: Mapping[str, bytes | None],
+    agent: str,
+    subject: str,
+    today: date,
+    *,
+    is_meant: bool,
+) -> list[Finding]:
+    """Return the warnings. `is_meant` says that facts may go. The caller holds the lock."""
+    draft = Draft(checker.worktree())
+    for path, content in contents.items():
+        if draft.before.is_left_out_by_git(path) or not draft.before.config.includes(path):
+            raise RefusedError(f"`{path}` would be neither checked nor kept. Choose another name.")
+        draft.put(path, content)
+    for path in contents if is_meant and draft.before.snapshot.tips else ():
+        if facts := lost_from(Check(draft.version), path):
+            for change in plan_losing(draft.version, path, facts, f"{agent}: {subject}", today):
+                draft.put(change.path, change.content)
+    draft.sync_core_memory()
+    findings = at_the_gate(checker, draft.version)
+    if any([add_to_index(draft, findings, path, None) for path in contents]):  # noqa: C419
+        findings = at_the_gate(checker, draft.version)
+    warnings = judged(checker, draft, findings)
+    if draft.plan:
+        apply_plan(checker.workspace.root, draft.plan)
+        _commit(checker, draft, agent, subject)
+    return warnings
+
+
+def _commit(checker: Checker, draft: Draft, agent: str, subject: str) -> None:
+    """Only these files are committed, through the clone's own hooks. If that fails, they are put back."""
+    root, paths = checker.workspace.root, [f":(literal){each.path}" for each in draft.plan]
+    identity = {"NAME": agent, "EMAIL": "agent@memtend.invalid"}
+    git = Git(
+        root,
+        {
+            **os.environ,
+            **{
+                f"GIT_{role}_{key}": value
+                for role in ("AUTHOR", "COMMITTER")
+                for key, value in identity.items()
+            },
+        },
+    )
+    attempt = git.attempt("add", "--all", "--", *paths)
+    if attempt.passed:
+        attempt = git.attempt(
+            "commit", "--quiet", "--allow-empty", "--only", f"--message={subject}", "--", *paths
+        )
+    if not attempt.passed:
+        git.attempt("reset", "--quiet", "--", *paths)
+        apply_plan(root, tuple(FileChange(path, content, expected) for path, expected, content in draft.plan))
+        raise RefusedError(f"git refused the commit, so nothing was changed: {attempt.output.strip()[-600:]}")

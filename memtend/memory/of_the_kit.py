@@ -1,0 +1,16 @@
+"""The files that tell how to keep the memory, and are not what it remembers."""
+
+import json
+from contextlib import suppress
+
+from memtend.config.settings import KIT_RECORD_PATH
+from memtend.memory.version import Version
+from memtend.reading.scan import text_at
+
+
+def files_of_the_kit(version: Version) -> list[str]:
+    settings, paths = version.config.map, []
+    with suppress(ValueError, KeyError, TypeError):
+        record = json.loads(text_at(version.snapshot, KIT_RECORD_PATH))
+        paths += [*record["files"], *(each for each in version.files if each.endswith("CHARTER.md"))]
+    return paths + ([settings.path, *settings.bundles.among(version.snapshot)] if settings else [])

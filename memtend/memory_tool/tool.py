@@ -1,0 +1,175 @@
+"""The memory tool's six commands."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+
+from anthropic.lib.tools import ToolError
+from anthropic.tools.memory import BetaAbstractMemoryTool
+from anthropic.types import beta
+
+from memtend.memory_tool.folder import ROOT, Change, Files, Folder
+from memtend.model.errors import MemtendError, RefusedError, UsageError
+from memtend.model.finding import Finding
+from memtend.notes.text import decode
+from memtend.output.text import refusal_text, render_findings
+
+_MOST_CHARACTERS = 40_000
+_WITHOUT_A_SHELL = (
+    "Keep those lines. If one no longer holds, strike it through and say why: ~~old~~ (reason)."
+)
+
+
+class MemoryTool(BetaAbstractMemoryTool):
+    def __init__(self, repo: str | os.PathLike[str], *, agent: str, project: str | None = None) -> None:
+        """The model's `/memories` is `memories/PROJECT/AGENT/` in the repo, which is made if need be."""
+        super().__init__()
+        self._folder = Folder(repo, agent, project)
+
+    def view(self, command: beta.BetaMemoryTool20250818ViewCommand) -> str:
+        with self._files() as files:
+            path = files.checked(command.path)
+            if path == ROOT or (path not in files.paths and files.below(path)):
+                return _listing(files, path)
+            lines = files.shown(path).removesuffix("\n").split("\n")
+            first, last = (
+                command.view_range if len(command.view_range or ()) == 2 and command.view_range else (1, -1)
+            )
+            return (
+                f"{path}, with line "
+                f"numbers:\n{_numbered(lines, max(first, 1), len(lines) if last < 0 else last)}"
+            )
+
+    def create(self, command: beta.BetaMemoryTool20250818CreateCommand) -> str:
+        with self._files() as files:
+            path = files.checked(command.path)
+            if path in files.paths or path == ROOT:
+                raise UsageError(f"{path} exists already. Change it with `str_replace` or `insert`.")
+            return _done(
+                files,
+                {path: _bytes(path, files.with_front_matter(path, command.file_text))},
+                f"Create {path}",
+            )
+
+    def str_replace(self, command: beta.BetaMemoryTool20250818StrReplaceCommand) -> str:
+        with self._files() as files:
+            path, old = files.checked(command.path), command.old_str
+            text = _text(files, path)
+            lines = [
+                text.count("\n", 0, at) + 1 for at in range(len(text)) if old and text.startswith(old, at)
+            ]
+            if len(lines) != 1:
+                where = (
+                    f"is on the lines {', '.join(map(str, lines[:20]))}. Give more of it"
+                    if lines
+                    else "is not there"
+                )
+                raise UsageError(f"Nothing was replaced: in {path}, `old_str` {where}.")
+            edited = text.replace(old, command.new_str or "")
+            return _done(files, {path: _bytes(path, edited)}, f"Edit {path}")
+
+    def insert(self, command: beta.BetaMemoryTool20250818InsertCommand) -> str:
+        with self._files() as files:
+            path, after = files.checked(command.path), command.insert_line
+            text = _text(files, path)
+            lines = text.removesuffix("\n").split("\n") if text else []
+            if not 0 <= after <= len(lines):
+                raise UsageError(f"`insert_line` has to be from 0 to {len(lines)}.")
+            lines.insert(after, command.insert_text.removesuffix("\n"))
+            return _done(files, {path: _bytes(path, "\n".join(lines) + "\n")}, f"Add to {path}")
+
+    def delete(self, command: beta.BetaMemoryTool20250818DeleteCommand) -> str:
+        with self._files() as files:
+            path = files.checked(command.path)
+            return _done(files, dict.fromkeys(_existing(files, path)), f"Delete {path}", is_meant=True)
+
+    def rename(self, command: beta.BetaMemoryTool20250818RenameCommand) -> str:
+        with self._files() as files:
+            old, new = files.checked(command.old_path), files.checked(command.new_path)
+            moving = _existing(files, old)
+            if new == ROOT or files.below(new) or new.startswith(f"{old}/"):
+                raise UsageError(f"{new} exists already, or lies within {old}.")
+            moved = {new + each.removeprefix(old): files.stored(each) for each in moving}
+            return _done(files, {**moved, **dict.fromkeys(moving)}, f"Rename {old} to {new}")
+
+    def history(self) -> list[Change]:
+        """Return the commits that changed `/memories`, the newest first."""
+        with self._folder.opened() as files:
+            return files.history()
+
+    def restore(self, commit: str | None) -> None:
+        """Make `/memories` what it was after a commit, or with None empty. That is a new commit."""
+        with self._folder.opened() as files:
+            files.commit(
+                files.as_at(commit), f"Restore {ROOT} to {(commit or 'nothing')[:12]}", is_meant=True
+            )
+
+    def undo(self) -> None:
+        """Take the last change back. A second call takes that back again."""
+        self.restore(next((each.commit for each in self.history()[1:2]), None))
+
+    @contextmanager
+    def _files(self) -> Iterator[Files]:
+        with self._folder.opened() as files:
+            try:
+                yield files
+            except MemtendError as error:
+                if isinstance(error, RefusedError):
+                    error.findings = tuple(map(_for_the_model, error.findings))
+                raise ToolError(files.as_seen(refusal_text(error))) from None
+
+
+def _done(files: Files, contents: Mapping[str, bytes | None], subject: str, *, is_meant: bool = False) -> str:
+    warnings = list(map(_for_the_model, files.commit(contents, subject, is_meant=is_meant)))
+    return files.as_seen(f"Done and committed: {subject}\n{render_findings(warnings)}").strip()
+
+
+def _for_the_model(finding: Finding) -> Finding:
+    """It can run no command."""
+    if "`memtend " not in finding.remedy:
+        return finding
+    return finding._replace(
+        remedy=_WITHOUT_A_SHELL
+        if finding.rule in ("lost-memory", "append-only")
+        else "Mend that in the text."
+    )
+
+
+def _existing(files: Files, path: str) -> list[str]:
+    if path == ROOT or not files.below(path):
+        raise UsageError(
+            f"{ROOT} itself has to stay." if path == ROOT else f"The path {path} does not exist."
+        )
+    return files.below(path)
+
+
+def _text(files: Files, path: str) -> str:
+    return decode(files.stored(path), "surrogateescape")
+
+
+def _bytes(path: str, text: str) -> bytes:
+    """A log's last row needs its line break, or the next is glued onto it."""
+    try:
+        return (text + "\n" * (path.endswith(".jsonl") and bool(text) and not text.endswith("\n"))).encode()
+    except UnicodeEncodeError:
+        raise UsageError(f"{path} would not be UTF-8 text.") from None
+
+
+def _listing(files: Files, folder: str) -> str:
+    sizes = {folder: 0}
+    for path in files.below(folder):
+        names = path.removeprefix(f"{folder}/").split("/")
+        for depth in range(min(len(names), 2) + 1):
+            entry = "/".join([folder, *names[:depth]]) + "/" * (0 < depth < len(names))
+            sizes[entry] = sizes.get(entry, 0) + len(files.stored(path))
+    rows = (f"{size}B\t{path}" for path, size in sizes.items())
+    return "\n".join([f"{folder}, two levels deep, with sizes:", *rows])
+
+
+def _numbered(lines: list[str], first: int, last: int) -> str:
+    text = "\n".join(f"{number:6}\t{line}" for number, line in enumerate(lines[first - 1 : last], first))
+    return (
+        text
+        if len(text) <= _MOST_CHARACTERS
+        else f"{text[:_MOST_CHARACTERS]}\n… Give `view_range` for the rest."
+    )

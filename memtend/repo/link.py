@@ -1,0 +1,22 @@
+"""A working repo's link to a memory that lies elsewhere. It is in the clone's own git config."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from memtend.model.errors import UsageError
+from memtend.repo.git import Git
+
+MEMORY_SETTING = "memtend.memory"
+
+
+def linked_memory(folder: Path, environment: Mapping[str, str]) -> Path | None:
+    named = Git(folder, environment).answer("config", "--local", "--type=path", MEMORY_SETTING)
+    if named and not Path(named).is_dir():
+        raise UsageError(
+            f"this clone's memory, `{named}`, is gone. Run `memtend install-hooks --memory DIR`."
+        )
+    return Path(named) if named else None
+
+
+def is_linked(git: Git) -> bool:
+    return git.answer("config", "--local", MEMORY_SETTING) is not None

@@ -1,0 +1,55 @@
+"""What each agent has learnt, corrected, finished and left open since a day."""
+
+import re
+from collections import defaultdict
+from datetime import date
+
+from memtend.checks._upkeep import FEEDBACK, MAINTENANCE
+from memtend.checks.handoff import pending_tasks
+from memtend.memory.all_facts import facts_of, memory_files
+from memtend.memory.of_the_kit import files_of_the_kit
+from memtend.memory.version import Version
+from memtend.model.fact import RETIRED, Fact
+from memtend.model.report_parts import Doings
+from memtend.notes.entries import Entry
+from memtend.notes.status import is_open
+
+_RETRACTION = re.compile(r"\(retracted (\d{4}-\d\d-\d\d)(?: by ([^:]+))?:")
+
+
+def doings_since(version: Version, since: date, today: date) -> dict[str, Doings]:
+    doings: dict[str, Doings] = defaultdict(lambda: Doings([], [], [], []))
+    owners = {(each.path, each.task.line): each.owner for each in pending_tasks(version)}
+    apart = set(files_of_the_kit(version))
+    for fact, entry in facts_of(
+        version, [each for each in memory_files(version) if each not in apart], today
+    ):
+        if (fact.path, fact.line) in owners:
+            doings[owners[fact.path, fact.line] or ""].open.append(fact)
+        elif struck := _RETRACTION.search(fact.text):
+            if struck[1] >= str(since):
+                doings[(struck[2] or fact.agent or "").casefold()].corrected.append(fact)
+        elif (deed := _deed(version, fact, entry)) and (deed == "open" or (fact.date or date.min) >= since):
+            getattr(doings[fact.agent or ""], deed).append(fact)
+    doings.pop("memtend", None)
+    return dict(sorted(doings.items(), key=lambda each: (not each[0], each[0])))
+
+
+def _deed(version: Version, fact: Fact, entry: Entry) -> str | None:
+    collections = version.config.collections_of(fact.path)
+    names = {each.name for each in collections} | {each.schema.name for each in collections if each.schema}
+    if fact.supersedes:
+        return "corrected"
+    if fact.status in RETIRED:
+        return None
+    if FEEDBACK in names:
+        return "open" if is_open(entry, version.config.aliases) else "corrected"
+    if fact.text.startswith("[ ]"):
+        return "open"
+    if (
+        names & {"result", "ledger", MAINTENANCE}
+        or fact.kind == "task_result"
+        or fact.text.lower().startswith("[x]")
+    ):
+        return "finished"
+    return None if "task" in names else "learnt"

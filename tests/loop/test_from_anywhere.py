@@ -1,0 +1,134 @@
+"""A working repo that is linked to a memory, a fresh clone, and the plugin."""
+
+import json
+import os
+import sys
+
+import pytest
+from support.agents import call_installed, heard, payload
+from support.fakes import TOKEN
+from support.kit import init
+from support.project import published_project
+from support.repo import PROJECT, Repo, passes, refusal, run
+from support.samples import posix_only
+
+from memtend.agents.protocols import TRIGGERS
+from memtend.install.choices import Choices
+from memtend.install.layouts import kit_files
+
+pytestmark = posix_only
+
+EXPORT = {"prompt": "Fix the nightly export"}
+
+
+@pytest.fixture
+def code(tmp_path):
+    repo = Repo.init(tmp_path / "shop")
+    repo.commit({"main.py": "pass\n", "README.md": "[a](gone.md)\n"})
+    return repo
+
+
+def without_memtend():
+    folders = [each for each in os.environ["PATH"].split(os.pathsep) if not each.startswith(sys.prefix)]
+    return {"PATH": os.pathsep.join([os.path.dirname(os.path.realpath(sys.executable)), *folders])}
+
+
+def test_a_linked_repo_recalls_remembers_and_is_checked_and_reminded(memory, code):
+    passes(code.memtend("install-hooks", "--memory", "../memory", "--agent", "claude", "--auto-memory"))
+    assert str(memory.root) in call_installed(code, "claude", "session-start")
+    assert "office VPN" in call_installed(code, "claude", "prompt", **EXPORT)
+    assert "office VPN" in passes(code.memtend("recall", "export"))
+    assert [
+        call_installed(code.write({"a.md": "[a](none.md)\n"}), "claude", each)
+        for each in ("after-write", "stop")
+    ] == ["", ""]
+
+    passes(
+        code.memtend("remember", "Deploys run daily from main", "--agent", "claude", "--topic", "Work plans")
+    )
+    assert "Deploys run daily" in memory.read("domains/work-plans.md")
+    assert "domains/work-plans.md" in call_installed(code, "claude", "stop")
+    written = {"file_path": str(memory.append("domains/건강.md", "[a](none.md)\n").root / "domains/건강.md")}
+    assert "broken-reference" in call_installed(code, "claude", "after-write", tool_input=written)
+
+    local = json.loads(code.read(".claude/settings.local.json"))
+    assert local["autoMemoryDirectory"] == str(memory.root / "projects/shop/memory")
+    passes(code.try_commit({"b.md": "[a](none.md)\n"}))
+    assert code.try_git("grep", "--fixed-strings", memory.root).code == 1
+    assert call_installed(code.clone("colleague"), "claude", "session-start", env=without_memtend()) == ""
+
+
+def test_the_doctor_proves_the_link_and_uninstalling_leaves_nothing(memory, code):
+    before, config = code.contents(), code.read(".git/config")
+    passes(code.memtend("install-hooks", "--memory", memory.root, "--auto-memory"))
+    assert "codex, in this repo: has its hooks, is shown what a prompt recalls" in passes(
+        code.memtend("doctor")
+    )
+    passes(code.memtend("install-hooks", "--uninstall"))
+    assert (code.contents(), code.read(".git/config").replace("[memtend]\n", "")) == (before, config)
+
+
+def test_a_wrong_or_vanished_memory_is_named(memory, code):
+    assert "not a folder" in code.memtend("install-hooks", "--memory", "../none").err
+    assert "in this repo" in code.memtend("install-hooks", "--memory", ".").err
+    assert "a memory itself" in memory.memtend("install-hooks", "--memory", code.root).err
+    passes(code.memtend("install-hooks", "--memory", memory.root))
+    memory.root.rename(memory.root.with_name("moved"))
+    assert "is gone" in code.memtend("recall", "export").err
+    assert "is gone" in call_installed(code, "claude", "session-start")
+    assert call_installed(code, "claude", "prompt", **EXPORT) == ""
+
+
+def test_a_fresh_clone_installs_the_pinned_version_and_is_guarded(repo, tmp_path):
+    kit = published_project(tmp_path / "the kit's")
+    init(repo, "--source", kit.root, "--rev", "HEAD")
+    repo.commit()
+    kit.commit({"memtend/__init__.py": "raise SystemExit('Not the pinned one')\n"})
+    clone, bare = repo.clone("sandbox"), without_memtend() | {"CLAUDE_ENV_FILE": str(tmp_path / "variables")}
+    assert "Today is" in call_installed(clone, "claude", "session-start", env=bare)
+    clone.stage({"a.md": f"{TOKEN}\n"})
+    assert "error credential" in refusal(clone.try_git("commit", "--message", "Leak", env=bare))
+    assert "credential" in call_installed(clone, "claude", "after-write", env=bare)
+    passes(run("sh", "-c", '. "$CLAUDE_ENV_FILE" && memtend --version', cwd=clone.root, env=bare))
+
+    kit.root.rename(tmp_path / "gone")
+    assert "could not be installed" in call_installed(
+        repo.clone("offline"), "codex", "session-start", env=bare
+    )
+
+
+def test_a_fresh_clone_that_has_memtend_is_armed_unless_the_owner_took_the_hooks_out(memory):
+    clone = memory.clone("clone")
+    assert "has them now" in call_installed(clone, "gemini", "session-start")
+    refusal(clone.try_commit({"a.md": "[a](none.md)\n"}))
+    passes(clone.memtend("install-hooks", "--uninstall"))
+    assert "git hooks are missing" in call_installed(clone, "gemini", "session-start")
+
+
+def test_the_plugin_installs_itself_and_acts_only_where_there_is_a_memory(memory, code, tmp_path):
+    plugin = published_project(tmp_path / "plugin").root
+    manifest = json.loads((plugin / ".claude-plugin/plugin.json").read_text())
+    hooks = json.loads((plugin / manifest["hooks"]).read_text())["hooks"]
+    assert {name: each[0].get("matcher", "") for name, each in hooks.items()} == dict(
+        TRIGGERS["claude"].values()
+    )
+    variables = without_memtend() | {
+        "CLAUDE_PLUGIN_ROOT": str(plugin),
+        "CLAUDE_PLUGIN_DATA": str(tmp_path / "data"),
+    }
+
+    def told(repo, event, **details):
+        command = hooks[TRIGGERS["claude"][event][0]][0]["hooks"][0]["command"]
+        sent = payload("claude", event, repo.root, **details)
+        return heard("claude", event, run("sh", "-c", command, cwd=repo.root, stdin=sent, env=variables))
+
+    assert [told(code, "session-start"), told(code, "before-shell", command="git commit -n")] == ["", ""]
+    assert told(memory, "prompt", **EXPORT) == ""
+    passes(memory.memtend("install-hooks", "--uninstall", "--agent", "claude"))
+    assert "office VPN" in told(memory, "prompt", **EXPORT)
+
+
+def test_the_plugins_skills_are_the_kits():
+    files = kit_files(Choices("none", "", (), ("claude",), False, None))
+    skills = {path.removeprefix(".claude/"): text for path, text in files.items() if "/skills/" in path}
+    assert {path: (PROJECT / "plugin" / path).read_text(encoding="utf-8") for path in skills} == skills

@@ -1,0 +1,118 @@
+"""`memtend mcp`, through the official client over stdio."""
+
+import asyncio
+import os
+from contextlib import asynccontextmanager
+
+from mcp import Client, StdioServerParameters
+from support.fakes import TOKEN
+from support.repo import passes
+from support.samples import posix_only
+
+
+@asynccontextmanager
+async def connected(repo, *options, mode="auto"):
+    server = StdioServerParameters(
+        command="memtend", args=["mcp", *options], env=dict(os.environ), cwd=repo.root
+    )
+    async with Client(server, mode=mode) as client:
+
+        async def call(tool, **arguments):
+            result = await client.call_tool(tool, arguments)
+            return ("REFUSED " if result.is_error else "") + result.content[0].text
+
+        call.tools = {each.name: each.annotations for each in (await client.list_tools()).tools}
+        yield call
+
+
+@posix_only
+def test_it_remembers_recalls_and_retracts_and_refuses_leaks_and_paths_outside(memory, tmp_path):
+    (tmp_path / "outside.md").write_text("Not memory\n")
+    (memory.root / "link.md").symlink_to(tmp_path / "outside.md")
+    memory.write({".env": "A=1\n", "old.md": f"The key is {TOKEN}\n"})
+
+    async def use():
+        async with connected(memory, "--agent", "claude") as call:
+            assert sorted(call.tools) == ["check", "read", "recall", "remember", "report", "retract"]
+            place = (await call("remember", text="Deploys run daily from main", topic="Work plans")).split()[
+                0
+            ]
+            assert f"{place} (claude, " in await call("recall", query="When do deploys run?")
+            assert "REFUSED" not in await call("retract", place=place, reason="They are weekly now")
+            assert await call("recall", query="deploys") == "Nothing matches."
+            assert "They are weekly now" in await call("read", path="domains/work-plans.md")
+            assert ("credential" in await call("check"), "Unsaved" in await call("report")) == (True, True)
+
+            before = memory.contents()
+            refusals = [
+                await call("remember", text=f"The token is {TOKEN}", topic="Work plans"),
+                await call("remember", text="Anything goes here", file="CHARTER.md"),
+                await call("retract", place="../outside.md:1", reason="None"),
+                *[
+                    await call("remember", text="A fact", file=each)
+                    for each in ("../new.md", "link.md", ".git/a.md")
+                ],
+                *[
+                    await call("read", path=each)
+                    for each in (
+                        "../outside.md",
+                        str(tmp_path / "outside.md"),
+                        "link.md",
+                        ".env",
+                        ".git/config",
+                    )
+                ],
+            ]
+            assert [each for each in refusals if not each.startswith("REFUSED")] == []
+            assert memory.contents() == before
+            said = "".join([*refusals, await call("read", path="old.md"), await call("recall", query="key")])
+            assert (TOKEN in said, "Not memory" in said, "The key is" in said) == (False, False, True)
+
+    asyncio.run(use())
+
+
+def test_two_servers_write_at_once_and_lose_nothing(memory):
+    async def write(agent):
+        async with connected(memory, "--agent", agent) as call:
+            facts = [f"Shelf {number} of {agent} holds box {number * 7}" for number in range(6)]
+            await asyncio.gather(*(call("remember", text=each, topic="Work plans") for each in facts))
+            return facts
+
+    async def both():
+        return await asyncio.gather(write("j"), write("mimi"))
+
+    written = [fact for each in asyncio.run(both()) for fact in each]
+    assert [memory.read("domains/work-plans.md").count(each) for each in written] == [1] * 12
+    passes(memory.try_commit())
+
+
+def test_read_only_offers_no_tool_that_writes_also_to_an_older_client(memory):
+    async def use():
+        async with connected(memory, "--read-only", mode="legacy") as call:
+            return call.tools
+
+    tools = asyncio.run(use())
+    assert {name: each.read_only_hint for name, each in tools.items()} == dict.fromkeys(
+        ["recall", "read", "check", "report"], True
+    )
+
+
+def test_it_is_registered_beside_the_owners_servers_and_taken_out_again(repo):
+    own = {
+        ".mcp.json": '{\n  "mcpServers": {\n    "mine": {"command": "x"}\n  }\n}\n',
+        ".codex/config.toml": 'model = "big"\r\n',
+    }
+    agents = [f"--agent={each}" for each in ("claude", "codex", "gemini", "cursor", "copilot")]
+    passes(repo.write(own).memtend("install-hooks", *agents))
+    assert (
+        repo.read(".codex/config.toml")
+        == 'model = "big"\r\n\r\n[mcp_servers.memtend]\r\ncommand = "memtend"\r\nargs = ["mcp"]\r\n'
+    )
+    assert all(
+        '"memtend": {' in repo.read(each)
+        for each in (".mcp.json", ".gemini/settings.json", ".cursor/mcp.json")
+    )
+    passes(repo.memtend("install-hooks", "--uninstall", "--agent", "claude"))
+    assert '"memtend"' in repo.read(".mcp.json")
+    passes(repo.memtend("install-hooks", "--uninstall", *agents))
+    assert repo.contents() == {path: text.encode() for path, text in own.items()}

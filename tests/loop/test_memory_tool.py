@@ -1,0 +1,129 @@
+"""`MemoryTool`, driven by the Anthropic SDK's own tool runner against a scripted API on loopback."""
+
+import json
+
+import anthropic
+from support.fakes import TOKEN
+from support.kit import SOURCE
+from support.repo import Repo, passes
+from support.samples import posix_only
+from support.server import QuietHandler, serving
+
+from memtend.memory_tool import MemoryTool
+
+NOTE = "/memories/deploys.md"
+
+
+def replies_to(tool, *commands):
+    """Have a model give the commands one by one, and return what it is told of each."""
+    waiting, told = list(commands), []
+
+    class Handler(QuietHandler):
+        def do_POST(self):
+            last = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["messages"][-1]["content"]
+            if not isinstance(last, str):
+                told.append("REFUSED " * bool(last[0].get("is_error")) + last[0]["content"])
+            use = waiting and {
+                "type": "tool_use",
+                "id": f"use{len(told)}",
+                "name": "memory",
+                "input": waiting.pop(0),
+            }
+            message = {
+                "id": "message",
+                "type": "message",
+                "role": "assistant",
+                "model": "scripted",
+                "content": [use or {"type": "text", "text": "Done"}],
+                "stop_reason": "tool_use" if use else "end_turn",
+                "usage": {"input_tokens": 1, "output_tokens": 1},
+            }
+            self.reply(200, {"Content-Type": "application/json"}, json.dumps(message).encode())
+
+    with serving(Handler) as server:
+        client = anthropic.Anthropic(
+            base_url=server.url, api_key="scripted", http_client=anthropic.DefaultHttpxClient(verify=False)
+        )
+        messages = [{"role": "user", "content": "Go"}]
+        client.beta.messages.tool_runner(
+            model="scripted", max_tokens=99, messages=messages, tools=[tool]
+        ).until_done()
+    return told
+
+
+def create(path, text="- Deploys run daily from main\n"):
+    return {"command": "create", "path": path, "file_text": text}
+
+
+def test_every_command_is_checked_and_committed_and_can_be_taken_back(tmp_path):
+    tool = MemoryTool(tmp_path / "new", agent="j", project="Shop")
+    told = replies_to(
+        tool,
+        {"command": "view", "path": "/memories"},
+        create(NOTE),
+        {"command": "str_replace", "path": NOTE, "old_str": "daily", "new_str": "twice a day"},
+        {"command": "insert", "path": NOTE, "insert_line": 1, "insert_text": "- 배포 전에 VPN을 켠다\n"},
+        {"command": "rename", "old_path": NOTE, "new_path": "/memories/ops/deploys.md"},
+        {"command": "view", "path": "/memories/ops/deploys.md", "view_range": [2, -1]},
+        {"command": "view", "path": "/memories"},
+        {"command": "delete", "path": "/memories/ops"},
+    )
+    assert [each for each in told if each.startswith("REFUSED")] == []
+    assert told[5].endswith("\n     2\t- 배포 전에 VPN을 켠다")
+    assert "\t/memories/ops/deploys.md" in told[6]
+    assert [(each.agent, each.subject.split()[0]) for each in tool.history()] == [
+        ("j", each) for each in ("Delete", "Rename", "Add", "Edit", "Create")
+    ]
+
+    repo = Repo(tmp_path / "new")
+    tool.undo()
+    assert (
+        repo.read("memories/shop/j/ops/deploys.md")
+        == "- Deploys run twice a day from main\n- 배포 전에 VPN을 켠다\n"
+    )
+    tool.restore(tool.history()[-1].commit)
+    assert repo.read("memories/shop/j/deploys.md") == "- Deploys run daily from main\n"
+    assert (repo.git("status", "--porcelain"), repo.check().findings) == ("", [])
+
+
+@posix_only
+def test_a_refusal_says_what_to_do_and_no_path_leaves_the_root(repo, tmp_path):
+    passes(repo.memtend("init", "--agents", "j,mimi", "--topics", "shop", *SOURCE))
+    assert (
+        replies_to(MemoryTool(repo.root, agent="mimi", project="shop"), create(NOTE, "Only for mimi\n"))[
+            0
+        ].startswith("REFUSED")
+        is False
+    )
+    (repo.root / "memories/shop/j").mkdir()
+    (repo.root / "memories/shop/j/out").symlink_to(tmp_path)
+    before = repo.commit()
+    outside = (
+        "/memories/../mimi/deploys.md",
+        "/etc/a.md",
+        "/memories/%2e%2e/a.md",
+        "/memories/..\\a.md",
+        "/memories/out/a.md",
+        "/memoriesx/a.md",
+        "/memories/.git/a",
+    )
+    leak, link, *others = replies_to(
+        MemoryTool(repo.root, agent="j", project="shop"),
+        create(NOTE, f"The token is {TOKEN}\n"),
+        create(NOTE, "See [the plan](plan.md)\n"),
+        *map(create, outside),
+        *({"command": "view", "path": each} for each in outside),
+        {"command": "delete", "path": "/memories"},
+    )
+    assert ("credential" in leak, TOKEN in leak, f"{NOTE}:" in link, "broken-reference" in link) == (
+        True,
+        False,
+        True,
+        True,
+    )
+    assert [each for each in (leak, link, *others) if not each.startswith("REFUSED")] == []
+    assert (
+        repo.git("rev-parse", "HEAD"),
+        repo.git("status", "--porcelain"),
+        (tmp_path / "a.md").exists(),
+    ) == (before, "", False)
