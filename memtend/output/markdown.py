@@ -49,9 +49,9 @@ def line_links(repo_url: str, revision: str, paths: Container[str]) -> Link:
     return link
 
 
-def skipped_markdown(skipped: Sequence[Skipped]) -> list[str]:
+def skipped_markdown(skipped: Sequence[Skipped], title: str = "Not checked") -> list[str]:
     lines = [f"- `{rule}`: {as_markdown(reason)}" for rule, reason in skipped]
-    return ["", "<details><summary>Not checked</summary>", "", *lines, "", "</details>"] if lines else []
+    return ["", f"<details><summary>{title}</summary>", "", *lines, "", "</details>"] if lines else []
 
 
 def _plain(text: str) -> str:

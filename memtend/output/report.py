@@ -55,7 +55,7 @@ def report_markdown(report: Report) -> str:
         lines += finding_lines(errors, _LINES_SHOWN)
     for title, items in _sections(report, say):
         lines += ["", f"## {as_markdown(title)}", "", *(f"- {as_markdown(item)}" for item in items)]
-    return "".join(f"{line}\n" for line in [*lines, *skipped_markdown(report.skipped)])
+    return "".join(f"{line}\n" for line in [*lines, *skipped_markdown(report.skipped, say("Not checked"))])
 
 
 def _due(report: Report, say: Say) -> list[Finding]:

@@ -7,22 +7,23 @@ import sys
 import yaml
 from support.git_server import log_in
 from support.project import published_project
-from support.repo import PROJECT, passes, run
+from support.repo import PROJECT, Repo, passes, run
 from support.samples import posix_only
 
 
 def follow(page, repo, answers, home):
-    """Each block runs in a new shell, on a machine that has no memtend yet. Return what the last printed."""
+    """Each block runs in a new shell, on a machine that has no memtend yet. Return what they printed."""
     folders = [each for each in os.environ["PATH"].split(os.pathsep) if not each.startswith(sys.prefix)]
     interpreter = os.path.dirname(os.path.realpath(sys.executable))
     # pip's settings stay where they were, since they name the package index.
     settings = {"XDG_CONFIG_HOME": os.environ.get("XDG_CONFIG_HOME", os.path.expanduser("~/.config"))}
     environment = {"HOME": str(home), "PATH": os.pathsep.join([interpreter, *folders]), **settings}
+    output = ""
     for block in re.findall(
         r"```sh\n(.*?)```", (PROJECT / "kit" / page).read_text(encoding="utf-8"), re.DOTALL
     ):
         script = re.sub(r"<([A-Z,]+)>", lambda slot: answers[slot[1]], block)
-        output = passes(run("sh", "-c", script, cwd=repo.root, env=environment))
+        output += passes(run("sh", "-c", script, cwd=repo.root, env=environment))
         answers.update(
             (name.upper(), value) for name, value in re.findall(r"(?m)^(source|rev): (.*)", output)
         )
@@ -38,6 +39,8 @@ def test_setup_and_then_upgrade(repo, private, tmp_path):
         "TOPIC,TOPIC": "건강,일",
         "AGENT,AGENT": "claude,cursor",
         "ZONE": "Asia/Seoul",
+        "LANGUAGE": "en",
+        "OTHER": str(Repo.init(tmp_path / "code").root),
     }
     assert "The push arrived." in follow("SETUP.md", repo, answers, tmp_path / "home")
     assert "domains/건강.md" in private.git("-c", "core.quotePath=false", "ls-tree", "-r", "main")
