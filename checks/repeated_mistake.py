@@ -71,7 +71,7 @@ def find(check: Check) -> Iterator[Problem | Skipped]:
         message = (
             f"{excerpt(category)} was corrected {len(repeats):,} times{f', last on {day}' if day else ''}"
         )
-        if again := [each for each in repeats if cured and each.day and each.day > cured]:
+        if again := [each for each in repeats if cured and _is_after(check, each, cured)]:
             message += f". It came back after {cured}, although it had been worked in"
         elif category in cures:
             message += f". It has not come back since its cure on {cured}"
@@ -84,6 +84,12 @@ def find(check: Check) -> Iterator[Problem | Skipped]:
             category in cures and any(each in unseen for each in again)
         )
         yield Problem(path, line, 1, message, _remedy(check, category, repeats), category, new=is_new)
+
+
+def _is_after(check: Check, correction: LogEntry, cure: date) -> bool:
+    """Whoever records a cure closes the corrections that led to it."""
+    day = correction.day or date.min
+    return day > cure or (day == cure and is_open(correction.entry, check.config.aliases))
 
 
 def _cures(check: Check) -> dict[str, date]:

@@ -64,8 +64,8 @@ class _Tools:
         limit: int = 10,
         agent: str | None = None,
         kind: str | None = None,
-        since: date | None = None,
-        until: date | None = None,
+        since: str | None = None,
+        until: str | None = None,
         within: str | None = None,
         all: bool = False,
         semantic: bool = False,
@@ -76,8 +76,8 @@ class _Tools:
         retracted, superseded and expired facts. `semantic` also matches by meaning, where that is installed.
         """
         found = self._memory.recall(
-            query, limit=min(limit, _MOST_RESULTS), agent=agent, kind=kind, since=since, until=until,
-            within=within or (), all=all, semantic=semantic,
+            query, limit=min(limit, _MOST_RESULTS), agent=agent, kind=kind,
+            since=_day(since), until=_day(until), within=within or (), all=all, semantic=semantic,
         )  # fmt: skip
         return recalled_text(found, query)
 
@@ -95,8 +95,7 @@ class _Tools:
 
         `since`, as YYYY-MM-DD or `yesterday`, adds what each agent has learnt, corrected and finished.
         """
-        day = date.fromisoformat(since) if since and since[0].isdigit() else since
-        return report_text(self._memory.report(full=full, since=day))
+        return report_text(self._memory.report(full=full, since=_day(since)))
 
     def remember(
         self,
@@ -126,6 +125,10 @@ class _Tools:
     def retract(self, place: str, reason: str, agent: str | None = None) -> str:
         """Strike through the fact at PATH:LINE, with the reason. Lists the other facts that say the same."""
         return _told(self._memory.retract(place, reason=reason, agent=agent or self._agent))
+
+
+def _day(given: str | None) -> date | str | None:
+    return date.fromisoformat(given) if given and given[0].isdigit() else given or None
 
 
 def _told(outcome: Outcome) -> str:

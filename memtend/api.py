@@ -148,13 +148,19 @@ class Memory:
         with self.checker() as checker:
             version = checker.worktree()
             today = version.config.now(self.today).date()
+            globs = [
+                f"/{checker.workspace.relative(each)}"
+                if each.startswith(f"{checker.workspace.root}{os.sep}")
+                else each
+                for each in _listed(within)
+            ]
             wanted = Wanted.checked(
                 limit,
                 agent,
                 kind,
                 _dated(since, today),
                 _dated(until, today),
-                _listed(within),
+                globs,
                 all,
                 half_life,
             )

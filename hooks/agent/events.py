@@ -57,7 +57,7 @@ def _start(call: Call) -> str:
         call.conversation.drop("shown")
     told = at_the_start(checker, checker.dated(call.version.snapshot, checker.today), call.name)
     return (
-        f"{essentials(call.version, call.name, 'memtend:')}\n{told} {call.whereabouts}"
+        f"{essentials(call.version, call.name, 'memtend:')}\nThe rest is about the memory's repo.\n{told}"
         if call.is_linked
         else told
     )

@@ -2,15 +2,19 @@
 
 import re
 from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
 
 from memtend.agents.protocols import Request
 from memtend.hooks.agent.call import Call
+from memtend.memory.roles import MEMORY
 from memtend.memory.version import Version
 from memtend.notes.text import digest
+from memtend.repo.commits import FILES, walk
 
 _WRITES = 3
 _TURNS = 8
+_STEPS = 100
 _TOOL_CALLS = 10
 _TRANSCRIPT_BYTES = 2**22
 _A_TOOL_CALL = re.compile(rb'"type": ?"(?:tool_use|function_call|custom_tool_call)"|"toolCalls"')
@@ -19,9 +23,8 @@ _WHAT_TO_KEEP = "a decision with its reason, a preference that the owner stated,
 
 def note_the_memory(call: Call) -> None:
     if not call.conversation.noted("memory"):
-        call.conversation.note(
-            "memory", [_state_of(call.version), "".join(call.working.parents[:1]) or "none"]
-        )
+        heads = ("".join(each.parents[:1]) or "none" for each in (call.working, call.checker.workspace))
+        call.conversation.note("memory", [_unsaved_memory(call.version), *heads])
 
 
 def request_for_lessons(call: Call) -> str:
@@ -31,7 +34,11 @@ def request_for_lessons(call: Call) -> str:
     note_the_memory(call)
     conversation.note("turns")
     at_first = conversation.noted("memory")
-    if at_first[:1] != [_state_of(call.version)] or not _did_real_work(call, at_first[1]):
+    if (
+        len(at_first) < 3
+        or _has_remembered(call.version, at_first[0], at_first[2])
+        or not _did_real_work(call, at_first[1])
+    ):
         return ""
     # The mark comes first: a request that cannot be noted would come at every turn.
     if not conversation.note("asked"):
@@ -72,6 +79,25 @@ def _tool_calls(transcript: object) -> int:
     return 0
 
 
-def _state_of(version: Version) -> str:
-    notes = (each for each in version.files if each.endswith((".md", ".jsonl")))
-    return digest(*(version.snapshot.nodes[each].object_id for each in notes))
+def _has_remembered(version: Version, unsaved_at_first: str, first_commit: str) -> bool:
+    """What a pull has brought is not this conversation's."""
+    git = version.workspace.git
+    if _unsaved_memory(version) not in (unsaved_at_first, digest()):
+        return True
+    if git is None or version.snapshot.tips[:1] in ((), (first_commit,)):
+        return False
+    steps = takewhile(
+        lambda each: each.id != first_commit, walk(git, ["HEAD"], "--walk-reflogs", f"-{_STEPS}")
+    )
+    own = [each.id for each in steps if each.reflog.startswith("commit")]
+    changed = (file.path for each in walk(git, own, "--no-walk", *FILES) for file in each.changed_files())
+    return any(_is_memory(version, each) for each in changed)
+
+
+def _unsaved_memory(version: Version) -> str:
+    paths = version.changed_since(version.tips[0]) if version.tips else version.files
+    return digest(*(version.snapshot.nodes[each].object_id for each in paths if _is_memory(version, each)))
+
+
+def _is_memory(version: Version, path: str) -> bool:
+    return version.has_file(path) and version.role(path) in MEMORY

@@ -194,6 +194,9 @@ def _mcp(parser: ArgumentParser) -> None:
     parser.add_argument("--read-only", action="store_true", help="offer no tool that writes")
     parser.add_argument("--agent", metavar="NAME", help="who signs, unless a call names another")
     parser.add_argument(
+        "--linked", action="store_true", help="offer tools only if this clone is linked to a memory"
+    )
+    parser.add_argument(
         "--plugin", action="store_true", help="offer tools only in a memory or a linked clone"
     )
 

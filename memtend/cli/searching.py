@@ -34,5 +34,6 @@ def mcp(arguments: Namespace) -> int:
         is_elsewhere = (
             arguments.plugin and memory is here and not (checker.workspace.root / CONFIG_PATH).exists()
         )
+    is_elsewhere |= arguments.linked and memory is here
     serve(None if is_elsewhere else memory, arguments.agent, read_only=arguments.read_only)
     return 0

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from datetime import date
+from pathlib import Path
 
 from memtend.checks.lost_memory import lost_from
 from memtend.edit.draft import Draft
@@ -43,32 +44,36 @@ def commit_files(
         findings = at_the_gate(checker, draft.version)
     warnings = judged(checker, draft, findings)
     if draft.plan:
-        apply_plan(checker.workspace.root, draft.plan)
-        _commit(checker, draft, agent, subject)
+        _commit_plan(checker, draft, agent, subject)
     return warnings
 
 
-def _commit(checker: Checker, draft: Draft, agent: str, subject: str) -> None:
-    """Only these files are committed, through the clone's own hooks. If that fails, they are put back."""
-    root, paths = checker.workspace.root, [f":(literal){each.path}" for each in draft.plan]
+def _commit_plan(checker: Checker, draft: Draft, agent: str, subject: str) -> None:
+    """Edits that someone left uncommitted get a commit of their own first, so that they are not lost."""
+    root, before = checker.workspace.root, draft.before
+    edited = before.snapshot.differences(before.tips[0].snapshot) if before.tips else before.snapshot.nodes
+    if unsaved := [each.path for each in draft.plan if each.path in edited]:
+        _commit(root, unsaved, agent, "Keep edits that were not committed")
+    apply_plan(root, draft.plan)
+    try:
+        _commit(root, [each.path for each in draft.plan], agent, subject)
+    except RefusedError:
+        apply_plan(root, tuple(FileChange(path, content, expected) for path, expected, content in draft.plan))
+        raise
+
+
+def _commit(root: Path, paths: list[str], agent: str, subject: str) -> None:
+    """Only these files are committed, through the clone's own hooks."""
     identity = {"NAME": agent, "EMAIL": "agent@memtend.invalid"}
-    git = Git(
-        root,
-        {
-            **os.environ,
-            **{
-                f"GIT_{role}_{key}": value
-                for role in ("AUTHOR", "COMMITTER")
-                for key, value in identity.items()
-            },
-        },
-    )
-    attempt = git.attempt("add", "--all", "--", *paths)
+    signed = {
+        f"GIT_{role}_{key}": value for role in ("AUTHOR", "COMMITTER") for key, value in identity.items()
+    }
+    git, literal = Git(root, {**os.environ, **signed}), [f":(literal){each}" for each in paths]
+    attempt = git.attempt("add", "--all", "--", *literal)
     if attempt.passed:
         attempt = git.attempt(
-            "commit", "--quiet", "--allow-empty", "--only", f"--message={subject}", "--", *paths
+            "commit", "--quiet", "--allow-empty", "--only", f"--message={subject}", "--", *literal
         )
     if not attempt.passed:
-        git.attempt("reset", "--quiet", "--", *paths)
-        apply_plan(root, tuple(FileChange(path, content, expected) for path, expected, content in draft.plan))
+        git.attempt("reset", "--quiet", "--", *literal)
         raise RefusedError(f"git refused the commit, so nothing was changed: {attempt.output.strip()[-600:]}")

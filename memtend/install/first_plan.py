@@ -20,6 +20,7 @@ from memtend.memory.version import Version
 from memtend.model.errors import RefusedError
 from memtend.model.plan import FileChange
 from memtend.model.wording import listed
+from memtend.output.language import speaking
 
 
 class Setup:
@@ -94,9 +95,14 @@ class Setup:
             if collection.holds(OWN_MAINTENANCE_LOG)
             else collection.files.patterns[0].lstrip("/")
         )
-        row = {"date": str(today), "agent": "memtend", "summary": "Set memtend up", "setup": True}
+        row = {
+            "date": str(today),
+            "agent": "memtend",
+            "summary": speaking(self._choices.language)("Set memtend up"),
+            "setup": True,
+        }
         if path.endswith(".jsonl") and not set(path) & set("*?[{"):
-            self._create(path, f"{json.dumps(row)}\n")
+            self._create(path, f"{json.dumps(row, ensure_ascii=False)}\n")
         else:
             self.remarks.append(
                 "No check-up is recorded. Run `memtend add maintenance agent=NAME summary=TEXT`."

@@ -47,7 +47,7 @@ def planned_for(
             unregister_server(files, agent, list(agents))
         else:
             add_hooks(files, agent, linked=linked, but=["before-shell"] * linked)
-            register_server(files, agent)
+            register_server(files, agent, linked=linked)
     return files
 
 

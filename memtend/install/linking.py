@@ -132,7 +132,11 @@ def _folders_in(settings: Settings) -> list[str]:
 def _auto_memory_folder(here: Workspace, there: Workspace) -> Path:
     record = read_file(there.root, RECORD_PATH)
     home = read_record(record).choices.home if record else ""
-    return there.root / f"{home}projects/{slug(here.root.name)}/memory"
+    # A repo's worktrees are one project.
+    assert here.cache_folder is not None
+    git_folder = here.cache_folder.resolve().parent
+    project = git_folder.parent if git_folder.name == ".git" else here.root
+    return there.root / f"{home}projects/{slug(project.name)}/memory"
 
 
 def _exclude(file: Path) -> None:

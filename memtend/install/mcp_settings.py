@@ -1,5 +1,6 @@
 """Registers `memtend mcp` with the agents, and tries it as they would."""
 
+import json
 import os
 import re
 import shutil
@@ -19,7 +20,6 @@ MCP_FILES = {
 }
 
 _SERVERS, _NAME = "mcpServers", "memtend"
-_TABLE = '[mcp_servers.memtend]\ncommand = "memtend"\nargs = ["mcp"]\n'
 _IN_TOML = re.compile(
     r"""(?m)^\s*(?:\[\s*mcp_servers\s*\.\s*["']?memtend\b|mcp_servers\s*=|["']?memtend["']?\s*=)"""
 )
@@ -30,17 +30,19 @@ def has_the_extra() -> bool:
     return find_spec("mcp") is not None
 
 
-def register_server(files: SettingsFiles, agent: str) -> None:
+def register_server(files: SettingsFiles, agent: str, *, linked: bool = False) -> None:
     """One that the owner has registered under the name stays as it is."""
 
     def add(settings: Settings) -> Settings:
         servers = settings.get(_SERVERS)
         is_there = isinstance(servers, dict) and _NAME in servers
-        return settings if is_there else with_member(settings, _SERVERS, _NAME, _server(agent))
+        return settings if is_there else with_member(settings, _SERVERS, _NAME, _server(agent, linked))
 
     def add_table(text: str) -> str:
         return (
-            text if _IN_TOML.search(text) else text + _in_its_line_endings("\n" * bool(text) + _TABLE, text)
+            text
+            if _IN_TOML.search(text)
+            else text + _in_its_line_endings("\n" * bool(text) + _table(linked), text)
         )
 
     if has_the_extra() and agent == "codex":
@@ -54,11 +56,15 @@ def unregister_server(files: SettingsFiles, agent: str, leaving: list[str]) -> N
 
     def remove(settings: Settings) -> Settings:
         servers = settings.get(_SERVERS)
-        is_ours = isinstance(servers, dict) and servers.get(_NAME) == _server(agent)
+        is_ours = isinstance(servers, dict) and servers.get(_NAME) in (
+            _server(agent, False),
+            _server(agent, True),
+        )
         return with_member(settings, _SERVERS, _NAME, None) if is_ours else settings
 
     def remove_table(text: str) -> str:
-        return re.sub(rf"(?:\r?\n)?{re.escape(_in_its_line_endings(_TABLE, text))}(?=\s*(?:\[|\Z))", "", text)
+        ours = "|".join(re.escape(_in_its_line_endings(_table(each), text)) for each in (False, True))
+        return re.sub(rf"(?:\r?\n)?(?:{ours})(?=\s*(?:\[|\Z))", "", text)
 
     sharing = (each for each, path in MCP_FILES.items() if path == MCP_FILES[agent] and each not in leaving)
     if not is_registered(files.root, agent) or any(installed_events(files.root, each) for each in sharing):
@@ -101,9 +107,16 @@ def server_answers(root: Path) -> bool:
         return False
 
 
-def _server(agent: str) -> Settings:
+def _server(agent: str, linked: bool) -> Settings:
     """Cursor does not say in which folder it starts a server."""
-    return {"command": _NAME, "args": ["-C", "${workspaceFolder}", "mcp"] if agent == "cursor" else ["mcp"]}
+    folder = ["-C", "${workspaceFolder}"] * (agent == "cursor")
+    return {"command": _NAME, "args": [*folder, "mcp", *["--linked"] * linked]}
+
+
+def _table(linked: bool) -> str:
+    return "[mcp_servers.memtend]\n" + "".join(
+        f"{key} = {json.dumps(each)}\n" for key, each in _server("codex", linked).items()
+    )
 
 
 def _in_its_line_endings(lines: str, text: str) -> str:

@@ -17,7 +17,7 @@ _Span = tuple[int, int]
 _VALUE = regex(
     r"""[ \t]*(?:\*\*|__|~~)?(?:(?P<quote>[`"'])(?P<quoted>[ -~]{1,128}?)(?P=quote)|[「『“‘【]"""
     r"""(?P<bracketed>[ -~]{1,128}?)[」』”’】]"""
-    r"""|(?P<bare>[!#-&(-+\--:<-_a-{}~]{1,129}))"""
+    r"""|(?P<bare>(?:(?!</)[!#-&(-+\--:<-_a-{}~]){1,129}))"""
 )
 _NEXT_LINE = regex(r"[ \t]*\n\s{0,9}(?:```\w*\n\s{0,9})?(?=\S+[ \t]*(?:\n|$))")
 _WORDS = regex(r"[ \t]*`?([a-z]+(?:[ -][a-z]+){3,11})")
@@ -33,6 +33,8 @@ _COMPOUND = regex(r"\w| ?(?:hash|field|manager|reset|policy|관리|管理|欄)",
 _OTHER_STEMS = {
     each.partition(" ")[0] for each in (*phrases.LOGIN_VERBS, *phrases.ACCOUNT_STEMS, *phrases.COMMAND_STEMS)
 }
+_ELEMENT = regex(r"(?i)<(\w*pass(?:word|wd|phrase))>(?=[^<\n]{1,128}</\1>)")
+"""Written as a label, it is just as long."""
 _REACH = 60
 _XKCD_936 = regex("(?i)tr0ub4dor|correct.?horse.?battery")
 """The comic's two passwords, which tutorials and API examples borrow."""
@@ -46,6 +48,7 @@ def find_passwords(text: str) -> Iterator[Hit]:
     words = vocabulary(text)
     spans: list[_Span] = []
     if any(stem in words for stem in phrases.STEMS):
+        text = _ELEMENT.sub(r"\1: ", text) if "</" in text else text
         spans += (*_near_keywords(text, ascii_lower(text)), *_in_lists(text))
     if any(stem in words for stem in _OTHER_STEMS):
         spans += _without_keyword(text, ascii_lower(text))

@@ -2,8 +2,10 @@
 
 import json
 from contextlib import suppress
+from functools import cache
 
 from memtend.config.settings import KIT_RECORD_PATH
+from memtend.kit import LANGUAGES, template
 from memtend.memory.version import Version
 from memtend.reading.scan import text_at
 
@@ -14,3 +16,19 @@ def files_of_the_kit(version: Version) -> list[str]:
         record = json.loads(text_at(version.snapshot, KIT_RECORD_PATH))
         paths += [*record["files"], *(each for each in version.files if each.endswith("CHARTER.md"))]
     return paths + ([settings.path, *settings.bundles.among(version.snapshot)] if settings else [])
+
+
+def is_the_kits_wording(text: str) -> bool:
+    """Tell the sentence with which the kit opens one of the owner's own files."""
+    return text in _opening_sentences()
+
+
+@cache
+def _opening_sentences() -> set[str]:
+    names = ("common/feedback", "common/incidents", "topic/project")
+    return {
+        line
+        for name in names
+        for language in LANGUAGES
+        for line in template(f"{name}.md.in", language).split("\n")
+    }

@@ -24,6 +24,7 @@ from memtend.notes.paths import is_note
 from memtend.notes.text import nfc
 from memtend.repo.commits import FILES, walk
 from memtend.repo.git import Git
+from memtend.repo.snapshot import NO_FILES
 
 ROOT = "/memories"
 
@@ -90,7 +91,7 @@ class Files:
     def shown(self, path: str) -> str:
         self.stored(path)
         log = log_of(self._version, self._in_the_repo(path))
-        return log.redacted(0, len(log.text.content))
+        return self.as_seen(log.redacted(0, len(log.text.content)))
 
     def with_front_matter(self, path: str, text: str) -> str:
         """A team's notes have to name their project and agent, which the model was never told."""
@@ -127,16 +128,21 @@ class Files:
         ]
 
     def as_at(self, commit: str | None) -> dict[str, bytes | None]:
-        """Return what has to change for the folder to be as a commit had it. None is before the first."""
-        snapshot = self._checker.workspace.commit(commit) if commit else None
-        paths = filter(snapshot.is_file, snapshot.starting_with(f"{self._home}/")) if snapshot else ()
-        return {
-            **dict.fromkeys(self.paths),
-            **{self.as_seen(each): snapshot.read(each) for each in paths if snapshot},
-        }
+        """Return the files that changed since a commit, as they were then. None is before the first."""
+        workspace = self._checker.workspace
+        then, now = (
+            workspace.commit(each) if each else NO_FILES
+            for each in (commit, *(workspace.parents[:1] or [None]))
+        )
+        changed = (each for each in now.differences(then) if each.startswith(f"{self._home}/"))
+        return {self.as_seen(each): then.read(each) if then.is_file(each) else None for each in changed}
 
     def as_seen(self, text: str) -> str:
-        return text.replace(f"{self._home}/", f"{ROOT}/")
+        return re.sub(f"/?{re.escape(self._home)}/", f"{ROOT}/", text)
+
+    def as_stored(self, text: str) -> str:
+        """A link to `/memories` has to lead to the same file for anyone who reads the repo."""
+        return re.sub(rf"(?<![\w./-]){ROOT}/", f"/{self._home}/", text)
 
     def _in_the_repo(self, path: str) -> str:
         return posixpath.join(self._home, path.removeprefix(f"{ROOT}/"))

@@ -47,7 +47,7 @@ class MemoryTool(BetaAbstractMemoryTool):
                 raise UsageError(f"{path} exists already. Change it with `str_replace` or `insert`.")
             return _done(
                 files,
-                {path: _bytes(path, files.with_front_matter(path, command.file_text))},
+                {path: _bytes(files, path, files.with_front_matter(path, command.file_text))},
                 f"Create {path}",
             )
 
@@ -66,7 +66,7 @@ class MemoryTool(BetaAbstractMemoryTool):
                 )
                 raise UsageError(f"Nothing was replaced: in {path}, `old_str` {where}.")
             edited = text.replace(old, command.new_str or "")
-            return _done(files, {path: _bytes(path, edited)}, f"Edit {path}")
+            return _done(files, {path: _bytes(files, path, edited)}, f"Edit {path}")
 
     def insert(self, command: beta.BetaMemoryTool20250818InsertCommand) -> str:
         with self._files() as files:
@@ -76,7 +76,7 @@ class MemoryTool(BetaAbstractMemoryTool):
             if not 0 <= after <= len(lines):
                 raise UsageError(f"`insert_line` has to be from 0 to {len(lines)}.")
             lines.insert(after, command.insert_text.removesuffix("\n"))
-            return _done(files, {path: _bytes(path, "\n".join(lines) + "\n")}, f"Add to {path}")
+            return _done(files, {path: _bytes(files, path, "\n".join(lines) + "\n")}, f"Add to {path}")
 
     def delete(self, command: beta.BetaMemoryTool20250818DeleteCommand) -> str:
         with self._files() as files:
@@ -144,13 +144,16 @@ def _existing(files: Files, path: str) -> list[str]:
 
 
 def _text(files: Files, path: str) -> str:
-    return decode(files.stored(path), "surrogateescape")
+    return files.as_seen(decode(files.stored(path), "surrogateescape"))
 
 
-def _bytes(path: str, text: str) -> bytes:
+def _bytes(files: Files, path: str, text: str) -> bytes:
     """A log's last row needs its line break, or the next is glued onto it."""
     try:
-        return (text + "\n" * (path.endswith(".jsonl") and bool(text) and not text.endswith("\n"))).encode()
+        return (
+            files.as_stored(text)
+            + "\n" * (path.endswith(".jsonl") and bool(text) and not text.endswith("\n"))
+        ).encode()
     except UnicodeEncodeError:
         raise UsageError(f"{path} would not be UTF-8 text.") from None
 

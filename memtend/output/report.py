@@ -36,7 +36,7 @@ def _text_lines(report: Report) -> Iterator[str]:
     for title, lines in _sections(report, say):
         yield from ("", title, *(f"  {line}" for line in lines))
     yield from [""] * bool(report.checkup or report.since)
-    yield from skipped_lines(report.skipped)
+    yield from map(say, skipped_lines(report.skipped))
 
 
 def report_markdown(report: Report) -> str:

@@ -7,12 +7,14 @@ from datetime import date
 from memtend.checks._upkeep import FEEDBACK, MAINTENANCE
 from memtend.checks.handoff import pending_tasks
 from memtend.memory.all_facts import facts_of, memory_files
-from memtend.memory.of_the_kit import files_of_the_kit
+from memtend.memory.edits import edited_file
+from memtend.memory.of_the_kit import files_of_the_kit, is_the_kits_wording
 from memtend.memory.version import Version
 from memtend.model.fact import RETIRED, Fact
 from memtend.model.report_parts import Doings
 from memtend.notes.entries import Entry
 from memtend.notes.status import is_open
+from memtend.repo.commits import walk
 
 _RETRACTION = re.compile(r"\(retracted (\d{4}-\d\d-\d\d)(?: by ([^:]+))?:")
 
@@ -21,18 +23,40 @@ def doings_since(version: Version, since: date, today: date) -> dict[str, Doings
     doings: dict[str, Doings] = defaultdict(lambda: Doings([], [], [], []))
     owners = {(each.path, each.task.line): each.owner for each in pending_tasks(version)}
     apart = set(files_of_the_kit(version))
-    for fact, entry in facts_of(
-        version, [each for each in memory_files(version) if each not in apart], today
-    ):
+    facts = facts_of(version, [each for each in memory_files(version) if each not in apart], today)
+    earlier = _before(version, since)
+
+    def is_recent(fact: Fact, deed: str) -> bool:
+        """A box is ticked, and a correction closed, long after the day that it bears."""
+        if (
+            (fact.date or date.min) >= since
+            or deed == "learnt"
+            or not (earlier and earlier.has_file(fact.path))
+        ):
+            return (fact.date or date.min) >= since
+        return (
+            version.text(fact.path).lines[fact.line - 1].strip()
+            in edited_file(version, earlier, fact.path).put_in
+        )
+
+    for fact, entry in (each for each in facts if not is_the_kits_wording(each[0].text)):
         if (fact.path, fact.line) in owners:
             doings[owners[fact.path, fact.line] or ""].open.append(fact)
         elif struck := _RETRACTION.search(fact.text):
             if struck[1] >= str(since):
                 doings[(struck[2] or fact.agent or "").casefold()].corrected.append(fact)
-        elif (deed := _deed(version, fact, entry)) and (deed == "open" or (fact.date or date.min) >= since):
+        elif (deed := _deed(version, fact, entry)) and (deed == "open" or is_recent(fact, deed)):
             getattr(doings[fact.agent or ""], deed).append(fact)
     doings.pop("memtend", None)
     return dict(sorted(doings.items(), key=lambda each: (not each[0], each[0])))
+
+
+def _before(version: Version, day: date) -> Version | None:
+    git = version.workspace.git
+    commits = walk(git, version.snapshot.tips[:1], "--first-parent") if git else ()
+    return next(
+        (version.at_commit(each.id) for each in commits if version.config.day_at(each.committed) < day), None
+    )
 
 
 def _deed(version: Version, fact: Fact, entry: Entry) -> str | None:

@@ -12,9 +12,11 @@ from memtend.model.wording import quoted
 from memtend.search.index import Index
 from memtend.search.question import read_question
 from memtend.search.ranking import Ranking, Scored
+from memtend.search.subjects import mere_syllables
 
 _POOL = 50
 _LARGEST_POOL = 10_000
+_MOST_RESULTS = 10**6
 _STANDING = ("live", "candidate")
 _THROUGH_AN_OLD_FACT = 0.9
 _AGE_AS_A_TIE_BREAK = 0.02
@@ -50,7 +52,7 @@ class Wanted(NamedTuple):
                 raise UsageError(f"{quoted(glob)} {fault}.")
         within = Globs(globs) if globs else None
         return cls(
-            limit,
+            min(limit, _MOST_RESULTS),
             agent and agent.casefold(),
             kind and kind.casefold(),
             since,
@@ -76,7 +78,8 @@ class Wanted(NamedTuple):
 
 def recall(index: Index, query: str, wanted: Wanted, *, semantic: bool = False) -> Recollection:
     ranking, pool = Ranking(index, read_question(index, query)), max(_POOL, wanted.limit * 3)
-    condition = _as_sql(index, wanted)
+    condition, syllables = _as_sql(index, wanted), mere_syllables(query)
+    faint = {each for each in ranking.question.terms if each.words[0] in syllables}
     while True:
         numbers = ranking.matching(pool, *condition)
         if semantic:
@@ -84,7 +87,7 @@ def recall(index: Index, query: str, wanted: Wanted, *, semantic: bool = False) 
 
             scored = with_meaning(index, query, ranking, numbers, pool, condition)
         else:
-            scored = ranking.scored(numbers)
+            scored = [each for each in ranking.scored(numbers) if not (each.terms and each.terms <= faint)]
         found = Recollection(results(index, scored, wanted)[: wanted.limit])
         # Copies and retired facts can fill a pool.
         if len(found) == wanted.limit or len(numbers) < pool or pool >= _LARGEST_POOL:
@@ -160,4 +163,6 @@ def _as_sql(index: Index, wanted: Wanted) -> tuple[str, list[object]]:
         conditions.append(
             f"part IN ({', '.join(str(each) for each, path in parts if wanted.within.matches(path))})"
         )
-    return " AND ".join(conditions), list(given.values())
+    # A fact that is not wanted can lead to a successor that is.
+    replaced = "id IN (SELECT old FROM successors)"
+    return f"({' AND '.join(conditions)} OR {replaced})" if conditions else "", list(given.values())

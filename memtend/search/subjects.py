@@ -38,3 +38,14 @@ class Subjects:
         if re.match(f"[{CJK}]", token):
             return self._shares.get(token, 0)
         return float(token not in STOP_WORDS and token not in _ONLY_ASKING)
+
+
+def mere_syllables(query: str) -> set[str]:
+    """Return the first syllables of Korean nouns. They help to rank, but a fact with no more is no match."""
+    words = re.findall(f"[{HANGUL}]+", normalize("NFKC", query[:_LONGEST]))
+    stems = (
+        each
+        for each in words
+        if len(without_korean_ending(each)) == 1 or each[-1] == "다" or _A_KOREAN_VERB.search(each)
+    )
+    return {each[0] for each in words} - {each[0] for each in stems}

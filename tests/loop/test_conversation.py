@@ -84,3 +84,14 @@ def test_the_start_tells_of_errors_news_the_inbox_and_what_expires(repo, tmp_pat
     for news in ("behind the remote", "broken-reference at", "Your inbox has 1 task", f"Expires on {soon}"):
         assert news in told
     assert "inbox" not in call(repo, "claude", "session-start", session="three", env={"MEMTEND_AGENT": "j"})
+
+
+def test_what_a_pull_brings_is_no_lesson_of_this_conversation(memory):
+    clone = memory.clone("clone")
+    work(clone, "codex")
+    passes(
+        memory.memtend("remember", "Deploys run daily from main", "--agent", "claude", "--kind", "decision")
+    )
+    memory.commit()
+    clone.git("pull")
+    assert "remembered nothing" in call(clone, "codex", "stop")

@@ -35,7 +35,10 @@ def without_memtend():
 
 def test_a_linked_repo_recalls_remembers_and_is_checked_and_reminded(memory, code):
     passes(code.memtend("install-hooks", "--memory", "../memory", "--agent", "claude", "--auto-memory"))
-    assert str(memory.root) in call_installed(code, "claude", "session-start")
+    passes(memory.memtend("remember", "Allergic to shellfish", "--agent", "codex", "--topic", "profile"))
+    memory.commit()
+    start = call_installed(code, "claude", "session-start")
+    assert (str(memory.root) in start, "- Allergic to shellfish" in start) == (True, True)
     assert "office VPN" in call_installed(code, "claude", "prompt", **EXPORT)
     assert "office VPN" in passes(code.memtend("recall", "export"))
     assert [

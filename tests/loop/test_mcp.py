@@ -1,12 +1,13 @@
 """`memtend mcp`, through the official client over stdio."""
 
 import asyncio
+import json
 import os
 from contextlib import asynccontextmanager
 
 from mcp import Client, StdioServerParameters
 from support.fakes import TOKEN
-from support.repo import passes
+from support.repo import Repo, passes
 from support.samples import posix_only
 
 
@@ -116,3 +117,16 @@ def test_it_is_registered_beside_the_owners_servers_and_taken_out_again(repo):
     assert '"memtend"' in repo.read(".mcp.json")
     passes(repo.memtend("install-hooks", "--uninstall", *agents))
     assert repo.contents() == {path: text.encode() for path, text in own.items()}
+
+
+def test_in_a_clone_that_is_not_linked_the_working_repos_server_offers_nothing(memory, tmp_path):
+    code = Repo.init(tmp_path / "code")
+    passes(code.memtend("install-hooks", "--memory", memory.root))
+    code.commit()
+    options = json.loads(code.read(".mcp.json"))["mcpServers"]["memtend"]["args"][1:]
+
+    async def tools(repo):
+        async with connected(repo, *options) as call:
+            return len(call.tools)
+
+    assert [asyncio.run(tools(each)) for each in (code, code.clone("colleague"))] == [6, 0]

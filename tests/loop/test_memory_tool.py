@@ -127,3 +127,23 @@ def test_a_refusal_says_what_to_do_and_no_path_leaves_the_root(repo, tmp_path):
         repo.git("status", "--porcelain"),
         (tmp_path / "a.md").exists(),
     ) == (before, "", False)
+
+
+def test_links_to_its_own_files_work_and_an_undo_keeps_the_owners_edits(tmp_path):
+    tool, repo = MemoryTool(tmp_path / "new", agent="j", project="shop"), Repo(tmp_path / "new")
+    linking = f"See [the deploys]({NOTE})\n"
+    told = replies_to(
+        tool, create(NOTE), create("/memories/b.md", linking), {"command": "view", "path": "/memories/b.md"}
+    )
+    assert told[2].endswith(linking.strip())
+    assert "(/memories/shop/j/deploys.md)" in repo.read("memories/shop/j/b.md")
+    repo.append("memories/shop/j/deploys.md", "- Refunds stop at fifty\n").append(
+        "memories/shop/j/b.md", "- Ask the owner first\n"
+    )
+    repo.write({"memories/shop/j/c.md": "Mine\n"})
+    tool.undo()
+    assert sorted(each.name for each in (repo.root / "memories/shop/j").iterdir()) == ["c.md", "deploys.md"]
+    assert (
+        "Refunds" in repo.read("memories/shop/j/deploys.md"),
+        "Ask the owner first" in repo.git("log", "-p"),
+    ) == (True, True)

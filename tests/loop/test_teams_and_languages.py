@@ -76,11 +76,17 @@ def test_the_daily_report_by_agent(repo):
         "inbox/j/pending/T2.json",
         *(each.replace("T1", "T2") for each in TASK),
     )
+    repo.commit(
+        {"a.md": "- [ ] Renew (agent: j, date: 2026-05-02)\n- [x] Pay (agent: j, date: 2026-05-02)\n"},
+        on="2026-05-03",
+    )
+    repo.replace("a.md", "[ ]", "[x]")
+    assert "" not in repo.report("2026-05-10", "--since", "2026-05-01")["agents"]
     agents = repo.report("2026-05-10", "--since", "yesterday")["agents"]
     assert {
         name: {deed: len(facts) for deed, facts in each.items() if facts} for name, each in agents.items()
     } == {
-        "j": {"corrected": 1, "open": 1},
+        "j": {"corrected": 1, "finished": 1, "open": 1},
         "mimi": {"learnt": 1, "finished": 1},
     }
     for form in ("text", "markdown", "html"):
@@ -91,8 +97,8 @@ def test_the_daily_report_by_agent(repo):
 
 
 def test_a_mistake_made_three_times_comes_with_its_entries_and_is_followed_after_its_cure(repo):
-    def correct(day):
-        fields = ("agent=j", "category=tone", f"correction=Be brief, said on {day}", "status=done")
+    def correct(day, status="done"):
+        fields = ("agent=j", "category=tone", f"correction=Be brief, said on {day}", f"status={status}")
         passes(repo.memtend("add", "feedback", *fields, "--today", day))
 
     def finding(day):
@@ -109,7 +115,7 @@ def test_a_mistake_made_three_times_comes_with_its_entries_and_is_followed_after
         )
     )
     assert "has not come back" in finding("2026-05-20").message
-    correct("2026-05-21")
+    correct("2026-05-06", "raw")
     assert "came back after 2026-05-06" in finding("2026-05-22").message
 
 

@@ -190,3 +190,24 @@ def test_json_and_finding_nothing(repo):
     assert passes(repo.memtend("recall", "zebra")) == "Nothing matches.\n"
     with pytest.raises(UsageError):
         recall(repo, "VPN", half_life=0)
+
+
+def test_a_filter_keeps_the_way_from_an_old_fact_to_its_successor(repo):
+    old = (
+        Memory(repo.root, today=date(2026, 6, 1))
+        .remember("Rent at the Maple flat is 900", agent="codex")
+        .place
+    )
+    memory = Memory(repo.root, today=date(2026, 12, 1))
+    memory.remember("Now 950 a month", agent="claude", supersedes=old)
+    within = str(repo.root / old.partition(":")[0])
+    for wanted in ({"agent": "claude"}, {"since": "yesterday"}, {"within": within}, {"limit": 10**30}):
+        assert [each.text[:7] for each in memory.recall("Maple rent", **wanted)] == ["Now 950"]
+
+
+def test_a_korean_nouns_first_syllable_is_no_match_but_a_verbs_is(repo):
+    repo.write({"a.md": "- 갑각류 알레르기가 있다\n- 원인은 알 수 없다\n- 새우는 먹지 않는다\n"})
+    assert [[each.line for each in Memory(repo.root).recall(query)] for query in ("알레르기", "먹어도")] == [
+        [1],
+        [3],
+    ]

@@ -14,7 +14,7 @@ _MONTHS_SHOWN = 12
 def budget_bar(gauge: Gauge, say: Say = english) -> str:
     level = "over" if gauge.share > 1 else "near" if gauge.share > NEARLY_FULL else "fine"
     return (
-        f'<li class="gauge"><b>{escaped(gauge.name)}</b> <span>{say(words.fullness(gauge))}</span>'
+        f'<li class="gauge"><b>{escaped(say(gauge.name))}</b> <span>{say(words.fullness(gauge))}</span>'
         f"{_bar(gauge.share, level)}<small>{say(words.pace(gauge))}</small></li>"
     )
 
