@@ -3,7 +3,7 @@ BIN := $(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
 TOOLS := $(CURDIR)/.tools
 
-.PHONY: demo test coverage tools test-tools test-action test-semantic bench bench-recall replay lint links docs
+.PHONY: demo test coverage tools test-tools test-action test-semantic bench bench-recall replay lint links docs pins test-windows
 
 demo: .venv-demo/ready
 	.venv-demo/$(BIN)/python examples/demo.py
@@ -57,6 +57,16 @@ lint: .venv-lint/ready
 links: .venv-demo/ready
 	.venv-demo/$(BIN)/memtend check --strict --select broken-reference README.md CONTRIBUTING.md docs
 
+# The Action installs exactly these, on any runner.
+pins: .venv-pins/ready
+	echo setuptools | .venv-pins/$(BIN)/uv pip compile --quiet --upgrade --universal --generate-hashes --no-annotate \
+		--python-version 3.10 --extra github --custom-compile-command "make pins" -o action-requirements.txt pyproject.toml -
+
+.venv-pins/ready:
+	$(PYTHON) -m venv $(@D)
+	$(@D)/$(BIN)/python -m pip install --quiet --disable-pip-version-check uv
+	touch $@
+
 docs: .venv-demo/ready
 	.venv-demo/$(BIN)/python docs/write_rules.py
 
@@ -94,8 +104,8 @@ docs: .venv-demo/ready
 	cd $(@D) && tar -xzf "$$(npm pack --silent @microsoft/jest-sarif@1.0.0-beta.0)"
 	touch $@
 
-.tools/wheels/ready: .venv-test/ready
-	.venv-test/$(BIN)/python -m pip download --quiet --disable-pip-version-check --dest $(@D) ".[github]" setuptools
+.tools/wheels/ready: .venv-test/ready action-requirements.txt
+	.venv-test/$(BIN)/python -m pip download --quiet --disable-pip-version-check --dest $(@D) -r action-requirements.txt
 	touch $@
 
 .venv-tools/ready: EXTRAS = [test-tools]

@@ -69,12 +69,16 @@ runs:
       env:
         BASE_PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
+        # Without `update-environment`, a Python that lies outside its usual folder finds no libpython.
+        if [ "$RUNNER_OS" = Linux ]; then export LD_LIBRARY_PATH="${BASE_PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"; fi
         venv="$RUNNER_TEMP/memtend-venv-$(printf %s "$GITHUB_ACTION_PATH" | cksum | cut -d ' ' -f 1)"
         python="$venv/bin/python"
         if [ "$RUNNER_OS" = Windows ]; then python="$venv/Scripts/python.exe"; fi
         if [ ! -f "$venv/ready" ]; then
           "$BASE_PYTHON" -I -m venv --clear "$venv"
-          "$python" -I -m pip install --quiet --no-compile --disable-pip-version-check "${GITHUB_ACTION_PATH}[github]"
+          install=("$python" -I -m pip install --quiet --no-compile --disable-pip-version-check --no-deps)
+          "${install[@]}" --require-hashes --only-binary :all: --requirement "$GITHUB_ACTION_PATH/action-requirements.txt"
+          "${install[@]}" --no-build-isolation --no-index "$GITHUB_ACTION_PATH"
           touch "$venv/ready"
         fi
         echo "python=$python" >> "$GITHUB_OUTPUT"
@@ -83,6 +87,7 @@ runs:
       name: Run memtend
       shell: bash
       env:
+        BASE_PYTHON: ${{ steps.python.outputs.python-path }}
         MEMTEND_PYTHON: ${{ steps.install.outputs.python }}
         MEMTEND_MODE: ${{ inputs.mode }}
         MEMTEND_SELECT: ${{ inputs.select }}
@@ -91,6 +96,7 @@ runs:
         MEMTEND_PATH: ${{ inputs.path }}
         GITHUB_TOKEN: ${{ inputs.token }}
       run: |
+        if [ "$RUNNER_OS" = Linux ]; then export LD_LIBRARY_PATH="${BASE_PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"; fi
         "$MEMTEND_PYTHON" -I -m memtend action "-C${MEMTEND_PATH:-.}" "--strict=${MEMTEND_STRICT:-false}" \
           ${MEMTEND_SELECT:+"--select=$MEMTEND_SELECT"} ${MEMTEND_REQUIRE:+"--require=$MEMTEND_REQUIRE"} \
           -- "${MEMTEND_MODE:-check}"

@@ -29,9 +29,11 @@ from memtend.engine.rule import Problem, Rule
 from memtend.leaks.hits import Kind
 from memtend.leaks.labelled_tokens import LABELLED_TOKEN
 from memtend.leaks.passwords import PASSWORD_IN_A_URL
+from memtend.leaks.tokens import find_providers_tokens
 from memtend.memory.roles import EVERY_ROLE
 from memtend.model.finding import Skipped
 from memtend.model.regex import regex
+from memtend.notes.text import digest
 
 _REMEDIES = {
     "token": "Revoke it, then replace it with `[redacted]` or the name of the place that keeps it.",
@@ -46,6 +48,7 @@ _SURE_SIGNS = {
     "card": regex(r"(?i)card|visa|amex|카드|カード|卡"),
 }
 """One of these has to stand before the value in a file of data, or in its header line."""
+_LONG_WORD = regex("[A-Za-z0-9]{16}")
 _TEST_CODE = regex(r"(?:^|/)test_[^/]+\.py$|[._](?:test|spec)\.(?:[jt]sx?|py|go|rb)$")
 _PUBLISHED_PAGE = regex(
     r"""rel=["']?canonical|["']og:(?:url|site_name)["']|<!-- saved from url=|data-cf-beacon"""
@@ -60,6 +63,12 @@ def find(check: Check) -> Iterator[Problem | Skipped]:
 
 
 def _in_file(file: File) -> Iterator[Problem]:
+    for hit in find_providers_tokens(file.path) if _LONG_WORD.search(file.path) else ():
+        identity = digest("name", file.path[hit.start : hit.end])
+        message = f"{hit.name} is in the file's name (fingerprint {identity})"
+        yield Problem(
+            file.path, 0, 1, message, "Revoke it, then rename the file.", identity, fingerprint=identity
+        )
     for kind, name, line, column, start, _, identity in file.scan.credentials:
         if kind == "personal" or not _counts(file, kind, name, start):
             continue

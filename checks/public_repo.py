@@ -42,15 +42,26 @@ def find(check: Check) -> Iterator[Problem | Skipped]:
     elif not check.remotes:
         yield Skipped(RULE.id, "there is no remote")
     else:
-        vouched = {parse_address(url).identity for url in config.private_remotes}
+        from memtend.repo.visibility import is_a_gateway
+
+        git, vouched = (
+            check.version.workspace.required_git(),
+            list(map(parse_address, config.private_remotes)),
+        )
         for address in dict.fromkeys(map(parse_address, check.remotes)):
             verdict, reason = check.version.workspace.visibility(address)
+            # A gateway's port changes, and it shows of the real address only the owner and the name.
+            is_relayed = verdict == "unknown" and is_a_gateway(git, address)
+            same = (
+                each.identity == address.identity or (is_relayed and each.name == address.name)
+                for each in vouched
+            )
             if verdict == "public":
                 yield _public(address, reason)
-            elif verdict == "unknown" and address.identity in vouched:
+            elif verdict == "unknown" and any(same):
                 yield Skipped(RULE.id, without_credentials(f"{reason}. `private_remotes` vouches for it"))
             elif verdict == "unknown":
-                yield _unknown(address, reason)
+                yield _unknown(address, reason, is_relayed)
 
 
 def by_github(config: Config, job: "Job") -> Result:
@@ -73,12 +84,13 @@ def _public(address: Address, reason: str) -> Problem:
     return _problem(message, "Make the repo private in its host's settings, or push to one that is.")
 
 
-def _unknown(address: Address, reason: str) -> Problem:
+def _unknown(address: Address, reason: str, is_relayed: bool) -> Problem:
+    named = f"https://HOST/{address.name}" if is_relayed else address.shown
     remedy = (
-        f'If the owner confirms that it is private, add `private_remotes: ["{address.shown}"]` to '
+        f'If the owner confirms that it is private, add `private_remotes: ["{named}"]` to '
         f"`{CONFIG_PATH}` and commit that."
     )
-    if address.kind != "web":
+    if address.kind != "web" or is_relayed:
         remedy += " If it has another web address, run `git config memtend.askUrl URL`."
     return _problem(f"it is unknown whether {address.shown} is public: {reason}", remedy)
 

@@ -30,7 +30,7 @@ from memtend.notes.file_kinds import format_of
 from memtend.reading.scan import NOTHING, Scan
 from memtend.repo.git import TOO_LARGE
 
-_READ_LINE_BY_LINE = regex(r"\.mdc$|(?:^|/)\.(?:cursor|windsurf)/rules/")
+_READ_LINE_BY_LINE = regex(r"\.mdc$|(?:^|/)\.(?:cursor|windsurf|devin)/rules/")
 """Cursor and Windsurf take what follows each colon as it stands. Quoting a glob there stops it matching."""
 
 

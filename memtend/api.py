@@ -6,9 +6,10 @@ Each method loads only the code that it needs, since a hook's start-up time is f
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from datetime import date, timedelta
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -191,8 +192,10 @@ class Memory:
         """Append one entry to a collection, dated today. One that a rule refuses raises `RefusedError`."""
         from memtend.edit.add import add
 
-        with self.checker() as checker:
-            return add(checker, collection, fields, file and os.fspath(file), self.today, dry_run=dry_run)
+        named = file and os.fspath(file)
+        return self._written(
+            lambda checker: add(checker, collection, fields, named, self.today, dry_run=dry_run), dry_run
+        )
 
     def remember(
         self,
@@ -213,15 +216,18 @@ class Memory:
         from memtend.edit.remembering.remember import remember
 
         new = NewFact(text, agent, topic, kind, heading, _day(expires), pin)
-        with self.checker() as checker:
-            return remember(checker, new, file and os.fspath(file), supersedes, self.today, dry_run=dry_run)
+        named = file and os.fspath(file)
+        return self._written(
+            lambda checker: remember(checker, new, named, supersedes, self.today, dry_run=dry_run), dry_run
+        )
 
     def retract(self, place: str, *, reason: str, agent: str | None = None, dry_run: bool = False) -> Outcome:
         """Say that the fact at `PATH:LINE` no longer holds. The outcome's `echoes` still say it."""
         from memtend.edit.remembering.retract import retract
 
-        with self.checker() as checker:
-            return retract(checker, place, reason, agent, self.today, dry_run=dry_run)
+        return self._written(
+            lambda checker: retract(checker, place, reason, agent, self.today, dry_run=dry_run), dry_run
+        )
 
     def forget(
         self, place: str, *, reason: str, lost: bool = False, base: str | None = None, dry_run: bool = False
@@ -234,10 +240,8 @@ class Memory:
 
         if base and not lost:
             raise UsageError("`--base` goes with `--lost`.")
-        with self.checker() as checker:
-            if lost:
-                return forget_lost(checker, place, base, reason, self.today, dry_run=dry_run)
-            return forget(checker, place, reason, self.today, dry_run=dry_run)
+        remove = partial(forget_lost, typed=place, base=base) if lost else partial(forget, place=place)
+        return self._written(partial(remove, reason=reason, today=self.today, dry_run=dry_run), dry_run)
 
     def rotate(
         self, collection: str | None = None, *, before: date | None = None, dry_run: bool = False
@@ -245,8 +249,9 @@ class Memory:
         """Move old, closed entries to quarterly archives."""
         from memtend.edit.rotation.rotate import rotate
 
-        with self.checker() as checker:
-            return rotate(checker, collection, _day(before), dry_run=dry_run)
+        return self._written(
+            lambda checker: rotate(checker, collection, _day(before), dry_run=dry_run), dry_run
+        )
 
     def budget(self, agent: str | None = None) -> Budgets:
         """Measure the files that have a budget, and what each agent reads at start-up."""
@@ -259,22 +264,24 @@ class Memory:
         self, *, full: bool = False, since: Day = None, select: Names = (), require: Names = ()
     ) -> Report:
         """Tell what is unsaved, unpushed and due. `full` adds all that the monthly check-up looks at."""
+        from memtend.install.git_hooks import with_gates
         from memtend.reports.report import full_report, short_report, with_doings
 
         with self.checker(select, require) as checker:
             check = checker.dated(checker.workspace.worktree(), self.today)
-            report = (full_report if full else short_report)(checker, check)
+            report = with_gates((full_report if full else short_report)(checker, check), checker.workspace)
             return with_doings(report, check, _dated(since, report.day))
 
     def page(self, *, since: Day = None, select: Names = (), require: Names = ()) -> str:
         """Return the full report as one HTML page."""
+        from memtend.install.git_hooks import with_gates
         from memtend.output.page.render import report_page
         from memtend.reports.growth import size_over_time
         from memtend.reports.report import full_report, with_doings
 
         with self.checker(select, require) as checker:
             check = checker.dated(checker.workspace.worktree(), self.today)
-            report = full_report(checker, check)
+            report = with_gates(full_report(checker, check), checker.workspace)
             report = with_doings(report, check, _dated(since, report.day))
             return report_page(checker.workspace.root.name, report, size_over_time(check))
 
@@ -402,6 +409,18 @@ class Memory:
             workspace.progress = self._progress
             with closing(CachedReader(workspace.cache_folder if self._cache else None)) as reader:
                 yield Checker(workspace, RULES, reader, _listed(select), _listed(require), self.today)
+
+    def _written(self, write: Callable[[Checker], Outcome], dry_run: bool) -> Outcome:
+        from memtend.edit.lock import lasting
+
+        def once() -> Outcome:
+            with self.checker() as checker:
+                return write(checker)
+
+        if dry_run:
+            return once()
+        with closing(open_workspace(self.path, os.environ)) as workspace:
+            return lasting(workspace.root, once)
 
 
 def _listed(names: Names) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from memtend.checks.append_only.losses import (
     incomparable,
     unstaged_companions,
 )
-from memtend.checks.append_only.restoring import can_restore, home_of, restoration
+from memtend.checks.append_only.restoring import can_restore, home_of, is_cut_short, made_whole, restoration
 from memtend.engine.check import Check
 from memtend.engine.rule import Problem
 from memtend.memory.log import Log, log_of
@@ -25,13 +25,16 @@ from memtend.notes.file_kinds import format_of
 def losses(check: Check, comparison: Comparison) -> Iterator[Problem]:
     fix = check.fix_command(comparison.earlier.snapshot)
     by_file: dict[Log, list[Loss]] = defaultdict(list)
-    for loss in comparison.losses:
+    for loss in (each for each in comparison.losses if each.verdict.harm == "lost" or not check.may_reword):
         by_file[loss.old.log].append(loss)
     for old, lost in by_file.items():
         new = log_of(check.version, home_of(check.version, old))
-        gone = [each.old for each in lost if each.verdict.takes_text]
+        cut_short = [each for each in lost if is_cut_short(each, new, comparison.heirs)]
+        gone = [each.old for each in lost if each.verdict.takes_text and each not in cut_short]
         gone = [each for each in gone if can_restore(each, new)]
         edits, restored = restoration(new, gone, comparison.heirs) if gone else (), set(gone)
+        edits += tuple(splice for each in cut_short for splice in made_whole(each, check.previous))
+        restored |= {each.old for each in cut_short}
         unstaged = unstaged_companions(check.version, old.path)
         for loss in lost:
             message, remedy = advice.for_loss(loss, fix if loss.old in restored else None)

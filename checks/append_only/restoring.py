@@ -1,9 +1,10 @@
 """The edits that put lost entries back where they were, and that take an entry out."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from memtend.memory.log import Log, LogEntry
+from memtend.memory.log import Log, LogEntry, log_of
+from memtend.memory.logs.pairing import Loss
 from memtend.memory.logs.removal import has_text, is_spaced
 from memtend.memory.version import Version
 from memtend.model.finding import Splice
@@ -33,6 +34,33 @@ def restoration(new: Log, lost: Sequence[LogEntry], heirs: Mapping[LogEntry, Log
     for after, arrived in filed(new.outline, old.shape, homeless).items():
         inserted[after] += [line.text for line in arrived]
     return tuple(Splice(after + 1, 0, tuple(lines)) for after, lines in inserted.items())
+
+
+def is_cut_short(loss: Loss, new: Log, heirs: Mapping[LogEntry, LogEntry]) -> bool:
+    """A union merge gives the lines that two new entries share to only one of them."""
+    rest = loss.nearest
+    is_spare = rest is not None and rest.log is new and rest not in heirs.values()
+    return bool(rest and is_spare and new.format == "markdown" and _lines(rest) < _lines(loss.old))
+
+
+def made_whole(loss: Loss, sides: Sequence[Version]) -> Iterator[Splice]:
+    """The entry after it can have got lines of this one, and is then put back as its own side wrote it."""
+    rest = loss.nearest
+    assert rest is not None
+    yield _replaced(rest, loss.old)
+    after = next((each for each in rest.log.entries if each.line > rest.line), None)
+    written = [each for side in sides for each in log_of(side, rest.log.path).entries]
+    if after and all(each.text != after.text for each in written):
+        mixed = (each for each in written if _lines(each) < _lines(after) <= _lines(each) | _lines(loss.old))
+        yield from [_replaced(after, each) for each in mixed][:1]
+
+
+def _replaced(entry: LogEntry, by: LogEntry) -> Splice:
+    return Splice(entry.line, len(entry.lines), tuple(by.text.split("\n")))
+
+
+def _lines(entry: LogEntry) -> set[str]:
+    return set(map(str.strip, entry.text.split("\n"))) - {""}
 
 
 def can_restore(entry: LogEntry, new: Log) -> bool:

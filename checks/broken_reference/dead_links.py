@@ -1,7 +1,9 @@
 """Turns a link that leads nowhere into a problem, or into none where it is more likely fine."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
+from functools import cache, partial
 
 from memtend.checks.broken_reference import advice
 from memtend.checks.broken_reference.causes import Causes
@@ -12,16 +14,19 @@ from memtend.engine.file import Link
 from memtend.engine.rule import Problem
 from memtend.memory.references.repoint import edits_for, respelled
 from memtend.memory.references.resolve import Resolver, families
+from memtend.memory.version import Version
 from memtend.model.finding import milder
-from memtend.notes.anchors import loosely
+from memtend.notes.anchors import comparable, loosely
 from memtend.notes.references import Reference
-from memtend.notes.text import Text
+
+_FEW_ANCHORS = 40
 
 
 class DeadLinks:
     def __init__(self, check: Check) -> None:
         self._check, self._resolver = check, check.version.shared(Resolver)
         self._causes, self._evidence, self._old = Causes(check), Evidence(check.version), OldEntries(check)
+        self._anchors = cache(partial(_Anchors, check.version))
 
     def problems(self, place: Problem, link: Link) -> Iterator[Problem]:
         if link.target is None:
@@ -53,11 +58,13 @@ class DeadLinks:
 
     def _missing_anchor(self, place: Problem, reference: Reference, target: str) -> Iterator[Problem]:
         version, resolver = self._check.version, self._resolver
-        anchors = version.content(target).anchors or []
-        message, remedy = advice.missing_anchor(reference, target, anchors)
+        message, remedy = advice.missing_anchor(
+            reference, target, self._anchors(target).near(reference.fragment)
+        )
         problem = place._replace(message=message, remedy=remedy, cause=f"{target}#{reference.fragment}")
-        if not version.config.strict_references and _is_hidden_by_a_fence(
-            version.text(target), reference, anchors
+        if (
+            not version.config.strict_references
+            and loosely(reference.fragment) in self._anchors(target).hidden
         ):
             remedy = "The heading is inside a code fence. Give an outer fence more backticks than the inner."
             problem = problem._replace(severity="note", remedy=remedy)
@@ -77,11 +84,30 @@ class DeadLinks:
             yield problem._replace(new=True)
 
 
-def _is_hidden_by_a_fence(text: Text, reference: Reference, anchors: list[str]) -> bool:
-    """A fence within a fence ends the outer one early, and the next then hides headings from a viewer."""
-    is_nested = any(re.findall(r"(?m)^ *```+(\w?)", text.content)[1::2])
-    titles = re.findall(r"(?m)^#{1,6} (.+)", text.content) if is_nested else ()
-    return loosely(reference.fragment) in {*map(loosely, titles)}.difference(map(loosely, anchors))
+class _Anchors:
+    def __init__(self, version: Version, path: str) -> None:
+        self._all = version.content(path).anchors or []
+        self._forwards, self._backwards = sorted(self._all), sorted(each[::-1] for each in self._all)
+        # A fence within a fence ends the outer one early, and the next then hides headings from a viewer.
+        text = version.text(path).content
+        is_nested = any(re.findall(r"(?m)^ *```+(\w?)", text)[1::2])
+        titles = re.findall(r"(?m)^#{1,6} (.+)", text) if is_nested else ()
+        self.hidden = {*map(loosely, titles)}.difference(map(loosely, self._all))
+
+    def near(self, fragment: str) -> list[str]:
+        """Of many anchors, only those that begin or end most like a fragment are worth comparing with it."""
+        if len(self._all) <= _FEW_ANCHORS:
+            return self._all
+        wanted = comparable(fragment)
+        return [
+            *_around(self._forwards, wanted),
+            *(each[::-1] for each in _around(self._backwards, wanted[::-1])),
+        ]
+
+
+def _around(ordered: list[str], text: str) -> list[str]:
+    place = bisect_left(ordered, text)
+    return ordered[max(place - 2, 0) : place + 2]
 
 
 def _in_old_entry(problem: Problem) -> Problem:

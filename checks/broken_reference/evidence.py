@@ -27,6 +27,9 @@ _FORGE_PAGE = regex(
     r"(?:\.\./)+(?:[^/]+/){0,2}(?:issues|pulls?|wiki|actions|releases|discussions|commits?|compare|blob|tree"
     r"|labels|milestones?|projects|security|settings|tags)(?:/|$)"
 )
+_ON_A_MACHINE = regex(
+    r"(?i)/(?:[a-z]:?|home|users|root|tmp|var|opt|usr|etc|mnt|media|volumes|private|srv|app|data|workspaces?)/"
+)
 _MEDIA = regex(r"(?i)\.(?:png|jpe?g|gif|webp|heic|mp[34]|mov|wav|m4a|pdf|epub|zip|pptx|xlsx|docx)$")
 _CODE = regex(r"\.(?:py|[jt]sx?|sql|go|rs|java|kt|swift|rb|php|c|cpp|cs|sh|vue)(?::|$)")
 _AGENTS_FILE = regex(r"(?i)(?:claude|agents|gemini|skill)\.md")
@@ -53,6 +56,8 @@ class Evidence:
         """Return None where the reference is more likely fine."""
         if reference.syntax == "code":
             return self._of_mention(source, reference, cause)
+        if reference.path.startswith(".serena/") and ".serena" not in self._snapshot.folders:
+            return None
         if cause.kind == "outside":
             return self._of_outside(reference, cause)
         if not self._version.config.strict_references and self._is_kept_out(source, reference, cause):
@@ -91,7 +96,10 @@ class Evidence:
             return "note"
         if path.startswith("/"):
             # As often a site's route or a path on some machine.
-            return "error" if is_note(path) and self._first_folder_exists("", path[1:]) else None
+            if not is_note(path) or _ON_A_MACHINE.match(path):
+                return "error" if is_note(path) and self._first_folder_exists("", path[1:]) else None
+            is_sure = self._version.config.strict_references or self._first_folder_exists("", path[1:])
+            return "error" if is_sure else "warning"
         if reference.syntax in LINKS and not has_extension(path):
             is_page = self._snapshot.is_file(f"{candidates(source, reference)[0]}.md")
             if _STANDS_FOR_AN_ADDRESS.fullmatch(path) and not self._version.config.strict_references:

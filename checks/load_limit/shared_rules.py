@@ -43,8 +43,8 @@ class _Rules:
 
 
 def left_out(version: Version) -> Iterator[LeftOut]:
-    # An OpenClaw workspace describes one persona, and not the repo.
-    agents = [agent for agent in agents_of(version) if agent != "openclaw"]
+    # OpenClaw and Letta describe one persona, and not the repo. Serena is a tool of another agent.
+    agents = [agent for agent in agents_of(version) if agent not in ("openclaw", "letta", "serena")]
     rules = {agent: _Rules(version, agent) for agent in agents} if len(agents) > 1 else {}
     general = version.shared(tree_of).real(_FOR_ALL_AGENTS)
     # One that reads every agent's entry file would seem to share with each.

@@ -20,6 +20,7 @@ class Event(NamedTuple):
     creates_ref: bool
     default_branch: str
     is_on_default_branch: bool
+    deletes_ref: bool = False
 
 
 class Comparison(NamedTuple):
@@ -27,6 +28,8 @@ class Comparison(NamedTuple):
     published: list[str]
     """The commits whose history is not searched for leaks again."""
     skipped: tuple[Skipped, ...] = ()
+    maybe_unchecked: str | None = None
+    """An older commit, since which entries may have been lost in a push that no run saw."""
 
 
 def event_of(job: Job) -> Event:
@@ -42,6 +45,7 @@ def event_of(job: Job) -> Event:
         "before" in payload and not (proposed or before),
         default_branch,
         ref == f"refs/heads/{default_branch}",
+        payload.get("deleted") is True,
     )
 
 

@@ -75,6 +75,9 @@ class _PushGate:
         # Mending the tip is not enough while an earlier commit holds the leak, so that remedy comes first.
         yield in_history
         yield at_tips.without({finding.fingerprint for finding in in_history.findings})
+        if not self._commits and self._workspace.parents:
+            # A rebase that dropped the only new commit leaves nothing to send.
+            yield from dropped_entries(checker, Check(self._head, (self._head.snapshot,)))
         yield Result(skipped=tuple(self._remote.skipped))
 
     def _judge_tip(self, checker: Checker, update: Update) -> Iterator[Result]:

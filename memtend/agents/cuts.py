@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from memtend.agents import facts
 from memtend.agents.facts import Limit, Unit
@@ -92,6 +92,28 @@ def hermes_file(tree: Tree, file: Loaded, limits: Limits) -> Loaded:
     return file._replace(uses=(use,), lost=Lines(first + above, last + above))
 
 
+def at_the_end(tree: Tree, file: Loaded, limits: Limits, included: Sequence[str] = ()) -> Loaded:
+    """For an agent whose one limit is on each file, with what that includes."""
+    ((name, limit),), text = limits.items(), tree.text(file.path)
+    use = _use(limits, name, sum(_length(tree.text(each), limit.unit) for each in (file.path, *included)))
+    last = _whole(text).last
+    first = min(_line_at(text, use.allowed, use.unit), last)
+    return file._replace(uses=(use,), lost=Lines(first, last) if use.is_over else None)
+
+
+def whole_or_nothing(tree: Tree, file: Loaded, limits: Limits) -> Loaded:
+    cut = at_the_end(tree, file, limits)
+    return cut._replace(lost=cut.lost and _whole(tree.text(file.path)))
+
+
+def letta_memory(tree: Tree, files: list[Loaded], limits: Limits) -> Iterator[Loaded]:
+    """It loads them whole, but refuses a commit that takes them over a limit."""
+    total = _use(limits, "total_characters", sum(len(tree.text(each.path)) for each in files))
+    for file in files:
+        own = _use(limits, "file_characters", len(tree.text(file.path)))
+        yield file._replace(uses=(own, total) if file is files[-1] else (own,))
+
+
 def _as_claude_keeps(text: str) -> tuple[list[int], str]:
     """Take off the front matter, outer space, and block comments with the blank lines after them."""
     matter = FRONT_MATTER.match(text)
@@ -118,11 +140,15 @@ def _use(limits: Limits, name: str, used: int) -> Use:
 
 
 def _length(text: str, unit: Unit) -> int:
+    if unit == "bytes":
+        return len(text.encode())
     return len(text.encode("utf-16-le")) // 2 if unit == "UTF-16 units" else len(text)
 
 
 def _line_at(text: str, length: int, unit: Unit) -> int:
     """Return the line of the first character that a start of some length leaves out."""
+    if unit == "bytes":
+        return text.encode().count(b"\n", 0, length) + 1
     start = (
         text.encode("utf-16-le")[: 2 * length].decode("utf-16-le", "ignore")
         if unit == "UTF-16 units"

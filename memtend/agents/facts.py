@@ -20,6 +20,7 @@ class Step(NamedTuple):
     """The first that matches is loaded, and hides the others."""
     unless: str = ""
     """A pattern for the front matter of a rule that loads only on demand."""
+    is_on_demand: bool = False
 
 
 class ImportSyntax(NamedTuple):
@@ -44,6 +45,8 @@ class Agent(NamedTuple):
     limits: Mapping[str, Limit] = {}
     imports: ImportSyntax | None = None
     empty_file_hides: bool = False
+    includes: str = ""
+    """A pattern for its own way of pulling a file in. The group is the path."""
 
 
 CLAUDE_FILES = r"(\.claude/)?CLAUDE\.md|CLAUDE\.local\.md"
@@ -139,14 +142,19 @@ AGENTS = {
         (
             Step(_RULE, (r"\.cursor/rules/.+\.mdc",), unless=_NOT_ALWAYS),
             Step(_ENTRY, (r"AGENTS\.md",)),
-            Step("entry file, for the CLI only", (r"CLAUDE\.md",)),
+            Step(_ENTRY, (r"CLAUDE\.md",)),
         ),
     ),
     "copilot": Agent(
         "Copilot CLI",
-        "github/docs, add-custom-instructions.md at 16e1b80",
+        "github/docs, add-custom-instructions.md at 16e1b80, and the changelog of 1.0.89",
         r"\.github/(copilot-instructions\.md|instructions/.+\.instructions\.md|hooks/[^/]+\.json)",
-        (Step(_ENTRY, (r"\.github/copilot-instructions\.md|AGENTS\.md|(\.claude/)?CLAUDE\.md|GEMINI\.md",)),),
+        (
+            Step(
+                _ENTRY, (r"\.github/copilot-instructions\.md|AGENTS\.md|(\.claude/)?CLAUDE\.md|GEMINI\.md",)
+            ),
+            Step(_RULE, (CLAUDE_RULES,), unless=_HAS_PATHS),
+        ),
         imports=ImportSyntax("*_[", r"[^/~]", trims=True, reads_html=True, not_in=r"GEMINI\.md"),
     ),
     "cline": Agent(
@@ -162,12 +170,80 @@ AGENTS = {
     ),
     "windsurf": Agent(
         "Windsurf",
-        "docs.windsurf.com/windsurf/cascade/memories",
-        r"\.windsurf/rules/[^/]+\.md",
+        "docs.devin.ai/desktop/cascade/memories",
+        r"\.(windsurf|devin)/rules/[^/]+\.md|\.windsurfrules",
         (
             Step(_ENTRY, (r"AGENTS\.md",)),
-            Step(_RULE, (r"\.windsurf/rules/[^/]+\.md",), unless=_NOT_ALWAYS_ON),
+            Step(_RULE, (r"\.windsurfrules",)),
+            Step(_RULE, (r"\.devin/rules/[^/]+\.md", r"\.windsurf/rules/[^/]+\.md"), unless=_NOT_ALWAYS_ON),
         ),
+        {"rule_characters": Limit(12_000, "characters")},
+    ),
+    "antigravity": Agent(
+        "Antigravity",
+        "antigravity.google/docs/rules",
+        r"\.agents/rules/[^/]+\.md",
+        (
+            Step(_ENTRY, (r"GEMINI\.md|AGENTS\.md",)),
+            Step(_RULE, (r"\.agents/rules/[^/]+\.md",), unless=r"(?m)^trigger\s*:(?!\s*[\"']?always_on)"),
+        ),
+        {"file_bytes": Limit(24_000, "bytes")},
+        includes=r"@\[[^\]\n]*\]\(([^()\n]+)\)",
+    ),
+    "serena": Agent(
+        "Serena",
+        "serena-agent 2.1.0",
+        r"\.serena/(project\.yml|memories/.+\.md)",
+        (Step("read on demand", (r"\.serena/memories/.+\.md",), is_on_demand=True),),
+        {"answer_characters": Limit(150_000, "characters")},
+    ),
+    "letta": Agent(
+        "Letta Code",
+        "@letta-ai/letta-code 0.32.18",
+        r"\.memfs\.config\.json",
+        (Step("memory file", (r"[^/]+\.md|system/.+\.md",)),),
+        {"file_characters": Limit(20_000, "characters"), "total_characters": Limit(65_536, "characters")},
+    ),
+    "opencode": Agent(
+        "OpenCode",
+        "sst/opencode, rules.mdx and instruction.ts",
+        r"opencode\.jsonc?|\.opencode/.+",
+        (Step(_ENTRY, (r"AGENTS\.md", r"CLAUDE\.md", r"CONTEXT\.md")),),
+    ),
+    "zed": Agent(
+        "Zed",
+        "zed-industries/zed, docs/src/ai/instructions.md at 0a5e271",
+        r"\.rules|\.zed/settings\.json",
+        (
+            Step(
+                _ENTRY,
+                (
+                    *(r"\.rules", r"\.cursorrules", r"\.windsurfrules", r"\.clinerules"),
+                    *(
+                        r"\.github/copilot-instructions\.md",
+                        r"AGENT\.md",
+                        r"AGENTS\.md",
+                        r"CLAUDE\.md",
+                        r"GEMINI\.md",
+                    ),
+                ),
+            ),
+        ),
+        empty_file_hides=True,
+    ),
+    "kiro": Agent(
+        "Kiro",
+        "kiro.dev/docs/steering",
+        r"\.kiro/steering/.+\.md",
+        (
+            Step(_ENTRY, (r"AGENTS\.md",)),
+            Step(
+                _RULE,
+                (r"\.kiro/steering/[^/]+\.md",),
+                unless=r"(?m)^inclusion\s*:\s*[\"']?(fileMatch|manual|auto)",
+            ),
+        ),
+        includes=r"#\[\[file:([^\]\n]+)\]\]",
     ),
 }
 

@@ -3,11 +3,15 @@
 import posixpath
 
 from memtend.agents.facts import AGENTS, CLAUDE_INDEX, HERMES_MEMORY, OPENCLAW_SIGNS
+from memtend.agents.own_settings import auto_memory_folders
 from memtend.agents.tree import Tree
 from memtend.model.regex import regex
 from memtend.notes.file_kinds import is_archived
 from memtend.repo.snapshot import join
 
+_OF_CLAUDE = regex(r"(?i)memor(?:y|ies)|기억|메모리|記憶|记忆|(?:^|/)\.?claude")
+_A_POINTER = regex(r"(?m)^\s*[-*] .*\]\(([^()#]+\.md)\)")
+_A_MEMORYS_TYPE = regex(r"(?m)^\s*type: *(?:user|feedback|project|reference)\b")
 _BACKUP = regex(r"(?i)(?:^|/)[._]?(?:backups?|snapshots?|백업|バックアップ|备份)/")
 
 
@@ -21,7 +25,7 @@ def agents_in_use(tree: Tree) -> list[str]:
         found.add("hermes")
     if openclaw_workspaces(tree):
         found.add("openclaw")
-    if claude_indexes(tree):
+    if claude_indexes(tree) and "letta" not in found:
         found.add("claude")
     return [name for name in AGENTS if name in found]
 
@@ -37,12 +41,24 @@ def openclaw_workspaces(tree: Tree) -> list[str]:
 
 
 def claude_indexes(tree: Tree) -> list[str]:
-    """Claude's auto-memory can be kept in any folder. The nearest index comes first."""
+    """The nearest comes first."""
     folders = [*[""] * bool(tree.snapshot.file_at(CLAUDE_INDEX)), *tree.folders_with(CLAUDE_INDEX)]
     own = (
         join(folder, CLAUDE_INDEX)
         for folder in sorted(folders, key=lambda each: (each.count("/") + bool(each), each))
-        if not tree.matching(OPENCLAW_SIGNS, folder)
+        if _holds_auto_memory(tree, folder)
+        and not tree.matching(OPENCLAW_SIGNS, folder)
         and not (posixpath.basename(folder) == "memories" and is_hermes_home(tree, posixpath.dirname(folder)))
     )
     return [path for path in own if not (is_archived(path) or _BACKUP.search(path))]
+
+
+def _holds_auto_memory(tree: Tree, folder: str) -> bool:
+    """Any folder can hold a copy. Its name, Claude's settings or the notes that it lists show that."""
+    if not folder or _OF_CLAUDE.search(folder):
+        return True
+    listed = _A_POINTER.findall(tree.text(join(folder, CLAUDE_INDEX)))[:5]
+    is_named = any(
+        each.replace("\\", "/").rstrip("/").endswith(f"/{folder}") for each in auto_memory_folders(tree)
+    )
+    return is_named or any(_A_MEMORYS_TYPE.search(tree.front_matter(join(folder, each))) for each in listed)

@@ -1,7 +1,10 @@
 """The settings, kept in the repo, by which an agent is told to load other files or more of them."""
 
+import fnmatch
 import sys
 from contextlib import suppress
+from functools import reduce
+from operator import getitem
 
 from memtend.agents.tree import Tree
 from memtend.notes.strict_json import JsonError, load_json, without_comments
@@ -33,8 +36,28 @@ def codex_settings(tree: Tree) -> dict[str, object] | None:
 
 
 def gemini_names(tree: Tree) -> list[str]:
+    return _names(tree, ".gemini/settings.json", "context", "fileName")
+
+
+def opencode_instructions(tree: Tree) -> list[str]:
+    globs = [
+        each for name in ("opencode.json", "opencode.jsonc") for each in _names(tree, name, "instructions")
+    ]
+    patterns = {
+        form
+        for each in globs
+        for form in (each.removeprefix("./"), each.removeprefix("./").replace("**/", ""))
+    }
+    return sorted({path for each in patterns for path in fnmatch.filter(tree.snapshot.nodes, each)})
+
+
+def auto_memory_folders(tree: Tree) -> list[str]:
+    return _names(tree, ".claude/settings.json", "autoMemoryDirectory")
+
+
+def _names(tree: Tree, path: str, *keys: str) -> list[str]:
     try:
-        names = load_json(without_comments(tree.text(".gemini/settings.json")))["context"]["fileName"]
+        names = reduce(getitem, keys, load_json(without_comments(tree.text(path))))
     except (JsonError, KeyError, TypeError):
         return []
     return [name for name in (names if isinstance(names, list) else [names]) if isinstance(name, str)]

@@ -114,9 +114,18 @@ def session_of(payload: Payload) -> str:
 
 
 def was_held(payload: Payload) -> bool | None:
-    """Tell whether a hook has kept this turn from ending already. None if the agent does not say."""
-    said = payload.get("stop_hook_active", payload.get("loop_count"))
+    """Tell whether a hook has kept this turn from ending already. None if the agent does not say.
+
+    Cursor's count may be of the whole conversation, so only its zero tells anything.
+    """
+    said = payload.get("stop_hook_active", None if payload.get("loop_count") else payload.get("loop_count"))
     return None if said is None else bool(said)
+
+
+def is_a_write(payload: Payload) -> bool:
+    """VS Code disregards matchers, and calls the hook after every tool."""
+    tool = str(payload.get("tool_name") or payload.get("toolName") or "write").lower()
+    return any(word in tool for word in ("write", "edit", "create", "replace", "patch", "insert", "memory"))
 
 
 def was_interrupted(payload: Payload) -> bool:
@@ -131,12 +140,18 @@ class Request(str):
 
 def written_file(payload: Payload) -> str:
     arguments = payload.get("tool_input") or payload.get("toolArgs")
-    path = (arguments.get("file_path") or arguments.get("path")) if isinstance(arguments, dict) else None
+    path = (
+        (arguments.get("file_path") or arguments.get("filePath") or arguments.get("path"))
+        if isinstance(arguments, dict)
+        else None
+    )
     return path if isinstance(path, str) else ""
 
 
 def reply(agent: str, event: str, text: str, payload: Payload | None = None) -> Reply:
-    """An empty text means "carry on". That is never "allow", which would override the owner's own prompts."""
+    """An empty text means "carry on". Only Cursor gets an "allow", as it blocks without a verdict."""
+    if (agent, event, text) == ("cursor", "before-shell", ""):
+        return 0, '{"permission": "allow"}\n', ""
     prompt = (payload or {}).get("transformedPrompt")
     if (
         not text
@@ -162,4 +177,9 @@ def reply(agent: str, event: str, text: str, payload: Payload | None = None) -> 
             answer = {"modifiedTransformedPrompt": f"{prompt}\n\n{text}"}
         case "copilot", _:
             answer = {"decision": "block", "reason": text} if blocks else {"additionalContext": text}
+    # VS Code runs Copilot's hooks too, and reads the same fields one level down.
+    if agent == "copilot" and (
+        name := (payload or {}).get("hook_event_name") or (payload or {}).get("hookEventName")
+    ):
+        answer["hookSpecificOutput"] = {"hookEventName": name, **answer}
     return 0, f"{json.dumps(answer)}\n", ""

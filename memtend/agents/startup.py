@@ -1,5 +1,6 @@
 """Works out what an agent loads when it starts: which files, in what order, and cut where."""
 
+import posixpath
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
@@ -10,7 +11,7 @@ from memtend.agents.in_use import claude_indexes, is_hermes_home, openclaw_works
 from memtend.agents.loading import Loaded, Loading, Omitted
 from memtend.agents.tree import Tree
 from memtend.model.wording import quoted
-from memtend.repo.snapshot import ancestors
+from memtend.repo.snapshot import ancestors, join
 
 _NESTED_ENTRY_FILES = {
     "claude": ["CLAUDE.md"],
@@ -52,6 +53,8 @@ class _Loader:
                 Loaded(path, "") for path in self._tree.matching(facts.CLAUDE_RULES) if path not in known
             ]
             self._omitted += [each for each in self._importer.expand(on_demand)[1] if each.severity]
+        for step in (each for each in self._agent.steps if each.is_on_demand):
+            loading.elsewhere.extend(self._cut([Loaded(path, step.why) for path in self._chosen(step, "")]))
         missed = dict.fromkeys([*self._omitted, *self._never_read()])
         loading.omitted.extend(each for each in missed if each.path not in known)
         return loading
@@ -72,12 +75,24 @@ class _Loader:
         roots = {each.path: each for step in chain for each in self._files_in(step)}
         files, missed = self._importer.expand(list(roots.values()))
         self._omitted += missed
-        return list(self._cut(files))
+        included = [each for file in files for each in self._included_by(file.path)]
+        return list(
+            self._cut([*files, *{each.path: each for each in included if each.path not in roots}.values()])
+        )
+
+    def _included_by(self, source: str) -> list[Loaded]:
+        named = re.findall(self._agent.includes, self._tree.text(source)) if self._agent.includes else []
+        places = (
+            [join(folder, each.strip()) for folder in (posixpath.dirname(source), "")] for each in named
+        )
+        found = (next(filter(None, map(self._tree.snapshot.file_at, each)), None) for each in places)
+        return [Loaded(path, f"included by {quoted(source)}") for path in dict.fromkeys(found) if path]
 
     def _files_in(self, folder: str) -> list[Loaded]:
         found = [
             Loaded(self._tree.real(path), step.why)
             for step in self._steps(folder)
+            if not step.is_on_demand
             for path in self._chosen(step, folder)
         ]
         return sorted(found, key=lambda each: each.path.endswith("CLAUDE.local.md"))
@@ -90,6 +105,9 @@ class _Loader:
         if self._name == "gemini":
             names = own_settings.gemini_names(self._tree)
             return [*steps, *(Step("named in `.gemini/settings.json`", (re.escape(each),)) for each in names)]
+        if self._name == "opencode":
+            named = own_settings.opencode_instructions(self._tree)
+            return [*steps, *(Step("named in `opencode.json`", (re.escape(each),)) for each in named)]
         if self._name == "hermes" and is_hermes_home(self._tree, folder):
             return [Step("persona", (r"SOUL\.md",)), Step("its own memory", (facts.HERMES_MEMORY,)), *steps]
         return steps
@@ -131,6 +149,19 @@ class _Loader:
                 )
             case "copilot":
                 return {tree.text(each.path).strip(): each for each in files}.values()
+            case "windsurf":
+                return (
+                    cuts.at_the_end(tree, each, limits) if "/rules/" in each.path else each for each in files
+                )
+            case "antigravity":
+                return (
+                    cuts.at_the_end(tree, each, limits, [one.path for one in self._included_by(each.path)])
+                    for each in files
+                )
+            case "serena":
+                return (cuts.whole_or_nothing(tree, each, limits) for each in files)
+            case "letta":
+                return cuts.letta_memory(tree, files, limits)
         return files
 
     def _is_dropped(self, path: str) -> bool:

@@ -12,7 +12,8 @@ from memtend.repo.snapshot import Snapshot, join
 FRONT_MATTER = regex(r"\A---[^\S\n]*\n(?:.*\n)*?---[^\S\n]*(?:\n|\Z)")
 
 _MAY_BE_LOADED = regex(
-    r"(?:^|/)(?:[A-Z][A-Z]+(?:\.\w+)?\.md$|\.(?:claude|codex|gemini|cursor|cline|github|hermes|windsurf))"
+    r"(?:^|/)(?:[A-Z][A-Z]+(?:\.\w+)?\.md$|\.(?:claude|codex|gemini|cursor|cline|github|hermes|windsurf"
+    r"|devin|agents/rules|serena|opencode|zed|kiro))|^system/"
 )
 
 

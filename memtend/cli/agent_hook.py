@@ -12,6 +12,7 @@ from memtend.agents.protocols import (
     SETTINGS_FILES,
     Payload,
     caller_of,
+    is_a_write,
     reply,
     shell_command,
 )
@@ -82,6 +83,8 @@ def _payload() -> Payload:
 
 def _answer(event: str, agent: str, payload: Payload, options: dict[str, str]) -> str:
     refusal = ""
+    if event == "after-write" and not is_a_write(payload):
+        return ""
     if event == "before-shell":
         command = shell_command(payload)
         if any(word in command for word in _MAY_SKIP_A_GATE):

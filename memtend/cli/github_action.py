@@ -9,9 +9,10 @@ from memtend.cli.common import memory_for
 from memtend.cli.reporting import tell_round
 from memtend.engine.check import Check
 from memtend.engine.checker import Checker
-from memtend.hooks.action.base import comparison_for, event_of
+from memtend.hooks.action.base import event_of
 from memtend.hooks.action.check import check_in_action
 from memtend.hooks.action.checkout import complete_checkout
+from memtend.hooks.action.skipped_runs import with_skipped_pushes
 from memtend.model.errors import MemtendError, UsageError
 from memtend.model.wording import listed, quoted
 from memtend.output.as_json import render_json
@@ -43,9 +44,13 @@ def action(arguments: Namespace) -> int:
 
 def _check(checker: Checker, arguments: Namespace, job: Job) -> int:
     workspace, event = checker.workspace, event_of(job)
+    if event.deletes_ref:
+        sys.stdout.write("The push only deleted a branch or a tag, so there is nothing to check.\n")
+        job.set_outputs({"errors": 0, "warnings": 0})
+        return 0
     complete_checkout(workspace, job, filter(None, [event.base]), event.default_branch)
     commit = workspace.parents[0]
-    comparison = comparison_for(workspace, event, commit)
+    comparison = with_skipped_pushes(workspace, job, event, commit)
     tip = Check(checker.version(workspace.commit(commit)), tuple(map(workspace.commit, comparison.bases)))
     result = check_in_action(checker, tip, comparison, job)
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from memtend.checks.core_memory import block_holders
-from memtend.edit.open_log import OpenLog, opened
+from memtend.edit.open_log import OpenLog, on_the_disk, opened
 from memtend.edit.saved_text import SavedText
-from memtend.edit.writing import append, apply_plan, read_file, remove_drafts
+from memtend.edit.writing import append, apply_plan, remove_drafts
 from memtend.memory.version import Version
 from memtend.model.finding import Edit, Splice
 from memtend.model.plan import FileChange, Plan
@@ -18,6 +18,7 @@ class Draft:
         self.version = version.with_files({each.path: each.content for each in plan}) if plan else version
         """The memory as it would be afterwards."""
         self._changes = {each.path: each for each in plan}
+        self._read: dict[str, bytes | None] = {}
 
     @property
     def plan(self) -> Plan:
@@ -66,10 +67,9 @@ class Draft:
             apply_plan(root, plan)
 
     def _change(self, path: str) -> FileChange:
-        if path not in self._changes:
-            content = read_file(self.before.workspace.root, path)
-            return FileChange(path, content, content)
-        return self._changes[path]
+        if path not in self._changes and path not in self._read:
+            self._read[path] = on_the_disk(self.before, path)
+        return self._changes.get(path) or FileChange(path, self._read[path], self._read[path])
 
 
 def core_memory_sync(version: Version, plan: Plan) -> Plan:

@@ -10,10 +10,13 @@ from memtend.edit.lock import writing_lock
 from memtend.edit.saved_text import SavedText
 from memtend.edit.writing import apply_plan, read_file
 from memtend.engine.checker import Checker
-from memtend.engine.request import Request
+from memtend.engine.request import Request, lies_in
+from memtend.memory.log import log_of
+from memtend.memory.version import Version
 from memtend.model.finding import Edit, Finding, Splice
 from memtend.model.plan import FileChange, Outcome, Plan
 from memtend.model.wording import counted, listed
+from memtend.notes.conflicts import with_both_sides
 from memtend.notes.text import decode
 from memtend.repo.snapshot import Snapshot
 
@@ -21,10 +24,13 @@ from memtend.repo.snapshot import Snapshot
 def fix(checker: Checker, request: Request, *, dry_run: bool) -> Outcome:
     workspace, root = checker.workspace, checker.workspace.root
     with writing_lock(workspace):
+        settled = () if request.staged else _both_sides_kept(checker.worktree(), request)
+        if not dry_run:
+            apply_plan(root, settled)
         snapshot, result = request.judged(checker)
         plan = plan_fixes(root, snapshot, result.findings)
         if dry_run:
-            return Outcome(plan, [], result)
+            return Outcome((*settled, *plan), [], result)
         apply_plan(root, plan)
         # An entry that was put back can make a stale copy of its older version.
         restoring = {rule.id for rule in checker.rules if rule.judges == "history"}
@@ -32,6 +38,7 @@ def fix(checker: Checker, request: Request, *, dry_run: bool) -> Outcome:
             snapshot, mended = request.judged(checker)
             stale = (each for each in mended.findings if each.rule in restoring and each.cause)
             apply_plan(root, plan_fixes(root, snapshot, stale))
+        plan = (*settled, *plan)
         # So can a pinned fact that was put back leave the core memories behind.
         if plan and not (request.staged or checker.select):
             draft = Draft(checker.worktree())
@@ -48,6 +55,26 @@ def fix(checker: Checker, request: Request, *, dry_run: bool) -> Outcome:
     if left := sorted({finding.path for finding in result.findings if finding.edits} - set(paths)):
         account.append(f"Left {listed(left)} alone: the disk differs. Run it without `--staged`.")
     return Outcome(plan, account, request.judged(checker)[1] if plan else result, left)
+
+
+def _both_sides_kept(version: Version, request: Request) -> Plan:
+    """That settles a conflict in a log that is only added to. Copies and stale entries go afterwards."""
+    workspace, changes = version.workspace, []
+    unmerged = (
+        workspace.git.records("diff-files", "-z", "--name-only", "--diff-filter=U") if workspace.git else []
+    )
+    wanted = [workspace.relative(each) for each in request.paths]
+    for path in filter(version.has_file, dict.fromkeys(unmerged)):
+        if (
+            version.config.is_append_only(path)
+            and log_of(version, path).shape != "file"
+            and lies_in(path, wanted)
+        ):
+            saved = SavedText.of(content := read_file(workspace.root, path) or b"")
+            changes.append(
+                FileChange(path, content, saved._replace(lines=with_both_sides(saved.lines)).encoded())
+            )
+    return tuple(each for each in changes if each.content != each.expected)
 
 
 def plan_fixes(root: Path, snapshot: Snapshot, findings: Iterable[Finding]) -> Plan:

@@ -1,5 +1,7 @@
 """A log as it lies on the disk, for a command that is about to write to it."""
 
+import posixpath
+import shlex
 from typing import NamedTuple
 
 from memtend.edit.saved_text import SavedText
@@ -21,7 +23,27 @@ class OpenLog(NamedTuple):
 
 
 def open_log(version: Version, path: str) -> OpenLog:
-    return opened(version, path, read_file(version.workspace.root, path))
+    return opened(version, path, on_the_disk(version, path))
+
+
+def on_the_disk(version: Version, path: str) -> bytes | None:
+    """Return the content of a file that is to be written, if git would see the change."""
+    content, git = read_file(version.workspace.root, path), version.workspace.git
+    if git is None or not version.snapshot.is_file(path):
+        return content
+    tag = git.output("ls-files", "-v", "--", f":(literal){path}")[:1]
+    if content is None and tag in ("S", "s"):
+        folder = shlex.quote(posixpath.dirname(path) or path)
+        raise RefusedError(
+            f"`{path}` is outside the sparse checkout. Run `git sparse-checkout add {folder}`."
+        )
+    if tag in ("S", "s", "h"):
+        option = "--no-assume-unchanged" if tag == "h" else "--no-skip-worktree"
+        raise RefusedError(
+            f"git is told to overlook changes to `{path}`. Run `git update-index {option} "
+            f"{shlex.quote(path)}`."
+        )
+    return content
 
 
 def opened(version: Version, path: str, content: bytes | None) -> OpenLog:

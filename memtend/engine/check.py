@@ -53,6 +53,8 @@ class Check(NamedTuple):
     """The engine sets these two for each rule that it calls."""
     clock: date | None = None
     """The day that the user gave in place of the clock's."""
+    may_reword: bool = False
+    """The bases are commits that were amended before anyone had them, so their entries may be corrected."""
 
     @property
     def config(self) -> Config:

@@ -1,28 +1,28 @@
 """Entries that neither a push's base nor its tip has: a commit between them had one, or a rebase dropped it.
 
-Git runs no hook for a rebase or a revert. Either may have been meant, so at a gate these are warnings.
+Git runs no hook for a rebase, a reset or a revert. Each may have been meant, so at a gate these are warnings.
 """
 
+import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
 from memtend.engine.check import Check
 from memtend.engine.checker import Checker
-from memtend.memory.collections import append_only_files
-from memtend.model.finding import Result, Severity, milder
-from memtend.model.regex import regex
-from memtend.repo.commits import walk
+from memtend.engine.unread import ALL_RULES
+from memtend.memory.version import Version
+from memtend.model.finding import Result, Severity, Skipped, milder
+from memtend.notes.file_kinds import format_of
+from memtend.reading.scan import text_at
+from memtend.repo.commits import FILES, walk
 from memtend.repo.git import Git
 from memtend.repo.outgoing import commits_lacking
+from memtend.repo.rewrites import Abandoned, abandoned_commits
 
-_MAX_VERSIONS = 10
-_MAX_REFLOG = 100
-_END_OF_REBASE = regex(r"\(finish\)|finished:")
+_MAX_VERSIONS = 200
 
 
 def dropped_entries(checker: Checker, tip: Check, severity: Severity = "warning") -> Iterator[Result]:
     narrow, workspace = checker.keeping(lambda rule: rule.judges == "history"), checker.workspace
-    logs = append_only_files(tip.version)
     if narrow is None or not tip.bases:
         return
     git, commit, bases = (
@@ -30,36 +30,36 @@ def dropped_entries(checker: Checker, tip: Check, severity: Severity = "warning"
         tip.version.snapshot.tips[0],
         [each.tips[0] for each in tip.bases],
     )
-    sent = commits_lacking(git, [commit], bases)
-    rebased = [each for each in _before_rebases(git, commit, {*sent, *bases}) if each not in bases]
-    # For the facts in notes, a rebase is a merge of what the branch was and what it was put on.
-    for version in rebased[:_MAX_VERSIONS]:
-        found = narrow.judge(tip._replace(bases=(workspace.commit(version), *tip.bases[:1]))).findings
-        lost = (each for each in found if each.severity == "error" and each.new and each.path not in logs)
-        yield Result(tuple(each._replace(severity=severity) for each in lost))
-    versions = dict.fromkeys([*rebased, *_before_removals(git, sent, logs)] if logs else ())
-    for version in [each for each in versions if each not in bases][:_MAX_VERSIONS]:
-        found = narrow.judge(tip._replace(bases=(workspace.commit(version),))).findings
+    left_behind = abandoned_commits(git, commit)
+    between = (
+        Abandoned(each, False)
+        for each in _before_removals(git, commits_lacking(git, [commit], bases), tip.version)
+    )
+    versions = [each for each in dict.fromkeys([*left_behind, *between]) if each.commit not in bases]
+    for each in versions[:_MAX_VERSIONS]:
+        # What was left behind is judged as a merge would be, of that and of the tip.
+        sides = (workspace.commit(each.commit), *[tip.version.snapshot] * (each in left_behind))
+        found = narrow.judge(tip._replace(bases=sides, may_reword=each.is_amended)).findings
+        lost = (one for one in found if one.new and one.severity == "error")
+        yield Result(tuple(one._replace(severity=milder(one.severity, severity)) for one in lost))
+    if rest := versions[_MAX_VERSIONS:]:
         yield Result(
-            tuple(
-                each._replace(severity=milder(each.severity, severity))
-                for each in found
-                if each.new and each.path in logs
-            )
+            skipped=(Skipped(ALL_RULES, f"{len(rest):,} older commits were not searched for lost entries"),)
         )
 
 
-def _before_rebases(git: Git, tip: str, recent: set[str]) -> Iterator[str]:
-    for branch in git.output("for-each-ref", "--format=%(refname)", "--points-at", tip, "refs/heads").split():
-        for newer, older in pairwise(walk(git, [branch], "--walk-reflogs", f"-{_MAX_REFLOG}")):
-            if newer.id in recent and _END_OF_REBASE.search(newer.reflog):
-                yield older.id
-
-
-def _before_removals(git: Git, commits: Sequence[str], logs: Sequence[str]) -> Iterator[str]:
-    """Yield the parents of the commits that took lines out of a log, the newest first."""
-    for commit in walk(
-        git, commits[::-1], "--no-walk=unsorted", "-m", "--numstat", "--no-renames", paths=logs
-    ):
-        if any(commit.lines_taken_out().values()):
+def _before_removals(git: Git, commits: Sequence[str], tip: Version) -> Iterator[str]:
+    """Yield the parents of the commits that took out a line which the tip lacks too, the newest first."""
+    options, config = ("--no-walk=unsorted", "-m", "--no-renames", "--diff-filter=MD"), tip.config
+    changed = {file.path for each in walk(git, commits, *options, *FILES) for file in each.changed_files()}
+    paths = [each for each in changed if config.collections_of(each) and format_of(each) != "other"]
+    if not paths:
+        return
+    held = (each for each in tip.files if config.live_path(each) in paths or each in paths)
+    kept = {line.strip() for each in held for line in text_at(tip.snapshot, each).split("\n")}
+    for commit in walk(git, commits[::-1], *options, "-U0", paths=paths):
+        if any(
+            each.strip() not in kept
+            for each in re.findall(r"(?m)^-(?!-- \"?(?:a/|\S+\.\w+$))(.*\w.*)", commit.diff)
+        ):
             yield from commit.parents

@@ -4,8 +4,9 @@ MARKER = "# Written by `memtend install-hooks`."
 COMMAND_SETTING = "memtend.command"
 KEPT_SUFFIX = ".before-memtend"
 
+# On Windows, pre-commit can start a script only through `/usr/bin/env`.
 _START = f"""\
-#!/bin/sh
+#!/usr/bin/env sh
 {MARKER} `memtend install-hooks --uninstall` removes it.
 hook="$(dirname "$0")/@HOOK@"
 

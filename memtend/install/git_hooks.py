@@ -5,12 +5,17 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import count, product
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from memtend.install.git_hook_script import COMMAND_SETTING, KEPT_SUFFIX, MARKER, hook_script
 from memtend.install.pre_commit_config import runs_memtend
+from memtend.model.report_parts import Report
 from memtend.repo.git import Git
+from memtend.repo.link import linked_memory
 from memtend.repo.workspace import Workspace
+
+if TYPE_CHECKING:
+    from memtend.install.hook_managers import Contents, Manager
 
 HOOKS = ("pre-commit", "pre-merge-commit", "pre-push")
 
@@ -26,7 +31,7 @@ def plan_install(workspace: Workspace, command: str) -> Iterator[Step]:
     git, is_shared = workspace.required_git(), _is_shared(workspace)
     yield from plan_setting(git, COMMAND_SETTING, command)
     for folder in _folders(workspace):
-        yield from _installation(folder, workspace.root, is_shared=is_shared)
+        yield from _installation(folder, workspace.root, _manager(workspace, folder), is_shared=is_shared)
     if relative := _relative_folder(workspace):
         yield Step(
             f"Each worktree has its own {relative}, so a new one is not guarded. "
@@ -34,10 +39,18 @@ def plan_install(workspace: Workspace, command: str) -> Iterator[Step]:
         )
 
 
-def _installation(folder: Path, root: Path, *, is_shared: bool) -> Iterator[Step]:
+def _installation(folder: Path, root: Path, manager: "Manager | None", *, is_shared: bool) -> Iterator[Step]:
     for hook in HOOKS:
         slot, script = _slot(folder, hook), hook_script(hook, is_shared=is_shared)
-        if _is_left_to_pre_commit(folder, hook, root):
+        if manager and not manager.has_memtend(hook) and (manager.calls(hook) or manager.name == "lefthook"):
+            yield Step(
+                f"{hook}: added to what {manager.name} runs", partial(_put, manager.with_memtend, hook)
+            )
+        if manager and manager.calls(hook) and not _is_ours(slot):
+            yield from [Step(f"{hook}: left to {manager.name}, which runs memtend")] * manager.has_memtend(
+                hook
+            )
+        elif _is_left_to_pre_commit(folder, hook, root):
             yield Step(f"{hook}: left to pre-commit, which runs memtend")
             if not is_shared:
                 account = f"{hook}: memtend's own script is removed, so that it runs once"
@@ -61,6 +74,11 @@ def plan_uninstall(workspace: Workspace) -> Iterator[Step]:
     else:
         for folder, hook in product(_folders(workspace), HOOKS):
             yield from _removal(_slot(folder, hook), hook)
+            if (manager := _manager(workspace, folder)) and manager.has_memtend(hook):
+                yield Step(
+                    f"{hook}: taken out of what {manager.name} runs",
+                    partial(_put, manager.without_memtend, hook),
+                )
     yield from plan_setting(git, COMMAND_SETTING, None)
 
 
@@ -89,7 +107,8 @@ def _mark_of_uninstalling(workspace: Workspace) -> Path:
 
 
 def is_armed(workspace: Workspace, hook: str) -> bool:
-    return _is_ready(_slot(_own_folder(workspace), hook))
+    folder = _own_folder(workspace)
+    return _is_ready(_slot(folder, hook)) or _is_left_to_a_manager(workspace, folder, hook)
 
 
 def missing_hooks(workspace: Workspace) -> list[str]:
@@ -102,8 +121,52 @@ def missing_hooks(workspace: Workspace) -> list[str]:
     return [
         hook
         for hook in HOOKS
-        if not (_is_ready(_slot(folder, hook)) or _is_left_to_pre_commit(folder, hook, workspace.root))
+        if not (
+            _is_ready(_slot(folder, hook))
+            or _is_left_to_pre_commit(folder, hook, workspace.root)
+            or _is_left_to_a_manager(workspace, folder, hook)
+        )
     ]
+
+
+def with_gates(report: Report, workspace: Workspace) -> Report:
+    """Add the hooks that are missing from a clone that was armed. Another program has then replaced them."""
+    was_armed = workspace.git and workspace.git.answer("config", "--local", COMMAND_SETTING) is not None
+    if not (was_armed and report.sync and linked_memory(workspace.root, os.environ) is None):
+        return report
+    return report._replace(sync=report.sync._replace(missing_hooks=tuple(missing_hooks(workspace))))
+
+
+def managed_hooks(workspace: Workspace) -> list[str]:
+    """Return the hooks at which husky or lefthook runs memtend."""
+    return [each for each in HOOKS if _is_left_to_a_manager(workspace, _own_folder(workspace), each)]
+
+
+def _is_left_to_a_manager(workspace: Workspace, folder: Path, hook: str) -> bool:
+    manager = _manager(workspace, folder)
+    is_in_place = manager is not None and manager.calls(hook) and manager.has_memtend(hook)
+    return is_in_place and workspace.required_git().answer("config", "--local", COMMAND_SETTING) is not None
+
+
+def _manager(workspace: Workspace, folder: Path) -> "Manager | None":
+    if ".husky" not in folder.parts and not any(workspace.root.glob("*lefthook.*")):
+        return None
+
+    from memtend.install.hook_managers import manager_of
+
+    exclude = workspace.required_git().output("rev-parse", "--git-path", "info/exclude").strip("\n")
+    return manager_of(workspace.root, folder, workspace.root / exclude)
+
+
+def _put(contents: "Callable[[str], Contents]", hook: str) -> None:
+    for file, content in contents(hook).items():
+        if content is None:
+            file.unlink(missing_ok=True)
+        elif file.suffix or file.name == "exclude":
+            file.parent.mkdir(exist_ok=True)
+            file.write_bytes(content)
+        else:
+            _write(file, content)
 
 
 def acting_files(workspace: Workspace, hook: str) -> list[Path]:
@@ -181,7 +244,7 @@ def _write(slot: Path, script: bytes) -> None:
 
 
 def _is_ours(file: Path) -> bool:
-    return _head(file).startswith(f"#!/bin/sh\n{MARKER}")
+    return _head(file).startswith((f"#!/usr/bin/env sh\n{MARKER}", f"#!/bin/sh\n{MARKER}"))
 
 
 def _head(file: Path) -> str:

@@ -40,10 +40,13 @@ def powershell_for(agent: str, event: str, *, linked: bool = False) -> str:
     )
     call = f"$memtend = {found}; & $memtend {_arguments(agent, event, linked)}"
     blocking = f"; if ($LASTEXITCODE -eq {BLOCK}) {{ exit {BLOCK} }}" * _blocks(agent, event)
-    missing = ""
-    if event == "session-start" and not linked:
-        # PowerShell 5 loses the double quotes of its own command line.
-        missing = f" '{_reply_if_missing(agent).replace(chr(34), '~')}'.Replace([char]126, [char]34) "
+    said = (
+        _reply_if_missing(agent)
+        if event == "session-start" and not linked
+        else reply(agent, event, "")[1].strip()
+    )
+    # PowerShell 5 loses the double quotes of its own command line.
+    missing = f" '{said.replace(chr(34), '~')}'.Replace([char]126, [char]34) " * (said not in ("", "{}"))
     return f"try {{ {call}{blocking} }} catch {{{missing}}}; exit 0"
 
 
@@ -55,6 +58,8 @@ def is_memtends_own(command: str, agent: str, event: str) -> bool:
 
 def _posix(agent: str, event: str, linked: bool) -> str:
     call = f'"$(command -v memtend || git config {COMMAND_SETTING})" {_arguments(agent, event, linked)}'
+    if (agent, event) == ("cursor", "before-shell"):
+        return f"{call} || echo '{reply(agent, event, '')[1].strip()}'"
     if event != "session-start":
         return f"{call} || [ $? != {BLOCK} ] || exit {BLOCK}" if _blocks(agent, event) else f"{call} || true"
     if linked:

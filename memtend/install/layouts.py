@@ -100,7 +100,7 @@ def bridges(choices: Choices, existing: Container[str], indexes: list[str]) -> F
         next(iter(indexes), None),
     )
     files = {"GEMINI.md": f"@./{rules}\n"} if "gemini" in choices.agents else {}
-    if {"codex", "cline", "windsurf"} & {*choices.agents} or rules == "GEMINI.md":
+    if {"codex", "cline", "windsurf", "kiro"} & {*choices.agents} or rules == "GEMINI.md":
         files["AGENTS.md"] = f"Read `{rules}` first, and follow it.\n"
     return {path: text for path, text in files.items() if rules and path not in existing}
 

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from memtend.install.git_hook_script import COMMAND_SETTING
-from memtend.install.git_hooks import HOOKS, acting_files
+from memtend.install.git_hook_script import COMMAND_SETTING, hook_script
+from memtend.install.git_hooks import HOOKS, acting_files, managed_hooks
 from memtend.install.pre_commit_config import other_hook_ids
 from memtend.memory.roles import MEMORY
 from memtend.memory.version import Version
@@ -57,6 +57,9 @@ class TrialCopy:
         self._hooks.mkdir()
         for file in (file for hook in HOOKS for file in acting_files(version.workspace, hook)):
             shutil.copy(file, self._hooks)
+        for hook in managed_hooks(version.workspace):
+            (self._hooks / hook).write_bytes(hook_script(hook, is_shared=False))
+            (self._hooks / hook).chmod(0o755)
 
     def checked_folder(self) -> str | None:
         """Return a folder in which a new note would count as memory."""

@@ -28,6 +28,11 @@ _HAS_DOTTED_PARTS = regex(r"\.[\w-]{6,7}\.", re.ASCII)
 
 
 def find_tokens(text: str) -> Iterator[Hit]:
+    yield from find_providers_tokens(text)
+    yield from find_labelled_tokens(text)
+
+
+def find_providers_tokens(text: str) -> Iterator[Hit]:
     words = vocabulary(text)
     long_words = " ".join([each for each in words.split(" ") if len(each) >= _SHORTEST_TOKEN])
     named = [format_ for keyword, lowered, format_ in _KEYWORDS if lowered in long_words and keyword in text]
@@ -42,8 +47,6 @@ def find_tokens(text: str) -> Iterator[Hit]:
         for match in _PRIVATE_KEY.finditer(text):
             if len(match["body"]) >= 60 and len(set(match["body"])) > 16 and text[match.end() :][:3] != "...":
                 yield Hit(*match.span("body"), "token", "a private key")
-
-    yield from find_labelled_tokens(text)
 
 
 @cache

@@ -23,6 +23,8 @@ class SyncState(NamedTuple):
     """The commits that the upstream had at the last fetch, and this branch lacks."""
     has_remote: bool
     has_upstream: bool
+    missing_hooks: tuple[str, ...] = ()
+    """Those of git's hooks that ran memtend, and no longer do."""
 
 
 class Suppression(NamedTuple):

@@ -19,7 +19,7 @@ _ENTRY_FILE = regex(
     r"|TOOLS|HEARTBEAT|copilot-instructions)\.md$|\.claude/rules/|\.cursor/rules/|\.clinerules/|\.cline/rules/)"
 )
 _TOOLING = regex(
-    r"(?:^|/)(?:\.github|\.obsidian|\.cursor|\.windsurf|\.(?:claude|agents|codex|gemini)/(?:commands|agents|skills))/"
+    r"(?:^|/)(?:\.github|\.obsidian|\.cursor|\.windsurf|\.devin|\.(?:claude|agents|codex|gemini)/(?:commands|agents|skills))/"
     r"|(?:^|/)(?:SKILL|LICEN[CS]E)\.md$"
 )
 _JSON_WITH_COMMENTS = regex(

@@ -8,6 +8,9 @@ from memtend.notes.inline import Inline
 from memtend.notes.links import Mark
 from memtend.notes.paths import has_extension, is_note
 
+SERENA_MEMORY = regex(r"mem:(?!global/|NAME\b|\d)([\w/-]+)")
+"""Serena's memories name each other so. The global ones lie outside the repo."""
+
 _IMPORT = regex(r"(?<![^\s*\[])@(?P<target>(?:[\w./~-]|(?<=\S)\\ |[^\s\0*\]\\,;)])+)")
 _IMPORTED_TYPE = regex(r"\.(?:md|mdc|mdx|markdown|txt|jsonl?|ndjson|ya?ml|toml|csv)(?![!-~])|^\.\.?/")
 _POINTER = regex(
@@ -38,6 +41,7 @@ def mentioned(inline: Inline, prose: str) -> Iterator[Mark]:
             yield Mark("ref", start, end, target_start, target)
         else:
             is_pointer = is_note(target) and "/" in target and _follows_label(prose, start)
+            is_pointer = is_pointer or bool(SERENA_MEMORY.fullmatch(target))
             yield Mark("pointer" if is_pointer else "code", start, end, target_start, target)
 
     if "@" in prose:

@@ -13,7 +13,7 @@ from memtend.notes.fields import field_name, field_value
 from memtend.notes.inline import BLANK, Inline, Span, blanked
 from memtend.notes.links import Mark, Syntax, marked_up, wikilinks
 from memtend.notes.markdown import Markdown
-from memtend.notes.mentions import mentioned
+from memtend.notes.mentions import SERENA_MEMORY, mentioned
 from memtend.notes.paths import has_extension, mentioned_path, names_a_place_here
 from memtend.notes.text import Text, without_entities
 
@@ -137,6 +137,8 @@ def _reference(mark: Mark, text: Text) -> Reference | None:
 def _split(syntax: Syntax, target: str) -> tuple[str, str, str] | None:
     """Return a target's written path, its decoded path and its fragment, if it can name a file here."""
     written, _, fragment = target.partition("#")
+    if syntax == "pointer" and (name := SERENA_MEMORY.fullmatch(target)):
+        return f".serena/memories/{name[1]}.md", f".serena/memories/{name[1]}.md", ""
     if syntax in ("link", "image"):
         written = written.partition("?")[0]
         parts = written, unquote(without_entities(_ESCAPE.sub(itemgetter(1), written))), unquote(fragment)

@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from memtend.model.finding import Finding, Result
+from memtend.output.terminal import without_tokens
 
 _FIELDS = ("rule", "severity", "path", "line", "column", "message", "remedy", "fingerprint", "new")
 
@@ -26,4 +27,4 @@ def versioned(**fields: Any) -> str:
 
 def dumped(value: Any) -> str:
     # All ASCII, so that it reads the same under any locale.
-    return json.dumps(value, indent=2).replace("##[", "#\\u0023[") + "\n"
+    return without_tokens(json.dumps(value, indent=2)).replace("##[", "#\\u0023[") + "\n"

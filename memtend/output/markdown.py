@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from memtend.model.finding import Finding, Skipped
 from memtend.model.regex import regex
-from memtend.output.terminal import inert
+from memtend.output.terminal import inert, without_tokens
 
 CODE_SPAN = regex(r"(?<!`)`([^`]+)`(?!`)")
 
@@ -44,7 +44,11 @@ def line_links(repo_url: str, revision: str, paths: Container[str]) -> Link:
 
     def link(finding: Finding) -> str | None:
         file = quote(f"{revision}/{finding.path}", errors="surrogateescape")
-        return f"{repo_url}/blob/{file}?plain=1#L{finding.line}" if finding.path in paths else None
+        return (
+            f"{repo_url}/blob/{file}?plain=1#L{finding.line}"
+            if finding.path in paths and without_tokens(file) == file
+            else None
+        )
 
     return link
 

@@ -59,6 +59,8 @@ def safekeeping(sync: SyncState | None) -> Iterator[str]:
     if sync is None:
         yield "This folder is not in git, so it has no history."
         return
+    if sync.missing_hooks:
+        yield "Another program has switched the checks off. Ask an agent to run `memtend install-hooks`."
     if sync.unsaved:
         yield f"Not saved yet: {counted(len(sync.unsaved), 'file')}."
     if not sync.has_remote:

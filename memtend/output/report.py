@@ -83,6 +83,7 @@ def report_json(report: Report) -> str:
         unpushed=sync.unpushed if sync else 0,
         behind=sync.behind if sync else 0,
         has_remote=bool(sync and sync.has_remote),
+        missing_hooks=sync.missing_hooks if sync else [],
         due=list(map(finding_fields, report.due)),
         **(_checkup_fields(report.checkup) if report.checkup else {}),
         **({"since": str(report.since), "agents": _doings_fields(report)} if report.since else {}),

@@ -40,7 +40,11 @@ def unfinished_work(sync: SyncState) -> Iterator[str]:
 def sync_lines(report: Report) -> list[str]:
     if report.sync is None:
         return []
-    return list(unfinished_work(report.sync)) or ["Everything is saved and pushed."]
+    missing = report.sync.missing_hooks
+    down = [f"These git hooks no longer run memtend: {listed(missing)}. Run `memtend install-hooks`."] * bool(
+        missing
+    )
+    return down + (list(unfinished_work(report.sync)) or ["Everything is saved and pushed."])
 
 
 def checkup_sections(checkup: Checkup) -> Iterator[tuple[str, list[str]]]:

@@ -12,6 +12,7 @@ from memtend.output.as_json import dumped
 from memtend.output.terminal import inert
 from memtend.output.text import skipped_lines
 
+_LONGEST_DESCRIPTION = 1024
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 
 
@@ -33,6 +34,9 @@ def _rule(rule: Rule) -> dict[str, Any]:
     return {
         "id": rule.id,
         "shortDescription": {"text": rule.summary},
+        "fullDescription": {
+            "text": " ".join(" ".join(rule.documentation.split("\n\n")[:2]).split())[:_LONGEST_DESCRIPTION]
+        },
         "help": {"text": rule.documentation, "markdown": rule.documentation},
         "defaultConfiguration": {"level": rule.severity},
     }

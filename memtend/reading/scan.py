@@ -12,6 +12,7 @@ from memtend.model.errors import UnreadableError
 from memtend.notes.file_kinds import Format
 from memtend.notes.sizes import Size, ascii_length, measure_composed
 from memtend.notes.text import Text, decode, nfc
+from memtend.repo.git import LFS_POINTER
 from memtend.repo.snapshot import Snapshot
 
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
@@ -49,6 +50,8 @@ NOTHING = Scan(False, Size(), 0, False, [], [], "", False)
 def scan_file(content: bytes, file_format: Format) -> Scan:
     if content.startswith(b"\0GITCRYPT"):
         raise UnreadableError("git-crypt has encrypted it")
+    if LFS_POINTER.fullmatch(content):
+        raise UnreadableError("git-lfs keeps its content elsewhere. Run `git lfs pull`")
     head = content[:_BINARY_PROBE]
     # A first line with no NUL around it is UTF-8, whatever was appended later.
     opens_wide = 0 in head[: head.find(b"\n") + 2] or b"\n" not in head

@@ -42,6 +42,11 @@ class Address(NamedTuple):
             return (self.shown,)
         return self.host.lower(), self.port, self.path.strip("/").removesuffix(".git")
 
+    @property
+    def name(self) -> str:
+        """The repo's owner and its own name."""
+        return "/".join(self.path.lower().strip("/").removesuffix(".git").split("/")[-2:])
+
     def web_guess(self, real_host: str) -> str:
         """Return where a forge would serve over HTTPS what this address reaches over SSH."""
         path = self.path.strip("/")

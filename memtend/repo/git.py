@@ -3,6 +3,7 @@
 import re
 import subprocess
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +11,9 @@ from memtend.model.errors import MemtendError, UnreadableError
 
 MAX_FILE_BYTES = 128 * 2**20
 TOO_LARGE = f"larger than {MAX_FILE_BYTES // 2**20} MiB"
+LFS_POINTER = re.compile(
+    rb"version https://git-lfs\S+\s(?:ext-.*\s)*\s?oid sha256:([0-9a-f]{64})\s+size \d+\s*"
+)
 
 _SETTINGS = {
     # A check must not hold the index lock, fetch, or depend on the user's language.
@@ -29,6 +33,10 @@ _COMMAND = ("git", "-c", "core.fsmonitor=false", "-c", "log.showSignature=false"
 
 
 class GitError(MemtendError):
+    pass
+
+
+class GitIsMissingError(MemtendError):
     pass
 
 
@@ -174,7 +182,23 @@ class Git:
         if replies.read(1) != b"\n":
             self.close()
             raise UnreadableError("git could not read the content")
-        return content
+        return (
+            self._from_lfs(pointer[1].decode()) or content
+            if (pointer := LFS_POINTER.fullmatch(content))
+            else content
+        )
+
+    def _from_lfs(self, name: str) -> bytes | None:
+        """Return what git-lfs keeps for a pointer, if it has fetched that."""
+        file = self._lfs_folder / "objects" / name[:2] / name[2:4] / name
+        if file.is_file() and file.stat().st_size > MAX_FILE_BYTES:
+            raise UnreadableError(TOO_LARGE)
+        return file.read_bytes() if file.is_file() else None
+
+    @cached_property
+    def _lfs_folder(self) -> Path:
+        git_dir = self._directory / self.output("rev-parse", "--git-common-dir").strip("\n")
+        return git_dir / (self.answer("config", "--path", "lfs.storage") or "lfs")
 
     def close(self) -> None:
         if self._object_reader is not None:
@@ -214,4 +238,4 @@ class Git:
         except ValueError:
             raise GitError(f"git {arguments[0]} was given a name that no file can have") from None
         except FileNotFoundError:
-            raise MemtendError("git is not on the PATH. Install git 2.31 or later.") from None
+            raise GitIsMissingError("git is not on the PATH. Install git 2.31 or later.") from None

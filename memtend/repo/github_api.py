@@ -65,6 +65,16 @@ class GitHubRepo:
     def default_branch(self) -> str:
         return self._repo.default_branch or "HEAD"
 
+    def pushes(self, ref: str) -> dict[str, str]:
+        """Return, for each of the last pushes to a ref, its commit and the one that it replaced."""
+
+        def listed() -> dict[str, str]:
+            url, parameters = f"{self._repo.url}/activity", {"ref": ref, "per_page": 100}
+            activity = self._client.requester.requestJsonAndCheck("GET", url, parameters)[1]
+            return {str(each["after"]): str(each["before"]) for each in activity}
+
+        return self._asking("list the pushes", listed)
+
     def own_issues(self, state: Literal["open", "closed"], marker: str, label: str) -> list[Issue]:
         """Return them oldest first. They are listed, because search lags and a label can be dropped."""
         if self._repo.raw_data.get("has_issues") is False:

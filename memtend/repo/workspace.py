@@ -1,7 +1,6 @@
 """The git repo or plain folder that a command works on."""
 
 import os
-import re
 from collections.abc import Collection, Mapping
 from functools import cached_property
 from pathlib import Path
@@ -11,8 +10,9 @@ from memtend.model.errors import UsageError
 from memtend.model.progress import Progress, unshown
 from memtend.repo.deletions import Store
 from memtend.repo.disk import Disk, folder_snapshot
-from memtend.repo.git import Git, GitError
+from memtend.repo.git import Git, GitError, GitIsMissingError
 from memtend.repo.history import History
+from memtend.repo.merging import merged_commits, squashed_commit
 from memtend.repo.snapshot import Snapshot, leaves_tree
 from memtend.repo.trees import commit_snapshot, index_and_head, index_snapshot, worktree_snapshot
 
@@ -46,6 +46,10 @@ class Workspace:
             if "not a git repository (or any" in str(error):
                 return
             raise
+        except GitIsMissingError:
+            if any((each / ".git").exists() for each in (self.root, *self.root.parents)):
+                raise
+            return
         root, git_dir, common_dir, object_format, shallow, _ = answers
         if Path(root).resolve() != self._directory and _is_ignored_folder(self._directory, environment):
             return
@@ -65,30 +69,36 @@ class Workspace:
         """It tells apart the working trees that share one cache folder."""
         return self._git_dir.name if self.git else ""
 
+    @property
+    def worktree_folder(self) -> Path | None:
+        """It holds what is about this working tree alone."""
+        return self._git_dir / "memtend" if self.git else None
+
     @cached_property
     def parents(self) -> tuple[str, ...]:
         """The parents of the next commit: none at first, then HEAD, and more in a merge.
 
         What is being squashed or picked counts as one, since it is merged all the same.
         """
-        head = self.git.commit_id("HEAD") if self.git else None
-        if head is None:
+        if self.git is None or not self._head_and_pick:
             return ()
-        merge_head = self._git_dir / "MERGE_HEAD"
-        if merge_head.is_file():
-            return (head, *merge_head.read_text(encoding="ascii").split())
-        # The hook of a clean merge runs before MERGE_HEAD is written.
-        merged = [name[8:].lower() for name in self._environment if name.startswith("GITHEAD_")]
-        merged = merged or self._noted_in("CHERRY_PICK_HEAD") or self._noted_in("SQUASH_MSG")
-        return (head, *(commit for commit in merged if self.git and self.git.commit_id(commit)))
+        head, *picked = self._head_and_pick
+        return (
+            head,
+            *(
+                merged_commits(self.git, self._git_dir, self._environment)
+                or picked
+                or squashed_commit(self.git, self._git_dir)
+            ),
+        )
 
-    def _noted_in(self, name: str) -> list[str]:
-        """Return the first commit that a file of git's names, if there is that file."""
-        file = self._git_dir / name
-        if not file.is_file():
-            return []
-        text = file.read_text(encoding="ascii", errors="replace")
-        return re.findall(r"(?m)^(?:commit )?([0-9a-f]{40,64})$", text)[:1]
+    @cached_property
+    def _head_and_pick(self) -> list[str]:
+        return (
+            self.git.output("rev-parse", "--revs-only", "HEAD", "CHERRY_PICK_HEAD").split()
+            if self.git
+            else []
+        )
 
     def worktree(self) -> Snapshot:
         if self.git is None:
@@ -120,7 +130,7 @@ class Workspace:
         self._commits = {name: each for name, each in self._commits.items() if name == but}
 
     def fork_point(self, first: str, second: str) -> str | None:
-        if [second] == self._noted_in("CHERRY_PICK_HEAD"):
+        if [second] == self._head_and_pick[1:]:
             return self.required_git().commit_id(f"{second}^")
         return self.required_git().answer("merge-base", "--end-of-options", first, second)
 

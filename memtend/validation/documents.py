@@ -1,9 +1,10 @@
 """Gathers a user's schema and all that it refers to, from the repo and nowhere else."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 from typing import Any
-from urllib.parse import quote, unquote, urldefrag, urlsplit
+from urllib.parse import quote, unquote, urldefrag, urljoin, urlsplit
 
 from memtend.model.errors import UnreadableError, UsageError
 from memtend.notes.strict_json import JsonError, load_json
@@ -29,53 +30,75 @@ def path_of(location: str) -> str:
 
 
 def gather(root: str, snapshot: Snapshot) -> Documents:
-    documents = {root: _read(root, snapshot)}
-    pending, absolute = [root], []
-    while pending:
-        path = pending.pop()
-        for reference in _references(documents[path]):
-            target = urldefrag(reference).url
-            if urlsplit(target).scheme or target.startswith("//"):
-                absolute.append((path, target))
-            elif target and (inside := _inside(path, target, snapshot)) not in documents:
-                documents[inside] = _read(inside, snapshot)
-                pending.append(inside)
+    """A reference leads to a schema that declares its address. Failing that, a relative one names a file."""
+    documents: Documents = {}
+    declared: set[str] = set()
+    pending: list[tuple[str, str, str]] = []
 
-    # A published `$id` would make its relative references point at the publisher's site.
-    by_address = {
-        address(path): {**document, "$id": address(path)} if isinstance(document, dict) else document
-        for path, document in documents.items()
-    }
-    declared = {
-        urldefrag(part["$id"]).url: by_address[address(path)] if part is document else part
-        for path, document in documents.items()
-        for part in subschemas(document)
-        if isinstance(part.get("$id"), str)
-    }
-    for path, target in absolute:
-        if target not in declared and urlsplit(target).hostname != "json-schema.org":
+    def load(path: str) -> None:
+        document = documents[address(path)] = _with_an_id(_read(path, snapshot), address(path))
+        for part, base in with_bases(document, address(path)):
+            declared.add(base)
+            pending.extend(
+                (path, base, urldefrag(each).url)
+                for each in map(part.get, _REFERRING)
+                if isinstance(each, str)
+            )
+
+    load(root)
+    # An absolute address can be declared in a file that is not read yet.
+    while pending:
+        pending.sort(key=lambda each: not _is_absolute(each[2]))
+        path, base, target = pending.pop()
+        location = urljoin(base, target)
+        if (
+            not target
+            or location in declared
+            or location in documents
+            or urlsplit(location).hostname == "json-schema.org"
+        ):
+            continue
+        if _is_absolute(target):
             raise UsageError(
                 f"{path}: `$ref` names `{target}`, and schemas are read only from the repo. "
                 "Copy that schema in, and refer to it by a relative path."
             )
-    return by_address | {target: declared[target] for _, target in absolute if target in declared}
+        if address(inside := _inside(path, target, snapshot)) not in documents:
+            load(inside)
+        documents[location] = documents[address(inside)]
+    return documents
+
+
+def with_bases(schema: Any, base: str) -> Iterator[tuple[dict[str, Any], str]]:
+    """Yield each subschema with the address from which its references count."""
+    pending = [(schema, base)]
+    while pending:
+        part, base = pending.pop()
+        if isinstance(part, list):
+            pending += ((each, base) for each in part)
+        elif isinstance(part, dict):
+            own = part.get("$id", part.get("id"))
+            base = urljoin(base, urldefrag(own).url) if isinstance(own, str) else base
+            yield part, base
+            for keyword, value in part.items():
+                inner = value.values() if keyword in _BY_NAME and isinstance(value, dict) else [value]
+                pending += ((each, base) for each in inner if keyword not in _DATA)
+
+
+def _with_an_id(document: Any, location: str) -> Any:
+    if not isinstance(document, dict):
+        return document
+    key = "id" if re.search("draft-0[34]", str(document.get("$schema"))) else "$id"
+    own = document.get(key)
+    return {**document, key: urljoin(location, own) if isinstance(own, str) else location}
+
+
+def _is_absolute(target: str) -> bool:
+    return bool(urlsplit(target).scheme) or target.startswith("//")
 
 
 def subschemas(schema: Any) -> Iterator[dict[str, Any]]:
-    pending = [schema]
-    while pending:
-        part = pending.pop()
-        if isinstance(part, list):
-            pending += part
-        elif isinstance(part, dict):
-            yield part
-            for keyword, value in part.items():
-                if keyword not in _DATA:
-                    pending += value.values() if keyword in _BY_NAME and isinstance(value, dict) else [value]
-
-
-def _references(schema: Any) -> list[str]:
-    return [part[key] for part in subschemas(schema) for key in _REFERRING if isinstance(part.get(key), str)]
+    return (part for part, _ in with_bases(schema, ""))
 
 
 def _inside(path: str, target: str, snapshot: Snapshot) -> str:

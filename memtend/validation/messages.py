@@ -1,13 +1,13 @@
 """Words a schema's verdict for people: the field, what is wrong, and what is allowed."""
 
 import json
-import re
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from memtend.model.wording import counted, did_you_mean, listed, quoted
 from memtend.notes.dates import read_date
 from memtend.notes.fields import field_name, spellings
 from memtend.notes.strict_yaml import KeyPath
+from memtend.validation.patterns import matches
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError
@@ -140,7 +140,7 @@ def _no_alternative(path: KeyPath, error: "ValidationError") -> Violation:
 
 def _is_declared(name: str, schema: dict[str, Any]) -> bool:
     patterns = schema.get("patternProperties", ())
-    return name in schema.get("properties", ()) or any(re.search(pattern, name) for pattern in patterns)
+    return name in schema.get("properties", ()) or any(matches(pattern, name) for pattern in patterns)
 
 
 def _named(path: KeyPath) -> str:

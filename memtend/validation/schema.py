@@ -10,8 +10,9 @@ from memtend import schemas
 from memtend.model.errors import UsageError
 from memtend.model.regex import regex
 from memtend.notes.text import digest
-from memtend.validation.documents import Documents, address, path_of, subschemas
+from memtend.validation.documents import Documents, address, path_of, subschemas, with_bases
 from memtend.validation.messages import Violation, described
+from memtend.validation.patterns import is_a_pattern, with_time_limits
 
 # The two libraries read these differently outside ASCII.
 _UNICODE_CLASS = regex(r"\\[wWdDsSbB]")
@@ -31,7 +32,11 @@ class Schema:
     @property
     def paths(self) -> list[str]:
         """The repo's files that it is made of."""
-        return [] if self.name in schemas.RECORDS else list(map(path_of, self._documents))
+        return (
+            []
+            if self.name in schemas.RECORDS
+            else [path_of(each) for each in self._documents if each.startswith(address(""))]
+        )
 
     @cached_property
     def field_names(self) -> frozenset[str]:
@@ -54,6 +59,8 @@ class Schema:
             found = [each for error in self._judge.iter_errors(data) for each in described(error)]
         except Unresolvable as error:
             raise UsageError(f"{self.name}: `$ref` names `{error.ref}`, which is not there.") from None
+        except UsageError as error:
+            raise UsageError(f"{self.name}: {error}") from None
         except RecursionError:
             return [
                 Violation((), "depth", "it nests too deeply to validate, or the schema loops", "Flatten it.")
@@ -64,23 +71,25 @@ class Schema:
         """Raise a UsageError if this is not a sound schema."""
         import jsonschema
 
-        for location, document in self._documents.items():
-            name = path_of(location)
+        formats = jsonschema.FormatChecker(())
+        formats.checks("regex")(is_a_pattern)
+        for name in self.paths:
+            document = self._documents[address(name)]
             if not isinstance(document, dict | bool):
                 raise UsageError(f"{name}: a schema must be an object.")
             dialect = _dialect(document)
-            meta = dialect(dialect.META_SCHEMA, format_checker=jsonschema.FormatChecker(["regex"]))
+            meta = dialect(dialect.META_SCHEMA, format_checker=formats)
             if error := jsonschema.exceptions.best_match(meta.iter_errors(document)):
                 violation = described(error)[0]
                 raise UsageError(f"{name}: not a valid schema: {violation.message}. {violation.remedy}")
-            self._verify_references(location, name)
+            self._verify_references(address(name), name)
 
     def _verify_references(self, location: str, name: str) -> None:
         from referencing.exceptions import Unresolvable
 
-        for part in subschemas(self._documents[location]):
+        for part, base in with_bases(self._documents[location], location):
             seen: list[Any] = []
-            resolver = self._registry.resolver(location)
+            resolver = self._registry.resolver(base)
             while isinstance(part, dict) and isinstance(reference := part.get("$ref"), str):
                 if "//json-schema.org/" in reference:
                     break
@@ -121,10 +130,10 @@ class Schema:
 
         def resource(document: Any) -> Resource[Any]:
             dialect = document.get("$schema", "") if isinstance(document, dict) else ""
-            return specification_with(dialect, DRAFT202012).create_resource(document)
+            return specification_with(dialect, DRAFT202012).create_resource(self._in_its_dialect(document))
 
         resources = [(location, resource(document)) for location, document in self._documents.items()]
-        return Registry().with_resources(resources)
+        return Registry().with_resources(resources).crawl()
 
     @cached_property
     def _judge(self) -> Any:
@@ -132,7 +141,13 @@ class Schema:
 
         formats = jsonschema.FormatChecker()
         formats.checks("date-time", raises=ValueError)(_is_date_time)
-        return _dialect(self._root)(self._root, registry=self._registry, format_checker=formats)
+        validator = with_time_limits(_dialect(self._root))
+        return validator(self._in_its_dialect(self._root), registry=self._registry, format_checker=formats)
+
+    def _in_its_dialect(self, document: Any) -> Any:
+        """At a `$schema`, jsonschema would go back to its own validator, which has no time limits."""
+        is_alike = isinstance(document, dict) and _dialect(document) is _dialect(self._root)
+        return {key: each for key, each in document.items() if key != "$schema"} if is_alike else document
 
 
 @cache

@@ -1,7 +1,6 @@
 """Odd repos, odd surroundings and input past the limits."""
 
 import os
-import pty
 import shutil
 import signal
 import subprocess
@@ -100,7 +99,7 @@ def test_progress_is_drawn_on_a_terminal_only(repo, tmp_path):
     )
     slow_clock = {"PYTHONPATH": str(tmp_path), "TERM": "xterm"}
     assert repo.memtend("check", env=slow_clock, own_process=True).err == ""
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     subprocess.run(
         ["memtend", "check"],
         cwd=repo.root,

@@ -69,7 +69,9 @@ def heard(agent, event, result):
         return result.err
     assert result.code == 0, result.text
     answer = json.loads(result.out or "{}")
-    if not answer:
+    if (agent, event) == ("cursor", "before-shell"):
+        assert "permission" in answer
+    if answer in ({}, {"permission": "allow"}):
         return ""
     if agent == "cursor":
         key = {"before-shell": "agent_message", "stop": "followup_message"}.get(event, "additional_context")

@@ -6,13 +6,11 @@ from typing import NamedTuple
 
 from memtend.edit.open_log import OpenLog
 from memtend.memory.log import Log, LogEntry
-from memtend.memory.logs.removal import is_spaced, without_lines
-from memtend.model.regex import regex
+from memtend.memory.logs.removal import is_spaced, with_blank_lines
 from memtend.notes.dates import find_date, read_month
+from memtend.notes.definitions import undefined_in
 from memtend.notes.filing import Arrival, filed
 from memtend.notes.outline import Line
-
-_DEFINITION = regex(r" {0,3}(\[[^\[\]]+\]):")
 
 
 class Place(NamedTuple):
@@ -98,7 +96,7 @@ def _emptied_headings(log: Log, leaving: set[int]) -> set[int]:
 def _spare_blank_lines(log: Log, leaving: set[int]) -> set[int]:
     ends = sorted(line for line in leaving if line + 1 not in leaving)
     starts = sorted(line for line in leaving if line - 1 not in leaving)
-    splices = (without_lines(log, first, last) for first, last in zip(starts, ends, strict=True))
+    splices = (with_blank_lines(log, first, last) for first, last in zip(starts, ends, strict=True))
     return {line for first, count, _ in splices for line in range(first, first + count)}
 
 
@@ -119,8 +117,5 @@ def _with_arrivals(
 
 def _missing_definitions(lines: Sequence[Placed], live_lines: Sequence[Placed]) -> list[Placed]:
     """`[text][label]` and footnotes work only in a file that defines the label."""
-    definitions = {match[1].lower(): each for each in live_lines if (match := _DEFINITION.match(each.text))}
-    defined = {match[1].lower() for each in lines if (match := _DEFINITION.match(each.text))}
-    text = "\n".join(each.text for each in lines).lower() if definitions else ""
-    missing = [each for label, each in definitions.items() if label in text and label not in defined]
-    return [*missing, Placed("")] if missing else []
+    missing = undefined_in([each.text for each in lines], [each.text for each in live_lines])
+    return [*(live_lines[each] for each in missing), Placed("")] if missing else []

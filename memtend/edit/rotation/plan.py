@@ -6,7 +6,7 @@ from datetime import date
 from itertools import pairwise
 from typing import NamedTuple
 
-from memtend.edit.open_log import OpenLog, open_log
+from memtend.edit.open_log import OpenLog, on_the_disk, open_log
 from memtend.edit.rotation.choice import choose, is_at_half_budget
 from memtend.edit.rotation.layout import lay_out
 from memtend.edit.rotation.relinking import Link, Relinker, links_around, pinned_lines
@@ -66,6 +66,8 @@ def plan_rotation(version: Version, path: str, before: date | None) -> Rotation:
     changes = []
     for name in (*archives, *sorted(edits.keys() - files.keys()), path) if homes else ():
         content = files[name].content if name in files else read_file(version.workspace.root, name)
+        if content is None and name not in files:
+            on_the_disk(version, name)
         text = texts.get(name) or SavedText.of(content or b"")
         changes.append(FileChange(name, content, text.edited(edits.get(name, ())).encoded()))
 

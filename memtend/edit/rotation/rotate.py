@@ -18,7 +18,7 @@ from memtend.notes.file_kinds import format_of, is_archived
 
 
 def rotate(checker: Checker, collection: str | None, before: date | None, *, dry_run: bool) -> Outcome:
-    workspace, folder = checker.workspace, own_folder(checker.workspace)
+    workspace, folder = checker.workspace, own_folder(checker.workspace) and checker.workspace.worktree_folder
     changes: list[FileChange] = []
     account = []
     with writing_lock(workspace):

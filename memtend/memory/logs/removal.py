@@ -2,6 +2,7 @@
 
 from memtend.memory.log import Log, LogEntry
 from memtend.model.finding import Edit, Splice
+from memtend.notes.definitions import undefined_in
 
 
 def removal(entry: LogEntry) -> Edit | Splice:
@@ -12,6 +13,21 @@ def removal(entry: LogEntry) -> Edit | Splice:
 
 
 def without_lines(log: Log, first: int, last: int) -> Splice:
+    """Definitions that other text uses stay."""
+    lines = log.text.lines
+    if log.format == "markdown" and "]:" in log.text.span(first, last):
+        going = log.redacted(log.text.offset(first), log.text.offset(last) + len(lines[last - 1])).split("\n")
+        if kept := undefined_in([*lines[: first - 1], *lines[last:]], going):
+            spaced = (
+                *[""] * has_text(log, first - 1),
+                *(going[each] for each in kept),
+                *[""] * has_text(log, last + 1),
+            )
+            return Splice(first, last - first + 1, spaced)
+    return with_blank_lines(log, first, last)
+
+
+def with_blank_lines(log: Log, first: int, last: int) -> Splice:
     """Of the blank lines on both sides, one side's go too."""
     lines = log.text.lines
     if log.format == "markdown" and first > 1 and not has_text(log, last + 1):

@@ -1,7 +1,9 @@
 """Copies that a union merge brought back: of entries that were rotated, or as they were before an edit."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from datetime import date
+from functools import cache, partial
 from typing import NamedTuple
 
 from memtend.memory.log import Log, LogEntry, log_of
@@ -37,15 +39,22 @@ def stale_copies(version: Version, paths: Sequence[str], *, after_any_merge: boo
 def archived_twins(log: Log, entries: Sequence[LogEntry]) -> dict[LogEntry, LogEntry]:
     """Pair some entries of a live file with those in its archives that say just the same."""
     version, survival = log.version, log.version.shared(Survival)
-    in_archive = cache(lambda path: Lookalikes(log_of(version, path).entries))
+    in_archive = cache(partial(_by_day, version))
     twins = {}
     for entry in entries:
-        if archive := _archive_of(entry):
-            pool = in_archive(archive)
-            if twin := next((each for each in pool.of(entry) if survival.is_same(entry, each)), None):
-                pool.taken.add(twin)
-                twins[entry] = twin
+        archive = _archive_of(entry)
+        pool = in_archive(archive).get(entry.day) if archive else None
+        if pool and (twin := next((each for each in pool.of(entry) if survival.is_same(entry, each)), None)):
+            pool.taken.add(twin)
+            twins[entry] = twin
     return twins
+
+
+def _by_day(version: Version, path: str) -> dict[date | None, Lookalikes]:
+    days = defaultdict(list)
+    for entry in log_of(version, path).entries:
+        days[entry.day].append(entry)
+    return {day: Lookalikes(entries) for day, entries in days.items()}
 
 
 def _in_log(log: Log, lines: Sequence[str], removed: Mapping[str, int]) -> Iterator[Stale]:

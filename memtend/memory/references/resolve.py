@@ -4,13 +4,12 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from functools import cache, cached_property, lru_cache, partial
-from itertools import chain
 
 from memtend.agents.importers import files_with_live_imports
+from memtend.memory.references.anchors import Anchors
 from memtend.memory.references.readers import Readers
 from memtend.memory.version import Version
 from memtend.model.regex import regex
-from memtend.notes.anchors import comparable, loosely, names_heading
 from memtend.notes.links import Syntax
 from memtend.notes.mentions import is_import_shaped
 from memtend.notes.paths import is_note, without_position
@@ -32,6 +31,7 @@ class Resolver:
         self.ending_with = cache(self._find_endings)
         self._readers = Readers(version.snapshot)
         self._by_name = cache(self._group_by_name)
+        self._anchors = cache(lambda path: Anchors(version.content(path).anchors or ()))
         self._targets: dict[tuple[str, str, str], str | None] = {}
 
     def references(self, source: str) -> list[Reference]:
@@ -63,7 +63,7 @@ class Resolver:
         anchors = self._version.content(target).anchors
         if anchors is None or _VIEWER_FRAGMENT.fullmatch(fragment):
             return True
-        return anchor_named(reference, anchors) is not None
+        return self._anchors(target).named(reference) is not None
 
     def _find_endings(self, suffix: str) -> list[str]:
         name = posixpath.basename(suffix)
@@ -170,14 +170,7 @@ class Resolver:
 
 
 def anchor_named(reference: Reference, anchors: Collection[str]) -> str | None:
-    fragment = reference.fragment
-    if comparable(fragment) in anchors:
-        return comparable(fragment)
-    # Obsidian writes a heading's words, where GitHub wants its slug.
-    in_words = (each for each in anchors if loosely(each) == loosely(fragment))
-    if reference.syntax in LINKS:
-        return next(in_words, None) if " " in fragment else None
-    return next(chain(in_words, (each for each in anchors if names_heading(fragment, each))), None)
+    return Anchors(anchors).named(reference)
 
 
 def candidates(source: str, reference: Reference) -> tuple[str, ...]:

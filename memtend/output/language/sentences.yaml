@@ -62,6 +62,15 @@
 "Run {code} before you write.":
   - "쓰기 전에 {code} 명령을 실행하세요."
   - "書く前に {code} を実行してください。"
+"These git hooks no longer run memtend: {words}.":
+  - "다음 git 훅이 더는 memtend를 실행하지 않습니다: {words}."
+  - "次の git フックが memtend を実行しなくなっています: {words}。"
+"Another program has switched the checks off.":
+  - "다른 프로그램이 검사를 꺼 버렸습니다."
+  - "ほかのプログラムがチェックを無効にしました。"
+"Ask an agent to run {code}.":
+  - "에이전트에게 {code} 명령을 실행해 달라고 하세요."
+  - "{code} を実行するようエージェントに頼んでください。"
 "Everything is saved and pushed.":
   - "모두 커밋·push된 상태입니다."
   - "すべて保存され、push されています。"

@@ -6,7 +6,6 @@ most N bytes, which has the system cut a write short.
 
 import errno
 import os
-import resource
 import signal
 import sys
 from itertools import count
@@ -27,10 +26,14 @@ def _at_a_write(event, arguments):
         if step >= int(_NUMBER) and takes_space:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
     elif step == int(_NUMBER):
-        signal.raise_signal(signal.SIGKILL if _FAULT == "kill" else signal.SIGINT)
+        if _FAULT == "kill":
+            os.kill(os.getpid(), getattr(signal, "SIGKILL", signal.SIGTERM))
+        signal.raise_signal(signal.SIGINT)
 
 
 if _FAULT == "limit":
+    import resource
+
     sys.dont_write_bytecode = True
     resource.setrlimit(resource.RLIMIT_FSIZE, (int(_NUMBER), int(_NUMBER)))
 else:

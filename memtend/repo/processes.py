@@ -1,0 +1,79 @@
+"""What other programs are doing to a repo, where git cannot say. A sandbox may hide them."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+_MANAGERS_CONFIGS = (".pre-commit-config.y*ml", "prek.toml", "*lefthook*", ".lintstagedrc*", "package.json")
+_MANAGER = re.compile(r"(?:-m)?(?:pre[-_]commit|prek|lefthook|lint-staged)(?:\.exe|\.js)?")
+_INTERPRETER = re.compile(r"(?i)(?:python|pypy|node)[\d.]*(?:\.exe)?")
+_TAKES_A_VALUE = re.compile(r"-[a-zA-Z]*[mFCct]|--(?:message|file|author|date|trailer|template)")
+
+
+def stashing_managers(root: Path) -> list[Any]:
+    """Return the hook managers that run here. Each puts edits aside, and may then undo newer ones."""
+    if not any(next(root.glob(each), None) for each in _MANAGERS_CONFIGS):
+        return []
+
+    import psutil
+
+    found = []
+    for process in psutil.process_iter():
+        with suppress(psutil.Error, OSError):
+            if _is_a_manager(process.cmdline()) and Path(process.cwd()).resolve() == root:
+                found.append(process)
+    return [each for each in found if each not in _ancestors()] if found else []
+
+
+def have_ended(processes: list[Any], seconds: float) -> bool:
+    """A process that has ended counts, even if its parent has not asked for its exit code yet."""
+    import time
+
+    import psutil
+
+    deadline = time.monotonic() + seconds
+    for process in processes:
+        with suppress(psutil.Error):
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                if time.monotonic() > deadline:
+                    return False
+                time.sleep(0.02)
+    return True
+
+
+def is_within_an_amend() -> bool:
+    """Git tells its hooks nothing of `--amend`, so the calling git's command line is read."""
+    import psutil
+
+    for process in _ancestors():
+        with suppress(psutil.Error):
+            words = process.cmdline()
+            if "commit" in words and Path(words[0]).stem == "git":
+                return any(len(each) > 3 and "--amend".startswith(each) for each in _options(words))
+    return False
+
+
+def _is_a_manager(words: list[str]) -> bool:
+    names = [os.path.basename(each) for each in words[:4]]
+    return any(map(_MANAGER.fullmatch, names if names and _INTERPRETER.fullmatch(names[0]) else names[:1]))
+
+
+def _options(words: list[str]) -> Iterator[str]:
+    rest = iter(words[words.index("commit") + 1 :])
+    for word in rest:
+        if word == "--":
+            return
+        if _TAKES_A_VALUE.fullmatch(word):
+            next(rest, None)
+        yield word
+
+
+def _ancestors() -> list[Any]:
+    import psutil
+
+    with suppress(psutil.Error):
+        return psutil.Process().parents()
+    return []
