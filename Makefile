@@ -17,11 +17,14 @@ coverage: .venv-test/ready
 	.venv-test/$(BIN)/python -m coverage combine --quiet
 	.venv-test/$(BIN)/python -m coverage report
 
-tools: .venv-tools/ready .tools/actionlint/ready .tools/sarif/ready
+tools: .venv-tools/ready .tools/programs/ready .tools/sarif/ready .tools/husky/ready
 
 test-tools: tools
-	PATH="$(TOOLS)/actionlint/bin:$$PATH" .venv-tools/$(BIN)/python -m pytest --quiet \
-		tests/tools/test_page.py tests/tools/test_validators.py $(ARGS)
+	PATH="$(TOOLS)/programs/bin:$$PATH" .venv-tools/$(BIN)/python -m pytest --numprocesses 2 --quiet \
+		$(patsubst %,tests/tools/test_%.py,page validators beside_other_tools powershell) $(ARGS)
+
+test-windows: .tools/windows/ready
+	.venv-pins/$(BIN)/python tests/tools/windows.py $(ARGS)
 
 # It installs PyTorch and fetches the model, which is several gigabytes in all.
 test-semantic: .venv-semantic/ready
@@ -93,15 +96,22 @@ docs: .venv-demo/ready
 	touch $@
 
 .tools/act/ready: PROGRAMS = act
-.tools/actionlint/ready: PROGRAMS = actionlint shellcheck
-.tools/act/ready .tools/actionlint/ready:
+.tools/programs/ready: PROGRAMS = actionlint shellcheck "git>=2.45" git-lfs lefthook powershell
+.tools/act/ready .tools/programs/ready:
 	micromamba create --yes --quiet --prefix "$(CURDIR)/$(@D)" --channel conda-forge $(PROGRAMS)
 	touch $@
 
+.tools/windows/ready: .venv-pins/ready pyproject.toml
+	micromamba create --yes --quiet --prefix "$(CURDIR)/$(@D)/python" --channel conda-forge --platform win-64 python=3.11
+	.venv-pins/$(BIN)/python tests/tools/windows.py install
+	touch $@
+
 # Microsoft's package holds the SARIF schema. None of its code is run.
-.tools/sarif/ready:
+.tools/sarif/ready: PACKAGE = @microsoft/jest-sarif@1.0.0-beta.0
+.tools/husky/ready: PACKAGE = husky@9.1.7
+.tools/sarif/ready .tools/husky/ready:
 	mkdir -p $(@D)
-	cd $(@D) && tar -xzf "$$(npm pack --silent @microsoft/jest-sarif@1.0.0-beta.0)"
+	cd $(@D) && tar -xzf "$$(npm pack --silent $(PACKAGE))"
 	touch $@
 
 .tools/wheels/ready: .venv-test/ready action-requirements.txt

@@ -130,7 +130,8 @@ class _Indexes:
             each for each in self.reach(index) if is_plain_note(each) and self._version.has_file(each)
         )
         writable = (each for each in notes if not (config.is_read_only(each) or config.is_append_only(each)))
-        return next((each for each in (index, *writable) if not self._is_full(each)), index)
+        lists_first = sorted(writable, key=lambda each: not any(map(is_note, self._targets(each))))
+        return next((each for each in (index, *lists_first) if not self._is_full(each)), index)
 
     def _is_full(self, path: str) -> bool:
         version = self._version

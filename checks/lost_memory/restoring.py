@@ -19,7 +19,13 @@ def restoration(
     splices = [Splice(line, 1, ()) for line in placeholders]
     for gap in gaps:
         for after, parts in _runs(comparison, gap):
-            splices.append(Splice(after + 1, 0, _laid_out(comparison, after, parts, placeholders)))
+            lines, below = (
+                _laid_out(comparison, after, parts, placeholders),
+                comparison.new.text.lines[after:],
+            )
+            # Deleting a section's only fact leaves the blank line that stood above it.
+            is_left_over = len(below) > 1 and not (lines[0] + below[0] + below[1]).strip()
+            splices.append(Splice(after + 1, int(is_left_over), lines))
     return tuple(splices)
 
 

@@ -51,15 +51,17 @@ class Comparison:
         ids |= {
             old for each in (*self.old_parts, *self.new_parts) if each.fact for old in each.fact.supersedes
         }
-        gaps = []
+        gaps, leaks = [], {each.line for each in self.old.version.scan(self.old.path).credentials}
         for hunk in self.hunks:
-            standing = (each for each in hunk.old if each.fact and each.fact.status == "live")
+            # To delete a line is one way to take its credential out.
+            kept = [each for each in hunk.old if not (len(hunk.old) == 1 and each.line in leaks)]
+            standing = (each for each in kept if each.fact and each.fact.status == "live")
             gone = [each for each in standing if each.fact and each.fact.id not in ids and self.terms(each)]
             if gone := [each for each in gone if not (self._is_forgotten(each) or self._is_there(each))]:
                 gaps.append(self._gap(hunk, gone))
         lost = {each: self.terms(each) for gap in gaps for each in gap.lost}
-        kept = self.elsewhere.had_already(lost, self.new.path) if lost else set()
-        gaps = [gap._replace(lost=[each for each in gap.lost if each not in kept]) for gap in gaps]
+        had = self.elsewhere.had_already(lost, self.new.path) if lost else set()
+        gaps = [gap._replace(lost=[each for each in gap.lost if each not in had]) for gap in gaps]
         return [gap for gap in gaps if gap.lost]
 
     def reworded(self) -> dict[Part, Part]:

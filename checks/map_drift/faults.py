@@ -64,7 +64,7 @@ class TopicMap:
             if not (place or STANDS_FOR_MANY.search(name)):
                 yield (
                     f"has no place to write: {quoted(name)} does not exist",
-                    "Create it, or correct the row.",
+                    "Create it, or correct the row. After a rename, `memtend check --fix` does that.",
                 )
 
     def _in_reading(self, topic: Topic) -> Iterator[_Fault]:

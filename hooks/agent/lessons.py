@@ -11,6 +11,7 @@ from memtend.memory.roles import MEMORY
 from memtend.memory.version import Version
 from memtend.notes.text import digest
 from memtend.repo.commits import FILES, walk
+from memtend.repo.rewrites import reflog
 
 _WRITES = 3
 _TURNS = 8
@@ -86,10 +87,8 @@ def _has_remembered(version: Version, unsaved_at_first: str, first_commit: str) 
         return True
     if git is None or version.snapshot.tips[:1] in ((), (first_commit,)):
         return False
-    steps = takewhile(
-        lambda each: each.id != first_commit, walk(git, ["HEAD"], "--walk-reflogs", f"-{_STEPS}")
-    )
-    own = [each.id for each in steps if each.reflog.startswith("commit")]
+    moves = takewhile(lambda each: each.commit != first_commit, reflog(git, ["HEAD"], f"-{_STEPS}"))
+    own = [each.commit for each in moves if each.reason.startswith("commit")]
     changed = (file.path for each in walk(git, own, "--no-walk", *FILES) for file in each.changed_files())
     return any(_is_memory(version, each) for each in changed)
 

@@ -45,7 +45,9 @@ def action(arguments: Namespace) -> int:
 def _check(checker: Checker, arguments: Namespace, job: Job) -> int:
     workspace, event = checker.workspace, event_of(job)
     if event.deletes_ref:
-        sys.stdout.write("The push only deleted a branch or a tag, so there is nothing to check.\n")
+        said = "The push only deleted a branch or a tag, so there is nothing to check.\n"
+        sys.stdout.write(said)
+        job.summarize(f"## memtend: passed\n\n{said}")
         job.set_outputs({"errors": 0, "warnings": 0})
         return 0
     complete_checkout(workspace, job, filter(None, [event.base]), event.default_branch)

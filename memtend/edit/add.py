@@ -48,7 +48,7 @@ def add(
     with writing_lock(workspace):
         version = checker.worktree()
         config, collection = version.config, version.config.collection_named(name)
-        path = destination(version, collection, _as_texts(fields), file and workspace.relative(file))
+        path = destination(version, collection, _as_texts(fields), file and version.path_of(file))
         change, line, findings = plan_addition(checker, version, collection, path, fields, config.now(today))
         of_flaws = {rule.id for rule in checker.rules if rule.reports_flaws}
         if any(each.severity == "error" or each.rule in of_flaws for each in findings):

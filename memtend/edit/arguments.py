@@ -21,7 +21,7 @@ def line_at(version: Version, place: str) -> tuple[str, int]:
     typed, line = split_place(place)
     if line is None or not typed:
         raise UsageError("name the entry as PATH:LINE, such as `episodes.jsonl:12`.")
-    path = version.workspace.relative(typed)
+    path = version.path_of(typed)
     if not version.snapshot.is_file(path):
         raise UsageError(f"{quoted(path)} is not a file here.{did_you_mean(path, version.snapshot.nodes)}")
     return path, line

@@ -64,7 +64,8 @@ def forget_lost(
     workspace, reason = checker.workspace, one_line(reason, "`--reason`")
     workspace.required_git()
     with writing_lock(workspace):
-        version, path = checker.worktree(), workspace.relative(split_place(typed)[0])
+        version = checker.worktree()
+        path = version.path_of(split_place(typed)[0])
         facts = lost_from(Check(version, (workspace.commit(base),) if base else ()), path)
         if not facts:
             raise UsageError(f"no fact has left {quoted(path)} since {quoted(base or 'HEAD')}.")

@@ -11,11 +11,11 @@ from memtend.memory.roles import Role, Roles
 from memtend.model.errors import UnreadableError
 from memtend.notes.dates import find_date
 from memtend.notes.file_kinds import format_of, is_plain_note, rotated_from
-from memtend.notes.text import Text
+from memtend.notes.text import Text, nfc
 from memtend.reading.content import UNREAD, Content, Reading
 from memtend.reading.scan import NOTHING, Scan
 from memtend.repo.history import History
-from memtend.repo.snapshot import Snapshot
+from memtend.repo.snapshot import Snapshot, ancestors
 from memtend.repo.timeline import Timeline
 from memtend.repo.workspace import Workspace
 from memtend.validation.contract import Contract
@@ -71,6 +71,18 @@ class Version:
 
     def has_file(self, path: str) -> bool:
         return self.snapshot.is_file(path) and self.config.includes(path)
+
+    def path_of(self, typed: str) -> str:
+        """Turn a typed path into one from the root, spelled as the files and folders that are here.
+
+        On macOS and Windows, a name in another letter case or Unicode form is the same file.
+        """
+        path, snapshot = self.workspace.relative(typed), self.snapshot
+        if path in snapshot.nodes or path in snapshot.folders:
+            return path
+        known = {nfc(each).casefold(): each for each in sorted({*snapshot.nodes, *snapshot.folders})}
+        start = next(each for each in (path, *ancestors(path)) if nfc(each).casefold() in known)
+        return (start if start in snapshot.folders else known[nfc(start).casefold()]) + path[len(start) :]
 
     @cached_property
     def history(self) -> History:

@@ -38,7 +38,7 @@ def with_both_sides(lines: Sequence[str]) -> list[str]:
     """Take the markers out, and the common ancestor's lines where git shows those."""
     kept, part = [], ""
     for line in lines:
-        marker = line[0] if line and is_conflict_marker(line.rstrip("\r\n")) else ""
+        marker = line[0] if line.strip() and is_conflict_marker(line.rstrip("\r\n")) else ""
         if marker == "<" or (marker and part):
             part = "" if marker == ">" else marker
         elif part != "|":

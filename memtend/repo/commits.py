@@ -12,9 +12,7 @@ FILES = ("--raw", "--no-abbrev", "--root")
 """The options that fill `Commit.changed_files`."""
 
 _START = "\0/\x1f"
-_FORMAT = (
-    "%x00/%x1f%H %at %ct %P%x1f%an%x1f%(trailers:key=Co-authored-by,valueonly,separator=%x1e)%x1f%gs%x1f%s"
-)
+_FORMAT = "%x00/%x1f%H %at %ct %P%x1f%an%x1f%(trailers:key=Co-authored-by,valueonly,separator=%x1e)%x1f%s"
 _PLAIN = ("-z", "--encoding=UTF-8", "--no-color", "--no-textconv", "--no-ext-diff", f"--format={_FORMAT}")
 
 
@@ -33,7 +31,6 @@ class Commit(NamedTuple):
     committed: int
     author: str
     coauthors: list[str]
-    reflog: str
     subject: str
     diff: str
     """What the walk's options made git print of the commit's changes."""
@@ -64,7 +61,7 @@ def walk(git: Git, revisions: Iterable[str], *options: str, paths: Iterable[str]
     )
     for text in log.split(_START)[1:]:
         header, _, diff = text.partition("\0")
-        numbers, author, coauthors, reflog, subject = header.split("\x1f", 4)
+        numbers, author, coauthors, subject = header.split("\x1f", 3)
         commit, authored, committed, *parents = numbers.split()
         helpers = coauthors.split("\x1e") if coauthors else []
         yield Commit(
@@ -74,7 +71,6 @@ def walk(git: Git, revisions: Iterable[str], *options: str, paths: Iterable[str]
             int(committed),
             author,
             helpers,
-            reflog,
             subject,
             diff.lstrip("\n"),
         )

@@ -1,11 +1,11 @@
-"""The commits that a rebase, an amend or a reset has left behind since this clone last pushed."""
+"""The commits that a rebase, an amend or a reset has left behind since their branch was last pushed."""
 
-from collections.abc import Iterator
+import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from memtend.repo.commits import Commit, reachable, walk
-from memtend.repo.git import Git
+from memtend.repo.commits import reachable
+from memtend.repo.git import Git, as_lines
 
 _BRANCHES = 20
 _STEPS = 500
@@ -18,30 +18,48 @@ class Abandoned(NamedTuple):
     """It was taken back on purpose, and what it said may have been corrected."""
 
 
+class Move(NamedTuple):
+    commit: str
+    time: int
+    reason: str
+
+    @property
+    def makes_its_commit(self) -> bool:
+        return not (self.reason.startswith("reset") or self.reason.endswith(f"onto {self.commit}"))
+
+
 def abandoned_commits(git: Git, tip: str) -> list[Abandoned]:
     """Look at each branch that a tip holds, the newest step first."""
     tracking = git.output("for-each-ref", "--format=%(refname)", "refs/remotes/").split()
-    pushed = [
-        each.id for each in walk(git, tracking, "--walk-reflogs", "--grep-reflog=by push", f"-{_PUSHES}")
-    ]
+    pushes = reflog(git, tracking, "--grep-reflog=by push", f"-{_PUSHES}")
     options = ("--format=%(refname)", "--sort=-committerdate", f"--count={_BRANCHES}", "--merged", tip)
-    branches = git.output("for-each-ref", *options, "refs/heads/").split()
-    steps = [each for branch in branches for each in _since_a_push(git, branch, pushed)]
-    gone = set(reachable(git, (older.id for _, older in steps), [tip])) if steps else set()
-    found = (
-        Abandoned(older.id, newer.reflog.startswith(("commit (amend)", "reset")))
-        for newer, older in steps
-        if older.id in gone and older.id not in newer.parents
-    )
+    found = []
+    for branch in git.output("for-each-ref", *options, "refs/heads/").split():
+        moves = reflog(git, [branch], f"-{_STEPS}")
+        gone = set(reachable(git, (each.commit for each in moves), [tip]))
+        for newer, older in pairwise(_since_a_push(git, moves, pushes) if gone else ()):
+            if older.commit in gone and not re.match("commit(?! .amend)|cherry-pick|revert", newer.reason):
+                found.append(Abandoned(older.commit, newer.reason.startswith(("commit (amend)", "reset"))))
     return list(dict.fromkeys(found))
 
 
-def _since_a_push(git: Git, branch: str, pushed: list[str]) -> Iterator[tuple[Commit, Commit]]:
-    """A branch that went back to a pushed commit has that twice in its log."""
-    log = list(walk(git, [branch], "--walk-reflogs", f"-{_STEPS}"))
-    ids = [each.id for each in log]
-    unpushed = set(reachable(git, ids, pushed)) if pushed and ids else set(ids)
-    for place, (newer, older) in enumerate(pairwise(log)):
-        if newer.id not in unpushed and not (newer.id == pushed[0] and newer.id in ids[place + 1 :]):
-            return
-        yield newer, older
+def _since_a_push(git: Git, moves: list[Move], pushes: list[Move]) -> list[Move]:
+    """Cut a branch's moves off at the last one that a push took along. Within a second, the ids decide."""
+    for push in sorted(pushes, key=lambda each: -each.time):
+        for place, move in enumerate(moves):
+            is_pushed = move.commit == push.commit and move.time == push.time and move.makes_its_commit
+            if is_pushed or (
+                move.time < push.time and not reachable(git, [move.commit], [push.commit], "-1")
+            ):
+                return moves[: place + 1]
+            if move.time < push.time:
+                break
+    return moves
+
+
+def reflog(git: Git, refs: list[str], *options: str) -> list[Move]:
+    """Return where some refs have been, the newest first."""
+    command = ("log", "--walk-reflogs", "--date=unix", "--format=%H %gd %gs", *options, "--stdin")
+    log = git.output(*command, stdin=as_lines(refs)) if refs else ""
+    found = re.findall(r"(?m)^(\w+) \S*@\{(\d+)\} (.*)", log)
+    return [Move(commit, int(time), reason) for commit, time, reason in found]

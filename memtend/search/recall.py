@@ -91,9 +91,16 @@ def recall(index: Index, query: str, wanted: Wanted, *, semantic: bool = False) 
         found = Recollection(results(index, scored, wanted)[: wanted.limit])
         # Copies and retired facts can fill a pool.
         if len(found) == wanted.limit or len(numbers) < pool or pool >= _LARGEST_POOL:
+            found = _without_stray_kit_text(found, ranking.of_the_kit)
             found.skipped = index.skipped()
             return found
         pool *= 10
+
+
+def _without_stray_kit_text(found: Recollection, of_the_kit: set[str]) -> Recollection:
+    """In a young memory, the kit's own sentences would fill the list by a common word or two."""
+    least = found[0].score / 2 if found else 0
+    return Recollection(each for each in found if each.path not in of_the_kit or each.score >= least)
 
 
 def results(index: Index, scored: list[Scored], wanted: Wanted) -> list[Recalled]:

@@ -152,3 +152,20 @@ def test_of_cursors_roots_the_one_that_was_written_to_is_checked(repo, tmp_path)
     roots = [str(Repo.init(tmp_path / "first").root), str(repo.write({"a.md": "[a](none.md)\n"}).root)]
     sent = json.dumps({"workspace_roots": roots, "tool_input": {"file_path": str(repo.root / "a.md")}})
     assert "a.md:1:1" in repo.memtend("hook", "after-write", "--agent", "cursor", stdin=sent).out
+
+
+def test_vs_code_gets_its_replies_where_it_reads_them_and_no_check_after_a_read(repo):
+    repo.commit({"a.md": "A\n"})
+    repo.write({"a.md": "[a](gone.md)\n"})
+
+    def reply(event, name, tool, **arguments):
+        sent = {"hook_event_name": name, "cwd": str(repo.root), "tool_name": tool, "tool_input": arguments}
+        answer = repo.memtend("hook", event, "--agent", "copilot", stdin=json.dumps(sent)).out
+        return json.loads(answer or "{}").get("hookSpecificOutput")
+
+    denial = reply("before-shell", "PreToolUse", "run_in_terminal", command="git commit --no-verify")
+    assert (denial["hookEventName"], denial["permissionDecision"]) == ("PreToolUse", "deny")
+    assert reply("after-write", "PostToolUse", "read_file", filePath="a.md") is None
+    assert (
+        "gone.md" in reply("after-write", "PostToolUse", "create_file", filePath="a.md")["additionalContext"]
+    )

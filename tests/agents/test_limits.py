@@ -30,7 +30,7 @@ SOUL = {"SOUL.md": "Kind\n"}
 BOUNDARIES = {
     "claude index, lines": ({}, "MEMORY.md", lines(200), "b\n", (201, 201)),
     "claude index, UTF-16": ({}, "MEMORY.md", lines(99, 249) + "😀" * 125, "b", (100, 100)),
-    "claude index, one line": ({}, "notes/MEMORY.md", "가" * 25_000, "가", (1, 1)),
+    "claude index, one line": ({}, "notes/memory/MEMORY.md", "가" * 25_000, "가", (1, 1)),
     "claude file": ({}, "CLAUDE.md", lines(4, 2**20 - 1), "b", (1, 5)),
     "codex": ({}, "AGENTS.md", lines(3276) + "가나\n" + "b", "b\nc\n", (3278, 3279)),
     "openclaw file": ({}, "SOUL.md", lines(2000)[:-1] + "b", "b", (1493, 1503)),
@@ -54,8 +54,8 @@ def test_at_a_limit_nothing_is_lost_and_one_past_it_is_an_error_at_the_first_los
 
 
 def test_the_warning_starts_at_90_percent(repo):
-    repo.write({"a/MEMORY.md": lines(179), "b/MEMORY.md": lines(180)})
-    assert found(repo).brief == ["b/MEMORY.md:1 warning load-limit"]
+    repo.write({"a/memory/MEMORY.md": lines(179), "b/memory/MEMORY.md": lines(180)})
+    assert found(repo).brief == ["b/memory/MEMORY.md:1 warning load-limit"]
 
 
 def test_hangul_fits_claudes_index_and_not_codexs_bytes(repo):
@@ -68,27 +68,34 @@ def test_claude_counts_neither_front_matter_nor_block_comments_nor_outer_space(r
     head = "---\nname: index\n---\n\n<!-- one\ntwo -->\n"
     index = head + lines(100) + "<!-- three -->\n\n```\n<!-- code -->\n```\nb <!-- inline -->\n" + lines(96)
     files = {
-        "a/MEMORY.md": index + "\n\n",
-        "b/MEMORY.md": index + "c\nd\n",
-        "c/MEMORY.md": as_windows_saves(index + "c\n"),
+        "a/memory/MEMORY.md": index + "\n\n",
+        "b/memory/MEMORY.md": index + "c\nd\n",
+        "c/memory/MEMORY.md": as_windows_saves(index + "c\n"),
     }
-    assert errors(repo.write(files)) == ["b/MEMORY.md:209", "c/MEMORY.md:209"]
+    assert errors(repo.write(files)) == ["b/memory/MEMORY.md:209", "c/memory/MEMORY.md:209"]
 
 
 def test_which_memory_files_are_claudes_index(repo):
     long = lines(201)
     files = dict.fromkeys(
-        ["imported/MEMORY.md", "bot/MEMORY.md", "archive/MEMORY.md", "vendor/MEMORY.md", "a/MEMORY.md"], long
+        [
+            "imported/memory/MEMORY.md",
+            "bot/memory/MEMORY.md",
+            "archive/memory/MEMORY.md",
+            "vendor/memory/MEMORY.md",
+            "a/memory/MEMORY.md",
+        ],
+        long,
     )
     repo.write(
         {
             **files,
-            "bot/SOUL.md": "Kind\n",
-            "CLAUDE.md": "@imported/MEMORY.md\n",
+            "bot/memory/SOUL.md": "Kind\n",
+            "CLAUDE.md": "@imported/memory/MEMORY.md\n",
             ".memtend.yaml": "exclude: vendor/\n",
         }
     )
-    assert errors(repo) == ["a/MEMORY.md:201"]
+    assert errors(repo) == ["a/memory/MEMORY.md:201"]
 
 
 def test_codexs_limit_is_spent_from_the_root_down(repo):

@@ -55,7 +55,8 @@ def test_each_agents_files_in_order(repo):
         "openclaw": "AGENTS.md SOUL.md USER.md MEMORY.md",
         "hermes": "HERMES.md",
         "cursor": ".cursor/rules/always.mdc AGENTS.md CLAUDE.md",
-        "copilot": "AGENTS.md CLAUDE.md GEMINI.md .claude/CLAUDE.md .github/copilot-instructions.md",
+        "copilot": "AGENTS.md CLAUDE.md GEMINI.md .claude/CLAUDE.md .github/copilot-instructions.md"
+        " .claude/rules/always.md",
         "windsurf": "AGENTS.md .windsurf/rules/on.md",
         "cline": "AGENTS.md .clinerules/a.txt .cursorrules",
     }

@@ -1,5 +1,6 @@
 import pytest
 from support.agents import call
+from support.fakes import TOKEN
 from support.garden import FACTS, JAPANESE, KOREAN, items, note
 from support.kit import init
 from support.repo import passes, refusal
@@ -241,3 +242,17 @@ def test_an_agent_is_told_at_once_and_only_once(repo):
 
 def test_a_plain_folder_says_that_it_has_nothing_to_compare_with(folder):
     assert "no earlier version" in folder.write({NOTE: note(FACTS)}).check().why_skipped("lost-memory")
+
+
+def test_deleting_a_line_with_a_credential_is_no_loss(repo):
+    repo.commit(
+        {"a.md": f"- Tapes last ten years\n- The mirror in the basement takes {TOKEN} as its login\n"}
+    )
+    assert repo.gate({"a.md": "- Tapes last ten years\n"}).brief == []
+
+
+def test_a_sections_only_fact_comes_back_as_it_stood(repo):
+    note = "# Work\n\n## Facts\n\n- Invoices go out on the last working day of each month\n"
+    repo.commit({"a.md": note})
+    repo.write({"a.md": "# Work\n\n## Facts\n\n"}).memtend("check", "--fix")
+    assert repo.read("a.md") == note

@@ -294,3 +294,16 @@ def test_a_new_expiry_replaces_the_old_and_a_superseded_fact_is_not_superseded_a
 def test_in_a_team_a_successor_stays_in_the_project(repo):
     old = memory(kit(repo, "team")).remember(VPN, agent="codex", topic="Shop").place
     assert placed(repo, FACTS[0], "--supersedes", old).startswith("memories/shop/claude/notes.md")
+
+
+def test_a_full_index_sends_no_link_into_a_note_on_another_subject(repo):
+    index = "- [Deploys](deploys.md)\n" + "".join(f"- Line {number}\n" for number in range(210))
+    repo.commit({"memory/MEMORY.md": index, "memory/deploys.md": "Deploys run on Fridays.\n"})
+    passes(repo.memtend("remember", "Uses pnpm", "--agent", "claude"))
+    assert repo.git("status", "--porcelain") == "?? memory/general.md"
+
+
+def test_a_general_fact_stays_out_of_one_projects_auto_memory(repo):
+    repo.commit({"projects/shop/memory/MEMORY.md": "- [A](a.md)\n", "projects/shop/memory/a.md": "A\n"})
+    assert "memory/general.md" in passes(repo.memtend("remember", "Uses pnpm", "--agent", "claude"))
+    assert repo.git("status", "--porcelain") == "?? memory/"

@@ -209,3 +209,22 @@ def test_the_patrol_sees_a_shallow_clones_whole_history(repo, github, action):
         "issue-url": github.issues[0]["html_url"],
     }
     assert "goes back to 2025-01-01" in step.summary
+
+
+@pytest.mark.parametrize("mark", ["[skip ci]", "[CI SKIP]", "[no ci]", "\n\nskip-checks: true"])
+@pytest.mark.parametrize("is_listed", [True, False], ids=["GitHub lists the pushes", "it does not"])
+def test_the_next_run_checks_what_a_skipped_push_brought(repo, action, github, mark, is_listed):
+    checked = repo.commit(OLD)
+    repo.commit({"key.md": f"{TOKEN}\n", "episodes.jsonl": ""})
+    skipped = repo.commit({"key.md": None}, message=f"Tidy {mark}")
+    repo.commit({"a.md": "A\n"})
+    github.pushes = [{"before": checked, "after": skipped}] if is_listed else None
+    found = {(each.rule, each.path) for each in action(before=skipped).report.findings if each.new}
+    assert found == {("credential", "key.md"), ("append-only", "episodes.jsonl")}
+
+
+def test_a_push_that_deletes_a_branch_loses_nothing(repo, action):
+    repo.commit(OLD)
+    repo.git("switch", "-c", "side")
+    before = repo.append("episodes.jsonl", episode("Never merged")).commit()
+    assert action(before=before, after=ZEROS, deleted=True).outputs["result"] == "passed"

@@ -147,7 +147,7 @@ def test_the_body_mentions_nobody_and_holds_no_credential(repo, github, patrol):
     passes(patrol())
     body = github.issues[0]["body"]
     assert [each for each in ("@", TOKEN[4:], PASSWORD) if each in body] == []
-    assert body.count("`credential`") == 3
+    assert body.count("`credential`") == 4
     assert not re.search(r"#\d", re.sub("`[^`]*`", "", body))
     shown = Shown(body)
     assert len({link for link in shown.links if "feedback.md" in link}) == len(texts)

@@ -113,7 +113,7 @@ def test_worktrees_that_each_have_a_hooks_folder_are_all_guarded(repo, tmp_path,
 @posix_only
 def test_a_hook_works_without_the_path_and_blocks_when_memtend_is_gone(armed, private, tmp_path):
     (tmp_path / "bin").mkdir()
-    for tool in ("git", "cat", "sed", "dirname"):
+    for tool in ("git", "sh", "cat", "sed", "dirname"):
         (tmp_path / "bin" / tool).symlink_to(shutil.which(tool))
     bare_path = {"PATH": str(tmp_path / "bin")}
     passes(armed.stage({"b.md": "Text.\n"}).try_git("commit", "--message", "Remember", env=bare_path))

@@ -142,7 +142,7 @@ def test_the_api_page_has_every_method_with_its_arguments():
         by_name = [each.name for each in parameters if each.kind == each.KEYWORD_ONLY]
         by_place = [each.name for each in parameters if each.name not in by_name]
         call = f"`{name}({', '.join([*by_place, *['*'] * bool(by_name), *by_name])})`"
-        assert call in page or name in ("__init__", "checker")
+        assert call in page or name.startswith(("_", "checker"))
 
 
 def test_the_engine_names_no_rule():

@@ -22,7 +22,12 @@ def test_the_findings_are_the_released_ones(repo, build):
         run: [each for each in all_ if each["rule"] not in LATER_RULES]
         for run, all_ in findings_in(build(repo)).items()
     }
-    assert found == golden(build.__name__)
+    released = golden(build.__name__)
+    for run, findings in found.items():
+        # A remedy may have gained sentences.
+        for new, old in zip(findings, released[run], strict=True):
+            assert new | {"remedy": new["remedy"][: len(old["remedy"])]} == old
+    assert found.keys() == released.keys()
 
 
 def test_the_golden_files_cover_every_released_rule_that_needs_no_remote():

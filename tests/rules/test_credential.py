@@ -64,3 +64,21 @@ def test_allow_covers_one_value_wherever_it_moves(repo):
     repo.write({".memtend.yaml": config, "a.md": None, "b.md": f"Now {TOKEN}\nand {Fakes(1).token()}\n"})
     report = repo.check()
     assert (report.brief, report.suppressed) == (["b.md:2 error credential"], 1)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        *(("check", "--format", each) for each in ("text", "json", "github", "sarif")),
+        *(("report", "--full", "--format", each) for each in ("text", "json", "html")),
+        ("recall", "mirror"),
+        ("log",),
+    ],
+    ids=" ".join,
+)
+def test_a_token_in_a_files_name_is_found_and_never_printed(repo, command):
+    repo.commit({f"notes/{TOKEN}.md": "- The mirror is [gone](gone.md)\n"})
+    assert "credential" in {each.rule for each in repo.check().findings}
+    printed = repo.memtend(*command).text
+    assert "notes/" in printed
+    assert TOKEN[4:] not in printed

@@ -159,3 +159,31 @@ def test_a_ref_to_what_is_not_a_schema_is_named(repo):
         2,
         "memtend: own.json: `$ref` names `#/required`, which is not a schema.\n",
     )
+
+
+def under(repo, schema, row):
+    config = "collections: {books: {files: books.jsonl, schema: book.json}}\n"
+    files = {".memtend.yaml": config, "book.json": json.dumps(schema), "books.jsonl": json.dumps(row) + "\n"}
+    return repo.write(files)
+
+
+@pytest.mark.parametrize("keyword", ["pattern", "patternProperties"])
+def test_a_pattern_that_backtracks_is_stopped_and_named(repo, keyword):
+    careless, text = r"^(\w|\w\w|\w\w\w)+$", "a" * 70 + "!"
+    schemas = {
+        "pattern": {"properties": {"title": {keyword: careless}}},
+        "patternProperties": {keyword: {careless: True}, "additionalProperties": False},
+    }
+    result = under(repo, schemas[keyword], {"title": text, text: 1}).memtend("check")
+    assert (result.code, "book.json: the pattern" in result.err) == (2, True)
+
+
+def test_a_relative_reference_may_name_an_embedded_schema(repo):
+    title = {"$id": "title.json", "type": "string"}
+    schema = {
+        "$id": "https://example.invalid/book",
+        "properties": {"title": {"$ref": "title.json"}},
+        "$defs": {"a": title},
+    }
+    assert under(repo, schema, {"title": "Dune"}).check().brief == []
+    assert under(repo, schema, {"title": 7}).check().brief == ["books.jsonl:1 error schema"]

@@ -4,6 +4,7 @@ from datetime import date
 import pytest
 from support.fakes import TOKEN, Fakes
 from support.garden import FACTS, JAPANESE, KOREAN, items, note
+from support.kit import init
 from support.repo import passes
 from support.samples import HOSTILE_TEXTS, as_windows_saves, episode
 
@@ -211,3 +212,10 @@ def test_a_korean_nouns_first_syllable_is_no_match_but_a_verbs_is(repo):
         [1],
         [3],
     ]
+
+
+def test_the_kits_text_does_not_pad_the_results(repo):
+    init(repo)
+    repo.memtend("remember", "Invoices go out on the 25th", "--agent", "claude")
+    assert len(Memory(repo.root).recall("when do invoices go out?")) == 1
+    assert Memory(repo.root).recall("monthly check-up")

@@ -30,6 +30,7 @@ class GitHub:
         self.login = BOT
         self.prefix = ""
         self.drops_labels = False
+        self.pushes = None
         self.issues, self.comments, self.requests, self._faults = [], [], [], []
 
     @property
@@ -85,6 +86,8 @@ class GitHub:
             if self.login.endswith("[bot]"):
                 return 403, {"message": "Resource not accessible by integration"}, {}
             return 200, {"login": self.login}, {}
+        if url.path.endswith("/activity") and self.pushes is not None:
+            return 200, self.pushes, {}
         match = re.fullmatch(rf"{self.prefix}/repos/{NAME}(/issues(?:/(\d+)(/comments)?)?)?", url.path)
         if match is None:
             return 404, {"message": "Not Found"}, {}

@@ -8,11 +8,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 import jsonschema
+import pytest
 
 from memtend import schemas
 from support.in_process import run_in_process
 
 PROJECT = Path(__file__).parents[2]
+HAS_GIT = bool(shutil.which("git"))
+"""Without it, a repo is a plain folder, and a test ends as skipped where it first calls git."""
 
 _OUTPUT = jsonschema.Draft202012Validator(schemas.built_in("output"))
 
@@ -64,6 +67,8 @@ class Report(NamedTuple):
 
 def run(*command, cwd, env=None, stdin=""):
     program = shutil.which(str(command[0]))
+    if not HAS_GIT and command[0] in ("git", "sh"):
+        pytest.skip("needs git")
     assert program, f"{command[0]} is not installed"
     done = subprocess.run(
         [program, *map(str, command[1:])],
@@ -92,7 +97,8 @@ class Repo:
     @classmethod
     def init(cls, root, *options):
         repo = cls(root)
-        repo.git("init", "--quiet", *options)
+        if HAS_GIT or options:
+            repo.git("init", "--quiet", *options)
         return repo
 
     def clone(self, name, *options):

@@ -10,6 +10,7 @@ from memtend.edit.topic_files import as_text
 from memtend.memory.references.repoint import relative
 from memtend.model.finding import Finding, Splice
 from memtend.notes.core_block import PINNED_INTO
+from memtend.notes.paths import is_note
 
 
 def add_to_index(draft: Draft, findings: Iterable[Finding], note: str, topic: str | None) -> bool:
@@ -19,7 +20,10 @@ def add_to_index(draft: Draft, findings: Iterable[Finding], note: str, topic: st
     )
     if index is None or draft.version.config.is_read_only(index):
         return False
-    index = unindexed_note.place_for_a_link(draft.version, index)
+    full, index = index, unindexed_note.place_for_a_link(draft.version, index)
+    # Which note on another subject should link to it is for the agent to judge.
+    if index != full and not any(is_note(each.path) for each in draft.version.content(index).references):
+        return False
     log = draft.open(index).log
     link = (
         relative(note, posixpath.dirname(index)).replace(" ", "%20").replace("(", "%28").replace(")", "%29")

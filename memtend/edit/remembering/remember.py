@@ -45,7 +45,7 @@ def remember(
         if place is not None:
             old = fact_at(version, place, now)
             new = new._replace(supersedes=old, pin=new.pin or old.pinned)
-        draft, path, twin = _drafted(version, new, file and checker.workspace.relative(file), now)
+        draft, path, twin = _drafted(version, new, file and version.path_of(file), now)
         draft.sync_core_memory(files_for_pins(draft) if new.pin else (), also_from=[path])
         findings = at_the_gate(checker, draft.version) if draft.plan else []
         if add_to_index(draft, findings, path, new.topic):

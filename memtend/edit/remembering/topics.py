@@ -27,6 +27,7 @@ from memtend.repo.snapshot import join
 GENERAL = "general"
 
 _BETWEEN_NAMES = regex(r"[,，、/・·:：()（）]| and | & ")
+_OF_ONE_PROJECT = regex(r"(?:^|/)projects/[^/]+/memory/")
 _FIXED_FOLDERS = regex(r"(?:[^*?\[{/]+/)*")
 
 
@@ -157,6 +158,7 @@ def _folder_of_notes(version: Version) -> str:
     indexes = sorted(
         (each for each in memory_files(version) if posixpath.basename(each) in INDEX_NAMES), key=len
     )
+    indexes = [each for each in indexes if not _OF_ONE_PROJECT.search(each)]
     if files := next(named, None):
         return _folder_of(files)
     if "SOUL.md" in snapshot.nodes:

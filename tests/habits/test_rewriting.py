@@ -1,0 +1,106 @@
+"""Amends, squashes, rebases and resets, through the installed hooks."""
+
+import pytest
+from support.logs import JSONL
+from support.repo import Repo, passes, refusal
+
+
+@pytest.fixture
+def memory(repo, tmp_path):
+    Repo.init(tmp_path / "remote.git", "--bare")
+    repo.commit({**JSONL.config(), "log.jsonl": JSONL.of("Tapes last")})
+    repo.git("remote", "add", "origin", tmp_path / "remote.git")
+    repo.git("push", "-u", "origin", "main")
+    passes(repo.memtend("install-hooks"))
+    return repo
+
+
+def log(*texts):
+    return {"log.jsonl": JSONL.of("Tapes last", *texts)}
+
+
+def amend(repo, files, *options):
+    return repo.stage(files).try_git("commit", *(options or ("--amend", "--no-edit")))
+
+
+def test_an_amend_may_correct_what_was_never_pushed(memory):
+    memory.commit(log("Disks fail in May"))
+    assert "append-only" not in passes(amend(memory, log("Disks fail in June")))
+    assert "append-only" not in passes(memory.push())
+
+
+def test_an_amend_that_drops_an_unpushed_entry_is_warned_of(memory):
+    memory.commit({**log("Disks fail in May"), "a.md": "A\n"})
+    assert "warning append-only" in passes(amend(memory, log()))
+    assert "Disks fail in May" in passes(memory.push())
+
+
+@pytest.mark.parametrize("options", [("-m", "--amend"), ("-m", "Correct")])
+def test_a_new_commit_may_not_correct_it(memory, options):
+    memory.commit(log("Disks fail in May"))
+    assert "append-only" in refusal(amend(memory, log("Disks fail in June"), *options))
+
+
+def test_an_amend_may_not_touch_what_was_pushed_or_came_before(memory):
+    memory.commit(log("Disks fail in May"))
+    assert "Tapes last" in refusal(amend(memory, {"log.jsonl": JSONL.of("Tapes rot", "Disks fail in May")}))
+    memory.git("reset", "--hard")
+    passes(memory.push())
+    assert "append-only" in refusal(amend(memory, log("Disks fail in June")))
+
+
+@pytest.fixture
+def parted(memory):
+    memory.git("switch", "-c", "side")
+    memory.commit({**log("Disks fail in May"), "draft.md": "Draft\n"})
+    memory.git("switch", "main")
+    return memory
+
+
+@pytest.mark.parametrize(
+    "undo", [("restore", "--staged", "--worktree", "."), ("stash",), ("checkout", "HEAD", ".")]
+)
+def test_a_squash_that_was_given_up_is_no_parent(parted, undo):
+    parted.git("merge", "--squash", "side")
+    parted.git(*undo)
+    parted.try_git("rm", "-f", "draft.md")
+    passes(parted.try_commit(log("Cables fray")))
+
+
+def test_a_squash_that_leaves_an_entry_out_is_refused(parted):
+    parted.git("merge", "--squash", "side")
+    assert "Disks fail in May" in refusal(parted.try_commit(log()))
+
+
+@pytest.mark.parametrize("more", [0, 1, 14], ids=lambda each: f"{each} later commits")
+def test_the_push_names_an_entry_that_a_rebase_skipped(parted, more):
+    parted.commit(log("Cables fray"))
+    passes(parted.push())
+    parted.git("switch", "side")
+    assert parted.try_git("rebase", "main").code == 1
+    parted.git("rebase", "--skip")
+    for number in range(more):
+        parted.commit({f"{number}.md": "More\n"})
+    assert "Disks fail in May" in passes(parted.push("origin", "side:main"))
+
+
+def test_the_push_names_each_of_many_entries_that_skipped_hooks_lost(memory):
+    texts = [f"Shelf {n} holds box {n * 7}" for n in range(13)]
+    for text in texts:
+        memory.commit(log(text))
+        memory.commit(log())
+    assert "13 warnings" in passes(memory.push())
+
+
+def test_a_rebase_that_loses_nothing_is_not_spoken_of(parted):
+    parted.commit({"b.md": "B\n"})
+    parted.git("rebase", "main", "side")
+    assert "append-only" not in passes(parted.push("origin", "side:main"))
+
+
+def test_what_one_push_has_told_the_next_does_not_repeat(memory):
+    memory.commit(log("Disks fail in May"))
+    memory.git("reset", "--hard", "HEAD~")
+    for number, is_told in enumerate([True, False]):
+        memory.commit({f"{number}.md": "More\n"})
+        assert ("Disks fail in May" in passes(memory.push())) == is_told

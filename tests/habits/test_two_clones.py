@@ -1,0 +1,47 @@
+"""Two clones change one log, and `check --fix` finishes their merge."""
+
+import pytest
+from support.logs import SECTIONS
+from support.repo import passes
+
+UNION = pytest.mark.parametrize("attributes", ["", "* merge=union\n"], ids=["conflict", "union"])
+
+
+def merged(ours, theirs):
+    passes(ours.memtend("install-hooks"))
+    ours.try_git("pull", "--no-rebase", theirs.root, "main")
+    passes(ours.memtend("check", "--fix"))
+    passes(ours.stage().try_git("commit", "--allow-empty", "-m", "Merge"))
+    return "".join(each.decode() for each in ours.contents().values())
+
+
+@UNION
+@pytest.mark.parametrize("theirs", [["2026-02-01"], ["2026-04-01"], ["2026-02-01", "2026-04-01"]], ids=str)
+def test_both_rotate_and_each_entry_is_there_once(repo, log, attributes, theirs):
+    days = ["2026-02-05", "2026-01-05", "2026-03-05", "2026-05-05"]
+    repo.commit({**log.config(), ".gitattributes": attributes, log.path: log.dated(days)})
+    other = repo.clone("other")
+    for clone, day in [*((other, each) for each in theirs), (repo, "2026-04-01")]:
+        passes(clone.memtend("rotate", "log", "--before", day))
+        clone.commit()
+    everything = merged(repo, other)
+    assert [everything.count(f"Fact {n} holds") for n in range(4)] == [1] * 4
+
+
+@UNION
+def test_sections_that_end_alike_come_out_whole(repo, attributes):
+    first, ours, theirs = (
+        f"\n## 2026-05-0{day}: {title}\n- agent: codex\n- cause: {cause}\n- status: open\n"
+        for day, title, cause in [
+            (1, "No boot", "A flat battery"),
+            (2, "No sound", "A loose plug"),
+            (3, "No mail", "Quota"),
+        ]
+    )
+    repo.commit({**SECTIONS.config(), ".gitattributes": attributes, "log.md": f"# Log\n{first}"})
+    other = repo.clone("other")
+    other.append("log.md", theirs).commit()
+    repo.append("log.md", ours).commit()
+    merged(repo, other)
+    sections = [each.split() for each in repo.read("log.md").split("## ")[1:]]
+    assert sorted(sections) == [each.split()[1:] for each in (first, ours, theirs)]
