@@ -10,7 +10,7 @@ from memtend.engine.check import Check
 from memtend.memory.edits import edited_file
 from memtend.memory.log import Log, LogEntry, log_of
 from memtend.memory.logs.forgotten import Forgotten
-from memtend.memory.logs.pairing import Loss, Pairing, pair
+from memtend.memory.logs.pairing import Loss, Pairing, keeps_every_row, pair
 from memtend.memory.logs.stale import stale_copies
 from memtend.memory.version import Version
 from memtend.reading.scan import NOTHING
@@ -80,6 +80,8 @@ def _compared(
         return Pairing({}, [])
     old = [log for log in old if not incomparable(version, earlier, log.path)]
     new = [log_of(version, path) for path in held if not incomparable(version, earlier, path)]
+    if keeps_every_row(old, new):
+        return Pairing({}, [])
     outdated = {each.identity for log in old for each in log_of(fork, log.path).entries} if fork else ()
     heirs, losses = pair(version, old, new, outdated)
     return Pairing(heirs, [each for each in losses if not _was_garbled(each.old)])

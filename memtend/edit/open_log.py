@@ -16,7 +16,10 @@ from memtend.notes.conflicts import find_conflicts
 class OpenLog(NamedTuple):
     log: Log
     content: bytes | None
-    saved: SavedText
+
+    @property
+    def saved(self) -> SavedText:
+        return SavedText.of(self.content or b"")
 
     def changed_to(self, text: SavedText) -> FileChange:
         return FileChange(self.log.path, self.content, text.encoded())
@@ -56,4 +59,4 @@ def opened(version: Version, path: str, content: bytes | None) -> OpenLog:
         raise RefusedError(f"`{path}` cannot be read: {log.version.unreadable[path]}.")
     if conflicts := find_conflicts(log.text, log.outline.note.blocks.code):
         raise RefusedError(f"{path}:{conflicts[0].line}: {conflicts[0].message}. {conflicts[0].remedy}")
-    return OpenLog(log, content, SavedText.of(content or b""))
+    return OpenLog(log, content)

@@ -6,7 +6,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable
 from datetime import date
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, lru_cache, partial
 from typing import Any
 
 from memtend.leaks.private_files import private_kind
@@ -37,6 +37,7 @@ REDACTED = "[redacted]"
 Replacement = tuple[int, int, str]
 """Two offsets in the file, and what to put between them."""
 
+_RECORDS_KEPT = 2**12
 _LAYOUT = regex(r"[\W_]+")
 _WORD = regex(r"[\u3040-\u30ff\u3400-\u9fff]{1,2}|[^\W_\u3040-\u30ff\u3400-\u9fff]+")
 
@@ -59,6 +60,13 @@ class Log:
     def unmasked(self) -> str:
         """Only for hashing: this alone has the credentials in it."""
         return Text(text_at(self.version.snapshot, self.path)).content
+
+    @cached_property
+    def as_a_record(self) -> "Callable[[LogEntry], Entry]":
+        """A parsed record takes several times its text, so not all of a long log's are kept."""
+        return lru_cache(_RECORDS_KEPT)(
+            lambda each: Entry(each.line, each.last_line, each.text, each.record_in(each.text))
+        )
 
     @cached_property
     def outline(self) -> Outline:
@@ -99,7 +107,7 @@ class Log:
         """The finest parts of the file. Those that say something are its facts."""
         if self.version.scan(self.path).misencoded_line:
             return []
-        if self.format == "jsonl" and not self._credentials and (rows := flat_rows(self.text)):
+        if self.format == "jsonl" and not self.credentials and (rows := flat_rows(self.text)):
             return [
                 Entry(n, n, line, row)
                 for n, (line, row) in enumerate(zip(self.text.lines, rows, strict=False), 1)
@@ -140,7 +148,7 @@ class Log:
             return None
 
     def redacted(self, start: int, end: int, others: Iterable[Replacement] = ()) -> str:
-        credentials = self._credentials
+        credentials = self.credentials
         within = credentials[bisect_left(credentials, (start,)) : bisect_left(credentials, (end,))]
         pieces = []
         for first, last, new in sorted([*((first, last, REDACTED) for first, last in within), *others]):
@@ -150,7 +158,7 @@ class Log:
         return "".join([*pieces, self.text.content[start:end]])
 
     @cached_property
-    def _credentials(self) -> list[tuple[int, int]]:
+    def credentials(self) -> list[tuple[int, int]]:
         found = self.version.scan(self.path).credentials if self.exists else ()
         return [(each.start, each.end) for each in found]
 
@@ -165,8 +173,10 @@ class LogEntry:
     def lines(self) -> range:
         return range(self.line, self.last_line + 1)
 
-    @cached_property
+    @property
     def text(self) -> str:
+        if not self.log.credentials:
+            return self.log.text.content[self.start : self.end]
         text = self.log.redacted(self.start, self.end)
         if self.log.format == "jsonl" and REDACTED in text and self.log.parsed(text) is None:
             # A card number can stand in JSON without quotes.
@@ -174,9 +184,9 @@ class LogEntry:
             return text if self.log.parsed(quoted) is None else quoted
         return text
 
-    @cached_property
+    @property
     def entry(self) -> Entry:
-        return self._in_markdown or Entry(self.line, self.last_line, self.text, self.record_in(self.text))
+        return self._in_markdown or self.log.as_a_record(self)
 
     @cached_property
     def day(self) -> date | None:

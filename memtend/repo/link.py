@@ -4,13 +4,16 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from memtend.model.errors import UsageError
-from memtend.repo.git import Git
+from memtend.repo.git import Git, GitIsMissingError
 
 MEMORY_SETTING = "memtend.memory"
 
 
 def linked_memory(folder: Path, environment: Mapping[str, str]) -> Path | None:
-    named = Git(folder, environment).answer("config", "--local", "--type=path", MEMORY_SETTING)
+    try:
+        named = Git(folder, environment).answer("config", "--local", "--type=path", MEMORY_SETTING)
+    except GitIsMissingError:
+        return None
     if named and not Path(named).is_dir():
         raise UsageError(
             f"this clone's memory, `{named}`, is gone. Run `memtend install-hooks --memory DIR`."

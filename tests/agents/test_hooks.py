@@ -6,7 +6,7 @@ import pytest
 from support.agents import AGENTS, EVENTS, call, heard
 from support.fakes import TOKEN
 from support.repo import Repo, passes
-from support.samples import FEEDBACK_CONFIG, episode, feedback_table
+from support.samples import FEEDBACK_CONFIG, episode, feedback_table, needs_git
 
 from memtend.notes.sizes import measure
 
@@ -80,6 +80,7 @@ def test_stop_does_not_nag_about_what_the_agent_was_let_go_with(repo):
     assert call(repo.write({"memory/a.md": "More\n"}), "claude", "stop")
 
 
+@needs_git
 def test_stop_cannot_loop_where_the_agent_does_not_say_that_it_was_held(repo):
     repo.write({"a.md": "A\n"})
     assert [repo.memtend("hook", "stop", "--agent", "codex", stdin="{}").code for _ in range(3)] == [2, 0, 0]

@@ -4,10 +4,9 @@ import json
 import random
 import subprocess
 
-_SAMPLE = "the nightly export needs a VPN before deploy runs from main and review comes first if it can"
-_WORDS = [*_SAMPLE.split(), "배포는", "매일", "한다", "결론을", "먼저", "쓴다", "会議は", "月曜日", "です"]
+from prose import episode, note, note_path, sentence
+
 IDENTITY = ("-c", "user.name=benchmark", "-c", "user.email=benchmark@example.invalid", "-c", "gc.auto=0")
-_NOTES_PER_FOLDER = 50
 _CONFIG = "collections: {notes: {files: notes/, require: [agent, date]}}\nstartup: {tokens: 8000}\n"
 
 
@@ -15,37 +14,6 @@ def git(root, *arguments, stdin=None):
     return subprocess.run(
         ["git", *IDENTITY, *arguments], cwd=root, input=stdin, check=True, capture_output=True
     ).stdout
-
-
-def note_path(number):
-    return f"notes/{number // _NOTES_PER_FOLDER}/note-{number}.md"
-
-
-def note(number, count):
-    """Return about 1.7 kB of front matter, prose, links and backticked paths."""
-    chance = random.Random(number)
-
-    def sentence():
-        return " ".join(chance.choices(_WORDS, k=14)).capitalize() + "."
-
-    lines = ["---", "agent: claude", "date: 2026-05-02", "---", f"# Note {number}"]
-    for part in range(3):
-        linked, named = (note_path(chance.randrange(count)) for _ in range(2))
-        lines += [
-            "",
-            f"## Part {part}",
-            "",
-            f"{sentence()} {sentence()} See [more](../../{linked}#part-1).",
-            "",
-        ]
-        lines += [f"- {sentence()}", f"- {sentence()} It is in `{named}`.", f"- {sentence()}"]
-    return "\n".join(lines) + "\n"
-
-
-def episode(number, escaped=False):
-    learning = " ".join(random.Random(number).choices(_WORDS, k=14))
-    fields = {"date": "2026-05-02", "agent": "codex", "kind": "gotcha", "context": f"job {number}"}
-    return json.dumps(fields | {"learning": learning}, ensure_ascii=escaped) + "\n"
 
 
 def committed(root, files):
@@ -59,7 +27,9 @@ def committed(root, files):
 
 
 def notes_repo(root, count):
-    files = {
+    """It has a commit for every five notes, drafts that were deleted or renamed, and installed packages."""
+    chance = random.Random(count)
+    first = {
         "CLAUDE.md": "@AGENTS.md\n",
         "AGENTS.md": f"Start at `{note_path(0)}`.\n",
         ".memtend.yaml": _CONFIG,
@@ -67,15 +37,46 @@ def notes_repo(root, count):
         ".skillsaw.yaml": 'version: "0.22.0"\ncontent-paths: ["**/*.md"]\n',
         "episodes.jsonl": "".join(map(episode, range(20))),
     }
-    return committed(root, files | {note_path(number): note(number, count) for number in range(count)})
+    for number in range(count // 20):
+        first[f"node_modules/package-{number}/README.md"] = f"{sentence(chance)} See [more](docs/more.md).\n"
+        first[f"node_modules/package-{number}/index.js"] = f"exports.word = {sentence(chance)!r};\n" * 40
+    drafts = {f"drafts/{number}.md": f"{sentence(chance)}\n" for number in range(min(count // 20, 200))}
+    commits = [first | drafts]
+    for start in range(0, count, 5):
+        commits.append({note_path(number): note(number, count) for number in range(start, start + 5)})
+    for number, (path, text) in enumerate(drafts.items()):
+        commits.append({path: None} | ({f"done/{number}.md": f"{text}Done.\n"} if number % 2 else {}))
+    return imported(root, commits)
+
+
+def partial_clone(folder, files=24_000):
+    """Clone a code repo with 350 notes, without its older contents. Its history renames code."""
+    notes = notes_repo(folder / "origin", 350)
+    code = {f"src/{number // 100}/{number}.py": f"VALUE = {number}\n" * 9 for number in range(files)}
+    committed(notes, code | {"notes/code.md": "".join(f"- [code](../{path})\n" for path in list(code)[:20])})
+    for path in list(code)[:20]:
+        (notes / path).unlink()
+        committed(notes, {path.replace(".py", "-new.py"): code[path] + "MORE = 1\n"})
+    git(notes, "config", "uploadpack.allowFilter", "true")
+    git(folder, "clone", "--quiet", "--filter=blob:none", notes.as_uri(), "partial")
+    return folder / "partial"
+
+
+def copy_of(source, root):
+    """Check a repo's last commit out anew, since the benchmark edits a note. Contents may be missing."""
+    git(root.parent, "clone", "--quiet", "--shared", "--no-checkout", source, root)
+    git(root, "read-tree", "HEAD")
+    subprocess.run(["git", "checkout-index", "--all", "--index"], cwd=root, capture_output=True)
+    return root
 
 
 def episodes_repo(root, count, escaped=False):
-    return committed(root, {"episodes.jsonl": "".join(episode(number, escaped) for number in range(count))})
+    rows = (episode(number, escaped, f"2026-0{1 + 5 * number // count}-02") for number in range(count))
+    return committed(root, {"episodes.jsonl": "".join(rows)})
 
 
 def imported(root, commits):
-    """Make a repo of some commits, each a mapping from paths to texts."""
+    """Make a repo of some commits, each a mapping from paths to texts. None deletes."""
     stream = []
     for number, files in enumerate(commits):
         stream.append(
@@ -83,7 +84,8 @@ def imported(root, commits):
         )
         stream.append("data 8\nRemember\n")
         stream += (
-            f"M 644 inline {path}\ndata {len(text.encode())}\n{text}\n" for path, text in files.items()
+            f"M 644 inline {path}\ndata {len(text.encode())}\n{text}\n" if text else f"D {path}\n"
+            for path, text in files.items()
         )
     root.mkdir(parents=True, exist_ok=True)
     git(root, "init", "--quiet", "--initial-branch=main")

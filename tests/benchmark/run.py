@@ -1,20 +1,22 @@
-"""Prints the benchmark's table. `make bench` runs it; arguments pick parts by name."""
+"""Prints the benchmark's table. `make bench` runs it. An argument names a part, or a repo to time."""
 
 import json
+import statistics
+import subprocess
 import sys
 import tempfile
 from itertools import count
 from pathlib import Path
 
+from prose import episode, note_path
 from repos import (
-    IDENTITY,
-    episode,
+    committed,
+    copy_of,
     episodes_repo,
     git,
     history_repo,
-    note,
-    note_path,
     notes_repo,
+    partial_clone,
     task_with_result,
     tasks_repo,
 )
@@ -27,14 +29,35 @@ JSON_PASS = (
     "-c",
     "import json\nfor row in open('episodes.jsonl', encoding='utf-8'): json.loads(row)",
 )
-COLD = ("memtend", "check", "--no-cache")
+PYTHON = (sys.executable, "-c", "pass")
+WARM, COLD = ("memtend", "check"), ("memtend", "check", "--no-cache")
+FAULTY = {"codes": (1,), "says": "broken-reference"}
+FIELDS = ("agent=codex", "kind=gotcha", "context=backups")
+COMMANDS = {
+    "notes": [
+        COLD[1:],
+        ("report", "--full"),
+        ("report", "--format=html"),
+        ("log",),
+        ("budget",),
+        ("recall", "--no-cache", "loop"),
+        ("remember", "Tapes last", "--agent=codex", "--dry-run"),
+        ("retract", f"{note_path(7)}:11", "--reason=Wrong", "--dry-run"),
+    ],
+    "episodes": [
+        COLD[1:],
+        ("add", "episodes", *FIELDS, "learning=Tapes last", "--dry-run"),
+        ("forget", "episodes.jsonl:7", "--reason=Asked", "--dry-run"),
+        ("rotate", "--before=2026-04-01", "--dry-run"),
+    ],
+}
 
 
 def row(work, cost, yardstick, other, target, megabytes=None):
     ratio = cost.seconds / other.seconds
     is_met = ratio <= target and cost.megabytes <= (megabytes or cost.megabytes)
     goal = f"{target:g}" + (f", {megabytes} MB" if megabytes else "") + ("" if is_met else ": **missed**")
-    own = (f"{cost.seconds:.3f} s", f"{cost.megabytes:.0f} MB" * bool(cost.megabytes))
+    own = (f"{cost.seconds:.3f} s", f"{cost.megabytes:.0f} MB")
     print(
         f"| {' | '.join([work, *own, f'{yardstick}: {other.seconds:.3f} s', f'{ratio:.2f}', goal])} |",
         flush=True,
@@ -42,39 +65,57 @@ def row(work, cost, yardstick, other, target, megabytes=None):
 
 
 def commit_hook(root, change):
-    """Return the job that git runs at a commit, after a change is staged."""
+    """Return the job that git runs at a commit. Before each run, one change is committed and one staged."""
 
     def prepare():
-        change()
-        git(root, "add", "--all")
+        git(
+            root,
+            "update-ref",
+            "HEAD",
+            git(
+                root,
+                "commit-tree",
+                "-p",
+                "HEAD",
+                "-m",
+                "Save",
+                git(root, "write-tree", "--missing-ok").strip(),
+            ).strip(),
+        )
+        git(root, "add", "--", *change())
 
-    job = Job(
-        ("memtend", "hook", "pre-commit"),
-        root,
-        variables={"GIT_INDEX_FILE": ".git/index"},
-        prepare=prepare,
-        says="no findings",
-    )
+    variables = {"GIT_INDEX_FILE": ".git/index"}
+    job = Job(("memtend", "hook", "pre-commit"), root, "", variables, prepare, codes=(0, 1), says="Checked")
     run_once(job)
     return job
 
 
-def editor(root, notes, ending=""):
-    """Return a function that gives one note a content that no cache has seen."""
-    edits = count()
+def appender(root, path, text=lambda number: f"\n- Shelf {number} holds the tapes of week {number}.\n"):
+    numbers = count(100_000)
 
-    def edit():
-        (root / note_path(7)).write_text(
-            f"{note(7, notes)}\nEdit {next(edits)}. {ending}\n", encoding="utf-8"
-        )
+    def append():
+        with (root / path).open("a", encoding="utf-8", newline="\n") as file:
+            file.write(text(next(numbers)))
+        return [path]
 
-    return edit
+    return append
+
+
+def empty_hook(folder):
+    root = committed(folder / "empty", {"README.md": "# Memory\n"})
+    return commit_hook(root, appender(root, "README.md"))
 
 
 def agent_hooks(folder):
     root = notes_repo(folder, 50)
     hook = ("memtend", "hook", "after-write", "--agent", "claude")
-    after_write = Job(hook, root, "{}", prepare=editor(root, 50, "[a](none.md)"), says="broken-reference")
+    add_a_dead_link = appender(root, note_path(7), lambda number: f"\n[a](none-{number}.md)\n")
+
+    def edit():
+        git(root, "checkout", ".")
+        add_a_dead_link()
+
+    after_write = Job(hook, root, "{}", prepare=edit, says="broken-reference")
     ours, theirs = measured(after_write, Job(SKILLSAW, root, codes=(0, 1)))
     row("`after-write`, 50 notes", ours, "skillsaw", theirs, 0.25)
 
@@ -82,43 +123,52 @@ def agent_hooks(folder):
     commands = {"`ls`": ("ls -l", 0), "a refused `git commit`": ("git add -A && git commit -n -m 'Save'", 2)}
     for name, (command, code) in commands.items():
         job = Job(hook, root, json.dumps({"tool_input": {"command": command}}), codes=(code,))
-        ours, bare = measured(job, Job((sys.executable, "-c", "pass"), root), runs=60)
+        ours, bare = measured(job, Job(PYTHON, root), runs=60)
         row(f"`before-shell`, {name}", ours, "bare Python", bare, 3)
 
 
 def few_notes(folder):
-    root = notes_repo(folder, 50)
-    ours, theirs = measured(commit_hook(root, editor(root, 50)), Job(SKILLSAW, root, codes=(0, 1)))
-    row("Commit hook, 50 notes", ours, "skillsaw", theirs, 0.25)
+    root = notes_repo(folder / "notes", 50)
+    ours, bare = measured(empty_hook(folder), Job(PYTHON, root), runs=40)
+    row("Commit hook, an empty repo", ours, "bare Python", bare, 4)
+    hook, plain = commit_hook(root, appender(root, note_path(7))), Job(WARM, root, **FAULTY)
+    hook, plain, theirs = measured(hook, plain, Job(SKILLSAW, root, codes=(0, 1)))
+    row("Commit hook, 50 notes", hook, "skillsaw", theirs, 0.25)
+    row("`check`, 50 notes", plain, "skillsaw", theirs, 0.25)
 
 
 def many_notes(folder):
-    root, tenth = notes_repo(folder / "all", 5000), notes_repo(folder / "tenth", 500)
-    ours, theirs = measured(commit_hook(root, editor(root, 5000)), Job(LYCHEE, root))
-    row("5,000 notes, one changed, cache warm", ours, "lychee", theirs, 1)
-    cold = (Job(COLD, each, says="no findings") for each in (root, tenth))
-    ours, small, theirs = measured(*cold, Job(SKILLSAW, root, codes=(0, 1)), runs=5)
-    row("5,000 notes, no cache", ours, "skillsaw", theirs, 0.2, 200)
-    row("Ten times the notes", ours, "500 notes", small, 12, round(12 * small.megabytes))
+    root = notes_repo(folder, 5000)
+    edit = appender(root, note_path(7))
+    hook, plain = commit_hook(root, edit), Job(WARM, root, prepare=edit, **FAULTY)
+    run_once(plain)
+    hook, plain, theirs = measured(hook, plain, Job(LYCHEE, root, codes=(2,)))
+    row("Commit hook, 5,000 notes", hook, "lychee", theirs, 1)
+    row("`check`, 5,000 notes, cache warm", plain, "lychee", theirs, 1)
+    ours, theirs = measured(Job(COLD, root, **FAULTY), Job(SKILLSAW, root, codes=(0, 1)), runs=3)
+    row("`check`, 5,000 notes, no cache", ours, "skillsaw", theirs, 0.12, 200)
 
 
 def episodes(folder):
-    root, tenth = episodes_repo(folder / "all", 100_000), episodes_repo(folder / "tenth", 10_000)
-    numbers = count(100_000)
-
-    def append():
-        with (root / "episodes.jsonl").open("a", encoding="utf-8", newline="\n") as log:
-            log.write(episode(next(numbers)))
-
-    cold = (Job(COLD, each, says="no findings") for each in (root, tenth))
-    ours, small, appended, plain = measured(*cold, commit_hook(root, append), Job(JSON_PASS, root))
+    root = episodes_repo(folder / "all", 100_000)
+    hook = commit_hook(root, appender(root, "episodes.jsonl", episode))
+    ours, appended, plain = measured(Job(COLD, root, says="no findings"), hook, Job(JSON_PASS, root), runs=7)
     row("100,000 episodes, no cache", ours, "`json.loads`", plain, 4)
     row("One row appended to them", appended, "`json.loads`", plain, 2)
-    row("Ten times the episodes", ours, "10,000 episodes", small, 12, round(12 * small.megabytes))
 
     escaped = episodes_repo(folder / "escaped", 100_000, escaped=True)
-    ours, plain = measured(Job(COLD, escaped, says="no findings"), Job(JSON_PASS, escaped))
+    ours, plain = measured(Job(COLD, escaped, says="no findings"), Job(JSON_PASS, escaped), runs=7)
     row("100,000 episodes with `\\u` escapes, no cache", ours, "`json.loads`", plain, 4)
+
+
+def growth(folder):
+    for kind, build, size in (("notes", notes_repo, 500), ("episodes", episodes_repo, 10_000)):
+        roots = [build(folder / f"{kind}-{each}", each) for each in (size * 10, size)]
+        for words in COMMANDS[kind]:
+            jobs = [Job(("memtend", *words), each, codes=(0, int(words[0] == "check"))) for each in roots]
+            large, small = measured(*jobs, runs=3)
+            name = " ".join(each for each in words[:2] if each is words[0] or each.startswith("--f"))
+            row(f"`{name}`, {size * 10:,} {kind}", large, "a tenth", small, 12, round(12 * small.megabytes))
 
 
 def first_push(folder):
@@ -126,12 +176,15 @@ def first_push(folder):
     git(folder, "init", "--quiet", "--bare", "remote")
     refs = f"refs/heads/main {git(root, 'rev-parse', 'HEAD').decode().strip()} refs/heads/main {'0' * 40}\n"
     job = Job(
-        ("memtend", "hook", "pre-push", "--no-cache", "origin", str(folder / "remote")),
-        root,
-        refs,
-        says="no findings",
+        ("memtend", "hook", "pre-push", "--no-cache", "origin", str(folder / "remote")), root, refs, **FAULTY
     )
     row("First push of 1,400 commits, no cache", *measured(job, runs=5), "limit", Cost(5, 0), 1)
+
+
+def partial(folder):
+    root = partial_clone(folder)
+    ours, empty = measured(commit_hook(root, appender(root, note_path(7))), empty_hook(folder))
+    row("Commit hook, a partial clone of 24,000 files", ours, "an empty repo", empty, 3)
 
 
 def tasks(folder):
@@ -140,25 +193,39 @@ def tasks(folder):
     def finish_one():
         for path, text in (files := task_with_result(next(numbers))).items():
             (root / path).write_text(text, encoding="utf-8")
-        git(root, "add", *files)
+        return files
 
-    job = Job(
-        ("git", *IDENTITY, "commit", "--quiet", "--message=Finish"),
-        root,
-        prepare=finish_one,
-        says="no findings",
+    ours, status = measured(commit_hook(root, finish_one), Job(("git", "status"), root), runs=7)
+    row("Commit hook, 160,000 finished tasks with a result file each", ours, "`git status`", status, 3)
+
+
+def real_repos(sources):
+    """Extend the note in the middle of each repo's list of memory files."""
+    to_empty, to_lychee = [], []
+    for source in sources:
+        with tempfile.TemporaryDirectory() as scratch:
+            root = copy_of(Path(source).resolve(), Path(scratch, "copy"))
+            files = json.loads(subprocess.check_output([*WARM, "--show-files", "--format=json"], cwd=root))[
+                "files"
+            ]
+            notes = [
+                each["path"] for each in files if each["role"] == "memory" and each["path"].endswith(".md")
+            ]
+            hook = commit_hook(root, appender(root, notes[len(notes) // 2] if notes else "note.md"))
+            ours, empty, theirs = measured(
+                hook, empty_hook(Path(scratch)), Job(LYCHEE, root, codes=(0, 1, 2)), runs=5
+            )
+            row(f"Commit hook, {Path(source).name}, {len(files):,} files", ours, "an empty repo", empty, 2)
+            to_empty.append(ours.seconds / empty.seconds)
+            to_lychee.append(ours.seconds / theirs.seconds)
+    print(f"\n{sum(each <= 2 for each in to_empty)} of {len(sources)} repos meet the target.")
+    print(
+        f"The median is {statistics.median(to_empty):.2f} of an empty repo, and "
+        f"{statistics.median(to_lychee):.2f} of lychee."
     )
-    run_once(job)
-    row(
-        "`git commit`, 160,000 finished tasks with a result file each",
-        *measured(job, runs=7),
-        "limit",
-        Cost(3, 0),
-        1,
-    )
 
 
-PARTS = (agent_hooks, few_notes, many_notes, episodes, first_push, tasks)
+PARTS = (agent_hooks, few_notes, many_notes, episodes, growth, first_push, partial, tasks)
 
 if __name__ == "__main__":
     print("| Work | Time | Memory | Yardstick | Ratio | Target |\n|---|---|---|---|---|---|")
@@ -166,3 +233,5 @@ if __name__ == "__main__":
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             with tempfile.TemporaryDirectory() as scratch:
                 part(Path(scratch))
+    if repos := [each for each in sys.argv[1:] if each not in (part.__name__ for part in PARTS)]:
+        real_repos(repos)

@@ -1,5 +1,5 @@
 import pytest
-from support.samples import body, posix_only
+from support.samples import body, needs_git, posix_only
 
 from memtend.checks import RULES
 
@@ -16,6 +16,7 @@ def test_a_finding_has_its_place_its_cause_and_its_remedy(repo):
     )
 
 
+@needs_git
 def test_findings_with_one_cause_collapse_in_text_alone(repo):
     repo.write({f"{number:02}.md": "[it](none.md)\n" for number in range(40)})
     lines = repo.memtend("check", "--select", "broken-reference").out.splitlines()

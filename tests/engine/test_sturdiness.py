@@ -193,3 +193,16 @@ def test_nothing_in_a_repo_runs_code_or_reaches_outside_it(repo, tmp_path):
     for command in (*READING_COMMANDS, forgetting, adding, *writing):
         assert "Outside words" not in repo.memtend(*command, own_process=True).text
     assert (outside.contents(), ran.exists()) == (before, False)
+
+
+def test_a_plain_folder_needs_no_git_and_a_repo_says_that_it_does(folder, tmp_path):
+    nowhere = {"PATH": str(tmp_path)}
+    for command in (
+        ("remember", "Tapes last", "--agent", "codex"),
+        ("check",),
+        ("report",),
+        ("recall", "tapes"),
+    ):
+        said = passes(folder.memtend(*command, env=nowhere))
+    assert "Tapes last" in said
+    assert "git is not on the PATH" in folder.write({".git/HEAD": ""}).memtend("check", env=nowhere).err

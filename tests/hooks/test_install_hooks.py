@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from support.git_server import log_in
 from support.repo import Repo, passes, refusal
-from support.samples import body, posix_only
+from support.samples import body, needs_git, posix_only
 
 BROKEN = {"a.md": "[it](none.md)\n"}
 
@@ -29,6 +29,7 @@ def test_commits_and_clean_merges_are_guarded(armed):
     assert "side.md:1" in refusal(armed.try_git("merge", "side"))
 
 
+@needs_git
 def test_installing_again_changes_nothing_and_uninstalling_leaves_what_was_there(repo):
     own_hook(repo, ".git/hooks/pre-push", "#!/bin/sh\ntrue\n")
     before, config = hooks_of(repo), repo.read(".git/config")
@@ -56,6 +57,7 @@ def test_another_push_hook_gets_its_arguments_and_refs_and_can_refuse(repo, priv
     refusal(repo.write({"refuse": ""}).push(private.url, "main:side"))
 
 
+@needs_git
 def test_a_hook_manager_still_sees_its_hooks_name_and_what_it_stages_is_judged(repo):
     script = '#!/usr/bin/env sh\necho "[it]($(basename "$0").md)" > a.md\ngit add a.md\n'
     own_hook(repo, ".git/hooks/pre-commit", script)
@@ -63,6 +65,7 @@ def test_a_hook_manager_still_sees_its_hooks_name_and_what_it_stages_is_judged(r
     assert "`pre-commit.md` does not exist" in refusal(repo.try_commit({"b.md": "Text.\n"}))
 
 
+@needs_git
 def test_a_hook_that_overwrote_memtends_is_kept_as_well_as_the_first(repo):
     for word in ("first", "second"):
         own_hook(repo, ".git/hooks/pre-commit", f"#!/bin/sh\necho {word} hook\n")

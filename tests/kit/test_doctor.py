@@ -6,7 +6,7 @@ import pytest
 from support.fakes import TOKEN
 from support.kit import init
 from support.repo import passes, refusal
-from support.samples import posix_only
+from support.samples import needs_git, posix_only
 
 
 def down(output):
@@ -21,6 +21,7 @@ def guarded(repo):
 
 
 @posix_only
+@needs_git
 def test_it_changes_nothing_and_runs_none_of_the_owners_hooks(repo, tmp_path):
     for name in ("pre-push", "post-commit"):
         repo.write({f".git/hooks/{name}": f"#!/bin/sh\ntouch {tmp_path}/ran\n"})

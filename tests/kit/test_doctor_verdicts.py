@@ -6,6 +6,7 @@ import shutil
 import pytest
 from support.kit import SOURCE
 from support.repo import passes
+from support.samples import needs_git
 
 from memtend.api import Memory
 
@@ -29,6 +30,7 @@ def test_a_folder_outside_git_has_no_gates(folder):
     assert (result.code, "Run `git init` first." in result.err) == (2, True)
 
 
+@needs_git
 def test_without_a_remote_or_a_note_to_check_nothing_is_said_to_hold(repo):
     assert verdicts(repo) == {
         "config": (False, "no new note would be checked. Widen `include` in `.memtend.yaml`."),
@@ -49,6 +51,7 @@ def test_memory_that_is_public_on_purpose_has_no_remote_asked(repo, host, public
     assert host.requests == []
 
 
+@needs_git
 def test_a_public_repo_rule_that_is_off_is_named_as_the_cause(repo):
     assert verdicts(repo, "rules: {public-repo: 'off'}\n")["public remote"] == (
         False,

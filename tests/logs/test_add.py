@@ -9,7 +9,7 @@ import pytest
 from support.fakes import PASSWORD, TOKEN
 from support.logs import JSONL, LIST, SECTIONS, TABLE
 from support.repo import passes, refusal
-from support.samples import as_windows_saves, episode, posix_only
+from support.samples import as_windows_saves, episode, needs_git, posix_only
 
 TODAY = ("--today", "2026-05-02")
 FIELDS = {key: value for key, value in json.loads(episode()).items() if key != "date"}
@@ -58,6 +58,7 @@ def test_the_date_is_that_of_the_configured_time_zone(repo, zone):
         ({"ref": "notes/none.md"}, "broken-reference"),
     ],
 )
+@needs_git
 def test_a_refusal_writes_nothing(repo, changes, said):
     before = repo.write({"episodes.jsonl": episode("Old")}).contents()
     text = refusal(add_episode(repo, **changes))

@@ -6,7 +6,7 @@ import re
 import pytest
 from support.logs import JSONL, LIST, SECTIONS, TABLE
 from support.repo import passes, refusal
-from support.samples import as_windows_saves
+from support.samples import as_windows_saves, needs_git
 
 DAYS = ["2025-12-31", "2026-01-01", "2026-03-31", "2026-04-01", "2026-07-01"]
 BEFORE = ("--before", "2026-07-01")
@@ -161,6 +161,7 @@ def test_without_a_budget_a_date_is_asked_for(repo):
     ],
     ids=["ignored", "excluded", "glued", "cp949", "utf-16 archive", "open fence"],
 )
+@needs_git
 def test_what_would_lose_an_entry_is_refused(repo, files, said):
     before = repo.write({**JSONL.config(), "log.jsonl": JSONL.of("One"), **files}).contents()
     assert said in refusal(repo.memtend("rotate", *BEFORE))

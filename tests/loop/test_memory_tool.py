@@ -6,7 +6,7 @@ import anthropic
 from support.fakes import TOKEN
 from support.kit import SOURCE
 from support.repo import Repo, passes
-from support.samples import posix_only
+from support.samples import needs_git, posix_only
 from support.server import QuietHandler, serving
 
 from memtend.memory_tool import MemoryTool
@@ -55,6 +55,7 @@ def create(path, text="- Deploys run daily from main\n"):
     return {"command": "create", "path": path, "file_text": text}
 
 
+@needs_git
 def test_every_command_is_checked_and_committed_and_can_be_taken_back(tmp_path):
     tool = MemoryTool(tmp_path / "new", agent="j", project="Shop")
     told = replies_to(
@@ -129,6 +130,7 @@ def test_a_refusal_says_what_to_do_and_no_path_leaves_the_root(repo, tmp_path):
     ) == (before, "", False)
 
 
+@needs_git
 def test_links_to_its_own_files_work_and_an_undo_keeps_the_owners_edits(tmp_path):
     tool, repo = MemoryTool(tmp_path / "new", agent="j", project="shop"), Repo(tmp_path / "new")
     linking = f"See [the deploys]({NOTE})\n"

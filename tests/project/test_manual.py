@@ -11,7 +11,7 @@ import textwrap
 import pytest
 from support.fakes import PASSWORD, Fakes
 from support.repo import PROJECT, Repo, report_of, run
-from support.samples import FEEDBACK_CONFIG, episode
+from support.samples import FEEDBACK_CONFIG, episode, needs_git
 
 from memtend.api import Memory
 from memtend.checks import RULES
@@ -106,6 +106,7 @@ def test_the_rules_page_is_current():
     assert writer["PAGE"].read_text(encoding="utf-8") == writer["render"](), "Run `make docs`."
 
 
+@needs_git
 def test_the_manual_has_no_dead_links():
     arguments = (
         "--no-cache",
@@ -120,6 +121,7 @@ def test_the_manual_has_no_dead_links():
     assert report_of(run("memtend", "check", *arguments, cwd=PROJECT)).brief == []
 
 
+@needs_git
 def test_the_demo_finds_each_planted_fault():
     result = run(sys.executable, "examples/demo.py", cwd=PROJECT)
     assert result.code == 0, result.text

@@ -13,6 +13,7 @@ from memtend.engine.settled import Settled
 from memtend.hooks.github_job import Job
 from memtend.hooks.native import Step
 from memtend.hooks.patrol import patrol
+from support.samples import needs_git
 
 from memtend.cli import shared
 
@@ -21,6 +22,7 @@ def checker_in(repo, **options):
     return shared.checker_for(Namespace(directory=repo.root, **options))
 
 
+@needs_git
 def test_the_workspace_is_the_repo_around_the_current_folder(repo, monkeypatch):
     monkeypatch.chdir(repo.write({"notes/a.md": "A\n"}).root / "notes")
     with closing(shared.workspace_for(Namespace(directory=None))) as workspace:

@@ -4,7 +4,7 @@ import json
 
 import pytest
 from support.fakes import PASSWORD, TOKEN, Fakes
-from support.samples import episode
+from support.samples import episode, needs_git
 
 
 @pytest.mark.parametrize("path", ["note.md", "run.sh", "data.csv", "Makefile", ".config/settings"])
@@ -29,6 +29,7 @@ def test_a_stray_nul_does_not_make_a_log_binary(repo):
     assert repo.write({"run.log": f"started\0\n{TOKEN}\n"}).check().only.rule == "credential"
 
 
+@needs_git
 def test_the_value_is_neither_printed_nor_cached(repo):
     repo.write(
         {

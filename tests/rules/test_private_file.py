@@ -11,6 +11,7 @@ from contextlib import closing
 import pytest
 from support.fakes import Fakes
 from support.repo import Repo
+from support.samples import needs_git
 
 PRIVATE = [
     ".env",
@@ -63,6 +64,7 @@ def test_a_file_is_known_by_how_it_begins(repo):
     assert [each.path for each in findings] == ["backup/chat.jsonl", "mail/token.json"]
 
 
+@needs_git
 def test_a_binary_database_is_found_and_an_ignored_file_is_not(repo):
     repo.write({"state.db": b"SQLite format 3\0", ".env": "A=1\n", ".gitignore": ".env\n"})
     assert repo.check().brief == ["state.db:1 error private-file"]

@@ -3,7 +3,7 @@
 import unicodedata
 
 import pytest
-from support.samples import body, linux_only, posix_only
+from support.samples import body, linux_only, needs_git, posix_only
 
 
 def severities(repo, *arguments):
@@ -208,6 +208,7 @@ def test_a_dangling_symlink_is_named(repo):
         ("domains/a.md", "`domains/[초안] 계획.md`"),
     ],
 )
+@needs_git
 def test_odd_spellings_of_a_dead_reference_are_reported(repo, path, text):
     repo.write({".memtend.yaml": "references: strict\n", path: f"{text}\n"})
     assert repo.check("--select", "broken-reference").brief == [f"{path}:1 error broken-reference"]

@@ -3,7 +3,7 @@
 import pytest
 from support.batch import findings_by_case
 from support.repo import Repo
-from support.samples import episode
+from support.samples import episode, needs_git
 
 TARGETS = {
     "domains/work.md": (
@@ -136,6 +136,7 @@ def test_imports_are_followed_from_the_files_that_agents_load(repo):
     ]
 
 
+@needs_git
 def test_an_episode_may_cite_from_its_folder_or_the_root(repo):
     refs = [
         "CHARTER.md#scope",

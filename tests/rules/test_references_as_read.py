@@ -1,7 +1,7 @@
 """A link is an error only if it leads nowhere for an agent, an editor or Obsidian."""
 
 import pytest
-from support.samples import body
+from support.samples import body, needs_git
 
 STRICT = {".memtend.yaml": "references: strict\n"}
 FILES = {
@@ -194,6 +194,7 @@ def test_a_name_that_every_folder_has_suggests_nothing(repo):
         ({"wiki/a.md": "Create `wiki/overview.md` later, and `wiki/sessionN_plan.md`.\n"}, []),
     ],
 )
+@needs_git
 def test_a_target_that_was_never_meant_to_be_in_git(repo, files, expected):
     assert severities(repo.write(files)) == expected
 

@@ -8,7 +8,7 @@ from multiprocessing import get_context
 import pytest
 from support.garden import FACTS, KOREAN, items, note
 from support.repo import Repo, passes
-from support.samples import episode
+from support.samples import episode, needs_git
 
 from memtend.api import Memory
 from memtend.search import index, rows
@@ -57,6 +57,7 @@ def test_only_what_changed_is_read(repo, monkeypatch):
     assert sum(len(each.content) for each in read) < 40_000
 
 
+@needs_git
 def test_several_cores_build_the_same_index(repo):
     repo.write({f"{n}.md": items(f"{each} {n} {m}" for each in FACTS for m in range(50)) for n in range(25)})
     text = passes(repo.memtend("recall", "garlic 7 3", own_process=True))
@@ -88,12 +89,14 @@ def test_what_is_forgotten_leaves_the_disk_here_and_in_a_clone_that_pulls(repo):
     "damage",
     [lambda _: b"junk" * 2000, lambda old: old[:5000], lambda old: old[:4096] + bytes(len(old) - 4096)],
 )
+@needs_git
 def test_a_damaged_index_is_rebuilt(repo, damage):
     before = answers(repo.write({"a.md": note(FACTS)}))
     index_of(repo).write_bytes(broken := damage(index_of(repo).read_bytes()))
     assert (answers(repo), index_of(repo).read_bytes() == broken) == (before, False)
 
 
+@needs_git
 def test_a_locked_index_is_bypassed_and_left_alone(repo, monkeypatch):
     answers(repo.write({"a.md": note(FACTS)}))
     monkeypatch.setattr(index, "_LOCK_WAIT_SECONDS", 0.01)

@@ -6,7 +6,7 @@ from support.fakes import TOKEN, Fakes
 from support.garden import FACTS, JAPANESE, KOREAN, items, note
 from support.kit import init
 from support.repo import passes
-from support.samples import HOSTILE_TEXTS, as_windows_saves, episode
+from support.samples import HOSTILE_TEXTS, as_windows_saves, episode, needs_git
 
 from memtend.api import Memory, UsageError
 
@@ -161,6 +161,7 @@ def test_any_query_is_plain_text(repo, query):
     assert places(repo, query) == ["a.md:4"] * ("pump" in query)
 
 
+@needs_git
 def test_the_output_is_short_inert_and_without_leaks(repo):
     number = Fakes().resident_number()
     texts = [f"Login \x1b[2J {each}" for each in (*HOSTILE_TEXTS, TOKEN, f"주민등록번호: {number}")]

@@ -168,6 +168,8 @@ class Repo:
         else:
             result = Run(*run_in_process(arguments, cwd=self.root / inside, **options))
         assert "Traceback" not in result.err, result.err
+        if not HAS_GIT and "is not in a git repo" in result.err:
+            pytest.skip("needs git")
         return result
 
     def check(self, *arguments, **options):

@@ -2,11 +2,13 @@
 
 import json
 import os
+import shutil
 import sys
 
 import pytest
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs symlinks, signals or names that Windows lacks")
+needs_git = pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 linux_only = pytest.mark.skipif(
     sys.platform != "linux", reason="needs a file system that keeps names as given"
 )

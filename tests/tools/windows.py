@@ -43,6 +43,19 @@ def install():
     (HOME / "locales").mkdir(exist_ok=True)
     for locale in CODE_PAGES:
         run("localedef", "-i", locale, "-f", "UTF-8", HOME / f"locales/{locale}.UTF-8")
+    # Wheels built with Rust take random numbers from a library that Wine 8 lacks. An older one does the same.
+    (HOME / "random.def").write_text("EXPORTS\nProcessPrng = advapi32.SystemFunction036\n")
+    run(
+        "ld",
+        "-m",
+        "i386pep",
+        "--shared",
+        "-e",
+        "0",
+        "-o",
+        HOME / "python/bcryptprimitives.dll",
+        HOME / "random.def",
+    )
     tools = Path(sys.executable).parent
     needs = ("pyproject.toml", "--extra=test", "--python-platform=windows", "--python-version=3.11")
     run(tools / "uv", "pip", "compile", "--quiet", *needs, "-o", HOME / "requirements.txt", cwd=PROJECT)

@@ -3,7 +3,7 @@
 from support.fakes import PASSWORD, TOKEN
 from support.repo import Repo, passes
 from support.runner import Shown, workflow_commands
-from support.samples import FEEDBACK_CONFIG, HOSTILE_TEXTS, episode, feedback_table, upkeep
+from support.samples import FEEDBACK_CONFIG, HOSTILE_TEXTS, episode, feedback_table, needs_git, upkeep
 
 from memtend.notes.sizes import measure
 
@@ -12,6 +12,7 @@ def short(repo):
     return passes(repo.memtend("report", "--today", "2026-05-04"))
 
 
+@needs_git
 def test_the_short_form_follows_work_until_it_reaches_the_remote(repo, tmp_path):
     assert short(repo).startswith("Today is 2026-05-04, a Monday. Branch `main`.\nThere is no remote")
     repo.git("remote", "add", "origin", Repo.init(tmp_path / "remote", "--bare").root)
@@ -92,7 +93,7 @@ def test_no_form_holds_a_credential_or_lets_memory_be_more_than_text(repo):
             **FEEDBACK_CONFIG,
             "feedback.md": feedback_table(*rows),
             "episodes.jsonl": episodes,
-            "*a*`.md": links,
+            "[a]_b_`.md": links,
         }
     )
     forms = {

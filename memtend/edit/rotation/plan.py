@@ -8,12 +8,11 @@ from typing import NamedTuple
 
 from memtend.edit.open_log import OpenLog, on_the_disk, open_log
 from memtend.edit.rotation.choice import choose, is_at_half_budget
-from memtend.edit.rotation.layout import lay_out
+from memtend.edit.rotation.layout import Layout, Place, lay_out
 from memtend.edit.rotation.relinking import Link, Relinker, links_around, pinned_lines
 from memtend.edit.saved_text import SavedText
-from memtend.edit.writing import read_file
 from memtend.memory.log import LogEntry, excerpt, log_of
-from memtend.memory.logs.pairing import pair
+from memtend.memory.logs.pairing import keeps_every_row, pair
 from memtend.memory.logs.stale import archived_twins
 from memtend.memory.references.resolve import Resolver
 from memtend.memory.version import Version
@@ -21,6 +20,9 @@ from memtend.model.errors import RefusedError
 from memtend.model.plan import FileChange, Plan
 from memtend.notes.file_kinds import archive_for
 from memtend.notes.sizes import Size
+
+_Lead = tuple[Link, list[Place], str | None]
+"""A link, where it will stand, and the file to which it has to lead."""
 
 
 class Tally(NamedTuple):
@@ -53,27 +55,12 @@ def plan_rotation(version: Version, path: str, before: date | None) -> Rotation:
     archives = {home: _open_archive(version, home) for home in sorted(set(homes.values()))}
     twins = archived_twins(log, list(homes))
 
-    layout = lay_out(live, archives, homes, twins)
-    files = {**archives, path: live}
-    like_live = live.saved._replace(bom="")
-    texts = {
-        name: (file.saved if file.content else like_live).with_lines(line.text for line in layout.files[name])
-        for name, file in files.items()
-    }
-    relinker = Relinker(version.with_files({name: text.encoded() for name, text in texts.items()}), layout)
-    edits = relinker.edits(links) if homes else {}
-    # The live file goes last, so that a kill leaves an entry in two places and never in none.
-    changes = []
-    for name in (*archives, *sorted(edits.keys() - files.keys()), path) if homes else ():
-        content = files[name].content if name in files else read_file(version.workspace.root, name)
-        if content is None and name not in files:
-            on_the_disk(version, name)
-        text = texts.get(name) or SavedText.of(content or b"")
-        changes.append(FileChange(name, content, text.edited(edits.get(name, ())).encoded()))
-
+    changes, leads = (
+        _changes(live, archives, lay_out(live, archives, homes, twins), links) if homes else ([], [])
+    )
     after = version.with_files({change.path: change.content or b"" for change in changes})
     _prove_entries(version, after, [change.path for change in changes], twins)
-    _prove_links(version, after, relinker, links if homes else [])
+    _prove_links(version, after, leads)
     return Rotation(
         tuple(change for change in changes if change.content != change.expected),
         [_tally(version, after, name) for name in (path, *archives)],
@@ -82,6 +69,29 @@ def plan_rotation(version: Version, path: str, before: date | None) -> Rotation:
         held,
         before is not None or is_at_half_budget(log, log_of(after, path).text.content),
     )
+
+
+def _changes(
+    live: OpenLog, archives: Mapping[str, OpenLog], layout: Layout, links: list[Link]
+) -> tuple[list[FileChange], list[_Lead]]:
+    version, path = live.log.version, live.log.path
+    files, like_live = {**archives, path: live}, live.saved._replace(bom="")
+    contents = {
+        name: (file.saved if file.content else like_live)
+        .with_lines(line.text for line in layout.files[name])
+        .encoded()
+        for name, file in files.items()
+    }
+    relinker = Relinker(version.with_files(contents), layout)
+    edits = relinker.edits(links)
+    # The live file goes last, so that a kill leaves an entry in two places and never in none.
+    changes = []
+    for name in (*archives, *sorted(edits.keys() - files.keys()), path):
+        before = files[name].content if name in files else on_the_disk(version, name)
+        after = contents.get(name, before or b"")
+        after = SavedText.of(after).edited(edits[name]).encoded() if name in edits else after
+        changes.append(FileChange(name, before, after))
+    return changes, [(link, relinker.places_of(link), relinker.target_of(link)) for link in links]
 
 
 def _open_archive(version: Version, path: str) -> OpenLog:
@@ -101,8 +111,10 @@ def _prove_entries(
 ) -> None:
     """Read the planned files afresh. Each entry has to be an entry still, not just text that is there."""
     logs = [path for path in paths if before.config.collections_of(path)]
-    old = [log_of(before, path) for path in logs]
-    heirs = pair(after, old, [log_of(after, path) for path in logs]).heirs
+    old, new = ([log_of(each, path) for path in logs] for each in (before, after))
+    if keeps_every_row(old, new):
+        return
+    heirs = pair(after, old, new).heirs
     heirless = [entry for log in old for entry in log.entries if entry not in heirs]
     missing = Counter(entry.hash for entry in heirless) - Counter(entry.hash for entry in twins)
     if entry := next((each for each in heirless if each.hash in missing), None):
@@ -112,19 +124,19 @@ def _prove_entries(
         )
 
 
-def _prove_links(before: Version, after: Version, relinker: Relinker, links: Sequence[Link]) -> None:
+def _prove_links(before: Version, after: Version, leads: Sequence[_Lead]) -> None:
     was, now = before.shared(Resolver), after.shared(Resolver)
     leading: dict[str, set[tuple[int, str | None]]] = {}
-    for link in links:
+    for link, places, target in leads:
         if link.target is None or not was.has_anchor(link.target, link.reference):
             continue
-        for path, line in relinker.places_of(link):
+        for path, line in places:
             if path not in leading:
                 targets = ((each, now.target(path, each)) for each in after.content(path).references)
                 leading[path] = {
                     (each.line, to) for each, to in targets if to is not None and now.has_anchor(to, each)
                 }
-            if (line, relinker.target_of(link)) not in leading[path]:
+            if (line, target) not in leading[path]:
                 where = f"{link.source}:{link.reference.line}"
                 raise RefusedError(f"{where}: rotating would break this reference, so nothing was moved.")
 

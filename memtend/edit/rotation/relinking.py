@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -79,10 +80,14 @@ class Relinker:
         self._moved = moved
         self._resolver = moved.shared(Resolver)
         self._layout = layout
-        self._copies: dict[Place | None, list[Place]] = defaultdict(list)
-        for path, lines in layout.files.items():
+
+    @cached_property
+    def _copies(self) -> dict[Place | None, list[Place]]:
+        copies = defaultdict(list)
+        for path, lines in self._layout.files.items():
             for number, (_, source) in enumerate(lines, 1):
-                self._copies[source].append(Place(path, number))
+                copies[source].append(Place(path, number))
+        return copies
 
     def edits(self, links: list[Link]) -> Mapping[str, list[Edit]]:
         edits: dict[str, list[Edit]] = defaultdict(list)

@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Sequence
 from functools import cached_property
+from hashlib import sha1
+from io import BytesIO
 from itertools import groupby, islice
 from typing import NamedTuple
 
@@ -100,6 +102,21 @@ def pair(
     )
     losses = [each for each in found if not is_debris(each.old) and not rest.holds(each)]
     return Pairing(heirs, sorted(losses, key=lambda each: (each.old.log.path, each.old.start)))
+
+
+def keeps_every_row(old: Sequence[Log], new: Sequence[Log]) -> bool:
+    """Tell, without cutting them into entries, that JSONL logs have only had rows moved or added."""
+    logs = [each for each in (*old, *new) if each.exists]
+    if any(each.format != "jsonl" or each.version.content(each.path).flaws for each in logs):
+        return False
+    had, has = (
+        Counter(sha1(row).digest() for log in side if log.exists for row in _rows(log)) for side in (old, new)
+    )
+    return not had - has
+
+
+def _rows(log: Log) -> Iterator[bytes]:
+    return filter(None, map(bytes.strip, BytesIO(log.version.snapshot.read(log.path))))
 
 
 def _unchanged(old: Sequence[Log], new: Sequence[Log]) -> tuple[dict[LogEntry, LogEntry], list[LogEntry]]:

@@ -61,6 +61,8 @@ def _in_log(log: Log, lines: Sequence[str], removed: Mapping[str, int]) -> Itera
     """An entry that says no more than another is stale only if a commit once took it out."""
     twins = archived_twins(log, log.entries)
     yield from map(Stale._make, twins.items())
+    if not removed:
+        return
 
     def written(entry: LogEntry) -> Sequence[str]:
         return lines[entry.line - 1 : entry.last_line] if entry.log is log else ()
