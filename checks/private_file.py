@@ -45,7 +45,7 @@ def _in_file(file: File) -> Iterator[Problem]:
         remedy = (
             f"Run `git rm --cached --ignore-unmatch -- {shlex.quote(path)}`, and list it in `.gitignore`."
         )
-        if file.check.version.workspace.git is None:
+        if not file.is_in_git:
             remedy = "Move it out of this folder."
         if kind.holds_logins:
             remedy += " If it has left this machine, revoke what it holds."

@@ -166,8 +166,7 @@ class _Indexes:
     def _find_targets(self, path: str) -> set[str]:
         if not (is_note(path) and self._version.snapshot.is_file(path)):
             return set()
-        resolver = self._version.shared(Resolver)
-        return set(filter(None, (resolver.target(path, each) for each in resolver.references(path))))
+        return set(self._version.shared(Resolver).targets_in(path))
 
 
 RULE = Rule("unindexed-note", "warning", __doc__, find, judges="layout")

@@ -23,8 +23,8 @@ class OldEntries:
         self._as_of = cache(check.version.at_commit)
 
     def is_old(self, source: str, reference: Reference) -> bool:
-        """Tell whether the base has the entry. A plain folder cannot tell, so there all entries are old."""
-        if self._check.version.workspace.git is None:
+        """Tell whether the base has the entry. With none, as in a plain folder, all entries are old."""
+        if self._check.version.workspace.git is None and not self._check.bases:
             return True
         return (source, reference.line, reference.column) in self._old_places(
             self._check.config.live_path(source)
@@ -33,6 +33,8 @@ class OldEntries:
     def held_when_written(self, source: str, reference: Reference) -> bool:
         """Tell whether the reference led somewhere in the commit, after the base, that added its entry."""
         check = self._check
+        if check.version.workspace.git is None:
+            return False
         line = check.version.text(source).lines[reference.line - 1]
         # Rotation puts `../` into links, and masking puts in a run of `x`. The rest is as it was written.
         pieces = [piece for part in line.split("../") for piece in part.split("xxxx")]

@@ -12,8 +12,9 @@ from memtend.checks._breaches import without_entries
 from memtend.checks.handoff import records_in
 from memtend.config.settings import Collection, Config
 from memtend.engine import checker
-from memtend.engine.check import Check, Run
+from memtend.engine.check import Check
 from memtend.engine.rule import Problem, Rule
+from memtend.engine.run import Run
 from memtend.memory.collections import held_by
 from memtend.memory.read_ahead import read_files
 from memtend.memory.roles import EVERY_ROLE

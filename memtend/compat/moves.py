@@ -97,7 +97,7 @@ MODULES = {
     "engine.references.sealed": "checks.broken_reference.old_entries",
     "engine.run": "engine.checker",
     "engine.scan": "reading.scan",
-    "engine.settled": "engine.clean_files",
+    "engine.settled": "engine.verdicts",
     "engine.shared_rules": "checks.load_limit.shared_rules",
     "engine.upkeep": "checks._upkeep",
     "hooks.action_base": "hooks.action.base",

@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from functools import cache
 
-from memtend.engine.check import Check, Run
+from memtend.engine.check import Check
 from memtend.engine.collect import collect
 from memtend.engine.rule import Problem, Rule
+from memtend.engine.run import Run
 from memtend.memory.version import Version
 
 _SIMILAR = 0.7
@@ -22,13 +23,15 @@ def with_ages(check: Check, problems: dict[Rule, list[Problem]]) -> dict[Rule, l
         comparison = _Comparison(check.version, base)
         needed = problems if any(rule.runs_last for rule in undecided) else undecided
         in_base = {rule: rule._replace(find=rule.find_in_base or rule.find) for rule in needed}
-        only = comparison.counterparts({problem.path for each in undecided.values() for problem in each})
+        only = comparison.counterparts(
+            {problem.path for each in undecided.values() for problem in each if problem.new is None}
+        )
         run = Run([*check.run.rules.values()], [*check.run.running.values()])
         earlier = collect(
             Check(base, (), only, check.today, check.remotes, run), [*in_base.values()]
         ).problems
         for rule, current in undecided.items():
-            old[rule] |= comparison.matches(rule, current, earlier[in_base[rule]])
+            old[rule] |= comparison.matches(rule, current, earlier[in_base[rule]], only)
     return {
         rule: [
             problem._replace(new=index not in old[rule]) if problem.new is None else problem
@@ -49,9 +52,14 @@ class _Comparison:
         base = self._base.snapshot
         return frozenset({*filter(base.is_file, self._version.snapshot.differences(base)), *paths})
 
-    def matches(self, rule: Rule, current: Sequence[Problem], earlier: Sequence[Problem]) -> set[int]:
+    def matches(
+        self, rule: Rule, current: Sequence[Problem], earlier: Sequence[Problem], judged: frozenset[str]
+    ) -> set[int]:
         """Pair problems off, the surest way first, and return the indexes of the current ones that paired."""
-        unpaired = dict(enumerate(current))
+        # A file that was not judged in the base has nothing there to pair with.
+        unpaired = {
+            index: each for index, each in enumerate(current) if each.new is None or each.path in judged
+        }
         spare = dict(enumerate(earlier))
 
         def pair(identify: Callable[[Problem, str], Hashable], alike: bool = False) -> None:

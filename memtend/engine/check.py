@@ -1,41 +1,19 @@
 """What a rule is given: the version to judge, and what to compare it with."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
 from memtend.config.load import load_config
 from memtend.config.settings import Config
-from memtend.engine.clean_files import CleanFiles
-from memtend.engine.file import Dependencies, File, NotJudged
+from memtend.engine.file import NotJudged
 from memtend.engine.rule import Problem, Rule
+from memtend.engine.run import Judge, Run
 from memtend.memory.version import Version
 from memtend.model.finding import Skipped
 from memtend.model.wording import listed
 from memtend.repo.snapshot import Snapshot
-
-
-class Run:
-    """One pass of some rules over one version."""
-
-    def __init__(
-        self, rules: Sequence[Rule], running: Sequence[Rule], clean: CleanFiles | None = None
-    ) -> None:
-        self.rules = {rule.id: rule for rule in rules}
-        """Every built-in rule, running or not."""
-        self.running = {rule.id: rule for rule in running}
-        self.reports_flaws = any(rule.reports_flaws for rule in running)
-        self.used_directives: set[tuple[str, int, int]] = set()
-        """The places of the comments that have silenced a problem."""
-        self._clean = clean
-
-    def files_for(self, check: "Check") -> Iterator[File]:
-        """Yield a rule's files, but not those in which it is known to find nothing."""
-        clean, rule = self._clean, check.rule
-        paths = filter(check.judges, clean.files_for(rule)) if clean and rule else check.files
-        dependencies = clean.dependencies if clean else Dependencies()
-        return (File(check, path, dependencies) for path in paths)
 
 
 class Check(NamedTuple):
@@ -95,16 +73,13 @@ class Check(NamedTuple):
         days += [] if is_committed and days else [self.today or config.now(self.clock).date()]
         return min(days), max(days)
 
-    def in_each_file(
-        self, judge: Callable[[File], Iterable[Problem | NotJudged]]
-    ) -> Iterator[Problem | Skipped]:
+    def in_each_file(self, judge: Judge) -> Iterator[Problem | Skipped]:
         """Judge the files one by one. A rule calls this once, and `judge` looks only at what it is given."""
         not_judged = defaultdict(list)
-        for file in self.run.files_for(self):
-            for outcome in judge(file):
-                file.dependencies.on_anything.add(file.path)
+        for path, verdict in self.run.verdicts(self, judge):
+            for outcome in verdict:
                 if isinstance(outcome, NotJudged):
-                    not_judged[outcome.rule, outcome.reason].append(file.path)
+                    not_judged[outcome.rule, outcome.reason].append(path)
                 else:
                     yield outcome
         for (rule, reason), paths in not_judged.items():

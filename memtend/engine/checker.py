@@ -8,11 +8,13 @@ from typing import NamedTuple
 from memtend.cache.reader import CachedReader
 from memtend.config.load import load_config
 from memtend.engine.baseline import with_ages
-from memtend.engine.check import Check, Run
-from memtend.engine.clean_files import CleanFiles
+from memtend.engine.check import Check
 from memtend.engine.collect import collect
+from memtend.engine.impact import Impact
 from memtend.engine.rule import Problem, Rule
+from memtend.engine.run import Run
 from memtend.engine.unread import unread
+from memtend.engine.verdicts import Verdicts
 from memtend.memory.read_ahead import read_files
 from memtend.memory.version import Version
 from memtend.model.errors import UsageError
@@ -68,15 +70,14 @@ class Checker(NamedTuple):
         rules, skipped = self._running(check)
         # The short report's rules judge no file one by one, and it has to be quick.
         is_whole = check.only is None and not all(rule.find is rule.find_at_start for rule in rules)
-        clean = (
-            CleanFiles(version) if is_whole and version.reader.is_stored and version.snapshot.tips else None
-        )
-        check = check._replace(run=Run(self.rules, rules, clean), clock=self.today)
+        impacts = {each: Impact.since(version, each) for each in check.previous}
+        is_kept = is_whole and version.reader.is_stored and version.snapshot.tips
+        kept_verdicts = Verdicts(version, rules, impacts) if is_kept else None
+        check = check._replace(run=Run(self.rules, rules, impacts.values(), kept_verdicts), clock=self.today)
         if check.run.reports_flaws:
-            read_files(version, clean.to_judge if clean else check.files)
+            read_files(version, kept_verdicts.to_read if kept_verdicts else check.files)
         problems, unchecked, silenced = collect(check, rules)
-        if clean:
-            clean.save()
+        check.run.finish(check)
 
         aged = with_ages(check, problems)
         findings = [finding for rule in rules for finding in _findings(check, rule, aged[rule])]

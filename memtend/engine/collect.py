@@ -6,6 +6,7 @@ from typing import NamedTuple
 from memtend.config.settings import CONFIG_PATH
 from memtend.engine.check import Check
 from memtend.engine.rule import Problem, Rule
+from memtend.engine.verdicts import KnownProblem
 from memtend.model.finding import Skipped
 
 
@@ -22,6 +23,8 @@ def collect(check: Check, rules: Sequence[Rule]) -> Collected:
         for outcome in rule.find(own):
             if isinstance(outcome, Skipped):
                 collected.skipped.append(outcome)
+            elif isinstance(outcome, KnownProblem):
+                collected.problems[rule].append(outcome)
             elif not (outcome.path == CONFIG_PATH or own.judges(outcome.path)):
                 continue
             elif _use_directive(check, rule, outcome):

@@ -5,12 +5,11 @@ a rule never has to say.
 """
 
 import posixpath
-from collections import defaultdict
 from collections.abc import Callable, Iterator
-from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from memtend.memory.references.resolve import LINKS, Resolver, candidates, wiki_key
+from memtend.engine.impact import IMPORTS, LAYOUT, alias_key, content_key, name_key
+from memtend.memory.references.resolve import LINKS, Resolver, candidates, wiki_names
 from memtend.memory.roles import Role
 from memtend.notes.mentions import is_import_shaped
 from memtend.notes.references import Reference
@@ -38,27 +37,20 @@ class Link(NamedTuple):
     leads_to_file: bool
 
 
-class Dependencies:
-    """What the verdicts on files depend on, apart from each file itself and the config."""
-
-    def __init__(self) -> None:
-        self.on_anything: set[str] = set()
-        self.on_path: dict[str, set[str]] = defaultdict(set)
-        """By path or by `name_key`, the files whose verdict can change with what is there."""
-        self.on_folder: dict[str, set[str]] = defaultdict(set)
-        """By folder, the folders with files that found a record in it."""
-
-
-@lru_cache(maxsize=2**14)
-def name_key(name: str) -> str:
-    """Stand for every file or folder that a name could mean. No path begins with a slash."""
-    return f"/{wiki_key(posixpath.basename(name.rstrip('/')))}"
-
-
 class File:
-    def __init__(self, check: "Check", path: str, dependencies: Dependencies) -> None:
-        self._check, self._version, self.dependencies = check, check.version, dependencies
+    keys: frozenset[str] = frozenset()
+    """What else its verdict depends on. `impact.py` says what they stand for."""
+    folders: tuple[str, ...] = ()
+    """Those in which it found a record that it needs."""
+    needs_everything = False
+
+    def __init__(self, check: "Check", path: str) -> None:
+        self._check, self._version = check, check.version
         self.path, self.config = path, check.version.config
+
+    @property
+    def is_in_git(self) -> bool:
+        return self._version.workspace.git is not None
 
     @property
     def role(self) -> Role:
@@ -85,44 +77,51 @@ class File:
     @property
     def check(self) -> "Check":
         """The whole check, for a verdict that needs more than this file and its links."""
-        self.dependencies.on_anything.add(self.path)
+        self.needs_everything = True
         return self._check
 
     def links(self) -> Iterator[Link]:
         references = self.content.references
         if not references:
             return
-        resolver, snapshot = self._version.shared(Resolver), self._version.snapshot
+        resolver, snapshot, keys = self._version.shared(Resolver), self._version.snapshot, set[str]()
         # Whether `@path` is an import depends on which other files import this one.
         if any(each.syntax == "import" and is_import_shaped(each.path) for each in references):
-            references = self.check.version.shared(Resolver).references(self.path)
-        else:
-            references = [each for each in references if each.syntax != "import"]
-        for reference in references:
+            keys.add(IMPORTS)
+        for reference in resolver.references(self.path):
             target = resolver.target(self.path, reference)
             is_sound = target is not None and resolver.has_anchor(target, reference)
-            is_file = target is not None and snapshot.is_file(target)
-            # Git's history decides what a dead or loose link means, and whether a wikilink may mean a folder.
-            is_loose = (
-                reference.syntax in LINKS
-                and reference.path
-                and target not in candidates(self.path, reference)
-            )
-            if target is None or not is_sound or is_loose or (reference.syntax == "wikilink" and not is_file):
-                self.dependencies.on_anything.add(self.path)
-            elif reference.syntax in LINKS:
-                self.dependencies.on_path[target].add(self.path)
-            else:
-                # A new file of the same name can be a nearer match.
-                for name in (target, reference.path):
-                    self.dependencies.on_path[name_key(name)].add(self.path)
-            yield Link(reference, target, is_sound, is_file)
+            link = Link(reference, target, is_sound, target is not None and snapshot.is_file(target))
+            keys.update(_keys_of(self.path, link))
+            resolver.asked = []
+            yield link
+            # A remedy tries other spellings.
+            keys.update(map(name_key, resolver.asked))
+        self.keys = self.keys.union(keys)
 
     def find_elsewhere(self, search: Callable[[], str | None]) -> str | None:
         """Look for a file that holds a record which this one needs. `search` returns its path."""
         holder = search()
         if holder is None:
-            self.dependencies.on_anything.add(self.path)
+            self.needs_everything = True
         else:
-            self.dependencies.on_folder[posixpath.dirname(holder)].add(posixpath.dirname(self.path))
+            self.folders += (posixpath.dirname(holder),)
         return holder
+
+
+def _keys_of(source: str, link: Link) -> Iterator[str]:
+    reference, target = link.reference, link.target
+    if target is not None and reference.fragment:
+        yield content_key(target)
+    spelled = candidates(source, reference)
+    is_exact = reference.syntax in LINKS and (target in spelled or not reference.path)
+    if is_exact and target is not None and link.is_sound:
+        yield from {target, *spelled}
+        return
+    # A new file of the same name can be a nearer match.
+    yield from map(name_key, {target or "", reference.path.replace("\\", "/"), *spelled[:2]} - {""})
+    is_by_name = link.leads_to_file and wiki_names(source, reference, target or "")
+    if reference.syntax == "wikilink" and not is_by_name:
+        yield from (LAYOUT, alias_key(reference.path), content_key(target or source))
+    elif reference.syntax in LINKS or not link.is_sound:
+        yield LAYOUT

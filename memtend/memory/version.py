@@ -1,7 +1,7 @@
 """One version of a memory: a snapshot of its files, read under a config."""
 
 import posixpath
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -128,6 +128,16 @@ class Version:
         if path not in self._contents:
             self._contents[path] = UNREAD if format_of(path) == "other" else self._read(path)
         return self._contents[path]
+
+    def names_of(self, notes: Iterable[str]) -> list[tuple[str, Sequence[str]]]:
+        """Return the names that each note's front matter gives it, without opening them all."""
+        known, nodes = self.reader.kept("names") or {}, self.snapshot.nodes
+        blobs = {path: nodes[path].object_id for path in notes}
+        names = {blob: known[blob] for blob in blobs.values() if blob in known}
+        unknown = {blob: self.content(path) for path, blob in blobs.items() if blob not in names}
+        if more := {blob: each.names for blob, each in unknown.items() if each != UNREAD}:
+            self.reader.keep("names", names := names | more)
+        return [(path, names[blob]) for path, blob in blobs.items() if names.get(blob)]
 
     def text(self, path: str) -> Text:
         """Return a file's text, with its credentials masked."""

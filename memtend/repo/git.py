@@ -128,6 +128,18 @@ class Git:
     def ignores(self, path: str) -> bool:
         return self.answer("check-ignore", "--quiet", "--no-index", "--", f"./{path}") is not None
 
+    def ignored_among(self, paths: Sequence[str]) -> set[str]:
+        """Git gives up at a path behind a symlink, and each is then asked by itself."""
+        request = "".join(f"./{each}\0" for each in paths)
+        try:
+            found = (
+                self.records("check-ignore", "--no-index", "-z", "--stdin", stdin=request) if paths else []
+            )
+        except GitError as error:
+            # With nothing to list, it fails and says nothing.
+            return set(filter(self.ignores, paths)) if "fatal" in str(error) else set()
+        return {each.removeprefix("./") for each in found}
+
     def is_filtered(self, by: str = ".") -> bool:
         """Tell whether this is a partial clone, whose filter matches an expression."""
         return self.answer("config", "--get-regexp", r"^remote\..*\.partialclonefilter$", by) is not None
@@ -176,7 +188,8 @@ class Git:
         header = replies.readline().split()
         found = len(header) == 3
         if not found or int(header[2]) > MAX_FILE_BYTES:
-            self.close()
+            if header[1:] != [b"missing"]:
+                self.close()
             raise UnreadableError(TOO_LARGE if found else "this clone lacks the content")
         content = replies.read(int(header[2]))
         if replies.read(1) != b"\n":

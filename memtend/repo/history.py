@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from memtend.model.errors import UnreadableError
-from memtend.repo.commits import Commit, walk
+from memtend.repo.commits import FILES, Commit, walk
 from memtend.repo.deletions import NO_DELETIONS, Deletions, Store, deletions_before
 from memtend.repo.git import Git, GitError, as_lines
 from memtend.repo.snapshot import Snapshot, ancestors
@@ -14,6 +14,9 @@ from memtend.repo.trees import is_empty
 
 UNCOMMITTED = ""
 """Stands for a commit where the change is still in the index or the working tree."""
+
+
+_FEW_COMMITS = 50
 
 
 class Rename(NamedTuple):
@@ -30,7 +33,9 @@ class History:
         snapshot: Snapshot,
         tree_of: Callable[[str], Snapshot],
         store: Store | None = None,
+        last_fetch: str = "",
     ) -> None:
+        self._last_fetch = last_fetch
         self._tree_of = tree_of
         self._git = git if snapshot.tips else None
         self._snapshot = snapshot
@@ -123,6 +128,22 @@ class History:
         return {
             path: each if each.strip("0") else None for each, path in zip(ids, records[1::2], strict=True)
         }
+
+    def changes_since(self, commit: str) -> tuple[dict[str, str | None] | None, bool]:
+        """Return what `object_ids_at` does, and whether the commits since then have only added and edited."""
+        if (commit,) == self._snapshot.tips:
+            return {}, True
+        steps = self.commits_since(commit, *FILES, "--no-renames", f"-{_FEW_COMMITS}")
+        if (
+            any(len(each.parents) != 1 for each in steps)
+            or not steps
+            or steps[-1].parents != [commit]
+            or len(self._snapshot.tips) > 1
+        ):
+            return self.object_ids_at(commit), False
+        files = [file for each in steps for file in each.changed_files()]
+        were = {path: before and before.object_id for path, _, (before, _) in files}
+        return were, all(each.nodes[-1] for each in files)
 
     def paths_changed_since(self, commit: str) -> list[str] | None:
         return None if (ids := self.object_ids_at(commit)) is None else list(ids)
@@ -247,12 +268,13 @@ class History:
         return self._renames[commit]
 
     def _committed_renames(self, commit: str) -> dict[str, str]:
-        key = f"renames {commit}"
-        renames: dict[str, str] | None = self._store.kept(key) if self._store else None
+        keys = (f"renames {commit}", f"renames {commit} {self._last_fetch}")
+        known = map(self._store.kept, keys) if self._store else ()
+        renames: dict[str, str] | None = next((each for each in known if each is not None), None)
         if renames is None:
             renames = self._diff_renames("diff-tree", "-r", f"{commit}^", commit)
-            if self._store and not self._lacks_contents:
-                self._store.keep(key, renames)
+            if self._store:
+                self._store.keep(keys[self._lacks_contents], renames)
         return renames
 
     def _renames_from(self, commit: str) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """The git repo or plain folder that a command works on."""
 
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -36,6 +36,7 @@ class Workspace:
         self._environment = environment
         self._object_format = "sha1"
         self._commits: dict[str, Snapshot] = {}
+        self._looks: dict[tuple[str, str], bool] = {}
         self._answers: dict[Address, Answer] = {}
 
         probe = Git(self._directory, environment)
@@ -158,12 +159,36 @@ class Workspace:
 
     def history(self, snapshot: Snapshot, store: Store | None = None) -> History:
         # A shallow clone's past can grow while its tip stays.
-        return History(self.git, snapshot, self.commit, None if self.shallow else store)
+        return History(self.git, snapshot, self.commit, None if self.shallow else store, self.last_fetch)
+
+    @cached_property
+    def last_fetch(self) -> str:
+        """It changes when a shallow or a partial clone gets more of its past."""
+        if self.cache_folder is None:
+            return ""
+        git_dir = self.cache_folder.parent
+        marks = [*git_dir.glob("shallow"), *git_dir.glob("objects/pack/*.promisor")]
+        return str(max((each.stat().st_mtime_ns for each in marks), default=""))
+
+    def looks(self) -> list[tuple[str, str, bool]]:
+        """Return what has been asked of the disk and of git's ignore rules, with the answers."""
+        return [(*question, answer) for question, answer in self._looks.items()]
+
+    def still_sees(self, looks: Sequence[tuple[str, str, bool]]) -> bool:
+        asked = [path for kind, path, _ in looks if kind == "ignored"]
+        ignored = self.required_git().ignored_among(asked)
+        self._looks |= {("ignored", path): path in ignored for path in asked}
+        return all(
+            (self.lies_on_disk(path) if kind == "disk" else path in ignored) == answer
+            for kind, path, answer in looks
+        )
 
     def lies_on_disk(self, path: str) -> bool:
         """Tell whether something is at exactly this path, without following a symlink."""
-        if not os.path.lexists(f"{self.root}/{path}"):
-            return False
+        answer = self._looks["disk", path] = os.path.lexists(f"{self.root}/{path}") and self._is_listed(path)
+        return answer
+
+    def _is_listed(self, path: str) -> bool:
         location = self.root
         for name in path.split("/"):
             try:
@@ -184,7 +209,8 @@ class Workspace:
         )
 
     def is_ignored(self, path: str) -> bool:
-        return self.git is not None and self.git.ignores(path)
+        answer = self._looks["ignored", path] = self.git is not None and self.git.ignores(path)
+        return answer
 
     def relative(self, argument: str) -> str:
         """Turn a path as the user typed it into one from the root."""

@@ -107,4 +107,4 @@ def test_no_form_holds_a_credential_or_lets_memory_be_more_than_text(repo):
     shown = Shown(forms["markdown"])
     assert shown.tags <= {"h1", "h2", "p", "ul", "li", "code", "details", "summary"}
     assert HOSTILE_TEXTS[0] in shown.text
-    assert "*a*`.md:" in shown.text
+    assert "[a]_b_`.md:" in shown.text

@@ -33,17 +33,27 @@ class Resolver:
         self._by_name = cache(self._group_by_name)
         self._anchors = cache(lambda path: Anchors(version.content(path).anchors or ()))
         self._targets: dict[tuple[str, str, str], str | None] = {}
+        self.known_targets: dict[str, list[str]] = {}
+        self.asked: list[str] = []
+        """The paths that were looked up. The engine reads and empties this."""
 
     def references(self, source: str) -> list[Reference]:
         """Return a file's references, without the `@words` that no agent takes for imports."""
         return [
             reference
             for reference in self._version.content(source).references
-            if reference.syntax != "import"
-            or (is_import_shaped(reference.path) and source in self._importers)
+            if reference.syntax != "import" or (is_import_shaped(reference.path) and source in self.importers)
         ]
 
+    def targets_in(self, source: str) -> list[str]:
+        """Return all that a file leads to."""
+        if source not in self.known_targets:
+            found = {self.target(source, each) for each in self.references(source)}
+            self.known_targets[source] = sorted(filter(None, found))
+        return self.known_targets[source]
+
     def target(self, source: str, reference: Reference) -> str | None:
+        self.asked.append(reference.path)
         if not reference.path:
             return source
         # The notes of one folder refer to much the same things.
@@ -135,7 +145,7 @@ class Resolver:
         return next((folder for folder in found if f"{folder}.md" not in self._version.history.deleted), None)
 
     @cached_property
-    def _importers(self) -> set[str]:
+    def importers(self) -> set[str]:
         return files_with_live_imports(self._snapshot, self._imports_in)
 
     def _imports_in(self, path: str) -> list[str]:
@@ -151,14 +161,15 @@ class Resolver:
 
     @cached_property
     def _by_wiki_name(self) -> dict[str, list[str]]:
-        return grouped((wiki_key(path.rpartition("/")[2]), path) for path in self._paths)
+        names = nfc("\0".join([path.rpartition("/")[2] for path in self._paths])).casefold().replace("_", "-")
+        return grouped(zip(f"{names}\0".replace(".md\0", "\0").split("\0"), self._paths, strict=False))
 
     @cached_property
     def _by_alias(self) -> dict[str, list[str]]:
         version = self._version
         notes = (path for path in self._snapshot.nodes if is_note(path) and self._snapshot.is_file(path))
         included = filter(version.config.includes, notes)
-        return grouped((wiki_key(name), path) for path in included for name in version.content(path).names)
+        return grouped((wiki_key(name), path) for path, names in version.names_of(included) for name in names)
 
     @cached_property
     def _folded_folders(self) -> set[str]:

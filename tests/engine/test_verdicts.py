@@ -10,6 +10,7 @@ from support.samples import episode, posix_only
 
 from memtend.api import Memory
 from memtend.engine.rule import Rule
+from memtend.memory.version import Version
 
 CONFIG = """\
 collections: {scoped: {files: "{project}/*.md"}, scratch: {files: t/, temporary: true}}
@@ -75,6 +76,16 @@ VERSIONS = {
     "p/SKILL.md": [None, "A skill\n"],
     "q/b.md": [None, "# One\n", "---\nname: alias\n---\n# One\n"],
     "q.md": [None, "Text\n"],
+    ".gitignore": [None, "none.md\n", "*.png\n"],
+    "MEMORY.md": [None, "[[a]] [[alias]]\n", "[x](q/b.md) [[dead]]\n"],
+    "q/dead.md": [
+        "[x](b.md#two) [[alias]]\n",
+        "`q/c.md`, ![x](a.png) [x](p/deep/b.md)\n",
+        "[[q/B]] [x](C.md) {\n",
+    ],
+    "q/c.md": [None, "# One\n", "[[a]]\n"],
+    "q/none.md": [None, "# Two\n"],
+    "q/log.jsonl": [None, '{"ref": "q/c.md"}\n', '{"ref": "q/c.md"}\n{"ref": "q/none.md"}\n'],
     "done/1.json": [None, task("T1")],
     "done/2.json": [task("T2"), task("T1")],
     "results/1.json": [None, result("T1"), result("T2")],
@@ -91,7 +102,9 @@ CALLS = [
     {},
     {"staged": True, "base": "HEAD"},
     {"base": "HEAD"},
+    {"staged": True, "base": "HEAD"},
     {"rev": "HEAD"},
+    {"rev": "HEAD", "base": "first"},
     {"select": ["handoff", "scope"]},
 ]
 
@@ -106,9 +119,11 @@ def agrees(repo, **call):
 def test_any_sequence_of_edits_gives_the_same_findings_with_and_without_it(repo, seed):
     chance = random.Random(seed)
     repo.commit({path: each for path, versions in VERSIONS.items() if (each := chance.choice(versions))})
+    repo.git("tag", "first")
     amend = partial(repo.git, "commit", "--all", "--amend", "--allow-empty", "--no-edit")
+    calls = chance.sample(CALLS, 1 + seed % 3)
     for _ in range(40):
-        agrees(repo, **chance.choice(CALLS))
+        agrees(repo, **chance.choice(calls))
         path = chance.choice(list(VERSIONS))
         content = chance.choice(VERSIONS[path])
         if content is not None or (repo.root / path).exists():
@@ -171,3 +186,25 @@ def test_a_clean_file_is_passed_over_unless_its_rule_looked_further(repo, monkey
     Memory(repo.root).check()
     Memory(repo.write({"edited.md": "B\n"}).root).check()
     assert judged == ["curious.md", "edited.md", "quiet.md", "curious.md", "edited.md"]
+
+
+def test_old_findings_are_counted_without_opening_their_files(repo, monkeypatch):
+    repo.commit({"notes/old.md": "[a](gone.md) and [[nobody]]\n", "notes/other.md": "A\n"})
+    assert repo.gate().brief == [
+        "notes/old.md:1 error broken-reference",
+        "notes/old.md:1 note broken-reference",
+    ]
+    opened, content = [], Version.content
+    monkeypatch.setattr(Version, "content", lambda self, path: opened.append(path) or content(self, path))
+    repo.commit({"notes/other.md": "A\n\nB\n"})
+    report = repo.gate({"notes/new.md": "C\n"})
+    assert (len(report.findings), report.new, set(opened)) == (2, [], {"notes/other.md", "notes/new.md"})
+
+
+@pytest.mark.parametrize(
+    "files", [{"a.png": "unstaged"}, {".git/info/exclude": "*.png\n"}], ids=["disk", "exclude"]
+)
+def test_what_explains_a_dead_link_outside_git_is_looked_at_again(repo, files):
+    repo.commit({"a.md": "![a](a.png)\n"})
+    before = repo.check("--staged")
+    assert before != repo.write(files).check("--staged") == repo.check("--staged", "--no-cache")
