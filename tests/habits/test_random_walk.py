@@ -35,7 +35,7 @@ class Walk:
             passes(clone.memtend("install-hooks"))
         self.clones[0].git("worktree", "add", "--track", "-b", "side", folder / "linked", "origin/main")
         self.places = [*self.clones, Repo(folder / "linked")]
-        self.written_in, self.published, self.excused = {}, set(), set()
+        self.written_in, self.published, self.excused, self.counted = {}, set(), set(), 0
 
     def step(self):
         writes = [self.add] * 3 + [self.remember] * 3 + [self.retract, self.forget, self.rotate, self.kill]
@@ -87,9 +87,10 @@ class Walk:
                 return
             if self._git(*command).code == 0:
                 return
-            self._memtend("check", remedy) if remedy == "--fix" else self.here.git(
-                *command, remedy, "--allow-empty"
-            )
+            if remedy == "--fix":
+                self._memtend("check", remedy)
+            else:
+                self.here.git(*command, remedy, "--allow-empty")
 
     def amend(self):
         if not self.here.git("branch", "--remotes", "--contains", "HEAD"):
@@ -124,7 +125,7 @@ class Walk:
                 self.counts["refused pushes"] += 1
                 return
         on_the_remote = self._marks(self.remote, "main")
-        assert self.published - on_the_remote - self.excused == set()
+        self._were_reported(self.published - on_the_remote)
         self.published |= on_the_remote
         self._nothing_is_missing_here()
         for arguments in ((), ("--base", "HEAD~1") * (self.here.git("rev-list", "--count", "HEAD") != "1")):
@@ -134,18 +135,24 @@ class Walk:
         """What another worktree of this clone has lost is told at that one's push."""
         stashes = self.here.git("stash", "list", "--format=%H %P").split()
         own = {mark for mark, place in self.written_in.items() if place is self.here}
-        kept = self._marks(self.here, "HEAD", *stashes) | self._marks(self.here, "--untracked")
+        kept = self._marks(self.here, "HEAD", *stashes) | self._marks(self.here)
         if self.here in (self.places[0], self.places[3]):
-            kept |= self._marks(self.places[0], "--untracked") | self._marks(self.places[3], "--untracked")
-        assert own - kept - self.excused == set()
+            kept |= self._marks(self.places[0]) | self._marks(self.places[3])
+        self._were_reported(own - kept)
+
+    def _were_reported(self, missing):
+        """A long report quotes the first losses, and counts the rest."""
+        unnamed = missing - self.excused
+        assert len(unnamed) <= self.counted, unnamed
+        self.counted -= len(unnamed)
+        self.excused |= unnamed
+        self.counts["reported by number only"] += len(unnamed)
 
     def _combine(self, command, commit):
         self.commit()
         self.here.git("fetch", "origin")
         result = self._git(command, commit)
-        while result.code and self.here.try_git("status").out.count(f"git {command} --abort") + (
-            "still merging" in self.here.git("status")
-        ):
+        while result.code and re.search(f"git {command} --abort|still merging", self.here.git("status")):
             self.counts["conflicts"] += 1
             if command == "rebase" and self.chance.random() < 0.15:
                 result = self._git("rebase", "--skip")
@@ -172,7 +179,7 @@ class Walk:
         mark = f"mk{sum(self.counts.values())}"
         words = ("".join(self.chance.choices("bdgkmnrstv", k=3)) + "ale" for _ in range(5))
         text = f"{mark} {' '.join(words)}"
-        if self.here.memtend(*(each.format(text) for each in arguments), **options).code == 0:
+        if self._memtend(*(each.format(text) for each in arguments), **options).code == 0:
             self.written_in[mark] = self.here
 
     def _some_memory(self, path):
@@ -182,36 +189,31 @@ class Walk:
 
     def _memtend(self, *arguments, **options):
         result = self.here.memtend(*arguments, **options)
+        print(self.here.root.name, "memtend", *arguments, result.text)
         assert result.code != 3, result.text
         return result
 
     def _git(self, *arguments):
         result = self.here.try_git(*arguments)
+        print(self.here.root.name, "git", *arguments, result.text)
         assert "Traceback" not in result.text, result.text
-        if result.code == 0 or arguments[0] != "push":
-            losses = re.findall(r"(?m)^.* (?:append-only|lost-memory): .*", result.text)
-            self.told = getattr(self, "told", set()) | set(MARK.findall(" ".join(losses)))
-            self.excused |= self.told
+        if result.code == 0:
+            losses = "\n".join(re.findall(r"(?m)^.* (?:append-only|lost-memory)\b.*", result.text))
+            self.excused.update(MARK.findall(losses))
+            self.counted += sum(map(int, re.findall(r"and (\d+) more", losses)))
         return result
 
     @staticmethod
-    def _marks(repo, *where):
+    def _marks(repo, *commits):
+        """Without commits, those on the disk."""
         return set(
-            MARK.findall(
-                repo.try_git(
-                    "grep",
-                    "-h",
-                    *[each for each in where if each[0] == "-"],
-                    "mk",
-                    *[each for each in where if each[0] != "-"],
-                ).out
-            )
+            MARK.findall(repo.try_git("grep", "-h", *["--untracked"] * (not commits), "mk", *commits).out)
         )
 
 
 @posix_only
 @pytest.mark.parametrize("seed", range(int(os.environ.get("MEMTEND_WALKS", 2))))
-def test_every_acknowledged_memory_is_there_or_was_reported_lost(tmp_path, seed, record_property):
+def test_every_acknowledged_memory_is_there_or_was_reported_lost(tmp_path, seed):
     walk = Walk(tmp_path, seed)
     for _ in range(int(os.environ.get("MEMTEND_STEPS", 60))):
         walk.step()
@@ -219,4 +221,6 @@ def test_every_acknowledged_memory_is_there_or_was_reported_lost(tmp_path, seed,
         walk.here = place
         walk.push()
     assert walk.published
-    print(dict(walk.counts), len(walk.written_in), len(walk.excused))
+    print(
+        f"{len(walk.written_in)} written, {len(walk.excused)} forgotten or reported lost", dict(walk.counts)
+    )
