@@ -51,16 +51,15 @@ def find(check: Check) -> Iterator[Problem | Skipped]:
     if empty := [path for path in sorted(indexes.paths) if indexes.is_a_plain_note(path)]:
         yield Skipped(RULE.id, f"{listed(empty, limit=3)}: not taken for an index, as it leads to no note")
     former = list(map(_Indexes, filter(indexes.differ, check.previous)))
-    for note in check.files:
-        if not is_plain_note(note) or is_archived(note):
-            continue
+    for note in filter(is_note, check.included):
         folder = posixpath.dirname(note)
         # An index that this change empties is still the folder's index.
         known = (each.of_folder(folder) for each in (indexes, *former))
         index = next(filter(indexes.paths.__contains__, known), None)
-        if index is None or (find_date(note) and indexes.reach(index) == {index}):
+        if index is None or note in indexes.reach(index) or folder in indexes.reach(index):
             continue
-        if not {note, folder} & indexes.reach(index):
+        is_dated = find_date(note) and indexes.reach(index) == {index}
+        if check.judges(note) and is_plain_note(note) and not (is_archived(note) or is_dated):
             place = indexes.place_for_a_link(index)
             link = relative(note, posixpath.dirname(place)).replace(" ", "%20")
             full = f"`{index}` is full, but a note that it leads to will do. " * (place != index)

@@ -1,6 +1,7 @@
 """A snapshot as an agent reads it: through symlinks, and with every byte counted."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable
 from functools import cached_property
@@ -38,14 +39,15 @@ class Tree:
         ]:
             if (folder := snapshot.locate(link)) and folder in snapshot.folders:
                 paths += [link + path[len(folder) :] for path in snapshot.starting_with(f"{folder}/")]
-        return paths
+        return sorted(paths)
 
     def matching(self, pattern: str, folder: str = "") -> list[str]:
         """Return the nearest first."""
         if "/" in pattern and re.escape(literal := pattern.replace("\\", "")) == pattern:
             return list(filter(self.snapshot.file_at, [join(folder, literal)]))
-        matches = re.compile(f"{re.escape(folder and f'{folder}/')}(?:{pattern})").fullmatch
-        found = filter(self.snapshot.file_at, filter(matches, self._candidates))
+        prefix, paths, matches = folder and f"{folder}/", self._candidates, re.compile(pattern).fullmatch
+        within = paths[bisect_left(paths, prefix) : bisect_left(paths, f"{prefix}\U0010ffff")]
+        found = filter(self.snapshot.file_at, [path for path in within if matches(path, len(prefix))])
         return sorted(found, key=lambda path: (".local." in path, path.count("/"), path))
 
     def folders_with(self, name: str) -> list[str]:

@@ -1,49 +1,31 @@
 """The facts of each blob, worked out once and kept between runs."""
 
-import os
-import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from hashlib import sha1
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, TypeVar
 
-import memtend
-from memtend import schemas
+from memtend.cache.code import Code, installed_code
 from memtend.cache.pieces import joined_contents, joined_scans, pieces_of
 from memtend.cache.store import Cache
 from memtend.leaks.credentials import masked
 from memtend.model.errors import UnreadableError
 from memtend.notes.file_kinds import format_of
 from memtend.notes.repeats import repeated_rows
-from memtend.notes.text import Text, digest
+from memtend.notes.text import Text
 from memtend.reading.content import UNREAD, Content, Reading, read_content
 from memtend.reading.scan import Scan, readable, scan_file
 from memtend.repo.snapshot import Snapshot
 
 _Record = TypeVar("_Record", Scan, Content)
 
-_READING_PACKAGES = (
-    "agents",
-    "cache",
-    "config",
-    "engine",
-    "leaks",
-    "memory",
-    "model",
-    "notes",
-    "reading",
-    "repo",
-    "search",
-    "validation",
-)
-_PARSERS = ("ftfy-", "markdown_it_py-", "pyyaml-", "jsonschema-", "jsonschema_rs-", "python_stdnum-")
+_LAYOUT_OF_ROWS = "2"
 
 
 class CachedReader:
     def __init__(self, cache_folder: Path | None) -> None:
-        self.version = _reader_version() if cache_folder else ""
-        self._cache = Cache(cache_folder, self.version)
+        self._cache = Cache(cache_folder, _LAYOUT_OF_ROWS)
+        self.code = installed_code(self._cache) if cache_folder else Code()
         self.is_stored = cache_folder is not None
         self._last_read = ("", b"")
         self._last_pieces: list[tuple[str, bytes]] | None = None
@@ -52,7 +34,7 @@ class CachedReader:
 
     def close(self) -> None:
         for key, value in self._kept.items():
-            self._cache.put(key, value)
+            self._cache.put(self._stored_as(key), value)
         self._cache.close()
 
     def scan(self, snapshot: Snapshot, path: str) -> Scan:
@@ -72,7 +54,7 @@ class CachedReader:
         """Take in what another process has worked out."""
         self.known.update(known)
         for key, record in known.items():
-            self._cache.put(key, record)
+            self._cache.put(self._stored_as(key), record)
 
     def content(self, snapshot: Snapshot, path: str, reading: Reading) -> Content:
         def read() -> Content:
@@ -109,7 +91,7 @@ class CachedReader:
         return _masked(self._read(snapshot, path), self.scan(snapshot, path))
 
     def kept(self, key: str) -> Any:
-        return self._kept[key] if key in self._kept else self._cache.get(key)
+        return self._kept[key] if key in self._kept else self._cache.get(self._stored_as(key))
 
     def keep(self, key: str, value: Any) -> None:
         self._kept[key] = value
@@ -125,11 +107,17 @@ class CachedReader:
             return work_out()
         key = f"{key} {snapshot.nodes[file].object_id}"
         if key not in self.known:
-            self.known[key] = self._cache.get(key)
+            self.known[key] = self._cache.get(self._stored_as(key))
             if self.known[key] is None:
                 self.known[key] = [work_out()]
-                self._cache.put(key, self.known[key])
+                self._cache.put(self._stored_as(key), self.known[key])
         return self.known[key][0]
+
+    def _stored_as(self, key: str) -> str:
+        """A key's first word says what kind of value it is."""
+        code = self.code
+        kinds = {"scan": code.scans, "content": code.contents, "history": code.history}
+        return f"{kinds.get(key.partition(' ')[0], code.everything)} {key}"
 
     def _read(self, snapshot: Snapshot, path: str) -> bytes:
         object_id = snapshot.nodes[path].object_id
@@ -149,12 +137,12 @@ class CachedReader:
     def _recall(self, key: str, kind: type[_Record], work_out: Callable[[], _Record]) -> _Record:
         if not self._finds(key, kind):
             self.known[key] = work_out()
-            self._cache.put(key, self.known[key])
+            self._cache.put(self._stored_as(key), self.known[key])
         record: _Record = self.known[key]
         return record
 
     def _finds(self, key: str, kind: type[_Record]) -> bool:
-        if key not in self.known and (stored := self._cache.get(key)) is not None:
+        if key not in self.known and (stored := self._cache.get(self._stored_as(key))) is not None:
             self.known[key] = kind.restore(stored)
         return key in self.known
 
@@ -165,23 +153,3 @@ def _scan_key(snapshot: Snapshot, path: str) -> str:
 
 def _masked(content: bytes, scan: Scan) -> Text:
     return Text(masked(readable(content), [(found.start, found.end) for found in scan.credentials]))
-
-
-def _reader_version() -> str:
-    """Identify the code that works facts out: memtend's own, its parsers' and Python's."""
-    folders = [os.path.join(memtend.__path__[0], name) for name in _READING_PACKAGES]
-    # Which files are settled depends on the rules too. Importing them from here would cross the layers.
-    rules = find_spec("memtend.checks")
-    assert rules is not None
-    folders += [*schemas.__path__, *(rules.submodule_search_locations or ())]
-    sources = (each for folder in folders for each in _sources(folder))
-    stamps = sorted(f"{each.path} {each.stat().st_size} {each.stat().st_mtime_ns}" for each in sources)
-    installed = (name for folder in sys.path if os.path.isdir(folder) for name in os.listdir(folder))
-    parsers = sorted(name for name in installed if name.lower().startswith(_PARSERS))
-    return digest(sys.version, memtend.__version__, *parsers, *stamps)
-
-
-def _sources(folder: str) -> Iterator[os.DirEntry[str]]:
-    for each in os.scandir(folder):
-        if each.name != "__pycache__":
-            yield from _sources(each.path) if each.is_dir() else [each]

@@ -16,7 +16,7 @@ _DAMAGE = (sqlite3.Error, UnicodeDecodeError, MemoryError)
 
 class Cache:
     def __init__(self, folder: Path | None, version: str) -> None:
-        """Open the cache that one version of the readers fills. With no folder, nothing is stored."""
+        """`version` is that of the rows' layout. With no folder, nothing is stored."""
         self._file = folder / f"facts-{version}.sqlite" if folder else None
         self._today = int(time.time() // 86400)
         self._unsaved: dict[str, bytes] = {}
@@ -76,7 +76,7 @@ class Cache:
                 used = ((self._today, key) for key in self._ageing)
                 database.executemany("UPDATE facts SET used = ? WHERE key = ?", used)
                 database.execute("DELETE FROM facts WHERE used < ?", (self._today - _KEEP_DAYS,))
-        # pre-commit's copy of memtend and the user's own may differ, and each keeps a file.
+        # Another release, such as pre-commit's copy, may still use its own file.
         for other in file.parent.glob("facts-*.sqlite"):
             if other.stat().st_mtime // 86400 < self._today - _KEEP_DAYS:
                 other.unlink()

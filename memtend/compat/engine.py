@@ -14,7 +14,7 @@ from memtend.config.settings import Collection, Config
 from memtend.engine import checker
 from memtend.engine.check import Check
 from memtend.engine.rule import Problem, Rule
-from memtend.engine.run import Run
+from memtend.engine.running import Run
 from memtend.memory.collections import held_by
 from memtend.memory.read_ahead import read_files
 from memtend.memory.roles import EVERY_ROLE

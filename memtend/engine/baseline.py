@@ -7,7 +7,7 @@ from functools import cache
 from memtend.engine.check import Check
 from memtend.engine.collect import collect
 from memtend.engine.rule import Problem, Rule
-from memtend.engine.run import Run
+from memtend.engine.running import Run
 from memtend.memory.version import Version
 
 _SIMILAR = 0.7

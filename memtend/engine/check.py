@@ -9,7 +9,7 @@ from memtend.config.load import load_config
 from memtend.config.settings import Config
 from memtend.engine.file import NotJudged
 from memtend.engine.rule import Problem, Rule
-from memtend.engine.run import Judge, Run
+from memtend.engine.running import Judge, Run
 from memtend.memory.version import Version
 from memtend.model.finding import Skipped
 from memtend.model.wording import listed
@@ -41,9 +41,13 @@ class Check(NamedTuple):
     @property
     def files(self) -> list[str]:
         """The files that the rule is to judge."""
+        return list(filter(self.judges, self.included)) if self.rule else self.included
+
+    @property
+    def included(self) -> list[str]:
+        """The same, whatever their roles. Deciding a role takes time where the files are many."""
         version = self.version
-        paths = version.files if self.only is None else list(filter(version.has_file, sorted(self.only)))
-        return list(filter(self.judges, paths)) if self.rule else paths
+        return version.files if self.only is None else list(filter(version.has_file, sorted(self.only)))
 
     def judges(self, path: str) -> bool:
         """Tell whether a file has one of the rule's roles."""

@@ -12,7 +12,7 @@ from memtend.engine.check import Check
 from memtend.engine.collect import collect
 from memtend.engine.impact import Impact
 from memtend.engine.rule import Problem, Rule
-from memtend.engine.run import Run
+from memtend.engine.running import Run
 from memtend.engine.unread import unread
 from memtend.engine.verdicts import Verdicts
 from memtend.memory.read_ahead import read_files

@@ -134,6 +134,8 @@ def _account(plan: Plan, setup: Setup, choices: Choices) -> Iterator[str]:
 
 def _outlook(checker: Checker, written: list[str]) -> Iterator[str]:
     workspace = checker.workspace
+    # The git that answers has read `.gitignore` before it was written.
+    workspace.close()
     if ignored := list(filter(workspace.is_ignored, written)):
         yield f"Git ignores {listed(ignored, limit=5)}, so other clones will lack that."
     result = checker.check(workspace.worktree(), list(map(workspace.commit, workspace.parents)))

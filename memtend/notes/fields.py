@@ -56,6 +56,15 @@ def may_hold(text: str, words: Iterable[str]) -> bool:
     return "\\u" in lowered or any(each in lowered for each in {word.partition("_")[0][:5] for word in words})
 
 
+def may_have_field(text: str, names: Sequence[str]) -> bool:
+    """Like `may_hold`, but a word of prose does not count: a name has a colon after it, or heads a column."""
+    if not may_hold(text, names):
+        return False
+    parts = (each[-40:] for line in text.split("\n") for each in re.split("[:：]", line)[:-1])
+    cells = (line for line in text.split("\n") if "|" in line)
+    return may_hold("\n".join([*parts, *cells]), names)
+
+
 def field_value(written: str) -> str:
     value = written.strip()
     wrapped = re.fullmatch(r"(\*\*|__|\*|_|`)((?:(?!\1).)*)\1", value)

@@ -9,7 +9,7 @@ from memtend.notes.conflicts import find_conflicts
 from memtend.notes.damage import damage_in_note, damage_in_records
 from memtend.notes.directives import Directive, read_directives
 from memtend.notes.entries import Entry
-from memtend.notes.fields import Aliases, field_name, may_hold, spellings
+from memtend.notes.fields import Aliases, field_name, may_have_field, may_hold, spellings
 from memtend.notes.file_kinds import Format
 from memtend.notes.handoffs import Handoff, handoff_in
 from memtend.notes.markdown import Markdown
@@ -102,7 +102,10 @@ def _read(text: Text, reading: Reading) -> Content:
 
 
 def _may_name_sources(text: Text, reading: Reading) -> bool:
-    return may_hold(text.content, (*spellings("source", reading.aliases), *CANDIDATE_WORDS))
+    sieve = may_have_field if reading.format == "markdown" else may_hold
+    return sieve(text.content, spellings("source", reading.aliases)) or may_hold(
+        text.content, CANDIDATE_WORDS
+    )
 
 
 def _read_note(text: Text, reading: Reading) -> Content:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Protocol
 from memtend.repo.commits import walk
 from memtend.repo.git import Git
 
-_KEY = "deletions"
+_KEY = "history deletions"
 
 
 class Store(Protocol):

@@ -1,11 +1,12 @@
 """The one module that runs git, and the ssh that git would run."""
 
+import os
 import re
 import subprocess
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from memtend.model.errors import MemtendError, UnreadableError
 
@@ -25,6 +26,7 @@ _SETTINGS = {
     "GIT_NO_REPLACE_OBJECTS": "1",
 }
 _NO_PROMPTS = {"GIT_TERMINAL_PROMPT": "0", "GCM_INTERACTIVE": "never"}
+_IGNORE_FIELDS = ("source", "line", "pattern", "path")
 _BATCH_BYTES = 32 * 1024
 _SECONDS_FOR_REFS = 20
 _SECONDS_FOR_SSH = 2
@@ -54,7 +56,8 @@ class Git:
         self._directory = directory
         self._users_environment = environment
         self._environment = {**environment, **_SETTINGS}
-        self._object_reader: subprocess.Popen[bytes] | None = None
+        self._environment.pop("GIT_FLUSH", None)
+        self._listeners: dict[tuple[str, ...], subprocess.Popen[bytes]] = {}
 
     def output(self, *arguments: str, stdin: str = "") -> str:
         return self.begin(*arguments, stdin=stdin)()
@@ -126,19 +129,17 @@ class Git:
         return self.answer("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
 
     def ignores(self, path: str) -> bool:
-        return self.answer("check-ignore", "--quiet", "--no-index", "--", f"./{path}") is not None
-
-    def ignored_among(self, paths: Sequence[str]) -> set[str]:
-        """Git gives up at a path behind a symlink, and each is then asked by itself."""
-        request = "".join(f"./{each}\0" for each in paths)
-        try:
-            found = (
-                self.records("check-ignore", "--no-index", "-z", "--stdin", stdin=request) if paths else []
-            )
-        except GitError as error:
-            # With nothing to list, it fails and says nothing.
-            return set(filter(self.ignores, paths)) if "fatal" in str(error) else set()
-        return {each.removeprefix("./") for each in found}
+        """Git ends at a path that it cannot take, such as one behind a symlink. That is not ignored."""
+        if re.search("[\0\ud800-\udc7f\udd00-\udfff]", path):
+            return False
+        command = ("check-ignore", "--no-index", "--verbose", "--non-matching", "-z", "--stdin")
+        replies, answer = self._ask(command, f"./{path}\0"), b""
+        while answer.count(b"\0") < len(_IGNORE_FIELDS):
+            if not (more := os.read(replies.fileno(), _BATCH_BYTES)):
+                self.close()
+                return False
+            answer += more
+        return answer.split(b"\0")[_IGNORE_FIELDS.index("pattern")][:1] not in (b"", b"!")
 
     def is_filtered(self, by: str = ".") -> bool:
         """Tell whether this is a partial clone, whose filter matches an expression."""
@@ -178,13 +179,7 @@ class Git:
         return named[1] if named else alias
 
     def blob(self, object_id: str) -> bytes:
-        if self._object_reader is None:
-            self._object_reader = self._start(("cat-file", "--batch"), errors=subprocess.DEVNULL)
-        requests, replies = self._object_reader.stdin, self._object_reader.stdout
-        assert requests is not None
-        assert replies is not None
-        requests.write(f"{object_id}\n".encode())
-        requests.flush()
+        replies = self._ask(("cat-file", "--batch"), f"{object_id}\n")
         header = replies.readline().split()
         found = len(header) == 3
         if not found or int(header[2]) > MAX_FILE_BYTES:
@@ -214,10 +209,20 @@ class Git:
         return git_dir / (self.answer("config", "--path", "lfs.storage") or "lfs")
 
     def close(self) -> None:
-        if self._object_reader is not None:
-            with self._object_reader as reader:
-                reader.kill()
-            self._object_reader = None
+        while self._listeners:
+            with self._listeners.popitem()[1] as listener:
+                listener.kill()
+
+    def _ask(self, command: tuple[str, ...], request: str) -> IO[bytes]:
+        """Put a request to a command that stays running, and return the stream of its replies."""
+        if command not in self._listeners:
+            self._listeners[command] = self._start(command, errors=subprocess.DEVNULL)
+        requests, replies = self._listeners[command].stdin, self._listeners[command].stdout
+        assert requests is not None
+        assert replies is not None
+        requests.write(request.encode(errors="surrogateescape"))
+        requests.flush()
+        return replies
 
     def _unattended(
         self, command: Sequence[str], seconds: float, variables: Mapping[str, str] | None = None

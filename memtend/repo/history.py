@@ -1,6 +1,7 @@
 """What became of the paths that a snapshot no longer has."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -17,6 +18,8 @@ UNCOMMITTED = ""
 
 
 _FEW_COMMITS = 50
+_FEW_ASKED = 10
+_MANY_COMMITS = 500
 
 
 class Rename(NamedTuple):
@@ -84,7 +87,7 @@ class History:
             return False
         # The two sides of a merge can each have deleted it, or one of them and the merge itself.
         ends = self._snapshot.tips if is_gone_again else (self._deletions.by_commits[path],)
-        key = f"additions {' '.join(ends)} {path!a}"
+        key = f"history additions {' '.join(ends)} {path!a}"
         additions: int | None = self._store.kept(key) if self._store else None
         if additions is None:
             options = ("-2", "--full-history", "--diff-filter=A", "--no-renames", "--no-patch")
@@ -268,14 +271,34 @@ class History:
         return self._renames[commit]
 
     def _committed_renames(self, commit: str) -> dict[str, str]:
-        keys = (f"renames {commit}", f"renames {commit} {self._last_fetch}")
+        keys = (f"history renames {commit}", f"history renames {commit} {self._last_fetch}")
         known = map(self._store.kept, keys) if self._store else ()
         renames: dict[str, str] | None = next((each for each in known if each is not None), None)
         if renames is None:
-            renames = self._diff_renames("diff-tree", "-r", f"{commit}^", commit)
+            renames = self._renames_of_small_commits.get(commit) if len(self._renames) > _FEW_ASKED else None
+            if renames is None:
+                renames = self._diff_renames("diff-tree", "-r", f"{commit}^", commit)
             if self._store:
                 self._store.keep(keys[self._lacks_contents], renames)
         return renames
+
+    @cached_property
+    def _renames_of_small_commits(self) -> dict[str, dict[str, str]]:
+        """Where many commits are asked about, one walk is quicker than a git for each."""
+        assert self._git is not None
+        deleted = Counter(self._deletions.by_commits.values())
+        commits = [each for each, files in deleted.items() if files <= _FEW_ASKED][:_MANY_COMMITS]
+        try:
+            walked = list(walk(self._git, commits, *FILES, "--no-walk", "-M", "-l5000", "--diff-filter=R"))
+        except GitError:
+            return {}
+        renamed = {
+            each.id: {
+                old: new for new, old, (was, _) in each.changed_files() if was and not is_empty(was.object_id)
+            }
+            for each in walked
+        }
+        return {each: renamed.get(each, {}) for each in commits}
 
     def _renames_from(self, commit: str) -> dict[str, str]:
         if self._snapshot.source == "commit":

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import closing
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -175,13 +176,8 @@ class Workspace:
         return [(*question, answer) for question, answer in self._looks.items()]
 
     def still_sees(self, looks: Sequence[tuple[str, str, bool]]) -> bool:
-        asked = [path for kind, path, _ in looks if kind == "ignored"]
-        ignored = self.required_git().ignored_among(asked)
-        self._looks |= {("ignored", path): path in ignored for path in asked}
-        return all(
-            (self.lies_on_disk(path) if kind == "disk" else path in ignored) == answer
-            for kind, path, answer in looks
-        )
+        ask = {"disk": self.lies_on_disk, "ignored": self.is_ignored}
+        return all(ask[kind](path) == answer for kind, path, answer in looks)
 
     def lies_on_disk(self, path: str) -> bool:
         """Tell whether something is at exactly this path, without following a symlink."""
@@ -251,5 +247,5 @@ def _anchored(environment: Mapping[str, str], directory: Path, root: Path) -> di
 
 
 def _is_ignored_folder(directory: Path, environment: Mapping[str, str]) -> bool:
-    git = Git(directory, environment)
-    return git.ignores(".") and not git.output("ls-files", "-z")
+    with closing(Git(directory, environment)) as git:
+        return git.ignores(".") and not git.output("ls-files", "-z")

@@ -128,7 +128,7 @@ def _file_of(version: Version) -> Path | None:
     folder, snapshot = version.workspace.cache_folder, version.snapshot
     if folder is None or not version.reader.is_stored:
         return None
-    premises = (version.reader.version, version.config.identity, snapshot.file_id(FORGOTTEN_PATH) or "")
+    premises = (version.reader.code.search, version.config.identity, snapshot.file_id(FORGOTTEN_PATH) or "")
     state = digest(*premises, str(version.workspace.shallow))
     return folder / f"recall-{digest(version.workspace.worktree_name)}-{state}.sqlite"
 

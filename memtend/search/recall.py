@@ -5,6 +5,7 @@ from datetime import date
 from typing import NamedTuple
 
 from memtend.config.globs import Globs, glob_fault
+from memtend.memory.of_the_kit import is_the_kits_wording
 from memtend.memory.succession import replaces, with_replaced
 from memtend.model.errors import UsageError
 from memtend.model.fact import Fact, Recalled, Recollection, place_of
@@ -100,7 +101,11 @@ def recall(index: Index, query: str, wanted: Wanted, *, semantic: bool = False) 
 def _without_stray_kit_text(found: Recollection, of_the_kit: set[str]) -> Recollection:
     """In a young memory, the kit's own sentences would fill the list by a common word or two."""
     least = found[0].score / 2 if found else 0
-    return Recollection(each for each in found if each.path not in of_the_kit or each.score >= least)
+    return Recollection(
+        each
+        for each in found
+        if each.score >= least or not (each.path in of_the_kit or is_the_kits_wording(each.text))
+    )
 
 
 def results(index: Index, scored: list[Scored], wanted: Wanted) -> list[Recalled]:

@@ -67,6 +67,7 @@ def copy_of(source, root):
     git(root.parent, "clone", "--quiet", "--shared", "--no-checkout", source, root)
     git(root, "read-tree", "HEAD")
     subprocess.run(["git", "checkout-index", "--all", "--index"], cwd=root, capture_output=True)
+    subprocess.run(["git", "update-index", "-q", "--refresh"], cwd=root, capture_output=True)
     return root
 
 

@@ -3,13 +3,17 @@
 import json
 import os
 import random
+import shutil
 import sqlite3
+import sys
 from contextlib import closing
 
 import pytest
 from support.fakes import TOKEN
-from support.samples import episode
+from support.repo import PROJECT, Repo, succeed
+from support.samples import episode, posix_only
 
+from memtend.cache.code import Code
 from memtend.cache.store import Cache
 
 
@@ -115,3 +119,23 @@ def test_damage_at_any_place_is_a_miss_and_a_ruined_file_is_replaced(tmp_path):
         assert all(each in (None, [number]) for number, each in enumerate(filled()))
     filled()
     assert filled() == [[number] for number in range(200)]
+
+
+@pytest.mark.parametrize(
+    ("edited", "kept"),
+    [
+        (None, {"history", "scans", "contents", "search", "everything"}),
+        ("checks/syntax.py", {"history", "scans", "contents", "search"}),
+        ("notes/links.py", {"history", "scans"}),
+        ("leaks/token_formats.py", {"history"}),
+    ],
+)
+@posix_only
+def test_an_upgrade_keeps_what_its_changes_cannot_alter(tmp_path, edited, kept):
+    shutil.copytree(PROJECT / "memtend", tmp_path / "memtend", copy_function=shutil.copyfile)
+    script = "from memtend.cache import code, store; print(*code.installed_code(store.Cache(None, '')))"
+    before = succeed(sys.executable, "-c", script, cwd=PROJECT).split()
+    if edited:
+        Repo(tmp_path / "memtend").append(edited, "# Newer\n")
+    after = succeed(sys.executable, "-c", script, cwd=tmp_path).split()
+    assert {name for name, old, new in zip(Code._fields, before, after, strict=True) if old == new} == kept

@@ -172,6 +172,32 @@ def test_flat_yaml_is_pyyamls(calls_of):
         assert ours == outcome(parse_yaml, text), text
     assert taken > 2000
 
+    starts = ["a:", "b:", "a: ", "c: ", "-", "- ", "  - ", "  a: ", "  b:", "   c: ", "  - a: "]
+    values = [
+        "",
+        "",
+        "x",
+        "1",
+        "x y ",
+        '"x: y"',
+        "''",
+        "'it''s'",
+        "[]",
+        "[x, 1]",
+        "[x,]",
+        "[x y,null]",
+        "[a: b]",
+        "x:",
+    ]
+    taken = 0
+    for _ in range(8000):
+        text = "\n".join(chance.choice(starts) + chance.choice(values) for _ in range(chance.randrange(1, 4)))
+        parses.clear()
+        ours = outcome(load_yaml, f"z:\n{text}")
+        taken += not parses
+        assert ours == outcome(parse_yaml, f"z:\n{text}"), text
+    assert taken > 1000
+
 
 def test_plain_globs_are_pathspecs(calls_of):
     names = ["a", "b.md", "ab", "가"]

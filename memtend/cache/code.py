@@ -1,0 +1,96 @@
+"""Which code worked a stored value out. An upgrade then drops only what the code that it changed had made."""
+
+import os
+import re
+import sys
+from collections.abc import Iterator
+from importlib.util import find_spec
+from pathlib import Path
+from typing import NamedTuple
+
+import memtend
+from memtend import schemas
+from memtend.cache.store import Cache
+from memtend.notes.text import digest
+
+_PARSERS = ("ftfy-", "markdown_it_py-", "pyyaml-", "jsonschema-", "jsonschema_rs-", "python_stdnum-")
+_NEVER_STORED = (
+    "__pycache__",
+    "cli",
+    "compat",
+    "edit",
+    "hooks",
+    "install",
+    "kit",
+    "memory_tool",
+    "output",
+    "reports",
+)
+_IMPORT = r"(?m)^ *from memtend\.([\w.]+) import (\([^)]*|.*)"
+
+
+class Code(NamedTuple):
+    """Each is a digest of some modules, and of all that they import."""
+
+    history: str = ""
+    scans: str = ""
+    contents: str = ""
+    search: str = ""
+    everything: str = ""
+
+
+def installed_code(cache: Cache) -> Code:
+    """The files' times tell at once whether the code can have changed. Only then is it read."""
+    packages = (name for folder in sys.path if os.path.isdir(folder) for name in os.listdir(folder))
+    outside = digest(sys.version, *sorted(name for name in packages if name.lower().startswith(_PARSERS)))
+    # Importing the rules from here would cross the layers.
+    rules = find_spec("memtend.checks")
+    assert rules is not None
+    folders = {
+        "": memtend.__path__[0],
+        "schemas.": schemas.__path__[0],
+        "checks.": (rules.submodule_search_locations or [""])[0],
+    }
+    files = {name: file for prefix, folder in folders.items() for name, file in _files(prefix, folder)}
+    key = digest(
+        outside,
+        *sorted(f"{each.path} {each.stat().st_size} {each.stat().st_mtime_ns}" for each in files.values()),
+    )
+    if (known := cache.get(f"code {key}")) is None:
+        known = _digests(
+            {name: Path(file).read_text(encoding="utf-8") for name, file in files.items()}, outside
+        )
+        cache.put(f"code {key}", known)
+    return Code(*known)
+
+
+def _digests(sources: dict[str, str], outside: str) -> Code:
+    def of(*roots: str) -> str:
+        pending, reached = [name for name in sources if name.startswith(roots)], set()
+        while pending:
+            if (name := pending.pop()) in sources and name not in reached:
+                reached.add(name)
+                for module, names in re.findall(_IMPORT, sources[name]):
+                    pending += [
+                        module,
+                        f"{module}.__init__",
+                        *(f"{module}.{each}" for each in re.findall(r"\w+", names)),
+                    ]
+        return digest(outside, *(sources[name] for name in sorted(reached)))
+
+    return Code(
+        of("repo.history"),
+        digest(of("reading.scan"), sources["cache.pieces"]),
+        of("cache.reader", "schemas."),
+        of("search.", "schemas."),
+        of(""),
+    )
+
+
+def _files(prefix: str, folder: str) -> Iterator[tuple[str, os.DirEntry[str]]]:
+    for each in os.scandir(folder):
+        if each.is_dir():
+            is_apart = each.name in _NEVER_STORED or (not prefix and each.name in ("checks", "schemas"))
+            yield from () if is_apart else _files(f"{prefix}{each.name}.", each.path)
+        else:
+            yield prefix + each.name.removesuffix(".py"), each
