@@ -32,6 +32,9 @@ def is_worth_telling(loss: Loss) -> bool:
     if loss.evidence != "gone" and not (loss.evidence == "merge" and _is_disposable(loss)):
         return True
     told = [each for each in loss.parts if _lasts(comparison, each)]
+    # What `remember` wrote is a memory by itself, whatever becomes of the page around it.
+    if any("(agent: " in each.text for each in told):
+        return True
     if not told or _is_disposable(loss):
         return False
     share = len(loss.parts) / sum(each.fact is not None for each in comparison.old_parts)

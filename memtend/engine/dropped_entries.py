@@ -37,8 +37,11 @@ def dropped_entries(checker: Checker, tip: Check, severity: Severity = "warning"
     )
     versions = [each for each in dict.fromkeys([*left_behind, *between]) if each.commit not in bases]
     for each in versions[:_MAX_VERSIONS]:
-        # What was left behind is judged as a merge would be, of that and of the tip.
-        sides = (workspace.commit(each.commit), *[tip.version.snapshot] * (each in left_behind))
+        # What was left behind is judged as one side of a merge. The other is what took its place.
+        other = (
+            workspace.commit(each.onto) if each.onto and git.commit_id(each.onto) else tip.version.snapshot
+        )
+        sides = (workspace.commit(each.commit), *[other] * (each in left_behind))
         found = narrow.judge(tip._replace(bases=sides, may_reword=each.is_amended)).findings
         lost = (one for one in found if one.new and one.severity == "error")
         yield Result(tuple(one._replace(severity=milder(one.severity, severity)) for one in lost))

@@ -16,6 +16,8 @@ class Abandoned(NamedTuple):
     commit: str
     is_amended: bool
     """It was taken back on purpose, and what it said may have been corrected."""
+    onto: str | None = None
+    """The commit that a rebase put the branch on."""
 
 
 class Move(NamedTuple):
@@ -24,8 +26,12 @@ class Move(NamedTuple):
     reason: str
 
     @property
+    def onto(self) -> str | None:
+        return match[1] if (match := re.search(r" onto ([0-9a-f]{40,64})$", self.reason)) else None
+
+    @property
     def makes_its_commit(self) -> bool:
-        return not (self.reason.startswith("reset") or self.reason.endswith(f"onto {self.commit}"))
+        return not (self.reason.startswith("reset") or self.onto == self.commit)
 
 
 def abandoned_commits(git: Git, tip: str) -> list[Abandoned]:
@@ -39,7 +45,8 @@ def abandoned_commits(git: Git, tip: str) -> list[Abandoned]:
         gone = set(reachable(git, (each.commit for each in moves), [tip]))
         for newer, older in pairwise(_since_a_push(git, moves, pushes) if gone else ()):
             if older.commit in gone and not re.match("commit(?! .amend)|cherry-pick|revert", newer.reason):
-                found.append(Abandoned(older.commit, newer.reason.startswith(("commit (amend)", "reset"))))
+                is_amended = newer.reason.startswith(("commit (amend)", "reset"))
+                found.append(Abandoned(older.commit, is_amended, newer.onto))
     return list(dict.fromkeys(found))
 
 

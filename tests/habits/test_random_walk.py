@@ -60,8 +60,12 @@ class Walk:
         self._write("remember", "{}", "--agent", "codex", "--file", "facts.md", **options)
 
     def retract(self):
-        if found := self._some_memory("facts.md"):
-            self._memtend("retract", found[0], "--reason", "It changed", "--agent", "codex")
+        found = self._some_memory("facts.md")
+        if (
+            found
+            and self._memtend("retract", found[0], "--reason", "It changed", "--agent", "codex").code == 0
+        ):
+            self.excused.add(found[1])
 
     def forget(self):
         found = self._some_memory(self.chance.choice(["facts.md", "failures.md", "episodes.jsonl"]))
@@ -222,5 +226,6 @@ def test_every_acknowledged_memory_is_there_or_was_reported_lost(tmp_path, seed)
         walk.push()
     assert walk.published
     print(
-        f"{len(walk.written_in)} written, {len(walk.excused)} forgotten or reported lost", dict(walk.counts)
+        f"{len(walk.written_in)} written, {len(walk.excused)} retracted, forgotten or reported lost",
+        dict(walk.counts),
     )

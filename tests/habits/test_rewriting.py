@@ -104,3 +104,17 @@ def test_what_one_push_has_told_the_next_does_not_repeat(memory):
     for number, is_told in enumerate([True, False]):
         memory.commit({f"{number}.md": "More\n"})
         assert ("Disks fail in May" in passes(memory.push())) == is_told
+
+
+@pytest.mark.parametrize(("side", "lost"), [("--ours", "printer"), ("--theirs", "kettle")])
+def test_the_push_names_a_notes_facts_that_either_side_of_a_rebase_lost(memory, side, lost):
+    memory.commit({"a.md": "- Tapes last ten years\n"})
+    memory.git("branch", "side")
+    memory.append("a.md", "- The kitchen kettle trips the fuse\n").commit()
+    passes(memory.push())
+    memory.git("switch", "side")
+    memory.append("a.md", "- The kitchen printer jams on damp paper\n").commit({"b.md": "B\n"})
+    assert memory.try_git("rebase", "main").code == 1
+    memory.git("checkout", side, "a.md")
+    memory.stage().git("rebase", "--continue")
+    assert lost in passes(memory.push("origin", "side:main"))
