@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from support.git_server import git_host, log_in
 from support.github_server import github_api
-from support.logs import FORMATS
+from support.logs import FORMATS, JSONL
 from support.repo import Repo
 
 _GIT_CONFIG = """\
@@ -114,6 +114,15 @@ def armed(repo, private):
     """A repo with memtend's own git hooks, whose `origin` is private and empty."""
     log_in(repo).git("remote", "add", "origin", private.url)
     assert repo.memtend("install-hooks").code == 0
+    return repo
+
+
+@pytest.fixture
+def pushed(repo, tmp_path):
+    """A repo without hooks, whose one log has been pushed to a folder."""
+    repo.commit({**JSONL.config(), "log.jsonl": JSONL.of("Tapes last")})
+    repo.git("remote", "add", "origin", Repo.init(tmp_path / "remote.git", "--bare").root)
+    repo.git("push", "-u", "origin", "main")
     return repo
 
 

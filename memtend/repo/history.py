@@ -1,25 +1,22 @@
 """What became of the paths that a snapshot no longer has."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from memtend.model.errors import UnreadableError
 from memtend.repo.commits import FILES, Commit, walk
 from memtend.repo.deletions import NO_DELETIONS, Deletions, Store, deletions_before
 from memtend.repo.git import Git, GitError, as_lines
+from memtend.repo.renames import Renames
 from memtend.repo.snapshot import Snapshot, ancestors
-from memtend.repo.trees import is_empty
 
 UNCOMMITTED = ""
 """Stands for a commit where the change is still in the index or the working tree."""
 
 
 _FEW_COMMITS = 50
-_FEW_ASKED = 10
-_MANY_COMMITS = 500
 
 
 class Rename(NamedTuple):
@@ -38,17 +35,16 @@ class History:
         store: Store | None = None,
         last_fetch: str = "",
     ) -> None:
-        self._last_fetch = last_fetch
         self._tree_of = tree_of
         self._git = git if snapshot.tips else None
         self._snapshot = snapshot
         self._store = store
-        self._lacks_contents = False
         self.lacks_trees = False
         """The deletions were asked for, but this is a partial clone without the older trees."""
         self.lacks_versions = False
         """The same, for the removed lines and the files' older contents."""
-        self._renames: dict[str, dict[str, str]] = {}
+        self._renames = Renames(git, lambda: self._deletions, store, last_fetch) if git else None
+        self._renames_in = cache(self._find_renames)
 
     @cached_property
     def deleted(self) -> dict[str, str]:
@@ -108,7 +104,7 @@ class History:
 
     def renames_since(self, base: Snapshot) -> dict[str, str]:
         """Map today's paths to those that they had in the base, moves not yet staged included."""
-        if self._git is None:
+        if self._git is None or self._renames is None:
             return {}
         now, changed = self._snapshot.nodes, self._snapshot.differences(base)
         vanished = {base.nodes[path]: path for path in changed if path not in now}
@@ -117,7 +113,7 @@ class History:
         moved = {
             path: vanished[now[path]] for path in changed if path not in base.nodes and now[path] in vanished
         }
-        return moved | {new: old for old, new in self._renames_from(base.tips[0]).items()}
+        return moved | {new: old for old, new in self._renames.since(base.tips[0], self._snapshot).items()}
 
     def object_ids_at(self, commit: str) -> dict[str, str | None] | None:
         """Return what a commit had wherever it differs from the snapshot's own, or None if it is gone."""
@@ -262,61 +258,8 @@ class History:
                 destinations.add(Rename(rename.path.removesuffix(tail), rename.commit))
         return destinations.pop() if len(destinations) == 1 else None
 
-    def _renames_in(self, commit: str) -> dict[str, str]:
-        if commit not in self._renames:
-            if commit == UNCOMMITTED:
-                self._renames[commit] = self._renames_from(self._snapshot.tips[0])
-            else:
-                self._renames[commit] = self._committed_renames(commit)
-        return self._renames[commit]
-
-    def _committed_renames(self, commit: str) -> dict[str, str]:
-        keys = (f"history renames {commit}", f"history renames {commit} {self._last_fetch}")
-        known = map(self._store.kept, keys) if self._store else ()
-        renames: dict[str, str] | None = next((each for each in known if each is not None), None)
-        if renames is None:
-            renames = self._renames_of_small_commits.get(commit) if len(self._renames) > _FEW_ASKED else None
-            if renames is None:
-                renames = self._diff_renames("diff-tree", "-r", f"{commit}^", commit)
-            if self._store:
-                self._store.keep(keys[self._lacks_contents], renames)
-        return renames
-
-    @cached_property
-    def _renames_of_small_commits(self) -> dict[str, dict[str, str]]:
-        """Where many commits are asked about, one walk is quicker than a git for each."""
-        assert self._git is not None
-        deleted = Counter(self._deletions.by_commits.values())
-        commits = [each for each, files in deleted.items() if files <= _FEW_ASKED][:_MANY_COMMITS]
-        try:
-            walked = list(walk(self._git, commits, *FILES, "--no-walk", "-M", "-l5000", "--diff-filter=R"))
-        except GitError:
-            return {}
-        renamed = {
-            each.id: {
-                old: new for new, old, (was, _) in each.changed_files() if was and not is_empty(was.object_id)
-            }
-            for each in walked
-        }
-        return {each: renamed.get(each, {}) for each in commits}
-
-    def _renames_from(self, commit: str) -> dict[str, str]:
-        if self._snapshot.source == "commit":
-            return self._diff_renames("diff-tree", "-r", commit, self._snapshot.tips[0])
-        return self._diff_renames("diff-index", "--cached", commit)
-
-    def _diff_renames(self, command: str, *arguments: str) -> dict[str, str]:
-        assert self._git is not None
-        options = ("-z", "--raw", "--no-abbrev", "--diff-filter=R")
-        try:
-            records = self._git.records(command, *options, "-M", "-l5000", *arguments)
-        except GitError:
-            # Comparing contents needs blobs that a partial clone may lack. Exact renames do not.
-            self._lacks_contents = True
-            records = self._git.records(command, *options, "-M100%", *arguments)
-        # Git pairs any two empty files, which says nothing about where one went.
-        return {
-            old: new
-            for details, old, new in zip(records[::3], records[1::3], records[2::3], strict=True)
-            if not is_empty(details.split()[2])
-        }
+    def _find_renames(self, commit: str) -> dict[str, str]:
+        assert self._renames is not None
+        if commit == UNCOMMITTED:
+            return self._renames.since(self._snapshot.tips[0], self._snapshot)
+        return self._renames.in_commit(commit)

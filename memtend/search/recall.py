@@ -9,6 +9,7 @@ from memtend.memory.of_the_kit import is_the_kits_wording
 from memtend.memory.succession import replaces, with_replaced
 from memtend.model.errors import UsageError
 from memtend.model.fact import Fact, Recalled, Recollection, place_of
+from memtend.model.finding import Skipped
 from memtend.model.wording import quoted
 from memtend.search.index import Index
 from memtend.search.question import read_question
@@ -93,9 +94,16 @@ def recall(index: Index, query: str, wanted: Wanted, *, semantic: bool = False) 
         # Copies and retired facts can fill a pool.
         if len(found) == wanted.limit or len(numbers) < pool or pool >= _LARGEST_POOL:
             found = _without_stray_kit_text(found, ranking.of_the_kit)
-            found.skipped = index.skipped()
+            found.skipped = (*index.skipped(), *_hint_of_the_retired(scored, wanted))
             return found
         pool *= 10
+
+
+def _hint_of_the_retired(scored: list[Scored], wanted: Wanted) -> Iterator[Skipped]:
+    """That something was called off is an answer too."""
+    best = max(scored, key=lambda each: each.score, default=None)
+    if best and best.row.fact.status in ("retracted", "expired") and not wanted.retired_too:
+        yield Skipped("recall", f"the best match is {best.row.fact.status}, and `--all` shows it")
 
 
 def _without_stray_kit_text(found: Recollection, of_the_kit: set[str]) -> Recollection:

@@ -2,17 +2,13 @@
 
 import pytest
 from support.logs import JSONL
-from support.repo import Repo, passes, refusal
+from support.repo import passes, refusal
 
 
 @pytest.fixture
-def memory(repo, tmp_path):
-    Repo.init(tmp_path / "remote.git", "--bare")
-    repo.commit({**JSONL.config(), "log.jsonl": JSONL.of("Tapes last")})
-    repo.git("remote", "add", "origin", tmp_path / "remote.git")
-    repo.git("push", "-u", "origin", "main")
-    passes(repo.memtend("install-hooks"))
-    return repo
+def memory(pushed):
+    passes(pushed.memtend("install-hooks"))
+    return pushed
 
 
 def log(*texts):

@@ -220,3 +220,14 @@ def test_the_kits_text_does_not_pad_the_results(repo):
     repo.memtend("remember", "Invoices go out on the 25th", "--agent", "claude")
     assert len(Memory(repo.root).recall("when do invoices go out?")) == 1
     assert Memory(repo.root).recall("monthly check-up")
+
+
+def test_it_says_when_the_best_match_was_retracted(repo):
+    repo.write(
+        {"a.md": "- ~~We go to Osaka in October~~ (retracted 2026-09-12: no time)\n- We go by train\n"}
+    )
+    assert "the best match is retracted" in repo.memtend("recall", "Osaka").text
+    assert (
+        "best match"
+        not in repo.memtend("recall", "train").text + repo.memtend("recall", "Osaka", "--all").text
+    )

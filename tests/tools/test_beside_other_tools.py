@@ -18,45 +18,36 @@ def lefthook(repo):
     succeed("lefthook", "install", "--force", cwd=repo.root)
 
 
-@pytest.fixture
-def memory(repo, tmp_path):
-    Repo.init(tmp_path / "remote.git", "--bare")
-    repo.commit({**JSONL.config(), "log.jsonl": JSONL.of("Tapes last")})
-    repo.git("remote", "add", "origin", tmp_path / "remote.git")
-    repo.git("push", "-u", "origin", "main")
-    return repo
-
-
 @pytest.mark.parametrize("manager", [husky, lefthook])
 @pytest.mark.parametrize("comes_later", [False, True])
-def test_the_gates_hold_beside_a_hook_manager_even_when_it_installs_again(memory, manager, comes_later):
+def test_the_gates_hold_beside_a_hook_manager_even_when_it_installs_again(pushed, manager, comes_later):
     if comes_later:
-        passes(memory.memtend("install-hooks"))
-    manager(memory)
-    assert ("no longer run memtend" in passes(memory.memtend("report"))) == comes_later
-    passes(memory.memtend("install-hooks"))
-    manager(memory)
+        passes(pushed.memtend("install-hooks"))
+    manager(pushed)
+    assert ("no longer run memtend" in passes(pushed.memtend("report"))) == comes_later
+    passes(pushed.memtend("install-hooks"))
+    manager(pushed)
 
-    assert "no longer run memtend" not in passes(memory.memtend("report"))
-    assert "the-owners-hook" in passes(memory.try_commit({"a.md": "A\n"}))
-    passes(memory.push())
-    assert "append-only" in refusal(memory.try_commit({"log.jsonl": None}))
-    memory.commit({"log.jsonl": JSONL.of("Tapes last"), "key.md": f"{TOKEN}\n"})
-    assert "credential" in refusal(memory.push())
+    assert "no longer run memtend" not in passes(pushed.memtend("report"))
+    assert "the-owners-hook" in passes(pushed.try_commit({"a.md": "A\n"}))
+    passes(pushed.push())
+    assert "append-only" in refusal(pushed.try_commit({"log.jsonl": None}))
+    pushed.commit({"log.jsonl": JSONL.of("Tapes last"), "key.md": f"{TOKEN}\n"})
+    assert "credential" in refusal(pushed.push())
 
-    passes(memory.memtend("install-hooks", "--uninstall"))
-    assert "the-owners-hook" in passes(memory.try_commit({"log.jsonl": "{\n"}))
+    passes(pushed.memtend("install-hooks", "--uninstall"))
+    assert "the-owners-hook" in passes(pushed.try_commit({"log.jsonl": "{\n"}))
 
 
-def test_text_under_lfs_is_read_and_what_was_not_fetched_is_named(memory):
-    memory.git("lfs", "install", "--local")
-    memory.git("lfs", "track", "*.md", "*.jsonl")
-    passes(memory.memtend("install-hooks"))
-    assert "key.md:1" in refusal(memory.try_commit({"key.md": f"{TOKEN}\n"}))
-    passes(memory.try_commit({"key.md": "In the safe\n", "log.jsonl": JSONL.of("Tapes last", "Disks fail")}))
-    assert "git-lfs" in memory.git("show", "HEAD:log.jsonl")
-    assert "Disks fail" in refusal(memory.try_commit({"log.jsonl": JSONL.of("Tapes last")}))
-    assert "git lfs pull" in memory.clone("pointers").check().why_skipped("all")
+def test_text_under_lfs_is_read_and_what_was_not_fetched_is_named(pushed):
+    pushed.git("lfs", "install", "--local")
+    pushed.git("lfs", "track", "*.md", "*.jsonl")
+    passes(pushed.memtend("install-hooks"))
+    assert "key.md:1" in refusal(pushed.try_commit({"key.md": f"{TOKEN}\n"}))
+    passes(pushed.try_commit({"key.md": "In the safe\n", "log.jsonl": JSONL.of("Tapes last", "Disks fail")}))
+    assert "git-lfs" in pushed.git("show", "HEAD:log.jsonl")
+    assert "Disks fail" in refusal(pushed.try_commit({"log.jsonl": JSONL.of("Tapes last")}))
+    assert "git lfs pull" in pushed.clone("pointers").check().why_skipped("all")
 
 
 @pytest.mark.parametrize("command", ["cherry-pick", "merge"])
