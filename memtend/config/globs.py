@@ -29,11 +29,14 @@ class Globs:
         return max((len(each) for each in self.patterns if Globs([each]).matches(path)), default=0)
 
     def among(self, snapshot: Snapshot) -> Iterator[str]:
-        """Yield the matching paths. A glob that starts with a folder is tried only in that folder."""
+        """Yield the matching paths. A glob is tried only in its folder, or on paths with its longest word."""
         patterns = [_for_git(each) for each in self.patterns if not each.startswith("!")]
         starts = [
             _LITERAL_START.match(each.lstrip("/")) if "/" in each.rstrip("/") else None for each in patterns
         ]
+        if len(patterns) == 1 and starts[0] is None and not _NEEDS_PATHSPEC.search(patterns[0]):
+            longest = max(_LITERAL_START.findall(patterns[0].rstrip("/")), key=len)
+            return filter(self.matches, sorted(snapshot.holding(longest * patterns[0].isascii())))
         prefixes = sorted({start[0] if start else "" for start in starts})
         outermost = (
             each

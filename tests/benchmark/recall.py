@@ -19,7 +19,7 @@ from timing import Cost, Job, measured, run_once
 
 from memtend.api import Memory
 
-QUERY = "Does the nightly export need a VPN before the review?"
+QUERY = "why does the loop raise an exception before the assignment"
 FACTS_IN_A_NOTE = 12
 
 
@@ -117,7 +117,7 @@ def speed(scratch, _):
             ("episodes", large if count == 100_000 else episodes_repo(scratch / "few", count)),
             ("facts in notes", notes_repo(scratch / f"notes{count}", count // FACTS_IN_A_NOTE)),
         ):
-            query = Job(("memtend", "recall", QUERY), root, says="export")
+            query = Job(("memtend", "recall", QUERY), root, says="exception")
             if count == 100_000:
                 first = query._replace(
                     prepare=lambda root=root: shutil.rmtree(root / ".git/memtend", ignore_errors=True)
@@ -149,7 +149,7 @@ def in_a_browser(root, file):
         opening = until_painted(lambda: page.goto(file.as_uri()))
         page.get_by_role("searchbox").focus()
         slowest = max(
-            until_painted(lambda key=key: page.keyboard.type(key)) for key in "nightly export 4711 zebra"
+            until_painted(lambda key=key: page.keyboard.type(key)) for key in "loop exception 4711 zebra"
         )
         assert page.locator("#entries mark").count()
     row("The page with 100,000 facts, until usable", opening, "limit", Cost(3, 0), 1)

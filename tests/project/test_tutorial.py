@@ -1,4 +1,4 @@
-"""The tutorial, the quick starts and the guides print what they show.
+"""The README, the tutorial, the quick starts and the guides print what they show.
 
 A page's `console` blocks run from top to bottom in one shell, in an empty home folder. A comment
 `<!-- given: COMMANDS -->` sets the scene for the next block. `...` stands for any text within a line,
@@ -7,6 +7,7 @@ and on a line of its own for any lines. A command has to fail if its output show
 
 import doctest
 import re
+import shlex
 import sys
 
 import pytest
@@ -16,7 +17,12 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="The pages are w
 
 DOCS = PROJECT / "docs"
 PAGES = [DOCS / "tutorial.md", DOCS / "refusals.md", *sorted(DOCS.glob("quickstart.*.md"))]
-PAGES += sorted(DOCS.glob("guides/*.md"))
+PAGES += [*sorted(DOCS.glob("guides/*.md")), PROJECT / "README.md"]
+
+_IN_THE_EXAMPLE = (
+    f"cp -R {shlex.quote(str(PROJECT))}/examples/secretary memory && cd memory && git init -q "
+    "&& git add --all && git commit -qm Start && memtend install-hooks"
+)
 
 _PART = re.compile(r"^<!-- given: ([^\n]*) -->$|^```console\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 _COMMAND = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
@@ -44,6 +50,8 @@ def test_a_page_prints_what_it_shows(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     expected = list(steps(page))
     assert expected
+    if page.name == "README.md":
+        expected.insert(0, (_IN_THE_EXAMPLE, None))
     script = "".join(f"{{ {command}\n}} 2>&1; printf '\\036%s\\036' $?\n" for command, _ in expected)
     result = run("sh", "-c", script, cwd=tmp_path)
     assert (result.code, result.err) == (0, "")
