@@ -52,12 +52,14 @@ def find(check: Check) -> Iterator[Problem | Skipped]:
         return
 
     # Most changes touch no log, and the code that compares them takes a while to load.
-    from memtend.checks.append_only import losses, problems
+    from memtend.checks.append_only import fused, losses, problems
 
     yield from problems.come_back(check, changed)
     if not lack:
-        for comparison in losses.compare_with_bases(check):
+        comparisons = list(losses.compare_with_bases(check))
+        for comparison in comparisons:
             yield from problems.losses(check, comparison)
+        yield from fused.fused_sections(check, comparisons) if is_merge else ()
         yield from problems.uncompared(check, RULE.id, changed_logs)
     yield from problems.stale(check, to_search, is_merge)
     if version.history.lacks_versions:

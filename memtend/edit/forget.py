@@ -24,9 +24,11 @@ from memtend.memory.version import Version
 from memtend.model.errors import RefusedError, UsageError
 from memtend.model.fact import Fact
 from memtend.model.finding import Edit, Splice
-from memtend.model.plan import Outcome, Plan
+from memtend.model.plan import FileChange, Outcome, Plan
 from memtend.model.wording import counted, quoted
+from memtend.notes.definitions import definitions_in
 from memtend.notes.paths import split_place
+from memtend.notes.text import decode
 from memtend.search.index import remove_indexes
 
 _COMMIT = f"Commit that together with `{FORGOTTEN_PATH}`."
@@ -53,8 +55,14 @@ def forget(checker: Checker, place: str, reason: str, today: date | None, *, dry
         apply_plan(workspace.root, plan)
         apply_plan(workspace.root, synced)
         remove_indexes(workspace.cache_folder)
+    left = [
+        f"Its footnote is still at `{path}:{each}`. Forget that too, if it must go."
+        for each in _orphans(plan[-1])
+    ]
     in_git = [_COMMIT, _HISTORY] if workspace.git else []
-    return Outcome((*plan, *synced), [f"Removed from `{path}`: {removed}", *told_of_sync(synced), *in_git])
+    return Outcome(
+        (*plan, *synced), [f"Removed from `{path}`: {removed}", *left, *told_of_sync(synced), *in_git]
+    )
 
 
 def forget_lost(
@@ -117,6 +125,15 @@ def plan_forgetting(version: Version, path: str, line: int, reason: str, today: 
         change = change._replace(content=None)
     # The record goes first: until the entry is gone too, `check --fix` can finish the job.
     return Forgetting((*_recorded(version, record), change), excerpt(entries[0]))
+
+
+def _orphans(change: FileChange) -> list[int]:
+    """Return the lines of the footnotes whose last use a change takes out."""
+    before, after = (decode(each or b"", "replace").lower() for each in (change.expected, change.content))
+    footnotes = (each for each in definitions_in(after.split("\n")) if each.label.startswith("[^"))
+    return [
+        each.lines[0] + 1 for each in footnotes if before.count(each.label) > after.count(each.label) == 1
+    ]
 
 
 def _at(log: Log, line: int) -> tuple[list[LogEntry], Edit | Splice]:

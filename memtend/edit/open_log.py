@@ -11,6 +11,7 @@ from memtend.memory.version import Version
 from memtend.model.errors import RefusedError
 from memtend.model.plan import FileChange
 from memtend.notes.conflicts import find_conflicts
+from memtend.repo.git import Git
 
 
 class OpenLog(NamedTuple):
@@ -32,10 +33,11 @@ def open_log(version: Version, path: str) -> OpenLog:
 def on_the_disk(version: Version, path: str) -> bytes | None:
     """Return the content of a file that is to be written, if git would see the change."""
     content, git = read_file(version.workspace.root, path), version.workspace.git
-    if git is None or not version.snapshot.is_file(path):
+    if git is None:
         return content
-    tag = git.output("ls-files", "-v", "--", f":(literal){path}")[:1]
-    if content is None and tag in ("S", "s"):
+    is_known = version.snapshot.is_file(path)
+    tag = git.output("ls-files", "-v", "--", f":(literal){path}")[:1] if is_known else ""
+    if content is None and (tag in ("S", "s") if is_known else _is_outside_the_cone(git, path)):
         folder = shlex.quote(posixpath.dirname(path) or path)
         raise RefusedError(
             f"`{path}` is outside the sparse checkout. Run `git sparse-checkout add {folder}`."
@@ -47,6 +49,16 @@ def on_the_disk(version: Version, path: str) -> bytes | None:
             f"{shlex.quote(path)}`."
         )
     return content
+
+
+def _is_outside_the_cone(git: Git, path: str) -> bool:
+    if "/" not in path or git.answer("config", "--bool", "core.sparseCheckoutCone") != "true":
+        return False
+    cone = git.answer("-c", "core.quotePath=false", "sparse-checkout", "list")
+    folder = f"{posixpath.dirname(path)}/"
+    return cone is not None and not any(
+        folder.startswith(f"{each}/") or f"{each}/".startswith(folder) for each in cone.split("\n")
+    )
 
 
 def opened(version: Version, path: str, content: bytes | None) -> OpenLog:

@@ -5,6 +5,7 @@ Git runs no hook for a rebase, a reset or a revert. Each may have been meant, so
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from memtend.engine.check import Check
 from memtend.engine.checker import Checker
@@ -12,6 +13,7 @@ from memtend.engine.unread import ALL_RULES
 from memtend.memory.version import Version
 from memtend.model.finding import Result, Severity, Skipped, milder
 from memtend.notes.file_kinds import format_of
+from memtend.notes.paths import is_note
 from memtend.reading.scan import text_at
 from memtend.repo.commits import FILES, walk
 from memtend.repo.git import Git
@@ -19,6 +21,8 @@ from memtend.repo.outgoing import commits_lacking
 from memtend.repo.rewrites import Abandoned, abandoned_commits
 
 _MAX_VERSIONS = 200
+_SIGNED = "(agent: "
+"""What `remember` wrote is followed in any note. Other prose comes and goes too freely."""
 
 
 def dropped_entries(checker: Checker, tip: Check, severity: Severity = "warning") -> Iterator[Result]:
@@ -43,7 +47,11 @@ def dropped_entries(checker: Checker, tip: Check, severity: Severity = "warning"
         )
         sides = (workspace.commit(each.commit), *[other] * (each in left_behind))
         found = narrow.judge(tip._replace(bases=sides, may_reword=each.is_amended)).findings
-        lost = (one for one in found if one.new and one.severity == "error")
+        lost = (
+            one
+            for one in found
+            if one.new and (one.severity == "error" or (one.severity == "warning" and is_note(one.path)))
+        )
         yield Result(tuple(one._replace(severity=milder(one.severity, severity)) for one in lost))
     if rest := versions[_MAX_VERSIONS:]:
         yield Result(
@@ -56,6 +64,8 @@ def _before_removals(git: Git, commits: Sequence[str], tip: Version) -> Iterator
     options, config = ("--no-walk=unsorted", "-m", "--no-renames", "--diff-filter=MD"), tip.config
     changed = {file.path for each in walk(git, commits, *options, *FILES) for file in each.changed_files()}
     paths = [each for each in changed if config.collections_of(each) and format_of(each) != "other"]
+    if notes := [each for each in changed if is_note(each) and each not in paths]:
+        yield from _before_unsigning(git, commits, notes, tip)
     if not paths:
         return
     held = (each for each in tip.files if config.live_path(each) in paths or each in paths)
@@ -65,4 +75,13 @@ def _before_removals(git: Git, commits: Sequence[str], tip: Version) -> Iterator
             each.strip() not in kept
             for each in re.findall(r"(?m)^-(?!-- \"?(?:a/|\S+\.\w+$))(.*\w.*)", commit.diff)
         ):
+            yield from commit.parents
+
+
+def _before_unsigning(git: Git, commits: Sequence[str], notes: list[str], tip: Version) -> Iterator[str]:
+    options = ("--no-walk=unsorted", "-m", "--no-renames", "-U0", "-G[(]agent: ")
+    kept = cache(lambda: "".join(text_at(tip.snapshot, each) for each in notes))
+    for commit in walk(git, commits[::-1], *options, paths=notes):
+        taken_out = re.findall(rf"(?m)^-[-+* ]*(.*?){re.escape(_SIGNED)}", commit.diff)
+        if any(each not in kept() for each in taken_out):
             yield from commit.parents

@@ -32,7 +32,11 @@ def plan_install(workspace: Workspace, command: str) -> Iterator[Step]:
     yield from plan_setting(git, COMMAND_SETTING, command)
     for folder in _folders(workspace):
         yield from _installation(folder, workspace.root, _manager(workspace, folder), is_shared=is_shared)
-    if relative := _relative_folder(workspace):
+    if (manager := _manager(workspace, _own_folder(workspace))) and manager.name == "lefthook":
+        yield Step(
+            "lefthook's local config is this worktree's own. Run `memtend install-hooks` in each other one."
+        )
+    elif relative := _relative_folder(workspace):
         yield Step(
             f"Each worktree has its own {relative}, so a new one is not guarded. "
             "Commit these hooks, or run `memtend install-hooks` in it."
@@ -46,10 +50,14 @@ def _installation(folder: Path, root: Path, manager: "Manager | None", *, is_sha
             yield Step(
                 f"{hook}: added to what {manager.name} runs", partial(_put, manager.with_memtend, hook)
             )
-        if manager and manager.calls(hook) and not _is_ours(slot):
-            yield from [Step(f"{hook}: left to {manager.name}, which runs memtend")] * manager.has_memtend(
-                hook
+        if manager and manager.may_skip(hook):
+            yield Step(
+                f"{hook}: NOT guarded whenever {manager.name} skips it. "
+                "Move its `skip` or `only` from the hook to each of its commands."
             )
+        if manager and manager.calls(hook) and not _is_ours(slot):
+            if manager.has_memtend(hook) and not manager.may_skip(hook):
+                yield Step(f"{hook}: left to {manager.name}, which runs memtend")
         elif _is_left_to_pre_commit(folder, hook, root):
             yield Step(f"{hook}: left to pre-commit, which runs memtend")
             if not is_shared:
@@ -144,7 +152,12 @@ def managed_hooks(workspace: Workspace) -> list[str]:
 
 def _is_left_to_a_manager(workspace: Workspace, folder: Path, hook: str) -> bool:
     manager = _manager(workspace, folder)
-    is_in_place = manager is not None and manager.calls(hook) and manager.has_memtend(hook)
+    is_in_place = (
+        manager is not None
+        and manager.calls(hook)
+        and manager.has_memtend(hook)
+        and not manager.may_skip(hook)
+    )
     return is_in_place and workspace.required_git().answer("config", "--local", COMMAND_SETTING) is not None
 
 

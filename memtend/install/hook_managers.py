@@ -1,6 +1,7 @@
 """husky and lefthook write their hooks anew whenever they like, so memtend goes into what they run."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,8 @@ from memtend.edit.writing import read_file
 from memtend.install.extending import with_lines
 from memtend.install.git_hook_script import COMMAND_SETTING, hook_script
 from memtend.install.yaml_editing import edited
+from memtend.notes.strict_yaml import YamlError, load_yaml
+from memtend.notes.text import decode
 
 Contents = dict[Path, bytes | None]
 """What some files should hold. None is for no file."""
@@ -38,6 +41,9 @@ class Husky:
     def calls(self, hook: str) -> bool:
         """Tell whether git gets to the owner's script of a hook."""
         return self._folder == self._scripts or (self._folder / hook).is_file()
+
+    def may_skip(self, _hook: str) -> bool:
+        return False
 
     def has_memtend(self, hook: str) -> bool:
         return bool(_BLOCK.search(read_file(self._scripts, hook) or b""))
@@ -70,6 +76,15 @@ class Lefthook:
 
     def calls(self, hook: str) -> bool:
         return (self._folder / hook).is_file() and b"call_lefthook" in (self._folder / hook).read_bytes()
+
+    def may_skip(self, hook: str) -> bool:
+        """A condition on the whole hook would leave memtend out too."""
+        for file in self._root.glob("*lefthook*.y*ml"):
+            with suppress(YamlError, AttributeError):
+                settings = load_yaml(decode(file.read_bytes(), "replace")).value.get(hook, {})
+                if settings.get("skip") or settings.get("only", True) is not True:
+                    return True
+        return False
 
     def has_memtend(self, hook: str) -> bool:
         return self._script(hook).is_file() and b"memtend" in (

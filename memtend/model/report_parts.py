@@ -25,6 +25,7 @@ class SyncState(NamedTuple):
     has_upstream: bool
     missing_hooks: tuple[str, ...] = ()
     """Those of git's hooks that ran memtend, and no longer do."""
+    stashes: int = 0
 
 
 class Suppression(NamedTuple):

@@ -40,11 +40,16 @@ def unfinished_work(sync: SyncState) -> Iterator[str]:
 def sync_lines(report: Report) -> list[str]:
     if report.sync is None:
         return []
-    missing = report.sync.missing_hooks
-    down = [f"These git hooks no longer run memtend: {listed(missing)}. Run `memtend install-hooks`."] * bool(
-        missing
-    )
-    return down + (list(unfinished_work(report.sync)) or ["Everything is saved and pushed."])
+    sync, lines = report.sync, []
+    if sync.missing_hooks:
+        lines.append(
+            f"These git hooks no longer run memtend: {listed(sync.missing_hooks)}. Run `memtend "
+            "install-hooks`."
+        )
+    work = list(unfinished_work(sync))
+    if sync.stashes:
+        work.append("Git's stash holds changes that no commit has. Run `git stash list`.")
+    return lines + (work or ["Everything is saved and pushed."])
 
 
 def checkup_sections(checkup: Checkup) -> Iterator[tuple[str, list[str]]]:

@@ -28,10 +28,13 @@ def squashed_commit(git: Git, git_dir: Path) -> list[str]:
 
 def _is_being_squashed(git: Git, commit: str) -> bool:
     staged = _changes(git, "diff-index", "--cached", "HEAD")
-    if not staged:
-        # A conflict that was settled for our side leaves nothing else to show.
-        return bool(git.output("ls-files", "--resolve-undo"))
     theirs = _changes(git, "diff-tree", "-r", git.answer("merge-base", "HEAD", commit) or "HEAD", commit)
+    # A conflict that was settled for our side leaves nothing else to show.
+    settled = {each.partition("\t")[2] for each in git.records("ls-files", "-z", "--resolve-undo")}
+    if settled and settled >= theirs.keys():
+        from memtend.repo.processes import is_within_an_amend
+
+        return not is_within_an_amend()
     for path in staged.keys() & theirs.keys():
         wanted = _added_lines(git, *theirs[path])
         if not staged[path][1].strip("0") or len(wanted & _added_lines(git, *staged[path])) * 2 >= max(

@@ -1,7 +1,8 @@
 """The commits that a rebase, an amend or a reset has left behind since their branch was last pushed."""
 
 import re
-from itertools import pairwise
+from collections.abc import Iterator
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from memtend.repo.commits import reachable
@@ -31,7 +32,7 @@ class Move(NamedTuple):
 
     @property
     def makes_its_commit(self) -> bool:
-        return not (self.reason.startswith("reset") or self.onto == self.commit)
+        return not (re.match(r"reset|checkout|.*\(start\)", self.reason) or self.onto == self.commit)
 
 
 def abandoned_commits(git: Git, tip: str) -> list[Abandoned]:
@@ -47,7 +48,30 @@ def abandoned_commits(git: Git, tip: str) -> list[Abandoned]:
             if older.commit in gone and not re.match("commit(?! .amend)|cherry-pick|revert", newer.reason):
                 is_amended = newer.reason.startswith(("commit (amend)", "reset"))
                 found.append(Abandoned(older.commit, is_amended, newer.onto))
-    return list(dict.fromkeys(found))
+    return list(dict.fromkeys([*found, *_off_any_branch(git, tip, pushes)]))
+
+
+def _off_any_branch(git: Git, tip: str, pushes: list[Move]) -> Iterator[Abandoned]:
+    """A branch's log goes when the branch is deleted, and a detached HEAD has none. HEAD's own stays."""
+    moves = reflog(git, ["HEAD"], f"-{_STEPS}")
+    moves = _since_a_push(git, moves, pushes) if any("(start)" in each.reason for each in moves) else []
+    for place, (start, older) in enumerate(pairwise(moves)):
+        if "(start)" not in start.reason:
+            continue
+        steps = takewhile(
+            lambda each: not re.match(r"checkout|.*\(start\)", each.reason), reversed(moves[:place])
+        )
+        later = [start, *steps]
+        end = next((each for each in later if re.search(r"\((?:finish|abort)\)", each.reason)), later[-1])
+        is_sent = "(abort)" not in end.reason and not reachable(git, [end.commit], [tip], "-1")
+        if (
+            is_sent
+            and not git.output(
+                "for-each-ref", "--count=1", "--contains", older.commit, "refs/heads/", "refs/remotes/"
+            )
+            and reachable(git, [older.commit], [tip], "-1")
+        ):
+            yield Abandoned(older.commit, False, start.commit)
 
 
 def _since_a_push(git: Git, moves: list[Move], pushes: list[Move]) -> list[Move]:

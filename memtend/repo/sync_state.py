@@ -21,6 +21,7 @@ def sync_state_of(git: Git) -> SyncState:
         len(reachable(git, [upstream], ["HEAD"])) if upstream else 0,
         bool(git.output("remote").strip()),
         upstream is not None,
+        stashes=len(git.output("stash", "list").splitlines()),
     )
 
 

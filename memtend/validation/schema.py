@@ -2,6 +2,7 @@
 
 import json
 import re
+from copy import deepcopy
 from datetime import datetime
 from functools import cache, cached_property
 from typing import Any
@@ -146,8 +147,11 @@ class Schema:
 
     def _in_its_dialect(self, document: Any) -> Any:
         """At a `$schema`, jsonschema would go back to its own validator, which has no time limits."""
-        is_alike = isinstance(document, dict) and _dialect(document) is _dialect(self._root)
-        return {key: each for key, each in document.items() if key != "$schema"} if is_alike else document
+        document = deepcopy(document)
+        for part in subschemas(document) if _dialect(document) is _dialect(self._root) else ():
+            if isinstance(part.get("$schema"), str) and _dialect(part) is _dialect(self._root):
+                del part["$schema"]
+        return document
 
 
 @cache

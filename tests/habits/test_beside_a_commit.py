@@ -97,3 +97,11 @@ def test_a_killed_rotation_is_finished_in_its_own_worktree_only(repo, tmp_path):
         "".join(rows[2:]),
         "[four](episodes.jsonl#L2)\n",
     )
+
+
+def test_no_new_file_is_made_outside_the_sparse_checkout(repo):
+    repo.commit({"notes/a.md": "A\n"})
+    repo.git("sparse-checkout", "set", "--cone", "notes")
+    remember = ("remember", "Tapes last", "--agent", "codex", "--file")
+    assert "git sparse-checkout add other" in refusal(repo.memtend(*remember, "other/b.md"))
+    passes(repo.memtend(*remember, "notes/deep/b.md"))

@@ -114,3 +114,41 @@ def test_the_push_names_a_notes_facts_that_either_side_of_a_rebase_lost(memory, 
     memory.git("checkout", side, "a.md")
     memory.stage().git("rebase", "--continue")
     assert lost in passes(memory.push("origin", "side:main"))
+
+
+@pytest.mark.parametrize("place", ["a branch that is then deleted", "no branch"])
+def test_the_push_names_what_a_rebase_lost_off_the_pushed_branch(parted, place):
+    parted.commit(log("Cables fray"))
+    passes(parted.push())
+    parted.git("switch", *(["--detach"] if place == "no branch" else []), "side")
+    assert parted.try_git("rebase", "main").code == 1
+    parted.git("checkout", "--ours", "log.jsonl")
+    parted.stage().git("rebase", "--continue")
+    parted.git("switch", "-C", "main")
+    parted.git("branch", "-D", "side")
+    assert "Disks fail in May" in passes(parted.push())
+
+
+def test_a_squash_that_was_settled_for_our_side_is_refused_but_a_later_amend_is_not(memory):
+    memory.git("switch", "-c", "side")
+    memory.commit(log("Disks fail in May"))
+    memory.git("switch", "main")
+    memory.commit(log("Cables fray"))
+    assert memory.try_git("merge", "--squash", "side").code == 1
+    memory.git("checkout", "--ours", "log.jsonl")
+    assert "Disks fail in May" in refusal(memory.try_commit({"other.md": "Other\n"}))
+    passes(amend(memory, {}))
+
+
+def test_the_push_names_a_remembered_fact_that_a_revert_took(memory):
+    for text in ("Deploys run on Fridays at noon", "The printer jams on damp paper"):
+        passes(memory.memtend("remember", text, "--agent", "codex"))
+        memory.commit()
+    memory.git("revert", "--no-edit", "HEAD")
+    assert "The printer jams" in passes(memory.push())
+
+
+def test_what_lies_in_the_stash_is_not_called_saved(memory):
+    memory.write(log("Disks fail in May")).git("stash")
+    said = passes(memory.memtend("report"))
+    assert ("stash" in said, "Everything is saved" in said) == (True, False)

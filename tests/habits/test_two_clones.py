@@ -1,7 +1,7 @@
 """Two clones change one log, and `check --fix` finishes their merge."""
 
 import pytest
-from support.logs import SECTIONS
+from support.logs import LIST, SECTIONS
 from support.repo import passes
 
 UNION = pytest.mark.parametrize("attributes", ["", "* merge=union\n"], ids=["conflict", "union"])
@@ -45,3 +45,30 @@ def test_sections_that_end_alike_come_out_whole(repo, attributes):
     merged(repo, other)
     sections = [each.split() for each in repo.read("log.md").split("## ")[1:]]
     assert sorted(sections) == [each.split()[1:] for each in (first, ours, theirs)]
+
+
+def test_sections_with_one_heading_stay_two(repo):
+    ours, theirs = (
+        f"\n## 2026-05-02: No export\n- agent: {agent}\n- cause: {cause}\n"
+        for agent, cause in [("codex", "The VPN"), ("claude", "A full disk")]
+    )
+    repo.commit(
+        {**SECTIONS.config(), ".gitattributes": "* merge=union\n", "log.md": SECTIONS.of("Tapes last")}
+    )
+    other = repo.clone("other")
+    other.append("log.md", theirs).commit()
+    repo.append("log.md", ours).commit()
+    merged(repo, other)
+    assert repo.read("log.md") == SECTIONS.of("Tapes last") + ours + theirs
+
+
+def test_a_retraction_outlasts_the_other_clones_rotation(repo):
+    log = "- 2026-01-05 Deploys run on Fridays at noon\n- 2026-05-05 Tapes last ten years\n"
+    repo.commit({**LIST.config(), ".gitattributes": "* merge=union\n", "log.md": log})
+    other = repo.clone("other")
+    passes(other.memtend("rotate", "log", "--before", "2026-04-01"))
+    other.commit()
+    passes(repo.memtend("retract", "log.md:1", "--reason", "Now daily", "--agent", "codex"))
+    repo.commit()
+    everything = merged(repo, other)
+    assert (everything.count("on Fridays"), "Now daily" in everything) == (1, True)

@@ -187,3 +187,26 @@ def test_a_relative_reference_may_name_an_embedded_schema(repo):
     }
     assert under(repo, schema, {"title": "Dune"}).check().brief == []
     assert under(repo, schema, {"title": 7}).check().brief == ["books.jsonl:1 error schema"]
+
+
+CARELESS = r"^(\w+\s?)+$"
+EMBEDDED = {
+    "$id": "title.json",
+    "$schema": "https://json-schema.org/draft/2020-12/schema",
+    "pattern": CARELESS,
+}
+
+
+@pytest.mark.parametrize(
+    "schema",
+    [
+        {"allOf": [{"patternProperties": {CARELESS: True}}], "unevaluatedProperties": False},
+        {"properties": {"title": {"$ref": "title.json"}}, "$defs": {"a": EMBEDDED}},
+    ],
+    ids=["unevaluated", "embedded"],
+)
+def test_a_careless_pattern_ends_wherever_it_stands(repo, schema):
+    text = "Notes on the nightly export and why it always fails without the tunnel!"
+    result = under(repo, schema, {"title": text, text: 1}).memtend("check")
+    assert result.code in (1, 2)
+    assert "book" in result.text

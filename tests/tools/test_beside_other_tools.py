@@ -63,3 +63,10 @@ def test_taking_one_side_is_refused_in_a_reftable_repo(tmp_path, command):
     assert "Disks fail" in refusal(repo.try_commit())
     passes(repo.memtend("check", "--fix"))
     passes(repo.try_commit())
+
+
+def test_a_hook_that_lefthook_may_skip_is_not_called_guarded(pushed):
+    pushed.write({"lefthook.yml": "pre-commit: {skip: [merge], commands: {own: {run: 'true'}}}\n"})
+    succeed("lefthook", "install", cwd=pushed.root)
+    assert "pre-commit: NOT guarded" in passes(pushed.memtend("install-hooks"))
+    assert "no longer run memtend: `pre-commit`" in passes(pushed.memtend("report"))

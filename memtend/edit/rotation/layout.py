@@ -42,11 +42,7 @@ def lay_out(
     leaving |= _spare_blank_lines(log, leaving)
     files = {log.path: [each for number, each in enumerate(own, 1) if number not in leaving]}
 
-    arrivals: dict[str, list[Arrival]] = defaultdict(list)
-    for entry, first in starts.items():
-        if entry not in twins:
-            lines = [Line("", number) for number in range(first, entry.last_line + 1)]
-            arrivals[homes[entry]].append(Arrival(lines, log.outline.frame(entry.line), is_spaced(entry)))
+    arrivals = _arrivals(log, {entry: first for entry, first in starts.items() if entry not in twins}, homes)
     for path, archive in archives.items():
         files[path] = list(_with_arrivals(archive, arrivals[path], own))
     if log.format == "markdown":
@@ -63,6 +59,32 @@ def lay_out(
         for offset in range(min(entry.last_line - entry.line, twin.last_line - twin.line) + 1):
             moves[Place(log.path, entry.line + offset)] = moves[Place(twin.log.path, twin.line + offset)]
     return Layout(files, moves)
+
+
+def _arrivals(
+    log: Log, starts: Mapping[LogEntry, int], homes: Mapping[LogEntry, str]
+) -> dict[str, list[Arrival]]:
+    arrivals: dict[str, list[Arrival]] = defaultdict(list)
+    lead_ins, last = _lead_ins(log), dict[str, int]()
+    for entry, first in starts.items():
+        lines, home = [Line("", number) for number in range(first, entry.last_line + 1)], homes[entry]
+        arrival = Arrival(lines, log.outline.frame(entry.line), is_spaced(entry))
+        if (lead_in := lead_ins.get(entry)) and last.get(home) != lead_in:
+            arrival, last[home] = Arrival([Line("", lead_in), *lines], arrival.frame, True), lead_in
+        arrivals[home].append(arrival)
+    return arrivals
+
+
+def _lead_ins(log: Log) -> dict[LogEntry, int]:
+    """Where several lists each follow a line such as `Never:`, an item means little without its own."""
+    found, lead_in, above = {}, 0, 0
+    for entry in log.entries if log.shape == "item" else ():
+        between = [line for line in range(above + 1, entry.line) if log.text.lines[line - 1].strip()]
+        if between:
+            text = log.text.lines[between[-1] - 1]
+            lead_in = between[-1] * (text.rstrip(" *_").endswith((":", "：")) and not text.startswith("#"))
+        found[entry], above = lead_in, entry.last_line
+    return found if len(set(found.values()) - {0}) > 1 else {}
 
 
 def _placed(file: OpenLog) -> list[Placed]:

@@ -11,13 +11,14 @@ from memtend.edit.rotation.choice import choose, is_at_half_budget
 from memtend.edit.rotation.layout import Layout, Place, lay_out
 from memtend.edit.rotation.relinking import Link, Relinker, links_around, pinned_lines
 from memtend.edit.saved_text import SavedText
-from memtend.memory.log import LogEntry, excerpt, log_of
+from memtend.memory.log import Log, LogEntry, excerpt, log_of
 from memtend.memory.logs.pairing import keeps_every_row, pair
 from memtend.memory.logs.stale import archived_twins
 from memtend.memory.references.resolve import Resolver
 from memtend.memory.version import Version
 from memtend.model.errors import RefusedError
 from memtend.model.plan import FileChange, Plan
+from memtend.notes.definitions import used_in
 from memtend.notes.file_kinds import archive_for
 from memtend.notes.sizes import Size
 
@@ -53,6 +54,9 @@ def plan_rotation(version: Version, path: str, before: date | None) -> Rotation:
     days, held = choose(log, before, pinned_lines(version, path, links))
     homes = {entry: archive_for(path, day) for entry, day in days.items()}
     archives = {home: _open_archive(version, home) for home in sorted(set(homes.values()))}
+    if clashing := [entry for entry, home in homes.items() if _would_cite_another(entry, archives[home].log)]:
+        held["with a label that the archive defines otherwise"] = len(clashing)
+        homes = {entry: home for entry, home in homes.items() if entry not in clashing}
     twins = archived_twins(log, list(homes))
 
     changes, leads = (
@@ -92,6 +96,19 @@ def _changes(
         after = SavedText.of(after).edited(edits[name]).encoded() if name in edits else after
         changes.append(FileChange(name, before, after))
     return changes, [(link, relinker.places_of(link), relinker.target_of(link)) for link in links]
+
+
+def _would_cite_another(entry: LogEntry, archive: Log) -> bool:
+    if archive.format != "markdown" or "[" not in entry.text or "]:" not in archive.text.content:
+        return False
+    own, theirs = (
+        {
+            label: "".join(log.text.lines[index] for index in each.lines).replace("../", "")
+            for label, each in used_in(entry.text, log.text.lines).items()
+        }
+        for log in (entry.log, archive)
+    )
+    return any(theirs.get(label, text) != text for label, text in own.items())
 
 
 def _open_archive(version: Version, path: str) -> OpenLog:

@@ -25,7 +25,8 @@ class Stale(NamedTuple):
 
 def stale_copies(version: Version, paths: Sequence[str], *, after_any_merge: bool) -> Iterator[Stale]:
     """Searching history takes time, so unless asked it is done only for files with `merge=union`."""
-    live = [path for path in paths if version.config.live_path(path) == path and version.scan(path).is_text]
+    homes = filter(version.snapshot.is_file, dict.fromkeys(map(version.config.live_path, paths)))
+    live = [path for path in homes if version.scan(path).is_text]
     searched = live if after_any_merge else version.history.merged_by_union(live)
     size = max((version.scan(path).size.bytes for path in searched), default=0)
     commits = min(max(_BYTES_SEARCHED // (size + 1), _COMMITS_SEARCHED[0]), _COMMITS_SEARCHED[-1])
@@ -61,6 +62,7 @@ def _in_log(log: Log, lines: Sequence[str], removed: Mapping[str, int]) -> Itera
     """An entry that says no more than another is stale only if a commit once took it out."""
     twins = archived_twins(log, log.entries)
     yield from map(Stale._make, twins.items())
+    yield from _archived_unstruck(log)
     if not removed:
         return
 
@@ -80,6 +82,22 @@ def _in_log(log: Log, lines: Sequence[str], removed: Mapping[str, int]) -> Itera
         if original := next((each for each in candidates if survival.harm(entry, each) is None), None):
             others.taken.add(entry)
             yield Stale(entry, original)
+
+
+def _archived_unstruck(log: Log) -> Iterator[Stale]:
+    """One clone retracted an entry while another rotated it."""
+    version, survival = log.version, log.version.shared(Survival)
+    in_archive = cache(partial(_by_day, version))
+    for entry in log.entries if "~~" in log.text.content else ():
+        pool = (
+            in_archive(archive).get(entry.day)
+            if "~~" in entry.text and (archive := _archive_of(entry))
+            else None
+        )
+        for other in pool.of(entry) if pool else ():
+            if "~~" not in other.text and survival.harm(other, entry) is None:
+                yield Stale(other, entry)
+                break
 
 
 def _archive_of(entry: LogEntry) -> str | None:

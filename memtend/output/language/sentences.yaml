@@ -65,6 +65,9 @@
 "These git hooks no longer run memtend: {words}.":
   - "다음 git 훅이 더는 memtend를 실행하지 않습니다: {words}."
   - "次の git フックが memtend を実行しなくなっています: {words}。"
+"Git's stash holds changes that no commit has.":
+  - "어느 커밋에도 없는 변경이 git stash에 남아 있습니다."
+  - "どのコミットにもない変更が git の stash に残っています。"
 "Another program has switched the checks off.":
   - "다른 프로그램이 검사를 꺼 버렸습니다."
   - "ほかのプログラムがチェックを無効にしました。"
