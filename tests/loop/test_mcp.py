@@ -40,7 +40,8 @@ def test_it_remembers_recalls_and_retracts_and_refuses_leaks_and_paths_outside(m
             ]
             assert f"{place} (claude, " in await call("recall", query="When do deploys run?")
             assert "REFUSED" not in await call("retract", place=place, reason="They are weekly now")
-            assert await call("recall", query="deploys") == "Nothing matches."
+            assert (await call("recall", query="deploys")).startswith("Nothing matches.")
+            assert "retracted" in await call("recall", query="deploys", all=True)
             assert "They are weekly now" in await call("read", path="domains/work-plans.md")
             assert ("credential" in await call("check"), "Unsaved" in await call("report")) == (True, True)
 
