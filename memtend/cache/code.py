@@ -4,6 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Iterator
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
@@ -26,7 +27,7 @@ _NEVER_STORED = (
     "output",
     "reports",
 )
-_IMPORT = r"(?m)^ *from memtend\.([\w.]+) import (\([^)]*|.*)"
+_IMPORT = r"from memtend\.([\w.]+) import (\([^)]*|.*)"
 
 
 class Code(NamedTuple):
@@ -39,8 +40,26 @@ class Code(NamedTuple):
     everything: str = ""
 
 
-def installed_code(cache: Cache) -> Code:
+class _Installation(NamedTuple):
+    files: dict[str, str]
+    """Each file's path, by the name of its module."""
+    outside: str
+    """A digest of the versions of Python and of the parsers."""
+    stamp: str
+    """A digest of that, and of the files' sizes and times."""
+
+
+def installed_code(store: Cache) -> Code:
     """The files' times tell at once whether the code can have changed. Only then is it read."""
+    key = f"code {_installation().stamp}"
+    if (known := store.get(key)) is None:
+        store.put(key, known := _read_code())
+    return Code(*known)
+
+
+@cache
+def _installation() -> _Installation:
+    """A server goes on with the code that it started with, even if that is upgraded on the disk."""
     packages = (name for folder in sys.path if os.path.isdir(folder) for name in os.listdir(folder))
     outside = digest(sys.version, *sorted(name for name in packages if name.lower().startswith(_PARSERS)))
     # Importing the rules from here would cross the layers.
@@ -52,30 +71,21 @@ def installed_code(cache: Cache) -> Code:
         "checks.": (rules.submodule_search_locations or [""])[0],
     }
     files = {name: file for prefix, folder in folders.items() for name, file in _files(prefix, folder)}
-    key = digest(
-        outside,
-        *sorted(f"{each.path} {each.stat().st_size} {each.stat().st_mtime_ns}" for each in files.values()),
-    )
-    if (known := cache.get(f"code {key}")) is None:
-        known = _digests(
-            {name: Path(file).read_text(encoding="utf-8") for name, file in files.items()}, outside
-        )
-        cache.put(f"code {key}", known)
-    return Code(*known)
+    times = sorted(f"{each.path} {each.stat().st_size} {each.stat().st_mtime_ns}" for each in files.values())
+    return _Installation({name: file.path for name, file in files.items()}, outside, digest(outside, *times))
 
 
-def _digests(sources: dict[str, str], outside: str) -> Code:
+@cache
+def _read_code() -> Code:
+    files, outside, _ = _installation()
+    sources = {name: Path(file).read_text(encoding="utf-8") for name, file in files.items()}
+
     def of(*roots: str) -> str:
         pending, reached = [name for name in sources if name.startswith(roots)], set()
         while pending:
             if (name := pending.pop()) in sources and name not in reached:
                 reached.add(name)
-                for module, names in re.findall(_IMPORT, sources[name]):
-                    pending += [
-                        module,
-                        f"{module}.__init__",
-                        *(f"{module}.{each}" for each in re.findall(r"\w+", names)),
-                    ]
+                pending += _imported_by(sources[name])
         return digest(outside, *(sources[name] for name in sorted(reached)))
 
     return Code(
@@ -83,8 +93,14 @@ def _digests(sources: dict[str, str], outside: str) -> Code:
         digest(of("reading.scan"), sources["cache.pieces"]),
         of("cache.reader", "schemas."),
         of("search.", "schemas."),
-        of(""),
+        digest(outside, *(sources[name] for name in sorted(sources))),
     )
+
+
+def _imported_by(source: str) -> Iterator[str]:
+    for module, names in re.findall(_IMPORT, source):
+        yield from (module, f"{module}.__init__")
+        yield from (f"{module}.{each}" for each in re.findall(r"\w+", names))
 
 
 def _files(prefix: str, folder: str) -> Iterator[tuple[str, os.DirEntry[str]]]:

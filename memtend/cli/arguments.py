@@ -1,8 +1,9 @@
 """The commands and their options."""
 
-from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace
+from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, HelpFormatter, Namespace
 from collections.abc import Callable, Sequence
 from datetime import date
+from functools import partial
 from pathlib import Path
 
 from memtend import __version__
@@ -10,6 +11,8 @@ from memtend.agents.facts import AGENTS
 from memtend.agents.protocols import ALL_EVENTS, SETTINGS_FILES
 
 _EXIT_CODES = "Exit codes: 0 fine, 1 blocked or refused, 2 wrong usage or config, 3 could not finish."
+# Without a width, each `add_argument` asks `shutil` for one, and importing that slows every hook.
+_WHILE_BUILDING = partial(HelpFormatter, width=80)
 
 
 def parse_arguments(argv: Sequence[str]) -> Namespace:
@@ -32,16 +35,23 @@ def parse_arguments(argv: Sequence[str]) -> Namespace:
 def build_parser(only: str = "") -> ArgumentParser:
     """Given a command's name, it spares a hook the time that the others' options take."""
     parser = ArgumentParser(
-        prog="memtend", description="Keep a git repo of AI-agent memory sound.", epilog=_EXIT_CODES
+        prog="memtend",
+        description="Guard a git repo of AI agents' memory, and search it.",
+        epilog=_EXIT_CODES,
+        formatter_class=_WHILE_BUILDING,
     )
     parser.add_argument("--version", action="version", version=f"memtend {__version__}")
     _add_common(parser, default=None)
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name in [only] if only in _COMMANDS else _COMMANDS:
         add_options, summary = _COMMANDS[name]
-        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        command = commands.add_parser(
+            name, help=summary, description=summary, allow_abbrev=False, formatter_class=_WHILE_BUILDING
+        )
         _add_common(command, default=SUPPRESS)
         add_options(command)
+        command.formatter_class = HelpFormatter
+    parser.formatter_class = HelpFormatter
     return parser
 
 

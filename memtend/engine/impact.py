@@ -1,6 +1,6 @@
 """Which verdicts on files a change can alter.
 
-A verdict depends on its own file, and on some keys. A key is a path that has to be there, or one from below.
+A verdict depends on its own file, and on some keys. A key is a path, or a name that is defined here.
 """
 
 import posixpath

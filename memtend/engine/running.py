@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 Judge = Callable[[File], Iterable[Problem | NotJudged]]
 
 _LINKS = Rule("links", "note", "", lambda _: ())
-"""It stands for the notes whose targets a rule has asked for."""
+"""Under this stand-in, what a note's links depend on is recorded when no rule has judged the note."""
 
 
 class Run:

@@ -38,13 +38,14 @@ class _Record(NamedTuple):
 
 
 class _Dependencies(NamedTuple):
-    """They change less often than the record, and are larger. One that is out of date only costs time."""
+    """What each verdict looked at. It is stored apart from the record, being larger and changing less often."""
 
     on_key: dict[str, str]
     """By key, the files whose verdict depends on it, joined by NUL."""
     on_folder: dict[str, list[str]]
     """By folder, the folders with files that found a record in it."""
     targets: dict[str, list[str]]
+    """By note, the paths that its links lead to."""
 
 
 class Verdicts:
@@ -68,16 +69,14 @@ class Verdicts:
             {},
             {},
         )
-        self._old, self._depends, self._due = (
-            self._new._replace(found={}, unsure={}),
-            _Dependencies({}, {}, {}),
-            set[str](),
-        )
+        self._old = self._new._replace(found={}, unsure={})
+        self._depends = _Dependencies({}, {}, {})
+        self._due: set[str] = set()
         self._keys: dict[str, set[str]] = defaultdict(set)
         self._dropped: dict[str, list[str]] = {}
         self._must_save = True
 
-        # A first run of its kind starts from the last full one.
+        # With no record for these rules and this source, start from the last check that ran every rule.
         key = self._key if reader.kept(self._key) else reader.kept(self._family) or ""
         if (
             (record := reader.kept(key))
@@ -183,7 +182,7 @@ class Verdicts:
         return [path for key in keys for path in self._depends.on_key.get(key, "").split("\0") if path]
 
     def _in_folders(self, impact: Impact) -> Iterable[str]:
-        """Yield the files that may have found their record in one that lost some."""
+        """Yield the files that cite an entry in a folder where a log has lost entries."""
         version = self._version
         for path, was in impact.were.items():
             folders = self._depends.on_folder.get(posixpath.dirname(path), ()) if was is not None else ()

@@ -14,7 +14,7 @@ from memtend.memory.provenance import unreviewed
 from memtend.memory.version import Version
 from memtend.model.fact import Fact, Status
 from memtend.model.regex import regex
-from memtend.notes.blocks import cells
+from memtend.notes.blocks import LINE_MARKS, cells
 from memtend.notes.core_block import core_block_lines
 from memtend.notes.dates import find_date, read_date
 from memtend.notes.entries import Entry
@@ -24,7 +24,7 @@ from memtend.notes.inline import without_strike_marks
 from memtend.notes.signatures import agent_in, date_in, date_of_heading, stamp_of
 from memtend.notes.status import bookkeeping_names, categories_of, is_pinned, status_of, struck_words, text_of
 
-_LINE_MARKS = regex(r"(?m)^[ \t>]*(?:(?:[-+*]|\d+[.)]|#{1,6})[ \t]+)?")
+_LINE_MARKS = regex(f"(?m)^{LINE_MARKS}")
 _NOT_SHOWN = regex(r"(?s)<!--.*?-->|</?[^\W\d][\w:.-]*(?:\s[^<>]*)?/?>")
 _KIND = regex(r"[\w -]{1,40}")
 _INHERITED = ("agent", "day", "status", "kind", "categories")

@@ -5,7 +5,12 @@ from typing import NamedTuple
 from memtend.model.regex import regex
 from memtend.notes.text import Flaw
 
-ROUGH_BLOCK = regex(r"(?m)^.*\S.*(?:(?<![|}§])\n(?![ \t>]*(?:[-+*] |\d+[.)] |[|#{§]|```|---)).*\S.*)*")
+TYPED_BULLET = r"(?:[・•](?![・•])|[-+*][\xa0\u3000])[^\S\n]*"
+"""People start an item with it, though to Markdown it only goes on with a paragraph."""
+ITEM_MARK = rf"(?:(?:[-+*]|\d+[.)])[ \t]+|{TYPED_BULLET})"
+LINE_MARKS = rf"[ \t>]*(?:{ITEM_MARK}|#{{1,6}}[ \t]+)?"
+"""What comes before the words of an item, a heading or a quote."""
+ROUGH_BLOCK = regex(rf"(?m)^.*\S.*(?:(?<![|}}§])\n(?![ \t>]*(?:{ITEM_MARK}|[|#{{§]|```|---)).*\S.*)*")
 """An item, a paragraph or a row, as far as that can be told without parsing."""
 
 _CELL_BORDER = regex(r"(?<!\\)\|")

@@ -3,10 +3,11 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import pairwise
 from typing import Any
 
-from memtend.notes.blocks import Heading, cells
+from memtend.model.regex import regex
+from memtend.notes.blocks import TYPED_BULLET, Heading, cells
 from memtend.notes.dates import find_date
 from memtend.notes.entries import Entry, Shape
 from memtend.notes.fields import Aliases, field_name, field_value, labels, spellings
@@ -15,6 +16,8 @@ from memtend.notes.markdown import Markdown
 
 _Found = tuple[str, Any, int]
 """A field's name, its value and its line."""
+
+_TYPED_ITEM = regex(rf"[\s>]*{TYPED_BULLET}")
 
 
 class MarkdownEntries:
@@ -39,7 +42,7 @@ class MarkdownEntries:
         blocks, matter = self._note.blocks, self._note.front_matter
         rows = dict(self._row_fields())
         headers = [(table.header, table.header + 1) for table in blocks.tables]
-        spans = [*blocks.items, *headers, *blocks.prose, *blocks.code]
+        spans = [*blocks.items, *headers, *self._prose(), *blocks.code]
         entries = []
         if matter.last:
             text = self._note.text.span(matter.first, matter.last)
@@ -64,7 +67,7 @@ class MarkdownEntries:
         """Cut the prose as finely as it goes. A nested item stands alone, and nothing is inherited."""
         lines, rows = self._note.text.lines, dict(self._row_fields())
         marks = [number for number, line in enumerate(lines, 1) if line.strip() == "§"]
-        spans: Iterable[tuple[int, int]] = self._note.blocks.prose
+        spans: Iterable[tuple[int, int]] = self._prose()
         if marks:
             # Hermes parts its entries with this sign, whatever Markdown is within them.
             between = zip([0, *marks], [*marks, len(lines) + 1], strict=True)
@@ -74,13 +77,16 @@ class MarkdownEntries:
             spans, rows = [(each[0], each[-1]) for each in written if each], {}
         entries = []
         for first, last in spans:
-            for is_row, group in groupby(range(first, last + 1), rows.__contains__):
-                run = list(group)
-                for start, end in zip(run, run, strict=True) if is_row else [(run[0], run[-1])]:
-                    entries.append(
-                        self._entry(start, end, rows.get(start) or self._labelled(start, end), None)
-                    )
+            starts = [line for line in range(first + 1, last + 1) if line in rows or line - 1 in rows]
+            for start, end in _cut(first, last, starts):
+                entries.append(self._entry(start, end, rows.get(start) or self._labelled(start, end), None))
         return entries
+
+    def _prose(self) -> Iterator[tuple[int, int]]:
+        lines = self._note.text.lines
+        for first, last in self._note.blocks.prose:
+            starts = [line for line in range(first + 1, last + 1) if _TYPED_ITEM.match(lines[line - 1])]
+            yield from _cut(first, last, starts)
 
     def _file(self) -> list[Entry]:
         matter, last = self._note.front_matter, len(self._note.text.lines)
@@ -233,3 +239,8 @@ class MarkdownEntries:
         if date and not any(field_name(key) == "date" or find_date(str(value)) for key, value in written):
             data["date"], field_lines["date"] = date, date_line
         return entry
+
+
+def _cut(first: int, last: int, starts: list[int]) -> list[tuple[int, int]]:
+    """Cut a run of lines before each of some lines in it."""
+    return [(start, after - 1) for start, after in pairwise([first, *starts, last + 1])]

@@ -9,7 +9,7 @@ from unicodedata import normalize
 
 from memtend.model.fact import Status
 from memtend.model.regex import regex
-from memtend.notes.blocks import cells
+from memtend.notes.blocks import ITEM_MARK, cells
 from memtend.notes.dates import read_date
 from memtend.notes.entries import Entry
 from memtend.notes.fields import ALIASES, Aliases, field_name, spellings
@@ -41,7 +41,7 @@ _RETIRED = regex(
 )
 _SAYS_SUPERSEDED = regex(r"(?i)superseded|replaced by|대체|置き?換|取代")
 _BEFORE_AN_ARROW = regex(r"^.*(?:→|->)(?=.*\w)")
-_LEADING_MARKS = regex(r"[\s>#*_]*(?:(?:[-+*]|\d+[.)])\s+)?(?:\[[ xX]\]\s+)?[*_]*")
+_LEADING_MARKS = regex(rf"[\s>#*_]*{ITEM_MARK}?(?:\[[ xX]\]\s+)?[*_]*")
 _LABEL_LINE = regex(r"[-+*\s]*[\w -]{1,30}[*_]*[:：]")
 _OPENS_A_REASON = regex(r"[\s*_]*(?:[(（\[—–→:：]|-[-> ]|\d{4}[-./년年])")
 _DATE_OR_LABEL = regex(r"(?:\[?\d{4}-\d\d-\d\d\]?|[^\n:：]{1,30}[:：])[\s*_—–:-]*")

@@ -14,12 +14,13 @@ from memtend.memory.log import Log
 from memtend.memory.version import Version
 from memtend.model.fact import without_a_day_to_come
 from memtend.model.regex import regex
+from memtend.notes.blocks import ITEM_MARK
 from memtend.notes.fact_ids import unsigned
 from memtend.repo.forks import in_order
 from memtend.repo.snapshot import Node, Snapshot
 from memtend.search.tokens import searchable
 
-_LIST_ITEM = regex(r"[ \t>]*(?:[-+*]|\d+[.)])\s")
+_LIST_ITEM = regex(rf"[ \t>]*{ITEM_MARK}")
 _BYTES_AT_ONCE = 500_000
 _BYTES_TO_WARM_UP = 3000
 _ENTRY_STEMS = ("memory", "index", "readme", "episodes", "notes")

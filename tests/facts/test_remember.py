@@ -307,3 +307,21 @@ def test_a_general_fact_stays_out_of_one_projects_auto_memory(repo):
     repo.commit({"projects/shop/memory/MEMORY.md": "- [A](a.md)\n", "projects/shop/memory/a.md": "A\n"})
     assert "memory/general.md" in passes(repo.memtend("remember", "Uses pnpm", "--agent", "claude"))
     assert repo.git("status", "--porcelain") == "?? memory/"
+
+
+@pytest.mark.parametrize("mark", ["・", "• ", "-\u3000", "-\xa0", "*\u3000"])
+def test_an_item_with_a_typed_bullet_is_a_fact_of_its_own(repo, mark):
+    items = ["寿司が好き", "納豆が嫌い", "猫を飼っている", "朝は六時に起きる"]
+    repo.commit({"a.md": "# 好み\n\n" + "".join(f"{mark}{each}\n" for each in items)})
+    passes(repo.memtend("retract", "a.md:4", "--reason", "変わった"))
+    passes(repo.memtend("forget", "a.md:5", "--reason", "頼まれた"))
+    facts = Memory(repo.root).facts()
+    assert [each.text for each in facts if each.status == "live"] == [items[0], items[3]]
+    assert [(each.line, each.status) for each in facts] == [(3, "live"), (4, "retracted"), (5, "live")]
+    passes(repo.memtend("remember", "鮨より蕎麦が好き", "--agent", "codex", "--supersedes", "a.md:3"))
+    assert [each.line for each in Memory(repo.root).facts() if each.status == "live"] == [4, 6]
+    assert repo.gate().findings == []
+
+
+def test_an_ellipsis_is_no_bullet(folder):
+    assert len(Memory(folder.write({"a.md": "そうだった\n・・・と思う\n"}).root).facts()) == 1

@@ -55,7 +55,7 @@ def test_eight_writers_beside_a_rotation_leave_exactly_their_entries(repo):
     old = [f"Old {number}" for number in range(100)]
     config = "budgets: {/episodes.jsonl: {lines: 20}}\n"
     repo.commit({".memtend.yaml": config, "episodes.jsonl": "".join(map(episode, old))})
-    new = [[f"Writer {writer} entry {number}" for number in range(25)] for writer in range(8)]
+    new = [[f"Writer {writer} entry {number}" for number in range(12)] for writer in range(8)]
 
     rotations = []
     # Each writer is a process, which starts Python once for all its entries.

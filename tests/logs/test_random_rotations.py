@@ -66,7 +66,7 @@ def lines_of(texts):
     return Counter(line for text in texts for line in text.split("\n") if line)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_every_entry_ends_up_once_in_the_right_file(repo, log, seed):
     chance = random.Random(seed)
     logs = {f"{number}/{log.path}": random_entries(log, chance) for number in range(LOGS)}

@@ -14,6 +14,7 @@ from memtend.model.fact import Fact
 from memtend.model.finding import Splice
 from memtend.model.regex import regex
 from memtend.model.wording import quoted
+from memtend.notes.blocks import ITEM_MARK
 from memtend.notes.code_spans import CODE_SPAN
 from memtend.notes.entries import Entry
 from memtend.notes.fields import field_name, spellings
@@ -23,7 +24,7 @@ from memtend.notes.outline import Frame, Line
 from memtend.notes.signatures import agent_in
 from memtend.notes.status import MAIN_FIELDS
 
-LIST_MARK = regex(r"[ \t>]*(?:[-+*]|\d+[.)])[ \t]+")
+LIST_MARK = regex(rf"[ \t>]*{ITEM_MARK}")
 
 _FACTS_IN = {"ko": "사실", "ja": "事実"}
 _FACTS = regex(r"(?i)facts|사실|事実|事实")

@@ -14,13 +14,13 @@ from memtend.model.errors import RefusedError, UsageError
 from memtend.model.fact import RETIRED, Fact, Status
 from memtend.model.finding import Edit
 from memtend.model.regex import regex
-from memtend.notes.blocks import cells
+from memtend.notes.blocks import LINE_MARKS, cells
 from memtend.notes.core_block import core_block_lines
 from memtend.notes.fields import field_name
 from memtend.notes.inline import STRIKE_MARK
 from memtend.notes.status import bookkeeping_names
 
-_BLOCK_MARKS = regex(r"[ \t>]*(?:(?:[-+*]|\d+[.)]|#{1,6})[ \t]+)?(?:\[[ xX]\][ \t]+)?")
+_BLOCK_MARKS = regex(rf"{LINE_MARKS}(?:\[[ xX]\][ \t]+)?")
 
 
 def fact_at(version: Version, place: str, now: datetime) -> Fact:
