@@ -131,7 +131,7 @@ def _rules(was: Config, now: Config, usual: Mapping[str, str]) -> Iterator[Loose
     for old in was.patterns:
         if old.id not in patterns:
             yield ("patterns",), f"drops the pattern `{old.id}`"
-        elif old.terms != patterns[old.id].terms:
+        elif not patterns[old.id].finds_all_of(old):
             yield (
                 ("patterns", now.patterns.index(patterns[old.id])),
                 f"changes what the pattern `{old.id}` finds",

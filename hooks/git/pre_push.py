@@ -20,6 +20,8 @@ from memtend.model.finding import Result, Skipped, combined
 from memtend.repo.outgoing import commits_lacking, first_adding, fork_points, past_adoption
 from memtend.repo.snapshot import NO_FILES
 
+_TO_ADOPT = f"To let faults from before memtend through a first push, commit `version: 1` in `{CONFIG_PATH}`."
+
 
 def answer_push(checker: Checker, remote: str, url: str | None) -> Result:
     """Git gives the URL, and the refs on standard input. pre-commit gives variables."""
@@ -47,6 +49,16 @@ def check_push(checker: Checker, push: Push) -> Result:
     if result.blocks(strict=False) or for_content is None:
         return result
     return combined([result, *gate.judge_content(for_content)])
+
+
+def _with_a_way_to_adopt(result: Result) -> Result:
+    """An empty remote gives no base, so only the commit that adds a config can tell old faults from new."""
+    errors = [each for each in result.findings if each.severity == "error" and not each.blocks_when_old]
+    findings = (
+        each._replace(remedy=f"{each.remedy} {_TO_ADOPT}") if each in errors[-1:] else each
+        for each in result.findings
+    )
+    return result._replace(findings=tuple(findings))
 
 
 class _PushGate:
@@ -89,7 +101,8 @@ class _PushGate:
             [past_adoption(self._git, commit, base, CONFIG_PATH)] if base else self._bases_of_new_ref(commit)
         )
         check = Check(self._version(commit), tuple(map(self._workspace.commit, bases)))
-        yield (result := checker.judge(check))
+        result = checker.judge(check)
+        yield result if bases or check.version.has_file(CONFIG_PATH) else _with_a_way_to_adopt(result)
         yield combined(dropped_entries(checker, check)).without(
             {each.fingerprint for each in result.findings}
         )

@@ -38,7 +38,7 @@ class _Record(NamedTuple):
 
 
 class _Dependencies(NamedTuple):
-    """What each verdict looked at. It is stored apart from the record, being larger and changing less often."""
+    """What each verdict looked at. It is larger than the record and changes less, so it is stored apart."""
 
     on_key: dict[str, str]
     """By key, the files whose verdict depends on it, joined by NUL."""

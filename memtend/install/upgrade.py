@@ -27,6 +27,11 @@ from memtend.memory.version import Version
 from memtend.model.errors import UsageError
 from memtend.model.plan import FileChange, Outcome
 
+_OLD_PIN = (
+    "The pins have not moved, since this memtend does not know which commit it was built from. pre-commit, "
+    "the workflows and fresh clones go on with the old version until you run `memtend upgrade --rev COMMIT`."
+)
+
 
 def upgrade(
     checker: Checker, keep: Sequence[str], source: str | None, rev: str | None, *, dry_run: bool
@@ -40,8 +45,9 @@ def upgrade(
                 f"there is no `{RECORD_PATH}`, so the kit did not set this repo up. Run `memtend init`."
             )
         record, version = read_record(stored), checker.worktree()
+        pin = _source(record, source, rev)
         choices = record.choices._replace(
-            source=_source(record, source, rev), language=version.config.language
+            source=pin or record.choices.source, language=version.config.language
         )
         merged = plan_upgrade(git, root, record, choices, list(map(workspace.relative, keep)))
         hooked = (agent for agent in choices.agents if agent in SETTINGS_FILES)
@@ -58,7 +64,7 @@ def upgrade(
         *merged.account,
         *(f"{each.path}: updated" for each in others),
         *steps,
-        *about_the_source(choices),
+        *([_OLD_PIN] if plan and choices.source and not pin else about_the_source(choices)),
     ]
     for path, clashes in merged.clashes.items():
         account.append(f"{path}: left alone, since you and the kit have changed the same lines:")
@@ -80,7 +86,7 @@ def _source(record: Record, given: str | None, rev: str | None) -> Source | None
         raise UsageError(
             f"the repo is pinned to {was.url}. Say with `--rev` which of its commits this memtend is."
         )
-    return source or was
+    return source
 
 
 def _others(version: Version, record: Record, choices: Choices) -> Iterator[FileChange]:

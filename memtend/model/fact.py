@@ -52,6 +52,8 @@ class Recollection(list[Recalled]):
 
     skipped: tuple[Skipped, ...] = ()
     """What could not be searched."""
+    hint = ""
+    """It says so if the best match was left out for being retracted or expired."""
 
 
 def place_of(fact: Fact) -> str:

@@ -19,7 +19,7 @@ _STATUSES = {"live": "", "candidate": "unreviewed"}
 
 def recalled_text(found: Recollection, query: str) -> str:
     lines = [line for each in found for line in _lines(each, query)] or ["Nothing matches."]
-    return "".join(f"{inert(line)}\n" for line in [*lines, *skipped_lines(found.skipped)])
+    return "".join(f"{inert(line)}\n" for line in [*lines, found.hint, *skipped_lines(found.skipped)] if line)
 
 
 def recalled_json(found: Recollection) -> str:

@@ -9,7 +9,6 @@ from memtend.memory.of_the_kit import is_the_kits_wording
 from memtend.memory.succession import replaces, with_replaced
 from memtend.model.errors import UsageError
 from memtend.model.fact import Fact, Recalled, Recollection, place_of
-from memtend.model.finding import Skipped
 from memtend.model.wording import quoted
 from memtend.search.index import Index
 from memtend.search.question import read_question
@@ -94,16 +93,16 @@ def recall(index: Index, query: str, wanted: Wanted, *, semantic: bool = False) 
         # Copies and retired facts can fill a pool.
         if len(found) == wanted.limit or len(numbers) < pool or pool >= _LARGEST_POOL:
             found = _without_stray_kit_text(found, ranking.of_the_kit)
-            found.skipped = (*index.skipped(), *_hint_of_the_retired(scored, wanted))
+            found.skipped = tuple(index.skipped())
+            found.hint = "" if wanted.retired_too else _hint_of_the_retired(scored)
             return found
         pool *= 10
 
 
-def _hint_of_the_retired(scored: list[Scored], wanted: Wanted) -> Iterator[Skipped]:
+def _hint_of_the_retired(scored: list[Scored]) -> str:
     """That something was called off is an answer too."""
-    best = max(scored, key=lambda each: each.score, default=None)
-    if best and best.row.fact.status in ("retracted", "expired") and not wanted.retired_too:
-        yield Skipped("recall", f"the best match is {best.row.fact.status}, and `--all` shows it")
+    status = max(scored, key=lambda each: each.score).row.fact.status if scored else None
+    return f"The best match is {status}. `--all` shows it." if status in ("retracted", "expired") else ""
 
 
 def _without_stray_kit_text(found: Recollection, of_the_kit: set[str]) -> Recollection:

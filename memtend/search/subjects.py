@@ -30,7 +30,8 @@ class Subjects:
             pairs = pairs_in(word)
             # A long run of Han characters is several words, and a lone character says less than one.
             words = len(word) / 2 if han or len(word) == 1 else 1.0 if katakana else max(len(word) / 3, 1)
-            words *= _OF_A_VERB if _A_KOREAN_VERB.search(hangul) else 1
+            ends_a_question = hangul.endswith(tuple("지나니내")) and sentence.endswith(f"{hangul}?")
+            words *= _OF_A_VERB if ends_a_question or _A_KOREAN_VERB.search(hangul) else 1
             if word not in _ONLY_ASKING and hangul not in _ONLY_ASKING:
                 self._shares |= dict.fromkeys(pairs, words / len(pairs))
 

@@ -20,6 +20,9 @@ _RARITY = 0.96
 _STRICTER_WITH_SIZE = 0.08
 """The more facts there are, the sooner one matches by chance. This is added to both for each factor of e."""
 _LARGE = 20
+_SHORT_QUESTION = 2
+"""A question about this many words cannot have enough rare ones, so its answer has to have most of them."""
+_SHARE_IF_SHORT, _RARITY_IF_SHORT = 0.6, 0.7
 _EASIER_FOR_A_NAMED_AUTHOR = 0.15
 _FACTS_ASSUMED = 50
 """In a small memory, no word would count as rare without these."""
@@ -66,12 +69,14 @@ def _worthy(index: Index, sentence: str, sentences: int) -> Iterator[Scored]:
     # Each sentence is another chance of a match by accident.
     rarity = (_RARITY + by_size) * (1 + math.log2(sentences) / 7)
 
+    size = sum(subjects.share_of(term.words[0]) for term in weights)
+    is_short = size <= _SHORT_QUESTION and sentences == 1 and sentence.rstrip().endswith(("?", "？"))
+
     def is_enough(each: Scored) -> bool:
         held = sum(weights.get(term, 0) for term in each.terms)
         ease = _EASIER_FOR_A_NAMED_AUTHOR * (each.row.fact.agent in question.agents)
-        return held >= (share - ease) * sum(weights.values()) and held >= (rarity - 2 * ease) * math.log(
-            facts
-        )
+        bars = [(share - ease, rarity - 2 * ease), *[(_SHARE_IF_SHORT, _RARITY_IF_SHORT)] * is_short]
+        return any(held >= max(part * sum(weights.values()), rare * math.log(facts)) for part, rare in bars)
 
     if any(map(is_enough, best)):
         yield from (each for each in best if is_enough(each) or each.score >= best[0].score / 2)

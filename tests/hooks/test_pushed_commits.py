@@ -191,3 +191,10 @@ def test_a_personal_id_in_a_pushed_commit_is_warned_of(pushed):
     pushed.commit({"staff.md": f"{Fakes().resident_number()}\n"})
     text = passes(pushed.push())
     assert ("warning personal-data" in text, "Revoke" in text) == (True, False)
+
+
+def test_a_first_push_says_how_to_let_old_faults_through_and_that_works(armed):
+    armed.commit({"a.md": "[a](gone.md)\n"})
+    assert "commit `version: 1` in `.memtend.yaml`" in refusal(armed.push())
+    passes(armed.try_commit({".memtend.yaml": "version: 1\n"}))
+    passes(armed.push())

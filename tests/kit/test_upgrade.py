@@ -7,6 +7,8 @@ from support.kit import SOURCE, init
 from support.repo import passes, refusal
 from support.samples import as_windows_saves
 
+from memtend.install import source
+
 NEWER = ("--source", SOURCE[1], "--rev", "2" * 40)
 RULES = "OPERATING_RULES.md"
 CHECK = ".github/workflows/memtend-check.yml"
@@ -62,3 +64,10 @@ def test_it_does_not_guess_a_pin_nor_follow_a_damaged_record(older):
     older.replace(".memtend/kit.json", '"home": ""', '"home": "../"')
     assert "is damaged" in older.memtend("upgrade", *NEWER).err
     assert "memtend init" in older.write({".memtend/kit.json": None}).memtend("upgrade").err
+
+
+def test_installed_from_a_wheel_it_says_that_the_pins_stay_until_it_is_told_the_commit(older, monkeypatch):
+    monkeypatch.setattr(source, "_installed_from", lambda: (None, None))
+    assert "The pins have not moved" in passes(older.memtend("upgrade"))
+    assert "The pins have not moved" not in passes(older.memtend("upgrade", *NEWER[2:]))
+    assert NEWER[3] in older.read(".memtend/equip.sh")

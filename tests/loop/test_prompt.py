@@ -81,3 +81,18 @@ def test_any_failure_is_silent_and_lets_the_prompt_through(memory):
     memory.write({".memtend.yaml": "budgetz: {}\n"})
     results.append(memory.memtend("hook", "prompt", "--agent", "codex", stdin=json.dumps({"prompt": EXPORT})))
     assert set(results) == {(0, "", "")}
+
+
+@pytest.mark.parametrize(
+    ("fact", "question"),
+    [
+        ("Rent goes out on the 25th", "When does the rent go out?"),
+        ("청구서는 매달 25일에 보낸다", "청구서를 언제 보내지?"),
+        ("청구서는 매달 25일에 보낸다", "청구서 언제 보내야 해?"),
+        ("家賃は毎月25日に払う", "家賃はいつ？"),
+    ],
+)
+def test_a_question_about_one_word_gets_its_fact_also_after_a_correction(memory, fact, question):
+    old = Memory(memory.root).remember(fact.replace("25", "20"), agent="codex", topic="Work plans").place
+    Memory(memory.root).remember(fact, agent="codex", supersedes=old)
+    assert fact in shown(memory, question)

@@ -226,7 +226,7 @@ def test_it_says_when_the_best_match_was_retracted(repo):
     repo.write(
         {"a.md": "- ~~We go to Osaka in October~~ (retracted 2026-09-12: no time)\n- We go by train\n"}
     )
-    assert "the best match is retracted" in repo.memtend("recall", "Osaka").text
+    assert "The best match is retracted" in repo.memtend("recall", "Osaka").text
     assert (
         "best match"
         not in repo.memtend("recall", "train").text + repo.memtend("recall", "Osaka", "--all").text

@@ -70,6 +70,7 @@ def test_each_way_to_ask_for_less(repo):
             "Asia/Seoul, rules: {unindexed-note: error, unmatched-glob: error}}"
         ),
         "{collections: {renamed: {files: /log.md, entry: item, append_only: true, require: [date, agent]}}}",
+        "{patterns: [{id: calm, forbid: '!|‼'}]}",
         "{patterns: [{id: calm, forbid: '!', message: Reworded.}, {id: more, forbid: '!!'}]}",
     ],
 )
