@@ -35,6 +35,15 @@ def dropped_entries(checker: Checker, tip: Check, severity: Severity = "warning"
         [each.tips[0] for each in tip.bases],
     )
     left_behind = abandoned_commits(git, commit)
+    # A commit that was left behind may have lost an entry itself, past a skipped hook.
+    left_behind += [
+        each._replace(commit=parent)
+        for each in left_behind
+        if not each.is_amended
+        for parent in _before_removals(
+            git, commits_lacking(git, [each.commit], [commit, *bases]), tip.version
+        )
+    ]
     between = (
         Abandoned(each, False)
         for each in _before_removals(git, commits_lacking(git, [commit], bases), tip.version)

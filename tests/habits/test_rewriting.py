@@ -152,3 +152,12 @@ def test_what_lies_in_the_stash_is_not_called_saved(memory):
     memory.write(log("Disks fail in May")).git("stash")
     said = passes(memory.memtend("report"))
     assert ("stash" in said, "Everything is saved" in said) == (True, False)
+
+
+def test_the_push_names_what_an_unchecked_commit_lost_though_a_rebase_then_dropped_both(memory):
+    start = memory.git("rev-parse", "HEAD")
+    memory.commit(log("Disks fail in May"))
+    losing = memory.commit(log())
+    memory.commit({"a.md": "A\n"})
+    memory.git("rebase", "--onto", start, losing)
+    assert "Disks fail in May" in passes(memory.push())
