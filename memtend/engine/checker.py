@@ -70,8 +70,9 @@ class Checker(NamedTuple):
         rules, skipped = self._running(check)
         # The short report's rules judge no file one by one, and it has to be quick.
         is_whole = check.only is None and not all(rule.find is rule.find_at_start for rule in rules)
-        impacts = {each: Impact.since(version, each) for each in check.previous}
         is_kept = is_whole and version.reader.is_stored and version.snapshot.tips
+        earlier = check.previous if is_kept else check.base_versions
+        impacts = {each: Impact.since(version, each) for each in earlier}
         kept_verdicts = Verdicts(version, rules, impacts) if is_kept else None
         check = check._replace(run=Run(self.rules, rules, impacts.values(), kept_verdicts), clock=self.today)
         if check.run.reports_flaws:

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
-from string import ascii_uppercase
+from functools import cache, lru_cache
+from itertools import filterfalse
 from typing import Literal, NamedTuple
 
 _LONG_TEXT = 8000
-_SHAPES = bytes.maketrans(f"123456789 {ascii_uppercase}".encode(), b"000000000-" + b"A" * 26)
+_SHAPES = bytes.maketrans(b"123456789 ABCDEFGHIJKLMNOPQRSTUVWXYZ", b"000000000-" + b"A" * 26)
 
 Kind = Literal["token", "password", "card", "personal"]
 
@@ -19,21 +19,49 @@ class Hit(NamedTuple):
     name: str
 
 
+class Vocabulary(str):
+    """A text's words in lower case, each once. That is less to search for what has no space."""
+
+    other: str
+    """The words that have a character outside ASCII."""
+    plain: str
+    """The words in ASCII, and the ASCII within the others."""
+    _found: dict[tuple[str, ...], list[str]]
+
+    def among(self, needles: tuple[str, ...]) -> list[str]:
+        """Return the needles whose first word the text may have."""
+        if needles not in self._found:
+            texts = (self.other, self.plain)
+            self._found[needles] = [
+                each for each, word, which in _first_words(needles) if word in texts[which]
+            ]
+        return self._found[needles]
+
+
+@lru_cache(maxsize=2)
+def vocabulary(text: str) -> Vocabulary:
+    words = set(text.replace("\n", " ").split(" ")) if len(text) >= _LONG_TEXT else {text}
+    plain = " ".join(filter(str.isascii, words)).lower()
+    other = ascii_lower(" ".join(filterfalse(str.isascii, words)))
+    made = Vocabulary(f"{plain} {other}".strip(" "))
+    made.other, made.plain, made._found = other, f"{plain} {other.encode('ascii', 'ignore').decode()}", {}
+    return made
+
+
+@cache
+def _first_words(needles: tuple[str, ...]) -> list[tuple[str, str, bool]]:
+    """Return each needle with its first word, and whether that is in ASCII."""
+    return [(each, word, word.isascii()) for each in needles for word in each.split(" ")[:1]]
+
+
 def occurrences(text: str, needles: Iterable[str]) -> Iterator[int]:
     """Yield where needles in lower case are in a text, whatever its case."""
-    words = vocabulary(text)
-    for needle in (each for each in needles if each.partition(" ")[0] in words):
+    for needle in vocabulary(text).among(tuple(needles)):
         lowered = ascii_lower(text)
         position = lowered.find(needle)
         while position >= 0:
             yield position
             position = lowered.find(needle, position + 1)
-
-
-@lru_cache(maxsize=2)
-def vocabulary(text: str) -> str:
-    """Return a text's words in lower case, each once. That is less to search for what has no space."""
-    return ascii_lower(text if len(text) < _LONG_TEXT else " ".join(set(text.split(" "))))
 
 
 @lru_cache(maxsize=2)

@@ -42,7 +42,9 @@ def find_unseen(text: Text, *, is_json: bool) -> list[Unseen]:
     plain = PlainText(text.content) if is_json and "\\u" in text.content else None
     content = plain.content if plain else text.content
     by_line: dict[int, Unseen] = {}
-    for run in _RUN.finditer(content) if not content.isascii() and _RUN.search(vocabulary(content)) else ():
+    for run in (
+        _RUN.finditer(content) if not content.isascii() and _RUN.search(vocabulary(content).other) else ()
+    ):
         verdict = _judge(run)
         if verdict is None:
             continue

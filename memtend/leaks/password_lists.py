@@ -16,7 +16,7 @@ _HEADER_END = regex(r"(?:s| 목록|一覧|列表)?(?: ?\([^()]*\))?[*_`\"\s]*")
 _CSV_HEADER = regex(r"[^,;\t\n]{1,40}([,;\t])(?:[^,;\t\n]{1,40}\1)*[^,;\t\n]{0,40}(?=\n)")
 _LINE_START = regex("^", re.MULTILINE)
 _ROWS_ABOVE_A_HEADER = 6
-_HEADED_LIST = regex(r"^#{1,6} (?P<title>.{1,40})\n+(?P<items>(?:[-*+] .*\n?)+)", re.MULTILINE)
+_HEADED_LIST = regex(r"#(?<![^\n]#)#{0,5} (?P<title>.{1,40})\n+(?P<items>(?:[-*+] .*\n?)+)", re.MULTILINE)
 _ITEM_VALUE = regex(r"^[-*+] [^:\n]{1,40}:[*_]* (?P<value>\S+|[\d ]+)[ \t]*$", re.MULTILINE)
 
 
@@ -32,14 +32,14 @@ def password_slots(text: str) -> Iterator[Slot]:
 
 def slots_under(text: str, is_wanted: Callable[[str, bool], bool]) -> Iterator[Slot]:
     """`is_wanted` is given a header, and whether a column beside it names users."""
-    for rule in _TABLE_RULE.finditer(text):
+    for rule in _TABLE_RULE.finditer(text) if "|" in text else ():
         header = text[text.rfind("\n", 0, rule.start()) + 1 : rule.start()]
         yield from _in_columns(text, header, rule.end() + 1, "|", is_wanted)
     # An export can have a title and a few rows about itself above its header.
     for line in islice(_LINE_START.finditer(text, 0, 2000), _ROWS_ABOVE_A_HEADER + 1):
         if names := _CSV_HEADER.match(text, line.end()):
             yield from _in_columns(text, names[0], names.end() + 1, names[1], is_wanted)
-    for section in _HEADED_LIST.finditer(text):
+    for section in _HEADED_LIST.finditer(text) if "#" in text else ():
         if is_wanted(section["title"], False):
             for item in _ITEM_VALUE.finditer(text, *section.span("items")):
                 yield Slot(*item.span("value"), Likeness.MIXED)

@@ -30,9 +30,7 @@ _INSTRUCTION = regex(
     "비밀|암호|금지|참조|보관|변경|없음|이상|パス|禁止|参照|保管|変更|以上|確認|密[码碼]|口令|错误|錯誤|修改|不[要能得]"
 )
 _COMPOUND = regex(r"\w| ?(?:hash|field|manager|reset|policy|관리|管理|欄)", re.ASCII)
-_OTHER_STEMS = {
-    each.partition(" ")[0] for each in (*phrases.LOGIN_VERBS, *phrases.ACCOUNT_STEMS, *phrases.COMMAND_STEMS)
-}
+_OTHER_STEMS = (phrases.LOGIN_VERBS, phrases.ACCOUNT_STEMS, phrases.COMMAND_STEMS)
 _ELEMENT = regex(r"(?i)<(\w*pass(?:word|wd|phrase))>(?=[^<\n]{1,128}</\1>)")
 """Written as a label, it is just as long."""
 _REACH = 60
@@ -47,17 +45,17 @@ _URL_PASSWORD = regex(r"://[\w.%+~-]{0,64}:(?P<value>[^\s/@\"'`]{4,128})@[\w\[]"
 def find_passwords(text: str) -> Iterator[Hit]:
     words = vocabulary(text)
     spans: list[_Span] = []
-    if any(stem in words for stem in phrases.STEMS):
+    if words.among(phrases.STEMS):
         text = _ELEMENT.sub(r"\1: ", text) if "</" in text else text
         spans += (*_near_keywords(text, ascii_lower(text)), *_in_lists(text))
-    if any(stem in words for stem in _OTHER_STEMS):
+    if any(map(words.among, _OTHER_STEMS)):
         spans += _without_keyword(text, ascii_lower(text))
-    if "/" in words:
+    if "/" in words.plain:
         spans += _in_bare_pairs(text)
     for start, end in _without_samples_in_code(text, spans):
         if not phrases.SAYS_EXAMPLE.search(text, max(start - 20, 0), start):
             yield Hit(start, end, "password", "a password")
-    for match in _URL_PASSWORD.finditer(text) if "://" in words else ():
+    for match in _URL_PASSWORD.finditer(text) if "://" in words.plain else ():
         if can_log_in(match["value"]):
             yield Hit(*match.span("value"), "password", PASSWORD_IN_A_URL)
 

@@ -80,7 +80,7 @@ _OWN_SHAPES = (
 """These need no label: a part of the shape to look for, and the spelling that is unmistakable."""
 _PARTS = (b"00000", b"00-000", b"0.000", b"A000A")
 """The shape of every id has one of these, and that of a date has none."""
-_LABELS = [(label.partition(" ")[0], label, each) for each in ID_FORMATS for label in each.labels.split(",")]
+_BY_LABEL = {label: each for each in ID_FORMATS for label in each.labels.split(",")}
 _OF_A_THING = regex(r"(?i)(?:법인|사업자|주문|송장|order|invoice|tracking|订单|单号|[a-z]_id)[^\d\n]{0,16}\Z")
 _BORN_WITHOUT_A_CHECK_DIGIT = regex(r"(?:201|2[1-9]\d|3\d\d)\d{3}[3478]")
 """Korea has given out random digits since October 2020."""
@@ -88,19 +88,16 @@ _REST_OF_THE_LINE = regex(r".{0,60}[\w.-]{0,40}", re.ASCII)
 
 
 def find_personal_ids(text: str) -> Iterator[Hit]:
-    shape, words = shape_of(text), vocabulary(text)
+    shape = shape_of(text)
     for kind, part, spelling in _OWN_SHAPES:
         for match in _pattern(kind).finditer(text) if part in shape else ():
             is_of_a_thing = _OF_A_THING.search(text, max(match.start() - 30, 0), match.start())
             if spelling.fullmatch(match[0]) and not is_of_a_thing:
                 yield from _checked(kind, match, is_labelled=False)
-    if not any(part in shape for part in _PARTS):
-        return
-    for stem, label, kind in _LABELS:
-        if stem in words:
-            for start, end in _places_after(text, label):
-                for match in _pattern(kind).finditer(text, start, end):
-                    yield from _checked(kind, match, is_labelled=True)
+    for label in vocabulary(text).among(tuple(_BY_LABEL)) if any(part in shape for part in _PARTS) else ():
+        for start, end in _places_after(text, label):
+            for match in _pattern(_BY_LABEL[label]).finditer(text, start, end):
+                yield from _checked(_BY_LABEL[label], match, is_labelled=True)
 
 
 def _pattern(kind: IdFormat) -> re.Pattern[str]:

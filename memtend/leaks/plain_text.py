@@ -47,7 +47,7 @@ class PlainText:
 
 
 def _may_be_disguised(source: str) -> bool:
-    return "\\" in source or not (source.isascii() or _ODD_FORM.search(vocabulary(source)) is None)
+    return "\\" in source or not (source.isascii() or _ODD_FORM.search(vocabulary(source).other) is None)
 
 
 @lru_cache(maxsize=1)

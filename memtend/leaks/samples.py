@@ -1,6 +1,5 @@
 """Tells a real token from a sample, and from one that is meant to be public."""
 
-import base64
 import re
 from contextlib import suppress
 
@@ -16,10 +15,16 @@ _PUBLIC_CLAIMS = rb'"role": ?"anon"|"sub": ?"1234567890"|"iss": ?"supabase-demo"
 def is_real(token: str) -> bool:
     if token.startswith("eyJ") and token.count(".") == 2:
         with suppress(ValueError):
-            return not re.search(_PUBLIC_CLAIMS, base64.urlsafe_b64decode(token.split(".")[1] + "=="))
+            return not re.search(_PUBLIC_CLAIMS, _decoded(token.split(".")[1]))
     if token[0] in "MNO" and token.count(".") == 2:
         # A Discord token has no prefix, but it starts with the bot's numeric id in base64.
         with suppress(ValueError):
-            return base64.urlsafe_b64decode(token.split(".")[0] + "==").isdigit()
+            return _decoded(token.split(".")[0]).isdigit()
         return False
     return len(set(token[-32:])) >= 6 and not _SAMPLE.search(token)
+
+
+def _decoded(part: str) -> bytes:
+    from base64 import urlsafe_b64decode
+
+    return urlsafe_b64decode(part + "==")

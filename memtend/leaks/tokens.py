@@ -33,7 +33,7 @@ def find_tokens(text: str) -> Iterator[Hit]:
 
 
 def find_providers_tokens(text: str) -> Iterator[Hit]:
-    words = vocabulary(text)
+    words = vocabulary(text).plain
     long_words = " ".join([each for each in words.split(" ") if len(each) >= _SHORTEST_TOKEN])
     named = [format_ for keyword, lowered, format_ in _KEYWORDS if lowered in long_words and keyword in text]
     for name, pattern in dict.fromkeys(named + _UNNAMED * bool(_HAS_DOTTED_PARTS.search(long_words))):
