@@ -14,7 +14,7 @@ import Stemmer
 from playwright.sync_api import sync_playwright
 from question_sets import question_sets
 from repos import committed, episodes_repo, notes_repo
-from run import JSON_PASS, row
+from run import JSON_PASS, cache_remover, row
 from timing import Cost, Job, measured, run_once
 
 from memtend.api import Memory
@@ -119,9 +119,7 @@ def speed(scratch, _):
         ):
             query = Job(("memtend", "recall", QUERY), root, says="exception")
             if count == 100_000:
-                first = query._replace(
-                    prepare=lambda root=root: shutil.rmtree(root / ".git/memtend", ignore_errors=True)
-                )
+                first = query._replace(prepare=cache_remover(root))
                 cost, yardstick = measured(first, Job(JSON_PASS, large), runs=3)
                 row(f"First index of {count:,} {shape}", cost, "`json.loads`", yardstick, 15, 300)
             run_once(query)

@@ -1,6 +1,7 @@
 """Prints the benchmark's table. `make bench` runs it. An argument names a part, or a repo to time."""
 
 import json
+import shutil
 import statistics
 import subprocess
 import sys
@@ -35,17 +36,17 @@ FAULTY = {"codes": (1,), "says": "broken-reference"}
 FIELDS = ("agent=codex", "kind=gotcha", "context=backups")
 COMMANDS = {
     "notes": [
-        COLD[1:],
+        ("check",),
         ("report", "--full"),
         ("report", "--format=html"),
         ("log",),
         ("budget",),
-        ("recall", "--no-cache", "loop"),
+        ("recall", "loop"),
         ("remember", "Tapes last", "--agent=codex", "--dry-run"),
         ("retract", f"{note_path(7)}:11", "--reason=Wrong", "--dry-run"),
     ],
     "episodes": [
-        COLD[1:],
+        ("check",),
         ("add", "episodes", *FIELDS, "learning=Tapes last", "--dry-run"),
         ("forget", "episodes.jsonl:7", "--reason=Asked", "--dry-run"),
         ("rotate", "--before=2026-04-01", "--dry-run"),
@@ -99,6 +100,10 @@ def appender(root, path, text=lambda number: f"\n- Shelf {number} holds the tape
         return [path]
 
     return append
+
+
+def cache_remover(root):
+    return lambda: shutil.rmtree(root / ".git/memtend", ignore_errors=True)
 
 
 def empty_hook(folder):
@@ -165,7 +170,10 @@ def growth(folder):
     for kind, build, size in (("notes", notes_repo, 500), ("episodes", episodes_repo, 10_000)):
         roots = [build(folder / f"{kind}-{each}", each) for each in (size * 10, size)]
         for words in COMMANDS[kind]:
-            jobs = [Job(("memtend", *words), each, codes=(0, int(words[0] == "check"))) for each in roots]
+            codes = (0, int(words[0] == "check"))
+            jobs = [
+                Job(("memtend", *words), each, prepare=cache_remover(each), codes=codes) for each in roots
+            ]
             large, small = measured(*jobs, runs=3)
             name = " ".join(each for each in words[:2] if each is words[0] or each.startswith("--f"))
             row(f"`{name}`, {size * 10:,} {kind}", large, "a tenth", small, 12, round(12 * small.megabytes))
