@@ -1,6 +1,7 @@
 """A long JSONL log as pieces with facts of their own, so that after an append only the last one is read."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import accumulate
 
 from memtend.leaks.private_files import HEAD_CHARACTERS, content_sign
@@ -53,11 +54,23 @@ def joined_scans(scans: Sequence[Scan], content: bytes) -> Scan:
             for each in scan.credentials
         ],
         unseen=[each._replace(line=each.line + lines) for scan, lines, _ in placed for each in scan.unseen],
-        sign=content_sign(readable(content[: HEAD_CHARACTERS * _MOST_BYTES_IN_A_CHARACTER])),
+        sign=_sign_of(content[: _head_bytes(placed)]),
         addresses_memtend=any(each.addresses_memtend for each in scans),
         characters=before[-1],
         ascii_characters=ascii_characters,
     )
+
+
+def _head_bytes(placed: Sequence[tuple[Scan, int, int]]) -> int:
+    """Return a length that surely covers the characters which give a sign, and that no append changes."""
+    head = [scan for scan, _, offset in placed if offset < HEAD_CHARACTERS]
+    return sum(_MOST_BYTES_IN_A_CHARACTER * each.characters - 3 * each.ascii_characters for each in head)
+
+
+@lru_cache(maxsize=1)
+def _sign_of(head: bytes) -> str:
+    """A push holds many versions of a log, and they start alike."""
+    return content_sign(readable(head))
 
 
 def joined_contents(contents: Sequence[Content], scans: Sequence[Scan]) -> Content:

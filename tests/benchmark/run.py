@@ -83,7 +83,7 @@ def commit_hook(root, change):
                 git(root, "write-tree", "--missing-ok").strip(),
             ).strip(),
         )
-        git(root, "add", "--", *change())
+        git(root, "add", "--force", "--", *change())
 
     variables = {"GIT_INDEX_FILE": ".git/index"}
     job = Job(("memtend", "hook", "pre-commit"), root, "", variables, prepare, codes=(0, 1), says="Checked")
