@@ -44,22 +44,26 @@ _ONE_LINE = {"lines": 1, "tokens": 30, "bytes": 100}
 
 
 def find(check: Check) -> Iterator[Problem | Skipped]:
-    indexes = _Indexes(check.version)
+    indexes = check.version.shared(_Indexes)
     if not indexes.paths:
         yield Unset(RULE.id, "there is no `MEMORY.md` or `INDEX.md` index")
         return
     if empty := [path for path in sorted(indexes.paths) if indexes.is_a_plain_note(path)]:
         yield Skipped(RULE.id, f"{listed(empty, limit=3)}: not taken for an index, as it leads to no note")
-    former = list(map(_Indexes, filter(indexes.differ, check.previous)))
-    for note in filter(is_note, check.included):
-        folder = posixpath.dirname(note)
-        # An index that this change empties is still the folder's index.
+    former = [each.shared(_Indexes) for each in check.previous if indexes.differ(each)]
+    bases = [each.shared(_Indexes) for each in check.base_versions]
+
+    @cache
+    def index_of(folder: str) -> str | None:
+        """An index that this change empties is still the folder's index."""
         known = (each.of_folder(folder) for each in (indexes, *former))
-        index = next(filter(indexes.paths.__contains__, known), None)
-        if index is None or note in indexes.reach(index) or folder in indexes.reach(index):
+        return next(filter(indexes.paths.__contains__, known), None)
+
+    for note in filter(is_note, check.included):
+        folder = note.rpartition("/")[0]
+        if (index := index_of(folder)) is None or not indexes.leaves_out(index, note):
             continue
-        is_dated = find_date(note) and indexes.reach(index) == {index}
-        if check.judges(note) and is_plain_note(note) and not (is_archived(note) or is_dated):
+        if check.judges(note) and is_plain_note(note) and not is_archived(note):
             place = indexes.place_for_a_link(index)
             link = relative(note, posixpath.dirname(place)).replace(" ", "%20")
             full = f"`{index}` is full, but a note that it leads to will do. " * (place != index)
@@ -68,9 +72,9 @@ def find(check: Check) -> Iterator[Problem | Skipped]:
                 each.is_selective(index, folder) for each in (indexes, *former) if index in each.paths
             )
             severity: Severity = "note" if is_expected else "error"
-            yield Problem(
-                note, 0, 0, f"`{index}` does not lead to this note", remedy, severity=severity, cause=index
-            )
+            is_old = any(each.had_the_fault(index, note, check.version) for each in bases)
+            message, new = f"`{index}` does not lead to this note", False if is_old else None
+            yield Problem(note, 0, 0, message, remedy, severity=severity, cause=index, new=new)
 
 
 def place_for_a_link(version: Version, index: str) -> str:
@@ -97,18 +101,32 @@ class _Indexes:
         self.is_selective = cache(self._is_selective)
         self.place_for_a_link = cache(self._place_for_a_link)
         self._targets = cache(self._find_targets)
+        self._folders_listed = cache(self._find_folders_listed)
 
     def differ(self, earlier: Version) -> bool:
         return any(
             earlier.snapshot.nodes.get(path) != self._version.snapshot.nodes[path] for path in self.paths
         )
 
+    def leaves_out(self, index: str, note: str) -> bool:
+        """An index with no links yet is not expected to list daily notes."""
+        reached = self.reach(index)
+        is_listed = note in reached or note.rpartition("/")[0] in reached
+        return not (is_listed or (reached == {index} and find_date(note)))
+
+    def had_the_fault(self, index: str, note: str, later: Version) -> bool:
+        """Knowing that here spares a second run over thousands of old findings. False is no verdict."""
+        is_the_same = self._version.snapshot.nodes.get(note) == later.snapshot.nodes[note]
+        return (
+            is_the_same and self.of_folder(note.rpartition("/")[0]) == index and self.leaves_out(index, note)
+        )
+
     def _of_folder(self, folder: str) -> str | None:
-        above = (join(each, name) for each in (folder, *ancestors(folder)) for name in INDEX_NAMES)
+        above = (
+            f"{each}/{name}".lstrip("/") for each in (folder, *ancestors(folder)) for name in INDEX_NAMES
+        )
         for index in filter(self.paths.__contains__, above):
-            if any(
-                posixpath.dirname(each) == folder and is_plain_note(each) for each in self._targets(index)
-            ):
+            if folder in self._folders_listed(index):
                 return index
         own = (join(folder, name) for name in INDEX_NAMES)
         return next((each for each in own if each in self.paths and self._is_new_index(each)), None)
@@ -146,7 +164,7 @@ class _Indexes:
 
     def _is_selective(self, index: str, folder: str) -> bool:
         within = self._version.snapshot.starting_with(folder and f"{folder}/")
-        notes = {each for each in within if posixpath.dirname(each) == folder and is_plain_note(each)}
+        notes = {each for each in within if each.rpartition("/")[0] == folder and is_plain_note(each)}
         return len(notes - self.reach(index)) >= max(_MANY, len(notes) * 2 / 3)
 
     def _reach(self, index: str) -> set[str]:
@@ -161,6 +179,9 @@ class _Indexes:
             reached |= found
             pending += found
         return reached
+
+    def _find_folders_listed(self, index: str) -> set[str]:
+        return {posixpath.dirname(each) for each in self._targets(index) if is_plain_note(each)}
 
     def _find_targets(self, path: str) -> set[str]:
         if not (is_note(path) and self._version.snapshot.is_file(path)):

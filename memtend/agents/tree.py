@@ -13,8 +13,8 @@ from memtend.repo.snapshot import Snapshot, join
 FRONT_MATTER = regex(r"\A---[^\S\n]*\n(?:.*\n)*?---[^\S\n]*(?:\n|\Z)")
 
 _MAY_BE_LOADED = regex(
-    r"(?:^|/)(?:[A-Z][A-Z]+(?:\.\w+)?\.md$|\.(?:claude|codex|gemini|cursor|cline|github|hermes|windsurf"
-    r"|devin|agents/rules|serena|opencode|zed|kiro))|^system/"
+    r"(?:^|/)(?:(?!SKILL\.)[A-Z][A-Z]+(?:\.\w+)?\.md$|\.(?:claude(?!/(?:skills|agents|commands)/)|codex|gemini"
+    r"|cursor|cline|github|hermes|windsurf|devin|agents/rules|serena|opencode|zed|kiro))|^system/"
 )
 
 
@@ -47,7 +47,8 @@ class Tree:
             return list(filter(self.snapshot.file_at, [join(folder, literal)]))
         prefix, paths, matches = folder and f"{folder}/", self._candidates, re.compile(pattern).fullmatch
         within = paths[bisect_left(paths, prefix) : bisect_left(paths, f"{prefix}\U0010ffff")]
-        found = filter(self.snapshot.file_at, [path for path in within if matches(path, len(prefix))])
+        named = [path for path in within if matches(path, len(prefix))] if prefix else filter(matches, within)
+        found = filter(self.snapshot.file_at, named)
         return sorted(found, key=lambda path: (".local." in path, path.count("/"), path))
 
     def folders_with(self, name: str) -> list[str]:

@@ -16,11 +16,15 @@ def tree_of(version: Version) -> Tree:
 
 def agents_of(version: Version) -> list[str]:
     configured = version.config.agents
-    return agents_in_use(version.shared(tree_of)) if configured is None else list(dict.fromkeys(configured))
+    return version.shared(_in_use) if configured is None else list(dict.fromkeys(configured))
 
 
 def loading_for(version: Version, agent: str) -> Loading:
     return version.shared(_loader)(agent)
+
+
+def _in_use(version: Version) -> list[str]:
+    return agents_in_use(version.shared(tree_of))
 
 
 def _loader(version: Version) -> Callable[[str], Loading]:

@@ -134,7 +134,9 @@ def damage_in_note(note: Markdown) -> list[Flaw]:
 def _by_signs(text: Text, prose: str, signs: tuple[_Sign, ...]) -> Iterator[Flaw]:
     for marks, pattern, message, remedy in signs:
         line, position = 1, 0
-        for match in pattern.finditer(prose) if any(each in prose for each in marks) else ():
+        # One character is found many times faster than two.
+        is_marked = any(each[0] in prose and each in prose for each in marks)
+        for match in pattern.finditer(prose) if is_marked else ():
             is_again = position and "\n" not in prose[position : match.start()]
             line, position = line + prose.count("\n", position, match.start()), match.start()
             # Owners wrap passages in tags of their own.

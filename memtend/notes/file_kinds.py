@@ -74,6 +74,7 @@ def is_entry_file(path: str) -> bool:
     return bool(_ENTRY_FILE.search(path))
 
 
+@lru_cache(maxsize=2**15)
 def is_plain_note(path: str) -> bool:
     """Tell a note that holds memories from an entry file, index, README, archive or tool's file."""
     name = posixpath.basename(path).lower()

@@ -173,7 +173,8 @@ class Workspace:
 
     def looks(self) -> list[tuple[str, str, bool]]:
         """Return what has been asked of the disk and of git's ignore rules, with the answers."""
-        return [(*question, answer) for question, answer in self._looks.items()]
+        # Git answers for paths in their order much sooner, since it reads each folder's rules once.
+        return sorted((*question, answer) for question, answer in self._looks.items())
 
     def still_sees(self, looks: Sequence[tuple[str, str, bool]]) -> bool:
         ask = {"disk": self.lies_on_disk, "ignored": self.is_ignored}
