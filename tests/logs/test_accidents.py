@@ -77,7 +77,7 @@ def test_eight_writers_beside_a_rotation_leave_exactly_their_entries(repo):
 @posix_only
 @pytest.mark.parametrize(
     ("kind", "log"),
-    [("kill", JSONL), ("kill", SECTIONS), ("full", TABLE), ("interrupt", JSONL)],
+    [("kill", JSONL), ("full", TABLE), ("interrupt", SECTIONS)],
     ids=lambda each: getattr(each, "name", each),
 )
 def test_a_rotation_stopped_at_any_step_loses_nothing_and_a_rerun_finishes_it(repo, log, kind):

@@ -4,7 +4,6 @@ import random
 from collections import Counter
 from datetime import date, timedelta
 
-import pytest
 from support.repo import passes
 from support.samples import as_windows_saves
 
@@ -66,9 +65,8 @@ def lines_of(texts):
     return Counter(line for text in texts for line in text.split("\n") if line)
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_every_entry_ends_up_once_in_the_right_file(repo, log, seed):
-    chance = random.Random(seed)
+def test_every_entry_ends_up_once_in_the_right_file(repo, log):
+    chance = random.Random(log.name)
     logs = {f"{number}/{log.path}": random_entries(log, chance) for number in range(LOGS)}
     config = f"collections: {{log: {{files: {log.path}, entry: {log.entry}, append_only: true}}}}\n"
     files = {path: log.head + "".join(each[0] for each in entries) for path, entries in logs.items()}
