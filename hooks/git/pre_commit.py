@@ -53,8 +53,4 @@ def _with_unstaged_edits(result: Result, workspace: Workspace) -> Result:
     """Whoever mends a file and forgets to stage it would be told again to mend it."""
     paths = {each.path for each in result.findings if each.severity == "error" and not each.tolerated}
     edited = workspace.edited_since_staging(paths)
-    findings = (
-        each._replace(remedy=f"{each.remedy} {_STAGE}") if each.path in edited else each
-        for each in result.findings
-    )
-    return result._replace(findings=tuple(findings))
+    return result.advising(_STAGE, lambda each: each.path in edited)

@@ -54,11 +54,7 @@ def check_push(checker: Checker, push: Push) -> Result:
 def _with_a_way_to_adopt(result: Result) -> Result:
     """An empty remote gives no base, so only the commit that adds a config can tell old faults from new."""
     errors = [each for each in result.findings if each.severity == "error" and not each.blocks_when_old]
-    findings = (
-        each._replace(remedy=f"{each.remedy} {_TO_ADOPT}") if each in errors[-1:] else each
-        for each in result.findings
-    )
-    return result._replace(findings=tuple(findings))
+    return result.advising(_TO_ADOPT, lambda each: each in errors[-1:])
 
 
 class _PushGate:

@@ -1,6 +1,6 @@
 """What a check reports."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Callable, Container, Iterable
 from typing import Literal, NamedTuple
 
 Severity = Literal["error", "warning", "note"]
@@ -69,6 +69,14 @@ class Result(NamedTuple):
     def blocks(self, *, strict: bool) -> bool:
         blocking = ("error", "warning") if strict else ("error",)
         return any(finding.severity in blocking and not finding.tolerated for finding in self.findings)
+
+    def advising(self, advice: str, is_for: Callable[[Finding], bool]) -> "Result":
+        """Add a sentence to the remedies of some findings."""
+        findings = (
+            each._replace(remedy=f"{each.remedy} {advice}") if is_for(each) else each
+            for each in self.findings
+        )
+        return self._replace(findings=tuple(findings))
 
     def without(self, fingerprints: Container[str]) -> "Result":
         kept = (finding for finding in self.findings if finding.fingerprint not in fingerprints)
