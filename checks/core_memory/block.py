@@ -15,7 +15,7 @@ from memtend.memory.roles import MEMORY
 from memtend.memory.version import Version
 from memtend.model.finding import Splice
 from memtend.model.regex import regex
-from memtend.notes.blocks import LINE_MARKS
+from memtend.notes.blocks import ITEM_MARK
 from memtend.notes.core_block import END, START, START_OF_PINNED, core_block_lines, marks_in
 from memtend.notes.entries import Entry
 from memtend.notes.fact_ids import unsigned
@@ -107,7 +107,7 @@ def _line(entry: Entry, aliases: Aliases, day: date | None, words: str = "", sou
     is_a_record = not words or entry.text.lstrip().startswith("{")
     said = next(filter(None, (text_of(entry, name, aliases) for name in MAIN_FIELDS * is_a_record)), "")
     words = re.sub(r"\\(?=[!-/:-@\[-`{-~])", "", words)
-    text = " ".join(re.sub(f"^{LINE_MARKS}", "", said or words or gist_of(entry, aliases)).split())
+    text = " ".join(re.sub(rf"^(?:{ITEM_MARK}|#+\s+)", "", said or words or gist_of(entry, aliases)).split())
     if said and (setting := " ".join(text_of(entry, "context", aliases).split())):
         text = f"{setting}: {text}"
     text = text[:_LONGEST_LINE] + "…" * (len(text) > _LONGEST_LINE)

@@ -325,3 +325,9 @@ def test_an_item_with_a_typed_bullet_is_a_fact_of_its_own(repo, mark):
 
 def test_an_ellipsis_is_no_bullet(folder):
     assert len(Memory(folder.write({"a.md": "そうだった\n・・・と思う\n"}).root).facts()) == 1
+
+
+def test_a_pinned_row_keeps_a_leading_greater_than_sign(repo):
+    init(repo)
+    passes(repo.memtend("remember", ">100 rows time out", "--agent", "codex", "--kind", "gotcha", "--pin"))
+    assert ">100 rows time out" in repo.read("AGENTS.md")
