@@ -81,8 +81,3 @@ class Rule(NamedTuple):
     @property
     def summary(self) -> str:
         return self.documentation.partition("\n")[0]
-
-    @property
-    def is_care(self) -> bool:
-        """The first release's name for `is_only_due`."""
-        return self.is_only_due

@@ -19,14 +19,18 @@ class Hit(NamedTuple):
     name: str
 
 
-class Vocabulary(str):
+class Vocabulary:
     """A text's words in lower case, each once. That is less to search for what has no space."""
 
-    other: str
-    """The words that have a character outside ASCII."""
-    plain: str
-    """The words in ASCII, and the ASCII within the others."""
-    _found: dict[tuple[str, ...], list[str]]
+    def __init__(self, text: str) -> None:
+        words = set(text.replace("\n", " ").split(" ")) if len(text) >= _LONG_TEXT else {text}
+        in_ascii = " ".join(filter(str.isascii, words)).lower()
+        self.other = ascii_lower(" ".join(filterfalse(str.isascii, words)))
+        """The words that have a character outside ASCII."""
+        self.plain = f"{in_ascii} {self.other.encode('ascii', 'ignore').decode()}"
+        """The words in ASCII, and the ASCII within the others."""
+        self.words = f"{in_ascii} {self.other}"
+        self._found: dict[tuple[str, ...], list[str]] = {}
 
     def among(self, needles: tuple[str, ...]) -> list[str]:
         """Return the needles whose first word the text may have."""
@@ -40,12 +44,7 @@ class Vocabulary(str):
 
 @lru_cache(maxsize=2)
 def vocabulary(text: str) -> Vocabulary:
-    words = set(text.replace("\n", " ").split(" ")) if len(text) >= _LONG_TEXT else {text}
-    plain = " ".join(filter(str.isascii, words)).lower()
-    other = ascii_lower(" ".join(filterfalse(str.isascii, words)))
-    made = Vocabulary(f"{plain} {other}".strip(" "))
-    made.other, made.plain, made._found = other, f"{plain} {other.encode('ascii', 'ignore').decode()}", {}
-    return made
+    return Vocabulary(text)
 
 
 @cache

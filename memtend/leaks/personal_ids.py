@@ -109,7 +109,7 @@ def _places_after(text: str, label: str) -> Iterator[tuple[int, int]]:
     """Yield what follows the label on each line that has it, and the cells below it."""
     # A label that is looked for first, and its start checked afterwards, is found much faster.
     word = re.compile(rf"{label}(?<![a-z]{label})(?![a-z])" if label.isascii() and len(label) <= 4 else label)
-    if " " not in label and not word.search(vocabulary(text)):
+    if " " not in label and not word.search(vocabulary(text).words):
         return
     rests = [_REST_OF_THE_LINE.match(text, each.end()) for each in word.finditer(ascii_lower(text))]
     yield from (each.span() for each in rests if each)

@@ -92,8 +92,6 @@ class Snapshot:
     def links_and_submodules(self) -> frozenset[str]:
         return frozenset(path for path, node in self.nodes.items() if node.kind != "file")
 
-    gateways = property(lambda self: self.links_and_submodules, doc="Its name in the first release.")
-
     def holding(self, text: str) -> list[str]:
         """Return the paths with a text in them: a quick first sieve where the files are very many."""
         return [path for path in self.nodes if text in path]

@@ -44,7 +44,7 @@ def test_head_and_its_differences_are_those_of_a_full_listing(repo, stage):
     index, (head, *_) = workspace.next_commit()
     listed = commit_snapshot(workspace.git, workspace.parents[0])
     assert head.nodes == listed.nodes
-    assert head.gateways == listed.gateways == {"kept", "unlinked"}
+    assert head.links_and_submodules == listed.links_and_submodules == {"kept", "unlinked"}
     assert index.differences(head) == index.differences(listed)
 
 
