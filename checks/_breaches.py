@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from memtend.engine.file import File, NotJudged
 from memtend.engine.rule import Problem
-from memtend.notes.file_kinds import format_of
+from memtend.parse.file_kinds import format_of
 from memtend.validation.contract import Breach
 
 

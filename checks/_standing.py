@@ -10,9 +10,9 @@ from memtend.memory.echoes import words_of
 from memtend.memory.version import Version
 from memtend.model.fact import Fact
 from memtend.model.wording import excerpt, quoted
-from memtend.notes.claims import is_a_sentence
-from memtend.notes.entries import Entry
-from memtend.notes.file_kinds import (
+from memtend.parse.claims import is_a_sentence
+from memtend.parse.entries import Entry
+from memtend.parse.file_kinds import (
     INDEX_NAMES,
     format_of,
     is_archived,

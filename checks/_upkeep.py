@@ -10,7 +10,7 @@ from memtend.memory.log import LogEntry, entries_of, log_of
 from memtend.memory.version import Version
 from memtend.model.finding import Skipped, Unset
 from memtend.model.wording import listed
-from memtend.notes.status import text_of
+from memtend.parse.status import text_of
 
 MAINTENANCE, FEEDBACK = "maintenance", "feedback"
 

@@ -33,7 +33,7 @@ from memtend.leaks.tokens import find_providers_tokens
 from memtend.memory.roles import EVERY_ROLE
 from memtend.model.finding import Skipped
 from memtend.model.regex import regex
-from memtend.notes.text import digest
+from memtend.parse.text import digest
 
 _REMEDIES = {
     "token": "Revoke it, then replace it with `[redacted]` or the name of the place that keeps it.",

@@ -31,7 +31,7 @@ from memtend.memory.version import Version
 from memtend.model.finding import Skipped, Unset
 from memtend.model.regex import regex
 from memtend.model.wording import excerpt
-from memtend.notes.handoffs import Handoff
+from memtend.parse.handoffs import Handoff
 
 _IN_DONE = regex(r"(?i)(?:^|/)(?:done|completed?|finished|완료|完了)/")
 _LONGEST_WAIT_DAYS = 7

@@ -27,7 +27,7 @@ from memtend.memory.collections import files_of
 from memtend.memory.log import LogEntry, entries_of, log_of
 from memtend.model.finding import Skipped
 from memtend.model.wording import listed, quoted
-from memtend.notes.file_kinds import format_of
+from memtend.parse.file_kinds import format_of
 
 _ADD = "memtend add maintenance agent=NAME summary=TEXT"
 

@@ -31,7 +31,7 @@ from memtend.engine.rule import Problem, Rule
 from memtend.leaks.private_files import private_kind
 from memtend.memory.roles import OWN_FILES
 from memtend.model.finding import Severity, Skipped
-from memtend.notes.text import digest
+from memtend.parse.text import digest
 
 
 def find(check: Check) -> Iterator[Problem | Skipped]:

@@ -24,7 +24,7 @@ from memtend.engine.rule import Problem, Rule
 from memtend.leaks.credentials import without_credentials
 from memtend.model.errors import ApiError, UsageError
 from memtend.model.finding import Finding, Result, Skipped, Unset
-from memtend.notes.text import digest
+from memtend.parse.text import digest
 from memtend.repo.address import Address, parse_address
 
 if TYPE_CHECKING:

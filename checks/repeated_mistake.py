@@ -37,7 +37,7 @@ from memtend.engine.rule import Problem, Rule
 from memtend.memory.log import LogEntry, entries_of
 from memtend.model.finding import Skipped
 from memtend.model.wording import excerpt, quoted
-from memtend.notes.status import categories_of, gist_of, is_open, text_of
+from memtend.parse.status import categories_of, gist_of, is_open, text_of
 
 _REPEATED_FROM = 3
 _ENTRIES_SHOWN = 3

@@ -31,8 +31,8 @@ from memtend.engine.rule import Problem, Rule
 from memtend.memory.references.resolve import reference_key
 from memtend.model.finding import Skipped, Unset
 from memtend.model.wording import excerpt, quoted
-from memtend.notes.fields import spellings
-from memtend.notes.text import nfc
+from memtend.parse.fields import spellings
+from memtend.parse.text import nfc
 
 _PROJECT = "project"
 

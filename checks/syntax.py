@@ -26,7 +26,7 @@ from memtend.engine.rule import Problem, Rule
 from memtend.memory.roles import OWN_FILES, Role
 from memtend.model.finding import Edit, Severity, Skipped
 from memtend.model.regex import regex
-from memtend.notes.file_kinds import format_of
+from memtend.parse.file_kinds import format_of
 from memtend.reading.scan import NOTHING, Scan
 from memtend.repo.git import TOO_LARGE
 

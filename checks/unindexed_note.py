@@ -34,9 +34,9 @@ from memtend.memory.references.resolve import Resolver
 from memtend.memory.version import Version
 from memtend.model.finding import Severity, Skipped, Unset
 from memtend.model.wording import listed
-from memtend.notes.dates import find_date
-from memtend.notes.file_kinds import INDEX_NAMES, is_archived, is_plain_note
-from memtend.notes.paths import is_note
+from memtend.parse.dates import find_date
+from memtend.parse.file_kinds import INDEX_NAMES, is_archived, is_plain_note
+from memtend.parse.paths import is_note
 from memtend.repo.snapshot import ancestors, join
 
 _MANY = 10

@@ -22,7 +22,7 @@ from memtend.config.settings import CONFIG_PATH
 from memtend.engine.check import Check
 from memtend.engine.rule import Problem, Rule
 from memtend.model.wording import quoted
-from memtend.notes.file_kinds import is_entry_file
+from memtend.parse.file_kinds import is_entry_file
 
 
 def find(check: Check) -> Iterator[Problem]:

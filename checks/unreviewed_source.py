@@ -25,9 +25,9 @@ from memtend.memory.log import Log, log_of
 from memtend.memory.provenance import Unreviewed, unreviewed
 from memtend.model.finding import Skipped, Unset
 from memtend.model.wording import excerpt
-from memtend.notes.fields import spellings
-from memtend.notes.status import is_candidate
-from memtend.notes.text import line_digest
+from memtend.parse.fields import spellings
+from memtend.parse.status import is_candidate
+from memtend.parse.text import line_digest
 
 _REVIEW = "Once someone has checked it, name them in `reviewed_by`"
 

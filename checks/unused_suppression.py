@@ -24,7 +24,7 @@ from memtend.engine.rule import Problem, Rule
 from memtend.memory.roles import PROSE
 from memtend.model.finding import Skipped
 from memtend.model.wording import did_you_mean, quoted
-from memtend.notes.directives import FORM, Directive
+from memtend.parse.directives import FORM, Directive
 
 
 def find(check: Check) -> Iterator[Problem | Skipped]:

@@ -29,7 +29,7 @@ from memtend.memory.collections import append_only_files
 from memtend.memory.roles import OWN_FILES
 from memtend.memory.version import Version
 from memtend.model.finding import Finding, Skipped, Unset
-from memtend.notes.text import digest
+from memtend.parse.text import digest
 
 
 def find(check: Check) -> Iterator[Problem | Skipped]:

@@ -19,7 +19,7 @@ from memtend.memory.logs.removal import removal
 from memtend.memory.logs.stale import stale_copies
 from memtend.model.finding import Skipped
 from memtend.model.wording import listed
-from memtend.notes.file_kinds import format_of
+from memtend.parse.file_kinds import format_of
 
 
 def losses(check: Check, comparison: Comparison) -> Iterator[Problem]:

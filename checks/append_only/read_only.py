@@ -7,7 +7,7 @@ from memtend.engine.check import Check
 from memtend.engine.rule import Problem
 from memtend.memory.version import Version
 from memtend.model.errors import UsageError
-from memtend.notes.text import digest
+from memtend.parse.text import digest
 
 
 def changes_to_read_only(check: Check) -> Iterator[Problem]:

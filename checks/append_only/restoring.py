@@ -8,8 +8,8 @@ from memtend.memory.logs.pairing import Loss
 from memtend.memory.logs.removal import has_text, is_spaced
 from memtend.memory.version import Version
 from memtend.model.finding import Splice
-from memtend.notes.filing import Arrival, filed
-from memtend.notes.outline import Line
+from memtend.parse.filing import Arrival, filed
+from memtend.parse.outline import Line
 
 
 def home_of(version: Version, old: Log) -> str:

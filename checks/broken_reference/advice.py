@@ -4,8 +4,8 @@ import shlex
 
 from memtend.checks.broken_reference.causes import Cause
 from memtend.model.wording import did_you_mean, quoted
-from memtend.notes.anchors import comparable
-from memtend.notes.references import Reference
+from memtend.parse.anchors import comparable
+from memtend.parse.references import Reference
 from memtend.repo.history import UNCOMMITTED
 
 

@@ -16,8 +16,8 @@ from memtend.memory.references.repoint import edits_for, respelled
 from memtend.memory.references.resolve import Resolver, families
 from memtend.memory.version import Version
 from memtend.model.finding import milder
-from memtend.notes.anchors import comparable, loosely
-from memtend.notes.references import Reference
+from memtend.parse.anchors import comparable, loosely
+from memtend.parse.references import Reference
 
 _FEW_ANCHORS = 40
 

@@ -16,9 +16,9 @@ from memtend.memory.references.resolve import LINKS, candidates, tail
 from memtend.memory.version import Version
 from memtend.model.finding import Severity
 from memtend.model.regex import regex
-from memtend.notes.file_kinds import INDEX_NAMES, is_entry_file, is_log, is_plan
-from memtend.notes.paths import has_extension, is_note
-from memtend.notes.references import Reference
+from memtend.parse.file_kinds import INDEX_NAMES, is_entry_file, is_log, is_plan
+from memtend.parse.paths import has_extension, is_note
+from memtend.parse.references import Reference
 from memtend.repo.snapshot import ancestors, join
 
 _TOPIC_FOLDERS = ("domains", "contexts")

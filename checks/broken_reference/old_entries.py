@@ -5,8 +5,8 @@ from functools import cache
 
 from memtend.engine.check import Check
 from memtend.memory.references.resolve import Resolver, families, reference_key
-from memtend.notes.file_kinds import format_of, is_archived
-from memtend.notes.references import Reference
+from memtend.parse.file_kinds import format_of, is_archived
+from memtend.parse.references import Reference
 
 
 def keeps_old_entries(check: Check, path: str) -> bool:

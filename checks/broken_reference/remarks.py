@@ -4,7 +4,7 @@ import re
 from typing import Literal
 
 from memtend.model.regex import regex
-from memtend.notes.references import Reference
+from memtend.parse.references import Reference
 
 _REACH = 160
 _SHORT_LINE = 45

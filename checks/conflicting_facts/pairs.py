@@ -11,8 +11,8 @@ from memtend.checks._standing import Standing, is_apart, standing_facts
 from memtend.engine.check import Check
 from memtend.engine.rule import Problem
 from memtend.model.wording import excerpt
-from memtend.notes.claims import Claim, claims_in
-from memtend.notes.dates import find_date
+from memtend.parse.claims import Claim, claims_in
+from memtend.parse.dates import find_date
 
 _MOST_VALUES = 3
 """A frame that is filled in more ways than this is that of a list or a form."""

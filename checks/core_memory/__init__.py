@@ -30,7 +30,7 @@ from memtend.memory.roles import EVERY_ROLE
 from memtend.memory.version import Version
 from memtend.model.finding import Skipped, Unset
 from memtend.model.wording import quoted
-from memtend.notes.core_block import PINNED_INTO, START_OF_PINNED
+from memtend.parse.core_block import PINNED_INTO, START_OF_PINNED
 
 
 def find(check: Check) -> Iterator[Problem | Skipped]:

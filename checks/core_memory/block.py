@@ -15,14 +15,14 @@ from memtend.memory.roles import MEMORY
 from memtend.memory.version import Version
 from memtend.model.finding import Splice
 from memtend.model.regex import regex
-from memtend.notes.blocks import ITEM_MARK
-from memtend.notes.core_block import END, START, START_OF_PINNED, core_block_lines, marks_in
-from memtend.notes.entries import Entry
-from memtend.notes.fact_ids import unsigned
-from memtend.notes.fields import Aliases
-from memtend.notes.front_matter import read_front_matter
-from memtend.notes.status import MAIN_FIELDS, categories_of, gist_of, is_pinned, text_of
-from memtend.notes.text import digest
+from memtend.parse.blocks import ITEM_MARK
+from memtend.parse.core_block import END, START, START_OF_PINNED, core_block_lines, marks_in
+from memtend.parse.entries import Entry
+from memtend.parse.fact_ids import unsigned
+from memtend.parse.fields import Aliases
+from memtend.parse.front_matter import read_front_matter
+from memtend.parse.status import MAIN_FIELDS, categories_of, gist_of, is_pinned, text_of
+from memtend.parse.text import digest
 
 _FIX = "Run `memtend check --fix`."
 _SOURCE = regex(r"pinned in `(.+)`\)\s*$")

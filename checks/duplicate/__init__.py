@@ -27,7 +27,7 @@ from memtend.engine.rule import Problem, Rule
 from memtend.memory.budgets import startup_usage
 from memtend.memory.loadings import agents_of
 from memtend.model.finding import Skipped
-from memtend.notes.repeats import gist_of_line
+from memtend.parse.repeats import gist_of_line
 
 _SHORTEST_SHARED_LINE = 12
 

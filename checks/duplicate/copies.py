@@ -12,9 +12,9 @@ from memtend.memory.logs.removal import without_lines
 from memtend.memory.version import Version
 from memtend.model.fact import Fact
 from memtend.model.wording import counted, excerpt, quoted
-from memtend.notes.file_kinds import is_log
-from memtend.notes.repeats import Repeat
-from memtend.notes.terms import terms_of
+from memtend.parse.file_kinds import is_log
+from memtend.parse.repeats import Repeat
+from memtend.parse.terms import terms_of
 
 _FIX = "Run `memtend check --fix` to remove the copy."
 _CHOOSE = "Keep one of the two, and delete the other."

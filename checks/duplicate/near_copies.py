@@ -10,8 +10,8 @@ from memtend.engine.rule import Problem
 from memtend.memory.likeness import Terms
 from memtend.model.finding import Skipped
 from memtend.model.wording import counted
-from memtend.notes.claims import claims_in
-from memtend.notes.terms import terms_of
+from memtend.parse.claims import claims_in
+from memtend.parse.terms import terms_of
 
 _ALIKE = 0.7
 _FEWEST_TERMS = 3

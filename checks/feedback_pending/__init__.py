@@ -28,8 +28,8 @@ from memtend.engine.check import Check
 from memtend.engine.rule import Problem, Rule
 from memtend.model.finding import Skipped
 from memtend.model.wording import excerpt
-from memtend.notes.status import gist_of, has_unticked_box, is_open, unknown_status
-from memtend.notes.text import line_digest
+from memtend.parse.status import gist_of, has_unticked_box, is_open, unknown_status
+from memtend.parse.text import line_digest
 
 _REMEDY = "Work it into the rule or note where it belongs. Then {}."
 

@@ -11,10 +11,10 @@ from memtend.memory.edits import edited_file
 from memtend.memory.log import LogEntry
 from memtend.memory.version import Version
 from memtend.model.wording import excerpt
-from memtend.notes.fact_ids import fact_id
-from memtend.notes.fields import spellings
-from memtend.notes.status import gist_of, is_declined, is_open
-from memtend.notes.terms import terms_of
+from memtend.parse.fact_ids import fact_id
+from memtend.parse.fields import spellings
+from memtend.parse.status import gist_of, is_declined, is_open
+from memtend.parse.terms import terms_of
 
 _MOST_COMMITS = 100
 _REMEDY = (

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from memtend.memory.loadings import agents_of, loading_for, tree_of
 from memtend.memory.references.resolve import Resolver
 from memtend.memory.version import Version
-from memtend.notes.paths import is_note
+from memtend.parse.paths import is_note
 
 _FOR_ALL_AGENTS = "AGENTS.md"
 _READ_EVERY_ENTRY_FILE = ("cursor", "copilot")

@@ -13,7 +13,7 @@ from memtend.memory.roles import EVERY_ROLE, Role
 from memtend.memory.version import Version
 from memtend.model.finding import SEVERITIES
 from memtend.model.wording import listed, quoted
-from memtend.notes.strict_yaml import KeyPath
+from memtend.parse.strict_yaml import KeyPath
 
 Loosening = tuple[KeyPath, str]
 """The key, and what the change does."""

@@ -28,7 +28,7 @@ from memtend.memory.version import Version
 from memtend.model.fact import Fact
 from memtend.model.finding import Skipped, Unset
 from memtend.model.wording import listed
-from memtend.notes.file_kinds import format_of
+from memtend.parse.file_kinds import format_of
 
 _SHARE_KEPT_BY_A_SMALL_EDIT = 0.6
 _LINES_IN_A_SMALL_EDIT = 5

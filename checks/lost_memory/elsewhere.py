@@ -10,11 +10,11 @@ from memtend.memory.edits import edited_file
 from memtend.memory.likeness import TermIndex, Terms
 from memtend.memory.roles import PROSE
 from memtend.memory.version import Version
-from memtend.notes.blocks import ROUGH_BLOCK
-from memtend.notes.core_block import core_block_lines
-from memtend.notes.file_kinds import format_of
-from memtend.notes.paths import NOTE_SUFFIXES
-from memtend.notes.terms import terms_of
+from memtend.parse.blocks import ROUGH_BLOCK
+from memtend.parse.core_block import core_block_lines
+from memtend.parse.file_kinds import format_of
+from memtend.parse.paths import NOTE_SUFFIXES
+from memtend.parse.terms import terms_of
 
 _SUFFIXES = (*NOTE_SUFFIXES, ".jsonl", ".txt")
 _MOST_PROBES = 24

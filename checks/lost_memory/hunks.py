@@ -7,7 +7,7 @@ from typing import NamedTuple
 from memtend.memory.facts import facts_in
 from memtend.memory.log import Log
 from memtend.model.fact import Fact
-from memtend.notes.core_block import core_block_lines
+from memtend.parse.core_block import core_block_lines
 
 
 class Part(NamedTuple):

@@ -14,7 +14,7 @@ from memtend.engine.rule import Problem
 from memtend.memory.version import Version
 from memtend.model.finding import Splice
 from memtend.model.wording import counted, excerpt
-from memtend.notes.text import digest
+from memtend.parse.text import digest
 
 _QUOTED = 3
 _MOST_MERGES = 20

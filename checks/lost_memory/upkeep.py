@@ -7,9 +7,9 @@ from memtend.checks.lost_memory.hunks import Part
 from memtend.checks.lost_memory.losses import Loss
 from memtend.checks.lost_memory.vanished import Comparison, Gap
 from memtend.model.regex import regex
-from memtend.notes.file_kinds import is_archived, is_log, is_working_document
-from memtend.notes.status import MAIN_FIELDS
-from memtend.notes.terms import CJK
+from memtend.parse.file_kinds import is_archived, is_log, is_working_document
+from memtend.parse.status import MAIN_FIELDS
+from memtend.parse.terms import CJK
 
 _PASSING = regex(
     r"(?i)^\[[ x]\]|\[FLOW\]|\bexpires:|^(?:_[^_].*_|\*+[^*]*\*+\W*|[(（].*[)）])$|[:：]\**$"

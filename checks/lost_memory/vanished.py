@@ -10,9 +10,9 @@ from memtend.checks.lost_memory.hunks import Hunk, Part, hunks_between, parts_of
 from memtend.memory.likeness import TermIndex, Terms, Weights
 from memtend.memory.log import Log
 from memtend.memory.logs.forgotten import Forgotten
-from memtend.notes.fact_ids import unsigned
-from memtend.notes.fields import labels
-from memtend.notes.terms import terms_of
+from memtend.parse.fact_ids import unsigned
+from memtend.parse.fields import labels
+from memtend.parse.terms import terms_of
 
 # Each is a share of an old fact's terms, by weight.
 _SURELY_THERE = 0.8

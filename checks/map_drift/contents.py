@@ -9,9 +9,9 @@ from memtend.config.settings import MapSettings
 from memtend.memory.references.resolve import Resolver, wiki_key
 from memtend.memory.version import Version
 from memtend.model.regex import regex
-from memtend.notes.file_kinds import is_archived, is_plain_note
-from memtend.notes.markdown import Markdown
-from memtend.notes.topic_map import Bundle, bundle_names_in, bundles_in, names_in, topics_in
+from memtend.parse.file_kinds import is_archived, is_plain_note
+from memtend.parse.markdown import Markdown
+from memtend.parse.topic_map import Bundle, bundle_names_in, bundles_in, names_in, topics_in
 from memtend.repo.snapshot import ancestors, join
 
 STANDS_FOR_MANY = regex(r"[*{<]|YYYY|yyyy")

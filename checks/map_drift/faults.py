@@ -13,9 +13,9 @@ from memtend.memory.version import Version
 from memtend.model.finding import Skipped
 from memtend.model.regex import regex
 from memtend.model.wording import listed, quoted
-from memtend.notes.file_kinds import is_archived, is_plain_note
-from memtend.notes.paths import is_note
-from memtend.notes.topic_map import Bundle, Topic, bundle_names_in, names_in
+from memtend.parse.file_kinds import is_archived, is_plain_note
+from memtend.parse.paths import is_note
+from memtend.parse.topic_map import Bundle, Topic, bundle_names_in, names_in
 from memtend.repo.snapshot import ancestors, join
 
 _PATH_SHAPED = regex(r"/|\.\w+$")

@@ -26,8 +26,8 @@ from memtend.engine.rule import Problem, Rule
 from memtend.memory.edits import edited_file
 from memtend.model.finding import Skipped
 from memtend.model.regex import regex
-from memtend.notes.dates import find_date, read_date
-from memtend.notes.file_kinds import format_of, is_archived
+from memtend.parse.dates import find_date, read_date
+from memtend.parse.file_kinds import format_of, is_archived
 
 _ISO_DATE = regex(r"20\d\d-\d\d-\d\d")
 _TIME_ZONES = timedelta(1)

@@ -12,11 +12,11 @@ from memtend.engine.rule import Problem
 from memtend.memory.edits import edited_file
 from memtend.memory.log import Log, log_of
 from memtend.model.regex import regex
-from memtend.notes.dates import find_date, read_date
-from memtend.notes.entries import Entry
-from memtend.notes.fields import field_name, spellings
-from memtend.notes.file_kinds import is_log, is_plan
-from memtend.notes.signatures import agent_in, date_of_heading
+from memtend.parse.dates import find_date, read_date
+from memtend.parse.entries import Entry
+from memtend.parse.fields import field_name, spellings
+from memtend.parse.file_kinds import is_log, is_plan
+from memtend.parse.signatures import agent_in, date_of_heading
 
 _ONLY_OF_A_RECORD = (
     "ts",

@@ -26,8 +26,8 @@ from memtend.engine.rule import Problem, Rule
 from memtend.memory.roles import EVERY_ROLE, PROSE
 from memtend.model.finding import Skipped, Unset
 from memtend.model.wording import excerpt, quoted
-from memtend.notes.file_kinds import format_of
-from memtend.notes.text import digest
+from memtend.parse.file_kinds import format_of
+from memtend.parse.text import digest
 
 
 def find(check: Check) -> Iterator[Skipped]:

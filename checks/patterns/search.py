@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 from memtend.config.settings import Pattern
 from memtend.memory.log import Log
-from memtend.notes.entries import Shape
-from memtend.notes.markdown_entries import MarkdownEntries
-from memtend.notes.status import is_retracted
-from memtend.notes.text import nfc
+from memtend.parse.entries import Shape
+from memtend.parse.markdown_entries import MarkdownEntries
+from memtend.parse.status import is_retracted
+from memtend.parse.text import nfc
 
 SECONDS = 2
 

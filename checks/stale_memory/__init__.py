@@ -29,7 +29,7 @@ from memtend.engine.check import Check
 from memtend.engine.rule import Problem, Rule
 from memtend.memory.log import log_of
 from memtend.model.finding import Skipped
-from memtend.notes.file_kinds import format_of, is_archived
+from memtend.parse.file_kinds import format_of, is_archived
 
 
 def find(check: Check) -> Iterator[Problem | Skipped]:

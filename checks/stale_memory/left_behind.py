@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from memtend.engine.check import Check
 from memtend.engine.rule import Problem
 from memtend.model.wording import counted
-from memtend.notes.file_kinds import is_archived
+from memtend.parse.file_kinds import is_archived
 from memtend.repo.snapshot import ancestors
 
 _DAYS = 30

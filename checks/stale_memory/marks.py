@@ -15,13 +15,13 @@ from memtend.model.fact import NOTICE_DAYS
 from memtend.model.finding import Skipped
 from memtend.model.regex import regex
 from memtend.model.wording import counted, excerpt
-from memtend.notes.code_spans import CODE_SPAN
-from memtend.notes.dates import find_date
-from memtend.notes.entries import Entry
-from memtend.notes.fields import spellings
-from memtend.notes.inline import struck_spans, without_struck
-from memtend.notes.status import gist_of, is_retired
-from memtend.notes.text import line_digest
+from memtend.parse.code_spans import CODE_SPAN
+from memtend.parse.dates import find_date
+from memtend.parse.entries import Entry
+from memtend.parse.fields import spellings
+from memtend.parse.inline import struck_spans, without_struck
+from memtend.parse.status import gist_of, is_retired
+from memtend.parse.text import line_digest
 
 _SPEAKS_OF_THE_MARK = r"(?:\s*(?:marks\b|means\b|tags?\b|태그|표시|タグ|マーク|标签)|[는은를을はを])"
 _FLOW = regex(rf"[\[［【]FLOW\\?[\]］】](?!\(|{_SPEAKS_OF_THE_MARK})")

@@ -13,11 +13,11 @@ from memtend.memory.log import Log
 from memtend.model.finding import Skipped
 from memtend.model.regex import regex
 from memtend.model.wording import counted, excerpt, quoted
-from memtend.notes.claims import is_a_sentence
-from memtend.notes.code_spans import CODE_SPAN
-from memtend.notes.dates import find_date
-from memtend.notes.fact_ids import unsigned
-from memtend.notes.text import line_digest
+from memtend.parse.claims import is_a_sentence
+from memtend.parse.code_spans import CODE_SPAN
+from memtend.parse.dates import find_date
+from memtend.parse.fact_ids import unsigned
+from memtend.parse.text import line_digest
 
 _WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
 _SOON = {

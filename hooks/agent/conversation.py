@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from memtend.notes.text import digest
+from memtend.parse.text import digest
 
 _CONVERSATIONS_KEPT = 50
 

@@ -13,7 +13,7 @@ from memtend.config.settings import CONFIG_PATH
 from memtend.hooks.agent.call import Call
 from memtend.install.agent_settings import installed_events
 from memtend.model.finding import Finding
-from memtend.notes.text import digest
+from memtend.parse.text import digest
 from memtend.repo.workspace import Workspace, open_workspace, without_repo_location
 
 _ROOT_VARIABLES = {"claude": "CLAUDE_PROJECT_DIR", "gemini": "GEMINI_PROJECT_DIR"}

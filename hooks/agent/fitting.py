@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from memtend.model.finding import Finding
-from memtend.notes.sizes import measure
 from memtend.output.terminal import inert
 from memtend.output.text import collapsed
+from memtend.parse.sizes import measure
 
 TOKENS_WITHIN_A_TURN = 1500
 

@@ -9,7 +9,7 @@ from memtend.agents.protocols import Request
 from memtend.hooks.agent.call import Call
 from memtend.memory.roles import MEMORY
 from memtend.memory.version import Version
-from memtend.notes.text import digest
+from memtend.parse.text import digest
 from memtend.repo.commits import FILES, walk
 from memtend.repo.rewrites import reflog
 

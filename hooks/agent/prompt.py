@@ -2,9 +2,9 @@
 
 from memtend.hooks.agent.call import Call
 from memtend.model.fact import Fact
-from memtend.notes.sizes import measure
 from memtend.output.recalled import cited, snippet
 from memtend.output.terminal import inert
+from memtend.parse.sizes import measure
 from memtend.search.index import with_index
 from memtend.search.unasked import recall_for_prompt
 

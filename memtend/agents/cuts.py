@@ -9,7 +9,7 @@ from memtend.agents.facts import Limit, Unit
 from memtend.agents.loading import Loaded, Use
 from memtend.agents.tree import FRONT_MATTER, Tree
 from memtend.model.regex import regex
-from memtend.notes.blocks import Lines
+from memtend.parse.blocks import Lines
 
 Limits = Mapping[str, Limit]
 

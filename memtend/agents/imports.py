@@ -12,9 +12,9 @@ from memtend.agents.tree import Tree
 from memtend.model.finding import Severity
 from memtend.model.regex import regex
 from memtend.model.wording import quoted
-from memtend.notes.code_spans import CODE_SPAN
-from memtend.notes.markdown import Markdown
-from memtend.notes.text import Text, decode
+from memtend.parse.code_spans import CODE_SPAN
+from memtend.parse.markdown import Markdown
+from memtend.parse.text import Text, decode
 from memtend.repo.snapshot import join
 
 _WRITTEN = regex(r"(?<![A-Za-z0-9\\])@((?:\\ |\S){1,1024})")

@@ -6,7 +6,7 @@ from memtend.agents.facts import AGENTS, CLAUDE_INDEX, HERMES_MEMORY, OPENCLAW_S
 from memtend.agents.own_settings import auto_memory_folders
 from memtend.agents.tree import Tree
 from memtend.model.regex import regex
-from memtend.notes.file_kinds import is_archived
+from memtend.parse.file_kinds import is_archived
 from memtend.repo.snapshot import join
 
 _OF_CLAUDE = regex(r"(?i)memor(?:y|ies)|기억|메모리|記憶|记忆|(?:^|/)\.?claude")

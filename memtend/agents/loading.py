@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from memtend.agents.facts import Unit
 from memtend.model.finding import Severity
-from memtend.notes.blocks import Lines
+from memtend.parse.blocks import Lines
 
 
 class Use(NamedTuple):

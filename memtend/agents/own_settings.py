@@ -7,7 +7,7 @@ from functools import reduce
 from operator import getitem
 
 from memtend.agents.tree import Tree
-from memtend.notes.strict_json import JsonError, load_json, without_comments
+from memtend.parse.strict_json import JsonError, load_json, without_comments
 
 CODEX_CONFIG = ".codex/config.toml"
 

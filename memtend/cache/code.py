@@ -12,7 +12,7 @@ from typing import NamedTuple
 import memtend
 from memtend import schemas
 from memtend.cache.store import Cache
-from memtend.notes.text import digest
+from memtend.parse.text import digest
 
 _PARSERS = ("ftfy-", "markdown_it_py-", "pyyaml-", "jsonschema-", "jsonschema_rs-", "python_stdnum-")
 _NEVER_STORED = ("__pycache__", "cli", "edit", "hooks", "install", "kit", "memory_tool", "output", "reports")

@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import accumulate
 
 from memtend.leaks.private_files import HEAD_CHARACTERS, content_sign
-from memtend.notes.sizes import Size
+from memtend.parse.sizes import Size
 from memtend.reading.content import Content
 from memtend.reading.scan import Scan, readable
 

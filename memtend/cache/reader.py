@@ -10,9 +10,9 @@ from memtend.cache.pieces import joined_contents, joined_scans, pieces_of
 from memtend.cache.store import Cache
 from memtend.leaks.credentials import masked
 from memtend.model.errors import UnreadableError
-from memtend.notes.file_kinds import format_of
-from memtend.notes.repeats import repeated_rows
-from memtend.notes.text import Text
+from memtend.parse.file_kinds import format_of
+from memtend.parse.repeats import repeated_rows
+from memtend.parse.text import Text
 from memtend.reading.content import UNREAD, Content, Reading, read_content
 from memtend.reading.scan import Scan, readable, scan_file
 from memtend.repo.snapshot import Snapshot

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property
 
 from memtend.model.regex import regex
-from memtend.notes.text import nfc
+from memtend.parse.text import nfc
 from memtend.repo.snapshot import Snapshot
 
 PLACEHOLDER = regex(r"\{(\w+)\}")

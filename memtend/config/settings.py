@@ -9,10 +9,10 @@ from memtend.config.globs import NO_GLOBS, Globs
 from memtend.model.errors import UsageError
 from memtend.model.finding import Severity
 from memtend.model.wording import did_you_mean, listed, quoted
-from memtend.notes.entries import Shape
-from memtend.notes.fields import Aliases
-from memtend.notes.file_kinds import format_of, rotated_from
-from memtend.notes.strict_yaml import KeyPath, line_of
+from memtend.parse.entries import Shape
+from memtend.parse.fields import Aliases
+from memtend.parse.file_kinds import format_of, rotated_from
+from memtend.parse.strict_yaml import KeyPath, line_of
 from memtend.validation.contract import Contract
 from memtend.validation.schema import Schema, built_in_schema
 

@@ -22,9 +22,9 @@ from memtend.memory.version import Version
 from memtend.model.errors import RefusedError, UsageError
 from memtend.model.finding import Finding, Result, Splice
 from memtend.model.plan import FileChange, Outcome
-from memtend.notes.fields import spellings
-from memtend.notes.file_kinds import format_of
-from memtend.notes.text import LINE_END
+from memtend.parse.fields import spellings
+from memtend.parse.file_kinds import format_of
+from memtend.parse.text import LINE_END
 
 FIELD_NAME = r"\w[\w .-]{0,63}"
 

@@ -5,7 +5,7 @@ import re
 from memtend.memory.version import Version
 from memtend.model.errors import UsageError
 from memtend.model.wording import did_you_mean, quoted
-from memtend.notes.paths import split_place
+from memtend.parse.paths import split_place
 
 
 def one_line(text: str, name: str) -> str:

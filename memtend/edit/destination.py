@@ -10,7 +10,7 @@ from memtend.memory.version import Version
 from memtend.model.errors import UsageError
 from memtend.model.regex import regex
 from memtend.model.wording import listed, quoted
-from memtend.notes.file_kinds import is_archived
+from memtend.parse.file_kinds import is_archived
 
 _WILDCARD = regex(r"[*?\[]|/$")
 _PLAIN_NAME = regex(r"\w[\w. -]*")

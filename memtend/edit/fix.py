@@ -16,8 +16,8 @@ from memtend.memory.version import Version
 from memtend.model.finding import Edit, Finding, Splice
 from memtend.model.plan import FileChange, Outcome, Plan
 from memtend.model.wording import counted, listed
-from memtend.notes.conflicts import with_both_sides
-from memtend.notes.text import decode
+from memtend.parse.conflicts import with_both_sides
+from memtend.parse.text import decode
 from memtend.repo.snapshot import Snapshot
 
 

@@ -26,9 +26,9 @@ from memtend.model.fact import Fact
 from memtend.model.finding import Edit, Splice
 from memtend.model.plan import FileChange, Outcome, Plan
 from memtend.model.wording import counted, quoted
-from memtend.notes.definitions import definitions_in
-from memtend.notes.paths import split_place
-from memtend.notes.text import decode
+from memtend.parse.definitions import definitions_in
+from memtend.parse.paths import split_place
+from memtend.parse.text import decode
 from memtend.search.index import remove_indexes
 
 _COMMIT = f"Commit that together with `{FORGOTTEN_PATH}`."

@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 from memtend.edit.writing import read_file
 from memtend.model.errors import MemtendError
 from memtend.model.plan import FileChange, Outcome
-from memtend.notes.text import digest
+from memtend.parse.text import digest
 from memtend.repo.processes import have_ended, stashing_managers
 from memtend.repo.workspace import Workspace
 

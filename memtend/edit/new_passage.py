@@ -7,10 +7,10 @@ from memtend.memory.log import Log, LogEntry
 from memtend.model.errors import RefusedError
 from memtend.model.finding import Splice
 from memtend.model.wording import listed, quoted
-from memtend.notes.dates import find_date, read_date, read_month
-from memtend.notes.fields import field_name, spellings
-from memtend.notes.filing import Arrival, filed
-from memtend.notes.outline import Frame, Line
+from memtend.parse.dates import find_date, read_date, read_month
+from memtend.parse.fields import field_name, spellings
+from memtend.parse.filing import Arrival, filed
+from memtend.parse.outline import Frame, Line
 
 
 def new_passage(log: Log, fields: Mapping[str, str], today: date) -> list[Splice]:

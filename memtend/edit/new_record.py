@@ -8,8 +8,8 @@ from datetime import datetime
 from typing import Any
 
 from memtend.model.regex import regex
-from memtend.notes.fields import field_name
-from memtend.notes.strict_json import JsonError, load_json
+from memtend.parse.fields import field_name
+from memtend.parse.strict_json import JsonError, load_json
 from memtend.validation.schema import Schema
 
 # JSON allows these raw, but some readers of JSONL take them for the end of the line.

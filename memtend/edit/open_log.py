@@ -10,7 +10,7 @@ from memtend.memory.log import Log, log_of
 from memtend.memory.version import Version
 from memtend.model.errors import RefusedError
 from memtend.model.plan import FileChange
-from memtend.notes.conflicts import find_conflicts
+from memtend.parse.conflicts import find_conflicts
 from memtend.repo.git import Git
 
 

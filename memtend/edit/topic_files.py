@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from memtend.model.errors import UsageError
 from memtend.model.wording import quoted
-from memtend.notes.text import nfc
+from memtend.parse.text import nfc
 
 _LONGEST_SLUG = 60
 _TAKEN_NAMES = r"con|prn|aux|nul|(?:com|lpt)\d|agents|claude|gemini|memory|index|readme|archived?"

@@ -20,7 +20,7 @@ from memtend.memory.version import Version
 from memtend.model.errors import UsageError
 from memtend.model.finding import Finding, Result, Skipped, milder
 from memtend.model.wording import did_you_mean, quoted
-from memtend.notes.text import digest, nfc
+from memtend.parse.text import digest, nfc
 from memtend.repo.snapshot import Snapshot
 from memtend.repo.workspace import Workspace
 

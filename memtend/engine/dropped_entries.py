@@ -12,8 +12,8 @@ from memtend.engine.checker import Checker
 from memtend.engine.unread import ALL_RULES
 from memtend.memory.version import Version
 from memtend.model.finding import Result, Severity, Skipped, milder
-from memtend.notes.file_kinds import format_of
-from memtend.notes.paths import is_note
+from memtend.parse.file_kinds import format_of
+from memtend.parse.paths import is_note
 from memtend.reading.scan import text_at
 from memtend.repo.commits import FILES, walk
 from memtend.repo.git import Git

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from memtend.engine.impact import IMPORTS, LAYOUT, alias_key, content_key, name_key
 from memtend.memory.references.resolve import LINKS, Resolver, candidates, wiki_names
 from memtend.memory.roles import Role
-from memtend.notes.mentions import is_import_shaped
-from memtend.notes.references import Reference
-from memtend.notes.text import Text
+from memtend.parse.mentions import is_import_shaped
+from memtend.parse.references import Reference
+from memtend.parse.text import Text
 from memtend.reading.content import Content
 from memtend.reading.scan import Scan
 

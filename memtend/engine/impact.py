@@ -11,7 +11,7 @@ from memtend.memory.references.resolve import Resolver, wiki_key
 from memtend.memory.roles import can_change_roles
 from memtend.memory.version import Version
 from memtend.model.regex import regex
-from memtend.notes.paths import is_note
+from memtend.parse.paths import is_note
 from memtend.repo.snapshot import Snapshot, ancestors
 
 LAYOUT = "/layout/"

@@ -8,7 +8,7 @@ from memtend.memory.version import Version
 from memtend.model.errors import UsageError
 from memtend.model.finding import Result
 from memtend.model.wording import did_you_mean, quoted
-from memtend.notes.text import nfc
+from memtend.parse.text import nfc
 from memtend.repo.snapshot import Snapshot
 from memtend.repo.workspace import Workspace
 

@@ -12,7 +12,7 @@ from memtend.engine.rule import Problem, Rule
 from memtend.memory.references.resolve import Resolver
 from memtend.memory.version import Version
 from memtend.model.finding import Edit, Splice
-from memtend.notes.text import digest
+from memtend.parse.text import digest
 
 Verdict = list[Problem | NotJudged]
 

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from memtend.agents.protocols import SETTINGS_FILES, TRIGGERS
-from memtend.notes.strict_json import JsonError, load_json, without_comments
+from memtend.parse.strict_json import JsonError, load_json, without_comments
 
 
 def installed_events(root: Path, agent: str) -> list[str]:

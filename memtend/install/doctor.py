@@ -20,7 +20,7 @@ from memtend.memory.collections import held_by
 from memtend.memory.version import Version
 from memtend.model.errors import UsageError
 from memtend.model.wording import listed
-from memtend.notes.paths import is_note
+from memtend.parse.paths import is_note
 from memtend.repo.git import Attempt
 from memtend.repo.snapshot import join
 from memtend.repo.workspace import Workspace

@@ -10,8 +10,8 @@ from memtend.install.source import Source
 from memtend.install.yaml_editing import edited
 from memtend.model.errors import RefusedError
 from memtend.model.finding import Splice
-from memtend.notes.strict_yaml import YamlError, load_yaml
-from memtend.notes.text import decode
+from memtend.parse.strict_yaml import YamlError, load_yaml
+from memtend.parse.text import decode
 
 PRE_COMMIT_PATH = ".pre-commit-config.yaml"
 

@@ -9,8 +9,8 @@ from memtend.edit.writing import read_file
 from memtend.install.extending import with_lines
 from memtend.install.git_hook_script import COMMAND_SETTING, hook_script
 from memtend.install.yaml_editing import edited
-from memtend.notes.strict_yaml import YamlError, load_yaml
-from memtend.notes.text import decode
+from memtend.parse.strict_yaml import YamlError, load_yaml
+from memtend.parse.text import decode
 
 Contents = dict[Path, bytes | None]
 """What some files should hold. None is for no file."""

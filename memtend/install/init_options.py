@@ -16,7 +16,7 @@ from memtend.memory.loadings import agents_of
 from memtend.memory.version import Version
 from memtend.model.errors import UsageError
 from memtend.model.wording import listed, quoted
-from memtend.notes.text import nfc
+from memtend.parse.text import nfc
 
 _MISTYPED = 0.8
 

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any, NamedTuple
 
-from memtend.notes.strict_json import without_comments
+from memtend.parse.strict_json import without_comments
 
 _DECODER = json.JSONDecoder()
 

@@ -10,7 +10,7 @@ from memtend.edit.writing import read_file
 from memtend.install.choices import Choices, Record
 from memtend.install.layouts import kit_files
 from memtend.model.plan import FileChange
-from memtend.notes.text import decode
+from memtend.parse.text import decode
 from memtend.repo.git import Git
 
 _CLASH = re.compile(r"(?ms)^<<<<<<< yours\n.*?^>>>>>>> the kit's\n")

@@ -9,7 +9,7 @@ from memtend.edit.writing import read_file
 from memtend.install.json_editing import rewritten
 from memtend.model.errors import RefusedError
 from memtend.model.plan import FileChange, Plan
-from memtend.notes.strict_json import JsonError, load_json, without_comments
+from memtend.parse.strict_json import JsonError, load_json, without_comments
 
 Settings = dict[str, Any]
 

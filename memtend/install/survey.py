@@ -12,12 +12,12 @@ from memtend.memory.loadings import agents_of
 from memtend.memory.roles import MEMORY
 from memtend.memory.version import Version
 from memtend.model.regex import regex
-from memtend.notes.entries import Shape
-from memtend.notes.fields import spellings
-from memtend.notes.file_kinds import INDEX_NAMES, format_of, is_archived, is_entry_file, is_plain_note
-from memtend.notes.markdown import Markdown
-from memtend.notes.markdown_entries import MarkdownEntries
-from memtend.notes.paths import is_note
+from memtend.parse.entries import Shape
+from memtend.parse.fields import spellings
+from memtend.parse.file_kinds import INDEX_NAMES, format_of, is_archived, is_entry_file, is_plain_note
+from memtend.parse.markdown import Markdown
+from memtend.parse.markdown_entries import MarkdownEntries
+from memtend.parse.paths import is_note
 
 OWN_MAINTENANCE_LOG = ".memtend/maintenance.jsonl"
 

@@ -10,7 +10,7 @@ from memtend.leaks.passwords import find_passwords
 from memtend.leaks.personal_ids import find_personal_ids
 from memtend.leaks.plain_text import PlainText
 from memtend.leaks.tokens import find_tokens
-from memtend.notes.text import Text, digest, line_digest
+from memtend.parse.text import Text, digest, line_digest
 
 
 class Credential(NamedTuple):

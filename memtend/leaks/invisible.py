@@ -8,7 +8,7 @@ from memtend.leaks.hits import vocabulary
 from memtend.leaks.plain_text import PlainText
 from memtend.model.finding import Severity
 from memtend.model.regex import regex
-from memtend.notes.text import Text
+from memtend.parse.text import Text
 
 _RUN = regex(
     "[\u061c\u115f\u1160\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\u3164\ufe00-\ufe0f\ufeff\uffa0"

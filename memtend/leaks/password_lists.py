@@ -9,7 +9,7 @@ from memtend.leaks import password_phrases as phrases
 from memtend.leaks.hits import ascii_lower
 from memtend.leaks.password_values import Likeness
 from memtend.model.regex import regex
-from memtend.notes.blocks import cells
+from memtend.parse.blocks import cells
 
 _TABLE_RULE = regex(r"\n[ \t>]*\|?[ \t]*:?-+:?[ \t]*\|[-:| \t]*(?=\n)")
 _HEADER_END = regex(r"(?:s| 목록|一覧|列表)?(?: ?\([^()]*\))?[*_`\"\s]*")

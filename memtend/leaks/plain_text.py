@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 
 from memtend.leaks.hits import vocabulary
 from memtend.model.regex import regex
-from memtend.notes.text import nfc
+from memtend.parse.text import nfc
 
 _DISGUISED = regex(
     r"""(?:\\u[0-9a-fA-F]{4})+|\\["\\/nrt_]|[\u1100-\u11ff]{2,}|[\u3041-\u30ff][\u3099\u309a]"""

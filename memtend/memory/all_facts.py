@@ -12,9 +12,9 @@ from memtend.memory.succession import with_replaced
 from memtend.memory.tracing import Traced, origins
 from memtend.memory.version import Version
 from memtend.model.fact import Fact, Status, on_a_day, without_a_day_to_come
-from memtend.notes.entries import Entry
-from memtend.notes.signatures import product_named
-from memtend.notes.status import status_of
+from memtend.parse.entries import Entry
+from memtend.parse.signatures import product_named
+from memtend.parse.status import status_of
 from memtend.repo.commits import walk
 
 

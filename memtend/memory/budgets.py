@@ -9,7 +9,7 @@ from memtend.memory.loadings import agents_of, loading_for
 from memtend.memory.version import Version
 from memtend.model.errors import UsageError
 from memtend.model.wording import listed, quoted
-from memtend.notes.sizes import Size, total
+from memtend.parse.sizes import Size, total
 
 
 class Usage(NamedTuple):

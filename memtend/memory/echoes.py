@@ -9,9 +9,9 @@ from memtend.memory.likeness import Terms
 from memtend.memory.log import log_of
 from memtend.memory.version import Version
 from memtend.model.fact import Fact
-from memtend.notes.fact_ids import fact_id, unsigned
-from memtend.notes.status import MAIN_FIELDS
-from memtend.notes.terms import terms_of
+from memtend.parse.fact_ids import fact_id, unsigned
+from memtend.parse.status import MAIN_FIELDS
+from memtend.parse.terms import terms_of
 
 _MOST_OF_IT = 0.6
 _NEARLY_ALL = 0.8

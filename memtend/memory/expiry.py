@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from memtend.memory.log import Log
 from memtend.memory.replacing import replaced_rows
-from memtend.notes.code_spans import CODE_SPAN
-from memtend.notes.dates import DateFault, read_date, read_month
-from memtend.notes.entries import Entry
-from memtend.notes.fields import may_hold, spellings
-from memtend.notes.inline import struck_spans
-from memtend.notes.status import is_retracted
+from memtend.parse.code_spans import CODE_SPAN
+from memtend.parse.dates import DateFault, read_date, read_month
+from memtend.parse.entries import Entry
+from memtend.parse.fields import may_hold, spellings
+from memtend.parse.inline import struck_spans
+from memtend.parse.status import is_retracted
 
 _EXPIRY_NAMES = (
     "expires_at", "expires_on", "expire_at", "expiresat", "expiry", "expiry_date", "expiration",

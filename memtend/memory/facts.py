@@ -14,15 +14,15 @@ from memtend.memory.provenance import unreviewed
 from memtend.memory.version import Version
 from memtend.model.fact import Fact, Status
 from memtend.model.regex import regex
-from memtend.notes.blocks import LINE_MARKS, cells
-from memtend.notes.core_block import core_block_lines
-from memtend.notes.dates import find_date, read_date
-from memtend.notes.entries import Entry
-from memtend.notes.fact_ids import fact_id
-from memtend.notes.fields import Aliases, field_name, labels, spellings
-from memtend.notes.inline import without_strike_marks
-from memtend.notes.signatures import agent_in, date_in, date_of_heading, stamp_of
-from memtend.notes.status import bookkeeping_names, categories_of, is_pinned, status_of, struck_words, text_of
+from memtend.parse.blocks import LINE_MARKS, cells
+from memtend.parse.core_block import core_block_lines
+from memtend.parse.dates import find_date, read_date
+from memtend.parse.entries import Entry
+from memtend.parse.fact_ids import fact_id
+from memtend.parse.fields import Aliases, field_name, labels, spellings
+from memtend.parse.inline import without_strike_marks
+from memtend.parse.signatures import agent_in, date_in, date_of_heading, stamp_of
+from memtend.parse.status import bookkeeping_names, categories_of, is_pinned, status_of, struck_words, text_of
 
 _LINE_MARKS = regex(f"(?m)^{LINE_MARKS}")
 _NOT_SHOWN = regex(r"(?s)<!--.*?-->|</?[^\W\d][\w:.-]*(?:\s[^<>]*)?/?>")

@@ -16,20 +16,20 @@ from memtend.memory.version import Version
 from memtend.model.errors import UsageError
 from memtend.model.regex import regex
 from memtend.model.wording import quoted
-from memtend.notes.anchors import read_anchors
-from memtend.notes.dates import find_date, read_date
-from memtend.notes.entries import Entry, Shape
-from memtend.notes.fields import field_name
-from memtend.notes.file_kinds import format_of
-from memtend.notes.front_matter import read_front_matter
-from memtend.notes.log_records import record_spans
-from memtend.notes.markdown import Markdown
-from memtend.notes.markdown_entries import MarkdownEntries
-from memtend.notes.outline import Outline
-from memtend.notes.records import flat_rows
-from memtend.notes.status import day_of
-from memtend.notes.strict_json import JsonError, load_json
-from memtend.notes.text import Text, digest, nfc
+from memtend.parse.anchors import read_anchors
+from memtend.parse.dates import find_date, read_date
+from memtend.parse.entries import Entry, Shape
+from memtend.parse.fields import field_name
+from memtend.parse.file_kinds import format_of
+from memtend.parse.front_matter import read_front_matter
+from memtend.parse.log_records import record_spans
+from memtend.parse.markdown import Markdown
+from memtend.parse.markdown_entries import MarkdownEntries
+from memtend.parse.outline import Outline
+from memtend.parse.records import flat_rows
+from memtend.parse.status import day_of
+from memtend.parse.strict_json import JsonError, load_json
+from memtend.parse.text import Text, digest, nfc
 from memtend.reading.scan import text_at
 
 REDACTED = "[redacted]"

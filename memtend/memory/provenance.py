@@ -4,9 +4,9 @@ import re
 from typing import NamedTuple
 
 from memtend.model.regex import regex
-from memtend.notes.entries import Entry
-from memtend.notes.fields import Aliases, spellings
-from memtend.notes.status import is_called_open, is_candidate, is_retracted, text_of
+from memtend.parse.entries import Entry
+from memtend.parse.fields import Aliases, spellings
+from memtend.parse.status import is_called_open, is_candidate, is_retracted, text_of
 
 _OUTSIDE = regex(
     r"(?i)[\W_]*(?:(?:external|untrusted|web(?:[ _-]?(?:page|site|search|fetch))?|internet"

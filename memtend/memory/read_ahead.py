@@ -8,7 +8,7 @@ from typing import Any
 from memtend.cache.reader import CachedReader
 from memtend.memory.version import Version
 from memtend.model.errors import UnreadableError
-from memtend.notes.file_kinds import format_of
+from memtend.parse.file_kinds import format_of
 
 _TASKS_WORTH_A_PROCESS = 100
 _FEW_LOGS = 5

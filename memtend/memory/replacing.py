@@ -9,7 +9,7 @@ from memtend.memory.references.resolve import families
 from memtend.memory.succession import with_replaced
 from memtend.memory.version import Version
 from memtend.model.fact import RETIRED, Fact
-from memtend.notes.status import is_retracted
+from memtend.parse.status import is_retracted
 
 
 def successors_in(logs: Iterable[Log]) -> list[Fact]:

@@ -8,7 +8,7 @@ from memtend.config.settings import Config
 from memtend.leaks.private_files import private_kind
 from memtend.memory.vendored import MARKERS, READ_FILES, Vendored
 from memtend.model.regex import regex
-from memtend.notes.file_kinds import INDEX_NAMES, format_of, is_entry_file
+from memtend.parse.file_kinds import INDEX_NAMES, format_of, is_entry_file
 from memtend.reading.scan import text_at
 from memtend.repo.snapshot import Snapshot, ancestors, join
 

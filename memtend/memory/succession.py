@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from memtend.config.settings import Config
 from memtend.model.fact import RETIRED, Fact
-from memtend.notes.file_kinds import format_of
+from memtend.parse.file_kinds import format_of
 
 
 def with_replaced(config: Config, facts: Sequence[Fact], others: Iterable[Fact] = ()) -> list[Fact]:

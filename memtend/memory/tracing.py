@@ -10,11 +10,11 @@ from memtend.memory.log import log_of, words_of
 from memtend.memory.version import Version
 from memtend.model.errors import UnreadableError
 from memtend.model.stories import Deed, Event
-from memtend.notes.blocks import ROUGH_BLOCK
-from memtend.notes.entries import Entry
-from memtend.notes.file_kinds import is_archived, rotated_from
-from memtend.notes.status import gist_of, is_retracted
-from memtend.notes.text import Text
+from memtend.parse.blocks import ROUGH_BLOCK
+from memtend.parse.entries import Entry
+from memtend.parse.file_kinds import is_archived, rotated_from
+from memtend.parse.status import gist_of, is_retracted
+from memtend.parse.text import Text
 from memtend.reading.scan import readable
 from memtend.repo.changes import Step, committed_steps, uncommitted_step
 from memtend.repo.snapshot import NO_FILES, Snapshot

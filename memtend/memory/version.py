@@ -9,9 +9,9 @@ from memtend.cache.reader import CachedReader
 from memtend.config.settings import Config
 from memtend.memory.roles import Role, Roles
 from memtend.model.errors import UnreadableError
-from memtend.notes.dates import find_date
-from memtend.notes.file_kinds import format_of, is_plain_note, rotated_from
-from memtend.notes.text import Text, nfc
+from memtend.parse.dates import find_date
+from memtend.parse.file_kinds import format_of, is_plain_note, rotated_from
+from memtend.parse.text import Text, nfc
 from memtend.reading.content import UNREAD, Content, Reading
 from memtend.reading.scan import NOTHING, Scan
 from memtend.repo.history import History

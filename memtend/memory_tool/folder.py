@@ -20,8 +20,8 @@ from memtend.memory.log import log_of
 from memtend.model.errors import UsageError
 from memtend.model.finding import Finding
 from memtend.model.wording import quoted
-from memtend.notes.paths import is_note
-from memtend.notes.text import nfc
+from memtend.parse.paths import is_note
+from memtend.parse.text import nfc
 from memtend.repo.commits import FILES, walk
 from memtend.repo.git import Git
 from memtend.repo.snapshot import NO_FILES

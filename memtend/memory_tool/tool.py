@@ -11,8 +11,8 @@ from anthropic.types import beta
 from memtend.memory_tool.folder import ROOT, Change, Files, Folder
 from memtend.model.errors import MemtendError, RefusedError, UsageError
 from memtend.model.finding import Finding
-from memtend.notes.text import decode
 from memtend.output.text import refusal_text, render_findings
+from memtend.parse.text import decode
 
 _MOST_CHARACTERS = 40_000
 _WITHOUT_A_SHELL = (

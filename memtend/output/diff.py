@@ -5,8 +5,8 @@ from difflib import unified_diff
 from memtend.leaks.credentials import without_credentials
 from memtend.model.plan import Plan
 from memtend.model.regex import regex
-from memtend.notes.text import decode
 from memtend.output.terminal import inert
+from memtend.parse.text import decode
 
 _LINE = regex(r".*\n|.+")
 

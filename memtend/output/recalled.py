@@ -6,11 +6,11 @@ from typing import Any
 
 from memtend.model.fact import Fact, Recalled, Recollection, place_of
 from memtend.model.regex import regex
-from memtend.notes.fact_ids import unsigned
-from memtend.notes.terms import terms_of
 from memtend.output.as_json import versioned
 from memtend.output.terminal import inert
 from memtend.output.text import skipped_lines
+from memtend.parse.fact_ids import unsigned
+from memtend.parse.terms import terms_of
 
 _SIGNATURE = regex(r"(?<=\s)\((?:agent|date): [^()]*\)$")
 _SHOWN_BYTES = 360

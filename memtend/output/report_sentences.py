@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from memtend.model.fact import place_of
 from memtend.model.report_parts import NEARLY_FULL, Checkup, Gauge, Report, Suppression, SyncState
 from memtend.model.wording import counted, excerpt, listed, quoted
-from memtend.notes.dates import WEEKDAYS
 from memtend.output.language import Say
 from memtend.output.recalled import without_signature
+from memtend.parse.dates import WEEKDAYS
 
 NOTHING_DUE = "No care is due."
 

@@ -4,23 +4,23 @@ from collections.abc import Iterator, Sequence
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from memtend.notes.anchors import read_anchors
-from memtend.notes.conflicts import find_conflicts
-from memtend.notes.damage import damage_in_note, damage_in_records
-from memtend.notes.directives import Directive, read_directives
-from memtend.notes.entries import Entry
-from memtend.notes.fields import Aliases, field_name, may_have_field, may_hold, spellings
-from memtend.notes.file_kinds import Format
-from memtend.notes.handoffs import Handoff, handoff_in
-from memtend.notes.markdown import Markdown
-from memtend.notes.markdown_entries import MarkdownEntries
-from memtend.notes.records import flat_rows, read_json, read_jsonl
-from memtend.notes.references import Reference, markdown_references, record_references
-from memtend.notes.repeats import Repeat, repeats_in_note
-from memtend.notes.status import CANDIDATE_WORDS
-from memtend.notes.text import Flaw, Text, digest
-from memtend.notes.untracked import lines_that_say_untracked
-from memtend.notes.weekdays import wrong_weekdays
+from memtend.parse.anchors import read_anchors
+from memtend.parse.conflicts import find_conflicts
+from memtend.parse.damage import damage_in_note, damage_in_records
+from memtend.parse.directives import Directive, read_directives
+from memtend.parse.entries import Entry
+from memtend.parse.fields import Aliases, field_name, may_have_field, may_hold, spellings
+from memtend.parse.file_kinds import Format
+from memtend.parse.handoffs import Handoff, handoff_in
+from memtend.parse.markdown import Markdown
+from memtend.parse.markdown_entries import MarkdownEntries
+from memtend.parse.records import flat_rows, read_json, read_jsonl
+from memtend.parse.references import Reference, markdown_references, record_references
+from memtend.parse.repeats import Repeat, repeats_in_note
+from memtend.parse.status import CANDIDATE_WORDS
+from memtend.parse.text import Flaw, Text, digest
+from memtend.parse.untracked import lines_that_say_untracked
+from memtend.parse.weekdays import wrong_weekdays
 from memtend.validation.contract import Breach, Contract
 
 

@@ -9,9 +9,9 @@ from memtend.leaks.invisible import Unseen, find_unseen
 from memtend.leaks.private_binaries import binary_sign
 from memtend.leaks.private_files import content_sign
 from memtend.model.errors import UnreadableError
-from memtend.notes.file_kinds import Format
-from memtend.notes.sizes import Size, ascii_length, measure_composed
-from memtend.notes.text import Text, decode, nfc
+from memtend.parse.file_kinds import Format
+from memtend.parse.sizes import Size, ascii_length, measure_composed
+from memtend.parse.text import Text, decode, nfc
 from memtend.repo.git import LFS_POINTER
 from memtend.repo.snapshot import Snapshot
 

@@ -12,8 +12,8 @@ from memtend.memory.of_the_kit import files_of_the_kit, is_the_kits_wording
 from memtend.memory.version import Version
 from memtend.model.fact import RETIRED, Fact
 from memtend.model.report_parts import Doings
-from memtend.notes.entries import Entry
-from memtend.notes.status import is_open
+from memtend.parse.entries import Entry
+from memtend.parse.status import is_open
 from memtend.repo.commits import walk
 
 _RETRACTION = re.compile(r"\(retracted (\d{4}-\d\d-\d\d)(?: by ([^:]+))?:")

@@ -10,8 +10,8 @@ from memtend.memory.loadings import agents_of, loading_for
 from memtend.memory.version import Version
 from memtend.model.errors import UnreadableError
 from memtend.model.report_parts import GROWTH_DAYS, Gauge, Sample
-from memtend.notes.file_kinds import format_of, is_archived
-from memtend.notes.sizes import measure
+from memtend.parse.file_kinds import format_of, is_archived
+from memtend.parse.sizes import measure
 from memtend.reading.scan import readable
 
 _SHORTEST_SPAN_DAYS = 7

@@ -19,13 +19,13 @@ from memtend.model.fact import Fact
 from memtend.model.finding import Skipped
 from memtend.model.stories import Event, Stories, Story
 from memtend.model.wording import did_you_mean, listed, quoted
-from memtend.notes.dates import read_date
-from memtend.notes.entries import Entry
-from memtend.notes.fact_ids import fact_id
-from memtend.notes.file_kinds import format_of
-from memtend.notes.paths import split_place
-from memtend.notes.signatures import product_named
-from memtend.notes.status import gist_of
+from memtend.parse.dates import read_date
+from memtend.parse.entries import Entry
+from memtend.parse.fact_ids import fact_id
+from memtend.parse.file_kinds import format_of
+from memtend.parse.paths import split_place
+from memtend.parse.signatures import product_named
+from memtend.parse.status import gist_of
 
 _SHALLOW = "a shallow clone makes its oldest commit seem to add everything. Run `git fetch --unshallow`"
 

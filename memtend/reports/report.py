@@ -14,7 +14,7 @@ from memtend.memory.all_facts import facts_of, memory_files
 from memtend.memory.version import Version
 from memtend.model.finding import Finding, Unset
 from memtend.model.report_parts import Checkup, FeedbackMonth, Report, Suppression, SyncState
-from memtend.notes.status import categories_of
+from memtend.parse.status import categories_of
 from memtend.repo.sync_state import sync_state_of
 from memtend.reports.doings import doings_since
 from memtend.reports.growth import gauges

@@ -12,7 +12,7 @@ from typing import Any
 
 from memtend.memory.version import Version
 from memtend.model.errors import MemtendError, UsageError
-from memtend.notes.text import digest
+from memtend.parse.text import digest
 from memtend.search.index import DAMAGE
 
 DEFAULT_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"

@@ -15,7 +15,7 @@ from memtend.model.errors import MemtendError
 from memtend.model.fact import NOTICE_DAYS, Fact, on_a_day
 from memtend.model.finding import Skipped
 from memtend.model.wording import listed
-from memtend.notes.text import digest
+from memtend.parse.text import digest
 from memtend.search.tokens import TOKENIZER
 
 _Answer = TypeVar("_Answer")

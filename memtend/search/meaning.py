@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from memtend.notes.fact_ids import unsigned
+from memtend.parse.fact_ids import unsigned
 from memtend.search.embedding import Embedder
 from memtend.search.index import Index
 from memtend.search.ranking import Ranking, Scored

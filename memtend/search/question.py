@@ -8,8 +8,8 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from memtend.model.regex import regex
-from memtend.notes.dates import find_date, read_date, read_month
-from memtend.notes.terms import STOP_WORDS
+from memtend.parse.dates import find_date, read_date, read_month
+from memtend.parse.terms import STOP_WORDS
 from memtend.search.index import Index
 from memtend.search.tokens import TOKENIZER, searchable
 

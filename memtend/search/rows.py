@@ -14,8 +14,8 @@ from memtend.memory.log import Log
 from memtend.memory.version import Version
 from memtend.model.fact import without_a_day_to_come
 from memtend.model.regex import regex
-from memtend.notes.blocks import ITEM_MARK
-from memtend.notes.fact_ids import unsigned
+from memtend.parse.blocks import ITEM_MARK
+from memtend.parse.fact_ids import unsigned
 from memtend.repo.forks import in_order
 from memtend.repo.snapshot import Node, Snapshot
 from memtend.search.tokens import searchable

@@ -4,7 +4,7 @@ import re
 from unicodedata import normalize
 
 from memtend.model.regex import regex
-from memtend.notes.terms import CJK, HAN, HANGUL, KATAKANA, STOP_WORDS, pairs_in, without_korean_ending
+from memtend.parse.terms import CJK, HAN, HANGUL, KATAKANA, STOP_WORDS, pairs_in, without_korean_ending
 
 _LONGEST = 1000
 _RUN = regex(rf"([{HANGUL}]+)|([{HAN}]+)|([{KATAKANA}]+)")

@@ -4,7 +4,7 @@ from functools import lru_cache
 from unicodedata import normalize
 
 from memtend.model.regex import regex
-from memtend.notes.terms import HAN, HANGUL, HIRAGANA, KATAKANA, pairs_in
+from memtend.parse.terms import HAN, HANGUL, HIRAGANA, KATAKANA, pairs_in
 
 TOKENIZER = "porter unicode61 remove_diacritics 2 categories 'L* N* M* Co'"
 

@@ -10,7 +10,7 @@ from memtend.cache.pieces import pieces_of
 from memtend.memory.all_facts import memory_files, signed_by_git
 from memtend.memory.of_the_kit import files_of_the_kit
 from memtend.model.errors import UnreadableError
-from memtend.notes.file_kinds import format_of
+from memtend.parse.file_kinds import format_of
 from memtend.search.index import Index
 from memtend.search.rows import Part, Read, read_parts, words_of
 

@@ -5,10 +5,10 @@ from datetime import date
 from typing import Any, Literal, NamedTuple
 
 from memtend.model.wording import quoted
-from memtend.notes.dates import read_date
-from memtend.notes.entries import Entry, Shape
-from memtend.notes.fields import Aliases, field_name, spellings
-from memtend.notes.text import line_digest
+from memtend.parse.dates import read_date
+from memtend.parse.entries import Entry, Shape
+from memtend.parse.fields import Aliases, field_name, spellings
+from memtend.parse.text import line_digest
 from memtend.validation.schema import Schema
 
 _DATE_FAULTS = {

@@ -7,9 +7,9 @@ from typing import Any
 from urllib.parse import quote, unquote, urldefrag, urljoin, urlsplit
 
 from memtend.model.errors import UnreadableError, UsageError
-from memtend.notes.strict_json import JsonError, load_json
-from memtend.notes.strict_yaml import YamlError, load_yaml
-from memtend.notes.text import Text, decode
+from memtend.parse.strict_json import JsonError, load_json
+from memtend.parse.strict_yaml import YamlError, load_yaml
+from memtend.parse.text import Text, decode
 from memtend.repo.snapshot import Snapshot, join, leaves_tree
 
 Documents = dict[str, Any]

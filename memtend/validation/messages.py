@@ -4,9 +4,9 @@ import json
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from memtend.model.wording import counted, did_you_mean, listed, quoted
-from memtend.notes.dates import read_date
-from memtend.notes.fields import field_name, spellings
-from memtend.notes.strict_yaml import KeyPath
+from memtend.parse.dates import read_date
+from memtend.parse.fields import field_name, spellings
+from memtend.parse.strict_yaml import KeyPath
 from memtend.validation.patterns import matches
 
 if TYPE_CHECKING:

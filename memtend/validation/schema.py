@@ -10,7 +10,7 @@ from typing import Any
 from memtend import schemas
 from memtend.model.errors import UsageError
 from memtend.model.regex import regex
-from memtend.notes.text import digest
+from memtend.parse.text import digest
 from memtend.validation.documents import Documents, address, path_of, subschemas, with_bases
 from memtend.validation.messages import Violation, described
 from memtend.validation.patterns import is_a_pattern, with_time_limits

@@ -8,7 +8,7 @@ from support.fakes import TOKEN
 from support.repo import Repo, passes
 from support.samples import FEEDBACK_CONFIG, episode, feedback_table, needs_git
 
-from memtend.notes.sizes import measure
+from memtend.parse.sizes import measure
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ from support.repo import passes, refusal, run
 from support.samples import as_windows_saves, posix_only
 
 from memtend.install.json_editing import rewritten
-from memtend.notes.strict_json import without_comments
+from memtend.parse.strict_json import without_comments
 
 OWN_SETTINGS = """\
 {

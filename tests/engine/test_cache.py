@@ -126,7 +126,7 @@ def test_damage_at_any_place_is_a_miss_and_a_ruined_file_is_replaced(tmp_path):
     [
         (None, {"history", "scans", "contents", "search", "everything"}),
         ("checks/syntax.py", {"history", "scans", "contents", "search"}),
-        ("notes/links.py", {"history", "scans"}),
+        ("parse/links.py", {"history", "scans"}),
         ("leaks/token_formats.py", {"history"}),
     ],
 )

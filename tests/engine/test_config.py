@@ -3,7 +3,7 @@ import re
 import pytest
 from support.repo import PROJECT
 
-from memtend.notes.strict_yaml import load_yaml
+from memtend.parse.strict_yaml import load_yaml
 
 BROKEN = "[it](none.md)\n"
 

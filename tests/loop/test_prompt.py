@@ -8,7 +8,7 @@ from support.fakes import TOKEN
 from support.repo import passes
 
 from memtend.api import Memory
-from memtend.notes.sizes import measure
+from memtend.parse.sizes import measure
 
 EXPORT = "Why does the nightly export fail?"
 

@@ -10,7 +10,7 @@ from support.repo import passes
 
 from memtend.leaks.credentials import find_credentials
 from memtend.leaks.personal_ids import ID_FORMATS
-from memtend.notes.text import digest
+from memtend.parse.text import digest
 
 RESIDENT = Fakes().resident_number()
 STEMS = {

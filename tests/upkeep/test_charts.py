@@ -5,7 +5,7 @@ import re
 from support.repo import passes
 from support.samples import FEEDBACK_CONFIG, feedback_table
 
-from memtend.notes.sizes import measure
+from memtend.parse.sizes import measure
 
 BAR = re.compile(
     r'<li class="gauge"><b>(.*?)</b> <span>(.*?)</span><svg class="bar (\w+)"[^>]*>'

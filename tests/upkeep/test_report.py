@@ -5,7 +5,7 @@ from support.repo import Repo, passes
 from support.runner import Shown, workflow_commands
 from support.samples import FEEDBACK_CONFIG, HOSTILE_TEXTS, episode, feedback_table, needs_git, upkeep
 
-from memtend.notes.sizes import measure
+from memtend.parse.sizes import measure
 
 
 def short(repo):

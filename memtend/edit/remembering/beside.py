@@ -9,8 +9,8 @@ from memtend.edit.draft import Draft
 from memtend.edit.topic_files import as_text
 from memtend.memory.references.repoint import relative
 from memtend.model.finding import Finding, Splice
-from memtend.notes.core_block import PINNED_INTO
-from memtend.notes.paths import is_note
+from memtend.parse.core_block import PINNED_INTO
+from memtend.parse.paths import is_note
 
 
 def add_to_index(draft: Draft, findings: Iterable[Finding], note: str, topic: str | None) -> bool:

@@ -14,15 +14,15 @@ from memtend.model.fact import Fact
 from memtend.model.finding import Splice
 from memtend.model.regex import regex
 from memtend.model.wording import quoted
-from memtend.notes.blocks import ITEM_MARK
-from memtend.notes.code_spans import CODE_SPAN
-from memtend.notes.entries import Entry
-from memtend.notes.fields import field_name, spellings
-from memtend.notes.file_kinds import is_entry_file
-from memtend.notes.filing import Arrival, filed
-from memtend.notes.outline import Frame, Line
-from memtend.notes.signatures import agent_in
-from memtend.notes.status import MAIN_FIELDS
+from memtend.parse.blocks import ITEM_MARK
+from memtend.parse.code_spans import CODE_SPAN
+from memtend.parse.entries import Entry
+from memtend.parse.fields import field_name, spellings
+from memtend.parse.file_kinds import is_entry_file
+from memtend.parse.filing import Arrival, filed
+from memtend.parse.outline import Frame, Line
+from memtend.parse.signatures import agent_in
+from memtend.parse.status import MAIN_FIELDS
 
 LIST_MARK = regex(rf"[ \t>]*{ITEM_MARK}")
 

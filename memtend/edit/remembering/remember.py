@@ -25,10 +25,10 @@ from memtend.model.fact import RETIRED, Fact
 from memtend.model.finding import Edit, Result
 from memtend.model.plan import Outcome
 from memtend.model.wording import listed, quoted
-from memtend.notes.fields import labels
-from memtend.notes.file_kinds import format_of, is_archived, is_log, is_plain_note
-from memtend.notes.status import bookkeeping_names
-from memtend.notes.terms import terms_of
+from memtend.parse.fields import labels
+from memtend.parse.file_kinds import format_of, is_archived, is_log, is_plain_note
+from memtend.parse.status import bookkeeping_names
+from memtend.parse.terms import terms_of
 
 _ALIKE_SHOWN = 3
 

@@ -14,11 +14,11 @@ from memtend.model.errors import RefusedError, UsageError
 from memtend.model.fact import RETIRED, Fact, Status
 from memtend.model.finding import Edit
 from memtend.model.regex import regex
-from memtend.notes.blocks import LINE_MARKS, cells
-from memtend.notes.core_block import core_block_lines
-from memtend.notes.fields import field_name
-from memtend.notes.inline import STRIKE_MARK
-from memtend.notes.status import bookkeeping_names
+from memtend.parse.blocks import LINE_MARKS, cells
+from memtend.parse.core_block import core_block_lines
+from memtend.parse.fields import field_name
+from memtend.parse.inline import STRIKE_MARK
+from memtend.parse.status import bookkeeping_names
 
 _BLOCK_MARKS = regex(rf"{LINE_MARKS}(?:\[[ xX]\][ \t]+)?")
 

@@ -18,10 +18,10 @@ from memtend.model.errors import UsageError
 from memtend.model.finding import Splice
 from memtend.model.regex import regex
 from memtend.model.wording import listed, quoted
-from memtend.notes.blocks import cells
-from memtend.notes.file_kinds import INDEX_NAMES, is_archived, is_plain_note
-from memtend.notes.paths import is_note
-from memtend.notes.topic_map import Topic, bundle_names_in, names_in
+from memtend.parse.blocks import cells
+from memtend.parse.file_kinds import INDEX_NAMES, is_archived, is_plain_note
+from memtend.parse.paths import is_note
+from memtend.parse.topic_map import Topic, bundle_names_in, names_in
 from memtend.repo.snapshot import join
 
 GENERAL = "general"

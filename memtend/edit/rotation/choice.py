@@ -9,8 +9,8 @@ from typing import NamedTuple
 from memtend.memory.log import Log, LogEntry
 from memtend.memory.replacing import is_withdrawn
 from memtend.model.wording import excerpt
-from memtend.notes.sizes import measure
-from memtend.notes.status import is_open, unknown_status
+from memtend.parse.sizes import measure
+from memtend.parse.status import is_open, unknown_status
 
 
 class Choice(NamedTuple):

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from memtend.edit.open_log import OpenLog
 from memtend.memory.log import Log, LogEntry
 from memtend.memory.logs.removal import is_spaced, with_blank_lines
-from memtend.notes.dates import find_date, read_month
-from memtend.notes.definitions import undefined_in
-from memtend.notes.filing import Arrival, filed
-from memtend.notes.outline import Line
+from memtend.parse.dates import find_date, read_month
+from memtend.parse.definitions import undefined_in
+from memtend.parse.filing import Arrival, filed
+from memtend.parse.outline import Line
 
 
 class Place(NamedTuple):

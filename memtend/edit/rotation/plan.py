@@ -18,9 +18,9 @@ from memtend.memory.references.resolve import Resolver
 from memtend.memory.version import Version
 from memtend.model.errors import RefusedError
 from memtend.model.plan import FileChange, Plan
-from memtend.notes.definitions import used_in
-from memtend.notes.file_kinds import archive_for
-from memtend.notes.sizes import Size
+from memtend.parse.definitions import used_in
+from memtend.parse.file_kinds import archive_for
+from memtend.parse.sizes import Size
 
 _Lead = tuple[Link, list[Place], str | None]
 """A link, where it will stand, and the file to which it has to lead."""

@@ -15,9 +15,9 @@ from memtend.memory.references.resolve import LINKS, Resolver, anchor_named
 from memtend.memory.version import Version
 from memtend.model.finding import Edit
 from memtend.model.regex import regex
-from memtend.notes.anchors import comparable
-from memtend.notes.paths import without_position
-from memtend.notes.references import Reference
+from memtend.parse.anchors import comparable
+from memtend.parse.paths import without_position
+from memtend.parse.references import Reference
 
 _LINE_NUMBER = regex(r"(?:#L|:L?)(\d+)")
 _LINE_RANGE = regex(rf"{_LINE_NUMBER.pattern}(?:C\d+)?-L?(\d+)")

@@ -14,7 +14,7 @@ from memtend.memory.version import Version
 from memtend.model.errors import MemtendError, UsageError
 from memtend.model.plan import FileChange, Outcome, Plan
 from memtend.model.wording import counted, listed
-from memtend.notes.file_kinds import format_of, is_archived
+from memtend.parse.file_kinds import format_of, is_archived
 
 
 def rotate(checker: Checker, collection: str | None, before: date | None, *, dry_run: bool) -> Outcome:

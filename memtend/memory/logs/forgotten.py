@@ -8,8 +8,8 @@ from memtend.config.settings import FORGOTTEN_PATH
 from memtend.memory.log import LogEntry, log_of
 from memtend.memory.references.resolve import families
 from memtend.memory.version import Version
-from memtend.notes.entries import Entry
-from memtend.notes.records import read_jsonl
+from memtend.parse.entries import Entry
+from memtend.parse.records import read_jsonl
 
 
 class Record(NamedTuple):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from memtend.memory.log import Log, LogEntry, words_of
 from memtend.memory.logs.survival import Survival, Verdict, is_debris
 from memtend.memory.version import Version
-from memtend.notes.phrasing import Phrase
+from memtend.parse.phrasing import Phrase
 
 _TRIED = 12
 _TELLING_WORDS = 8

@@ -5,7 +5,7 @@ import re
 from memtend.leaks.password_phrases import KEYWORD
 from memtend.memory.log import REDACTED
 from memtend.model.regex import regex
-from memtend.notes.dates import find_date
+from memtend.parse.dates import find_date
 
 _MAY_BE_SECRET = regex(r"[!#-&*+\--9=?-Z^_a-z~]*[0-9A-Za-z][!#-&*+\-/-9=?-Z^_a-z~]")
 _IS_PLAIN_WORD = regex(r"[*_~]*[A-Za-z][a-z-]*[*_~!?]*|.{0,3}")

@@ -2,7 +2,7 @@
 
 from memtend.memory.log import Log, LogEntry
 from memtend.model.finding import Edit, Splice
-from memtend.notes.definitions import undefined_in
+from memtend.parse.definitions import undefined_in
 
 
 def removal(entry: LogEntry) -> Edit | Splice:

@@ -11,7 +11,7 @@ from memtend.memory.logs.pairing import Lookalikes
 from memtend.memory.logs.survival import Survival
 from memtend.memory.references.resolve import families
 from memtend.memory.version import Version
-from memtend.notes.file_kinds import archive_for
+from memtend.parse.file_kinds import archive_for
 from memtend.reading.scan import readable
 
 _COMMITS_SEARCHED = range(5, 101)

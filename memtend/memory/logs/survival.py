@@ -9,8 +9,8 @@ from memtend.memory.logs.redaction import with_secrets_redacted
 from memtend.memory.logs.views import Views
 from memtend.memory.version import Version
 from memtend.model.regex import regex
-from memtend.notes.fields import field_name
-from memtend.notes.phrasing import GAP, Change, Phrase
+from memtend.parse.fields import field_name
+from memtend.parse.phrasing import GAP, Change, Phrase
 
 Harm = Literal["lost", "reworded", "unexplained", "unstruck", "undated", "no status"]
 

@@ -10,12 +10,12 @@ from memtend.memory.references.repoint import written_target
 from memtend.memory.references.resolve import Resolver, tail
 from memtend.memory.version import Version
 from memtend.model.regex import regex
-from memtend.notes.blocks import cells
-from memtend.notes.fields import field_name, spellings
-from memtend.notes.paths import is_note, without_position
-from memtend.notes.phrasing import GAP
-from memtend.notes.references import Reference
-from memtend.notes.text import digest
+from memtend.parse.blocks import cells
+from memtend.parse.fields import field_name, spellings
+from memtend.parse.paths import is_note, without_position
+from memtend.parse.phrasing import GAP
+from memtend.parse.references import Reference
+from memtend.parse.text import digest
 
 _SHIFTS_IN_ROTATION = regex(r"-\d{1,3}$|^L\d+.*")
 

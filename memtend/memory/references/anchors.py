@@ -5,8 +5,8 @@ from bisect import bisect_left
 from collections.abc import Collection
 from functools import cached_property
 
-from memtend.notes.anchors import comparable, loosely, names_heading
-from memtend.notes.references import Reference
+from memtend.parse.anchors import comparable, loosely, names_heading
+from memtend.parse.references import Reference
 
 
 class Anchors:

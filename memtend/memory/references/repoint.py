@@ -6,8 +6,8 @@ from urllib.parse import quote
 from memtend.memory.references.resolve import LINKS, Resolver
 from memtend.model.finding import Edit
 from memtend.model.regex import regex
-from memtend.notes.paths import is_note, without_position
-from memtend.notes.references import Reference
+from memtend.parse.paths import is_note, without_position
+from memtend.parse.references import Reference
 from memtend.repo.snapshot import ancestors, join
 
 _ENDS_A_LINK = {ord(character): quote(character) for character in " ()<>#?%"}

@@ -10,11 +10,11 @@ from memtend.memory.references.anchors import Anchors
 from memtend.memory.references.readers import Readers
 from memtend.memory.version import Version
 from memtend.model.regex import regex
-from memtend.notes.links import Syntax
-from memtend.notes.mentions import is_import_shaped
-from memtend.notes.paths import is_note, without_position
-from memtend.notes.references import Reference
-from memtend.notes.text import nfc
+from memtend.parse.links import Syntax
+from memtend.parse.mentions import is_import_shaped
+from memtend.parse.paths import is_note, without_position
+from memtend.parse.references import Reference
+from memtend.parse.text import nfc
 from memtend.repo.snapshot import ancestors, join, leaves_tree
 
 LINKS = ("link", "image")

@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from memtend.model.fact import RETIRED, Fact, place_of
-from memtend.notes.dates import find_date
-from memtend.notes.file_kinds import rotated_from
-from memtend.notes.inline import struck_spans
-from memtend.notes.text import nfc
 from memtend.output.recalled import without_signature
 from memtend.output.terminal import inert
+from memtend.parse.dates import find_date
+from memtend.parse.file_kinds import rotated_from
+from memtend.parse.inline import struck_spans
+from memtend.parse.text import nfc
 
 _NAMED = ("path", "headings", "day", "agent", "topic", "kind", "status", "categories")
 _NO_TOPICS = ("notes", "readme", "index")

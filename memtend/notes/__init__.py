@@ -1,1 +1,0 @@
-"""Reading memory as people write it. Text in, plain values out."""

@@ -1,0 +1,46 @@
+"""What an unfinished merge leaves in a file."""
+
+import re
+from collections.abc import Sequence
+
+from memtend.model.regex import regex
+from memtend.parse.blocks import Lines
+from memtend.parse.text import Flaw, Text
+
+# A row of `=` alone also underlines a heading, so it is only ever part of a conflict.
+_EDGE = regex(r"^(?:<{7}(?: .*)?|>{7} (?!>).*)$", re.MULTILINE)
+_MARKER = regex(r"([<>|=])\1{6}(?: |$)")
+
+
+def is_conflict_marker(line: str) -> bool:
+    return line[0] in "<>|=" and bool(_MARKER.match(line))
+
+
+def find_conflicts(text: Text, examples: Sequence[Lines] = ()) -> list[Flaw]:
+    """Return one flaw for each conflict outside the examples, and for each marker left on its own."""
+    flaws: list[Flaw] = []
+    if "<<<<<<<" not in text.content and ">>>>>>>" not in text.content:
+        return flaws
+    is_open = False
+    for match in _EDGE.finditer(text.content):
+        line = text.place(match.start())[0]
+        opens = match[0][0] == "<"
+        if (opens or not is_open) and not any(first <= line <= last for first, last in examples):
+            remedy = "Keep what both sides added, and delete the `<<<<<<<`, `=======` and `>>>>>>>` lines."
+            flaws.append(
+                Flaw(line, 1, "a merge conflict marker is left here", remedy, subject=text.subject(line))
+            )
+        is_open = opens
+    return flaws
+
+
+def with_both_sides(lines: Sequence[str]) -> list[str]:
+    """Take the markers out, and the common ancestor's lines where git shows those."""
+    kept, part = [], ""
+    for line in lines:
+        marker = line[0] if line.strip() and is_conflict_marker(line.rstrip("\r\n")) else ""
+        if marker == "<" or (marker and part):
+            part = "" if marker == ">" else marker
+        elif part != "|":
+            kept.append(line)
+    return kept

@@ -1,0 +1,101 @@
+"""JSON and JSONL files as entries, with the places where they do not parse."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from memtend.model.regex import regex
+from memtend.parse.conflicts import is_conflict_marker
+from memtend.parse.entries import Entry
+from memtend.parse.strict_json import JsonError, load_json, without_comments
+from memtend.parse.text import Flaw, Text, line_digest
+
+_LONGEST_SPREAD = 500
+_HEADER = regex(r"(?i)(?=(?:#.*\n)*#.*(?:json|schema|format|append))(?:#.*\n)+")
+"""Remarks that describe the log, above its first record, are there for a reader that skips them."""
+_SPACED_KEY = regex(r'"[ \t]+:')
+# `int` refuses NaN and Infinity.
+_AT_ONE_GO = json.JSONDecoder(parse_constant=int)
+
+
+def read_jsonl(text: Text) -> Iterator[Entry | Flaw]:
+    header = _HEADER.match(text.content)
+    covered, header_lines = 0, header[0].count("\n") if header else 0
+    for number, line in enumerate(text.lines, 1):
+        # A BOM stays behind where two files were joined.
+        record = line.replace("\ufeff", " ", 1) if line.startswith("\ufeff") else line
+        if number <= covered or not record.strip() or is_conflict_marker(line):
+            continue
+        try:
+            yield Entry(number, number, line, load_json(record))
+        except JsonError as error:
+            if covered := _end_of_spread_record(text, number):
+                message = "a record is spread over several lines, but JSONL takes one line for each"
+                remedy = "Join its lines. `jq -c` writes records that way."
+                yield Flaw(number, 1, message, remedy, subject=line_digest(text.span(number, covered)))
+                continue
+            is_header = number <= header_lines
+            message = error.problem if "glued" in error.problem else f"not valid JSON: {error.problem}"
+            yield Flaw(
+                number,
+                error.offset + 1,
+                message,
+                error.remedy,
+                "note" if is_header else "error",
+                text.subject(number),
+            )
+    if text.lines[-1].strip():
+        message = "the last line has no line break, so the next record would be glued onto it"
+        place = len(text.lines), len(text.lines[-1]) + 1
+        yield Flaw(*place, message, "Run `memtend check --fix`.", "warning", insert="\n")
+
+
+def flat_rows(text: Text) -> list[dict[str, Any]] | None:
+    """Parse a log at one go. Return None unless each line is surely a sound object, with none in it."""
+    content = text.content
+    count = content.count("\n")
+    if not content.endswith("}\n") or content.count("}\n{") != count - 1 or content.count("{") != count:
+        return None
+    try:
+        rows: list[Any] = _AT_ONE_GO.decode("[" + content[:-1].replace("\n", ",") + "]")
+    except (ValueError, RecursionError):
+        return None
+    # A key that is there twice leaves more keys in the text than in the rows.
+    keys_written = content.count('":') + len(
+        _SPACED_KEY.findall(content) if " :" in content or "\t" in content else ()
+    )
+    is_sound = len(rows) == count and content[0] == "{" and sum(map(len, rows)) == keys_written
+    return rows if is_sound else None
+
+
+def _end_of_spread_record(text: Text, first: int) -> int:
+    """Return the last line of a pretty-printed record, or 0 if none starts on this line."""
+    if text.lines[first - 1].strip() not in ("{", "["):
+        return 0
+    source = text.span(first, first + _LONGEST_SPREAD).lstrip()
+    try:
+        end = json.JSONDecoder().raw_decode(source)[1]
+    except (ValueError, RecursionError):
+        return 0
+    return first + source.count("\n", 0, end)
+
+
+def read_json(text: Text, *, comments: bool) -> Iterator[Entry | Flaw]:
+    if not text.content.strip():
+        yield Flaw(1, 1, "the file is empty, which is not valid JSON", "Write `{}` or `[]`.", "warning")
+        return
+    source, flaws = without_comments(text.content) if comments else text.content, []
+    for takes_nan in (False, True):
+        try:
+            value = load_json(source, takes_nan=takes_nan)
+        except JsonError as error:
+            flaws.append(Flaw(*text.place(error.offset), f"not valid JSON: {error.problem}", error.remedy))
+        else:
+            # Python writes NaN and Infinity, and the script that wrote them reads them back.
+            yield (
+                flaws[0]._replace(severity="note")
+                if flaws
+                else Entry(1, len(text.lines), text.content, value)
+            )
+            return
+    yield flaws[-1]

@@ -1,0 +1,185 @@
+"""What an entry's fields say of it: its status, its date and its categories."""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+from functools import cache
+from typing import cast
+from unicodedata import normalize
+
+from memtend.model.fact import Status
+from memtend.model.regex import regex
+from memtend.parse.blocks import ITEM_MARK, cells
+from memtend.parse.dates import read_date
+from memtend.parse.entries import Entry
+from memtend.parse.fields import ALIASES, Aliases, field_name, spellings
+from memtend.parse.inline import STRIKE_MARK, struck_spans, without_struck
+
+MAIN_FIELDS = ("learning", "text", "summary", "content", "description")
+"""The fields in which a record says what it has to say."""
+CANDIDATE_WORDS = ("candidate", "후보", "候補")
+
+_OPEN = regex(r"[\W_]*(?:(?:raw|open|pending|candidate)(?![a-z])|미처리|未処理)")
+_DECLINED = (
+    r"reject|declin|dismiss|won'?t|cancel|drop|skip|duplicate|invalid|no_?(?:change|action)|n/?a$"
+    r"|기각|취소|却下|見送|不要|取消|拒绝"
+)
+_CLOSED = regex(
+    rf"[\W_]*(?:{_DECLINED}|(?:done|ok|yes|x|true)(?![a-z])|closed?(?![a-z])|resolved|fixed|applied|complete"
+    r"|finished|merged|processed|addressed|handled|reflected|distilled|promoted|integrated|incorporated"
+    r"|implemented|adopted|approved|reviewed|verified|graduated|shipped|deployed|sent|succe|pass|fail|error"
+    r"|worked_in)"
+    r"|[\W_]*(?:\w{0,6}_?(?:완료|完了|済み?|完成)|(?:반영|해결|처리|적용|승격|종료|종결)(?:됨|함)?"
+    r"|反映|解決|終了|クローズ|已\w{1,4})(?![^\W_]|_(?:예정|대기|안|중|필요|전|予定|待))"
+    r"|[✅✓✔☑]"
+)
+_NOT_YET = regex(r"[\W_]*[미未]")
+_UNCHECKED = regex(r"^[\s>]*(?:[-+*]|\d+[.)])\s+\[ \]", re.MULTILINE)
+_RETIRED = regex(
+    r"[\W_]*(?:(?P<expired>expired|만료|失効)|(?P<superseded>superseded|obsolete|deprecated|archived)"
+    r"|(?P<retracted>retracted|폐기|철회|廃止|撤回))"
+)
+_SAYS_SUPERSEDED = regex(r"(?i)superseded|replaced by|대체|置き?換|取代")
+_BEFORE_AN_ARROW = regex(r"^.*(?:→|->)(?=.*\w)")
+_LEADING_MARKS = regex(rf"[\s>#*_]*{ITEM_MARK}?(?:\[[ xX]\]\s+)?[*_]*")
+_LABEL_LINE = regex(r"[-+*\s]*[\w -]{1,30}[*_]*[:：]")
+_OPENS_A_REASON = regex(r"[\s*_]*(?:[(（\[—–→:：]|-[-> ]|\d{4}[-./년年])")
+_DATE_OR_LABEL = regex(r"(?:\[?\d{4}-\d\d-\d\d\]?|[^\n:：]{1,30}[:：])[\s*_—–:-]*")
+_ONLY_A_REMARK = regex(r"[\s*_.。]*(?:[(（].*[)）][\s.。]*)?")
+_BETWEEN_CATEGORIES = regex(r"[`,，、;；・·|]|(?:^|\s)#|\s/\s|<br\s*/?>")
+
+
+def is_open(entry: Entry, aliases: Aliases) -> bool:
+    """A status that is not known to close it leaves it open, so that no typo closes a correction."""
+    return is_called_open(entry, aliases) or bool(unknown_status(entry, aliases))
+
+
+def is_called_open(entry: Entry, aliases: Aliases) -> bool:
+    return any(map(_OPEN.match, _statuses(entry, aliases))) or has_unticked_box(entry)
+
+
+def unknown_status(entry: Entry, aliases: Aliases) -> str:
+    """Return the status if it is known as neither open nor closed. A number is a code, and no status."""
+    status, own = next(_statuses(entry, aliases), ""), spellings("done", aliases)
+    is_closed = (_CLOSED.match(status) and not _NOT_YET.match(status)) or status.strip("_").startswith(
+        own[1:]
+    )
+    is_known = is_closed or _OPEN.match(status) or _RETIRED.match(status) or status.isdigit()
+    return "" if is_known or not status else text_of(entry, "status", aliases)
+
+
+def is_declined(entry: Entry, aliases: Aliases) -> bool:
+    return any(re.match(rf"[\W_]*(?:{_DECLINED})", each) for each in _statuses(entry, aliases))
+
+
+def is_candidate(entry: Entry, aliases: Aliases) -> bool:
+    return any(each.startswith(CANDIDATE_WORDS) for each in _statuses(entry, aliases))
+
+
+def has_unticked_box(entry: Entry) -> bool:
+    return bool(_UNCHECKED.search(entry.text))
+
+
+def is_retired(entry: Entry, aliases: Aliases) -> bool:
+    return any(map(_RETIRED.match, _statuses(entry, aliases)))
+
+
+def is_retracted(entry: Entry, aliases: Aliases) -> bool:
+    """Tell whether its status says that it no longer holds, or what it says is struck through."""
+    return bool(struck_words(entry, aliases)) or is_retired(entry, aliases)
+
+
+def status_of(entry: Entry, aliases: Aliases) -> Status:
+    retired = next(filter(None, map(_RETIRED.match, _statuses(entry, aliases))), None)
+    if retired:
+        return cast("Status", retired.lastgroup)
+    if struck_words(entry, aliases):
+        return "superseded" if _SAYS_SUPERSEDED.search(without_struck(entry.text)) else "retracted"
+    return "candidate" if is_candidate(entry, aliases) else "live"
+
+
+def struck_words(entry: Entry, aliases: Aliases) -> str:
+    """Return what a struck entry said, without the reason after it. Return nothing for any other."""
+    text, data = entry.text.lstrip(), entry.data if isinstance(entry.data, dict) else {}
+    if ("~~" not in text and "<" not in text) or not STRIKE_MARK.search(text):
+        return ""
+    if text.startswith(("|", "{")):
+        values = [cell for _, cell in cells(text)] if text[0] == "|" else data.values()
+        apart = bookkeeping_names(aliases)
+        named = zip(data, values, strict=False)
+        parts = [value for key, value in named if isinstance(value, str) and field_name(key) not in apart]
+        # A row can be struck as a whole, across its cells.
+        parts += [text.lstrip("| ")] if text[0] == "|" and not struck_spans(cells(text)[0][1]) else []
+    else:
+        first, *rest = text.split("\n")
+        body = "\n".join(line for line in rest if line.strip() and not _LABEL_LINE.match(line))
+        parts = [first, body] if first.startswith("#") else [text]
+    return next(filter(None, map(_struck_at_the_start, parts)), "")
+
+
+def _struck_at_the_start(text: str) -> str:
+    """A reason may follow. A struck word with which a sentence goes on is only a correction."""
+    marks, spans = _LEADING_MARKS.match(text), struck_spans(text)
+    if not (marks and spans):
+        return ""
+    lead, words = text[marks.end() : spans[0].start], spans[0].content
+    rest = text[spans[0].end :].partition("\n")[0]
+    if lead:
+        return lead + words if _DATE_OR_LABEL.fullmatch(lead) and _ONLY_A_REMARK.fullmatch(rest) else ""
+    return words if len(words) >= len(rest.strip()) or _OPENS_A_REASON.match(rest) else ""
+
+
+def bookkeeping_names(aliases: Aliases) -> frozenset[str]:
+    return _bookkeeping_names(tuple((name, tuple(more)) for name, more in aliases.items()) if aliases else ())
+
+
+@cache
+def _bookkeeping_names(aliases: tuple[tuple[str, tuple[str, ...]], ...]) -> frozenset[str]:
+    names = (*ALIASES, "kind", "type", "expires", "supersedes", "pinned")
+    return frozenset(each for name in names for each in spellings(name, dict(aliases)))
+
+
+def is_pinned(entry: Entry, aliases: Aliases) -> bool:
+    return "pinned" in entry.text and text_of(entry, "pinned", aliases).casefold() == "true"
+
+
+def _statuses(entry: Entry, aliases: Aliases) -> Iterator[str]:
+    """In `~~raw~~ done` and `raw → done`, the last word counts."""
+    for _, value in entry.fields(spellings("status", aliases)):
+        written = str(value)
+        # A table's cells come without their strike marks.
+        first, _, rest = written.partition(" ")
+        if rest and any(span.content.strip("`") == first.strip("`") for span in struck_spans(entry.text)):
+            written = rest
+        elif re.search(r"\w", live := without_struck(written)):
+            written = live
+        yield field_name(_BEFORE_AN_ARROW.sub("", written))
+
+
+def text_of(entry: Entry, name: str, aliases: Aliases) -> str:
+    """Return a field's value as text, or nothing."""
+    return next((str(value).strip() for _, value in entry.fields(spellings(name, aliases))), "")
+
+
+def gist_of(entry: Entry, aliases: Aliases) -> str:
+    """Return what an entry says: a row's values apart from its bookkeeping, or else its text."""
+    if not (isinstance(entry.data, dict) and entry.text.lstrip().startswith(("|", "{", "---"))):
+        return entry.text
+    kept_apart = bookkeeping_names(aliases)
+    values = [str(value) for key, value in entry.data.items() if value and field_name(key) not in kept_apart]
+    body = entry.text.lstrip().partition("\n---")[2] if entry.text.lstrip().startswith("---") else ""
+    return " · ".join([*values, *filter(None, [body.strip()])]) or entry.text
+
+
+def categories_of(entry: Entry, aliases: Aliases) -> list[str]:
+    values = (value for _, value in entry.fields(spellings("category", aliases))[:1])
+    written = (str(each) for value in values for each in (value if isinstance(value, list) else [value]))
+    parts = (part for each in written for part in _BETWEEN_CATEGORIES.split(normalize("NFKC", each)))
+    return list(
+        dict.fromkeys(filter(None, (" ".join(part.strip(" *_[]").casefold().split()) for part in parts)))
+    )
+
+
+def day_of(entry: Entry, aliases: Aliases) -> date | None:
+    days = (read_date(str(value)) for _, value in entry.fields(spellings("date", aliases)))
+    return next((day for day in days if isinstance(day, date)), None)

@@ -1,0 +1,58 @@
+"""Weekdays that disagree with the date beside them."""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+from itertools import chain
+
+from memtend.model.regex import regex
+from memtend.parse.code_spans import CODE_SPAN
+from memtend.parse.dates import WEEKDAYS, read_date
+from memtend.parse.markdown import Markdown
+from memtend.parse.text import Flaw
+
+_LETTERS = ("월화수목금토일", "月火水木金土日")
+_CHINESE = "一二三四五六日天"
+_ENGLISH = r"(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs?)?|Fri|Sat(?:ur)?|Sun)(?:day)?"
+_MARKS = (
+    *(each[:3] for each in WEEKDAYS), "요일", "曜", "周", "星期", "週",
+    *(bracket + letter for bracket in "(（" for letter in "".join(_LETTERS)),
+)  # fmt: skip
+_DATE = r"20\d\d(?:[-/.] ?\d\d?[-/.] ?\d\d?\.?| ?[년年] ?\d\d? ?[월月] ?\d\d? ?[일日])"
+_AFTER = regex(
+    rf"(?P<date>{_DATE}),? ?(?:(?P<bracket>[(（])|[—–-] (?=\w+day$))?"
+    rf"(?P<day>{_ENGLISH}\b|[월화수목금토일]요일|[月火水木金土日]曜|(?:周|週|星期)[{_CHINESE}]"
+    r"|(?(bracket)[월화수목금토일月火水木金土日](?=[)）])|(?!)))"
+    r"(?(bracket)日?[)）]|(?:日?[ \t]*$|[,，]| \d\d?:|(?<=[일曜])(?!日?[ 마毎]?[~〜부か마毎])))",
+    re.MULTILINE,
+)
+_BEFORE = regex(
+    rf"(?P<day>{_ENGLISH}),? (?P<date>20\d\d-\d\d-\d\d"
+    r"|(?:[A-Z][a-z]+\.? \d\d?(?:st|nd|rd|th)?|\d\d? [A-Z][a-z]+),? 20\d\d)"
+)
+
+
+def wrong_weekdays(note: Markdown) -> list[Flaw]:
+    dated = " ".join(line for line in note.text.lines if "20" in line)
+    return list(_in_prose(note)) if any(mark in dated for mark in _MARKS) else []
+
+
+def _in_prose(note: Markdown) -> Iterator[Flaw]:
+    text = note.text
+    has_names = any(each[:3] in text.content for each in WEEKDAYS)
+    for match in chain(_AFTER.finditer(text.content), _BEFORE.finditer(text.content) if has_names else ()):
+        day, (line, column) = read_date(match["date"]), text.place(match.start())
+        if not isinstance(day, date) or day.weekday() == (said := _number_of(match["day"])):
+            continue
+        if match[0] in CODE_SPAN.sub("", note.live_lines.get(line, "")):
+            message = f"{day} is a {WEEKDAYS[day.weekday()]}, not a {WEEKDAYS[said]}"
+            remedy = "Find out which of the two was meant, and correct the other."
+            yield Flaw(line, column, message, remedy, subject=text.subject(line))
+
+
+def _number_of(name: str) -> int:
+    if name.isascii():
+        return [each[:3] for each in WEEKDAYS].index(name[:3])
+    if name[0] in "周週星":
+        return min(_CHINESE.index(name[-1]), 6)
+    return max(each.find(name[0]) for each in _LETTERS)
