@@ -6,7 +6,8 @@ nobody notices.
 An entry may be extended, struck through with a reason, given a new status, repaired if it was invalid, moved
 to its archive, or have a credential replaced by `[redacted]`. In a merge, what either side added must
 survive. `memtend check --fix` puts lost entries back, and removes the stale copies that a union merge
-revived, which are warnings. `memtend forget` removes an entry on purpose.
+or an overwrite revived, which are warnings. `memtend forget` removes an entry on purpose. A change that
+loosens the config is still held to the terms from before it.
 
 A file of a `read_only` collection may not be changed, added or deleted, except by the owner: `allow` takes
 the finding's fingerprint, which covers that one change.
@@ -21,18 +22,60 @@ Good:
 """
 
 from collections.abc import Iterator
+from typing import TypeGuard
 
+from memtend.checks._loosened_logs import Loosened, loosened_logs, under_own_configs
 from memtend.config.settings import FORGOTTEN_PATH
 from memtend.engine.check import Check
 from memtend.engine.rule import Problem, Rule
 from memtend.memory.collections import append_only_files
-from memtend.memory.roles import OWN_FILES
+from memtend.memory.roles import EVERY_ROLE
 from memtend.memory.version import Version
-from memtend.model.finding import Finding, Skipped, Unset
+from memtend.model.finding import SEVERITIES, Finding, Skipped, Unset, milder
 from memtend.parse.text import digest
+
+_AS_BEFORE = "The config from before this change still applies to it."
 
 
 def find(check: Check) -> Iterator[Problem | Skipped]:
+    earlier = under_own_configs(check)
+    configured = {each.config.severities.get(RULE.id, RULE.severity) for each in (check.version, *earlier)}
+    strictest = next((each for each in SEVERITIES if each in configured), None)
+    if strictest is None:
+        yield Skipped(RULE.id, "it is off in the config")
+        return
+    found = list(_under_one_config(check))
+    for loosened in loosened_logs(check.version, earlier):
+        found = [each for each in found if not isinstance(each, Unset)]
+        found += _as_before(check, loosened, found)
+    for each in found:
+        if isinstance(each, Skipped):
+            yield each
+        elif not _stays_vendored(check.version, earlier, each.path):
+            yield each._replace(severity=milder(each.severity, strictest))
+
+
+def _as_before(check: Check, loosened: Loosened, found: list[Problem | Skipped]) -> list[Problem | Skipped]:
+    """A file is reported under one config only, or `--fix` would put its entries back twice."""
+    open_paths = loosened.paths - {each.path for each in found if _is_an_error(each)}
+    return [
+        each._replace(remedy=f"{each.remedy} {_AS_BEFORE}") if isinstance(each, Problem) else each
+        for each in _under_one_config(check._replace(version=loosened.version))
+        if isinstance(each, Skipped) or (each.path in open_paths and _is_an_error(each))
+    ]
+
+
+def _is_an_error(outcome: Problem | Skipped) -> TypeGuard[Problem]:
+    return isinstance(outcome, Problem) and outcome.severity == "error" and bool(outcome.new)
+
+
+def _stays_vendored(version: Version, earlier: list[Version], path: str) -> bool:
+    return version.role(path) == "vendored" and all(
+        each.role(version.former_paths(each).get(path, path)) == "vendored" for each in earlier
+    )
+
+
+def _under_one_config(check: Check) -> Iterator[Problem | Skipped]:
     version, config, previous = check.version, check.config, check.previous
     changed = {path for earlier in previous for path in version.changed_since(earlier)}
     logs = [path for path in append_only_files(version) if check.only is None or path in check.only]
@@ -93,4 +136,13 @@ def _lack(check: Check, *, has_logs: bool) -> Skipped | None:
     return None
 
 
-RULE = Rule("append-only", "error", __doc__, find, judges="history", find_in_base=_in_base, roles=OWN_FILES)
+RULE = Rule(
+    "append-only",
+    "error",
+    __doc__,
+    find,
+    judges="history",
+    watches_the_config=True,
+    find_in_base=_in_base,
+    roles=EVERY_ROLE,
+)

@@ -21,6 +21,7 @@ Good:
 from collections.abc import Iterator
 from os.path import commonprefix
 
+from memtend.checks._loosened_logs import loosened_logs, under_own_configs
 from memtend.engine.check import Check
 from memtend.engine.rule import Problem, Rule
 from memtend.memory.edits import edited_file
@@ -48,7 +49,9 @@ def find(check: Check) -> Iterator[Problem | Skipped]:
         # Most changes only add, and the code that compares facts takes a while to load.
         from memtend.checks.lost_memory.problems import problems
 
-        yield from problems(check, suspects)
+        # `append-only` still has the logs that this change takes out of its care.
+        logs = {path for each in loosened_logs(version, under_own_configs(check)) for path in each.paths}
+        yield from (each for each in problems(check, suspects) if each.path not in logs)
 
 
 def lost_from(check: Check, path: str) -> list[Fact]:

@@ -119,7 +119,7 @@ def _no_such_rule(name: str, known: Iterable[str]) -> UsageError:
 
 def _findings(check: Check, rule: Rule, problems: Sequence[Problem]) -> Iterator[Finding]:
     configured = check.config.severities.get(rule.id, rule.severity)
-    if configured == "off" or (rule.watches_the_config and configured == "note"):
+    if configured == "off" or (rule.watches_the_config and milder(configured, rule.severity) == configured):
         configured = rule.severity
     copies: Counter[tuple[str, ...]] = Counter()
     for problem in problems:

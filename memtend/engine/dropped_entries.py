@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 
+from memtend.config.settings import CONFIG_PATH
 from memtend.engine.check import Check
 from memtend.engine.checker import Checker
 from memtend.engine.unread import ALL_RULES
@@ -72,7 +73,8 @@ def _before_removals(git: Git, commits: Sequence[str], tip: Version) -> Iterator
     """Yield the parents of the commits that took out a line which the tip lacks too, the newest first."""
     options, config = ("--no-walk=unsorted", "-m", "--no-renames", "--diff-filter=MD"), tip.config
     changed = {file.path for each in walk(git, commits, *options, *FILES) for file in each.changed_files()}
-    paths = [each for each in changed if config.collections_of(each) and format_of(each) != "other"]
+    logs = changed if CONFIG_PATH in changed else filter(config.collections_of, changed)
+    paths = [each for each in logs if format_of(each) != "other"]
     if notes := [each for each in changed if is_note(each) and each not in paths]:
         yield from _before_unsigning(git, commits, notes, tip)
     if not paths:
