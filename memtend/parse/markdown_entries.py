@@ -130,7 +130,7 @@ class MarkdownEntries:
         """Return the level whose headings carry labels, else dates, else the first below the title."""
         ends = [*self._heading_lines[1:], len(self._note.text.lines) + 1]
         levels = [heading.level for heading in self._headings]
-        titles = 1 if len(levels) > 1 and levels[0] < min(levels[1:]) else 0
+        titles = 1 if len(levels) > 1 and levels[0] < min(levels[1:]) and not self._is_one_day() else 0
         candidates = list(zip(self._headings, ends, strict=False))[titles:]
         labelled = Counter(
             heading.level
@@ -142,6 +142,13 @@ class MarkdownEntries:
             return (labelled or dated).most_common(1)[0][0]
         # A lone title is a log that has no entries yet.
         return 0 if levels == [1] else min(levels[titles:], default=0)
+
+    def _is_one_day(self) -> bool:
+        """A log with no title, while it has one day. In a file named for its day, that is the title."""
+        first, *others = (find_date(heading.title) for heading in self._headings)
+        top = self._headings[0]
+        is_a_day = first and (top.level > 1 or top.title.startswith(first))
+        return bool(is_a_day) and not any(others) and not self._file_date
 
     def _is_signed(self, heading: Heading, found: list[_Found]) -> bool:
         return bool(find_date(heading.title)) or any(name in self._signature_names for name, _, _ in found)

@@ -166,3 +166,33 @@ def test_what_would_lose_an_entry_is_refused(repo, files, said):
     before = repo.write({**JSONL.config(), "log.jsonl": JSONL.of("One"), **files}).contents()
     assert said in refusal(repo.memtend("rotate", *BEFORE))
     assert repo.contents() == before
+
+
+DAY_SHAPES = {
+    "second level": "## {day}\n\n### Done\n\n- Fact {n} holds\n\n### Next\n\n- Nothing\n",
+    "first level": "# {day}\n\n## Done\n\n- Fact {n} holds\n\n## Next\n\n- Nothing\n",
+    "named": "# Session of {day}\n\n## Done\n\n- Fact {n} holds\n\n## Next\n\n- Nothing\n",
+    "signed": "# {day}\n\n## Done\n\n- agent: codex\n- Fact {n} holds\n\n## Next\n\n- agent: codex\n",
+    "signed twice": "## {day}\n\nagent: codex\n\n### Done\n\nFact {n} holds (agent: codex)\n\n### Next\n",
+}
+
+
+@pytest.mark.parametrize("shape", DAY_SHAPES.values(), ids=DAY_SHAPES)
+def test_a_log_with_no_title_and_the_same_subheadings_each_day(repo, shape):
+    days = [shape.format(day=day, n=n) for n, day in enumerate(DAYS)]
+    repo.commit({**SECTIONS.config(), "log.md": "\n".join(days)})
+    for before in ("2026-02-01", "2026-07-01"):
+        passes(repo.memtend("rotate", "--before", before))
+        assert repo.gate().brief == []
+        repo.commit()
+    paths = [*map(SECTIONS.archive, ("2025-Q4", "2026-Q1", "2026-Q2")), "log.md"]
+    assert list(map(repo.read, paths)) == [days[0], "\n".join(days[1:3]), days[3], days[4]]
+
+    assert "stale copy" in repo.gate({"log.md": "\n".join(days[3:])}).findings[0].message
+    assert repo.gate({"log.md": days[4], paths[2]: days[3].replace("Fact 3 holds", "")}).code == 1
+
+
+def test_a_bare_date_stays_above_the_sections_that_it_dates(repo):
+    text = "## 2026-01-05\n\n## Done\n\nFact 0 holds\n"
+    passes(repo.write({**SECTIONS.config(), "log.md": text}).memtend("rotate", *BEFORE))
+    assert repo.read("log.md") == text

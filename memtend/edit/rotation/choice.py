@@ -24,7 +24,7 @@ def choose(log: Log, before: date | None, pinned_lines: Collection[int]) -> Choi
     aliases = log.version.config.aliases
     held: Counter[str] = Counter()
     days = {}
-    for entry in log.entries:
+    for entry, following in zip(log.entries, [*log.entries[1:], None], strict=False):
         day = entry.day
         if day is None:
             held["undated"] += 1
@@ -33,6 +33,8 @@ def choose(log: Log, before: date | None, pinned_lines: Collection[int]) -> Choi
         elif is_open(entry.entry, aliases) and not is_withdrawn(entry):
             unknown = unknown_status(entry.entry, aliases)
             held[f"open, as the status {excerpt(unknown, 20)} is unknown" if unknown else "open"] += 1
+        elif log.shape == "section" and len(entry.lines) == 1 and following and following.day is None:
+            held["that only date the sections below them"] += 1
         elif any(line in pinned_lines for line in entry.lines):
             held["with a link that cannot be repointed"] += 1
         else:

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from memtend.edit.open_log import OpenLog
 from memtend.memory.log import Log, LogEntry
-from memtend.memory.logs.removal import is_spaced, with_blank_lines
+from memtend.memory.logs.removal import has_text, is_spaced, with_blank_lines
 from memtend.parse.dates import find_date, read_month
 from memtend.parse.definitions import undefined_in
 from memtend.parse.filing import Arrival, filed
@@ -106,9 +107,12 @@ def _emptied_headings(log: Log, leaving: set[int]) -> set[int]:
     outline, blocks = log.outline, log.outline.note.blocks
     headers = {line for table in blocks.tables[:-1] for line in (table.header, table.header + 1)}
     framing = {*leaving, *headers, *(each.line for each in blocks.headings)}
+    tops = [each for each in blocks.headings if each.level == 1]
     emptied: set[int] = set()
     for line, level, title in blocks.headings:
-        if line not in leaving and level > 1 and (find_date(title) or read_month(title)):
+        day = find_date(title)
+        is_title = level == 1 and len(tops) == 1 and not (day and title.startswith(day))
+        if line not in leaving and not is_title and (day or read_month(title)):
             span = [n for n in range(line, outline.section_end(line) + 1) if log.text.lines[n - 1].strip()]
             if framing.issuperset(span) and not leaving.isdisjoint(span):
                 emptied.update(span)
@@ -116,6 +120,8 @@ def _emptied_headings(log: Log, leaving: set[int]) -> set[int]:
 
 
 def _spare_blank_lines(log: Log, leaving: set[int]) -> set[int]:
+    between = (range(one + 1, other) for one, other in pairwise(sorted(leaving)))
+    leaving = leaving.union(*(gap for gap in between if not any(has_text(log, line) for line in gap)))
     ends = sorted(line for line in leaving if line + 1 not in leaving)
     starts = sorted(line for line in leaving if line - 1 not in leaving)
     splices = (with_blank_lines(log, first, last) for first, last in zip(starts, ends, strict=True))

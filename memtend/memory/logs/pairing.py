@@ -5,10 +5,11 @@ from collections.abc import Container, Iterator, Sequence
 from functools import cached_property
 from hashlib import sha1
 from io import BytesIO
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 from typing import NamedTuple
 
 from memtend.memory.log import Log, LogEntry, words_of
+from memtend.memory.logs.regrouping import Regrouped
 from memtend.memory.logs.survival import Survival, Verdict, is_debris
 from memtend.memory.version import Version
 from memtend.parse.phrasing import Phrase
@@ -79,11 +80,12 @@ def pair(
     unchanged = set(heirs.values())
     survival = version.shared(Survival)
     lookalikes = Lookalikes([each for log in new for each in log.entries if each not in unchanged])
-    failed = []
+    regrouped, failed = Regrouped(new), []
     # A short entry fits into a longer one's heir too, so the longer one picks first.
     for entry in sorted(changed, key=lambda each: -len(each.text)):
         losses = []
-        for other in lookalikes.of(entry):
+        whole = (each for each in regrouped.like(entry) if each not in lookalikes.taken)
+        for other in chain(whole, lookalikes.of(entry)):
             if other.identity in outdated and entry.identity not in outdated and other.hash != entry.hash:
                 continue
             if verdict := survival.harm(entry, other):
