@@ -90,7 +90,7 @@ def _under_one_config(check: Check) -> Iterator[Problem | Skipped]:
     if lack:
         yield lack
     is_merge = len(previous) > 1
-    to_search = [path for path in logs if path in changed and is_merge] if check.bases else logs
+    to_search = [path for path in logs if path in changed] if check.bases else logs
     if not (changed_logs or to_search or is_merge or FORGOTTEN_PATH in version.snapshot.nodes):
         return
 

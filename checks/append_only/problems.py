@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 
 from memtend.checks.append_only import advice
 from memtend.checks.append_only.losses import (
@@ -16,7 +17,7 @@ from memtend.memory.log import Log, log_of
 from memtend.memory.logs.forgotten import Forgotten
 from memtend.memory.logs.pairing import Loss
 from memtend.memory.logs.removal import removal
-from memtend.memory.logs.stale import stale_copies
+from memtend.memory.logs.stale import back_from_archives, stale_copies
 from memtend.model.finding import Skipped
 from memtend.model.wording import listed
 from memtend.parse.file_kinds import format_of
@@ -62,12 +63,25 @@ def uncompared(check: Check, rule: str, paths: list[str]) -> Iterator[Skipped]:
 
 
 def stale(check: Check, paths: list[str], is_merge: bool) -> Iterator[Problem]:
-    for copy, original in stale_copies(check.version, paths, after_any_merge=is_merge):
+    version, bases = check.version, check.base_versions
+    if (
+        len(bases) == 1
+        and version.snapshot.source != "commit"
+        and bases[0].snapshot.tips == version.snapshot.tips
+    ):
+        found = back_from_archives(version, bases[0], paths)
+    else:
+        found = stale_copies(version, paths, after_any_merge=is_merge)
+    had = cache(lambda base, path: {each.identity for each in log_of(base, path).entries})
+    for copy, original in found:
+        is_old = any(
+            all(one.identity in had(base, one.log.path) for one in (copy, original)) for base in bases
+        )
         message, remedy = advice.for_stale_copy(original)
         place = Problem(
             copy.log.path, copy.line, 1, message, remedy, f"stale {copy.hash}", severity="warning"
         )
-        yield place._replace(cause=f"stale {copy.log.path}", new=True, edits=(removal(copy),))
+        yield place._replace(cause=f"stale {copy.log.path}", new=not is_old, edits=(removal(copy),))
 
 
 def come_back(check: Check, changed: set[str]) -> Iterator[Problem]:

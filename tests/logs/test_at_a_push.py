@@ -5,6 +5,7 @@ import re
 import pytest
 from support.fakes import PASSWORD
 from support.git_server import log_in
+from support.logs import JSONL
 from support.repo import Repo, passes, refusal
 from support.samples import body, episode
 
@@ -134,3 +135,42 @@ def test_an_entry_that_a_rebase_dropped_is_a_warning(armed, resolved, warns):
     assert "CONFLICT" in armed.try_git("pull", "--rebase", "origin", "main").out
     armed.stage({"episodes.jsonl": "".join(map(episode, ("One", *resolved)))}).git("rebase", "--continue")
     assert ("warning append-only" in passes(armed.push())) == warns
+
+
+def rotated(repo, log, status="done"):
+    """Return the log as it was at first, before its old entry got its status and went to the archive."""
+    new = log.line("New", "2026-08-01")
+    first = log.head + log.line("The old tapes last", status=status) + new
+    repo.commit({**log.config(), log.path: first})
+    repo.commit({log.path: log.of("The old tapes last") + new})
+    passes(repo.memtend("rotate", "--before", "2026-07-01"))
+    repo.commit()
+    return first
+
+
+def test_an_entry_back_from_its_archive_is_told_of_once_at_each_gate(repo, log):
+    first, base = rotated(repo, log), repo.git("rev-parse", "HEAD")
+    assert "stale copy" in repo.gate({log.path: first}).only.message
+    back = repo.commit()
+    for pushed_before in (base, f"{base}^"):
+        assert repo.check("--rev", "HEAD", "--base", pushed_before).only.new
+    repo.append(log.path, log.line("Newer", "2026-08-02")).commit()
+    assert repo.check("--rev", "HEAD", "--base", back).new == []
+
+
+@pytest.mark.parametrize("status", ["done", "raw"])
+def test_the_push_tells_of_an_archived_entry_that_came_back_past_the_hook(armed, status):
+    first = rotated(armed, JSONL, status)
+    passes(armed.push())
+    armed.commit({"log.jsonl": first})
+    text = passes(armed.push())
+    assert "warning append-only: this is a stale copy" in text
+    follow(armed, text)
+    assert armed.read("log.jsonl") == JSONL.line("New", "2026-08-01")
+    passes(armed.try_commit())
+    assert "append-only" not in passes(armed.push())
+
+
+def test_another_entry_of_an_archived_day_is_no_stale_copy(repo, log):
+    rotated(repo, log)
+    assert repo.append(log.path, log.line("The old disks last")).gate().findings == []

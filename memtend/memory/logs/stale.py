@@ -1,13 +1,16 @@
-"""Copies that a union merge brought back: of entries that were rotated, or as they were before an edit."""
+"""Copies that a merge or an overwrite brought back: of rotated entries, or of entries before an edit."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from functools import cache, partial
+from itertools import chain
 from typing import NamedTuple
 
+from memtend.memory.edits import edited_file
 from memtend.memory.log import Log, LogEntry, log_of
 from memtend.memory.logs.pairing import Lookalikes
+from memtend.memory.logs.regrouping import Regrouped
 from memtend.memory.logs.survival import Survival
 from memtend.memory.references.resolve import families
 from memtend.memory.version import Version
@@ -24,31 +27,52 @@ class Stale(NamedTuple):
 
 
 def stale_copies(version: Version, paths: Sequence[str], *, after_any_merge: bool) -> Iterator[Stale]:
-    """Searching history takes time, so unless asked it is done only for files with `merge=union`."""
-    homes = filter(version.snapshot.is_file, dict.fromkeys(map(version.config.live_path, paths)))
-    live = [path for path in homes if version.scan(path).is_text]
-    searched = live if after_any_merge else version.history.merged_by_union(live)
+    """Searching history takes time. Unless asked, only files with archives or `merge=union` get it."""
+    live = _live_files(version, paths)
+    by_union = live if after_any_merge else version.history.merged_by_union(live)
+    searched = [path for path in live if path in by_union or _has_archives(version, path)]
     size = max((version.scan(path).size.bytes for path in searched), default=0)
     commits = min(max(_BYTES_SEARCHED // (size + 1), _COMMITS_SEARCHED[0]), _COMMITS_SEARCHED[-1])
     removed = version.history.lines_removed(searched, commits)
     for path in live:
         lines = readable(version.snapshot.read(path)).split("\n") if removed else []
-        if len(version.shared(families)[path]) > 1 or any(line in removed for line in lines):
+        if _has_archives(version, path) or any(line in removed for line in lines):
             yield from _in_log(log_of(version, path), lines, removed)
+
+
+def back_from_archives(version: Version, earlier: Version, paths: Sequence[str]) -> Iterator[Stale]:
+    """The quick search, for one commit. Unless an archive has changed, only the new lines can be copies."""
+    refilled = {version.config.live_path(path) for path in paths if version.config.live_path(path) != path}
+    for path in (each for each in _live_files(version, paths) if _has_archives(version, each)):
+        log, put_in = log_of(version, path), edited_file(version, earlier, path).put_in
+        lines = {number for number, line in enumerate(log.text.lines, 1) if line.strip() in put_in}
+        entries = [each for each in log.entries if path in refilled or not lines.isdisjoint(each.lines)]
+        yield from map(Stale._make, archived_twins(log, entries).items())
 
 
 def archived_twins(log: Log, entries: Sequence[LogEntry]) -> dict[LogEntry, LogEntry]:
     """Pair some entries of a live file with those in its archives that say just the same."""
     version, survival = log.version, log.version.shared(Survival)
     in_archive = cache(partial(_by_day, version))
+    regrouped = cache(lambda archive: Regrouped([log_of(version, archive)]))
     twins = {}
     for entry in entries:
         archive = _archive_of(entry)
-        pool = in_archive(archive).get(entry.day) if archive else None
-        if pool and (twin := next((each for each in pool.of(entry) if survival.is_same(entry, each)), None)):
-            pool.taken.add(twin)
-            twins[entry] = twin
+        if archive and (pool := in_archive(archive).get(entry.day)):
+            whole = (each for each in regrouped(archive).like(entry) if each not in pool.taken)
+            if twin := next(filter(partial(survival.is_same, entry), chain(pool.of(entry), whole)), None):
+                pool.taken.add(twin)
+                twins[entry] = twin
     return twins
+
+
+def _live_files(version: Version, paths: Sequence[str]) -> list[str]:
+    homes = filter(version.snapshot.is_file, dict.fromkeys(map(version.config.live_path, paths)))
+    return [path for path in homes if version.scan(path).is_text]
+
+
+def _has_archives(version: Version, path: str) -> bool:
+    return len(version.shared(families)[path]) > 1
 
 
 def _by_day(version: Version, path: str) -> dict[date | None, Lookalikes]:
