@@ -105,15 +105,20 @@ def test_a_rotation_that_was_half_done_is_finished_after_the_log_has_grown(repo,
 
 
 @posix_only
-def test_what_was_added_after_a_kill_is_not_overwritten_by_the_rerun(repo):
-    ready_to_rotate(repo, JSONL)
+def test_edits_after_a_kill_are_kept_and_no_link_is_shifted_twice(repo):
+    expected = ready_to_rotate(repo, JSONL)
+    more = {"log.jsonl": JSONL.line("Fact 9 holds", "2026-08-02"), "index.md": "More.\n"}
+    expected |= {path: expected[path] + text.encode() for path, text in more.items()}
     for step in count(1):
         trial = copy_of(repo, f"step-{step}")
-        assert trial.memtend(*ROTATE, **fault("kill", step)).code != 0
-        if facts(trial) != facts(repo):
+        trial.memtend(*ROTATE, **fault("kill", step))
+        is_last = trial.read("log.jsonl") != repo.read("log.jsonl")
+        for path, text in more.items():
+            trial.append(path, text)
+        passes(trial.memtend(*ROTATE))
+        assert trial.contents() == expected
+        if is_last:
             break
-    passes(trial.append("log.jsonl", JSONL.line("Fact 9 holds", "2026-08-02")).memtend(*ROTATE))
-    assert facts(trial) == facts(repo) + Counter(["Fact 9 holds"])
 
 
 @posix_only

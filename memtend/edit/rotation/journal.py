@@ -1,11 +1,14 @@
-"""Keeps a rotation's plan until it is carried out, so that a rerun can finish the same one.
+"""Keeps a rotation's plan until it is carried out, so that a rerun can finish it or take it back.
 
 Planning anew loses no entry either. But it cannot tell which links to line numbers have been shifted already.
 """
 
 import hashlib
 import json
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
+from zlib import crc32
 
 from memtend.edit.writing import apply_plan, read_file
 from memtend.model.plan import FileChange, Plan
@@ -13,14 +16,29 @@ from memtend.model.plan import FileChange, Plan
 _NAME = "rotation.json"
 
 
+class _Step(NamedTuple):
+    path: str
+    expected_hash: str | None
+    planned: str
+    expected: str | None = None
+    """Left out for the live file, which is written last and so is never taken back."""
+    leaving: Sequence[int] = ()
+    """For the live file, the checksums of the lines that it loses."""
+
+
 def carry_out(root: Path, plan: Plan, folder: Path | None) -> None:
     """`folder` is where the journal goes, if there is a place for it."""
     if folder is None or not plan:
         apply_plan(root, plan)
         return
+    *others, live = plan
+    leaving = sorted(_checksums(live.expected) - _checksums(live.content))
     steps = [
-        (path, _hash(expected), (content or b"").decode(errors="surrogateescape"))
-        for path, expected, content in plan
+        *(
+            _Step(path, _hash(old), _text(new), None if old is None else _text(old))
+            for path, old, new in others
+        ),
+        _Step(live.path, _hash(live.expected), _text(live.content), leaving=leaving),
     ]
     apply_plan(folder, (FileChange(_NAME, None, json.dumps(steps).encode()),))
     apply_plan(root, plan)
@@ -28,25 +46,59 @@ def carry_out(root: Path, plan: Plan, folder: Path | None) -> None:
 
 
 def finish_interrupted(root: Path, folder: Path | None) -> bool:
-    """Do nothing if the plan was not begun, or if one of its files has changed since."""
+    """If a file has been edited since, take back what was written instead, so that planning starts afresh."""
     journal = read_file(folder, _NAME) if folder else None
     if folder is None or journal is None:
         return False
-    steps = json.loads(journal)
+    steps = [_Step(*each) for each in json.loads(journal)]
     planned = (
-        FileChange(path, read_file(root, path), text.encode(errors="surrogateescape"))
-        for path, _, text in steps
+        (each, FileChange(each.path, read_file(root, each.path), _bytes(each.planned))) for each in steps
     )
-    left = tuple(change for change in planned if change.expected != change.content)
-    hashes = {path: expected for path, expected, _ in steps}
+    left = [(step, change) for step, change in planned if change.expected != change.content]
     can_finish = 0 < len(left) < len(steps) and all(
-        _hash(each.expected) == hashes[each.path] for each in left
+        _hash(change.expected) == step.expected_hash for step, change in left
     )
-    if can_finish:
-        apply_plan(root, left)
+    apply_plan(root, tuple(change for _, change in left) if can_finish else tuple(_taken_back(root, steps)))
     (folder / _NAME).unlink()
     return can_finish
 
 
+def _taken_back(root: Path, steps: list[_Step]) -> Iterator[FileChange]:
+    """An archive is taken back only while the live file has every line that was to leave it."""
+    *others, live = steps
+    missing = set(live.leaving) - _checksums(read_file(root, live.path))
+    has_moved = len(missing) * 2 >= len(live.leaving)
+    for step in () if has_moved else others:
+        now, planned = read_file(root, step.path), _bytes(step.planned)
+        before = None if step.expected is None else _bytes(step.expected)
+        if now and before and len(before.splitlines()) == len(planned.splitlines()):
+            if (restored := _with_former_links(now, before, planned)) != now:
+                yield FileChange(step.path, now, restored)
+        elif now == planned and not missing:
+            yield FileChange(step.path, now, before)
+
+
+def _with_former_links(now: bytes, before: bytes, planned: bytes) -> bytes:
+    """In a note, a rotation only repoints links. One that still has an old link was not written."""
+    pairs = zip(planned.splitlines(), before.splitlines(), strict=True)
+    former = {new: old for new, old in pairs if new != old}
+    if not (set(former.values()) - set(former)).isdisjoint(now.splitlines()):
+        return now
+    lines = zip(now.splitlines(), now.splitlines(keepends=True), strict=True)
+    return b"".join(former.get(line, line) + whole[len(line) :] for line, whole in lines)
+
+
+def _checksums(content: bytes | None) -> set[int]:
+    return set(map(crc32, (content or b"").splitlines()))
+
+
 def _hash(content: bytes | None) -> str | None:
     return None if content is None else hashlib.sha256(content).hexdigest()
+
+
+def _text(content: bytes | None) -> str:
+    return (content or b"").decode(errors="surrogateescape")
+
+
+def _bytes(text: str) -> bytes:
+    return text.encode(errors="surrogateescape")
