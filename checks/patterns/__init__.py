@@ -28,6 +28,7 @@ from memtend.model.finding import Skipped, Unset
 from memtend.model.wording import excerpt, quoted
 from memtend.parse.file_kinds import format_of
 from memtend.parse.text import digest
+from memtend.validation.time_limit import SECONDS
 
 
 def find(check: Check) -> Iterator[Skipped]:
@@ -62,7 +63,7 @@ def _in_file(pattern: Pattern, file: File) -> Iterator[Problem]:
     if not _applies(pattern, file):
         return
 
-    from memtend.checks.patterns.search import SECONDS, search
+    from memtend.checks.patterns.search import search
 
     log = file.log
     hits = search(pattern, log)

@@ -11,8 +11,7 @@ from memtend.parse.entries import Shape
 from memtend.parse.markdown_entries import MarkdownEntries
 from memtend.parse.status import is_retracted
 from memtend.parse.text import nfc
-
-SECONDS = 2
+from memtend.validation.time_limit import SECONDS
 
 _MOST_MATCHES = 1000
 

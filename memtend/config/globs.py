@@ -3,10 +3,13 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property
+from typing import cast
 
+from memtend.model.errors import UsageError
 from memtend.model.regex import regex
 from memtend.parse.text import nfc
 from memtend.repo.snapshot import Snapshot
+from memtend.validation.time_limit import LimitedPattern
 
 PLACEHOLDER = regex(r"\{(\w+)\}")
 
@@ -15,6 +18,8 @@ _NEEDS_PATHSPEC = regex(r"^[!#]|[\[\\]|\s$|^\s|//|(?:^|/)\*+/?$|[^/]\*\*|\*\*[^/
 _WILDCARDS = {"**/": "(?:[^/]+/)*", "*": "[^/]*", "?": "[^/]"}
 _LITERAL_START = regex(r"[\w./-]*", re.ASCII)
 _BELOW_A_FOLDER = regex(r"(?<=[^*])/\*\*$")
+_OPEN_ENDED = regex(r"\*+|\{\w+\}")
+_MOST_WILDCARDS_UNTIMED = 3
 
 
 class Globs:
@@ -71,12 +76,16 @@ class Globs:
         """pathspec takes longer to load than a small repo takes to check, so plain globs do without it."""
         patterns = [_for_git(pattern) for pattern in self.patterns]
         expressions = list(map(_plain_expression, patterns))
-        if all(expressions):
+        if all(expressions) and not any(map(_can_run_away, patterns)):
             return re.compile("|".join(filter(None, expressions)), re.DOTALL).match
 
         from pathspec import GitIgnoreSpec
 
-        return GitIgnoreSpec.from_lines(patterns).match_file
+        spec = GitIgnoreSpec.from_lines(patterns, backend="simple")
+        for each in spec.patterns:
+            if each.regex and _can_run_away(glob := str(each.pattern)):
+                each.regex = _compiled(each.regex.pattern, glob)
+        return spec.match_file
 
 
 NO_GLOBS = Globs(())
@@ -95,9 +104,19 @@ def _naming(pattern: str) -> re.Pattern[str]:
 
     plain = re.sub(r"^\./", "/", nfc(pattern))
     parts = re.split(r"(\{\w+\}|\*\*/|\*|\?|\[[^\]]*\])", plain.strip("/"))
-    return re.compile(
-        ("" if "/" in plain.rstrip("/") else "(?:.*/)?") + "".join(map(translated, parts)) + r"(?:/|\Z)"
-    )
+    start = "" if "/" in plain.rstrip("/") else "(?:.*/)?"
+    return _compiled(start + "".join(map(translated, parts)) + r"(?:/|\Z)", pattern)
+
+
+def _can_run_away(glob: str) -> bool:
+    """Each wildcard multiplies the ways to try a path."""
+    return len(_OPEN_ENDED.findall(glob)) > _MOST_WILDCARDS_UNTIMED
+
+
+def _compiled(expression: str, glob: str) -> re.Pattern[str]:
+    if _can_run_away(glob):
+        return cast("re.Pattern[str]", LimitedPattern(expression, glob, "use fewer wildcards"))
+    return re.compile(expression)
 
 
 def _plain_expression(pattern: str) -> str | None:
@@ -120,7 +139,7 @@ def glob_fault(pattern: str) -> str | None:
         return "leaves the repo"
     try:
         Globs([pattern]).matches("")
-    except (re.error, ValueError):
+    except (re.error, ValueError, UsageError):
         return "is malformed. Check its brackets and backslashes"
     return None
 

@@ -4,7 +4,9 @@ import re
 from pathlib import Path
 
 from memtend.agents.protocols import SETTINGS_FILES, TRIGGERS
+from memtend.model.errors import UsageError
 from memtend.parse.strict_json import JsonError, load_json, without_comments
+from memtend.validation.time_limit import LimitedPattern
 
 
 def installed_events(root: Path, agent: str) -> list[str]:
@@ -20,10 +22,10 @@ def unmatched_events(root: Path, agent: str) -> list[str]:
             entries = load_json(without_comments(_settings_text(root, agent).lstrip("\ufeff")))["hooks"][name]
             matchers = [each.get("matcher") or "*" for each in entries if f"hook {event}" in str(each)]
             if tools and not any(
-                each == "*" or re.search(each, tools.partition("|")[0]) for each in matchers
+                each == "*" or LimitedPattern(each).search(tools.partition("|")[0]) for each in matchers
             ):
                 unmatched.append(event)
-        except (JsonError, KeyError, TypeError, AttributeError, re.error):
+        except (JsonError, KeyError, TypeError, AttributeError, UsageError):
             # Copilot's hooks can be in several files, which are no JSON together.
             unmatched += [event] * (agent != "copilot")
     return unmatched

@@ -1,68 +1,59 @@
-"""Runs a schema's regular expressions with a limit on their time. jsonschema's own keywords have none."""
+"""Puts a schema's regular expressions under the time limit.
+
+jsonschema has no hook for that. It calls `re.search` in several helpers, and goes back to its own keywords at
+each `$schema`. So its modules get a stand-in for `re`, which differs only while memtend is validating.
+"""
 
 import re
-from collections.abc import Callable, Iterator
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache, lru_cache
 from typing import Any
 
 from memtend.model.errors import UsageError
-from memtend.model.wording import excerpt
+from memtend.validation.time_limit import LimitedPattern
 
-_SECONDS = 2
-_ABOUT_NAMES = ("patternProperties", "additionalProperties", "unevaluatedProperties")
-_OF_THE_SAME_VALUE = ("allOf", "anyOf", "oneOf", "if", "then", "else")
+_is_validating = ContextVar("is_validating", default=False)
+_limited = lru_cache(maxsize=512)(LimitedPattern)
 
 
 def matches(pattern: str, text: str) -> bool:
-    import regex
-
-    try:
-        return bool(regex.search(pattern, text, timeout=_SECONDS))
-    except TimeoutError:
-        raise UsageError(
-            f"the pattern {excerpt(pattern)} took over {_SECONDS} seconds on one value. Simplify it: "
-            "a repeat within a repeat, such as `(\\w+ ?)+`, is the usual cause."
-        ) from None
+    return bool(_limited(pattern).search(text))
 
 
 def is_a_pattern(value: object) -> bool:
-    import regex
-
     try:
-        return not isinstance(value, str) or bool(regex.compile(value))
-    except regex.error:
+        if isinstance(value, str):
+            matches(value, "")
+    except UsageError:
         return False
+    return True
 
 
-def with_time_limits(dialect: Any) -> Any:
+@contextmanager
+def time_limits() -> Iterator[None]:
+    _put_in_the_stand_in()
+    token = _is_validating.set(True)
+    try:
+        yield
+    finally:
+        _is_validating.reset(token)
+
+
+class _StandIn:
+    def search(self, pattern: str, text: str, flags: int = 0) -> object:
+        return matches(pattern, text) if _is_validating.get() else re.search(pattern, text, flags)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(re, name)
+
+
+@cache
+def _put_in_the_stand_in() -> None:
     import jsonschema
 
-    def pattern(_validator: Any, wanted: str, value: Any, _schema: Any) -> Iterator[Any]:
-        if isinstance(value, str) and not matches(wanted, value):
-            yield jsonschema.ValidationError(f"does not match {wanted!r}")
-
-    def by_literal_names(name: str) -> Callable[..., Any]:
-        def keyword(validator: Any, wanted: Any, value: Any, schema: Any) -> Any:
-            literal = _with_literal_names(schema, list(value) if isinstance(value, dict) else [])
-            return dialect.VALIDATORS[name](validator, literal.get(name, wanted), value, literal)
-
-        return keyword
-
-    by_name = {name: by_literal_names(name) for name in _ABOUT_NAMES if name in dialect.VALIDATORS}
-    extend: Callable[..., Any] = jsonschema.validators.extend
-    return extend(dialect, {"pattern": pattern, **by_name})
-
-
-def _with_literal_names(schema: Any, names: list[str]) -> Any:
-    """The library's keywords get, in place of each pattern, the names that it matched."""
-    if isinstance(schema, list):
-        return [_with_literal_names(each, names) for each in schema]
-    if not isinstance(schema, dict):
-        return schema
-    literal = {
-        rf"(?#{number})^{re.escape(each)}\Z": part
-        for number, (written, part) in enumerate(schema.get("patternProperties", {}).items())
-        for each in names
-        if matches(written, each)
-    }
-    inner = {key: _with_literal_names(schema[key], names) for key in _OF_THE_SAME_VALUE if key in schema}
-    return {**schema, **inner, "patternProperties": literal}
+    for name, module in list(sys.modules.items()):
+        if name.startswith(f"{jsonschema.__name__}.") and vars(module).get("re") is re:
+            vars(module)["re"] = _StandIn()

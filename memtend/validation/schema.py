@@ -2,7 +2,6 @@
 
 import json
 import re
-from copy import deepcopy
 from datetime import datetime
 from functools import cache, cached_property
 from typing import Any
@@ -13,7 +12,7 @@ from memtend.model.regex import regex
 from memtend.parse.text import digest
 from memtend.validation.documents import Documents, address, path_of, subschemas, with_bases
 from memtend.validation.messages import Violation, described
-from memtend.validation.patterns import is_a_pattern, with_time_limits
+from memtend.validation.patterns import is_a_pattern, time_limits
 
 # The two libraries read these differently outside ASCII.
 _UNICODE_CLASS = regex(r"\\[wWdDsSbB]")
@@ -57,7 +56,8 @@ class Schema:
         from referencing.exceptions import Unresolvable
 
         try:
-            found = [each for error in self._judge.iter_errors(data) for each in described(error)]
+            with time_limits():
+                found = [each for error in self._judge.iter_errors(data) for each in described(error)]
         except Unresolvable as error:
             raise UsageError(f"{self.name}: `$ref` names `{error.ref}`, which is not there.") from None
         except UsageError as error:
@@ -117,7 +117,11 @@ class Schema:
         if any(map(_UNICODE_CLASS.search, patterns)):
             return None
         try:
-            return jsonschema_rs.validator_for(self._root, validate_formats=True, retriever=self._retrieve)
+            # This engine never backtracks. A pattern that it cannot run is left to the other library.
+            linear = jsonschema_rs.RegexOptions()
+            return jsonschema_rs.validator_for(
+                self._root, validate_formats=True, retriever=self._retrieve, pattern_options=linear
+            )
         except (ValueError, jsonschema_rs.ReferencingError):
             return None
 
@@ -131,7 +135,7 @@ class Schema:
 
         def resource(document: Any) -> Resource[Any]:
             dialect = document.get("$schema", "") if isinstance(document, dict) else ""
-            return specification_with(dialect, DRAFT202012).create_resource(self._in_its_dialect(document))
+            return specification_with(dialect, DRAFT202012).create_resource(document)
 
         resources = [(location, resource(document)) for location, document in self._documents.items()]
         return Registry().with_resources(resources).crawl()
@@ -142,16 +146,7 @@ class Schema:
 
         formats = jsonschema.FormatChecker()
         formats.checks("date-time", raises=ValueError)(_is_date_time)
-        validator = with_time_limits(_dialect(self._root))
-        return validator(self._in_its_dialect(self._root), registry=self._registry, format_checker=formats)
-
-    def _in_its_dialect(self, document: Any) -> Any:
-        """At a `$schema`, jsonschema would go back to its own validator, which has no time limits."""
-        document = deepcopy(document)
-        for part in subschemas(document) if _dialect(document) is _dialect(self._root) else ():
-            if isinstance(part.get("$schema"), str) and _dialect(part) is _dialect(self._root):
-                del part["$schema"]
-        return document
+        return _dialect(self._root)(self._root, registry=self._registry, format_checker=formats)
 
 
 @cache

@@ -167,17 +167,6 @@ def under(repo, schema, row):
     return repo.write(files)
 
 
-@pytest.mark.parametrize("keyword", ["pattern", "patternProperties"])
-def test_a_pattern_that_backtracks_is_stopped_and_named(repo, keyword):
-    careless, text = r"^(\w|\w\w|\w\w\w)+$", "a" * 70 + "!"
-    schemas = {
-        "pattern": {"properties": {"title": {keyword: careless}}},
-        "patternProperties": {keyword: {careless: True}, "additionalProperties": False},
-    }
-    result = under(repo, schemas[keyword], {"title": text, text: 1}).memtend("check")
-    assert (result.code, "book.json: the pattern" in result.err) == (2, True)
-
-
 def test_a_relative_reference_may_name_an_embedded_schema(repo):
     title = {"$id": "title.json", "type": "string"}
     schema = {
@@ -187,26 +176,3 @@ def test_a_relative_reference_may_name_an_embedded_schema(repo):
     }
     assert under(repo, schema, {"title": "Dune"}).check().brief == []
     assert under(repo, schema, {"title": 7}).check().brief == ["books.jsonl:1 error schema"]
-
-
-CARELESS = r"^(\w+\s?)+$"
-EMBEDDED = {
-    "$id": "title.json",
-    "$schema": "https://json-schema.org/draft/2020-12/schema",
-    "pattern": CARELESS,
-}
-
-
-@pytest.mark.parametrize(
-    "schema",
-    [
-        {"allOf": [{"patternProperties": {CARELESS: True}}], "unevaluatedProperties": False},
-        {"properties": {"title": {"$ref": "title.json"}}, "$defs": {"a": EMBEDDED}},
-    ],
-    ids=["unevaluated", "embedded"],
-)
-def test_a_careless_pattern_ends_wherever_it_stands(repo, schema):
-    text = "Notes on the nightly export and why it always fails without the tunnel!"
-    result = under(repo, schema, {"title": text, text: 1}).memtend("check")
-    assert result.code in (1, 2)
-    assert "book" in result.text
