@@ -3,8 +3,9 @@
 A retried write appends the same thing again. Each copy is read at a cost, and when one is corrected the other
 stays wrong.
 
-`memtend check --fix` removes exact copies, in append-only logs too. A line that recurs under other days'
-headings is none. Facts that say nearly the same, in whatever files, are listed by `memtend report --full`.
+`memtend check --fix` removes exact copies, in append-only logs too. A new entry of a log is also reported if
+an earlier one has the same words, apart from the day and who wrote it. In a note, a line may recur under
+other days' headings. Facts that say nearly the same are listed by `memtend report --full`.
 
 Bad:
 
@@ -18,24 +19,28 @@ Good:
     - Deploys run daily from main
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 
+from memtend.config.settings import Config
 from memtend.engine.check import Check
 from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
 from memtend.memory.budgets import startup_usage
 from memtend.memory.loadings import agents_of
 from memtend.model.finding import Skipped
+from memtend.parse.file_kinds import format_of
 from memtend.parse.repeats import gist_of_line
 
 _SHORTEST_SHARED_LINE = 12
+_OF_EVENTS = ("maintenance", "task", "result", "ledger")
 
 
 def find(check: Check) -> Iterator[Problem | Skipped]:
     found = [*check.in_each_file(_in_file), *_in_what_loads_together(check)]
     if check.today is None:
         yield from found
+        yield from _said_before(check, found)
         return
 
     from memtend.checks.duplicate.near_copies import near_copies
@@ -56,6 +61,33 @@ def _in_file(file: File) -> Iterator[Problem]:
         yield from within_a_file(file.log, file.content.repeats)
 
 
+def _said_before(check: Check, found: Sequence[Problem | Skipped] = ()) -> Iterator[Problem | Skipped]:
+    """Only what a change adds is told of, since an old entry can seldom be taken out of its log."""
+    version, previous = check.version, check.previous
+    changed = version.changed_since(previous[0]) if previous else check.included
+    for path in (each for each in changed if _is_a_live_log(check.config, each) and version.has_file(each)):
+        is_renamed = any(not each.has_file(path) and path in version.former_paths(each) for each in previous)
+        is_wanted = (check.only is None or path in check.only) and check.judges(path) and not is_renamed
+        if is_wanted and version.scan(path).is_text and not version.scan(path).misencoded_line:
+            from memtend.checks.duplicate.said_before import said_before
+
+            told = any(isinstance(each, Problem) and each.path == path for each in found)
+            spans = (
+                (span for each in version.content(path).repeats for span in each.removable) if told else ()
+            )
+            copies = {line for first, last in spans for line in range(first, last + 1)}
+            copies.update(each.line for each in found if isinstance(each, Problem) and each.path == path)
+            yield from said_before(check, RULE.id, path, copies)
+
+
+def _is_a_live_log(config: Config, path: str) -> bool:
+    """Each check-up, task and result is an event of its own, whatever its words."""
+    collections = config.collections_of(path)
+    is_cut = format_of(path) == "jsonl" or any(each.shape_of(path) != "file" for each in collections)
+    has_events = any(each.schema and each.schema.name in _OF_EVENTS for each in collections)
+    return is_cut and not has_events and config.live_path(path) == path
+
+
 def _in_what_loads_together(check: Check) -> Iterator[Problem]:
     version = check.version
     loads = [[part.name for part in startup_usage(version, each).parts] for each in agents_of(version)]
@@ -74,3 +106,5 @@ def _is_as_in_a_base(check: Check, path: str) -> bool:
 
 
 RULE = Rule("duplicate", "warning", __doc__, find, judges="layout", tells_at_once=True)
+FOR_A_NEW_ENTRY = RULE._replace(find=_said_before)
+"""The part of the rule that `add` runs. It does not parse a long log."""

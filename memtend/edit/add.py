@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from datetime import date, datetime
 from typing import NamedTuple
 
+from memtend.checks import duplicate
 from memtend.config.settings import Collection
 from memtend.edit.destination import destination
 from memtend.edit.draft import core_memory_sync, told_of_sync
@@ -55,6 +56,7 @@ def add(
             refusal = RefusedError("the entry is refused, and nothing was written.")
             refusal.findings = tuple(findings)
             raise refusal
+        findings += _said_before(checker, version, change)
         synced = core_memory_sync(version, (change,))
         if not dry_run:
             append(workspace.root, change)
@@ -64,6 +66,12 @@ def add(
     return Outcome(
         (change, *synced), [] if dry_run else account, Result(tuple(findings)), place=f"{path}:{line}"
     )
+
+
+def _said_before(checker: Checker, version: Version, change: FileChange) -> tuple[Finding, ...]:
+    after = version.with_files({change.path: change.content})
+    narrow = checker._replace(rules=[duplicate.FOR_A_NEW_ENTRY], select=())
+    return narrow.judge(Check(after, (version.snapshot,), frozenset([change.path]))).findings
 
 
 def cleaned(fields: Mapping[str, object]) -> dict[str, object]:

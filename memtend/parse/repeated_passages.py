@@ -25,7 +25,7 @@ _TERMS_IN_A_SECTION = 4
 _TERMS_ELSEWHERE = 4
 _SHARE_OF_A_SECTION = 0.9
 _MOST_STRAY_COPIES = 5
-_CAN_RECUR = regex(r"[¥￥₩$€£] ?\d|\d ?[원円元]|\d:\d\d")
+CAN_RECUR = regex(r"[¥￥₩$€£] ?\d|\d ?[원円元]|\d:\d\d")
 """Two purchases, or two events of one minute, can look alike."""
 
 
@@ -131,7 +131,7 @@ def _in_one_list(passages: list[_Passage]) -> dict[_Passage, _Passage]:
         if (
             is_a_listing
             or labelled[each.group, _label(each)] > 2
-            or (_CAN_RECUR.search(each.text) and find_date(each.text))
+            or (CAN_RECUR.search(each.text) and find_date(each.text))
         ):
             del copies[each]
     return copies
