@@ -3,9 +3,10 @@
 A retried write appends the same thing again. Each copy is read at a cost, and when one is corrected the other
 stays wrong.
 
-`memtend check --fix` removes exact copies, in append-only logs too. A new entry of a log is also reported if
-an earlier one has the same words, apart from the day and who wrote it. In a note, a line may recur under
-other days' headings. Facts that say nearly the same are listed by `memtend report --full`.
+Only the same words count, with their case, symbols and links. `memtend check --fix` removes exact copies
+within a file, in append-only logs too. A new entry of a log is also reported if an earlier one has the same
+words, apart from the day and who wrote it. In a note, a line may recur under other days' headings. Facts that
+say nearly the same are listed by `memtend report --full`.
 
 Bad:
 

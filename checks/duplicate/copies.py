@@ -12,12 +12,13 @@ from memtend.memory.logs.removal import without_lines
 from memtend.memory.version import Version
 from memtend.model.fact import Fact
 from memtend.model.wording import counted, excerpt, quoted
+from memtend.parse.entry_words import unsigned_words
 from memtend.parse.file_kinds import is_log
 from memtend.parse.repeats import Repeat
 from memtend.parse.terms import terms_of
 
 _FIX = "Run `memtend check --fix` to remove the copy."
-_CHOOSE = "Keep one of the two, and delete the other."
+_CHOOSE = "If both say it of the same thing, keep only one."
 _TERMS_IN_A_FACT = 3
 _FOR_ONE_AGENT_EACH = ("AGENTS.md", "CLAUDE.md", "GEMINI.md", "copilot-instructions.md", ".cursorrules")
 
@@ -54,44 +55,30 @@ def within_a_file(log: Log, repeats: Sequence[Repeat]) -> Iterator[Problem]:
 
 
 def between_files(version: Version, first: str, second: str, loads: list[list[str]]) -> Iterator[Problem]:
-    """`loads` has what each agent reads at its start. A copy is removed only if no agent then lacks it."""
+    """`loads` has what each agent reads at its start. No edit is made: the notes' subjects may differ."""
     is_needed = any(second in paths and first not in paths for paths in loads)
     if is_needed or all(posixpath.basename(each) in _FOR_ONE_AGENT_EACH for each in (first, second)):
         return
-    known, log = {each.id: each for each in _standing(log_of(version, first))}, log_of(version, second)
-    whole_items = set(log.note.blocks.items)
-    for is_copy, group in groupby(_standing(log), lambda each: each.id in known):
-        copies = list(group)
+    known, log = dict(_standing(log_of(version, first))), log_of(version, second)
+    for is_copy, group in groupby(_standing(log), lambda each: each[0] in known):
         if not is_copy:
             continue
-        original = known[copies[0].id]
-        is_exact = all(
-            each.text == known[each.id].text and (each.line, each.last_line) in whole_items for each in copies
-        )
-        edits = [without_lines(log, each.line, each.last_line) for each in copies if is_exact]
-        what = "this is" if len(copies) == 1 else f"{counted(len(copies), 'fact')} from here on are"
-        place = quoted(f"{first}:{original.line}")
-        message = f"{what} at {place} too, and an agent loads both: {excerpt(original.text)}"
-        subject = log.text.subject(copies[0].line)
+        (words, copy), *more = group
+        what = f"{counted(len(more) + 1, 'fact')} from here on are" if more else "this is"
+        place = quoted(f"{first}:{known[words].line}")
+        message = f"{what} at {place} too, and an agent loads both: {excerpt(known[words].text)}"
         yield Problem(
-            second,
-            copies[0].line,
-            1,
-            message,
-            _FIX if edits else _CHOOSE,
-            first,
-            subject,
-            cause=second,
-            edits=tuple(edits),
+            second, copy.line, 1, message, _CHOOSE, first, log.text.subject(copy.line), cause=second
         )
 
 
-def _standing(log: Log) -> list[Fact]:
-    facts = (fact for fact, _ in facts_in(log) if fact.status == "live")
+def _standing(log: Log) -> list[tuple[str, Fact]]:
+    """Return the live facts that say something, each with its exact words."""
     return [
-        each
-        for each in facts
-        if len(terms_of(each.text)) >= _TERMS_IN_A_FACT
-        and "[redacted]" not in each.text
-        and not re.fullmatch(r"\[.*[)\]]", each.text)
+        (unsigned_words(statement, log.version.config.aliases), fact)
+        for fact, statement in facts_in(log)
+        if fact.status == "live"
+        and len(terms_of(fact.text)) >= _TERMS_IN_A_FACT
+        and "[redacted]" not in fact.text
+        and not re.fullmatch(r"\[.*[)\]]", fact.text)
     ]

@@ -21,7 +21,7 @@ _MOST_COPIES = 2
 _MOST_TRIED = 30
 _MOST_TOLD = 20
 _SHORTEST = 24
-_REMEDY = "Keep the better one, and retract the other or put a link in its place."
+_REMEDY = "Their words differ, so read both. If they mean the same, one is enough."
 
 
 def near_copies(check: Check, rule: str, known: set[tuple[str, int]]) -> Iterator[Problem | Skipped]:

@@ -12,9 +12,8 @@ from io import BytesIO
 from memtend.memory.edits import edited_file
 from memtend.memory.log import Log, LogEntry, log_of
 from memtend.memory.version import Version
-from memtend.parse.dates import find_date, read_month
 from memtend.parse.entries import Entry
-from memtend.parse.entry_words import said_fields, words_of_passage
+from memtend.parse.entry_words import said_fields, undated_words
 from memtend.reading.scan import readable
 
 _MOST_BYTES_PARSED = 2**15
@@ -32,7 +31,7 @@ class Saying:
     def parts(self) -> dict[str, object]:
         if self.log.shape == "row":
             return said_fields(self.entry, self._aliases)
-        return {"text": words_of_passage(self.entry, self._aliases)}
+        return {"text": undated_words(self.entry, self._aliases)}
 
     @cached_property
     def words(self) -> str:
@@ -40,8 +39,7 @@ class Saying:
 
     @property
     def setting(self) -> tuple[str, ...]:
-        titles = (each.title for each in self.log.outline.above(self.entry.line))
-        return tuple(each for each in titles if not (find_date(each) or read_month(each)))
+        return self.log.outline.topics_above(self.entry.line)
 
     @property
     def lesson(self) -> str:

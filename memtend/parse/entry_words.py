@@ -10,8 +10,9 @@ from memtend.parse.fields import Aliases, spellings
 from memtend.parse.signatures import agent_in, date_of_heading, stamp_of
 from memtend.parse.text import nfc
 
-_BLOCK_MARK = regex(r"^\s*(?:[-+*]|\d+[.)]|#+)\s+")
-_GAP = regex(r"[\s,;·*_(（\[]*\0(?:[T ]\d\d:[\d:.Z+]+)?[\s,;·*_)）\]:]*(?:[—–-]\s)?")
+_BULLET = regex(r"^\s*[-+*]\s+")
+_NUMBER_OR_HASHES = regex(r"^\s*(?:\d+[.)]|#+)\s+")
+_GAP = regex(r"(?:[,;·]\s*)?[*_(（\[]*\0(?:[T ]\d\d:[\d:.Z+]+)?[*_)）\]]*[,;:]?[*_]*(?:\s+[·—–:-](?=\s))?")
 """Where a part of the signature stood, with the marks that set it off."""
 
 
@@ -22,18 +23,32 @@ def said_fields(record: Entry, aliases: Aliases) -> dict[str, object]:
     return {key: nfc(" ".join(value.split())) if isinstance(value, str) else value for key, value in said}
 
 
-def words_of_passage(passage: Entry, aliases: Aliases) -> str:
-    """For a list item or a section. A date within a sentence is part of what it says."""
-    first, *others = (_BLOCK_MARK.sub("", line) for line in passage.text.split("\n"))
-    is_stamped = date_of_heading(first) if passage.text.startswith("#") else stamp_of(first)[1]
-    stamp = find_date(first) if is_stamped else None
-    lines = [first, *others]
+def unsigned_words(passage: Entry, aliases: Aliases) -> str:
+    """Return a passage without its bullet and its agent and date fields. Case, symbols and links count."""
+    return _joined(_with_gaps(passage, aliases))
+
+
+def undated_words(passage: Entry, aliases: Aliases) -> str:
+    """Also leave out the day that stamps an item or a section. A date within a sentence stays."""
+    written = _NUMBER_OR_HASHES.sub("", _BULLET.sub("", passage.text.partition("\n")[0]))
+    is_stamped = date_of_heading(written) if passage.text.startswith("#") else stamp_of(written)[1]
+    stamp = find_date(written) if is_stamped else None
+    first, *others = _with_gaps(passage, aliases)
+    return _joined([_NUMBER_OR_HASHES.sub("", first.replace(stamp, "\0", 1) if stamp else first), *others])
+
+
+def _with_gaps(passage: Entry, aliases: Aliases) -> list[str]:
+    """Return the lines, with a NUL for each field of the signature."""
+    lines = passage.text.split("\n")
     for key, value in _signature(passage, aliases).items():
         index = max(passage.line_of(key) - passage.line, 0)
         name = re.escape(key).replace("_", "[ _-]")
         label = rf"(?i)(?<!\w){name}[*_`]*\s?[:：]+[*_`\s]*{re.escape(str(value))}`?"
         lines[index] = re.sub(label, "\0", lines[index], count=1)
-    lines[0] = lines[0].replace(stamp, "\0", 1) if stamp else lines[0]
+    return [_BULLET.sub("", line) if not index or "\0" in line else line for index, line in enumerate(lines)]
+
+
+def _joined(lines: list[str]) -> str:
     return nfc(" ".join(word for line in lines for word in _GAP.sub(" ", line).split()))
 
 

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from memtend.parse.blocks import Heading, Table, cells
-from memtend.parse.dates import find_date
+from memtend.parse.dates import find_date, read_month
 from memtend.parse.fields import field_name
 from memtend.parse.markdown import Markdown
 
@@ -50,6 +50,11 @@ class Outline:
 
     def date_above(self, line: int) -> str | None:
         return next(filter(None, (find_date(heading.title) for heading in reversed(self.above(line)))), None)
+
+    def topics_above(self, line: int) -> tuple[str, ...]:
+        """Return the titles over a line that name no day or month."""
+        titles = (heading.title for heading in self.above(line))
+        return tuple(each for each in titles if not (find_date(each) or read_month(each)))
 
     def section_end(self, heading_line: int) -> int:
         return self._ends[heading_line]

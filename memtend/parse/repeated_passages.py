@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from memtend.model.regex import regex
 from memtend.parse.core_block import core_block_lines
 from memtend.parse.dates import find_date
-from memtend.parse.fact_ids import fact_id, unsigned
+from memtend.parse.entry_words import unsigned_words
 from memtend.parse.fields import Aliases, labels
 from memtend.parse.inline import STRIKE_MARK
 from memtend.parse.markdown import Markdown
@@ -19,6 +19,7 @@ from memtend.parse.repeats import Repeat
 from memtend.parse.terms import terms_of
 
 _BULLET = regex(r"^\s*[-+*]\s+")
+_NESTED_ITEM = regex(r"\n(?=\s*(?:[-+*]|\d+[.)])\s)")
 _TO_FILL_IN = regex(r"<[^<>]*>|\[[^\[\]]*\](?!\()|\{[^{}]*\}")
 _TERMS_IN_A_LIST = 2
 _TERMS_IN_A_SECTION = 4
@@ -42,6 +43,7 @@ class _Passage(NamedTuple):
     section: int
     group: int
     """The line at which its list or table starts, or for other passages the section."""
+    unsigned: str = ""
 
 
 def repeated_passages(note: Markdown, aliases: Aliases) -> Iterator[Repeat]:
@@ -57,7 +59,7 @@ def repeated_passages(note: Markdown, aliases: Aliases) -> Iterator[Repeat]:
             going = [each for each in run if each in copies or each in frames]
             facts = sum(each.kind in ("listed", "paragraph") for each in said)
             yield Repeat(going[0].line, copies[said[0]].line, facts or 1, _spans(going, passages))
-    yield from _said_again([each for each in passages if each not in copies], aliases)
+    yield from _said_again([each for each in passages if each not in copies])
 
 
 def _passages(note: Markdown, aliases: Aliases) -> Iterator[_Passage]:
@@ -70,7 +72,8 @@ def _passages(note: Markdown, aliases: Aliases) -> Iterator[_Passage]:
     if "§" in text.lines:
         for each in cutter.statements():
             first = each.line - (text.lines[each.line - 2 : each.line - 1] == ["§"])
-            yield _Passage(first, each.last_line, "listed", " ".join(each.text.split()), (), 0, 0)
+            said, unsigned = _unwrapped(each.text), unsigned_words(each, aliases)
+            yield _Passage(first, each.last_line, "listed", said, (), 0, 0, unsigned)
         return
     kinds: dict[int, _Kind] = {
         **{each.first: "code" for each in blocks.code},
@@ -93,7 +96,7 @@ def _passages(note: Markdown, aliases: Aliases) -> Iterator[_Passage]:
         if each.line in apart:
             continue
         # A procedure can have the same step twice, under two numbers.
-        said = " ".join(_BULLET.sub("", each.text).split())
+        said = each.text if kinds.get(each.line) == "code" else _unwrapped(_BULLET.sub("", each.text))
         if heading := headings.get(each.line):
             titles = (
                 *(title for title in titles if title[0] < heading.level),
@@ -104,7 +107,16 @@ def _passages(note: Markdown, aliases: Aliases) -> Iterator[_Passage]:
             continue
         kind = kinds.get(each.line, "paragraph")
         group = each.line if kind == "header" else group or each.line if kind == "listed" else 0
-        yield _Passage(each.line, each.last_line, kind, said, titles, section, group or section)
+        unsigned = unsigned_words(each, aliases)
+        yield _Passage(each.line, each.last_line, kind, said, titles, section, group or section, unsigned)
+
+
+def _unwrapped(text: str) -> str:
+    """Collapse white space, except where it has a meaning: in fenced code, and before a nested item."""
+    if "```" in text or "~~~" in text:
+        return text
+    items = _NESTED_ITEM.split(text)
+    return "\n".join(each.removesuffix(each.lstrip()) + " ".join(each.split()) for each in items)
 
 
 def _in_one_list(passages: list[_Passage]) -> dict[_Passage, _Passage]:
@@ -143,26 +155,35 @@ def _label(passage: _Passage) -> str:
 
 def _in_a_repeated_section(passages: list[_Passage]) -> dict[_Passage, _Passage]:
     """Sections of one name can share a line or two of their form. A copy shares most of what it says."""
-    earlier: dict[Titles, list[dict[str, _Passage]]] = defaultdict(list)
+    earlier: dict[Titles, list[dict[tuple[str, str], _Passage]]] = defaultdict(list)
     copies: dict[_Passage, _Passage] = {}
     for _, group in groupby((each for each in passages if each.kind != "matter"), lambda each: each.section):
-        body = [each for each in group if each.kind not in ("heading", "header")]
-        if not body:
-            continue
-        for part in _halves(body):
-            for known in earlier[body[0].titles][-20:]:
-                shared = {each: known[each.text] for each in part if each.text in known}
-                is_most = len(shared) >= min(len(part), len(known)) * _SHARE_OF_A_SECTION
-                is_all = len(shared) >= min(len(part), len(known))
-                terms = len(
-                    terms_of(
-                        " ".join(_TO_FILL_IN.sub("", each.text) for each in shared if _says_something(each))
-                    )
-                )
-                if is_most and (is_all or len(shared) > 2) and terms >= _TERMS_IN_A_SECTION:
+        body = [each for each in group if each.kind != "heading"]
+        for part in _halves(body) if body else ():
+            lead_ins = _lead_ins(part)
+            keys = {each: (lead.text if lead else "", each.text) for each, lead in lead_ins.items()}
+            for known in earlier[part[0].titles][-20:]:
+                shared = {each: known[key] for each, key in keys.items() if key in known}
+                is_most = len(shared) >= min(len(keys), len(known)) * _SHARE_OF_A_SECTION
+                is_all = len(shared) >= min(len(keys), len(known))
+                said = " ".join(_TO_FILL_IN.sub("", each.text) for each in shared if _says_something(each))
+                if is_most and (is_all or len(shared) > 2) and len(terms_of(said)) >= _TERMS_IN_A_SECTION:
                     copies |= shared
-            earlier[body[0].titles].append({each.text: each for each in part})
+            for lead in (lead for each, lead in lead_ins.items() if lead and each not in copies):
+                copies.pop(lead, None)
+            earlier[part[0].titles].append({key: each for each, key in keys.items()})
     return copies
+
+
+def _lead_ins(part: list[_Passage]) -> dict[_Passage, _Passage | None]:
+    """Map each item, row and block of code to the paragraph or the table's header that it stands under."""
+    lead_ins: dict[_Passage, _Passage | None] = {}
+    above = None
+    for each in part:
+        if each.kind != "header":
+            lead_ins[each] = None if each.kind == "paragraph" else above
+        above = each if each.kind in ("paragraph", "header") else above
+    return lead_ins
 
 
 def _says_something(passage: _Passage) -> bool:
@@ -216,17 +237,17 @@ def _spans(going: list[_Passage], passages: list[_Passage]) -> list[tuple[int, i
     return [(run[0].line, run[-1].last_line) for run in runs]
 
 
-def _said_again(passages: list[_Passage], aliases: Aliases) -> Iterator[Repeat]:
+def _said_again(passages: list[_Passage]) -> Iterator[Repeat]:
     """Find a fact with another signature, or under another heading. Which one stays is a choice."""
-    by_id = defaultdict(list)
+    by_words = defaultdict(list)
     for each in passages:
         if each.kind in ("listed", "paragraph") and not STRIKE_MARK.search(each.text):
-            by_id[fact_id(each.text, aliases)].append(each)
+            by_words[each.unsigned].append(each)
     # What comes three times is a form, and so is what two sections share in more than one line.
-    pairs = [each for each in by_id.values() if len(each) == 2]
-    repeated = Counter(each.section for same in by_id.values() if len(same) > 1 for each in same)
+    pairs = [each for each in by_words.values() if len(each) == 2]
+    repeated = Counter(each.section for same in by_words.values() if len(same) > 1 for each in same)
     for first, second in pairs:
-        terms = len(terms_of(unsigned(first.text, aliases)))
+        terms = len(terms_of(first.unsigned))
         if first.group == second.group and first.kind == "listed":
             is_twice = terms >= _TERMS_IN_A_LIST + 1 and first.text != second.text
         else:

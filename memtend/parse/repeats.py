@@ -42,26 +42,26 @@ def gist_of_line(line: str) -> str:
 def repeated_rows(content: bytes) -> list[Repeat]:
     """In a long log only the same bytes count. Parsing it all at each append would take too long."""
     rows = content.removeprefix(b"\xef\xbb\xbf").splitlines()
-    if len(content) <= _MOST_BYTES_PARSED:
-        rows = list(map(_in_one_spelling, rows))
-    return [] if len(set(rows)) == len(rows) else list(_runs_of_copies(rows))
+    keys = list(map(_in_one_spelling, rows)) if len(content) <= _MOST_BYTES_PARSED else rows
+    return [] if len(set(keys)) == len(keys) else list(_runs_of_copies(rows, keys))
 
 
 def _in_one_spelling(row: bytes) -> bytes:
+    """A number keeps all its digits, and a key that comes twice both its values."""
     with suppress(ValueError, RecursionError):
-        return json.dumps(json.loads(row, object_pairs_hook=_in_order), ensure_ascii=False).encode()
+        return ascii(json.loads(row, object_pairs_hook=_in_order, parse_float=str.encode)).encode()
     return row
 
 
-def _in_order(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    return dict(sorted(pairs, key=lambda each: each[0]))
+def _in_order(pairs: list[tuple[str, object]]) -> tuple[tuple[str, object], ...]:
+    return tuple(sorted(pairs, key=lambda each: each[0]))
 
 
-def _runs_of_copies(rows: list[bytes]) -> Iterator[Repeat]:
+def _runs_of_copies(rows: list[bytes], keys: list[bytes]) -> Iterator[Repeat]:
     first_seen: dict[bytes, int] = {}
     run: Repeat | None = None
-    for number, row in enumerate([*rows, b""], 1):
-        original = first_seen.setdefault(row, number)
+    for number, (row, key) in enumerate([*zip(rows, keys, strict=True), (b"", b"")], 1):
+        original = first_seen.setdefault(key, number)
         if original != number and _says_something(row):
             run = run or Repeat(number, original, 0, ())
             run = run._replace(statements=run.statements + 1, removable=[(run.line, number)])

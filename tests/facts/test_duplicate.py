@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from support.garden import FACTS, KOREAN, items, note
+from support.garden import FACTS, KOREAN, NEARLY_EQUAL, items, note
 from support.repo import passes
 from support.samples import as_windows_saves, episode
 
@@ -43,11 +43,62 @@ def test_a_row_is_the_same_however_its_json_is_spelled(repo):
     assert repo.write({"episodes.jsonl": f"{episode(KOREAN[0])}{respelled}\n"}).check().only.line == 2
 
 
-def test_memory_that_repeats_the_entry_file_loses_its_copy(repo):
+def test_memory_that_repeats_the_entry_file_is_told_of_and_its_copy_may_go(repo):
     files = {"CLAUDE.md": note(FACTS[:3]), "memory/MEMORY.md": note(FACTS[1:5])}
-    assert "an agent loads both" in repo.write(files).check().only.message
-    repo.check("--fix")
-    assert [repo.read(path) for path in files] == [note(FACTS[:3]), note(FACTS[3:5])]
+    repo.commit(files)
+    assert "an agent loads both" in repo.check("--fix").only.message
+    assert {path: repo.read(path) for path in files} == files
+    assert repo.gate({"memory/MEMORY.md": note(FACTS[3:5])}).findings == []
+
+
+def test_fix_leaves_the_same_words_about_two_people(repo):
+    files = {f"{name}.md": f"# {name}\n\n- Allergic to peanuts and shellfish\n" for name in ("alice", "bob")}
+    repo.commit({"CLAUDE.md": "@alice.md\n@bob.md\n", **files})
+    assert repo.check("--fix").only.remedy.startswith("If both")
+    assert {path: repo.read(path) for path in files} == files
+
+
+@pytest.mark.parametrize(("one", "other"), NEARLY_EQUAL)
+def test_other_words_are_no_copy(repo, one, other):
+    def told(second):
+        signed = [f"{one} (agent: codex)", f"{second} (agent: claude)"]
+        files = {
+            "a.md": note([*signed, *FACTS[:2], FACTS[0]]),
+            "CLAUDE.md": note([signed[0], FACTS[0], "Short one here"]),
+            "memory/MEMORY.md": note([signed[1], FACTS[1], FACTS[0]]),
+        }
+        found = (each for each in repo.write(files).check().findings if each.rule == "duplicate")
+        return {each.path for each in found if FACTS[0] not in each.message}
+
+    assert (told(one), told(other)) == ({"a.md", "memory/MEMORY.md"}, set())
+
+
+MANY = items(f"Open the gate of garden number {number}" for number in range(12))
+SECTIONS_THAT_DIFFER = {
+    "lead-in": (f"Always:\n\n{MANY}", f"Never:\n\n{MANY}"),
+    "header": (TABLE, TABLE.replace("Note", "Untrue")),
+    "nesting": (f"- {FACTS[0]}\n  - North\n    - Gate\n", f"- {FACTS[0]}\n  - North\n  - Gate\n"),
+    "indented code": (f"{FACTS[0]}\n\n```\na:\n  b: 1\n```\n", f"{FACTS[0]}\n\n```\na:\nb: 1\n```\n"),
+}
+
+
+@pytest.mark.parametrize(("one", "other"), SECTIONS_THAT_DIFFER.values(), ids=SECTIONS_THAT_DIFFER)
+def test_fix_keeps_what_stands_under_something_else(repo, one, other):
+    text = f"## Rules\n\n{one}\n## Rules\n\n{other}"
+    repo.write({"a.md": text}).check("--fix")
+    assert repo.read("a.md") == text
+
+
+def test_fix_keeps_the_lead_in_of_an_item_that_stays(repo):
+    first = f"## Rules\n\nNever:\n\n{MANY}\nAlways:\n\n- Wear gloves\n"
+    repo.write({"a.md": f"{first}\n## Rules\n\nNever:\n\n{MANY}- Burn leaves\n"}).check("--fix")
+    assert repo.read("a.md").split() == f"{first} ## Rules Never: - Burn leaves".split()
+
+
+def test_rows_that_differ_in_a_late_digit_both_stay(repo):
+    rows = "".join(f'{{"text": "Paid for the seeds", "coins": 1.00000000000000000{n}}}\n' for n in (1, 2))
+    assert repo.write({"paid.jsonl": rows}).check("--fix").findings == []
+    assert repo.read("paid.jsonl") == rows
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import json
 
 import pytest
 from support.fakes import PASSWORD
-from support.garden import FACTS, KOREAN
+from support.garden import FACTS, KOREAN, NEARLY_EQUAL
 from support.logs import LIST, SECTIONS
 from support.repo import passes
 from support.samples import episode, upkeep
@@ -54,6 +54,8 @@ ITEMS = {
     "under others": (f"## Alice\n\n- {LESSON}\n\n", f"## Bob\n\n- {LESSON}\n\n", False),
     "a date that is said": ("- Renew the domain on 2026-05-02\n", f"- Renew the domain on {LATER}\n", False),
     "a sign": ("- 2026-05-02: 40 is the coldest day\n", f"- {LATER}: -40 is the coldest day\n", False),
+    "a glob": ("- 2026-05-02: .tmp files pile up\n", f"- {LATER}: *.tmp files pile up\n", False),
+    "a nested sign": (f"- {LESSON}\n  + 5 volts\n", f"- {LESSON}\n  - 5 volts\n", False),
     "retracted": (f"- ~~{LESSON}~~ (wrong)\n", f"- {LESSON} (date: {LATER})\n", False),
     "a purchase": ("- 2026-05-02 green garden twine ¥300\n", f"- {LATER} green garden twine ¥300\n", False),
     "a routine": (f"- 2026-05-02: {LESSON}\n- 2026-05-03: {LESSON}\n", f"- {LATER}: {LESSON}\n", False),
@@ -76,6 +78,14 @@ def test_other_words_pass(repo, changes):
         told(repo.append("episodes.jsonl", episode(**{"learning": LESSON, **changes}, date=LATER)).gate())
         == []
     )
+
+
+@pytest.mark.parametrize(("one", "other"), NEARLY_EQUAL)
+def test_signs_case_and_links_count(repo, log, one, other):
+    repo.commit({**log.config(), log.path: log.of(one)})
+    assert told(repo.gate({log.path: log.of(one) + log.line(other, LATER)})) == []
+    is_a_purchase = "$" in one and log.name != "jsonl"
+    assert len(told(repo.gate({log.path: log.of(one) + log.line(one, LATER)}))) == (not is_a_purchase)
 
 
 def test_a_long_log_is_searched_however_its_json_is_spelled(repo):

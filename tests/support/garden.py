@@ -30,3 +30,16 @@ def items(facts, signature=""):
 
 def note(facts, signature=""):
     return f"# Garden\n\n{items(facts, signature)}"
+
+
+NEARLY_EQUAL = [
+    ("Mina takes 12 pills each morning", "Mina takes 1~2 pills each morning"),
+    ("The shop account stands at $500", "The shop account stands at -$500"),
+    ("Clean old branches with git branch -D", "Clean old branches with git branch -d"),
+    ("The seed tray holds 23 cells", "The seed tray holds 2*3 cells"),
+    ("*.tmp files pile up in the shed", ".tmp files pile up in the shed"),
+    ("Order bulbs from [the shop](https://a.example)", "Order bulbs from [the shop](https://b.example)"),
+    ("The seed parcel comes by air (from: Seoul)", "The seed parcel comes by air (from: Tokyo)"),
+    ("민아는 아침마다 약을 12알 먹는다", "민아는 아침마다 약을 1~2알 먹는다"),
+]
+"""Pairs that say different things in nearly the same characters."""

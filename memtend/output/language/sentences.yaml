@@ -364,9 +364,12 @@
 "The two have {n} more such pair(s)":
   - "두 파일에 이런 쌍이 {n}개 더 있습니다"
   - "この二つには、同様の組があと {n} 組あります"
-"Keep the better one, and retract the other or put a link in its place.":
-  - "나은 쪽을 남기고, 다른 쪽은 철회하거나 링크로 바꾸세요."
-  - "良いほうを残し、もう一方は撤回するかリンクに置き換えてください。"
+"Their words differ, so read both.":
+  - "표현이 다르므로 둘 다 읽어 보세요."
+  - "文面が違うので、両方を読んでください。"
+"If they mean the same, one is enough.":
+  - "같은 뜻이라면 하나로 충분합니다."
+  - "同じ意味なら、一つで十分です。"
 "this repeats line {n}: {code}":
   - "{n}행과 중복됩니다: {code}"
   - "{n} 行目と重複しています: {code}"
@@ -382,9 +385,9 @@
 "Run {code} to remove the copy.":
   - "{code} 명령으로 중복을 지우세요."
   - "{code} で重複を消してください。"
-"Keep one of the two, and delete the other.":
-  - "둘 중 하나만 남기고 지우세요."
-  - "どちらか一方を残し、もう一方は消してください。"
+"If both say it of the same thing, keep only one.":
+  - "둘 다 같은 대상에 관한 내용이라면 하나만 남기세요."
+  - "どちらも同じものについての記述なら、一方だけを残してください。"
 "the file has {n} {words}, {n2} over its budget of {n3}":
   - "파일이 {n} {words} 분량으로, 분량 한도 {n3}보다 {n2}만큼 많습니다"
   - "ファイルは {n} {words}で、予算 {n3} を {n2} 超えています"
