@@ -17,7 +17,7 @@ from memtend.parse.terms import terms_of
 
 _MOST_NEW_ENTRIES = 1000
 _TERMS_IN_A_FACT = 3
-_REMEDY = "Add to it what is new this time, or take one of the two back with `memtend retract`."
+_REMEDY = "Add to the entry what is new this time, if anything is."
 
 
 def said_before(check: Check, rule: str, path: str, known: Container[int]) -> Iterator[Problem | Skipped]:

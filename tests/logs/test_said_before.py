@@ -23,8 +23,11 @@ def test_add_and_the_commit_warn_and_the_remedy_ends_it(armed):
     assert said in passes(armed.memtend(*ADD, f"learning={LESSON}"))
     assert said in passes(armed.try_commit())
     assert "duplicate" not in passes(armed.memtend(*ADD, "learning=Retry once"))
-    passes(armed.memtend("retract", "episodes.jsonl:2", "--reason", "Said before", "--agent", "claude"))
+    armed.write(
+        {"episodes.jsonl": f"{LESSON}, on Sundays too".join(armed.read("episodes.jsonl").rsplit(LESSON, 1))}
+    )
     assert told(armed.stage().check("--staged", "--base", "HEAD^")) == []
+    passes(armed.try_commit())
 
 
 @pytest.mark.parametrize("is_archived", [False, True])
