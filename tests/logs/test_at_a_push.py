@@ -5,7 +5,8 @@ import re
 import pytest
 from support.fakes import PASSWORD
 from support.git_server import log_in
-from support.logs import JSONL
+from support.garden import NEARLY_EQUAL
+from support.logs import JSONL, LIST
 from support.repo import Repo, passes, refusal
 from support.samples import body, episode
 
@@ -174,3 +175,35 @@ def test_the_push_tells_of_an_archived_entry_that_came_back_past_the_hook(armed,
 def test_another_entry_of_an_archived_day_is_no_stale_copy(repo, log):
     rotated(repo, log)
     assert repo.append(log.path, log.line("The old disks last")).gate().findings == []
+
+
+def archived(repo, log, text):
+    repo.commit({**log.config(), log.path: text})
+    passes(repo.memtend("rotate", "--before", "2026-07-01"))
+    repo.commit()
+
+
+def assert_fix_changes_nothing(repo):
+    """Both at the commit, and at the push, where history is searched too."""
+    before = repo.contents()
+    assert repo.check("--fix").findings == []
+    repo.commit()
+    assert (repo.check("--fix", "--base", "HEAD^").findings, repo.contents()) == ([], before)
+
+
+def test_nearly_the_words_of_an_archived_entry_are_no_stale_copy(repo, log):
+    old, new = zip(*NEARLY_EQUAL, ("Run rm -r /tmp/x daily", "Run rm -r / tmp/x daily"), strict=True)
+    archived(repo, log, log.of(*old))
+    assert_fix_changes_nothing(repo.append(log.path, "".join(map(log.line, new))))
+
+
+def test_an_archived_entry_may_be_said_of_someone_else(repo):
+    entry = LIST.line("Had the flu shot")
+    archived(repo, LIST, f"# Log\n\n## Alice\n\n{entry}")
+    assert_fix_changes_nothing(repo.append("log.md", f"\n## Bob\n\n{entry}"))
+
+
+@pytest.mark.parametrize("text", ["Mina takes pills", "~~Mina takes pills at night in winter~~ (wrong)"])
+def test_an_entry_that_says_less_or_strikes_more_is_another_one(repo, log, text):
+    archived(repo, log, log.of("Mina takes pills at night"))
+    assert_fix_changes_nothing(repo.append(log.path, log.line(text)))

@@ -12,9 +12,11 @@ from memtend.memory.log import Log, LogEntry, log_of
 from memtend.memory.logs.pairing import Lookalikes
 from memtend.memory.logs.regrouping import Regrouped
 from memtend.memory.logs.survival import Survival
+from memtend.memory.logs.views import Views
 from memtend.memory.references.resolve import families
 from memtend.memory.version import Version
 from memtend.parse.file_kinds import archive_for
+from memtend.parse.inline import struck_spans
 from memtend.reading.scan import readable
 
 _COMMITS_SEARCHED = range(5, 101)
@@ -52,7 +54,7 @@ def back_from_archives(version: Version, earlier: Version, paths: Sequence[str])
 
 def archived_twins(log: Log, entries: Sequence[LogEntry]) -> dict[LogEntry, LogEntry]:
     """Pair some entries of a live file with those in its archives that say just the same."""
-    version, survival = log.version, log.version.shared(Survival)
+    version = log.version
     in_archive = cache(partial(_by_day, version))
     regrouped = cache(lambda archive: Regrouped([log_of(version, archive)]))
     twins = {}
@@ -60,10 +62,20 @@ def archived_twins(log: Log, entries: Sequence[LogEntry]) -> dict[LogEntry, LogE
         archive = _archive_of(entry)
         if archive and (pool := in_archive(archive).get(entry.day)):
             whole = (each for each in regrouped(archive).like(entry) if each not in pool.taken)
-            if twin := next(filter(partial(survival.is_same, entry), chain(pool.of(entry), whole)), None):
+            if twin := next(filter(partial(_is_same, entry), chain(pool.of(entry), whole)), None):
                 pool.taken.add(twin)
                 twins[entry] = twin
     return twins
+
+
+def _is_same(one: LogEntry, other: LogEntry) -> bool:
+    views = one.log.version.shared(Views)
+    is_said_alike = views.status(one) == views.status(other) and views.words(one) == views.words(other)
+    return is_said_alike and _topics(one) == _topics(other)
+
+
+def _topics(entry: LogEntry) -> tuple[str, ...]:
+    return entry.log.outline.topics_above(entry.line)
 
 
 def _live_files(version: Version, paths: Sequence[str]) -> list[str]:
@@ -102,7 +114,15 @@ def _in_log(log: Log, lines: Sequence[str], removed: Mapping[str, int]) -> Itera
     others.taken.update(twins)
     survival = log.version.shared(Survival)
     for entry in replaced:
-        candidates = (each for each in others.of(entry) if written(each) != written(entry))
+        # Sections share lines, such as a day's heading. So one removed line proves nothing of the rest.
+        own = {line.strip() for line in written(entry) if line.strip() and line not in removed}
+        candidates = (
+            each
+            for each in others.of(entry)
+            if written(each) != written(entry)
+            and own <= set(map(str.strip, each.text.split("\n")))
+            and (each.log is log or _topics(each) == _topics(entry))
+        )
         if original := next((each for each in candidates if survival.harm(entry, each) is None), None):
             others.taken.add(entry)
             yield Stale(entry, original)
@@ -119,9 +139,17 @@ def _archived_unstruck(log: Log) -> Iterator[Stale]:
             else None
         )
         for other in pool.of(entry) if pool else ():
-            if "~~" not in other.text and survival.harm(other, entry) is None:
+            if _is_struck_in(other, entry) and survival.harm(other, entry) is None:
                 yield Stale(other, entry)
                 break
+
+
+def _is_struck_in(plain: LogEntry, struck: LogEntry) -> bool:
+    """Tell whether one entry has, unstruck, the very words that another has struck through."""
+    views = plain.log.version.shared(Views)
+    words, spans = views.words(plain), struck_spans(views.words(struck))
+    has_them = bool(spans) and all(each.content in words for each in spans)
+    return has_them and "~~" not in words and _topics(plain) == _topics(struck)
 
 
 def _archive_of(entry: LogEntry) -> str | None:

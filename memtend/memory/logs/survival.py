@@ -52,10 +52,6 @@ class Survival:
         has_reason = change.adds or (now != was and len(now.split()) > 1) or _ticks(new) > _ticks(old)
         return Verdict("unexplained") if change.strikes and not has_reason else None
 
-    def is_same(self, one: LogEntry, other: LogEntry) -> bool:
-        has_same_status = self._views.status(one) == self._views.status(other)
-        return has_same_status and self.harm(one, other) is None and self.harm(other, one) is None
-
     def _changes(self, old: LogEntry, new: LogEntry) -> Iterator[Change]:
         """Compare in each of the ways that can excuse a difference, the cheapest first."""
         views = self._views

@@ -1,5 +1,6 @@
 """An entry's text with those parts taken out that are free to change."""
 
+import json
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -15,7 +16,7 @@ from memtend.parse.fields import field_name, spellings
 from memtend.parse.paths import is_note, without_position
 from memtend.parse.phrasing import GAP
 from memtend.parse.references import Reference
-from memtend.parse.text import digest
+from memtend.parse.text import digest, nfc
 
 _SHIFTS_IN_ROTATION = regex(r"-\d{1,3}$|^L\d+.*")
 
@@ -43,6 +44,13 @@ class Views:
                 logged.log, reference, GAP if is_gap else self._name(logged, reference)
             )
         return logged.log.redacted(logged.start, logged.end, replacements) if replacements else logged.text
+
+    def words(self, logged: LogEntry) -> str:
+        """Return its exact words, the same in a live file and in an archive."""
+        text = self.text(logged, by_target=True)
+        record = logged.log.parsed(text)
+        said = text if record is None else json.dumps(record, ensure_ascii=False, sort_keys=True)
+        return nfc(" ".join(said.split()))
 
     def references(self, logged: LogEntry) -> list[Reference]:
         references = logged.log.version.content(logged.log.path).references
