@@ -7,7 +7,8 @@ An entry may be extended, struck through with a reason, given a new status, repa
 to its archive, or have a credential replaced by `[redacted]`. In a merge, what either side added must
 survive. `memtend check --fix` puts lost entries back, and removes the stale copies that a union merge
 or an overwrite revived, which are warnings. `memtend forget` removes an entry on purpose. A change that
-loosens the config is still held to the terms from before it.
+loosens the config is still held to the terms from before it. Text between the entries may be edited, and to
+take it out is a warning.
 
 A file of a `read_only` collection may not be changed, added or deleted, except by the owner: `allow` takes
 the finding's fingerprint, which covers that one change.
@@ -95,7 +96,7 @@ def _under_one_config(check: Check) -> Iterator[Problem | Skipped]:
         return
 
     # Most changes touch no log, and the code that compares them takes a while to load.
-    from memtend.checks.append_only import fused, losses, problems
+    from memtend.checks.append_only import fused, losses, problems, prose
 
     yield from problems.come_back(check, changed)
     if not lack:
@@ -103,6 +104,7 @@ def _under_one_config(check: Check) -> Iterator[Problem | Skipped]:
         for comparison in comparisons:
             yield from problems.losses(check, comparison)
         yield from fused.fused_sections(check, comparisons) if is_merge else ()
+        yield from prose.lost_prose(check, changed_logs)
         yield from problems.uncompared(check, RULE.id, changed_logs)
     yield from problems.stale(check, to_search, is_merge)
     if version.history.lacks_versions:

@@ -27,7 +27,7 @@ class Comparison(NamedTuple):
 
 
 def compare_with_bases(check: Check) -> Iterator[Comparison]:
-    fork = _fork(check)
+    fork = fork_of(check)
     collections = [each for each in check.config.all_collections if each.append_only]
     for collection in (*collections, *[_FORGOTTEN] * bool(collections and fork)):
         reported: Counter[object] = Counter()
@@ -91,7 +91,7 @@ def _was_garbled(entry: LogEntry) -> bool:
     return "\ufffd" in entry.text and bool(entry.log.version.scan(entry.log.path).misencoded_line)
 
 
-def _fork(check: Check) -> Version | None:
+def fork_of(check: Check) -> Version | None:
     sides = [each.snapshot.tips[0] for each in check.previous]
     commit = check.version.workspace.fork_point(*sides) if len(sides) > 1 else None
     return check.version.at_commit(commit) if commit else None

@@ -4,8 +4,8 @@ import re
 
 import pytest
 from support.fakes import PASSWORD
-from support.git_server import log_in
 from support.garden import NEARLY_EQUAL
+from support.git_server import log_in
 from support.logs import JSONL, LIST
 from support.repo import Repo, passes, refusal
 from support.samples import body, episode
