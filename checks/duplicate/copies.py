@@ -36,7 +36,8 @@ def within_a_file(log: Log, repeats: Sequence[Repeat]) -> Iterator[Problem]:
         )
         if (is_a_log and not removable) or comes_again or not leaking.isdisjoint({line, *lines}):
             continue
-        edits = [without_lines(log, *each) for each in removable if not config.is_read_only(log.path)]
+        is_kept = config.is_read_only(log.path) or any(_has_an_amount(log, each) for each in lines)
+        edits = [without_lines(log, *each) for each in removable if not is_kept]
         what = "this repeats" if statements == 1 else f"{counted(statements, 'fact')} from here on repeat"
         words = next((each for each in log.text.lines[original - 1 : original + 3] if each.strip("` §")), "")
         message = f"{what} line {original}{' on' * (statements > 1)}: {excerpt(words)}"
@@ -52,6 +53,12 @@ def within_a_file(log: Log, repeats: Sequence[Repeat]) -> Iterator[Problem]:
             cause=log.path,
             edits=tuple(edits),
         )
+
+
+def _has_an_amount(log: Log, line: int) -> bool:
+    """Two sales or two doses can have equal records, and each counts."""
+    record = log.parsed(log.text.lines[line - 1])
+    return isinstance(record, dict) and any(type(each) in (int, float) for each in record.values())
 
 
 def between_files(version: Version, first: str, second: str, loads: list[list[str]]) -> Iterator[Problem]:

@@ -95,6 +95,13 @@ def test_fix_keeps_the_lead_in_of_an_item_that_stays(repo):
     assert repo.read("a.md").split() == f"{first} ## Rules Never: - Burn leaves".split()
 
 
+def test_fix_leaves_equal_records_with_an_amount_and_the_owner_may_drop_one(repo):
+    row = '{"date": "2026-05-02", "item": "coffee with oat milk", "price": 4}\n'
+    repo.commit({"bought.jsonl": row * 2})
+    assert repo.check("--fix").only.remedy.startswith("If both")
+    assert (repo.read("bought.jsonl"), repo.gate({"bought.jsonl": row}).findings) == (row * 2, [])
+
+
 def test_rows_that_differ_in_a_late_digit_both_stay(repo):
     rows = "".join(f'{{"text": "Paid for the seeds", "coins": 1.00000000000000000{n}}}\n' for n in (1, 2))
     assert repo.write({"paid.jsonl": rows}).check("--fix").findings == []
