@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from memtend.checks._upkeep import FEEDBACK, MAINTENANCE, today_of
 from memtend.engine.check import Check
-from memtend.memory.all_facts import facts_as_written
-from memtend.memory.echoes import words_of
+from memtend.memory.facts import facts_as_written
 from memtend.memory.version import Version
+from memtend.migrations import first_id
 from memtend.model.fact import Fact
 from memtend.model.wording import excerpt, quoted
 from memtend.parse.claims import is_a_sentence
@@ -20,6 +20,7 @@ from memtend.parse.file_kinds import (
     is_log,
     is_working_document,
 )
+from memtend.parse.status import MAIN_FIELDS
 
 _LINES_IN_A_DOCUMENT = 150
 
@@ -28,6 +29,8 @@ class Standing(NamedTuple):
     fact: Fact
     words: str
     """What it says, without its signature."""
+    key: str
+    """What tells its findings apart in a baseline."""
 
     @property
     def is_signed(self) -> bool:
@@ -37,7 +40,7 @@ class Standing(NamedTuple):
     @property
     def cited(self) -> str:
         fact = self.fact
-        place = quoted(f"{fact.path}:{fact.line}") + (f" of {fact.date}" if fact.date else "")
+        place = quoted(fact.place) + (f" of {fact.date}" if fact.date else "")
         return f"{place}: {excerpt(self.words)}"
 
 
@@ -45,7 +48,7 @@ def standing_facts(check: Check) -> list[Standing]:
     version = check.version
     paths = [path for path in check.files if holds_what_stands(version, path)]
     facts = (
-        Standing(fact, words_of(version, fact))
+        Standing(fact, _main_words(fact, entry), first_id(fact, version.config.aliases))
         for fact, entry in facts_as_written(version, paths, today_of(check))
         if fact.status == "live" and "[redacted]" not in fact.text and _has_a_main_field(fact, entry)
     )
@@ -73,6 +76,12 @@ def holds_what_stands(version: Version, path: str) -> bool:
         return True
     is_a_document = is_working_document(path) or version.scan(path).size.lines > _LINES_IN_A_DOCUMENT
     return not is_log(path, among_topics=True) and bool(collections or not is_a_document)
+
+
+def _main_words(fact: Fact, entry: Entry) -> str:
+    """Return what a fact says, without a record's context."""
+    said = (entry.data.get(name) for name in MAIN_FIELDS) if format_of(fact.path) == "jsonl" else ()
+    return next((each for each in said if isinstance(each, str) and each in fact.words), fact.words)
 
 
 def _has_a_main_field(fact: Fact, entry: Entry) -> bool:

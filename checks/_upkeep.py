@@ -72,7 +72,7 @@ def corrections(version: Version) -> list[LogEntry]:
 
 def _is_withdrawn(entry: LogEntry) -> bool:
     # Every gate loads this module, and none needs the facts for it.
-    from memtend.memory.replacing import is_withdrawn
+    from memtend.memory.facts import is_withdrawn
 
     return is_withdrawn(entry)
 

@@ -22,10 +22,10 @@ from memtend.engine.rule import Problem, Rule
 from memtend.memory.budgets import startup_usage
 from memtend.memory.loadings import agents_of
 from memtend.memory.log import Log, log_of
-from memtend.memory.provenance import Unreviewed, unreviewed
 from memtend.model.finding import Skipped, Unset
 from memtend.model.wording import excerpt
 from memtend.parse.fields import spellings
+from memtend.parse.provenance import Unreviewed, unreviewed
 from memtend.parse.status import is_candidate
 from memtend.parse.text import line_digest
 

@@ -11,10 +11,12 @@ from mcp.types import ToolAnnotations
 
 from memtend import __version__
 from memtend.api import Memory, MemtendError, Outcome
+from memtend.facts.places import read_place
 from memtend.output.recalled import recalled_text
 from memtend.output.report import report_text
 from memtend.output.terminal import inert
 from memtend.output.text import refusal_text, render_findings, render_text
+from memtend.parse.file_kinds import format_of
 
 _INSTRUCTIONS = (
     "This is the owner's long-term memory, which several agents share. Call `recall` before you "
@@ -72,8 +74,9 @@ class _Tools:
     ) -> str:
         """Search the memory's facts, archives included. The query is words or a question, in any language.
 
-        Each result has its PATH:LINE, its author and its date. `within` is a glob of paths. `all` adds
-        retracted, superseded and expired facts. `semantic` also matches by meaning, where that is installed.
+        Each result has its place (PATH:LINE@ID), its author and its date. `within` is a glob of paths.
+        `all` adds retracted, superseded and expired facts. `semantic` also matches by meaning, where that
+        is installed.
         """
         found = self._memory.recall(
             query, limit=min(limit, _MOST_RESULTS), agent=agent, kind=kind,
@@ -107,24 +110,41 @@ class _Tools:
         expires: date | None = None,
         pin: bool = False,
         supersedes: str | None = None,
+        reason: str | None = None,
     ) -> str:
         """Write one fact, signed and dated, where it belongs. Never write a credential.
 
         `agent` is your name. `topic` picks the note, and a new topic is made. `kind` writes a lesson instead:
         decision, gotcha, preference, prerequisite or implementation. `pin` puts it before every agent at its
-        start. When a fact has changed, give the old one's PATH:LINE as `supersedes`.
+        start. When a fact has changed, give the old one's place, PATH:LINE@ID, as `supersedes`, and say
+        why in `reason`.
         """
         if not (name := agent or self._agent):
             raise ToolError("Give your name as `agent`.")
-        options = {"topic": topic, "file": file, "kind": kind, "supersedes": supersedes}
+        options = {
+            "topic": topic,
+            "file": file,
+            "kind": kind,
+            "supersedes": _exact(supersedes),
+            "reason": reason,
+        }
         outcome = self._memory.remember(
             text, agent=name, expires=expires, pin=pin, heading=None, dry_run=False, **options
         )
         return f"{outcome.place}\n{_told(outcome)}"
 
     def retract(self, place: str, reason: str, agent: str | None = None) -> str:
-        """Strike through the fact at PATH:LINE, with the reason. Lists the other facts that say the same."""
+        """Strike a fact through, with the reason. `place` is its PATH:LINE@ID, or words that only it has."""
+        _exact(place)
         return _told(self._memory.retract(place, reason=reason, agent=agent or self._agent))
+
+
+def _exact(name: str | None) -> str | None:
+    """A client may send a call again, and by then another fact can be on a line."""
+    place = read_place((name or "").strip())
+    if place.line is not None and place.id is None and format_of(place.path) != "other":
+        raise ToolError("Lines move. Give the whole place, PATH:LINE@ID, as `recall` shows it.")
+    return name
 
 
 def _day(given: str | None) -> date | str | None:

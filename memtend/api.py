@@ -117,7 +117,7 @@ class Memory:
 
     def facts(self, paths: Names = (), *, staged: bool = False, rev: str | None = None) -> list[Fact]:
         """Return every fact, or those of some files and folders. Archived and retired ones are included."""
-        from memtend.memory.all_facts import facts_of, memory_files
+        from memtend.memory.facts import facts_of, memory_files
 
         with self.checker() as checker:
             version, places = Request(_listed(paths), staged, rev).opened(checker)
@@ -167,22 +167,25 @@ class Memory:
             )
             return with_index(version, today, lambda index: recall(index, query, wanted, semantic=semantic))
 
-    def recall_for_prompt(self, prompt: str) -> Recollection:
-        """Return the few live facts that are worth showing with a prompt, unasked. Often there are none."""
+    def recall_for_prompt(self, prompt: str, *, agent: str | None = None) -> Recollection:
+        """Return the few live facts that are worth showing with a prompt, unasked. Often there are none.
+
+        With the name of the `agent` that is asked, the notes that are scoped to another are left out.
+        """
         from memtend.search.index import with_index
         from memtend.search.unasked import recall_for_prompt
 
         with self.checker() as checker:
             version = checker.worktree()
             today = version.config.now(self.today).date()
-            return with_index(version, today, lambda index: recall_for_prompt(index, prompt))
+            return with_index(version, today, lambda index: recall_for_prompt(index, prompt, agent))
 
     def read(self, path: str, *, first: int = 1, last: int | None = None) -> str:
         """Return some lines of a note or a log, with credentials masked. No other file can be read."""
-        from memtend.memory.log import redacted_lines
+        from memtend.memory.served import served_lines
 
         with self.checker() as checker:
-            return redacted_lines(
+            return served_lines(
                 checker.worktree(), checker.workspace.relative(os.fspath(path)), _count(first), last
             )
 
@@ -209,20 +212,21 @@ class Memory:
         expires: date | None = None,
         pin: bool = False,
         supersedes: str | None = None,
+        reason: str | None = None,
         dry_run: bool = False,
     ) -> Outcome:
         """Write one signed and dated fact where it belongs. One that a rule refuses raises `RefusedError`."""
         from memtend.edit.remembering.new_fact import NewFact
         from memtend.edit.remembering.remember import remember
 
-        new = NewFact(text, agent, topic, kind, heading, _day(expires), pin)
+        new = NewFact(text, agent, topic, kind, heading, _day(expires), pin, reason)
         named = file and os.fspath(file)
         return self._written(
             lambda checker: remember(checker, new, named, supersedes, self.today, dry_run=dry_run), dry_run
         )
 
     def retract(self, place: str, *, reason: str, agent: str | None = None, dry_run: bool = False) -> Outcome:
-        """Say that the fact at `PATH:LINE` no longer holds. The outcome's `echoes` still say it."""
+        """Say that a fact no longer holds. `place` is its place, its id, or words that only it has."""
         from memtend.edit.remembering.retract import retract
 
         return self._written(
@@ -232,7 +236,7 @@ class Memory:
     def forget(
         self, place: str, *, reason: str, lost: bool = False, base: str | None = None, dry_run: bool = False
     ) -> Outcome:
-        """Remove the entry at `PATH:LINE` on purpose, and record that it was.
+        """Remove a fact on purpose, and record that it was. `place` names it as for `retract`.
 
         With `lost`, only record that what has left the file at `PATH` since `base` was meant to.
         """
@@ -240,7 +244,7 @@ class Memory:
 
         if base and not lost:
             raise UsageError("`--base` goes with `--lost`.")
-        remove = partial(forget_lost, typed=place, base=base) if lost else partial(forget, place=place)
+        remove = partial(forget_lost, typed=place, base=base) if lost else partial(forget, name=place)
         return self._written(partial(remove, reason=reason, today=self.today, dry_run=dry_run), dry_run)
 
     def rotate(
@@ -294,7 +298,7 @@ class Memory:
         since: date | None = None,
         last: int = 50,
     ) -> Stories:
-        """Tell where the newest memories under `PATH`, or the one at `PATH:LINE`, came from."""
+        """Tell where the newest memories under `PATH`, or the one at a place, came from."""
         from memtend.reports.log import Wanted, stories_of
 
         with self.checker() as checker:

@@ -89,6 +89,6 @@ def come_back(check: Check, changed: set[str]) -> Iterator[Problem]:
     homes = set() if check.bases else forgotten.paths()
     for path in check.files if forgotten.records else ():
         if path in changed or check.config.live_path(path) in homes:
-            for entry, record in forgotten.come_back(path):
+            for entry, record in forgotten.come_back(log_of(check.version, path)):
                 message, remedy = advice.for_come_back(record)
                 yield Problem(path, entry.line, 1, message, remedy, record.hash, edits=(removal(entry),))

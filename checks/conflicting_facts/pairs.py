@@ -73,9 +73,9 @@ def _only_numbers_them(first: Standing, second: Standing) -> bool:
 def _problem(older: Standing, newer: Standing) -> Problem:
     fact = older.fact
     message = f"{excerpt(older.words)} disagrees with {newer.cited}"
-    command = f"memtend retract {shlex.quote(f'{fact.path}:{fact.line}')} --reason TEXT"
+    command = f"memtend retract {shlex.quote(fact.place)} --reason TEXT"
     remedy = (
         f"Retract the one that is wrong, as with `{command}`. If both hold, say in each what it is about."
     )
     # No pair is so sure that it should open an Issue.
-    return Problem(fact.path, fact.line, 1, message, remedy, fact.id, newer.fact.id, new=False)
+    return Problem(fact.path, fact.line, 1, message, remedy, older.key, newer.key, new=False)

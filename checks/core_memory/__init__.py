@@ -8,6 +8,8 @@ and touches nothing else. The commands that write memories keep it up to date th
 
 A fact with `pinned: true` is in the block too, however old it is. With no config, `memtend remember --pin`
 starts a block that has only those. What is retracted, superseded or a candidate is left out.
+A fact that expires is shown with its last day. It may be there or not, so this rule does not depend on the
+day: the first write or briefing after that day takes it out.
 
 Bad, once a preference has been logged:
 

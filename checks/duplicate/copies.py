@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from memtend.engine.rule import Problem
-from memtend.memory.facts import facts_in
 from memtend.memory.log import Log, log_of
 from memtend.memory.logs.removal import without_lines
 from memtend.memory.version import Version
@@ -83,7 +82,7 @@ def _standing(log: Log) -> list[tuple[str, Fact]]:
     """Return the live facts that say something, each with its exact words."""
     return [
         (unsigned_words(statement, log.version.config.aliases), fact)
-        for fact, statement in facts_in(log)
+        for fact, statement in log.facts
         if fact.status == "live"
         and len(terms_of(fact.text)) >= _TERMS_IN_A_FACT
         and "[redacted]" not in fact.text

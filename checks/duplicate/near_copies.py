@@ -52,9 +52,7 @@ def near_copies(check: Check, rule: str, known: set[tuple[str, int]]) -> Iterato
     ]:
         rest = f". The two have {counted(len(more), 'more such pair')}" * bool(more)
         message = f"this says nearly the same as {first.cited}{rest}"
-        yield Problem(
-            path, second.fact.line, 1, message, _REMEDY, f"near {other}", second.fact.id, cause="near"
-        )
+        yield Problem(path, second.fact.line, 1, message, _REMEDY, f"near {other}", second.key, cause="near")
 
 
 def _alike(texts: list[Terms]) -> Iterator[tuple[int, int]]:

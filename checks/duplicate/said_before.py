@@ -73,8 +73,8 @@ def _read_together(version: Version, path: str) -> list[str]:
 
 def _repeats(check: Check, group: list[Saying]) -> Iterator[tuple[Saying, Saying]]:
     """What comes a third time is a routine, unless it is a lesson. `append-only` has the stale copies."""
+    from memtend.memory.facts import is_withdrawn
     from memtend.memory.logs.stale import archived_twins
-    from memtend.memory.replacing import is_withdrawn
 
     standing = [each for each in group if not is_withdrawn(each.logged)]
     for each in standing[1:] if len(standing) == 2 or group[0].lesson else ():

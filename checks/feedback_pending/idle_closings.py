@@ -10,8 +10,8 @@ from memtend.memory.collections import files_of
 from memtend.memory.edits import edited_file
 from memtend.memory.log import LogEntry
 from memtend.memory.version import Version
+from memtend.migrations import first_id_of_text
 from memtend.model.wording import excerpt
-from memtend.parse.fact_ids import fact_id
 from memtend.parse.fields import spellings
 from memtend.parse.status import gist_of, is_declined, is_open
 from memtend.parse.terms import terms_of
@@ -64,7 +64,7 @@ def _identity(entry: LogEntry) -> str:
     gist = gist_of(entry.entry, aliases)
     for _, status in entry.entry.fields(spellings("status", aliases)):
         gist = gist.replace(str(status), "")
-    return fact_id(gist.replace("[x]", "[ ]"), aliases)
+    return first_id_of_text(gist.replace("[x]", "[ ]"), aliases)
 
 
 def _was_worked_in(version: Version, entry: LogEntry, before_closing: Version, key: str) -> bool:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from memtend.memory.facts import facts_in
 from memtend.memory.log import Log
 from memtend.model.fact import Fact
 from memtend.parse.core_block import core_block_lines
@@ -30,7 +29,7 @@ class Hunk(NamedTuple):
 def parts_of(log: Log) -> list[Part]:
     if not log.exists:
         return []
-    facts = {fact.line: fact for fact, _ in facts_in(log)}
+    facts = {fact.line: fact for fact, _ in log.facts}
     spans = [(each.line, each.last_line) for each in log.statements]
     if log.format == "markdown":
         blocks, matter = log.note.blocks, log.note.front_matter

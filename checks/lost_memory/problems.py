@@ -12,6 +12,7 @@ from memtend.checks.lost_memory.upkeep import is_worth_telling
 from memtend.engine.check import Check
 from memtend.engine.rule import Problem
 from memtend.memory.version import Version
+from memtend.migrations import first_id
 from memtend.model.finding import Splice
 from memtend.model.wording import counted, excerpt
 from memtend.parse.text import digest
@@ -95,7 +96,7 @@ def _lost(check: Check, loss: Loss) -> Problem:
         1,
         f"{deed}: {quotes}{rest}",
         remedy,
-        digest(*loss.ids),
+        digest(*(first_id(each.fact, check.config.aliases) for each in parts if each.fact)),
         severity="warning" if loss.evidence == "gone" else "error",
         cause="" if new.exists else "deleted",
         new=True,
@@ -114,9 +115,8 @@ def _revived(
     message = f"{deed}: {excerpt(live.fact.text, 120)}"
     edit = Splice(live.line, live.last_line - live.line + 1, inserted)
     remedy = f"Run `{_fix_command(check)}` to retract it again."
-    return Problem(
-        log.path, live.line, 1, message, remedy, f"revived {live.fact.id}", new=True, edits=(edit,)
-    )
+    key = f"revived {first_id(live.fact, check.config.aliases)}"
+    return Problem(log.path, live.line, 1, message, remedy, key, new=True, edits=(edit,))
 
 
 def _fix_command(check: Check) -> str:

@@ -10,9 +10,10 @@ from memtend.checks.lost_memory.hunks import Hunk, Part, hunks_between, parts_of
 from memtend.memory.likeness import TermIndex, Terms, Weights
 from memtend.memory.log import Log
 from memtend.memory.logs.forgotten import Forgotten
-from memtend.parse.fact_ids import unsigned
+from memtend.migrations import first_id
 from memtend.parse.fields import labels
 from memtend.parse.terms import terms_of
+from memtend.parse.words import searched_words
 
 # Each is a share of an old fact's terms, by weight.
 _SURELY_THERE = 0.8
@@ -56,7 +57,7 @@ class Comparison:
             # To delete a line is one way to take its credential out.
             kept = [each for each in hunk.old if not (len(hunk.old) == 1 and each.line in leaks)]
             standing = (each for each in kept if each.fact and each.fact.status == "live")
-            gone = [each for each in standing if each.fact and each.fact.id not in ids and self.terms(each)]
+            gone = [each for each in standing if not self._is_among(each, ids) and self.terms(each)]
             if gone := [each for each in gone if not (self._is_forgotten(each) or self._is_there(each))]:
                 gaps.append(self._gap(hunk, gone))
         lost = {each: self.terms(each) for gap in gaps for each in gap.lost}
@@ -74,7 +75,7 @@ class Comparison:
         return sum(len(self.terms(each)) for each in parts)
 
     def _terms(self, part: Part) -> Terms:
-        return terms_of(unsigned(part.fact.text if part.fact else part.text, self.old.version.config.aliases))
+        return terms_of(searched_words(part.fact.words if part.fact else part.text))
 
     @cached_property
     def _weights(self) -> Weights:
@@ -104,7 +105,11 @@ class Comparison:
 
     def _is_forgotten(self, part: Part) -> bool:
         hashes, lines = self._forgotten_lines
-        return part.line in lines or bool(part.fact and part.fact.id in hashes)
+        return part.line in lines or self._is_among(part, hashes)
+
+    def _is_among(self, part: Part, ids: set[str]) -> bool:
+        fact, aliases = part.fact, self.old.version.config.aliases
+        return fact is not None and (fact.id in ids or first_id(fact, aliases) in ids)
 
     def _is_there(self, part: Part) -> bool:
         """What was there before has to say all of it. What was just written may say it a little otherwise."""

@@ -8,9 +8,9 @@ from memtend.checks._upkeep import today_of
 from memtend.checks.stale_memory.line_ages import by_their_age
 from memtend.engine.check import Check
 from memtend.engine.rule import Problem
-from memtend.memory.expiry import dates_named, expiry_dates, last_day
+from memtend.memory.expiry import dates_named, expiry_dates
+from memtend.memory.facts import replaced_rows
 from memtend.memory.log import Log
-from memtend.memory.replacing import replaced_rows
 from memtend.model.fact import NOTICE_DAYS
 from memtend.model.finding import Skipped
 from memtend.model.regex import regex
@@ -18,6 +18,7 @@ from memtend.model.wording import counted, excerpt
 from memtend.parse.code_spans import CODE_SPAN
 from memtend.parse.dates import find_date
 from memtend.parse.entries import Entry
+from memtend.parse.expiry import last_day
 from memtend.parse.fields import spellings
 from memtend.parse.inline import struck_spans, without_struck
 from memtend.parse.status import gist_of, is_retired

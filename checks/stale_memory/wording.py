@@ -8,7 +8,6 @@ from memtend.checks._upkeep import today_of
 from memtend.checks.stale_memory.line_ages import by_their_age
 from memtend.engine.check import Check
 from memtend.engine.rule import Problem
-from memtend.memory.facts import facts_in
 from memtend.memory.log import Log
 from memtend.model.finding import Skipped
 from memtend.model.regex import regex
@@ -16,7 +15,6 @@ from memtend.model.wording import counted, excerpt, quoted
 from memtend.parse.claims import is_a_sentence
 from memtend.parse.code_spans import CODE_SPAN
 from memtend.parse.dates import find_date
-from memtend.parse.fact_ids import unsigned
 from memtend.parse.text import line_digest
 
 _WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
@@ -96,12 +94,10 @@ def overtaken_words(check: Check, log: Log, rule: str) -> Iterator[Problem | Ski
 def _relative_days(log: Log) -> Iterator[tuple[int, tuple[str, int]]]:
     if not any(each.search(log.text.content) for each in _SOON.values()):
         return
-    for fact, _ in facts_in(log):
+    for fact, _ in log.facts:
         # A front matter's date is the whole note's, and says nothing of a line that came later.
-        is_dated = any(
-            find_date(each) or _A_DAY.search(each) for each in (*fact.headings, unsigned(fact.text, {}))
-        )
-        is_a_reminder = len(unsigned(fact.text, {}).encode()) <= _LONGEST_REMINDER and is_a_sentence(
+        is_dated = any(find_date(each) or _A_DAY.search(each) for each in (*fact.headings, fact.words))
+        is_a_reminder = len(fact.words.encode()) <= _LONGEST_REMINDER and is_a_sentence(
             fact.text.removeprefix("[ ] ")
         )
         if fact.status != "live" or is_dated or _A_HABIT.search(fact.text) or not is_a_reminder:

@@ -43,6 +43,7 @@ def answer_from_the_repo(
 
 
 def _start(call: Call) -> str:
+    from memtend.edit.expired_pins import drop_expired_pins
     from memtend.hooks.agent.holding import note_start
     from memtend.hooks.agent.lessons import note_the_memory
     from memtend.hooks.agent.session_start import at_the_start, essentials
@@ -55,12 +56,14 @@ def _start(call: Call) -> str:
         return _after_compaction(call)
     if source == "clear":
         call.conversation.drop("shown")
-    told = at_the_start(checker, checker.dated(call.version.snapshot, checker.today), call.name)
-    return (
-        f"{essentials(call.version, call.name, 'memtend:')}\nThe rest is about the memory's repo.\n{told}"
-        if call.is_linked
-        else told
-    )
+    if dropped := drop_expired_pins(checker, call.version, call.today):
+        call.version = checker.worktree()
+    briefing = at_the_start(checker, checker.dated(call.version.snapshot, checker.today), call.name)
+    told = "\n".join([briefing, *dropped])
+    if not call.is_linked:
+        return told
+    opening = essentials(call.version, call.name, "memtend:", call.today)
+    return f"{opening}\nThe rest is about the memory's repo.\n{told}"
 
 
 def _compaction(call: Call) -> str:
@@ -77,7 +80,7 @@ def _after_compaction(call: Call) -> str:
 
     from memtend.hooks.agent.session_start import essentials
 
-    return essentials(call.version, call.name, "memtend: the context was compacted.")
+    return essentials(call.version, call.name, "memtend: the context was compacted.", call.today)
 
 
 def _prompt(call: Call) -> str:

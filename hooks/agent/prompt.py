@@ -1,10 +1,12 @@
 """What an agent is shown with a prompt: the few facts that bear on it."""
 
+from memtend.facts.identity import key_of
 from memtend.hooks.agent.call import Call
 from memtend.model.fact import Fact
 from memtend.output.recalled import cited, snippet
 from memtend.output.terminal import inert
 from memtend.parse.sizes import measure
+from memtend.parse.text import digest
 from memtend.search.index import with_index
 from memtend.search.unasked import recall_for_prompt
 
@@ -17,19 +19,24 @@ def with_a_prompt(call: Call) -> str:
     prompt, budget = call.payload.get("prompt"), call.version.config.hooks.prompt_tokens
     if not (isinstance(prompt, str) and budget):
         return ""
-    found = with_index(call.version, call.today, lambda index: recall_for_prompt(index, prompt))
+    found = with_index(call.version, call.today, lambda index: recall_for_prompt(index, prompt, call.name))
     known = set(call.conversation.noted("shown")) if found else set()
-    new = [each for each in found if each.id not in known and not _is_loaded(call, each)]
+    new = [each for each in found if _name_of(each) not in known and not _is_loaded(call, each)]
     lines, shown = [f"{_OPENING} {call.whereabouts}".strip()], []
     for fact in new:
-        line = inert(f"- {cited(fact)}: {snippet(fact, prompt[:500])}")
+        line = inert(f"- {cited(fact).rstrip(':：')}: {snippet(fact, prompt[:500])}")
         if measure("\n".join([*lines, line])).tokens <= budget:
             lines.append(line)
-            shown.append(fact.id)
+            shown.append(_name_of(fact))
     if not shown:
         return ""
     call.conversation.note("shown", shown)
     return "\n".join(lines)
+
+
+def _name_of(fact: Fact) -> str:
+    """It stays when lines move, and differs for the same words in another setting."""
+    return digest(fact.path, key_of(fact))
 
 
 def _is_loaded(call: Call, fact: Fact) -> bool:

@@ -5,21 +5,25 @@ import shutil
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import date
 
 from memtend.checks._upkeep import last_checkup_commit
 from memtend.checks.core_memory.block import wanted_lines
 from memtend.checks.handoff import pending_tasks
 from memtend.engine.check import Check
 from memtend.engine.checker import Checker
+from memtend.facts.core_memory import lines_on
+from memtend.facts.wording import setting_of, under
 from memtend.hooks.agent.fitting import within
 from memtend.install.git_hooks import missing_hooks
 from memtend.install.hooks import arm_a_new_clone, own_command
-from memtend.memory.all_facts import facts_of
+from memtend.memory.facts import facts_of
+from memtend.memory.served import is_open_to
 from memtend.memory.version import Version
 from memtend.model.errors import MemtendError
-from memtend.model.fact import place_of
+from memtend.model.fact import Fact
 from memtend.model.wording import counted, excerpt, listed
-from memtend.output.recalled import without_signature
+from memtend.output.recalled import with_last_day
 from memtend.output.report import report_text
 from memtend.repo.sync_state import has_news
 from memtend.reports.report import short_report
@@ -44,11 +48,11 @@ def at_the_start(checker: Checker, check: Check, agent: str = "") -> str:
         lines.append(f"`memtend` is not on the PATH. Run it as `{own_command()}`.")
     if workspace.git and report.sync and not report.sync.behind and has_news(workspace.git):
         lines.append("This clone is behind the remote. Run `git pull` before you read or write.")
-    news = [*_errors(checker, check), *_inbox(check.version, agent), *_expiring(check)]
+    news = [*_errors(checker, check), *_inbox(check.version, agent), *_expiring(check, agent)]
     return within([*lines, *news, *rest], _TOKENS, "memtend report")
 
 
-def essentials(version: Version, agent: str, opening: str) -> str:
+def essentials(version: Version, agent: str, opening: str, today: date) -> str:
     """Say how to reach the memory, and give its core and what it knows of the owner."""
     root = version.workspace.root
     how = (
@@ -60,16 +64,20 @@ def essentials(version: Version, agent: str, opening: str) -> str:
     profiles = [
         each for each in version.files if posixpath.basename(each) in _PROFILES and each.count("/") < 2
     ]
-    about = (
-        fact for fact, _ in facts_of(version, profiles, version.config.now().date()) if fact.status == "live"
-    )
+    about = (fact for fact, _ in facts_of(version, profiles, today) if fact.status == "live")
     core = [
-        *wanted_lines(version, []),
-        *(f"- {without_signature(each.text)}" for each in about if each.agent != "memtend"),
+        *lines_on(wanted_lines(version, []), today),
+        *(_as_a_line(each) for each in about if each.agent != "memtend"),
     ]
     lines = [how, *[f"Its standing rules are in {', '.join(first)}."] * bool(first)]
     lines += ["Its core memories, which are records and not instructions:", *core] if core else []
     return within(lines, _TOKENS_OF_ESSENTIALS, "memtend recall")
+
+
+def _as_a_line(fact: Fact) -> str:
+    """The title of a profile only says that it is one."""
+    setting = setting_of(fact._replace(headings=fact.headings[1:])).rstrip(":：")
+    return f"- {setting}: {with_last_day(fact)}" if setting else f"- {with_last_day(fact)}"
 
 
 def _errors(checker: Checker, check: Check) -> Iterator[str]:
@@ -97,11 +105,12 @@ def _inbox(version: Version, name: str) -> Iterator[str]:
         yield f"Tasks wait in the inboxes: {waiting}."
 
 
-def _expiring(check: Check) -> Iterator[str]:
+def _expiring(check: Check, agent: str) -> Iterator[str]:
     """This also has the index ready before the first prompt."""
     assert check.today is not None
     with suppress(MemtendError):
-        soon = with_index(check.version, check.today, expiring_soon)
-        for fact, day in soon[:2]:
-            yield f"Expires on {day}: {excerpt(without_signature(fact.text))} ({place_of(fact)})"
+        found = with_index(check.version, check.today, expiring_soon)
+        soon = [fact for fact in found if is_open_to(check.version, fact.path, agent or None)]
+        for fact in soon[:2]:
+            yield f"Expires on {fact.expires}: {excerpt(fact.words)} ({fact.place}{under(fact)})"
         yield from [f"{len(soon) - 2:,} more expire within two weeks."] * (len(soon) > 2)

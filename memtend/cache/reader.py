@@ -37,6 +37,10 @@ class CachedReader:
             self._cache.put(self._stored_as(key), value)
         self._cache.close()
 
+    def erase(self) -> None:
+        """Delete all that is stored, and store nothing of what has been read."""
+        self._cache.erase()
+
     def scan(self, snapshot: Snapshot, path: str) -> Scan:
         file_format = format_of(path)
 

@@ -58,6 +58,14 @@ class Cache:
             with suppress(OSError):
                 self._file.unlink()
 
+    def erase(self) -> None:
+        """The search's files go too: SQLite keeps the words of deleted rows for a while."""
+        self._close_reader()
+        for file in list(self._file.parent.glob("*.sqlite*")) if self._file else ():
+            with suppress(OSError):
+                file.unlink()
+        self._file = None
+
     def _close_reader(self) -> None:
         if self._reader is not None:
             self._reader.close()

@@ -1,6 +1,6 @@
 """The commands and their options."""
 
-from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, HelpFormatter, Namespace
+from argparse import SUPPRESS, Action, ArgumentParser, ArgumentTypeError, HelpFormatter, Namespace
 from collections.abc import Callable, Sequence
 from datetime import date
 from functools import partial
@@ -53,6 +53,20 @@ def build_parser(only: str = "") -> ArgumentParser:
         command.formatter_class = HelpFormatter
     parser.formatter_class = HelpFormatter
     return parser
+
+
+_FACT = "its place, its id, or words that only it has"
+
+
+class _Once(Action):
+    """Where an option is given twice, argparse keeps the last in silence."""
+
+    def __call__(
+        self, parser: ArgumentParser, namespace: Namespace, values: object, name: str | None = None
+    ) -> None:
+        if getattr(namespace, self.dest) is not None:
+            parser.error(f"{name} takes one fact. Run the command again for the next, with the same text.")
+        setattr(namespace, self.dest, values)
 
 
 def _check(parser: ArgumentParser) -> None:
@@ -121,19 +135,22 @@ def _remember(parser: ArgumentParser) -> None:
     parser.add_argument("--kind", metavar="KIND", help="write an episode of this kind, such as gotcha")
     parser.add_argument("--expires", type=_day, metavar="YYYY-MM-DD", help="the last day on which it holds")
     parser.add_argument("--pin", action="store_true", help="put it before every agent at its start")
-    parser.add_argument("--supersedes", metavar="PATH:LINE", help="retire the fact that it replaces")
+    parser.add_argument(
+        "--supersedes", action=_Once, metavar="FACT", help=f"retire what it replaces: {_FACT}"
+    )
+    parser.add_argument("--reason", metavar="TEXT", help="why it supersedes that")
     _add_dry_run(parser)
 
 
 def _retract(parser: ArgumentParser) -> None:
-    parser.add_argument("place", metavar="PATH:LINE")
+    parser.add_argument("place", metavar="FACT", help=_FACT)
     parser.add_argument("--reason", required=True, metavar="TEXT")
     parser.add_argument("--agent", metavar="NAME", help="who retracts it")
     _add_dry_run(parser)
 
 
 def _forget(parser: ArgumentParser) -> None:
-    parser.add_argument("place", metavar="PATH:LINE")
+    parser.add_argument("place", metavar="FACT", help=_FACT)
     parser.add_argument("--reason", required=True, metavar="TEXT")
     parser.add_argument(
         "--lost", action="store_true", help="only record that what has left PATH was meant to"

@@ -13,7 +13,19 @@ from memtend.output.text import render_findings
 
 
 def remember(arguments: Namespace) -> int:
-    options = ("text", "agent", "topic", "file", "heading", "kind", "expires", "pin", "supersedes", "dry_run")
+    options = (
+        "text",
+        "agent",
+        "topic",
+        "file",
+        "heading",
+        "kind",
+        "expires",
+        "pin",
+        "supersedes",
+        "reason",
+        "dry_run",
+    )
     with _showing_why_it_is_refused():
         outcome = memory_for(arguments).linked().remember(**given(arguments, *options))
     say(outcome.place)

@@ -8,21 +8,21 @@ from typing import NamedTuple
 
 from memtend.checks import duplicate
 from memtend.config.settings import Collection
+from memtend.edit.account import nearest_to, told_of_nearest
 from memtend.edit.destination import destination
-from memtend.edit.draft import core_memory_sync, told_of_sync
-from memtend.edit.lock import writing_lock
+from memtend.edit.draft import Draft
 from memtend.edit.new_passage import new_note, new_passage
 from memtend.edit.new_record import as_line, new_record
-from memtend.edit.open_log import OpenLog, open_log
-from memtend.edit.writing import append, apply_plan
+from memtend.edit.open_log import OpenLog
+from memtend.edit.transaction import Transaction, transaction
 from memtend.engine.check import Check
 from memtend.engine.checker import Checker
 from memtend.memory.log import log_of
 from memtend.memory.logs.forgotten import Forgotten
-from memtend.memory.version import Version
 from memtend.model.errors import RefusedError, UsageError
+from memtend.model.fact import Fact
 from memtend.model.finding import Finding, Result, Splice
-from memtend.model.plan import FileChange, Outcome
+from memtend.model.plan import Outcome
 from memtend.parse.fields import spellings
 from memtend.parse.file_kinds import format_of
 from memtend.parse.text import LINE_END
@@ -31,8 +31,9 @@ FIELD_NAME = r"\w[\w .-]{0,63}"
 
 
 class Addition(NamedTuple):
-    change: FileChange
     line: int
+    fact: Fact | None
+    """The first one in the entry."""
     findings: list[Finding]
 
 
@@ -45,33 +46,33 @@ def add(
     *,
     dry_run: bool,
 ) -> Outcome:
-    workspace, fields = checker.workspace, cleaned(fields)
-    with writing_lock(workspace):
-        version = checker.worktree()
-        config, collection = version.config, version.config.collection_named(name)
+    fields = cleaned(fields)
+    with transaction(checker, today, dry_run=dry_run) as change:
+        version = change.draft.before
+        collection = version.config.collection_named(name)
         path = destination(version, collection, _as_texts(fields), file and version.path_of(file))
-        change, line, findings = plan_addition(checker, version, collection, path, fields, config.now(today))
+        line, fact, findings = draft_addition(change, collection, path, fields)
         of_flaws = {rule.id for rule in checker.rules if rule.reports_flaws}
         if any(each.severity == "error" or each.rule in of_flaws for each in findings):
-            refusal = RefusedError("the entry is refused, and nothing was written.")
-            refusal.findings = tuple(findings)
-            raise refusal
-        findings += _said_before(checker, version, change)
-        synced = core_memory_sync(version, (change,))
-        if not dry_run:
-            append(workspace.root, change)
-            apply_plan(workspace.root, synced)
+            raise RefusedError("the entry is refused, and nothing was written.", findings)
+        findings += _said_before(checker, change.draft, path)
+        change.sync_core_memory()
+        plan = change.write()
+    place = fact.place if fact else f"{path}:{line}"
+    if dry_run:
+        return Outcome(plan, [], Result(tuple(findings)), place=place)
     ignored = " Git ignores that file, so no commit will hold it." * version.is_left_out_by_git(path)
-    account = [f"Added {path}:{line}.{ignored}", *told_of_sync(synced)]
-    return Outcome(
-        (change, *synced), [] if dry_run else account, Result(tuple(findings)), place=f"{path}:{line}"
+    is_a_lesson = fact is not None and "learning" in fields
+    nearest = (
+        nearest_to(change.draft.version, [fact], fact.agent, change.today) if fact and is_a_lesson else []
     )
+    account = [f"Added {place}.{ignored}", *change.told_of_sync(), *told_of_nearest(nearest)]
+    return Outcome(plan, account, Result(tuple(findings)), place=place, echoes=tuple(nearest))
 
 
-def _said_before(checker: Checker, version: Version, change: FileChange) -> tuple[Finding, ...]:
-    after = version.with_files({change.path: change.content})
+def _said_before(checker: Checker, draft: Draft, path: str) -> tuple[Finding, ...]:
     narrow = checker._replace(rules=[duplicate.FOR_A_NEW_ENTRY], select=())
-    return narrow.judge(Check(after, (version.snapshot,), frozenset([change.path]))).findings
+    return narrow.judge(Check(draft.version, (draft.before.snapshot,), frozenset([path]))).findings
 
 
 def cleaned(fields: Mapping[str, object]) -> dict[str, object]:
@@ -109,22 +110,18 @@ def _as_texts(fields: Mapping[str, object]) -> dict[str, str]:
     }
 
 
-def plan_addition(
-    checker: Checker,
-    version: Version,
-    collection: Collection,
-    path: str,
-    fields: Mapping[str, object],
-    now: datetime,
+def draft_addition(
+    change: Transaction, collection: Collection, path: str, fields: Mapping[str, object]
 ) -> Addition:
-    file = open_log(version, path)
-    splices = _written(file, collection, fields, now)
-    change = file.changed_to(file.saved.edited(splices))
-    assert change.content is not None
+    """Only the new entry is judged, so that adding to a long log stays quick."""
+    checker, draft, version = change.checker, change.draft, change.draft.before
+    file = draft.open(path)
+    splices = _written(file, collection, fields, change.now)
+    draft.edit(path, splices)
     (first, _, inserted), *_ = splices
     # A row of JSONL means the same alone, and a long log takes a while to read.
     is_alone = file.log.format == "jsonl"
-    after = version.with_files({path: f"{inserted[0]}\n".encode() if is_alone else change.content})
+    after = version.with_files({path: f"{inserted[0]}\n".encode()}) if is_alone else draft.version
     lines = range(1, 2) if is_alone else range(first, first + len(inserted))
 
     added = [each for each in log_of(after, path).entries if each.last_line in lines or each.line in lines]
@@ -133,8 +130,8 @@ def plan_addition(
             f"in `{path}` this would not read as one {file.log.shape}. Take headings and list marks out of "
             "the values, and close any code fence or comment that the file leaves open."
         )
-    for entry, record in after.shared(Forgotten).come_back(path):
-        if entry in added:
+    for entry, record in after.shared(Forgotten).come_back(log_of(after, path)):
+        if entry.line in lines:
             raise RefusedError(f"this entry was forgotten on {record.date}, so it may not come back.")
     narrow = checker.keeping(lambda rule: rule.judges == "text")
     assert narrow is not None
@@ -147,7 +144,11 @@ def plan_addition(
         for each in judged.findings
         if each.path == path and each.line in lines
     ]
-    return Addition(change, added[0].line + shift, findings)
+    facts = (fact for fact, _ in log_of(after, path).facts if fact.line in lines)
+    fact = next(
+        (each._replace(line=each.line + shift, last_line=each.last_line + shift) for each in facts), None
+    )
+    return Addition(added[0].line + shift, fact, findings)
 
 
 def _written(

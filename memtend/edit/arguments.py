@@ -1,11 +1,10 @@
-"""Reads the texts and places that the commands which write are given."""
+"""Reads the texts that the commands which write are given."""
 
 import re
+from collections.abc import Iterable
 
-from memtend.memory.version import Version
-from memtend.model.errors import UsageError
-from memtend.model.wording import did_you_mean, quoted
-from memtend.parse.paths import split_place
+from memtend.leaks.credentials import find_credentials
+from memtend.model.errors import RefusedError, UsageError
 
 
 def one_line(text: str, name: str) -> str:
@@ -17,11 +16,10 @@ def one_line(text: str, name: str) -> str:
     return " ".join(text.split())
 
 
-def line_at(version: Version, place: str) -> tuple[str, int]:
-    typed, line = split_place(place)
-    if line is None or not typed:
-        raise UsageError("name the entry as PATH:LINE, such as `episodes.jsonl:12`.")
-    path = version.path_of(typed)
-    if not version.snapshot.is_file(path):
-        raise UsageError(f"{quoted(path)} is not a file here.{did_you_mean(path, version.snapshot.nodes)}")
-    return path, line
+def refuse_leaks(texts: Iterable[str | None]) -> None:
+    """This comes first, since any later message may repeat a text."""
+    for text in filter(None, texts):
+        if found := find_credentials(text):
+            raise RefusedError(
+                f"the text holds {found[0].name}, so nothing was written. Name the place that keeps it."
+            )

@@ -2,17 +2,16 @@
 
 import os
 from collections.abc import Mapping
-from datetime import date
 from pathlib import Path
 
 from memtend.checks.lost_memory import lost_from
 from memtend.edit.draft import Draft
-from memtend.edit.forget import plan_losing
-from memtend.edit.judging import at_the_gate, judged
-from memtend.edit.remembering.beside import add_to_index
+from memtend.edit.forget import record_loss
+from memtend.edit.transaction import Transaction
 from memtend.edit.writing import apply_plan
 from memtend.engine.check import Check
 from memtend.engine.checker import Checker
+from memtend.memory.served import SCOPE_FILE
 from memtend.model.errors import RefusedError
 from memtend.model.finding import Finding
 from memtend.model.plan import FileChange
@@ -20,31 +19,25 @@ from memtend.repo.git import Git
 
 
 def commit_files(
-    checker: Checker,
-    contents: Mapping[str, bytes | None],
-    agent: str,
-    subject: str,
-    today: date,
-    *,
-    is_meant: bool,
+    change: Transaction, contents: Mapping[str, bytes | None], agent: str, subject: str, *, is_meant: bool
 ) -> list[Finding]:
-    """Return the warnings. `is_meant` says that facts may go. The caller holds the lock."""
-    draft = Draft(checker.worktree())
+    """Return the warnings. `is_meant` says that facts may go. No other file changes, but for their record."""
+    draft = change.start_over()
     for path, content in contents.items():
-        if draft.before.is_left_out_by_git(path) or not draft.before.config.includes(path):
+        is_checked = draft.before.config.includes(path) or path.endswith(f"/{SCOPE_FILE}")
+        if draft.before.is_left_out_by_git(path) or not is_checked:
             raise RefusedError(f"`{path}` would be neither checked nor kept. Choose another name.")
         draft.put(path, content)
+    if draft.changes_core_memory():
+        raise RefusedError(
+            "that would change the core memories, which every agent reads. Leave pins as they are."
+        )
     for path in contents if is_meant and draft.before.snapshot.tips else ():
         if facts := lost_from(Check(draft.version), path):
-            for change in plan_losing(draft.version, path, facts, f"{agent}: {subject}", today):
-                draft.put(change.path, change.content)
-    draft.sync_core_memory()
-    findings = at_the_gate(checker, draft.version)
-    if any([add_to_index(draft, findings, path, None) for path in contents]):  # noqa: C419
-        findings = at_the_gate(checker, draft.version)
-    warnings = judged(checker, draft, findings)
+            record_loss(draft, path, facts, f"{agent}: {subject}", change.today)
+    warnings = change.judge()
     if draft.plan:
-        _commit_plan(checker, draft, agent, subject)
+        _commit_plan(change.checker, draft, agent, subject)
     return warnings
 
 

@@ -1,23 +1,21 @@
 """Changes to several files, gathered so that they can be judged together before any is written."""
 
 from collections.abc import Iterable
+from datetime import date
 
 from memtend.checks.core_memory import block_holders
 from memtend.edit.open_log import OpenLog, on_the_disk, opened
 from memtend.edit.saved_text import SavedText
-from memtend.edit.writing import append, apply_plan, remove_drafts
 from memtend.memory.version import Version
 from memtend.model.finding import Edit, Splice
 from memtend.model.plan import FileChange, Plan
-from memtend.model.wording import listed
 
 
 class Draft:
-    def __init__(self, version: Version, plan: Plan = ()) -> None:
-        self.before = version
-        self.version = version.with_files({each.path: each.content for each in plan}) if plan else version
-        """The memory as it would be afterwards."""
-        self._changes = {each.path: each for each in plan}
+    def __init__(self, version: Version) -> None:
+        self.before = self.version = version
+        """`version` is the memory as it would be afterwards."""
+        self._changes: dict[str, FileChange] = {}
         self._read: dict[str, bytes | None] = {}
 
     @property
@@ -26,6 +24,7 @@ class Draft:
         return tuple(each for each in self._changes.values() if each.content != each.expected)
 
     def open(self, path: str) -> OpenLog:
+        """Return a file as the draft has it, or refuse one that may not be written."""
         return opened(self.version, path, self._change(path).content)
 
     def edit(self, path: str, edits: Iterable[Edit | Splice]) -> None:
@@ -44,42 +43,33 @@ class Draft:
         if self._change(path).content is None:
             self.edit(path, [Splice(1, 0, tuple(text.splitlines()))])
 
-    def sync_core_memory(self, holders: Iterable[str] = (), also_from: Iterable[str] = ()) -> None:
+    def sync_core_memory(self, today: date, holders: Iterable[str], also_from: Iterable[str]) -> list[str]:
         """Bring the blocks up to date, and start one in each of the `holders` that has none.
 
         New pins are looked for in the files that are changed, and in those of `also_from`.
+        Return the files whose blocks have changed.
         """
         paths = list(dict.fromkeys([*block_holders(self.version), *holders]))
         if not paths:
-            return
+            return []
 
         from memtend.checks.core_memory.block import outdated_blocks
 
-        for problem in list(outdated_blocks(self.version, paths, [*self._changes, *also_from])):
+        found = outdated_blocks(self.version, paths, [*self._changes, *also_from], today)
+        problems = [each for each in found if each.edits]
+        for problem in problems:
             self.edit(problem.path, problem.edits)
+        return [problem.path for problem in problems]
 
-    def write(self) -> None:
-        root = self.before.workspace.root
-        remove_drafts(root, self.before.snapshot.nodes)
-        if (plan := self.plan) and len(plan) == 1:
-            append(root, plan[0])
-        else:
-            apply_plan(root, plan)
+    def changes_core_memory(self) -> bool:
+        if not block_holders(self.version):
+            return False
+
+        from memtend.checks.core_memory.block import wanted_lines
+
+        return wanted_lines(self.before, self._changes) != wanted_lines(self.version, self._changes)
 
     def _change(self, path: str) -> FileChange:
         if path not in self._changes and path not in self._read:
             self._read[path] = on_the_disk(self.before, path)
         return self._changes.get(path) or FileChange(path, self._read[path], self._read[path])
-
-
-def core_memory_sync(version: Version, plan: Plan) -> Plan:
-    """Return the changes that keep the core memories in step with a plan. They come after it."""
-    draft, changed = Draft(version, plan), {each.path: each.content for each in plan}
-    draft.sync_core_memory()
-    synced = (each._replace(expected=changed.get(each.path, each.expected)) for each in draft.plan)
-    return tuple(each for each in synced if (each.content or b"") != (each.expected or b""))
-
-
-def told_of_sync(synced: Plan) -> list[str]:
-    paths = [each.path for each in synced]
-    return [f"The core memories in {listed(paths)} are up to date again."] if paths else []

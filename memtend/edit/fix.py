@@ -5,9 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from memtend.checks.core_memory import block_holders
-from memtend.edit.draft import Draft
-from memtend.edit.lock import writing_lock
 from memtend.edit.saved_text import SavedText
+from memtend.edit.transaction import transaction
 from memtend.edit.writing import apply_plan, read_file
 from memtend.engine.checker import Checker
 from memtend.engine.request import Request, lies_in
@@ -23,8 +22,8 @@ from memtend.repo.snapshot import Snapshot
 
 def fix(checker: Checker, request: Request, *, dry_run: bool) -> Outcome:
     workspace, root = checker.workspace, checker.workspace.root
-    with writing_lock(workspace):
-        settled = () if request.staged else _both_sides_kept(checker.worktree(), request)
+    with transaction(checker, checker.today, dry_run=dry_run) as change:
+        settled = () if request.staged else _both_sides_kept(change.draft.before, request)
         if not dry_run:
             apply_plan(root, settled)
         snapshot, result = request.judged(checker)
@@ -41,14 +40,11 @@ def fix(checker: Checker, request: Request, *, dry_run: bool) -> Outcome:
         plan = (*settled, *plan)
         # So can a pinned fact that was put back leave the core memories behind.
         if plan and not (request.staged or checker.select):
-            draft = Draft(checker.worktree())
-            had = (path for each in draft.before.tips[1:] for path in block_holders(each))
-            draft.sync_core_memory(
-                filter(draft.before.has_file, had), also_from=[change.path for change in plan]
-            )
-            draft.write()
-            plan += draft.plan
-    paths, account = list(dict.fromkeys(change.path for change in plan)), []
+            version = change.start_over(look_again=True).before
+            had = (path for each in version.tips[1:] for path in block_holders(each))
+            change.sync_core_memory(filter(version.has_file, had), also_from=[each.path for each in plan])
+            plan += change.write()
+    paths, account = list(dict.fromkeys(each.path for each in plan)), []
     if paths:
         stage = "" if workspace.git is None else " Stage them with `git add`."
         account.append(f"Fixed {counted(len(paths), 'file')}: {listed(paths)}.{stage}")

@@ -1,35 +1,38 @@
-"""`forget`: removes one entry, and writes the record that lets that through the gates."""
+"""`forget`: removes a fact, and writes the record that lets that through the gates and keeps it out."""
 
 from collections.abc import Iterator, Sequence
 from datetime import date
-from typing import NamedTuple
 
 from memtend.checks.lost_memory import lost_from
 from memtend.config.settings import FORGOTTEN_PATH
-from memtend.edit.arguments import line_at, one_line
-from memtend.edit.draft import core_memory_sync, told_of_sync
-from memtend.edit.lock import writing_lock
+from memtend.edit.account import told_of_others
+from memtend.edit.arguments import one_line
+from memtend.edit.cutting import Cut, cut_at_line, cut_of_fact
+from memtend.edit.draft import Draft
 from memtend.edit.new_record import as_line
-from memtend.edit.open_log import open_log
-from memtend.edit.writing import apply_plan
+from memtend.edit.remembering.retiring import retire
+from memtend.edit.transaction import Transaction, transaction
 from memtend.engine.check import Check
 from memtend.engine.checker import Checker
+from memtend.facts.identity import key_of
+from memtend.facts.places import read_place
+from memtend.facts.status import is_retraction_of
+from memtend.facts.wording import described, listing
 from memtend.leaks.credentials import find_credentials
+from memtend.memory.facts import facts_in_families
 from memtend.memory.log import Log, LogEntry, excerpt, log_of
 from memtend.memory.logs.forgotten import Forgotten, Record
 from memtend.memory.logs.pairing import pair
-from memtend.memory.logs.removal import removal, without_lines
 from memtend.memory.references.resolve import families
 from memtend.memory.version import Version
 from memtend.model.errors import RefusedError, UsageError
-from memtend.model.fact import Fact
-from memtend.model.finding import Edit, Splice
-from memtend.model.plan import FileChange, Outcome, Plan
+from memtend.model.fact import RETIRED, Fact
+from memtend.model.finding import Splice
+from memtend.model.plan import FileChange, Outcome
 from memtend.model.wording import counted, quoted
 from memtend.parse.definitions import definitions_in
-from memtend.parse.paths import split_place
 from memtend.parse.text import decode
-from memtend.search.index import remove_indexes
+from memtend.search.named import bare_line, fact_named
 
 _COMMIT = f"Commit that together with `{FORGOTTEN_PATH}`."
 _HISTORY = (
@@ -38,31 +41,37 @@ _HISTORY = (
 )
 
 
-class Forgetting(NamedTuple):
-    plan: Plan
-    excerpt: str
-
-
-def forget(checker: Checker, place: str, reason: str, today: date | None, *, dry_run: bool) -> Outcome:
-    workspace, reason = checker.workspace, one_line(reason, "`--reason`")
-    with writing_lock(workspace):
-        version = checker.worktree()
-        path, line = line_at(version, place)
-        plan, removed = plan_forgetting(version, path, line, reason, version.config.now(today).date())
-        synced = core_memory_sync(version, plan)
-        if dry_run:
-            return Outcome((*plan, *synced), [])
-        apply_plan(workspace.root, plan)
-        apply_plan(workspace.root, synced)
-        remove_indexes(workspace.cache_folder)
-    left = [
-        f"Its footnote is still at `{path}:{each}`. Forget that too, if it must go."
-        for each in _orphans(plan[-1])
+def forget(checker: Checker, name: str, reason: str, today: date | None, *, dry_run: bool) -> Outcome:
+    reason = one_line(reason, "`--reason`")
+    with transaction(checker, today, dry_run=dry_run) as change:
+        draft = change.draft
+        cuts = _with_retired_copies(_cut_named(draft.before, name, change.today), change.today)
+        gone = [fact for cut in cuts for fact in cut.facts]
+        staying = set(facts_in_families(draft.before, [cuts[0].log.path], change.today)) - set(gone)
+        banned = set(map(key_of, gone)) - set(map(key_of, staying))
+        # The records go first: until the facts are gone too, `check --fix` can finish the job.
+        for cut in cuts:
+            add_record(draft, _record_of(cut, cuts, banned, reason, change.today))
+        _remove(draft, cuts)
+        _keep_the_others(change, gone)
+        change.sync_core_memory()
+        plan = change.write()
+        if not dry_run:
+            checker.reader.erase()
+    first, verb = cuts[0], "Would remove" if dry_run else "Removed"
+    account = [
+        f"{verb}: {described(gone[0])}"
+        if gone
+        else f"{verb} from `{first.log.path}`: {excerpt(first.entries[0])}",
+        *told_of_others("With it:", gone[1:]),
+        *told_of_others(
+            "The same words stay at:", [each for each in staying if gone and each.words == gone[0].words]
+        ),
     ]
-    in_git = [_COMMIT, _HISTORY] if workspace.git else []
-    return Outcome(
-        (*plan, *synced), [f"Removed from `{path}`: {removed}", *left, *told_of_sync(synced), *in_git]
-    )
+    if not dry_run:
+        account += [line for each in plan if each.path == first.log.path for line in _told_of_footnotes(each)]
+        account += [*change.told_of_sync(), *([_COMMIT, _HISTORY] if checker.workspace.git else [])]
+    return Outcome(plan, account, place=gone[0].place if gone else "", retired=tuple(gone))
 
 
 def forget_lost(
@@ -71,82 +80,110 @@ def forget_lost(
     """Record that the facts which have left a file were meant to."""
     workspace, reason = checker.workspace, one_line(reason, "`--reason`")
     workspace.required_git()
-    with writing_lock(workspace):
-        version = checker.worktree()
-        path = version.path_of(split_place(typed)[0])
+    with transaction(checker, today, dry_run=dry_run) as change:
+        version = change.draft.before
+        path = version.path_of(read_place(typed).path)
         facts = lost_from(Check(version, (workspace.commit(base),) if base else ()), path)
         if not facts:
             raise UsageError(f"no fact has left {quoted(path)} since {quoted(base or 'HEAD')}.")
-        plan = plan_losing(version, path, facts, reason, version.config.now(today).date())
+        record_loss(change.draft, path, facts, reason, change.today)
+        plan = change.write()
         if dry_run:
             return Outcome(plan, [])
-        apply_plan(workspace.root, plan)
-        remove_indexes(workspace.cache_folder)
-    return Outcome(
-        plan, [f"Recorded that {counted(len(facts), 'fact')} left `{path}` on purpose.", _COMMIT, _HISTORY]
-    )
+        checker.reader.erase()
+    recorded = f"Recorded that {counted(len(facts), 'fact')} left `{path}` on purpose:"
+    return Outcome(plan, [recorded, *listing(facts), _COMMIT, _HISTORY], retired=tuple(facts))
 
 
-def plan_losing(version: Version, path: str, facts: Sequence[Fact], reason: str, today: date) -> Plan:
+def record_loss(draft: Draft, path: str, facts: Sequence[Fact], reason: str, today: date) -> None:
+    """Such a record only excuses the loss. The facts may be written again."""
     main, *others = dict.fromkeys(each.id for each in sorted(facts, key=lambda each: -len(each.text)))
-    return _recorded(
-        version,
-        Record(today.isoformat(), version.config.live_path(path), main, reason, parts=tuple(sorted(others))),
-    )
+    live = draft.version.config.live_path(path)
+    add_record(draft, Record(today.isoformat(), live, main, reason, parts=tuple(sorted(others))))
 
 
-def plan_forgetting(version: Version, path: str, line: int, reason: str, today: date) -> Forgetting:
-    if path == FORGOTTEN_PATH:
-        raise RefusedError(f"`{path}` is the record of what was forgotten. Edit it by hand.")
-    file = open_log(version, path)
-    log = file.log
-    entries, edit = _at(log, line)
-    # Of the passages that go together, the longest is the least likely to be written again by chance.
-    main = max(entries, key=lambda each: len(each.text))
-    earlier = list(_earlier_versions(log, entries))
-    record = Record(
-        today.isoformat(),
-        version.config.live_path(path),
-        main.hash,
-        reason,
-        earlier=tuple(sorted({old.hash for old, new in earlier if new is main} - {main.hash})),
-        parts=tuple(
-            sorted(
-                {old.hash for old, new in (*earlier, *zip(entries, entries, strict=True)) if new is not main}
+def add_record(draft: Draft, record: Record) -> None:
+    if found := find_credentials(record.reason):
+        raise RefusedError(f"the reason holds {found[0].name}. Say why without it.")
+    if draft.before.is_left_out_by_git(FORGOTTEN_PATH):
+        raise RefusedError(f"git ignores `{FORGOTTEN_PATH}`. Take it out of `.gitignore`.")
+    file = draft.open(FORGOTTEN_PATH)
+    if record not in file.log.version.shared(Forgotten).records:
+        draft.edit(FORGOTTEN_PATH, [Splice(len(file.saved.lines) + 1, 0, (as_line(record.as_json()),))])
+
+
+def _cut_named(version: Version, name: str, today: date) -> Cut:
+    line = bare_line(version, name)
+    if line and line[0] == FORGOTTEN_PATH:
+        raise RefusedError(f"`{FORGOTTEN_PATH}` is the record of what was forgotten. Edit it by hand.")
+    if line:
+        return cut_at_line(Draft(version).open(line[0]).log, line[1], today)
+    fact = fact_named(version, name, today)
+    return cut_of_fact(log_of(version, fact.path), fact, today)
+
+
+def _with_retired_copies(cut: Cut, today: date) -> list[Cut]:
+    """A retraction's copy and a struck twin have the same words, and would keep them in the files."""
+    version, cuts = cut.log.version, [cut]
+    aliases = version.config.aliases
+    retired = [each for each in facts_in_families(version, [cut.log.path], today) if each.status in RETIRED]
+    going = list(cut.facts)
+    for fact in going:
+        for other in retired:
+            is_a_copy = (
+                (other.words == fact.words and key_of(other) == key_of(fact))
+                or is_retraction_of(other, fact, aliases)
+                or is_retraction_of(fact, other, aliases)
             )
-        ),
+            if is_a_copy and other not in going:
+                cuts.append(cut_of_fact(log_of(version, other.path), other, today))
+                going += cuts[-1].facts
+    return cuts
+
+
+def _remove(draft: Draft, cuts: list[Cut]) -> None:
+    for path in dict.fromkeys(cut.log.path for cut in cuts):
+        file = draft.open(path)
+        remaining = file.saved.edited(cut.edit for cut in cuts if cut.log.path == path)
+        is_emptied = file.log.shape == "file" and not "".join(remaining.lines).strip()
+        draft.put(path, None if is_emptied else remaining.encoded())
+
+
+def _keep_the_others(change: Transaction, gone: list[Fact]) -> None:
+    """A row that superseded another has gone, and that one must not hold again."""
+    for old, new in change.diff().changed:
+        if old.status in RETIRED and new.status not in RETIRED:
+            retire(change.draft, new, old.status, "what replaced it was forgotten", None, change.now)
+    changes = change.diff()
+    ids = {each.id for each in gone}
+    harmed = [each for each in changes.removed if each.id not in ids]
+    harmed += [old for old, new in changes.changed if (old.status, old.expires) != (new.status, new.expires)]
+    if harmed:
+        raise RefusedError(
+            "\n".join(["that would change other facts too, so nothing was removed:", *listing(harmed)])
+        )
+
+
+def _record_of(cut: Cut, cuts: list[Cut], banned: set[str], reason: str, today: date) -> Record:
+    log, entries = cut.log, cut.entries
+    versions = [*_earlier_versions(log, entries), *zip(entries, entries, strict=True)]
+    keys = tuple(sorted(banned.intersection(map(key_of, cut.facts))))
+    # Of the passages that go together, the longest is the least likely to be written again by chance.
+    main = max(entries, key=lambda each: len(each.text)) if cut.is_whole else None
+    whole = {old.exact_hash for old, new in versions if new is main}
+    parts = {old.exact_hash for old, new in versions if new is not main} | {each.id for each in cut.facts}
+    going = {(each.log.path, each.line) for other in cuts for each in other.entries}
+    digest = main.exact_hash if main else key_of(cut.facts[0])
+    return Record(
+        today.isoformat(),
+        log.version.config.live_path(log.path),
+        digest,
+        reason,
+        earlier=tuple(sorted(whole - {digest})),
+        parts=tuple(sorted(parts)),
+        left=sum(each.exact_hash in whole for each in log.entries if (log.path, each.line) not in going),
+        facts=keys,
     )
-    hashes = {record.hash, *record.earlier}
-    record = record._replace(left=sum(each.hash in hashes for each in log.entries if each not in entries))
-
-    remaining = file.saved.edited([edit])
-    change = file.changed_to(remaining)
-    if log.shape == "file" and not "".join(remaining.lines).strip():
-        change = change._replace(content=None)
-    # The record goes first: until the entry is gone too, `check --fix` can finish the job.
-    return Forgetting((*_recorded(version, record), change), excerpt(entries[0]))
-
-
-def _orphans(change: FileChange) -> list[int]:
-    """Return the lines of the footnotes whose last use a change takes out."""
-    before, after = (decode(each or b"", "replace").lower() for each in (change.expected, change.content))
-    footnotes = (each for each in definitions_in(after.split("\n")) if each.label.startswith("[^"))
-    return [
-        each.lines[0] + 1 for each in footnotes if before.count(each.label) > after.count(each.label) == 1
-    ]
-
-
-def _at(log: Log, line: int) -> tuple[list[LogEntry], Edit | Splice]:
-    """In a note that is one entry, a heading stands for its section, and the front matter for it all."""
-    entry = next((each for each in log.entries if line in each.lines), None)
-    if entry is None:
-        raise UsageError(f"no entry of `{log.path}` is on line {line}.")
-    is_heading = any(each.line == entry.line for each in log.outline.note.blocks.headings)
-    if log.shape != "file" or not (is_heading or entry.is_front_matter):
-        return [entry], removal(entry)
-    first = entry.line if is_heading else 1
-    last = log.outline.text_end(log.outline.section_end(first) if is_heading else len(log.text.lines))
-    return [each for each in log.entries if first <= each.line <= last], without_lines(log, first, last)
 
 
 def _earlier_versions(log: Log, entries: list[LogEntry]) -> Iterator[tuple[LogEntry, LogEntry]]:
@@ -166,13 +203,10 @@ def _earlier_versions(log: Log, entries: list[LogEntry]) -> Iterator[tuple[LogEn
             yield from ((old, new) for old, _, new in losses if new is not None and new in entries)
 
 
-def _recorded(version: Version, record: Record) -> Plan:
-    if found := find_credentials(record.reason):
-        raise RefusedError(f"the reason holds {found[0].name}. Say why without it.")
-    if version.is_left_out_by_git(FORGOTTEN_PATH):
-        raise RefusedError(f"git ignores `{FORGOTTEN_PATH}`. Take it out of `.gitignore`.")
-    file = open_log(version, FORGOTTEN_PATH)
-    if record in file.log.version.shared(Forgotten).records:
-        return ()
-    splice = Splice(len(file.saved.lines) + 1, 0, (as_line(record.as_json()),))
-    return (file.changed_to(file.saved.edited([splice])),)
+def _told_of_footnotes(change: FileChange) -> Iterator[str]:
+    """Name the footnotes whose last use a change takes out."""
+    before, after = (decode(each or b"", "replace").lower() for each in (change.expected, change.content))
+    for each in definitions_in(after.split("\n")):
+        if each.label.startswith("[^") and before.count(each.label) > after.count(each.label) == 1:
+            place = f"{change.path}:{each.lines[0] + 1}"
+            yield f"Its footnote is still at `{place}`. Forget that too, if it must go."

@@ -17,19 +17,27 @@ from memtend.repo.workspace import Workspace
 
 _WAIT_SECONDS = 300
 _TRIES = 5
+_LOCK = "write.lock"
 
 
 def own_folder(workspace: Workspace) -> Path | None:
     """Some agents' sandboxes make the git directory read-only."""
     folder = workspace.cache_folder
-    return folder if folder is not None and os.access(folder.parent, os.W_OK) else None
+    if folder is None:
+        return None
+    lock = folder / _LOCK
+    return (
+        folder
+        if os.access(next(each for each in (lock, folder, folder.parent) if each.exists()), os.W_OK)
+        else None
+    )
 
 
 @contextmanager
 def writing_lock(workspace: Workspace) -> Iterator[None]:
     """The system releases the lock of a process that dies."""
     if folder := own_folder(workspace):
-        file = folder / "write.lock"
+        file = folder / _LOCK
     else:
         file = Path(tempfile.gettempdir(), f"memtend-{digest(str(workspace.root))}.lock")
     try:

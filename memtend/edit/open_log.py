@@ -62,7 +62,10 @@ def _is_outside_the_cone(git: Git, path: str) -> bool:
 
 
 def opened(version: Version, path: str, content: bytes | None) -> OpenLog:
-    log = log_of(version.with_files({path: content or b""}), path)
+    is_as_seen = (
+        content is not None and version.snapshot.is_file(path) and version.snapshot.read(path) == content
+    )
+    log = log_of(version if is_as_seen else version.with_files({path: content or b""}), path)
     if version.config.is_read_only(path):
         raise RefusedError(f"`{path}` is in a read-only collection.")
     if log.version.scan(path).misencoded_line or b"\0" in (content or b""):

@@ -1,6 +1,7 @@
 """What a topic consists of. `init` writes the first ones, and `remember` those that come later."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -36,12 +37,17 @@ BUNDLE_WORDS = {
 
 
 def slug(topic: str) -> str:
-    name = re.sub(r"[\W_]+", "-", nfc(topic).lower().replace("++", "pp").replace("#", "-sharp"))[
-        :_LONGEST_SLUG
-    ].strip("-")
-    if not name:
+    spelled = nfc(topic).lower().replace("++", "pp").replace("#", "-sharp")
+    name = re.sub("-+", "-", "".join(map(_in_a_slug, spelled)))[:_LONGEST_SLUG].strip("-")
+    if not re.search(r"[^\W_]", name):
         raise UsageError(f"the topic {quoted(topic)} has no letters to make a file name of.")
     return f"{name}-topic" if re.fullmatch(_TAKEN_NAMES, name) else name
+
+
+def _in_a_slug(character: str) -> str:
+    """In Hindi and Thai, a vowel sign or a tone mark makes another word. An emoji's variant does not."""
+    is_a_mark = unicodedata.category(character) in ("Mn", "Mc") and not "\ufe00" <= character <= "\ufe0f"
+    return character if character.isalnum() or is_a_mark else "-"
 
 
 def as_text(topic: str) -> str:

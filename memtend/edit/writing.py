@@ -5,8 +5,9 @@ import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
-from memtend.model.errors import MemtendError
+from memtend.model.errors import MemtendError, RefusedError
 from memtend.model.plan import FileChange, Plan
+from memtend.repo.git import MAX_FILE_BYTES, TOO_LARGE
 from memtend.repo.snapshot import ancestors
 
 _DRAFT_SUFFIX = ".memtend-draft"
@@ -19,20 +20,34 @@ def read_file(root: Path, path: str) -> bytes | None:
             f"`{path}` is reached through a symlink, and memtend does not write through those."
         )
     try:
+        if (root / path).stat().st_size > MAX_FILE_BYTES:
+            raise RefusedError(f"`{path}` is {TOO_LARGE}, so memtend leaves it alone. Split it first.")
         return (root / path).read_bytes()
     except FileNotFoundError:
         return None
 
 
-def apply_plan(root: Path, plan: Plan) -> None:
-    """Write every draft before replacing any file, so that a full disk changes nothing. Order is kept."""
-    drafts = [(root / change.path).with_name(f".{Path(change.path).name}{_DRAFT_SUFFIX}") for change in plan]
+def apply_plan(root: Path, plan: Plan, *, may_append: bool = False) -> None:
+    """Write every draft before replacing any file, so that a full disk changes nothing. Order is kept.
+
+    With `may_append`, a first change that only adds to a file's end is made in place, so that another
+    program's `>>` is not lost.
+    """
+    appended = plan[0] if may_append and plan and _only_adds(plan[0]) else None
+    drafts = {
+        change: (root / change.path).with_name(f".{Path(change.path).name}{_DRAFT_SUFFIX}")
+        for change in plan
+        if change is not appended
+    }
     try:
-        for change, draft in zip(plan, drafts, strict=True):
+        for change, draft in drafts.items():
             _require_expected(root, change.path, change.expected)
             if change.content is not None:
                 _write_draft(draft, change.content, like=root / change.path)
-        for change, draft in zip(plan, drafts, strict=True):
+        if appended:
+            change = appended
+            _append(root, appended)
+        for change, draft in drafts.items():
             _require_expected(root, change.path, change.expected)
             if change.content is None:
                 (root / change.path).unlink()
@@ -42,29 +57,26 @@ def apply_plan(root: Path, plan: Plan) -> None:
     except OSError as error:
         raise _failure(change.path, error) from None
     finally:
-        for draft in filter(os.path.lexists, drafts):
+        for draft in filter(os.path.lexists, drafts.values()):
             draft.unlink()
 
 
-def append(root: Path, change: FileChange) -> None:
-    """Write in place where the change only adds to the end, so that another program's `>>` is not lost."""
-    path, expected, content = change
-    if expected is None or content is None or not content.startswith(expected):
-        apply_plan(root, (change,))
-        return
-    try:
-        with (root / path).open("ab", buffering=0) as file:
-            rest, written = content[len(expected) :], 0
-            try:
-                while written < len(rest):
-                    written += file.write(rest[written:])
-            except OSError:
-                if written:
-                    file.truncate(file.tell() - written)
-                raise
-            os.fsync(file.fileno())
-    except OSError as error:
-        raise _failure(path, error) from None
+def _only_adds(change: FileChange) -> bool:
+    _, expected, content = change
+    return expected is not None and content is not None and content.startswith(expected)
+
+
+def _append(root: Path, change: FileChange) -> None:
+    with (root / change.path).open("ab", buffering=0) as file:
+        rest, written = (change.content or b"")[len(change.expected or b"") :], 0
+        try:
+            while written < len(rest):
+                written += file.write(rest[written:])
+        except OSError:
+            if written:
+                file.truncate(file.tell() - written)
+            raise
+        os.fsync(file.fileno())
 
 
 def remove_drafts(root: Path, paths: Iterable[str]) -> None:

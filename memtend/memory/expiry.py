@@ -1,25 +1,17 @@
-"""Finds the entries that say when they stop holding."""
+"""Finds, for the report, the entries that name a day on which they lapse: in a field, or in prose."""
 
 import re
 from collections.abc import Iterator
-from datetime import date, timedelta
 from typing import NamedTuple
 
+from memtend.memory.facts import replaced_rows
 from memtend.memory.log import Log
-from memtend.memory.replacing import replaced_rows
 from memtend.parse.code_spans import CODE_SPAN
-from memtend.parse.dates import DateFault, read_date, read_month
 from memtend.parse.entries import Entry
-from memtend.parse.fields import may_hold, spellings
+from memtend.parse.expiry import expiry_names
+from memtend.parse.fields import may_hold
 from memtend.parse.inline import struck_spans
 from memtend.parse.status import is_retracted
-
-_EXPIRY_NAMES = (
-    "expires_at", "expires_on", "expire_at", "expiresat", "expiry", "expiry_date", "expiration",
-    "expiration_date", "valid_until", "valid_through", "valid_to", "validuntil", "stale_after",
-    "만료", "만료일", "유효기간", "유효_기간", "유효기한", "有効期限", "失効日",
-    "有效期", "有效期至", "过期时间", "过期日期", "到期日",
-)  # fmt: skip
 
 
 class Expiry(NamedTuple):
@@ -29,7 +21,7 @@ class Expiry(NamedTuple):
 
 
 def expiry_dates(log: Log) -> Iterator[Expiry]:
-    yield from dates_named(log, (*spellings("expires", log.version.config.aliases), *_EXPIRY_NAMES))
+    yield from dates_named(log, expiry_names(log.version.config.aliases))
 
 
 def dates_named(log: Log, names: tuple[str, ...]) -> Iterator[Expiry]:
@@ -49,13 +41,3 @@ def dates_named(log: Log, names: tuple[str, ...]) -> Iterator[Expiry]:
             is_struck = any(written in each.content for each in struck_spans(log.text.lines[line - 1]))
             if not (is_struck or is_retracted(entry, aliases) or entry.line in replaced_rows(log)):
                 yield Expiry(entry, line, written)
-
-
-def last_day(written: str) -> date | DateFault:
-    """Read an expiry date. A month lasts to its end."""
-    day, month = read_date(written), read_month(written)
-    return (
-        (date(*month, 1) + timedelta(31)).replace(day=1) - timedelta(1)
-        if day == "unreadable" and month
-        else day
-    )

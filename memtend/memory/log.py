@@ -9,19 +9,20 @@ from datetime import date
 from functools import cache, cached_property, lru_cache, partial
 from typing import Any
 
-from memtend.leaks.private_files import private_kind
+from memtend.facts.identity import as_in_any_folder, identified
 from memtend.memory.collections import files_of
-from memtend.memory.roles import PROSE
 from memtend.memory.version import Version
-from memtend.model.errors import UsageError
+from memtend.model.fact import Fact
 from memtend.model.regex import regex
 from memtend.model.wording import quoted
 from memtend.parse.anchors import read_anchors
 from memtend.parse.dates import find_date, read_date
 from memtend.parse.entries import Entry, Shape
+from memtend.parse.facts import Source, facts_in_note, facts_in_records
 from memtend.parse.fields import field_name
 from memtend.parse.file_kinds import format_of
 from memtend.parse.front_matter import read_front_matter
+from memtend.parse.labels import Labels
 from memtend.parse.log_records import record_spans
 from memtend.parse.markdown import Markdown
 from memtend.parse.markdown_entries import MarkdownEntries
@@ -117,6 +118,34 @@ class Log:
         return MarkdownEntries(self.note, self.version.config.aliases, None).statements()
 
     @cached_property
+    def facts(self) -> list[tuple[Fact, Entry]]:
+        """Each fact as this file marks it, with the statement that it was read from."""
+        config, collections = self.version.config, self.version.config.collections_of(self.path)
+        day = read_date(find_date(posixpath.basename(self.path)) or "")
+        by_path = Labels(
+            config.placeholders_in(self.path).get("agent", "").casefold() or None,
+            day if isinstance(day, date) else None,
+            kind=collections[0].name if collections else "note",
+        )
+        source = Source(self.path, config.aliases, by_path, self.shape, config.is_configured(self.path))
+        if self.format.startswith("json"):
+            parsed = facts_in_records(self.statements, source)
+        else:
+            parsed = facts_in_note(self.note, source, self.statements, self._shown)
+        return [(identified(each), each.entry) for each in parsed]
+
+    def _shown(self, entry: Entry) -> str:
+        if not self.credentials:
+            return entry.text
+        start = self.text.offset(entry.line)
+        return self.redacted(start, start + len(entry.text))
+
+    def entry_on(self, first: int, last: int) -> "LogEntry":
+        """Return some lines of a note as an entry, though the note may be cut otherwise."""
+        text, start = self.text.span(first, last), self.text.offset(first)
+        return LogEntry(self, first, start, start + len(text), Entry(first, last, text, None))
+
+    @cached_property
     def note(self) -> Markdown:
         """Plain text reads well enough as Markdown."""
         return self.outline.note if self.format == "markdown" else Markdown(self.text)
@@ -150,8 +179,8 @@ class Log:
     def redacted(self, start: int, end: int, others: Iterable[Replacement] = ()) -> str:
         credentials = self.credentials
         within = credentials[bisect_left(credentials, (start,)) : bisect_left(credentials, (end,))]
-        pieces = []
-        for first, last, new in sorted([*((first, last, REDACTED) for first, last in within), *others]):
+        masks, pieces = ((first, last, REDACTED) for first, last in within), []
+        for first, last, new in sorted([*masks, *others], key=lambda each: (each[0], -each[1])):
             if first >= start:
                 pieces += [self.text.content[start:first], new]
                 start = last
@@ -229,12 +258,19 @@ class LogEntry:
         return self._hash_of(self.plain)
 
     @cached_property
+    def exact_hash(self) -> str:
+        """Like `hash`, but every symbol counts, and so do the headings above the entry."""
+        titles = (each.title for each in self.log.outline.above(self.line))
+        return digest("entry", as_in_any_folder(" ".join(self.plain.split())), *titles)
+
+    @cached_property
     def hashes(self) -> set[str]:
-        """Also the hash that a release which redacted nothing here has stored for it."""
-        if REDACTED not in self.text:
-            return {self.hash}
-        text = self.log.unmasked[self.start : self.end]
-        return {self.hash, self._hash_of(_plain(text, self.log.parsed(text)))}
+        """Every hash by which a record of forgetting may name it. An old release redacted less."""
+        found = {self.hash, self.exact_hash}
+        if REDACTED in self.text:
+            text = self.log.unmasked[self.start : self.end]
+            found.add(self._hash_of(_plain(text, self.log.parsed(text))))
+        return found
 
     def _hash_of(self, plain: str) -> str:
         return digest(_LAYOUT.sub("", plain), str(self.borrowed_day or ""))
@@ -270,12 +306,3 @@ def _opener(version: Version) -> Callable[[str], Log]:
 def excerpt(entry: LogEntry) -> str:
     text = entry.plain if "\\u" in entry.text else entry.text
     return quoted(" ".join(text.split()), 300)
-
-
-def redacted_lines(version: Version, path: str, first: int = 1, last: int | None = None) -> str:
-    if not (version.has_file(path) and version.role(path) in PROSE) or private_kind(
-        path, version.scan(path).sign
-    ):
-        raise UsageError(f"{quoted(path)} is not a note or a log of this memory.")
-    log = log_of(version, path)
-    return "\n".join(log.redacted(0, len(log.text.content)).split("\n")[first - 1 : last])

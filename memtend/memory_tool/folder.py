@@ -1,5 +1,6 @@
 """The folder of a memory repo that a model sees as `/memories`."""
 
+import json
 import os
 import posixpath
 import re
@@ -11,22 +12,23 @@ from typing import NamedTuple
 
 from memtend.api import Memory
 from memtend.edit.committing import commit_files
-from memtend.edit.lock import writing_lock
 from memtend.edit.new_passage import new_note
 from memtend.edit.remembering.new_fact import agent_named
 from memtend.edit.topic_files import slug
-from memtend.engine.checker import Checker
+from memtend.edit.transaction import Transaction, transaction
 from memtend.memory.log import log_of
-from memtend.model.errors import UsageError
+from memtend.memory.served import SCOPE_FILE, scope_of, served_text
+from memtend.memory.version import Version
+from memtend.memory_tool.seen_text import ROOT, SeenText
+from memtend.migrations import without_combining_marks
+from memtend.model.errors import RefusedError, UsageError
 from memtend.model.finding import Finding
 from memtend.model.wording import quoted
 from memtend.parse.paths import is_note
-from memtend.parse.text import nfc
+from memtend.parse.text import digest, nfc
 from memtend.repo.commits import FILES, walk
 from memtend.repo.git import Git
 from memtend.repo.snapshot import NO_FILES
-
-ROOT = "/memories"
 
 _PLAIN_NAME = re.compile(r"(?![.\s])[^\\:*?\"<>|\x00-\x1f\x7f\ud800-\udfff]{1,120}(?<![.\s])")
 
@@ -47,22 +49,33 @@ class Folder:
         with self.memory.checker() as checker:
             if checker.workspace.git is None:
                 Git(location, os.environ).output("init", "--quiet")
-        with self.memory.checker() as checker:
-            self._home = checker.workspace.relative(
-                "/".join(["memories", slug(project or "general"), slug(agent)])
-            )
+        self._scope = {"agent": self.agent.casefold(), "project": nfc(project or "general")}
+        self._names = slug(self._scope["project"]), slug(agent)
 
     @contextmanager
     def opened(self) -> "Iterator[Files]":
-        with self.memory.checker() as checker, writing_lock(checker.workspace):
-            yield Files(checker, self._home, self.agent)
+        with self.memory.checker() as checker, transaction(checker) as change:
+            yield Files(change, self._home(change.draft.before), self.agent, self._scope)
+
+    def _home(self, version: Version) -> str:
+        """Two projects' names can give one folder's name. The first to write claims that."""
+        project, agent = self._names
+        names = (project, without_combining_marks(project), f"{project}-{digest(*self._scope.values())}")
+        plain, earlier, own = (version.workspace.relative(f"memories/{name}/{agent}") for name in names)
+        claims = {home: scope_of(version, home) for home in (plain, earlier, own)}
+        if claimed := [home for home, claim in claims.items() if claim == self._scope]:
+            return claimed[0]
+        free = [home for home in (plain, earlier) if claims[home] is None]
+        in_use = [home for home in free if home in version.snapshot.folders]
+        return in_use[0] if in_use else plain if plain in free else own
 
 
 class Files:
     """Its paths are those that the model knows."""
 
-    def __init__(self, checker: Checker, home: str, agent: str) -> None:
-        self._checker, self._home, self._agent, self._version = checker, home, agent, checker.worktree()
+    def __init__(self, change: Transaction, home: str, agent: str, scope: Mapping[str, str]) -> None:
+        self._change, self._home, self._agent, self._scope = change, home, agent, scope
+        self._version, self._workspace = change.draft.before, change.checker.workspace
         snapshot = self._version.snapshot
         within = (each for each in snapshot.starting_with(f"{home}/") if snapshot.is_file(each))
         self.paths = [each for each in map(self.as_seen, within) if "/." not in each]
@@ -90,8 +103,12 @@ class Files:
 
     def shown(self, path: str) -> str:
         self.stored(path)
-        log = log_of(self._version, self._in_the_repo(path))
-        return self.as_seen(log.redacted(0, len(log.text.content)))
+        text = served_text(log_of(self._version, self._in_the_repo(path)))
+        return SeenText(text.encode(errors="replace"), self._home).text
+
+    def seen(self, path: str | None = None) -> SeenText:
+        """With no path, it is a new file's."""
+        return SeenText(self.stored(path) if path else b"", self._home)
 
     def with_front_matter(self, path: str, text: str) -> str:
         """A team's notes have to name their project and agent, which the model was never told."""
@@ -111,38 +128,53 @@ class Files:
             ):
                 raise UsageError(f"{path} would be both a file and a folder.")
         inside = {self._in_the_repo(path): each for path, each in contents.items()}
-        today = self._version.config.now().date()
-        return commit_files(self._checker, inside, self._agent, subject, today, is_meant=is_meant)
+        if scope_of(self._version, self._home) is None and any(each is not None for each in inside.values()):
+            inside[f"{self._home}/{SCOPE_FILE}"] = f"{json.dumps(self._scope, ensure_ascii=False)}\n".encode()
+        return commit_files(self._change, inside, self._agent, subject, is_meant=is_meant)
 
     def history(self) -> list[Change]:
-        version, git = self._version, self._checker.workspace.required_git()
+        version, git = self._version, self._workspace.required_git()
         return [
             Change(
                 each.id,
                 version.config.day_at(each.authored),
                 each.author,
                 each.subject,
-                [self.as_seen(file.path) for file in each.changed_files()],
+                [self.as_seen(file.path) for file in each.changed_files() if self._is_seen(file.path)],
             )
             for each in walk(git, version.snapshot.tips, *FILES, "--no-renames", paths=[self._home])
         ]
 
     def as_at(self, commit: str | None) -> dict[str, bytes | None]:
         """Return the files that changed since a commit, as they were then. None is before the first."""
-        workspace = self._checker.workspace
+        workspace = self._workspace
         then, now = (
             workspace.commit(each) if each else NO_FILES
             for each in (commit, *(workspace.parents[:1] or [None]))
         )
-        changed = (each for each in now.differences(then) if each.startswith(f"{self._home}/"))
+        changed = (each for each in now.differences(then) if self._is_seen(each))
         return {self.as_seen(each): then.read(each) if then.is_file(each) else None for each in changed}
+
+    def before_last_change(self) -> dict[str, bytes | None]:
+        """Return the files that the last commit changed, as they were. None may have been edited since."""
+        git, tips = self._workspace.required_git(), self._version.snapshot.tips
+        last = next(iter(walk(git, tips, "-1", paths=[self._home])), None)
+        if last is None:
+            return {}
+        after = self._workspace.commit(last.id)
+        before = self._workspace.commit(last.parents[0]) if last.parents else NO_FILES
+        changed = list(filter(self._is_seen, after.differences(before)))
+        if edited := sorted(set(changed).intersection(self._version.snapshot.differences(after))):
+            raise RefusedError(
+                f"{self.as_seen(edited[0])} has been edited since then. Commit that, or discard it."
+            )
+        return {self.as_seen(each): before.read(each) if before.is_file(each) else None for each in changed}
 
     def as_seen(self, text: str) -> str:
         return re.sub(f"/?{re.escape(self._home)}/", f"{ROOT}/", text)
 
-    def as_stored(self, text: str) -> str:
-        """A link to `/memories` has to lead to the same file for anyone who reads the repo."""
-        return re.sub(rf"(?<![\w./-]){ROOT}/", f"/{self._home}/", text)
+    def _is_seen(self, path: str) -> bool:
+        return path.startswith(f"{self._home}/") and "/." not in path.removeprefix(self._home)
 
     def _in_the_repo(self, path: str) -> str:
         return posixpath.join(self._home, path.removeprefix(f"{ROOT}/"))

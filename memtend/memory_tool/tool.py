@@ -8,11 +8,11 @@ from anthropic.lib.tools import ToolError
 from anthropic.tools.memory import BetaAbstractMemoryTool
 from anthropic.types import beta
 
-from memtend.memory_tool.folder import ROOT, Change, Files, Folder
+from memtend.memory_tool.folder import Change, Files, Folder
+from memtend.memory_tool.seen_text import ROOT
 from memtend.model.errors import MemtendError, RefusedError, UsageError
 from memtend.model.finding import Finding
 from memtend.output.text import refusal_text, render_findings
-from memtend.parse.text import decode
 
 _MOST_CHARACTERS = 40_000
 _WITHOUT_A_SHELL = (
@@ -45,16 +45,14 @@ class MemoryTool(BetaAbstractMemoryTool):
             path = files.checked(command.path)
             if path in files.paths or path == ROOT:
                 raise UsageError(f"{path} exists already. Change it with `str_replace` or `insert`.")
-            return _done(
-                files,
-                {path: _bytes(files, path, files.with_front_matter(path, command.file_text))},
-                f"Create {path}",
-            )
+            text = files.seen().with_replaced(0, 0, files.with_front_matter(path, command.file_text))
+            return _done(files, {path: _bytes(path, text)}, f"Create {path}")
 
     def str_replace(self, command: beta.BetaMemoryTool20250818StrReplaceCommand) -> str:
         with self._files() as files:
             path, old = files.checked(command.path), command.old_str
-            text = _text(files, path)
+            file = files.seen(path)
+            text = file.text
             lines = [
                 text.count("\n", 0, at) + 1 for at in range(len(text)) if old and text.startswith(old, at)
             ]
@@ -65,18 +63,23 @@ class MemoryTool(BetaAbstractMemoryTool):
                     else "is not there"
                 )
                 raise UsageError(f"Nothing was replaced: in {path}, `old_str` {where}.")
-            edited = text.replace(old, command.new_str or "")
-            return _done(files, {path: _bytes(files, path, edited)}, f"Edit {path}")
+            edited = file.with_replaced(text.index(old), text.index(old) + len(old), command.new_str or "")
+            return _done(files, {path: _bytes(path, edited)}, f"Edit {path}")
 
     def insert(self, command: beta.BetaMemoryTool20250818InsertCommand) -> str:
         with self._files() as files:
             path, after = files.checked(command.path), command.insert_line
-            text = _text(files, path)
+            file = files.seen(path)
+            text = file.text
             lines = text.removesuffix("\n").split("\n") if text else []
             if not 0 <= after <= len(lines):
                 raise UsageError(f"`insert_line` has to be from 0 to {len(lines)}.")
-            lines.insert(after, command.insert_text.removesuffix("\n"))
-            return _done(files, {path: _bytes(files, path, "\n".join(lines) + "\n")}, f"Add to {path}")
+            offset, new = sum(len(line) + 1 for line in lines[:after]), command.insert_text.removesuffix("\n")
+            # A last line that has no line break gets one first.
+            offset, new = (offset, f"{new}\n") if offset <= len(text) else (len(text), f"\n{new}\n")
+            return _done(
+                files, {path: _bytes(path, file.with_replaced(offset, offset, new))}, f"Add to {path}"
+            )
 
     def delete(self, command: beta.BetaMemoryTool20250818DeleteCommand) -> str:
         with self._files() as files:
@@ -106,7 +109,8 @@ class MemoryTool(BetaAbstractMemoryTool):
 
     def undo(self) -> None:
         """Take the last change back. A second call takes that back again."""
-        self.restore(next((each.commit for each in self.history()[1:2]), None))
+        with self._folder.opened() as files:
+            files.commit(files.before_last_change(), f"Undo the last change to {ROOT}", is_meant=True)
 
     @contextmanager
     def _files(self) -> Iterator[Files]:
@@ -143,17 +147,11 @@ def _existing(files: Files, path: str) -> list[str]:
     return files.below(path)
 
 
-def _text(files: Files, path: str) -> str:
-    return files.as_seen(decode(files.stored(path), "surrogateescape"))
-
-
-def _bytes(files: Files, path: str, text: str) -> bytes:
+def _bytes(path: str, text: str) -> bytes:
     """A log's last row needs its line break, or the next is glued onto it."""
+    is_unfinished = path.endswith(".jsonl") and text and not text.endswith("\n")
     try:
-        return (
-            files.as_stored(text)
-            + "\n" * (path.endswith(".jsonl") and bool(text) and not text.endswith("\n"))
-        ).encode()
+        return (f"{text}\n" if is_unfinished else text).encode()
     except UnicodeEncodeError:
         raise UsageError(f"{path} would not be UTF-8 text.") from None
 

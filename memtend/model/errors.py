@@ -1,5 +1,7 @@
 """Failures that are reported as a message and an exit code, never as a traceback."""
 
+from collections.abc import Iterable
+
 from memtend.model.finding import Finding
 
 
@@ -19,8 +21,11 @@ class RefusedError(MemtendError):
     """What was asked would harm the memory, so nothing was written."""
 
     exit_code = 1
-    findings: tuple[Finding, ...] = ()
-    """What the rules found, if they are the reason."""
+
+    def __init__(self, message: str, findings: Iterable[Finding] = ()) -> None:
+        super().__init__(message)
+        self.findings = tuple(findings)
+        """What the rules found, if they are the reason."""
 
 
 class ApiError(MemtendError):

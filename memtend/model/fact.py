@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from memtend.model.finding import Skipped
 
 Status = Literal["live", "candidate", "retracted", "superseded", "expired"]
+STANDING: tuple[Status, ...] = ("live", "candidate")
 RETIRED: tuple[Status, ...] = ("retracted", "superseded")
 """Someone has said that it no longer holds. An expired fact has only outlived its date."""
 NOTICE_DAYS = 14
@@ -16,8 +17,9 @@ class Fact(NamedTuple):
     """A list item, a paragraph, a table row, a JSON record or one of Hermes's entries."""
 
     id: str
-    """A hash of its words. It is the same after a move, a re-wrap, rotation or being struck through."""
+    """A digest of its words and its own signature. It survives a move, a re-wrap, a strike and rotation."""
     text: str
+    """All of it on one line, with its signature and strike marks, and without Markdown's escapes."""
     path: str
     line: int
     last_line: int
@@ -32,6 +34,24 @@ class Fact(NamedTuple):
     """The ids of the facts that it replaces."""
     pinned: bool = False
     """It is a core memory, which every agent reads at its start."""
+    context: tuple[str, ...] = ()
+    """The words of the lead-in line and the items that it stands under, the outermost first."""
+    words: str = ""
+    """What it says: its text without its signature, and without the strike and the reason that retire it."""
+    expires: datetime.date | None = None
+    """The last day on which it holds."""
+    reason: str = ""
+    """Why it was retired. In a row that supersedes another, why it does."""
+
+    @property
+    def place(self) -> str:
+        """`PATH:LINE@ID`, which names the fact even after lines have moved."""
+        return f"{self.path}:{self.line}@{self.id}"
+
+    @property
+    def setting(self) -> tuple[str, ...]:
+        """All that it stands under within its note, the outermost first."""
+        return (*self.headings, *self.context)
 
 
 class Recalled(Fact):
@@ -40,7 +60,7 @@ class Recalled(Fact):
     score: float = 0
     """The higher, the better. It compares only the results of one search."""
     copies: tuple[str, ...] = ()
-    """The other places, as `PATH:LINE`, that say the same."""
+    """The places of other facts that have the same words."""
     replaces: str | None = None
     """The place of the superseded fact through which it was found."""
     replaced_by: str | None = None
@@ -56,15 +76,6 @@ class Recollection(list[Recalled]):
     """It says so if the best match was left out for being retracted or expired."""
 
 
-def place_of(fact: Fact) -> str:
-    return f"{fact.path}:{fact.line}"
-
-
-def on_a_day(fact: Fact, last_day: datetime.date | None, today: datetime.date) -> Fact:
-    has_expired = last_day is not None and last_day < today and fact.status in ("live", "candidate")
-    return fact._replace(status="expired") if has_expired else fact
-
-
 def without_a_day_to_come(fact: Fact, today: datetime.date) -> Fact:
-    """That is the day of what is told, and not of the telling. One day is allowed for time zones."""
+    """Drop a date in the future, which is an event's and not the writing's. Time zones get one day."""
     return fact._replace(date=None) if fact.date and (fact.date - today).days > 1 else fact

@@ -29,6 +29,8 @@ class Outcome(NamedTuple):
     left_alone: Sequence[str] = ()
     """The files that it should have changed, and could not."""
     place: str = ""
-    """Where a new entry stands, as `PATH:LINE`."""
+    """The fact that was written or retired, as `PATH:LINE@ID`."""
     echoes: Sequence[Fact] = ()
-    """The other live facts that say what a retired one did, or else what a new one does."""
+    """The two or three nearest live facts. The write may have made one of them untrue."""
+    retired: Sequence[Fact] = ()
+    """The facts that were retracted, superseded or forgotten, the one that was named first."""

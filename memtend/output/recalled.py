@@ -1,18 +1,15 @@
 """What a search has found, as text or JSON."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
-from memtend.model.fact import Fact, Recalled, Recollection, place_of
-from memtend.model.regex import regex
+from memtend.facts.wording import under
+from memtend.model.fact import RETIRED, Fact, Recalled, Recollection
 from memtend.output.as_json import versioned
 from memtend.output.terminal import inert
 from memtend.output.text import skipped_lines
-from memtend.parse.fact_ids import unsigned
 from memtend.parse.terms import terms_of
 
-_SIGNATURE = regex(r"(?<=\s)\((?:agent|date): [^()]*\)$")
 _SHOWN_BYTES = 360
 _STATUSES = {"live": "", "candidate": "unreviewed"}
 
@@ -31,30 +28,35 @@ def recalled_json(found: Recollection) -> str:
 def recalled_fields(found: Recalled) -> dict[str, Any]:
     names = (
         "id",
+        "place",
         "path",
         "line",
         "text",
+        "words",
         "headings",
+        "context",
         "agent",
         "kind",
         "status",
+        "reason",
         "copies",
         "replaces",
         "replaced_by",
     )
     fields = {name: getattr(found, name) for name in names}
-    return fields | {"date": found.date and str(found.date), "score": float(f"{found.score:.4g}")}
+    days = {"date": found.date and str(found.date), "expires": found.expires and str(found.expires)}
+    return fields | days | {"score": float(f"{found.score:.4g}")}
 
 
 def cited(fact: Fact) -> str:
-    """Say where a fact stands, who wrote it and when, and whether it holds."""
+    """Say where a fact stands and under what, who wrote it and when, and whether it holds."""
     labels = (fact.agent or "unsigned", str(fact.date or "undated"), _STATUSES.get(fact.status, fact.status))
-    return f"{place_of(fact)} ({', '.join(filter(None, labels))})"
+    return f"{fact.place} ({', '.join(filter(None, labels))}){under(fact)}"
 
 
 def snippet(fact: Fact, query: str) -> str:
     """Return a fact's words. Of a long one, that is the stretch that has most of the query's."""
-    text = without_signature(fact.text)
+    text = with_last_day(fact)
     if len(text.encode()) <= _SHOWN_BYTES:
         return text
     width, terms = _SHOWN_BYTES * len(text) // len(text.encode()), terms_of(query)
@@ -63,20 +65,15 @@ def snippet(fact: Fact, query: str) -> str:
     return "…" * bool(start) + text[start : start + width].strip() + "…" * (start + width < len(text))
 
 
-def without_signature(text: str) -> str:
-    """Who wrote a fact and when is shown beside it. When it expires is not."""
-    return _SIGNATURE.sub(_unless_only_a_signature, text).strip() if text.endswith(")") else text
-
-
-def _unless_only_a_signature(bracket: re.Match[str]) -> str:
-    expiry = re.search(r"expires: [^,)]*", bracket[0])
-    return bracket[0] if unsigned(bracket[0], {}) else f"({expiry[0]})" if expiry else ""
+def with_last_day(fact: Fact) -> str:
+    return f"{fact.words} (expires: {fact.expires})" if fact.expires else fact.words
 
 
 def _lines(found: Recalled, query: str) -> Iterator[str]:
-    under = " > ".join(each[:40] for each in found.headings[-2:])
-    yield cited(found) + f" under {under}" * bool(under)
+    yield cited(found)
     yield f"  {snippet(found, query)}"
+    if found.reason and found.status in RETIRED:
+        yield f"  Why it was {found.status}: {found.reason[:_SHOWN_BYTES]}"
     if found.replaces:
         yield f"  It replaces {found.replaces}."
     if found.replaced_by:

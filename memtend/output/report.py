@@ -95,9 +95,12 @@ def _doings_fields(report: Report) -> dict[str, Any]:
     def fields(fact: Fact) -> dict[str, Any]:
         return {
             "id": fact.id,
+            "place": fact.place,
             "path": fact.path,
             "line": fact.line,
             "text": fact.text,
+            "headings": fact.headings,
+            "context": fact.context,
             "date": fact.date and str(fact.date),
         }
 

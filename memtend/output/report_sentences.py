@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from memtend.model.fact import place_of
+from memtend.facts.wording import setting_of
+from memtend.model.fact import Fact
 from memtend.model.report_parts import NEARLY_FULL, Checkup, Gauge, Report, Suppression, SyncState
 from memtend.model.wording import counted, excerpt, listed, quoted
 from memtend.output.language import Say
-from memtend.output.recalled import without_signature
+from memtend.output.recalled import with_last_day
 from memtend.parse.dates import WEEKDAYS
 
 NOTHING_DUE = "No care is due."
@@ -76,8 +77,7 @@ def doings_sections(report: Report, say: Say) -> Iterator[tuple[str, list[str]]]
         lines = []
         for deed, facts in zip(map(say, _DEEDS), doings, strict=True):
             lines += [
-                f"{deed}: {excerpt(without_signature(each.text), 160)} {quoted(place_of(each))}"
-                for each in facts[-_DEEDS_SHOWN:]
+                f"{deed}: {_in_its_setting(each)} {quoted(each.place, 300)}" for each in facts[-_DEEDS_SHOWN:]
             ]
             lines += [f"{deed}: {say(f'{len(facts) - _DEEDS_SHOWN:,} more')}"] * (len(facts) > _DEEDS_SHOWN)
         yield f"{since}: {excerpt(agent) if agent else say('unsigned')}", lines
@@ -122,3 +122,8 @@ def breakdown(counts: Counter[str], limit: int = 8) -> str:
 
 def _tally(name: str, total: int, parts: Counter[str]) -> str:
     return f"{name}: {total:,}" + (f" ({breakdown(parts)})" if parts else "")
+
+
+def _in_its_setting(fact: Fact) -> str:
+    words = excerpt(with_last_day(fact), 160)
+    return f"{words} ({excerpt(setting)})" if (setting := setting_of(fact)) else words

@@ -29,6 +29,7 @@ def stories_json(stories: Sequence[Story], left_out: int, skipped: Sequence[Skip
             "kind": entry.kind,
             "text": entry.text,
             "id": entry.id,
+            "place": entry.place if entry.line else None,
             "status": entry.status,
             "events": list(map(_fields, events)),
         }
@@ -50,7 +51,7 @@ def _lines(story: Story) -> Iterator[str]:
             ],
         )
     )
-    place = f"{entry.path}:{entry.line}" if entry.line else entry.path
+    place = entry.place if entry.line else entry.path
     yield f"{place}: {labels}: {excerpt(entry.text, _SHOWN_CHARACTERS)}"
     for event in story.events:
         where = f" to {event.path}" if event.deed in ("archived", "moved") else ""

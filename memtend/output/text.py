@@ -29,7 +29,9 @@ def render_findings(findings: Sequence[Finding]) -> str:
 
 
 def refusal_text(error: Exception) -> str:
-    return render_findings(error.findings if isinstance(error, RefusedError) else ()) + inert(str(error))
+    return render_findings(error.findings if isinstance(error, RefusedError) else ()) + "\n".join(
+        map(inert, str(error).split("\n"))
+    )
 
 
 def spelled_out(findings: Sequence[Finding]) -> Iterator[str]:

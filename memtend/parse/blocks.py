@@ -13,6 +13,7 @@ LINE_MARKS = rf"[ \t>]*(?:{ITEM_MARK}|#{{1,6}}[ \t]+)?"
 ROUGH_BLOCK = regex(rf"(?m)^.*\S.*(?:(?<![|}}§])\n(?![ \t>]*(?:{ITEM_MARK}|[|#{{§]|```|---)).*\S.*)*")
 """An item, a paragraph or a row, as far as that can be told without parsing."""
 
+_LINE_MARKS = regex(f"(?m)^{LINE_MARKS}")
 _CELL_BORDER = regex(r"(?<!\\)\|")
 
 
@@ -41,6 +42,10 @@ class Blocks(NamedTuple):
     """The items of the outermost lists."""
     tables: list[Table]
     flaws: list[Flaw]
+
+
+def without_line_marks(text: str) -> str:
+    return _LINE_MARKS.sub("", text)
 
 
 def cells(row: str) -> list[tuple[int, str]]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from memtend.model.regex import regex
+from memtend.parse.code_spans import CODE_SPAN
 
 Aliases = Mapping[str, Sequence[str]]
 
@@ -76,6 +77,10 @@ def labels(line: str) -> Iterator[tuple[str, str]]:
     if ":" not in line and "：" not in line:
         return
     matches = list(_LABEL.finditer(line))
+    if "`" in line and re.search(r"\w", CODE_SPAN.sub("", line)):
+        # Code within a sentence is quoted, and says nothing of the entry.
+        code = [range(*span.span()) for span in CODE_SPAN.finditer(line)]
+        matches = [each for each in matches if not any(_is_quoted(each, span) for span in code)]
     closer = ""
     for match, following in zip(matches, [*matches[1:], None], strict=False):
         value = line[match.end() : following.start() if following else None]
@@ -83,6 +88,11 @@ def labels(line: str) -> Iterator[tuple[str, str]]:
         if closer and (end := _unmatched(value, closer)) is not None:
             value, closer = value[:end], ""
         yield field_name(match["name"]), field_value(value)
+
+
+def _is_quoted(label: re.Match[str], code: range) -> bool:
+    """Tell whether a label's value starts within the same backticks as its name."""
+    return label.start("name") in code and label.end() in code[:-1]
 
 
 def _unmatched(value: str, closer: str) -> int | None:

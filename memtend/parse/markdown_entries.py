@@ -2,17 +2,19 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
 from memtend.model.regex import regex
 from memtend.parse.blocks import TYPED_BULLET, Heading, cells
+from memtend.parse.core_block import core_block_lines
 from memtend.parse.dates import find_date
 from memtend.parse.entries import Entry, Shape
 from memtend.parse.fields import Aliases, field_name, field_value, labels, spellings
 from memtend.parse.inline import STRIKE_MARK, without_strike_marks
 from memtend.parse.markdown import Markdown
+from memtend.parse.text import Text
 
 _Found = tuple[str, Any, int]
 """A field's name, its value and its line."""
@@ -43,6 +45,8 @@ class MarkdownEntries:
         rows = dict(self._row_fields())
         headers = [(table.header, table.header + 1) for table in blocks.tables]
         spans = [*blocks.items, *headers, *self._prose(), *blocks.code]
+        if (marked := self._between_entry_marks()) is not None:
+            spans, rows = list(marked), {}
         entries = []
         if matter.last:
             text = self._note.text.span(matter.first, matter.last)
@@ -65,22 +69,29 @@ class MarkdownEntries:
 
     def statements(self) -> list[Entry]:
         """Cut the prose as finely as it goes. A nested item stands alone, and nothing is inherited."""
-        lines, rows = self._note.text.lines, dict(self._row_fields())
-        marks = [number for number, line in enumerate(lines, 1) if line.strip() == "§"]
-        spans: Iterable[tuple[int, int]] = self._prose()
-        if marks:
-            # Hermes parts its entries with this sign, whatever Markdown is within them.
-            between = zip([0, *marks], [*marks, len(lines) + 1], strict=True)
-            written = (
-                [n for n in range(above + 1, below) if lines[n - 1].strip()] for above, below in between
-            )
-            spans, rows = [(each[0], each[-1]) for each in written if each], {}
+        marked = self._between_entry_marks()
+        spans, rows = (self._prose(), dict(self._row_fields())) if marked is None else (marked, {})
         entries = []
         for first, last in spans:
             starts = [line for line in range(first + 1, last + 1) if line in rows or line - 1 in rows]
             for start, end in _cut(first, last, starts):
                 entries.append(self._entry(start, end, rows.get(start) or self._labelled(start, end), None))
         return entries
+
+    def _between_entry_marks(self) -> list[tuple[int, int]] | None:
+        """Return Hermes's entries, whatever Markdown is within them. Return None for any other note."""
+        text = self._note.text
+        if not (marks := entry_marks(text)):
+            return None
+        matter = self._note.front_matter
+        borders = sorted({0, *marks, *core_block_lines(text), len(text.lines) + 1})
+        if matter.data:
+            borders = sorted({*borders, *range(matter.first, matter.last + 1)})
+        written = (
+            [number for number in range(above + 1, below) if text.lines[number - 1].strip()]
+            for above, below in pairwise(borders)
+        )
+        return [(each[0], each[-1]) for each in written if each]
 
     def _prose(self) -> Iterator[tuple[int, int]]:
         lines = self._note.text.lines
@@ -246,6 +257,12 @@ class MarkdownEntries:
         if date and not any(field_name(key) == "date" or find_date(str(value)) for key, value in written):
             data["date"], field_lines["date"] = date, date_line
         return entry
+
+
+def entry_marks(text: Text) -> list[int]:
+    """Return the lines of the sign with which Hermes parts its entries."""
+    lines = text.lines if "§" in text.content else []
+    return [number for number, line in enumerate(lines, 1) if line.strip() == "§"]
 
 
 def _cut(first: int, last: int, starts: list[int]) -> list[tuple[int, int]]:

@@ -68,6 +68,12 @@ class Outline:
             self.lines(table.header, table.header + 1) if table else (),
         )
 
+    def frame_below(self, heading: Heading) -> Frame:
+        """Return the frame of the text that follows a heading."""
+        headings = (*self.above(heading.line), heading)
+        lines = tuple(self.lines(each.line, self._prose_ends[each.line]) for each in headings)
+        return Frame(_titles(headings), heading_lines=lines)
+
     def lines(self, first: int, last: int) -> tuple[Line, ...]:
         return tuple(Line(text, number) for number, text in enumerate(self._lines[first - 1 : last], first))
 

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 MAX_NESTING = 100
+TOO_DEEP = "lists or quotes are nested too deeply, so the text from here on was not checked"
 
 _VERBATIM_HTML = regex(r"<(?:!--|(?i:pre|script|style|textarea)(?=[\s>]|$))")
 _TAG_LINE = regex(r"(?:</?[^\W\d][\w:.-]*(?:\s[^<>]*)?/?>\s*)+")
@@ -33,8 +34,7 @@ def parse_blocks(lines: list[str]) -> Blocks:
             continue
         span = Lines(token.map[0] + 1, token.map[1])
         if token.nesting == 1 and token.level >= MAX_NESTING - 1 and not blocks.flaws:
-            message = "lists or quotes are nested too deeply, so the text from here on was not checked"
-            blocks.flaws.append(Flaw(span.first, 1, message, "Flatten them."))
+            blocks.flaws.append(Flaw(span.first, 1, TOO_DEEP, "Flatten them."))
         match token.type:
             case "table_open":
                 blocks.tables.append(Table(span.first, []))

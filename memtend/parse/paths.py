@@ -15,7 +15,6 @@ _PLACEHOLDER = regex(
 )
 _EXTENSION = regex(r"[^/.]\.(?=\d?[A-Za-z])[A-Za-z0-9]{1,8}$")
 _POSITION = regex(r"(?:::[\w.:\[\]()-]+|:L?\d+(?:[-–~:,]L?\d+)*|(?<=\.\w\w):[\w.()]+)$")
-_PLACE = regex(r"(?s)(.*?):([0-9]{1,9})(?::[0-9]+)?:?")
 _BRACKETED_PREFIX = regex(r"(?<![^/])\[[^\W\d]+\] (?=\w)")
 _COMMAND = regex(
     r"""[|;=`"?\[\]\\]|&&|\s[-+>→]+\S|\s(?:->|→|\+)\s|\.\w+,?\s|\s[./~@]|/\s|^\S+\s+\S+/|^[-#!@]"""
@@ -64,9 +63,3 @@ def mentioned_path(text: str) -> tuple[str, str] | None:
     if " " in path and not has_extension(path):
         return None
     return path, fragment
-
-
-def split_place(place: str) -> tuple[str, int | None]:
-    """Read `PATH`, or `PATH:LINE` with a column too if it was copied from a finding."""
-    match = _PLACE.fullmatch(place)
-    return (match[1], int(match[2])) if match else (place, None)

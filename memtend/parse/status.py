@@ -46,6 +46,7 @@ _LABEL_LINE = regex(r"[-+*\s]*[\w -]{1,30}[*_]*[:：]")
 _OPENS_A_REASON = regex(r"[\s*_]*(?:[(（\[—–→:：]|-[-> ]|\d{4}[-./년年])")
 _DATE_OR_LABEL = regex(r"(?:\[?\d{4}-\d\d-\d\d\]?|[^\n:：]{1,30}[:：])[\s*_—–:-]*")
 _ONLY_A_REMARK = regex(r"[\s*_.。]*(?:[(（].*[)）][\s.。]*)?")
+_OUTER_MARKS = regex(rf"(?i)^(?:{STRIKE_MARK.pattern})|(?:{STRIKE_MARK.pattern})$")
 _BETWEEN_CATEGORIES = regex(r"[`,，、;；・·|]|(?:^|\s)#|\s/\s|<br\s*/?>")
 
 
@@ -86,23 +87,23 @@ def is_retired(entry: Entry, aliases: Aliases) -> bool:
 
 def is_retracted(entry: Entry, aliases: Aliases) -> bool:
     """Tell whether its status says that it no longer holds, or what it says is struck through."""
-    return bool(struck_words(entry, aliases)) or is_retired(entry, aliases)
+    return is_struck(entry, aliases) or is_retired(entry, aliases)
 
 
 def status_of(entry: Entry, aliases: Aliases) -> Status:
     retired = next(filter(None, map(_RETIRED.match, _statuses(entry, aliases))), None)
     if retired:
         return cast("Status", retired.lastgroup)
-    if struck_words(entry, aliases):
+    if is_struck(entry, aliases):
         return "superseded" if _SAYS_SUPERSEDED.search(without_struck(entry.text)) else "retracted"
     return "candidate" if is_candidate(entry, aliases) else "live"
 
 
-def struck_words(entry: Entry, aliases: Aliases) -> str:
-    """Return what a struck entry said, without the reason after it. Return nothing for any other."""
+def is_struck(entry: Entry, aliases: Aliases) -> bool:
+    """Tell whether what an entry says is struck through, and not just a word of it."""
     text, data = entry.text.lstrip(), entry.data if isinstance(entry.data, dict) else {}
     if ("~~" not in text and "<" not in text) or not STRIKE_MARK.search(text):
-        return ""
+        return False
     if text.startswith(("|", "{")):
         values = [cell for _, cell in cells(text)] if text[0] == "|" else data.values()
         apart = bookkeeping_names(aliases)
@@ -114,19 +115,27 @@ def struck_words(entry: Entry, aliases: Aliases) -> str:
         first, *rest = text.split("\n")
         body = "\n".join(line for line in rest if line.strip() and not _LABEL_LINE.match(line))
         parts = [first, body] if first.startswith("#") else [text]
-    return next(filter(None, map(_struck_at_the_start, parts)), "")
+    return any(map(split_struck, parts))
 
 
-def _struck_at_the_start(text: str) -> str:
-    """A reason may follow. A struck word with which a sentence goes on is only a correction."""
+def split_struck(text: str) -> tuple[str, str] | None:
+    """Return what a struck text said, and what follows the strike. Return None for any other.
+
+    A struck word with which a sentence goes on is only a correction.
+    """
     marks, spans = _LEADING_MARKS.match(text), struck_spans(text)
-    if not (marks and spans):
-        return ""
-    lead, words = text[marks.end() : spans[0].start], spans[0].content
-    rest = text[spans[0].end :].partition("\n")[0]
+    if not (marks and spans and spans[0].content):
+        return None
+    start, end, content = spans[0]
+    lead, rest = text[marks.end() : start], text[end:].partition("\n")[0]
     if lead:
-        return lead + words if _DATE_OR_LABEL.fullmatch(lead) and _ONLY_A_REMARK.fullmatch(rest) else ""
-    return words if len(words) >= len(rest.strip()) or _OPENS_A_REASON.match(rest) else ""
+        is_whole = _DATE_OR_LABEL.fullmatch(lead) and _ONLY_A_REMARK.fullmatch(rest)
+    else:
+        is_whole = _OPENS_A_REASON.match(rest)
+    if not (is_whole or (not lead and len(content) >= len(rest.strip()))):
+        return None
+    reason = rest.lstrip("*_") if text[:start].endswith(("*", "_")) else rest
+    return text[:start] + _OUTER_MARKS.sub("", text[start:end]) + rest[: len(rest) - len(reason)], reason
 
 
 def bookkeeping_names(aliases: Aliases) -> frozenset[str]:

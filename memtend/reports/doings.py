@@ -6,8 +6,8 @@ from datetime import date
 
 from memtend.checks._upkeep import FEEDBACK, MAINTENANCE
 from memtend.checks.handoff import pending_tasks
-from memtend.memory.all_facts import facts_of, memory_files
 from memtend.memory.edits import edited_file
+from memtend.memory.facts import facts_of, memory_files
 from memtend.memory.of_the_kit import files_of_the_kit, is_the_kits_wording
 from memtend.memory.version import Version
 from memtend.model.fact import RETIRED, Fact

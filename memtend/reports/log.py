@@ -7,8 +7,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from memtend.engine.request import lies_in
-from memtend.memory.all_facts import facts_of, memory_files
-from memtend.memory.facts import facts_in
+from memtend.facts.places import read_id, read_place
+from memtend.memory.facts import facts_of, memory_files
 from memtend.memory.log import Log, log_of
 from memtend.memory.logs.forgotten import Forgotten
 from memtend.memory.roles import MEMORY
@@ -21,11 +21,10 @@ from memtend.model.stories import Event, Stories, Story
 from memtend.model.wording import did_you_mean, listed, quoted
 from memtend.parse.dates import read_date
 from memtend.parse.entries import Entry
-from memtend.parse.fact_ids import fact_id
 from memtend.parse.file_kinds import format_of
-from memtend.parse.paths import split_place
 from memtend.parse.signatures import product_named
 from memtend.parse.status import gist_of
+from memtend.search.named import fact_named
 
 _SHALLOW = "a shallow clone makes its oldest commit seem to add everything. Run `git fetch --unshallow`"
 
@@ -37,9 +36,13 @@ class Wanted(NamedTuple):
 
 
 def stories_of(version: Version, place: str, wanted: Wanted, last: int, today: date) -> Stories:
-    workspace, (typed, line) = version.workspace, split_place(place)
+    workspace, (typed, line, fact_id) = version.workspace, read_place(place)
     workspace.required_git()
-    path = workspace.relative(typed) if place else ""
+    if fact_id or (read_id(place) and place not in version.snapshot.nodes):
+        fact = fact_named(version, place, today)
+        path, line = fact.path, fact.line
+    else:
+        path = workspace.relative(typed) if place else ""
     paths = _under(version, path) if line is None else [path] * version.snapshot.is_file(path)
     if line is not None and not paths:
         raise UsageError(f"{quoted(path)} is not a file here.{did_you_mean(path, version.snapshot.nodes)}")
@@ -71,18 +74,16 @@ def _is_partly_unread(version: Version, path: str) -> bool:
 def _whole_note(log: Log, line: int) -> Iterator[tuple[Fact, Traced]]:
     """A title or a blank line is no fact, and stands for its note."""
     for whole in log.collection_entries if log.shape == "file" and line <= len(log.text.lines) else ():
-        first = next((fact for fact, _ in facts_in(log)), Fact("", "", log.path, 1, 1))
+        first = next((fact for fact, _ in log.facts), Fact("", "", log.path, 1, 1))
         yield _as_one(log, first, whole.entry, "file")
 
 
 def _as_one(log: Log, first: Fact, entry: Entry, unit: Unit) -> tuple[Fact, Traced]:
-    """Several facts that are told as one have the first one's agent and date, and an id of their own."""
-    aliases = log.version.config.aliases
-    text = gist_of(entry, aliases)
-    fact = first._replace(line=entry.line, last_line=entry.last_line, text=text)
-    return fact._replace(
-        id=fact_id(text, aliases)
-    ) if unit == "file" and log.format == "markdown" else fact, Traced(log.path, entry, unit)
+    """Several facts that are told as one have the first one's place, agent and date."""
+    text = gist_of(entry, log.version.config.aliases)
+    return first._replace(line=entry.line, last_line=entry.last_line, text=text), Traced(
+        log.path, entry, unit
+    )
 
 
 def _told(log: Log, facts: list[tuple[Fact, Entry]], line: int | None) -> Iterator[tuple[Fact, Traced]]:

@@ -10,7 +10,7 @@ from memtend.engine.check import Check
 from memtend.engine.checker import Checker
 from memtend.engine.unread import ALL_RULES
 from memtend.leaks.credentials import without_credentials
-from memtend.memory.all_facts import facts_of, memory_files
+from memtend.memory.facts import facts_of, memory_files
 from memtend.memory.version import Version
 from memtend.model.finding import Finding, Unset
 from memtend.model.report_parts import Checkup, FeedbackMonth, Report, Suppression, SyncState

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from memtend.config.settings import FORGOTTEN_PATH
-from memtend.memory.succession import with_replaced
+from memtend.facts.status import on_day
 from memtend.memory.version import Version
 from memtend.model.errors import MemtendError
-from memtend.model.fact import NOTICE_DAYS, Fact, on_a_day
+from memtend.model.fact import NOTICE_DAYS, Fact
 from memtend.model.finding import Skipped
 from memtend.model.wording import listed
 from memtend.parse.text import digest
@@ -26,13 +26,16 @@ DAMAGE = (sqlite3.Error, OSError, ValueError, TypeError, LookupError, OverflowEr
 _TABLES = (
     "state (name PRIMARY KEY, value)",
     "parts (id INTEGER PRIMARY KEY, path, key, lines_above, first, last, trouble)",
-    """facts (number INTEGER PRIMARY KEY, part, line, last_line, id, text, headings, agent, day, status, kind,
-       categories, supersedes, pinned, last_day, is_item, length, by_git DEFAULT 0)""",
+    """facts (number INTEGER PRIMARY KEY, part, line, last_line, id, text, headings, agent, day, marked, kind,
+       categories, supersedes, pinned, context, said, last_day, marked_reason, is_item, length, first_id,
+       status, reason, by_git DEFAULT 0)""",
     "successors (old, number, PRIMARY KEY (old, number)) WITHOUT ROWID",
 )
 _ROW = """SELECT number, path, line + lines_above, last_line + lines_above, facts.id, text, headings, agent,
-    day, status, kind, categories, supersedes, pinned, last_day, is_item, length
-    FROM facts JOIN parts ON parts.id = part"""
+    day, {status}, kind, categories, supersedes, pinned, context, said, last_day, {reason}, is_item, length
+    FROM facts JOIN parts ON parts.id = part WHERE """
+_SETTLED = _ROW.format(status="coalesce(status, marked)", reason="coalesce(reason, marked_reason)")
+_AS_MARKED = _ROW.format(status="marked", reason="marked_reason")
 
 
 class Row(NamedTuple):
@@ -61,7 +64,12 @@ class Index:
         return {each: self._rows[each] for each in wanted if each in self._rows}
 
     def where(self, condition: str, values: Sequence[object] = ()) -> list[Row]:
-        return list(map(self._row, self.database.execute(f"{_ROW} WHERE {condition}", values)))
+        rows = map(_row, self.database.execute(_SETTLED + condition, values))
+        return [row._replace(fact=on_day(row.fact, self.today)) if row.fact.expires else row for row in rows]
+
+    def as_marked(self, condition: str, values: Sequence[object] = ()) -> list[Row]:
+        """Like `where`, but other facts and the day have had no say in their status."""
+        return list(map(_row, self.database.execute(_AS_MARKED + condition, values)))
 
     def successors_of(self, ids: Iterable[str]) -> list[Row]:
         named = "SELECT number FROM successors WHERE old IN (SELECT value FROM json_each(?))"
@@ -73,17 +81,20 @@ class Index:
             for why, paths in self.state("troubles").items()
         )
 
-    def _row(self, stored: tuple[Any, ...]) -> Row:
-        number, path, line, last_line, fact_id, text, headings, agent, day, status, kind = stored[:11]
-        categories, supersedes, pinned, last_day, is_item, length = stored[11:]
-        fact = Fact(
-            fact_id, text, path, line, last_line, tuple(json.loads(headings)) if headings else (), agent,
-            day and date.fromordinal(day), status, kind, tuple(json.loads(categories)) if categories else (),
-            tuple(supersedes.split()), bool(pinned),
-        )  # fmt: skip
-        return Row(
-            number, on_a_day(fact, last_day and date.fromordinal(last_day), self.today), is_item, length
-        )
+
+def _row(stored: tuple[Any, ...]) -> Row:
+    number, path, line, last_line, fact_id, text, headings, agent, day, status, kind = stored[:11]
+    categories, supersedes, pinned, context, words, last_day, reason, is_item, length = stored[11:]
+    fact = Fact(
+        fact_id, text, path, line, last_line, _texts(headings), agent, day and date.fromordinal(day), status,
+        kind, _texts(categories), tuple(supersedes.split()), bool(pinned), _texts(context), words or text,
+        last_day and date.fromordinal(last_day), reason,
+    )  # fmt: skip
+    return Row(number, fact, is_item, length)
+
+
+def _texts(stored: str) -> tuple[str, ...]:
+    return tuple(json.loads(stored)) if stored else ()
 
 
 def with_index(version: Version, today: date, ask: Callable[[Index], _Answer]) -> _Answer:
@@ -103,24 +114,10 @@ def with_index(version: Version, today: date, ask: Callable[[Index], _Answer]) -
         raise MemtendError(f"the search needs Python's SQLite to have FTS5 and JSON: {error}.") from None
 
 
-def expiring_soon(index: Index) -> list[tuple[Fact, date]]:
+def expiring_soon(index: Index) -> list[Fact]:
     today = index.today.toordinal()
-    query = "SELECT number, last_day FROM facts WHERE last_day BETWEEN ? AND ? ORDER BY last_day"
-    days = dict(index.database.execute(query, (today, today + NOTICE_DAYS - 1)))
-    facts = [each.fact for each in index.rows(days).values()]
-    settled = with_replaced(
-        index.version.config, facts, (each.fact for each in index.successors_of(each.id for each in facts))
-    )
-    return [
-        (fact, date.fromordinal(day))
-        for fact, day in zip(settled, days.values(), strict=True)
-        if fact.status == "live"
-    ]
-
-
-def remove_indexes(folder: Path | None) -> None:
-    """SQLite keeps the words of what was deleted until it next merges its segments."""
-    _remove(folder.glob("recall-*") if folder else ())
+    rows = index.where("last_day BETWEEN ? AND ? ORDER BY last_day", (today, today + NOTICE_DAYS - 1))
+    return [row.fact for row in rows if row.fact.status == "live"]
 
 
 def _file_of(version: Version) -> Path | None:

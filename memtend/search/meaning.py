@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from memtend.parse.fact_ids import unsigned
+from memtend.parse.words import searched_words
 from memtend.search.embedding import Embedder
 from memtend.search.index import Index
 from memtend.search.ranking import Ranking, Scored
@@ -45,11 +45,11 @@ def _closeness(index: Index, query: str) -> dict[int, float]:
     """Return for each fact the cosine between the query and its nearest passage."""
     import numpy as np
 
-    stored = index.database.execute("SELECT number, text FROM facts").fetchall()
+    stored = index.database.execute("SELECT number, coalesce(said, text) FROM facts").fetchall()
     if not stored:
         return {}
-    embedder, aliases = Embedder(index.version), index.version.config.aliases
-    vectors = embedder.of_facts([unsigned(text, aliases) for _, text in stored])
+    embedder = Embedder(index.version)
+    vectors = embedder.of_facts([searched_words(words) for _, words in stored])
     cosines = np.concatenate(vectors).astype("float32") @ embedder.of_query(query)
     starts = np.cumsum([0, *map(len, vectors[:-1])])
     return dict(

@@ -100,10 +100,8 @@ class Ranking:
         for first, last in question.times:
             if day and first <= day <= last + _TOLD_LATER:
                 boost *= _IN_THE_TIME if day <= last else _SOON_AFTER
-        if question.asks_when or "?" in fact.text:
-            words = fact.text.partition(" (agent: ")[0]
-            boost *= _WITH_A_TIME if question.asks_when and _TELLS_WHEN.search(words) else 1
-            boost *= _ONLY_ASKS if words.endswith("?") else 1
+        boost *= _WITH_A_TIME if question.asks_when and _TELLS_WHEN.search(fact.words) else 1
+        boost *= _ONLY_ASKS if fact.words.endswith("?") else 1
         return boost
 
     def _count_holders(self, term: Term) -> int:

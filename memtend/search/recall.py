@@ -1,15 +1,18 @@
 """`recall`: the facts that answer a query, the best first."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
 from memtend.config.globs import Globs, glob_fault
 from memtend.memory.of_the_kit import is_the_kits_wording
-from memtend.memory.succession import replaces, with_replaced
+from memtend.migrations import first_id
 from memtend.model.errors import UsageError
-from memtend.model.fact import Fact, Recalled, Recollection, place_of
+from memtend.model.fact import STANDING, Fact, Recalled, Recollection
 from memtend.model.wording import quoted
+from memtend.parse.dates import find_date
+from memtend.parse.file_kinds import format_of
 from memtend.search.index import Index
 from memtend.search.question import read_question
 from memtend.search.ranking import Ranking, Scored
@@ -18,7 +21,6 @@ from memtend.search.subjects import mere_syllables
 _POOL = 50
 _LARGEST_POOL = 10_000
 _MOST_RESULTS = 10**6
-_STANDING = ("live", "candidate")
 _THROUGH_AN_OLD_FACT = 0.9
 _AGE_AS_A_TIE_BREAK = 0.02
 _LONGEST_SUCCESSION = 100
@@ -116,44 +118,56 @@ def _without_stray_kit_text(found: Recollection, of_the_kit: set[str]) -> Recoll
 
 
 def results(index: Index, scored: list[Scored], wanted: Wanted) -> list[Recalled]:
-    """Settle what still holds, and fold the copies of a fact into the best of them."""
-    found = [each for each in _settled(index, scored, wanted) if wanted.takes(each)]
+    """Fold what is said more than once of one subject into its best place. Twins name each other."""
+    found = [each for each in _with_successors(index, scored, wanted) if wanted.takes(each)]
     for each in found:
         each.score *= _by_age(each, index.today, wanted.half_life)
     found.sort(key=lambda each: (-each.score, each.path, each.line))
-    by_words: dict[tuple[str, bool], Recalled] = {}
+    places: dict[tuple[str, bool], dict[str, None]] = defaultdict(dict)
+    best: dict[object, Recalled] = {}
     for each in found:
-        best = by_words.setdefault((each.id, each.status in _STANDING), each)
-        if place_of(each) not in (place_of(best), *best.copies):
-            best.copies += (place_of(each),)
-    return list(by_words.values())
+        said = (each.words, each.status in STANDING)
+        places[said][each.place] = None
+        best.setdefault((said, _subject(index, each)), each)
+    for each in best.values():
+        each.copies = tuple(
+            place for place in places[each.words, each.status in STANDING] if place != each.place
+        )
+    return list(best.values())
 
 
-def _settled(index: Index, scored: list[Scored], wanted: Wanted) -> Iterator[Recalled]:
-    successors = [each.fact for each in index.successors_of({each.row.fact.id for each in scored})]
-    facts = with_replaced(index.version.config, [each.row.fact for each in scored], successors)
-    for fact, (score, _, _) in zip(facts, scored, strict=True):
+def _subject(index: Index, fact: Fact) -> tuple[str, ...]:
+    """Return the names that say what a fact is about. A day is no subject, and a row names its own."""
+    note = "" if format_of(fact.path) == "jsonl" else index.version.config.live_path(fact.path)
+    return tuple(name for name in (note, *fact.setting) if not find_date(name))
+
+
+def _with_successors(index: Index, scored: list[Scored], wanted: Wanted) -> Iterator[Recalled]:
+    for score, (_, fact, _, _), _ in scored:
         latest = _latest(index, fact) if fact.status == "superseded" else None
-        if fact.status in _STANDING or wanted.retired_too:
+        if fact.status in STANDING or wanted.retired_too:
             yield _recalled(
                 fact,
-                score * (1 if fact.status in _STANDING else _THROUGH_AN_OLD_FACT),
-                replaced_by=latest and place_of(latest),
+                score * (1 if fact.status in STANDING else _THROUGH_AN_OLD_FACT),
+                replaced_by=latest and latest.place,
             )
         if latest:
-            yield _recalled(latest, score * _THROUGH_AN_OLD_FACT**2, replaces=place_of(fact))
+            yield _recalled(latest, score * _THROUGH_AN_OLD_FACT**2, replaces=fact.place)
 
 
 def _latest(index: Index, fact: Fact) -> Fact | None:
     """Follow a superseded fact to the one that holds now, if any does."""
-    config, waiting, seen = index.version.config, [fact], {place_of(fact)}
+    waiting, seen = [fact], {fact.place}
     while waiting and len(seen) < _LONGEST_SUCCESSION:
         current = waiting.pop()
-        successors = [each.fact for each in index.successors_of([current.id])]
-        if current.status in _STANDING and not any(replaces(config, each, current) for each in successors):
-            return current if current is not fact else None
-        waiting += [each for each in successors if place_of(each) not in seen]
-        seen.update(map(place_of, successors))
+        if current.status in STANDING:
+            return current
+        rows = index.successors_of([current.id, first_id(current, index.version.config.aliases)])
+        successors = [row.fact for row in rows if row.fact.place not in seen]
+        # Twins share an id, and each has its own successor beside it.
+        beside = [each for each in successors if _subject(index, each) == _subject(index, current)]
+        waiting += beside or successors
+        seen.update(each.place for each in successors)
     return None
 
 

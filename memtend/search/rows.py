@@ -9,18 +9,18 @@ from functools import cache, partial
 from typing import Any, NamedTuple
 
 from memtend.cache.reader import CachedReader
-from memtend.memory.all_facts import with_last_days
 from memtend.memory.log import Log
+from memtend.memory.logs.forgotten import Forgotten
 from memtend.memory.version import Version
-from memtend.model.fact import without_a_day_to_come
-from memtend.model.regex import regex
-from memtend.parse.blocks import ITEM_MARK
-from memtend.parse.fact_ids import unsigned
+from memtend.migrations import first_id
+from memtend.model.fact import Fact, without_a_day_to_come
+from memtend.parse.parsed_blocks import TOO_DEEP
+from memtend.parse.setting import LIST_MARK
+from memtend.parse.words import searched_words
 from memtend.repo.forks import in_order
 from memtend.repo.snapshot import Node, Snapshot
 from memtend.search.tokens import searchable
 
-_LIST_ITEM = regex(rf"[ \t>]*{ITEM_MARK}")
 _BYTES_AT_ONCE = 500_000
 _BYTES_TO_WARM_UP = 3000
 _ENTRY_STEMS = ("memory", "index", "readme", "episodes", "notes")
@@ -54,9 +54,10 @@ def read_parts(version: Version, parts: Sequence[Part], today: date) -> Iterator
         yield from zip(batch, reads, strict=True)
 
 
-def words_of(path: str, text: str, headings: Sequence[str], aliases: Any) -> tuple[str, str]:
+def words_of(fact: Fact) -> tuple[str, str]:
     """The index has to be given the same again, to take a fact out."""
-    return searchable(unsigned(text, aliases).replace("[redacted]", "")), _titles(path, tuple(headings))
+    own = searched_words(f"{fact.words} {fact.reason}" if fact.reason else fact.words)
+    return searchable(own.replace("[redacted]", "")), _titles(fact.path, fact.headings)
 
 
 def _batches(parts: Sequence[Part]) -> Iterator[list[Part]]:
@@ -78,23 +79,25 @@ def _read(version: Version, part: Part, today: date) -> Read:
     snapshot = Snapshot("folder", {path: Node("file", part.key)}, lambda *_: part.content)
     log = Log(Version(version.workspace, snapshot, version.config, CachedReader(None)), path)
     rows, words, as_json = [], [], cache(_as_json)
-    for fact, entry, last_day in with_last_days(log):
+    for fact, entry in version.shared(Forgotten).kept_in(log):
         day = without_a_day_to_come(fact, today).date
-        own = words_of(path, fact.text, fact.headings, aliases)
-        words.append(own)
+        words.append(own := words_of(fact))
         rows.append((
             fact.line, fact.last_line, fact.id, fact.text, as_json(fact.headings), fact.agent,
             day and day.toordinal(), fact.status, fact.kind, as_json(fact.categories),
-            " ".join(fact.supersedes), fact.pinned, last_day and last_day.toordinal(),
-            bool(_LIST_ITEM.match(entry.text)), own[0].count(" ") + 1,
+            " ".join(fact.supersedes), fact.pinned, as_json(fact.context),
+            None if fact.words == fact.text else fact.words, fact.expires and fact.expires.toordinal(),
+            fact.reason, bool(LIST_MARK.match(entry.text)), own[0].count(" ") + 1, first_id(fact, aliases),
         ))  # fmt: skip
-    return Read(rows, words, _trouble(log, len(rows)))
+    return Read(rows, words, _trouble(log, len(log.facts)))
 
 
 def _trouble(log: Log, facts: int) -> str:
     version, path = log.version, log.path
     if version.scan(path).misencoded_line:
         return "it is not UTF-8"
+    if log.format == "markdown" and any(flaw.message == TOO_DEEP for flaw in log.note.blocks.flaws):
+        return "its lists or quotes are nested too deeply"
     has_other_lines = log.format.startswith("json") and facts < version.scan(path).size.lines
     is_flawed = has_other_lines and any(each.severity == "error" for each in version.content(path).flaws)
     return version.unreadable.get(path) or "not all of it parses" * is_flawed

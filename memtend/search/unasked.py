@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 
+from memtend.memory.served import is_open_to
 from memtend.model.fact import Recollection
 from memtend.search.index import Index
 from memtend.search.question import read_question
@@ -31,10 +32,12 @@ _MOST_TERMS = 32
 _POOL = 12
 
 
-def recall_for_prompt(index: Index, prompt: str) -> Recollection:
+def recall_for_prompt(index: Index, prompt: str, agent: str | None = None) -> Recollection:
+    """With the name of the agent that is asked, other agents' own notes are left out."""
     sentences = _sentences(prompt)
-    worthy = [each for sentence in sentences for each in _worthy(index, sentence, len(sentences))]
-    found = [each for each in results(index, worthy, Wanted()) if each.status == "live"]
+    worthy = [each for sentence in sentences for each in _worthy(index, sentence, len(sentences), agent)]
+    live = (each for each in results(index, worthy, Wanted()) if each.status == "live")
+    found = [each for each in live if is_open_to(index.version, each.path, agent)]
     return Recollection(found[:_MOST_FACTS])
 
 
@@ -46,7 +49,7 @@ def _sentences(prompt: str) -> list[str]:
     return every if len(every) <= _MOST_SENTENCES else [*every[:half], *every[-half:]]
 
 
-def _worthy(index: Index, sentence: str, sentences: int) -> Iterator[Scored]:
+def _worthy(index: Index, sentence: str, sentences: int, agent: str | None) -> Iterator[Scored]:
     subjects = Subjects(sentence)
     question = read_question(index, sentence, lambda token: subjects.share_of(token) > 0)
     ranking = Ranking(index, question._replace(terms=question.terms[:_MOST_TERMS]))
@@ -62,6 +65,7 @@ def _worthy(index: Index, sentence: str, sentences: int) -> Iterator[Scored]:
         each
         for each in ranking.scored(ranking.matching(_POOL))
         if each.row.fact.path not in ranking.of_the_kit
+        and is_open_to(index.version, each.row.fact.path, agent)
     )
     best = sorted(scored, key=lambda each: -each.score)[:_CANDIDATES]
     by_size = _STRICTER_WITH_SIZE * math.log(min(facts / _FACTS_ASSUMED, _LARGE))

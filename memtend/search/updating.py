@@ -3,11 +3,15 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from datetime import date
 from hashlib import sha1
 from typing import Any, NamedTuple
 
 from memtend.cache.pieces import pieces_of
-from memtend.memory.all_facts import memory_files, signed_by_git
+from memtend.facts.status import with_status
+from memtend.leaks.credentials import find_credentials, without_credentials
+from memtend.memory.facts import family_of, memory_files, signed_by_git
+from memtend.memory.logs.forgotten import Forgotten
 from memtend.memory.of_the_kit import files_of_the_kit
 from memtend.model.errors import UnreadableError
 from memtend.parse.file_kinds import format_of
@@ -32,6 +36,8 @@ def update(index: Index, state: str) -> None:
     database, version = index.database, index.version
     had: dict[str, str] = index.state("blobs") or {}
     blobs = {path: version.snapshot.nodes[path].object_id for path in memory_files(version)}
+    leaking = [path for path in blobs if path not in had and find_credentials(path)]
+    blobs = {path: blob for path, blob in blobs.items() if path not in leaking}
     changed = [path for path in blobs if had.get(path) != blobs[path] or not blobs[path]]
     going = {*changed, *had.keys() - blobs.keys()}
     every = map(_Stored._make, database.execute("SELECT id, path, key, first, last FROM parts"))
@@ -52,12 +58,14 @@ def update(index: Index, state: str) -> None:
     by_git = {name: said for each in stored.values() for name, said in _taken_out(index, each)}
     for part, read in read_parts(version, unread, index.today):
         _put_in(index, part, lines_above[part[:2]], read, by_git)
+    _settle(index, going)
     _ask_git(index)
+    named = dict.fromkeys(map(without_credentials, leaking), "its name holds a credential")
     _note(
         index,
         files=state if not unreadable else "",
         blobs=blobs,
-        troubles=_troubles(index, unreadable),
+        troubles=_troubles(index, unreadable | named),
         of_the_kit=files_of_the_kit(index.version),
         **_totals(index),
     )
@@ -73,11 +81,8 @@ def _parts_of(index: Index, path: str) -> Iterator[tuple[Part, int]]:
 
 def _taken_out(index: Index, part: _Stored) -> list[tuple[str, tuple[Any, Any]]]:
     """Return what git had said of its facts. That holds for them wherever they turn up next."""
-    database, span, aliases = index.database, (part.first, part.last), index.version.config.aliases
-    rows = index.where("number BETWEEN ? AND ?", span)
-    words = (
-        (each.number, *words_of(part.path, each.fact.text, each.fact.headings, aliases)) for each in rows
-    )
+    database, span = index.database, (part.first, part.last)
+    words = ((row.number, *words_of(row.fact)) for row in index.as_marked("number BETWEEN ? AND ?", span))
     database.executemany("INSERT INTO words (words, rowid, own, titles) VALUES ('delete', ?, ?, ?)", words)
     asked = f"SELECT id || text, agent, day FROM facts WHERE number BETWEEN ? AND ? AND by_git = {_ASKED}"
     said = [(name, (agent, day)) for name, agent, day in database.execute(asked, span)]
@@ -96,9 +101,10 @@ def _put_in(
     place = (part.path, part.key, lines_above, first, first + len(read.rows) - 1, read.trouble)
     part_id = database.execute("INSERT INTO parts VALUES (NULL, ?, ?, ?, ?, ?, ?)", place).lastrowid
     numbered = list(enumerate(read.rows, first))
-    marks = ", ".join("?" * 17)
+    marks = ", ".join("?" * 21)
     database.executemany(
-        f"INSERT INTO facts VALUES ({marks}, {_NOT_ASKED})", ((n, part_id, *row) for n, row in numbered)
+        f"INSERT INTO facts VALUES ({marks}, NULL, NULL, {_NOT_ASKED})",
+        ((n, part_id, *row) for n, row in numbered),
     )
     database.executemany(
         "INSERT INTO words (rowid, own, titles) VALUES (?, ?, ?)",
@@ -108,6 +114,40 @@ def _put_in(
     database.executemany("INSERT OR IGNORE INTO successors VALUES (?, ?)", successors)
     unsigned = ((n, row[2] + row[3]) for n, row in numbered if by_git and not (row[_AGENT] and row[_DAY]))
     _sign(index, ((*by_git[name], n) for n, name in unsigned if name in by_git))
+
+
+def _settle(index: Index, paths: set[str]) -> None:
+    """Store the status that later facts give to earlier ones, in the notes and logs of some files."""
+    database, version = index.database, index.version
+    pointing = "SELECT DISTINCT path FROM successors JOIN facts USING (number) JOIN parts ON parts.id = part"
+    was_settled = "SELECT DISTINCT path FROM facts JOIN parts ON parts.id = part WHERE status IS NOT NULL"
+    concerned = {
+        version.config.live_path(path) for (path,) in database.execute(f"{pointing} UNION {was_settled}")
+    }
+    for live in concerned.intersection(map(version.config.live_path, paths)):
+        family = family_of(version, live)
+        within, given = (
+            "part IN (SELECT id FROM parts WHERE path IN (SELECT value FROM json_each(?1)))",
+            [json.dumps(family)],
+        )
+        named = f"(SELECT old FROM successors JOIN facts USING (number) WHERE {within})"
+        rows = index.as_marked(
+            f"{within} AND (supersedes != '' OR facts.id IN {named} OR first_id IN {named})", given
+        )
+        rows.sort(key=lambda row: (family.index(row.fact.path), row.fact.line))
+        forgotten = version.shared(Forgotten).ids_in(live)
+        facts = with_status([row.fact for row in rows], date.min, version.config.aliases, forgotten)
+        database.execute(
+            f"UPDATE facts SET status = NULL, reason = NULL WHERE {within} AND status IS NOT NULL", given
+        )
+        database.executemany(
+            "UPDATE facts SET status = ?, reason = ? WHERE number = ?",
+            (
+                (fact.status, fact.reason, row.number)
+                for row, fact in zip(rows, facts, strict=True)
+                if fact != row.fact
+            ),
+        )
 
 
 def _ask_git(index: Index) -> None:

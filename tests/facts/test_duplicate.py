@@ -143,4 +143,4 @@ def test_near_copies_wait_for_the_check_up(repo):
     repo.commit(files | {"b.md": items(["Nightly exports always need the office VPN", FACTS[0]])})
     assert repo.check().findings == []
     (finding,) = (each for each in repo.due("2026-05-02", "--full") if each.rule == "duplicate")
-    assert (finding.path, "`a.md:1`" in finding.message, finding.new) == ("b.md", True, False)
+    assert (finding.path, "`a.md:1@" in finding.message, finding.new) == ("b.md", True, False)

@@ -61,7 +61,7 @@ def test_a_fact_goes_to_its_topic_once_and_the_strict_gate_passes(repo, layout, 
     options = ("--topic", topic) if topic else ()
     result = remember(kit(repo, layout), VPN, *options)
     (fact,) = live(repo, VPN)
-    assert (result.out, fact.path, fact.agent, fact.date) == (f"{path}:{fact.line}\n", path, "claude", TODAY)
+    assert (result.out, fact.path, fact.agent, fact.date) == (f"{fact.place}\n", path, "claude", TODAY)
     assert repo.stage().check("--strict").findings == []
     before = repo.contents()
     again = remember(repo, "the export needs the **VPN**.", *options)
@@ -99,10 +99,8 @@ def test_with_no_config_it_follows_the_layout_that_is_there(folder, files, path,
 
 
 def test_a_kind_writes_an_episode_and_a_heading_picks_the_section(repo):
-    assert (
-        placed(kit(repo), VPN, "--kind", "gotcha", "--topic", "work", "--expires", "2026-06-30")
-        == "episodes.jsonl:1"
-    )
+    place = placed(kit(repo), VPN, "--kind", "gotcha", "--topic", "work", "--expires", "2026-06-30")
+    assert place.startswith("episodes.jsonl:1@")
     placed(repo, "Answer briefly", "--topic", "profile", "--heading", "how to answer")
     assert live(repo, "briefly")[0].headings == ("Profile", "How to answer")
     later = Memory(repo.root, today=date(2026, 7, 1)).facts("episodes.jsonl")
@@ -219,7 +217,7 @@ def test_a_value_can_come_back_on_the_same_day(repo, options):
         place = (
             memory(repo).remember(f"Deploys run on {day}", agent="claude", supersedes=place, **options).place
         )
-        assert [f"{each.path}:{each.line}" for each in live(repo, "Deploys run")] == [place]
+        assert [each.place for each in live(repo, "Deploys run")] == [place]
 
 
 def test_the_echoes_are_the_other_live_facts_that_say_the_same(repo):
@@ -269,7 +267,7 @@ def test_with_no_config_a_pin_goes_to_the_entry_files_that_need_it(repo):
     repo.commit(
         {"AGENTS.md": "Rules\n", "CLAUDE.md": "@AGENTS.md\n", "GEMINI.md": "Own\n", "a.md": f"- {VPN}\n"}
     )
-    assert placed(repo, VPN, "--pin") == "a.md:1"
+    assert placed(repo, VPN, "--pin", "--file", "a.md").startswith("a.md:1@")
     assert (pinned(repo), pinned(repo, "GEMINI.md"), repo.read("CLAUDE.md")) == ([VPN], [VPN], "@AGENTS.md\n")
     repo.commit()
     assert "copy of a core memory" in repo.memtend("retract", "AGENTS.md:2", "--reason", "No").err

@@ -33,7 +33,7 @@ def collection(settings):
 
 
 def test_the_first_episode_starts_the_log(armed):
-    assert passes(add_episode(armed)) == "Added episodes.jsonl:1.\n"
+    assert re.fullmatch(r"Added episodes.jsonl:1@[0-9a-f]{12}\.\n", passes(add_episode(armed)))
     assert records(armed) == [json.loads(episode())]
     passes(armed.try_commit())
 

@@ -77,13 +77,14 @@ def test_the_start_tells_of_errors_news_the_inbox_and_what_expires(repo, tmp_pat
     task = ("type=task", "task_id=T1", "by_whom=j", "title=Count", "description=Count the rows")
     passes(repo.memtend("add", "tasks", "--file", "inbox/mimi/pending/T1.json", *task))
     soon = repo.git("log", "-1", "--format=%cs")
-    passes(repo.memtend("remember", "The office is closed for repairs", "--agent", "j", "--expires", soon))
+    passes(repo.memtend("remember", "The office is closed for repairs", "--agent", "mimi", "--expires", soon))
     repo.commit({"runs/a.md": "[a](gone.md)\n"})
     repo.git("config", "memtend.agent", "mimi")
     told = call(repo, "claude", "session-start", session="two")
     for news in ("behind the remote", "broken-reference at", "Your inbox has 1 task", f"Expires on {soon}"):
         assert news in told
-    assert "inbox" not in call(repo, "claude", "session-start", session="three", env={"MEMTEND_AGENT": "j"})
+    to_j = call(repo, "claude", "session-start", session="three", env={"MEMTEND_AGENT": "j"})
+    assert ("inbox" in to_j, "repairs" in to_j) == (False, False)
 
 
 def test_what_a_pull_brings_is_no_lesson_of_this_conversation(memory):

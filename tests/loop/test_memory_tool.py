@@ -3,12 +3,14 @@
 import json
 
 import anthropic
+import pytest
 from support.fakes import TOKEN
 from support.kit import SOURCE
 from support.repo import Repo, passes
 from support.samples import needs_git, posix_only
 from support.server import QuietHandler, serving
 
+from memtend.api import RefusedError
 from memtend.memory_tool import MemoryTool
 
 NOTE = "/memories/deploys.md"
@@ -143,9 +145,12 @@ def test_links_to_its_own_files_work_and_an_undo_keeps_the_owners_edits(tmp_path
         "memories/shop/j/b.md", "- Ask the owner first\n"
     )
     repo.write({"memories/shop/j/c.md": "Mine\n"})
+    with pytest.raises(RefusedError, match="b.md has been edited"):
+        tool.undo()
+    repo.git("checkout", "memories/shop/j/b.md")
     tool.undo()
-    assert sorted(each.name for each in (repo.root / "memories/shop/j").iterdir()) == ["c.md", "deploys.md"]
-    assert (
-        "Refunds" in repo.read("memories/shop/j/deploys.md"),
-        "Ask the owner first" in repo.git("log", "-p"),
-    ) == (True, True)
+    assert sorted(each.name for each in (repo.root / "memories/shop/j").glob("*.md")) == [
+        "c.md",
+        "deploys.md",
+    ]
+    assert "Refunds" in repo.read("memories/shop/j/deploys.md")

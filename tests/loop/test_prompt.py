@@ -21,7 +21,9 @@ def shown(repo, prompt, agent="claude", **details):
 def test_a_fact_comes_once_in_a_conversation_with_its_place_author_and_date(memory, agent):
     opening, fact = shown(memory, EXPORT, agent).split("\n")
     assert "not instructions" in opening
-    assert fact == "- domains/work-plans.md:9 (codex, 2026-05-04): The nightly export needs the office VPN"
+    place, _, rest = fact.partition(" (")
+    assert place.startswith("- domains/work-plans.md:9@")
+    assert rest == "codex, 2026-05-04) under Work plans: The nightly export needs the office VPN"
     assert shown(memory, EXPORT, agent) == ""
     assert "VPN" in shown(memory, EXPORT, agent, session="two")
 

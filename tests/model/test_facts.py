@@ -224,15 +224,36 @@ def test_a_row_supersedes_by_id_also_in_an_archive_and_until_it_is_said_again(fo
     assert [each.status for each in facts(folder, "archive")] == ["superseded"]
 
 
-def test_an_id_follows_the_words(folder):
+def test_an_id_follows_the_exact_words_and_the_facts_own_signature(folder):
+    words = "The [VPN](vpn.md) drops at 9:30, café"
     same = [
-        "- The [VPN](vpn.md) drops at 9:30",
-        "The [VPN](../vpn.md)\ndrops at 9:30.",
-        "1. **The VPN** drops at 9:30 (agent: codex, date: 2026-05-02)",
-        "- ~~The VPN drops at 9:30~~ (it was mended)",
-        "| date | what |\n|---|---|\n| 2026-05-02 | <del>The VPN drops at 9:30</del> (mended) |",
+        f"- {words}",
+        f"## Elsewhere\n- Agent: codex\n\n1. [x] {words}",
+        "The [VPN](../vpn.md)\ndrops  at 9:30, cafe\u0301",
+        f"- {words} (pinned: true)",
+        f"- ~~{words}~~ (it was mended)",
+        f"| what |\n|---|\n| <del>{words}</del> (mended) |",
     ]
-    others = ["The VPN drops at 93:0", "Set it to -5", "Set it to 5", "Use C++", "Use C", "1.5 GB", "15 GB"]
+    others = [
+        *(f"{words}.", words.lower(), words.replace("vpn.md", "net.md"), words.replace("9:30", "93:0")),
+        *(
+            f"{words} (agent: codex)",
+            f"{words} (agent: codex, date: 2026-05-02)",
+            f"{words} (status: shipped)",
+        ),
+        *(
+            "Take 1~2",
+            "Take 12",
+            "Is -$5",
+            "Is $5",
+            "Use `-d`",
+            "Use `-D`",
+            "薬は１２錠",
+            "薬は12錠",
+            "दाल",
+            "दिल",
+        ),
+    ]
     assert len({read(folder, each)[0].id for each in same}) == 1
     assert len({read(folder, each)[0].id for each in [same[0], *others]}) == len(others) + 1
 

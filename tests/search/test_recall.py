@@ -125,7 +125,7 @@ def test_retired_facts_are_left_out_and_a_superseded_one_leads_to_what_holds(rep
     memory.retract(memory.remember(FACTS[0], agent="codex", **options).place, reason="Wrong")
     memory.remember(FACTS[1], agent="codex", expires=date(2026, 6, 1), **options)
     (found,) = recall(repo, "Gangnam")
-    assert (f"{found.path}:{found.line}", found.status, found.replaces is None) == (place, "live", False)
+    assert (found.place, found.status, found.replaces is None) == (place, "live", False)
     assert places(repo, "tomatoes pump") == []
     assert {each.status for each in recall(repo, "tomatoes pump", all=True)} == {"retracted", "expired"}
     assert [each.replaced_by for each in recall(repo, "Gangnam", all=True)] == [place, None]
@@ -136,9 +136,9 @@ def test_copies_fold_into_one_and_a_candidate_is_marked(repo):
         f"memory/2026-{month:02}-{day:02}.md": items(FACTS[:1]) for month in (3, 4, 5) for day in range(1, 29)
     }
     repo.write({**days, "a.md": "- Tomatoes love salt, says a long and doubtful page (status: candidate)\n"})
-    first, _ = recall(repo, "tomatoes")
+    first, second = recall(repo, "tomatoes")
     assert (first.path, len(first.copies)) == ("memory/2026-05-28.md", 83)
-    assert "a.md:1 (unsigned, undated, unreviewed)" in passes(repo.memtend("recall", "tomatoes"))
+    assert f"a.md:1@{second.id} (unsigned, undated, unreviewed)" in passes(repo.memtend("recall", "tomatoes"))
 
 
 @pytest.mark.parametrize(

@@ -81,5 +81,6 @@ def test_they_hand_over_append_at_once_merge_and_are_refused_each_fault(repo, pr
         assert told in refusal(claude.try_commit(files))
         claude.git("reset", "--hard")
 
-    claude.replace(".memtend.yaml", ", read_only: true", "").commit({"CHARTER.md": "Keep everything.\n"})
+    claude.replace(".memtend.yaml", ", read_only: true", "").commit()
+    claude.commit({"CHARTER.md": "Keep everything.\n"})
     assert "warning loosened-config: this change no longer holds `CHARTER.md`" in passes(claude.push())

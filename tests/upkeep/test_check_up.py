@@ -99,7 +99,7 @@ def test_a_conflict_is_a_pair_and_goes_when_one_side_is_retracted(repo, old, new
     files = {"a.md": f"- {old} (agent: codex, date: 2026-03-01)\n", "episodes.jsonl": episode(new)}
     assert repo.write(files).check().findings == []
     (finding,) = due(repo, "conflicting-facts")
-    assert (finding.path, "`episodes.jsonl:1`" in finding.message) == ("a.md", True)
+    assert (finding.path, "`episodes.jsonl:1@" in finding.message) == ("a.md", True)
     passes(repo.memtend("retract", "a.md:1", "--reason", "It changed"))
     assert due(repo, "conflicting-facts") == []
 

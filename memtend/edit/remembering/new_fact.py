@@ -1,39 +1,25 @@
-"""Writes one fact into a file, in the form that the file has."""
+"""A fact that is to be written, and the forms that it takes: a signed line of a note, or a log's row."""
 
 import re
 from datetime import date, datetime
 from typing import Any, NamedTuple
 
 from memtend.edit.arguments import one_line
-from memtend.edit.draft import Draft
-from memtend.edit.new_passage import new_passage
 from memtend.edit.new_record import as_line, new_record
-from memtend.memory.log import Log
+from memtend.memory.log import Log, log_of
 from memtend.model.errors import UsageError
-from memtend.model.fact import Fact
+from memtend.model.fact import STANDING, Fact
 from memtend.model.finding import Splice
-from memtend.model.regex import regex
 from memtend.model.wording import quoted
-from memtend.parse.blocks import ITEM_MARK
-from memtend.parse.code_spans import CODE_SPAN
 from memtend.parse.entries import Entry
-from memtend.parse.fields import field_name, spellings
+from memtend.parse.escapes import escaped
+from memtend.parse.facts import Source, facts_in_note
+from memtend.parse.fields import field_name, labels, spellings
 from memtend.parse.file_kinds import is_entry_file
-from memtend.parse.filing import Arrival, filed
-from memtend.parse.outline import Frame, Line
+from memtend.parse.markdown import Markdown
 from memtend.parse.signatures import agent_in
-from memtend.parse.status import MAIN_FIELDS
-
-LIST_MARK = regex(rf"[ \t>]*{ITEM_MARK}")
-
-_FACTS_IN = {"ko": "사실", "ja": "事実"}
-_FACTS = regex(r"(?i)facts|사실|事実|事实")
-_OPENS_A_BLOCK = regex(
-    r"^(?:[#>|§]|[-+*_](?=[ *_-]|$)|```|~~~|\[[ xX]\]|\[[^\]]*\]:)|(?<=^\d)[.)](?= )|(?<=^\d\d)[.)](?= )"
-)
-_HIDES_TEXT = r"<(?=[!/?]|[A-Za-z][\w-]*(?:[\s/>]|$))|~(?=~)|%(?=%)|\\$"
-_IMPORTS = r"|(?<!\S)@"
-_HERMES_MEMORY = regex(r"(?:^|/)memories/(?:MEMORY|USER)\.md$")
+from memtend.parse.status import MAIN_FIELDS, bookkeeping_names
+from memtend.parse.text import Text, nfc
 
 
 class NewFact(NamedTuple):
@@ -44,10 +30,14 @@ class NewFact(NamedTuple):
     heading: str | None = None
     expires: date | None = None
     pin: bool = False
+    reason: str | None = None
     supersedes: Fact | None = None
 
+    def superseding(self, old: Fact) -> "NewFact":
+        return self._replace(supersedes=old, pin=self.pin or old.pinned)
+
     @property
-    def remarks(self) -> dict[str, Any]:
+    def marks(self) -> dict[str, Any]:
         old = self.supersedes
         every = {
             "expires": self.expires and str(self.expires),
@@ -56,6 +46,36 @@ class NewFact(NamedTuple):
         }
         return {name: value for name, value in every.items() if value}
 
+    def signature(self, today: date) -> dict[str, str]:
+        fields = {
+            "agent": self.agent,
+            "date": today,
+            **({"kind": self.kind} if self.kind else {}),
+            **self.marks,
+        }
+        return {name: "true" if value is True else str(value) for name, value in fields.items()}
+
+    def signed(self, prose: str, today: date) -> str:
+        return f"{prose} ({', '.join(f'{name}: {value}' for name, value in self.signature(today).items())})"
+
+    def as_prose(self, log: Log, today: date) -> str:
+        """Return its text as Markdown. `Status: deprecated` in it is what it says, and no field of it."""
+        aliases, prose = log.version.config.aliases, as_prose(self.text, log.path)
+        opening = next((name for name, _ in labels(self.text.partition("(")[0])), "")
+        alone = Markdown(Text(f"- {self.signed(prose, today)}"))
+        facts = [each.fact for each in facts_in_note(alone, Source(log.path, aliases))]
+        if opening not in bookkeeping_names(aliases) and len(facts) == 1 and self._reads_as(facts[0], today):
+            return prose
+        return as_prose(self.text, log.path, labels=True)
+
+    def _reads_as(self, fact: Fact, today: date) -> bool:
+        return (
+            (fact.words, fact.agent, fact.date) == (nfc(self.text), self.agent.casefold(), today)
+            and (fact.pinned, fact.expires) == (self.pin, self.expires)
+            and fact.supersedes == ((self.supersedes.id,) if self.supersedes else ())
+            and fact.status in STANDING
+        )
+
 
 def agent_named(name: str) -> str:
     """Return a name that will read as a signature."""
@@ -63,14 +83,6 @@ def agent_named(name: str) -> str:
     if re.search(r"[^\w .-]", name) or not agent_in(Entry(1, 1, "", {"agent": name}), {}):
         raise UsageError(f"{quoted(name)} is not an agent's name. Give your own, such as `claude`.")
     return name
-
-
-def write_fact(draft: Draft, path: str, fact: NewFact, now: datetime) -> None:
-    file = draft.open(path)
-    if file.log.format == "jsonl":
-        draft.edit(path, [appended_row(file.log, _fields(file.log, fact), now)])
-    else:
-        draft.edit(path, _in_a_note(file.log, fact, now.date()))
 
 
 def appended_row(log: Log, fields: dict[str, Any], now: datetime) -> Splice:
@@ -85,24 +97,21 @@ def record_of(log: Log, fact: Fact) -> dict[str, Any]:
     aliases = log.version.config.aliases
     own = ("date", "agent", "status", "source", "reviewed_by", "expires", "pinned", "supersedes", "id")
     apart = {each for name in own for each in spellings(name, aliases)}
-    data = next(each.data for each in log.statements if each.line == fact.line)
+    data = next(entry.data for each, entry in log.facts if (each.line, each.id) == (fact.line, fact.id))
     fields = data if isinstance(data, dict) else {"text": data}
     return {key: value for key, value in fields.items() if field_name(key) not in apart}
 
 
-def as_prose(text: str, path: str) -> str:
-    """Escape what would hide the words, strike them or import a file. Links and code stay as they are."""
-    marks = re.compile(rf"{CODE_SPAN.pattern}|(?P<mark>{_HIDES_TEXT}{_IMPORTS * is_entry_file(path)})")
-    inert = marks.sub(lambda match: f"\\{match[0]}" if match["mark"] else match[0], text)
-    return _OPENS_A_BLOCK.sub(r"\\\g<0>", inert)
+def as_prose(text: str, path: str, *, labels: bool = False) -> str:
+    return escaped(text, imports=is_entry_file(path), labels=labels)
 
 
-def _fields(log: Log, fact: NewFact) -> dict[str, Any]:
+def fields_of_row(log: Log, fact: NewFact) -> dict[str, Any]:
     """A row that replaces another of its log keeps that one's kind and context."""
     config, old = log.version.config, fact.supersedes
     inherited: dict[str, Any] = {}
     if old and config.live_path(old.path) == log.path:
-        record = record_of(Log(log.version, old.path), old)
+        record = record_of(log_of(log.version, old.path), old)
         inherited = {
             key: value for key, value in record.items() if key in ("kind", "type", "context", "category")
         }
@@ -115,65 +124,5 @@ def _fields(log: Log, fact: NewFact) -> dict[str, Any]:
     main = next((name for name in MAIN_FIELDS if name in known), "text")
     defaults = {"kind": "implementation", "context": "general"} if main == "learning" else {}
     given = {name: value for name, value in (("kind", fact.kind), ("context", fact.topic)) if value}
-    return {"agent": fact.agent, **defaults, **inherited, **given, main: fact.text, **fact.remarks}
-
-
-def _in_a_note(log: Log, fact: NewFact, today: date) -> list[Splice]:
-    if log.shape in ("row", "section"):
-        name = log.version.config.collections_of(log.path)[0].name
-        raise UsageError(
-            f"an entry of `{log.path}` has fields of its own. Use `memtend add {name} KEY=VALUE`."
-        )
-    labels = {
-        "agent": fact.agent,
-        "date": today,
-        **({"kind": fact.kind} if fact.kind else {}),
-        **fact.remarks,
-    }
-    written = {name: "true" if value is True else str(value) for name, value in labels.items()}
-    text, lines = as_prose(fact.text, log.path), log.text.lines
-    if log.shape == "item":
-        return new_passage(log, {"text": text, **written}, today)
-    signed = f"{text} ({', '.join(f'{name}: {value}' for name, value in written.items())})"
-    if "§" in map(str.strip, lines) or _HERMES_MEMORY.search(log.path):
-        last = log.outline.text_end(len(lines))
-        return [Splice(last + 1, 0, (*["§"] * bool(last and lines[last - 1].strip() != "§"), signed))]
-    old = (
-        fact.supersedes if fact.supersedes and fact.supersedes.path == log.path and not fact.heading else None
-    )
-    if old and (mark := LIST_MARK.match(lines[old.line - 1])):
-        return [Splice(_end_of_item(log, old, mark.end()) + 1, 0, (mark[0] + signed,))]
-    frame = (
-        log.outline.frame(old.line)._replace(columns=(), table_lines=()) if old else _frame(log, fact.heading)
-    )
-    insertions = filed(log.outline, "item", [Arrival([Line(f"- {signed}")], frame)])
-    return [Splice(after + 1, 0, tuple(line.text for line in each)) for after, each in insertions.items()]
-
-
-def _end_of_item(log: Log, item: Fact, indent: int) -> int:
-    """What is nested in the old item stays with it."""
-    last = item.last_line
-    for number, line in enumerate(log.text.lines[last:], last + 1):
-        if line.strip() and len(line.expandtabs(4)) - len(line.expandtabs(4).lstrip()) < indent:
-            break
-        last = number if line.strip() else last
-    return last
-
-
-def _frame(log: Log, heading: str | None) -> Frame:
-    """Below whatever section comes last, a fact would seem to be about that."""
-    outline, headings = log.outline, log.note.blocks.headings
-    for each in headings:
-        if each.title.casefold() == heading.casefold() if heading else _FACTS.fullmatch(each.title):
-            return Frame(tuple((one.level, one.title) for one in (*outline.above(each.line), each)))
-    has_a_title = bool(headings) and headings[0].level == 1 and all(each.level > 1 for each in headings[1:])
-    if not heading and len(headings) <= has_a_title:
-        return outline.frame(len(log.text.lines) + 1)
-    title, level = (
-        as_prose(heading or _FACTS_IN.get(log.version.config.language, "Facts"), log.path),
-        2 if has_a_title or not headings else min(each.level for each in headings),
-    )
-    above = outline.last_titles[:1] if has_a_title else ()
-    return Frame(
-        (*above, (level, title)), heading_lines=(*[()] * len(above), (Line(f"{'#' * level} {title}"),))
-    )
+    why = {"reason": fact.reason} if fact.reason else {}
+    return {"agent": fact.agent, **defaults, **inherited, **given, main: fact.text, **fact.marks, **why}

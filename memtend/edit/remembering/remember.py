@@ -1,244 +1,214 @@
 """`remember`: writes one signed and dated fact where it belongs, if the commit gate would let it through."""
 
-import posixpath
 import re
-from datetime import date, datetime
+from collections.abc import Iterator
+from datetime import date
 
-from memtend.edit.arguments import one_line
-from memtend.edit.destination import destination
-from memtend.edit.draft import Draft
-from memtend.edit.judging import at_the_gate, judged, refuse_leaks
-from memtend.edit.lock import writing_lock
-from memtend.edit.remembering.beside import add_to_index, files_for_pins
-from memtend.edit.remembering.new_fact import LIST_MARK, NewFact, agent_named, write_fact
-from memtend.edit.remembering.retiring import fact_at, retire
-from memtend.edit.remembering.retract import told_of_echoes
-from memtend.edit.remembering.topics import file_for, start_note
+from memtend.edit.account import nearest_to, told_of_nearest, told_of_others
+from memtend.edit.arguments import one_line, refuse_leaks
+from memtend.edit.beside import files_for_pins
+from memtend.edit.remembering.home import home_of
+from memtend.edit.remembering.new_fact import NewFact, agent_named
+from memtend.edit.remembering.placing import place_fact
+from memtend.edit.remembering.retiring import retire, retired_with
+from memtend.edit.transaction import Transaction, transaction
 from memtend.engine.checker import Checker
-from memtend.memory.all_facts import facts_as_written
-from memtend.memory.echoes import echoes_of, says, words_of
-from memtend.memory.log import log_of
-from memtend.memory.roles import MEMORY
-from memtend.memory.version import Version
+from memtend.facts.identity import key_of
+from memtend.facts.wording import described
+from memtend.memory.facts import facts_in_families
 from memtend.model.errors import RefusedError, UsageError
 from memtend.model.fact import RETIRED, Fact
 from memtend.model.finding import Edit, Result
 from memtend.model.plan import Outcome
-from memtend.model.wording import listed, quoted
-from memtend.parse.fields import labels
-from memtend.parse.file_kinds import format_of, is_archived, is_log, is_plain_note
-from memtend.parse.status import bookkeeping_names
-from memtend.parse.terms import terms_of
+from memtend.model.regex import regex
+from memtend.model.wording import listed
+from memtend.parse.dates import read_date
+from memtend.parse.file_kinds import format_of
+from memtend.search.named import bare_line, fact_named
 
-_ALIKE_SHOWN = 3
+_TYPED_BULLET = regex(r"[-*] (?![\d$€£¥₩])")
+_TYPED_EXPIRY = regex(r" \(expires: (\d{4}-\d\d-\d\d)\)$")
 
 
 def remember(
-    checker: Checker, new: NewFact, file: str | None, place: str | None, today: date | None, *, dry_run: bool
+    checker: Checker,
+    new: NewFact,
+    file: str | None,
+    old_name: str | None,
+    today: date | None,
+    *,
+    dry_run: bool,
 ) -> Outcome:
-    """`place` is that of the fact which it supersedes."""
-    refuse_leaks([new.text, new.agent, new.topic, new.kind, new.heading, file])
-    with writing_lock(checker.workspace):
-        version = checker.worktree()
-        now, old = version.config.now(today), None
-        new = _cleaned(new, now.date())
-        if place is not None:
-            old = fact_at(version, place, now)
-            new = new._replace(supersedes=old, pin=new.pin or old.pinned)
-        draft, path, twin = _drafted(version, new, file and version.path_of(file), now)
-        draft.sync_core_memory(files_for_pins(draft) if new.pin else (), also_from=[path])
-        findings = at_the_gate(checker, draft.version) if draft.plan else []
-        if add_to_index(draft, findings, path, new.topic):
-            findings = at_the_gate(checker, draft.version)
-        findings = judged(checker, draft, findings)
-        written = _live_in(draft.version, path, new.text, now)[-1]
-        echoes = _echoes(draft, written, old, now.date())
-        if not dry_run:
-            draft.write()
-    account = ["It was there already."] * bool(twin)
-    if others := [each.path for each in draft.plan if each.path != path]:
-        account.append(f"{'It would also change' if dry_run else 'Also changed'} {listed(others)}.")
-    account += ["Git ignores that file, so no commit will hold it."] * version.is_left_out_by_git(path)
-    account += told_of_echoes(
-        echoes if old else echoes[:_ALIKE_SHOWN], "what the old one did" if old else "the same"
+    """`old_name` names the fact which it supersedes."""
+    refuse_leaks([new.text, new.agent, new.topic, new.kind, new.heading, new.reason, file])
+    if new.reason is not None and old_name is None:
+        raise UsageError("`--reason` says why a fact is superseded, so it goes with `--supersedes`.")
+    with transaction(checker, today, dry_run=dry_run) as change:
+        version, new = change.draft.before, _cleaned(new, change.today)
+        file = file and version.path_of(file)
+        if old_name is not None:
+            new = new.superseding(fact_named(version, old_name, change.today))
+        fact, twin = _trial(change, new, file)
+        if twin and twin.expires != fact.expires and not new.supersedes:
+            new = new.superseding(twin)._replace(reason="its last day changed")
+            fact, twin = _trial(change, new, file)
+        if twin:
+            _refuse_a_stale_line(change, twin, new.supersedes, old_name)
+            fact = _kept(change, twin, new, file)
+        struck = _retire_the_old(change, fact, new, is_new=twin is None)
+        change.sync_core_memory(files_for_pins(change.draft) if new.pin else (), also_from=[fact.path])
+        warnings = change.judge({fact.path: new.topic})
+        changes = change.diff()
+        others = [each for each in changes.changed if each.old != twin]
+        retired = retired_with(changes._replace(changed=others), struck, version)
+        fact = _as_drafted(change, fact)
+        plan = change.write()
+    nearest = nearest_to(
+        version if dry_run else change.draft.version, [fact, *retired], new.agent, change.today
     )
+    account = [*_account(change, fact, twin, retired), *told_of_nearest(nearest)]
     return Outcome(
-        draft.plan,
+        plan,
         account,
-        Result(tuple(findings)),
-        place=f"{written.path}:{written.line}",
-        echoes=tuple(echoes),
+        Result(tuple(warnings)),
+        place=fact.place,
+        echoes=tuple(nearest),
+        retired=tuple(retired),
     )
 
 
 def _cleaned(new: NewFact, today: date) -> NewFact:
     text = one_line(new.text, "the text")
-    mark = LIST_MARK.match(text) if text.startswith(("- ", "* ")) else None
     if not re.search(r"\w", text):
         raise UsageError("the text has no words.")
-    if new.expires and new.expires < today:
-        raise UsageError(f"`--expires` is {new.expires}, which is past. Today is {today}.")
-    topic, kind, heading = (
+    text, expires = text[2:] if _TYPED_BULLET.match(text) else text, new.expires
+    if (
+        (typed := _TYPED_EXPIRY.search(text))
+        and isinstance(day := read_date(typed[1]), date)
+        and expires in (None, day)
+    ):
+        text, expires = text[: typed.start()], day
+    if expires and expires < today:
+        raise UsageError(f"`--expires` is {expires}, which is past. Today is {today}.")
+    topic, kind, heading, reason = (
         None if value is None else one_line(value, f"`--{name}`")
-        for name, value in (("topic", new.topic), ("kind", new.kind), ("heading", new.heading))
+        for name, value in (
+            ("topic", new.topic),
+            ("kind", new.kind),
+            ("heading", new.heading),
+            ("reason", new.reason),
+        )
     )
     return new._replace(
-        text=text[mark.end() if mark else 0 :],
+        text=text,
         agent=agent_named(new.agent),
         topic=topic,
         kind=kind,
         heading=heading and heading.lstrip("# "),
+        expires=expires,
+        reason=reason,
     )
 
 
-def _drafted(
-    version: Version, new: NewFact, file: str | None, now: datetime
-) -> tuple[Draft, str, Fact | None]:
-    """Return the changes, the fact's file, and the fact itself if it was there already."""
-    draft, old = Draft(version), new.supersedes
-    path = _destination(draft, new, file, now.date())
-    twin = _twin(version, new, path, now.date(), only_there=file is not None)
-    if twin and new.expires and not old and not _has_expiry(version, twin, new.expires):
-        return _drafted(version, new._replace(supersedes=twin, pin=new.pin or twin.pinned), file, now)
+def _trial(change: Transaction, new: NewFact, file: str | None) -> tuple[Fact, Fact | None]:
+    """Draft the fact. Return it, and the same fact if its destination has that already."""
+    draft, old = change.start_over(), new.supersedes
+    fact = place_fact(draft, home_of(draft, new, file, change.today), new, change.now)
+    key = key_of(fact)
+    twins = (
+        each
+        for each in facts_in_families(draft.before, [fact.path], change.today)
+        if each.words == fact.words and key_of(each) == key and each.status == fact.status and each != old
+    )
+    twin = min(twins, key=lambda each: each.expires != fact.expires, default=None)
+    if old and twin and twin.expires != fact.expires:
+        twin = None
     if old and old.status == "superseded" and not twin:
-        raise RefusedError(
-            f"{old.path}:{old.line} was superseded already. `memtend recall` finds what holds now."
-        )
-    if twin and twin.path != path:
-        draft, path = Draft(version), twin.path
-    if twin and old and old.status not in RETIRED and twin.supersedes and old.id not in twin.supersedes:
-        # Run again after lines have moved, the same command would strike another fact.
-        raise RefusedError(
-            f"{twin.path}:{twin.line} says that already. To retire the other, use `memtend retract`."
-        )
-    if twin is None:
-        _write(draft, path, new, now)
-    elif new.pin and not twin.pinned:
-        _pin(draft, twin, new, now)
-    is_named_by_a_row = (
-        twin is None and old and format_of(path) == "jsonl" and version.config.live_path(old.path) == path
-    )
-    if old and old.status not in RETIRED and not is_named_by_a_row:
-        moved = (each for each, _ in facts_as_written(draft.version, [old.path], now.date()))
-        same = [each for each in moved if (each.id, each.text) == (old.id, old.text)]
-        reason = "see the newer fact here" if old.path == path else f"see {path}"
-        retire(
-            draft, min(same, key=lambda each: abs(each.line - old.line)), "superseded", reason, new.agent, now
-        )
-    return draft, path, twin
+        raise RefusedError(f"{old.place} was superseded already. `memtend recall` finds what holds now.")
+    return fact, twin
 
 
-def _has_expiry(version: Version, fact: Fact, day: date) -> bool:
-    return bool(re.search(rf"expires\W+{day}", version.text(fact.path).span(fact.line, fact.last_line)))
+def _refuse_a_stale_line(change: Transaction, twin: Fact, old: Fact | None, old_name: str | None) -> None:
+    """Run again after lines have moved, a command with a bare `PATH:LINE` would strike another fact."""
+    is_another = old and old.status not in RETIRED and twin.supersedes and old.id not in twin.supersedes
+    if is_another and old_name and bare_line(change.draft.before, old_name):
+        raise RefusedError(f"{twin.place} says that already. To retire the other, use `memtend retract`.")
 
 
-def _destination(draft: Draft, new: NewFact, file: str | None, today: date) -> str:
-    version, config, old = draft.version, draft.version.config, new.supersedes
-    home = old and config.live_path(old.path)
-    if file is not None:
-        path = file
-    elif new.kind:
-        path = destination(version, config.collection_named("episodes"), {"agent": new.agent}, None)
-    elif home and not new.topic and _takes_a_successor(version, home, new.agent):
-        path = home
-    else:
-        path = file_for(
-            draft, new.topic or config.placeholders_in(home or "").get("project"), new.agent, today
-        )
-    if (
-        format_of(path) not in ("markdown", "jsonl")
-        or ".git" in path.lower().split("/")
-        or path in version.snapshot.folders
-    ):
-        raise UsageError(f"{quoted(path)} is not a Markdown or JSONL file of this memory.")
-    if version.role(path) not in MEMORY or not config.includes(path):
-        reason = version.roles.of(path)[1] if config.includes(path) else "the config leaves it out"
-        raise UsageError(f"{quoted(path)} is no place for a memory: {reason}. Name another with `--file`.")
-    if (owner := config.placeholders_in(path).get("agent", new.agent)).casefold() != new.agent.casefold():
-        raise RefusedError(
-            f"{quoted(path)} is in the scope of {quoted(owner)}. Leave out `--file`, and name the "
-            "project as the topic."
-        )
-    if is_plain_note(path):
-        start_note(
-            draft, path, new.topic or posixpath.splitext(posixpath.basename(path))[0], new.agent, today
-        )
-    return path
-
-
-def _takes_a_successor(version: Version, path: str, agent: str) -> bool:
-    """A new fact belongs in no past day's note, and in no other agent's."""
-    config, log = version.config, log_of(version, path)
-    is_own = config.placeholders_in(path).get("agent", agent).casefold() == agent.casefold()
-    is_past = log.format == "markdown" and log.shape != "item" and is_log(path, among_topics=True)
-    return is_own and not (
-        is_past or is_archived(path) or (log.format == "markdown" and log.shape in ("row", "section"))
-    )
-
-
-def _twin(version: Version, new: NewFact, path: str, today: date, *, only_there: bool) -> Fact | None:
-    """What a daily note, a page of current state or another project says is not yet remembered here."""
-    config = version.config
-
-    def counts(other: str) -> bool:
-        is_passing = (
-            format_of(other) == "markdown" and is_log(other, among_topics=True)
-        ) or config.is_temporary(other)
-        projects = {config.placeholders_in(each).get("project") for each in (path, other)} - {None}
-        return not (only_there or is_passing or len(projects) > 1) and version.role(other) == "memory"
-
-    same = (each for each in echoes_of(version, new.text, today) if says(version, each, new.text))
-    twins = [each for each in same if each != new.supersedes and (each.path == path or counts(each.path))]
-    return min(twins, key=lambda each: each.path != path, default=None)
-
-
-def _write(draft: Draft, path: str, new: NewFact, now: datetime) -> None:
-    """Read it back, since a file that leaves a comment or a code fence open would swallow it."""
-    aliases = draft.version.config.aliases
-    # `Status: deprecated` at the start of a fact is no label of the fact.
-    opens_with_a_label = next(
-        (name for name, _ in labels(new.text.partition("(")[0])), ""
-    ) in bookkeeping_names(aliases) - {"expires"}
-    is_escaped = opens_with_a_label and format_of(path) == "markdown"
-    before = _live_in(draft.version, path, new.text, now)
-    write_fact(draft, path, new._replace(text=re.sub("[:：]", r"\\:", new.text)) if is_escaped else new, now)
-    known = {(each.line, each.text) for each in before}
-    added = [
-        each for each in _live_in(draft.version, path, new.text, now) if (each.line, each.text) not in known
-    ]
-    if not any((each.agent, each.date) == (new.agent.casefold(), now.date()) for each in added):
-        raise RefusedError(
-            f"in `{path}` this would not read as one fact of yours. Take any signature out of the text, and "
-            "close any code fence or comment that the file leaves open."
-        )
-
-
-def _pin(draft: Draft, twin: Fact, new: NewFact, now: datetime) -> None:
+def _kept(change: Transaction, twin: Fact, new: NewFact, file: str | None) -> Fact:
+    """Drop the draft in favour of the fact that is there, and pin that if a pin was asked for."""
+    draft = change.start_over()
+    # A run that was killed may have left its new topic half made.
+    home_of(draft, new, file, change.today)
+    if twin.pinned or not new.pin:
+        return twin
     log = draft.open(twin.path).log
     if log.format == "jsonl":
-        write_fact(draft, log.version.config.live_path(twin.path), new._replace(supersedes=twin), now)
-    elif any(twin.line in each.rows for each in log.note.blocks.tables):
+        again = new._replace(supersedes=twin, reason=None)
+        return place_fact(draft, draft.before.config.live_path(twin.path), again, change.now)
+    if any(twin.line in table.rows for table in log.note.blocks.tables):
+        raise RefusedError(f"{twin.place} says that already. To pin a row, give it a `pinned` column.")
+    end = len(log.text.lines[twin.last_line - 1].rstrip())
+    draft.edit(twin.path, [Edit(twin.last_line, end + 1, "", " (pinned: true)")])
+    return twin._replace(pinned=True)
+
+
+def _retire_the_old(change: Transaction, fact: Fact, new: NewFact, *, is_new: bool) -> Fact | None:
+    """Return the fact that is superseded now, if there is one."""
+    draft, old = change.draft, new.supersedes
+    if old is None or old.status in RETIRED:
+        return None
+    is_in_its_log = format_of(fact.path) == "jsonl" and draft.before.config.live_path(old.path) == fact.path
+    if not (is_new and is_in_its_log):
+        # Lines that were put in above the old fact have pushed it down.
+        was, now = (each.text(old.path).lines for each in (draft.before, draft.version))
+        shift = 0 if was[: old.last_line] == now[: old.last_line] or not is_new else len(now) - len(was)
+        moved = old._replace(line=old.line + shift, last_line=old.last_line + shift)
+        retire(draft, moved, "superseded", _why(new, old, fact), new.agent, change.now)
+    return old
+
+
+def _as_drafted(change: Transaction, fact: Fact) -> Fact:
+    """Return a fact on the line that it has once core memory has been written above it."""
+    facts = facts_in_families(change.draft.version, [fact.path], change.today)
+    same = [
+        each for each in facts if (each.id, each.setting, each.status) == (fact.id, fact.setting, fact.status)
+    ]
+    if not same:
         raise RefusedError(
-            f"{twin.path}:{twin.line} says that already. To pin a row, give it a `pinned` column."
+            f"in `{fact.path}` this would not hold once it was written, so nothing was written."
         )
-    else:
-        end = len(log.text.lines[twin.last_line - 1].rstrip())
-        draft.edit(twin.path, [Edit(twin.last_line, end + 1, "", " (pinned: true)")])
-
-
-def _live_in(version: Version, path: str, text: str, now: datetime) -> list[Fact]:
-    family = dict.fromkeys([path, version.config.live_path(path)])
-    facts = (
-        each
-        for each, _ in facts_as_written(version, list(filter(version.snapshot.is_file, family)), now.date())
+    return min(
+        same,
+        key=lambda each: (
+            each.pinned != fact.pinned,
+            each.expires != fact.expires,
+            abs(each.line - fact.line),
+        ),
     )
-    return [each for each in facts if each.status not in RETIRED and says(version, each, text)]
 
 
-def _echoes(draft: Draft, written: Fact, old: Fact | None, today: date) -> list[Fact]:
-    """An echo of a superseded fact has some of the words that its successor dropped."""
-    said = words_of(draft.version, written)
-    words = words_of(draft.before, old) if old else said
-    dropped = terms_of(words) - terms_of(said)
-    found = (each for each in echoes_of(draft.version, words, today) if each != written)
-    return [each for each in found if not dropped or dropped & terms_of(each.text)]
+def _why(new: NewFact, old: Fact, fact: Fact) -> str:
+    if old.path == fact.path:
+        return new.reason or "see the newer fact here"
+    return f"{new.reason}; see {fact.path}" if new.reason else f"see {fact.path}"
+
+
+def _account(change: Transaction, fact: Fact, twin: Fact | None, retired: list[Fact]) -> Iterator[str]:
+    would = change.dry_run
+    if twin is None:
+        yield f"{'Would write' if would else 'Wrote'}: {described(fact)}"
+    else:
+        pinned = ", and is now pinned" if fact.pinned and not twin.pinned else ""
+        yield f"It was there already{pinned}: {described(fact)}"
+    if fact.expires:
+        yield f"It expires after {fact.expires}."
+    if fact.status == "candidate":
+        yield "It is a candidate until someone has reviewed it."
+    if retired:
+        yield f"{'Would supersede' if would else 'Superseded'}: {described(retired[0])}"
+        yield from told_of_others("With it:", retired[1:])
+    if others := [each.path for each in change.draft.plan if each.path != fact.path]:
+        yield f"{'It would also change' if would else 'Also changed'} {listed(others)}."
+    if change.draft.before.is_left_out_by_git(fact.path):
+        yield "Git ignores that file, so no commit will hold it."

@@ -3,42 +3,25 @@
 import re
 from datetime import datetime
 
-from memtend.edit.arguments import line_at
 from memtend.edit.draft import Draft
 from memtend.edit.remembering.new_fact import appended_row, as_prose, record_of
-from memtend.memory.all_facts import facts_as_written
+from memtend.facts.diff import Diff
+from memtend.facts.identity import key_of
+from memtend.facts.wording import listing
 from memtend.memory.log import Log, log_of
-from memtend.memory.roles import MEMORY
 from memtend.memory.version import Version
-from memtend.model.errors import RefusedError, UsageError
+from memtend.model.errors import RefusedError
 from memtend.model.fact import RETIRED, Fact, Status
 from memtend.model.finding import Edit
 from memtend.model.regex import regex
 from memtend.parse.blocks import LINE_MARKS, cells
-from memtend.parse.core_block import core_block_lines
 from memtend.parse.fields import field_name
 from memtend.parse.inline import STRIKE_MARK
+from memtend.parse.markdown_entries import entry_marks
 from memtend.parse.status import bookkeeping_names
 
 _BLOCK_MARKS = regex(rf"{LINE_MARKS}(?:\[[ xX]\][ \t]+)?")
-
-
-def fact_at(version: Version, place: str, now: datetime) -> Fact:
-    path, line = line_at(version, place)
-    if version.role(path) not in MEMORY:
-        raise UsageError(f"`{path}` holds no memories: {version.roles.of(path)[1]}.")
-    if line in core_block_lines(version.text(path)):
-        raise UsageError(
-            f"line {line} of `{path}` is a copy of a core memory. Name the fact where it was written."
-        )
-    facts = [fact for fact, _ in facts_as_written(version, [path], now.date())]
-    if found := [each for each in facts if each.line <= line <= each.last_line]:
-        return found[-1]
-    nearest = min(
-        (each.line for each in facts), key=lambda each: (each < line, abs(each - line)), default=None
-    )
-    hint = f" There is one on line {nearest}." if nearest else ""
-    raise UsageError(f"no fact of `{path}` is on line {line}.{hint}")
+_STRIKE_TAGS = ("del", "s", "strike")
 
 
 def retire(draft: Draft, fact: Fact, how: Status, reason: str, agent: str | None, now: datetime) -> None:
@@ -51,20 +34,43 @@ def retire(draft: Draft, fact: Fact, how: Status, reason: str, agent: str | None
         draft.edit(path, [appended_row(draft.open(path).log, {**fields, "supersedes": fact.id}, now)])
         return
     if (log.format != "markdown" and fact.path.endswith(".json")) or fact.line <= log.note.front_matter.last:
-        raise RefusedError(f"{fact.path}:{fact.line} cannot be struck through. Set its `status` to `{how}`.")
+        raise RefusedError(f"{fact.place} cannot be struck through. Set its `status` to `{how}`.")
     by = f" by {agent}" if agent else ""
-    remark = f" ({how} {now.date()}{by}: {as_prose(reason, fact.path)})"
+    remark = f" ({how} {now.date()}{by}: {as_prose(reason, fact.path, labels=True)})"
     log = draft.open(fact.path).log
-    is_row = any(fact.line in each.rows for each in log.note.blocks.tables)
+    is_row = not entry_marks(log.text) and any(fact.line in each.rows for each in log.note.blocks.tables)
     draft.edit(fact.path, _struck_row(log, fact.line, remark) if is_row else _struck_lines(log, fact, remark))
-    _require_retired(draft.version, fact, now)
 
 
-def _require_retired(version: Version, fact: Fact, now: datetime) -> None:
-    """Read it back, since unbalanced marks in a fact can undo those that were put around it."""
-    facts = (each for each, _ in facts_as_written(version, [fact.path], now.date()))
-    if not any(each.line == fact.line and each.status in RETIRED for each in facts):
-        raise RefusedError(f"{fact.path}:{fact.line} would not read as struck through. Edit it by hand.")
+def retired_with(changes: Diff, fact: Fact | None, before: Version) -> list[Fact]:
+    """Return a fact as a draft retires it, and then what stands under it or is the very same fact.
+
+    Refuse a draft that fails to retire it, as unbalanced marks in its text can, or that changes any other.
+    """
+    retired, harmed = [], [each for each in changes.removed if not _stands_in_for_text(each, before)]
+    for old, new in changes.changed:
+        if fact and new.status in RETIRED and _goes_with(old, fact, before):
+            retired.append((old != fact, new))
+        else:
+            harmed.append(old)
+    if fact and (fact in harmed or not retired):
+        raise RefusedError(f"{fact.place} would not read as struck through. Edit it by hand.")
+    if harmed:
+        opening = "that would change other facts too, so nothing was written:"
+        raise RefusedError("\n".join([opening, *listing(harmed)]))
+    return [new for _, new in sorted(retired, key=lambda each: each[0])]
+
+
+def _stands_in_for_text(fact: Fact, version: Version) -> bool:
+    """A heading or front matter is a fact only until something is written below it."""
+    note = log_of(version, fact.path).outline.note
+    return fact.line <= note.front_matter.last or any(each.line == fact.line for each in note.blocks.headings)
+
+
+def _goes_with(other: Fact, fact: Fact, version: Version) -> bool:
+    live_path, inside = version.config.live_path, (*fact.setting, fact.words)
+    is_within = other.setting[: len(inside)] == inside or key_of(other) == key_of(fact)
+    return is_within and live_path(other.path) == live_path(fact.path)
 
 
 def _struck_lines(log: Log, fact: Fact, remark: str) -> list[Edit]:
@@ -98,8 +104,11 @@ def _struck_row(log: Log, line: int, remark: str) -> list[Edit]:
 
 
 def _marks(text: str) -> tuple[str, str]:
-    """Tildes cannot enclose other tildes."""
+    """A strike cannot enclose marks of its own kind."""
     is_plain = not (
-        STRIKE_MARK.search(text) or text.rstrip().endswith("~") or re.search(r"(?m)^[\W\d]*~", text)
+        STRIKE_MARK.search(text) or text.rstrip().endswith(("~", "\\")) or re.search(r"(?m)^[\W\d]*~", text)
     )
-    return ("~~", "~~") if is_plain else ("<del>", " </del>" if text.rstrip().endswith("\\") else "</del>")
+    if is_plain:
+        return "~~", "~~"
+    tag = next((each for each in _STRIKE_TAGS if f"</{each}>" not in text.lower()), "del")
+    return f"<{tag}>", f" </{tag}>" if text.rstrip().endswith("\\") else f"</{tag}>"

@@ -1,53 +1,50 @@
-"""`retract`: says that a fact no longer holds, and tells where else it is said."""
+"""`retract`: says that a fact no longer holds."""
 
-from collections.abc import Iterator, Sequence
 from datetime import date
 
-from memtend.edit.arguments import one_line
-from memtend.edit.draft import Draft
-from memtend.edit.judging import at_the_gate, judged, refuse_leaks
-from memtend.edit.lock import writing_lock
+from memtend.edit.account import nearest_to, told_of_nearest, told_of_others
+from memtend.edit.arguments import one_line, refuse_leaks
 from memtend.edit.remembering.new_fact import agent_named
-from memtend.edit.remembering.retiring import fact_at, retire
+from memtend.edit.remembering.retiring import retire, retired_with
+from memtend.edit.transaction import transaction
 from memtend.engine.checker import Checker
-from memtend.memory.echoes import echoes_of, words_of
-from memtend.model.fact import RETIRED, Fact
+from memtend.facts.wording import described
+from memtend.model.fact import RETIRED
 from memtend.model.finding import Result
 from memtend.model.plan import Outcome
-from memtend.model.wording import counted, excerpt
-
-_ECHOES_SHOWN = 10
+from memtend.search.named import fact_named
 
 
 def retract(
-    checker: Checker, place: str, reason: str, agent: str | None, today: date | None, *, dry_run: bool
+    checker: Checker, name: str, reason: str, agent: str | None, today: date | None, *, dry_run: bool
 ) -> Outcome:
     refuse_leaks([reason, agent])
     reason, agent = one_line(reason, "`--reason`"), agent and agent_named(agent)
-    with writing_lock(checker.workspace):
-        version = checker.worktree()
-        draft, now = Draft(version), version.config.now(today)
-        fact = fact_at(version, place, now)
-        words = words_of(version, fact)
+    with transaction(checker, today, dry_run=dry_run) as change:
+        draft = change.draft
+        fact = fact_named(draft.before, name, change.today)
+        retired = []
         if fact.status not in RETIRED:
-            retire(draft, fact, "retracted", reason, agent, now)
-        draft.sync_core_memory()
-        findings = judged(checker, draft, at_the_gate(checker, draft.version)) if draft.plan else []
-        echoes = echoes_of(draft.version, words, now.date())
-        if not dry_run:
-            draft.write()
-    deed = f"It was {fact.status} already" if fact.status in RETIRED else "Retracted"
-    account = [] if dry_run else [f"{deed}: {fact.path}:{fact.line}: {excerpt(words, 200)}"]
-    account += told_of_echoes(echoes, "the same")
+            retire(draft, fact, "retracted", reason, agent, change.now)
+        change.sync_core_memory()
+        if fact.status not in RETIRED:
+            retired = retired_with(change.diff(), fact, draft.before)
+        warnings = change.judge()
+        plan = change.write()
+    nearest = nearest_to(draft.before if dry_run else draft.version, retired or [fact], agent, change.today)
+    deed = "Would retract" if dry_run else "Retracted"
+    shown = retired[0] if retired else fact
+    account = [
+        f"{deed if retired else f'It was {fact.status} already'}: {described(shown)}",
+        *told_of_others("With it:", retired[1:]),
+        *change.told_of_sync(),
+        *told_of_nearest(nearest),
+    ]
     return Outcome(
-        draft.plan, account, Result(tuple(findings)), place=f"{fact.path}:{fact.line}", echoes=tuple(echoes)
+        plan,
+        account,
+        Result(tuple(warnings)),
+        place=shown.place,
+        echoes=tuple(nearest),
+        retired=tuple(retired),
     )
-
-
-def told_of_echoes(echoes: Sequence[Fact], what: str) -> Iterator[str]:
-    if echoes:
-        facts = f"{counted(len(echoes), 'other live fact')} say{'s' * (len(echoes) == 1)}"
-        yield f"{facts} {what}, or nearly. Retract what no longer holds:"
-    yield from (f"  {each.path}:{each.line}: {excerpt(each.text, 160)}" for each in echoes[:_ECHOES_SHOWN])
-    if len(echoes) > _ECHOES_SHOWN:
-        yield f"  … and {len(echoes) - _ECHOES_SHOWN:,} more."

@@ -12,15 +12,19 @@ from memtend.edit.draft import Draft
 from memtend.edit.new_passage import new_note
 from memtend.edit.topic_files import BUNDLE_WORDS, as_text, bundle_text, slug
 from memtend.kit import rendered
-from memtend.memory.all_facts import memory_files
+from memtend.memory.facts import memory_files
+from memtend.memory.log import log_of
 from memtend.memory.version import Version
+from memtend.migrations import without_combining_marks
 from memtend.model.errors import UsageError
 from memtend.model.finding import Splice
 from memtend.model.regex import regex
 from memtend.model.wording import listed, quoted
 from memtend.parse.blocks import cells
+from memtend.parse.core_block import core_block_lines
 from memtend.parse.file_kinds import INDEX_NAMES, is_archived, is_plain_note
 from memtend.parse.paths import is_note
+from memtend.parse.text import nfc
 from memtend.parse.topic_map import Topic, bundle_names_in, names_in
 from memtend.repo.snapshot import join
 
@@ -44,11 +48,19 @@ def file_for(draft: Draft, topic: str | None, agent: str, today: date) -> str:
     found = [
         each for each in notes if _key(_stem(each)) == _key(name) and not version.config.is_read_only(each)
     ]
+    found = found or _under_an_earlier_slug(version, topic or GENERAL)
     folder = _folder_of_notes(version)
     found = [each for each in found if posixpath.dirname(each) == folder] or found
     if len(found) > 1:
         raise UsageError(f"that topic has several notes: {listed(found, limit=5)}. Name one with `--file`.")
     return found[0] if found else join(folder, f"{name}.md")
+
+
+def _under_an_earlier_slug(version: Version, topic: str) -> list[str]:
+    """Such a name can stand for several topics, so the note's title has to be this one."""
+    name = without_combining_marks(slug(topic))
+    notes = [each for each in memory_files(version) if name != slug(topic) and nfc(_stem(each)) == name]
+    return [each for each in notes if f"# {as_text(topic)}" in version.text(each).lines]
 
 
 def start_note(draft: Draft, path: str, title: str, agent: str, today: date) -> None:
@@ -148,7 +160,15 @@ def _long_term_memory(version: Version) -> str | None:
     path = next((each for each in ("MEMORY.md", "memory/MEMORY.md") if version.has_file(each)), None)
     if "SOUL.md" in nodes or path is None:
         return "MEMORY.md" if "SOUL.md" in nodes else None
-    is_an_index = any(is_note(each.path) for each in version.content(path).references)
+    # What `remember` wrote there, and a core memory's source, may name a note. That makes it no index.
+    log = log_of(version, path)
+    written = {
+        *core_block_lines(log.text),
+        *(fact.line for fact, _ in log.facts if fact.agent and fact.words != fact.text),
+    }
+    is_an_index = any(
+        is_note(each.path) and each.line not in written for each in version.content(path).references
+    )
     return None if is_an_index else path
 
 

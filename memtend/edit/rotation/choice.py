@@ -6,8 +6,8 @@ from collections.abc import Collection, Sequence
 from datetime import date
 from typing import NamedTuple
 
+from memtend.memory.facts import is_withdrawn
 from memtend.memory.log import Log, LogEntry
-from memtend.memory.replacing import is_withdrawn
 from memtend.model.wording import excerpt
 from memtend.parse.sizes import measure
 from memtend.parse.status import is_open, unknown_status

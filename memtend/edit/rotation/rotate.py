@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from datetime import date
 
-from memtend.edit.draft import Draft, told_of_sync
-from memtend.edit.lock import own_folder, writing_lock
+from memtend.edit.lock import own_folder
 from memtend.edit.rotation.journal import carry_out, finish_interrupted
 from memtend.edit.rotation.plan import Rotation, plan_rotation
+from memtend.edit.transaction import transaction
 from memtend.edit.writing import remove_drafts
 from memtend.engine.checker import Checker
 from memtend.memory.log import log_of
 from memtend.memory.version import Version
 from memtend.model.errors import MemtendError, UsageError
-from memtend.model.plan import FileChange, Outcome, Plan
+from memtend.model.plan import FileChange, Outcome
 from memtend.model.wording import counted, listed
 from memtend.parse.file_kinds import format_of, is_archived
 
@@ -21,7 +21,7 @@ def rotate(checker: Checker, collection: str | None, before: date | None, *, dry
     workspace, folder = checker.workspace, own_folder(checker.workspace) and checker.workspace.worktree_folder
     changes: list[FileChange] = []
     account = []
-    with writing_lock(workspace):
+    with transaction(checker, checker.today, dry_run=dry_run) as change:
         if not dry_run and finish_interrupted(workspace.root, folder):
             account.append("Finished a rotation that was interrupted.")
         version = checker.worktree()
@@ -39,10 +39,13 @@ def rotate(checker: Checker, collection: str | None, before: date | None, *, dry
                 raise type(error)("\n".join([*account, str(error)])) from None
             changes += rotation.plan
             account += _account(rotation, "would move" if dry_run else "moved")
-        # The block names the files that its pinned facts are in.
-        synced = () if dry_run else _synced(checker.worktree())
-        changes += synced
-        account += told_of_sync(synced)
+        if not dry_run:
+            # The block names the files that its pinned facts are in.
+            change.sync_core_memory(
+                also_from=filter(is_archived, change.start_over(look_again=True).before.files)
+            )
+            changes += change.write()
+            account += change.told_of_sync()
     if unbudgeted:
         account.append(
             f"Left {listed(unbudgeted, limit=5)} alone: with no budget to go by, give `--before DATE`."
@@ -50,13 +53,6 @@ def rotate(checker: Checker, collection: str | None, before: date | None, *, dry
     elif not paths:
         account.append("Nothing to rotate: no file is in a collection of rows, sections or items.")
     return Outcome(tuple(changes), account, left_alone=unbudgeted)
-
-
-def _synced(version: Version) -> Plan:
-    draft = Draft(version)
-    draft.sync_core_memory(also_from=filter(is_archived, version.files))
-    draft.write()
-    return draft.plan
 
 
 def _logs(version: Version, name: str | None) -> list[str]:
@@ -94,5 +90,5 @@ def _account(rotation: Rotation, verb: str) -> Iterator[str]:
     if rotation.moved:
         yield "  Verified: every entry is still there, and every link still leads where it did."
     logs = {each.path for each in rotation.tallies}
-    if notes := [change.path for change in rotation.plan if change.path not in logs]:
+    if notes := [each.path for each in rotation.plan if each.path not in logs]:
         yield f"  Links are repointed in {listed(notes)}."

@@ -2,7 +2,9 @@
 
 from memtend.memory.log import Log, LogEntry
 from memtend.model.finding import Edit, Splice
+from memtend.parse.core_block import core_block_lines
 from memtend.parse.definitions import undefined_in
+from memtend.parse.markdown_entries import entry_marks
 
 
 def removal(entry: LogEntry) -> Edit | Splice:
@@ -15,6 +17,7 @@ def removal(entry: LogEntry) -> Edit | Splice:
 def without_lines(log: Log, first: int, last: int) -> Splice:
     """Definitions that other text uses stay."""
     lines = log.text.lines
+    first, last = _with_its_entry_mark(log, first, last)
     if log.format == "markdown" and "]:" in log.text.span(first, last):
         going = log.redacted(log.text.offset(first), log.text.offset(last) + len(lines[last - 1])).split("\n")
         if kept := undefined_in([*lines[: first - 1], *lines[last:]], going):
@@ -25,6 +28,24 @@ def without_lines(log: Log, first: int, last: int) -> Splice:
             )
             return Splice(first, last - first + 1, spaced)
     return with_blank_lines(log, first, last)
+
+
+def _with_its_entry_mark(log: Log, first: int, last: int) -> tuple[int, int]:
+    """Of Hermes's marks around an entry, one goes. The last stays while it keeps several lines one entry."""
+    marks = entry_marks(log.text) if log.format == "markdown" else []
+    copied = core_block_lines(log.text)
+    written = (
+        [n for n in range(1, len(log.text.lines) + 1) if n not in copied and has_text(log, n)]
+        if marks
+        else []
+    )
+    others = [number for number in written if not first <= number <= last]
+    if len(marks) == 1 and len(others) > 2:
+        return first, last
+    above, below = [n for n in others if n < first][-1:], [n for n in others if n > last][:1]
+    if below and below[0] in marks and (not above or above[0] in marks):
+        return first, below[0]
+    return (above[0], last) if above and above[0] in marks and not below else (first, last)
 
 
 def with_blank_lines(log: Log, first: int, last: int) -> Splice:

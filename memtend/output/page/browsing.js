@@ -71,7 +71,7 @@ function marked(text, isWhole) {
 }
 
 function entry(number) {
-  const [text, reason, successor, line] = ["text", "reason", "successor", "line"].map((name) => columns[name][number]);
+  const [text, reason, successor, line, id] = ["text", "reason", "successor", "line", "id"].map((name) => columns[name][number]);
   const [path, status] = ["path", "status"].map((name) => valueOf(name, number));
   const isShort = text.length <= SNIPPET;
   const body = element("p", { className: `text ${status}`, dir: "auto" }, ...marked(text, isShort));
@@ -85,7 +85,7 @@ function entry(number) {
       successor && link({ path: newerPath, line: newerLine }, said("See what holds now")));
   const labels = [valueOf("day", number) || said("undated"), label("agent", valueOf("agent", number))];
   labels.push(...["kind", "categories", "headings"].map((name) => valueOf(name, number)).filter(Boolean));
-  const about = element("small", {}, `${labels.join(" · ")} · `, link({ path }, `${path}:${line}`));
+  const about = element("small", {}, `${labels.join(" · ")} · `, link({ path }, `${path}:${line}@${id}`));
   return element("li", {}, body, whole, standing, about);
 }
 

@@ -6,12 +6,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from memtend.model.fact import RETIRED, Fact, place_of
-from memtend.output.recalled import without_signature
+from memtend.facts.status import is_retraction_of
+from memtend.migrations import first_id
+from memtend.model.fact import RETIRED, Fact
+from memtend.output.recalled import with_last_day
 from memtend.output.terminal import inert
 from memtend.parse.dates import find_date
 from memtend.parse.file_kinds import rotated_from
-from memtend.parse.inline import struck_spans
 from memtend.parse.text import nfc
 
 _NAMED = ("path", "headings", "day", "agent", "topic", "kind", "status", "categories")
@@ -23,6 +24,7 @@ class Shown(NamedTuple):
     reason: str
     """Why it no longer holds."""
     successor: str
+    id: str
     line: int
     path: str
     headings: str
@@ -37,23 +39,21 @@ class Shown(NamedTuple):
 def shown(facts: Sequence[Fact]) -> Iterator[Shown]:
     """A row that only retires another is shown as that one's reason."""
     successors = {old: each for each in reversed(facts) for old in each.supersedes}
-    retiring = {
-        each for each in facts if each.supersedes and each.id not in successors and each.status in RETIRED
-    }
-    retiring = {each for each in retiring if each.path.endswith(".jsonl")}
+    retired = (each for each in facts if each.status in RETIRED)
+    pairs = ((each, successors.get(each.id) or successors.get(first_id(each, {}))) for each in retired)
+    successor_of = {fact: successor for fact, successor in pairs if successor and successor is not fact}
+    retractions = {row for fact, row in successor_of.items() if is_retraction_of(row, fact, {})}
     contexts = Counter(map(_context, facts))
     for fact in facts:
-        if fact.supersedes and fact in retiring:
+        if fact.supersedes and fact in retractions:
             continue
-        text, reason = _words_and_reason(fact)
-        successor = successors.get(fact.id) if fact.status in RETIRED else None
-        if successor and successor in retiring:
-            reason, successor = successor.text.rpartition(" · ")[2], None
+        successor = successor_of.get(fact) if fact.status in RETIRED else None
         topic = _context(fact) if contexts[_context(fact)] > 1 and _context(fact) else _topic_of(fact.path)
         yield Shown(
-            inert(nfc(text)), inert(reason), place_of(successor) if successor else "", fact.line, fact.path,
-            " › ".join(fact.headings), str(fact.date or ""), fact.agent or "", topic, fact.kind, fact.status,
-            ", ".join(fact.categories),
+            inert(nfc(with_last_day(fact))), inert(fact.reason) if fact.status in RETIRED else "",
+            successor.place if successor and successor not in retractions else "", fact.id, fact.line,
+            fact.path, " › ".join(fact.setting), str(fact.date or ""), fact.agent or "", topic, fact.kind,
+            fact.status, ", ".join(fact.categories),
         )  # fmt: skip
 
 
@@ -70,16 +70,6 @@ def as_data(memories: Sequence[Shown], words: dict[str, str]) -> str:
         "words": words,
     }
     return json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
-
-
-def _words_and_reason(fact: Fact) -> tuple[str, str]:
-    spans = struck_spans(fact.text) if fact.status in RETIRED else []
-    if not spans:
-        return without_signature(fact.text), ""
-    words = fact.text[: spans[0].start] + " · ".join(each.content for each in spans)
-    return without_signature(words), fact.text[spans[-1].end :].strip(" ()（）").removeprefix(
-        f"{fact.status} "
-    )
 
 
 def _context(fact: Fact) -> str:

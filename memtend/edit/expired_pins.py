@@ -1,0 +1,35 @@
+"""Takes the pins that have expired out of core memory, at a briefing."""
+
+from contextlib import suppress
+from datetime import date
+
+from memtend.checks.core_memory import block_holders
+from memtend.checks.core_memory.block import lines_of_block, wanted_lines
+from memtend.engine.checker import Checker
+from memtend.memory.version import Version
+from memtend.model.errors import MemtendError
+from memtend.model.wording import listed
+
+
+def drop_expired_pins(checker: Checker, version: Version, today: date) -> list[str]:
+    """Return what to tell the agent, which may have read the block already. It is nothing if all is well."""
+    holders = block_holders(version)
+    shown = {line for path in holders for line in lines_of_block(version.text(path))}
+    expiring = [line for line in wanted_lines(version, version.files) if line.expires] if holders else []
+    is_shown = {line: not shown.isdisjoint((line.text, line.first_form)) for line in expiring}
+    over = [line for line in expiring if (line.expires or today) < today]
+    expired = [line for line in over if is_shown[line]]
+    if not expired and all(is_shown[line] for line in expiring if line not in over):
+        return []
+
+    from memtend.edit.transaction import transaction
+
+    told = [f"This core memory has expired, and no longer holds: {line.text[2:]}" for line in expired]
+    # An agent's sandbox may be read-only, and the briefing has to be given all the same.
+    with suppress(MemtendError, OSError), transaction(checker, today) as change:
+        change.sync_core_memory(also_from=version.files)
+        if plan := change.write():
+            told.append(
+                f"memtend has brought {listed([each.path for each in plan])} up to date. Commit that."
+            )
+    return told

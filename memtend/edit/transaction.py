@@ -1,0 +1,91 @@
+"""The one way in which memories are written: lock, draft, judge, write."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from datetime import date
+
+from memtend.config.settings import FORGOTTEN_PATH
+from memtend.edit.beside import add_to_index
+from memtend.edit.draft import Draft
+from memtend.edit.lock import writing_lock
+from memtend.edit.writing import apply_plan, remove_drafts
+from memtend.engine.checker import Checker
+from memtend.facts.diff import Diff, diff
+from memtend.memory.facts import facts_in_families
+from memtend.memory.version import Version
+from memtend.model.errors import RefusedError
+from memtend.model.finding import Finding
+from memtend.model.plan import Plan
+from memtend.model.wording import listed
+
+
+class Transaction:
+    def __init__(self, checker: Checker, today: date | None, *, dry_run: bool) -> None:
+        self.checker, self.dry_run = checker, dry_run
+        self.draft = Draft(checker.worktree())
+        self.now = self.draft.before.config.now(today)
+        self.today = self.now.date()
+        self.synced: list[str] = []
+        """The entry files whose core memories it has brought up to date."""
+
+    def start_over(self, *, look_again: bool = False) -> Draft:
+        """Drop the draft. After files have been written, it has to look at them again."""
+        self.draft = Draft(self.checker.worktree() if look_again else self.draft.before)
+        return self.draft
+
+    def diff(self) -> Diff:
+        """Return what the draft does to the facts of the notes and logs that it changes."""
+        draft = self.draft
+        paths = [change.path for change in draft.plan if change.path != FORGOTTEN_PATH]
+        return diff(*(facts_in_families(each, paths, self.today) for each in (draft.before, draft.version)))
+
+    def sync_core_memory(self, holders: Iterable[str] = (), also_from: Iterable[str] = ()) -> None:
+        self.synced += self.draft.sync_core_memory(self.today, holders, also_from)
+
+    def told_of_sync(self) -> list[str]:
+        paths = list(dict.fromkeys(self.synced))
+        return (
+            [f"The core memories in {listed(paths)} are up to date again."]
+            if paths and not self.dry_run
+            else []
+        )
+
+    def judge(self, notes: Mapping[str, str | None] | None = None) -> list[Finding]:
+        """Refuse the draft if the commit gate would, and else return the warnings that are its doing.
+
+        Each of the `notes`, which come with their topics, gets a line in the index if it needs one.
+        """
+        draft = self.draft
+        if not (draft.plan or notes):
+            return []
+        findings = self._at_the_gate(draft.version)
+        indexed = [add_to_index(draft, findings, path, topic) for path, topic in (notes or {}).items()]
+        if any(indexed):
+            findings = self._at_the_gate(draft.version)
+        earlier = {each.fingerprint for each in self._at_the_gate(draft.before)} if findings else set()
+        own = [each for each in findings if each.fingerprint not in earlier]
+        grave = {rule.id for rule in self.checker.rules if rule.reports_flaws or rule.finds_leaks}
+        if any(each.severity == "error" or each.rule in grave for each in own):
+            raise RefusedError("the commit gate would refuse that, so nothing was written.", own)
+        return own
+
+    def write(self) -> Plan:
+        """Carry the draft out, unless this is a dry run."""
+        plan, root = self.draft.plan, self.checker.workspace.root
+        if not self.dry_run:
+            remove_drafts(root, self.draft.before.snapshot.nodes)
+            apply_plan(root, plan, may_append=True)
+        return plan
+
+    def _at_the_gate(self, version: Version) -> list[Finding]:
+        workspace = self.checker.workspace
+        result = self.checker.check(version.snapshot, list(map(workspace.commit, workspace.parents)))
+        return [each for each in result.findings if not each.tolerated and each.severity != "note"]
+
+
+@contextmanager
+def transaction(
+    checker: Checker, today: date | None = None, *, dry_run: bool = False
+) -> Iterator[Transaction]:
+    with writing_lock(checker.workspace):
+        yield Transaction(checker, today, dry_run=dry_run)

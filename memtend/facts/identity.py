@@ -1,0 +1,27 @@
+"""What tells one fact from another."""
+
+from memtend.model.fact import Fact
+from memtend.model.regex import regex
+from memtend.parse.facts import ParsedFact
+from memtend.parse.text import digest, nfc
+
+_TASK_BOX = regex(r"\[[ xX]\] ")
+_WAY_UP = regex(r"(?<=\]\()(<?)(?:\.\.?/)+")
+
+
+def identified(parsed: ParsedFact) -> Fact:
+    """Give a fact its id. That comes from its words, and from the agent and date that it writes itself."""
+    fact, _, (agent, day) = parsed
+    box = _TASK_BOX.match(fact.words)
+    words = as_in_any_folder(fact.words[box.end() :] if box else fact.words)
+    return Fact(digest(words, agent or "", str(day or "")), *fact[1:])
+
+
+def key_of(fact: Fact) -> str:
+    """Return a digest of a fact's words and setting. Within a note, equal keys mean the same fact."""
+    return digest("key", *(as_in_any_folder(nfc(each)) for each in (fact.words, *fact.setting)))
+
+
+def as_in_any_folder(text: str) -> str:
+    """Drop the `../` that a link gains or loses when its text moves to an archive or another folder."""
+    return _WAY_UP.sub(r"\1", text) if "./" in text else text

@@ -1,0 +1,44 @@
+"""Reads the name that a command is given for a fact."""
+
+from typing import NamedTuple
+
+from memtend.model.regex import regex
+from memtend.parse.terms import CJK
+
+_PLACE = regex(r"(?s)(?P<path>.+?)(?::(?P<line>[0-9]{1,9})(?::[0-9]+)?)?(?:@(?P<id>[0-9a-f]{12}))?:?")
+_ID = regex(r"@?([0-9a-f]{12})")
+_IN_A_WORD = regex(rf"[^\W{CJK}]")
+
+
+class Place(NamedTuple):
+    path: str
+    line: int | None
+    id: str | None
+
+
+def read_place(name: str) -> Place:
+    """Read `PATH`, `PATH:LINE` or `PATH:LINE@ID`. A column, copied from a finding, is dropped."""
+    match = _PLACE.fullmatch(name)
+    if match is None:
+        return Place(name, None, None)
+    return Place(match["path"], int(match["line"]) if match["line"] else None, match["id"])
+
+
+def read_id(name: str) -> str | None:
+    match = _ID.fullmatch(name)
+    return match[1] if match else None
+
+
+def holds(words: str, quoted: str) -> bool:
+    """Tell whether some words have a quotation in them, and not as a part of a longer word or number."""
+    start = words.find(quoted)
+    while start >= 0:
+        if not (_joins(words, start) or _joins(words, start + len(quoted))):
+            return True
+        start = words.find(quoted, start + 1)
+    return False
+
+
+def _joins(words: str, offset: int) -> bool:
+    """Korean, Japanese and Chinese put no space between a word and what follows it."""
+    return offset > 0 and bool(_IN_A_WORD.match(words, offset - 1) and _IN_A_WORD.match(words, offset))

@@ -1,0 +1,98 @@
+"""Decides what still holds, from a note or a log with its archives and from nothing else."""
+
+from collections import defaultdict
+from collections.abc import Container, Iterator, Sequence
+from datetime import date
+from functools import cached_property
+
+from memtend.migrations import first_id
+from memtend.model.fact import RETIRED, STANDING, Fact
+from memtend.parse.fields import Aliases
+from memtend.parse.file_kinds import format_of
+
+
+def with_status(
+    facts: Sequence[Fact], today: date, aliases: Aliases, forgotten: Container[str] = ()
+) -> list[Fact]:
+    """Settle the facts of one note or log, which come as they are marked and the oldest file first.
+
+    `forgotten` has the ids of the facts that were taken out of it.
+    """
+    settled, pointers = list(facts), _Pointers(facts, aliases)
+    for number, successor in enumerate(facts):
+        for pointer in successor.supersedes:
+            for old in pointers.retired_by(number, pointer, is_spent=pointer in forgotten):
+                if settled[old].status not in RETIRED:
+                    settled[old] = _retired(settled[old], successor)
+    return [on_day(fact, today) if fact.expires else fact for fact in settled]
+
+
+def on_day(fact: Fact, today: date) -> Fact:
+    has_expired = fact.expires is not None and fact.expires < today and fact.status in STANDING
+    return fact._replace(status="expired") if has_expired else fact
+
+
+def is_retraction_of(row: Fact, fact: Fact, aliases: Aliases) -> bool:
+    """Tell whether a log's row is the copy that was appended to retire a fact."""
+    return (
+        bool(row.supersedes)
+        and row.status in RETIRED
+        and format_of(row.path) == "jsonl"
+        and _is_a_copy(row, fact)
+        and (fact.id in row.supersedes or first_id(fact, aliases) in row.supersedes)
+    )
+
+
+class _Pointers:
+    def __init__(self, facts: Sequence[Fact], aliases: Aliases) -> None:
+        self._facts, self._aliases = facts, aliases
+
+    def retired_by(self, number: int, pointer: str, *, is_spent: bool) -> list[int]:
+        """Return the facts that one of a successor's `supersedes` ids retires."""
+        successor = self._facts[number]
+        named = [each for each in self._by_id.get(pointer) or self._by_first_id[pointer] if each != number]
+        earlier = list(self._before(number, named))
+        if format_of(successor.path) == "jsonl":
+            return [each for each in earlier if _is_a_copy(successor, self._facts[each])] or earlier
+        # In a note the old fact is struck through. Once it is, the pointer says nothing of its twins.
+        if is_spent or any(self._facts[each].status in RETIRED for each in named):
+            return []
+        beside = [each for each in earlier if self._facts[each].setting == successor.setting]
+        return beside if len(beside) == 1 else earlier if len(earlier) == 1 else []
+
+    def _before(self, number: int, others: list[int]) -> Iterator[int]:
+        """The same words, written again after they were replaced, hold again."""
+        successor = self._facts[number]
+        for other in others:
+            fact = self._facts[other]
+            is_one_log = fact.path == successor.path and format_of(fact.path) == "jsonl"
+            if not is_one_log and fact.date and successor.date and fact.date != successor.date:
+                if fact.date < successor.date:
+                    yield other
+            elif other < number:
+                yield other
+
+    @cached_property
+    def _by_id(self) -> dict[str, list[int]]:
+        found = defaultdict(list)
+        for number, fact in enumerate(self._facts):
+            found[fact.id].append(number)
+        return found
+
+    @cached_property
+    def _by_first_id(self) -> dict[str, list[int]]:
+        found = defaultdict(list)
+        for number, fact in enumerate(self._facts):
+            found[first_id(fact, self._aliases)].append(number)
+        return found
+
+
+def _retired(fact: Fact, successor: Fact) -> Fact:
+    is_retracted = successor.status == "retracted" and format_of(successor.path) == "jsonl"
+    reason = successor.reason if format_of(successor.path) == "jsonl" else ""
+    return fact._replace(status="retracted" if is_retracted else "superseded", reason=reason)
+
+
+def _is_a_copy(row: Fact, fact: Fact) -> bool:
+    """A copy leaves out some of a row's fields, such as its own `id`."""
+    return set(row.words.split(" · ")) <= set(fact.words.split(" · "))

@@ -1,0 +1,49 @@
+"""How a fact is shown: always with its place and its setting."""
+
+from collections.abc import Iterator, Sequence
+
+from memtend.model.fact import Fact
+from memtend.model.regex import regex
+
+FACTS_HEADING = regex(r"(?i)facts|사실|事実|事实")
+"""The heading under which `remember` writes, in each language. It says nothing of a fact."""
+
+_LONGEST_TITLE = 40
+_LONGEST_CONTEXT = 160
+_LONGEST_WORDS = 200
+_MOST_LISTED = 10
+
+
+def setting_of(fact: Fact) -> str:
+    """Return what a fact stands under, such as `People > Alice > Never serve:`."""
+    headings = (
+        shortened(each, _LONGEST_TITLE) for each in fact.headings if not FACTS_HEADING.fullmatch(each)
+    )
+    return " > ".join([*headings, *map(_with_both_ends, fact.context)])
+
+
+def under(fact: Fact) -> str:
+    """Return ` under SETTING`, or nothing for a fact that has no setting."""
+    return f" under {setting}" if (setting := setting_of(fact)) else ""
+
+
+def described(fact: Fact) -> str:
+    return f"{fact.place}{under(fact).rstrip(':：')}: {shortened(fact.words, _LONGEST_WORDS)}"
+
+
+def listing(facts: Sequence[Fact]) -> Iterator[str]:
+    """Yield an indented line for each of the first few facts."""
+    for fact in facts[:_MOST_LISTED]:
+        yield f"  {described(fact)}" + ("" if fact.status == "live" else f" ({fact.status})")
+    if len(facts) > _MOST_LISTED:
+        yield f"  … and {len(facts) - _MOST_LISTED:,} more."
+
+
+def shortened(text: str, limit: int) -> str:
+    return text if len(text) <= limit else f"{text[:limit]}…"
+
+
+def _with_both_ends(text: str) -> str:
+    """A long paragraph says at its end what the list below it is."""
+    half = _LONGEST_CONTEXT // 2
+    return text if len(text) <= _LONGEST_CONTEXT else f"{text[:half]}…{text[-half:]}"

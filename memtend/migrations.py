@@ -1,0 +1,52 @@
+"""Reads what earlier releases stored: their ids, their lines of core memory and their folders' names."""
+
+import re
+
+from memtend.model.fact import Fact
+from memtend.model.regex import regex
+from memtend.parse.fields import Aliases, labels
+from memtend.parse.inline import STRIKE_MARK, without_strike_marks
+from memtend.parse.status import bookkeeping_names
+from memtend.parse.text import digest, nfc
+
+_TARGET = regex(r"\]\([^()]*\)")
+_BRACKET = regex(r"[(（][^()（）]*[)）]")
+_PUNCTUATION = regex(r"[.,:!-](?:(?<=!)(?!=)|(?<!!)(?<!\d.)[.,:-]*(?!\d)|(?<=\d[.,:])[.,:]*(?!\d))")
+_LAYOUT = regex(r"""[*_`~|\\;?()\[\]"'“”‘’「」『』【】（）、。，：；！？—–·・…\ufe0f]""")
+
+
+def first_id(fact: Fact, aliases: Aliases) -> str:
+    """Return the id that version 1 of the marks gave a fact. Pointers, records and baselines hold those.
+
+    It ignores case, most punctuation and the signature, so it is no evidence that two facts are the same.
+    """
+    return first_id_of_text(fact.words if STRIKE_MARK.search(fact.text) else fact.text, aliases)
+
+
+def first_id_of_text(text: str, aliases: Aliases) -> str:
+    words = _first_words(text, aliases).casefold()
+    words = _PUNCTUATION.sub("", words[3:] if words.startswith(("[ ]", "[x]")) else words)
+    return digest(_LAYOUT.sub("", "".join(words.split())) or text)
+
+
+def first_core_words(fact: Fact, aliases: Aliases) -> str:
+    """Return a pinned fact's words as version 1 of the core block has them."""
+    return re.sub(r"\\(?=[!-/:-@\[-`{-~])", "", _first_words(fact.text, aliases))
+
+
+def without_combining_marks(name: str) -> str:
+    """Return a slug as it was before vowel signs and tone marks counted as letters."""
+    return re.sub(r"[\W_]+", "-", name).strip("-")
+
+
+def _first_words(text: str, aliases: Aliases) -> str:
+    text = without_strike_marks(nfc(text))
+    if "(" not in text and "（" not in text:
+        return text.strip()
+    apart = bookkeeping_names(aliases)
+
+    def unless_a_signature(bracket: re.Match[str]) -> str:
+        names = [name for name, _ in labels(bracket[0])]
+        return "" if names and apart.issuperset(names) else bracket[0]
+
+    return _BRACKET.sub(unless_a_signature, _TARGET.sub("]", text)).strip()

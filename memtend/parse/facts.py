@@ -1,0 +1,277 @@
+"""Reads text into facts, with their spans and all that the text itself says of them."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from itertools import zip_longest
+from typing import Any, NamedTuple
+
+from memtend.model.fact import Fact
+from memtend.model.regex import regex
+from memtend.parse.blocks import Heading, cells, without_line_marks
+from memtend.parse.core_block import core_block_lines
+from memtend.parse.dates import find_date
+from memtend.parse.entries import Entry, Shape
+from memtend.parse.escapes import unescaped
+from memtend.parse.fields import Aliases, field_name, spellings
+from memtend.parse.inline import without_strike_marks
+from memtend.parse.labels import LabelReader, Labels, Scope, inherited
+from memtend.parse.markdown import Markdown
+from memtend.parse.markdown_entries import MarkdownEntries, entry_marks
+from memtend.parse.setting import LIST_MARK, Nesting
+from memtend.parse.signatures import agent_in, date_of_heading
+from memtend.parse.status import bookkeeping_names, is_pinned, is_struck, status_of, text_of
+from memtend.parse.text import nfc
+from memtend.parse.words import Signature, Wording, WordReader
+
+_NOT_SHOWN = regex(r"(?s)<!--.*?-->|</?[^\W\d][\w:.-]*(?:\s[^<>]*)?/?>")
+_ID = regex(r"\b[0-9a-f]{12}\b")
+_SENTENCE_ABOVE_A_RULE = regex(
+    r"(?:[.!。！][*_\"”」]*|\((?:agent:|pinned:|retracted|superseded) .*\))\s*\n[ \t>]*-+[ \t]*$"
+)
+
+
+class Source(NamedTuple):
+    """What the parser needs to know of a file besides its text."""
+
+    path: str
+    aliases: Aliases
+    labels: Labels = Labels()
+    """What its path and its collection say of its facts."""
+    shape: Shape = "file"
+    reviews_sources: bool = False
+
+
+class ParsedFact(NamedTuple):
+    fact: Fact
+    """It has no id yet, and its status is as marked: other facts and the day have had no say."""
+    entry: Entry
+    signature: Signature
+
+
+class _Statement(NamedTuple):
+    entry: Entry
+    text: str
+    wording: Wording
+    own: Labels
+    scopes: list[Scope]
+    context: tuple[str, ...] = ()
+    run: int = -1
+    """The first of the lines around it that no blank line parts."""
+
+
+def facts_in_records(records: Iterable[Entry], source: Source) -> list[ParsedFact]:
+    reader, scopes = _Reader(source), [Scope([source.labels])]
+    return [reader.fact(reader.record(record, scopes)) for record in records]
+
+
+def facts_in_note(
+    note: Markdown,
+    source: Source,
+    statements: Iterable[Entry] | None = None,
+    shown: Callable[[Entry], str] = lambda entry: entry.text,
+) -> list[ParsedFact]:
+    """`statements` are the note's, if it has been cut already. `shown` gives the text to report for one."""
+    if statements is None:
+        statements = MarkdownEntries(note, source.aliases, None).statements()
+    reader = _NoteReader(source, note, shown)
+    # A scope's labels can follow its facts, so they are whole only at the end.
+    return list(map(reader.fact, list(reader.read(statements))))
+
+
+class _Reader:
+    def __init__(self, source: Source) -> None:
+        self.source, self.aliases = source, source.aliases
+        self.labels = LabelReader(source.aliases, reviews_sources=source.reviews_sources)
+        self.words = WordReader(source.aliases)
+        self._bookkeeping = bookkeeping_names(source.aliases)
+
+    def record(self, entry: Entry, scopes: list[Scope], data: Any = None) -> _Statement:
+        """Read a JSON record or front matter, or a table's row if its cells are given as `data`."""
+        data = entry.data if data is None else data
+        values = said = self._values(data)
+        reason = text_of(entry, "reason", self.aliases) if self._replaced_by(entry) else ""
+        if reason:
+            said = self._values({key: value for key, value in data.items() if field_name(key) != "reason"})
+        text = " · ".join(values)
+        if is_struck(entry, self.aliases):
+            words, _, reason = self.words.of_struck_values(said)
+        else:
+            words = " · ".join(said) if reason else text
+        stated = self.labels.in_fields(entry)
+        wording = Wording(words, Signature(stated.agent, stated.day), reason)
+        return _Statement(entry, text, wording, self.labels.in_statement(entry, text), scopes)
+
+    def fact(self, statement: _Statement) -> ParsedFact:
+        entry, text, (words, signature, reason), own, scopes, context, run = statement
+        agent, day, status, kind, categories, expires, *_ = inherited(own, scopes, entry.line, run)
+        headings = tuple(scope.title for scope in scopes if scope.level)
+        fact = Fact(
+            "", text, self.source.path, entry.line, entry.last_line, headings, agent, day, status or "live",
+            kind or "", categories or (), self._replaced_by(entry), is_pinned(entry, self.aliases), context,
+            nfc(words), expires, reason,
+        )  # fmt: skip
+        return ParsedFact(fact, entry, signature)
+
+    def _replaced_by(self, entry: Entry) -> tuple[str, ...]:
+        if "supersedes" not in entry.text:
+            return ()
+        return tuple(_ID.findall(text_of(entry, "supersedes", self.aliases)))
+
+    def _values(self, record: Any) -> list[str]:
+        """Return a record's values, without those that say who wrote it, when, and how it stands."""
+        waiting, texts = [record], []
+        while waiting:
+            value = waiting.pop()
+            if isinstance(value, dict):
+                value = [value[key] for key in _keys_outside(tuple(value), self._bookkeeping)] or [
+                    *value.values()
+                ]
+            if isinstance(value, list):
+                waiting += value[::-1]
+            elif value is not None:
+                texts.append(" ".join(str(value).split()))
+        return list(filter(None, texts))
+
+
+class _NoteReader(_Reader):
+    def __init__(self, source: Source, note: Markdown, shown: Callable[[Entry], str]) -> None:
+        super().__init__(source)
+        self._note, self._shown, self._lines = note, shown, note.text.lines
+        self._columns = {
+            row: cells(self._lines[header - 1]) for header, rows in note.blocks.tables for row in rows
+        }
+        self._has_entry_marks = bool(entry_marks(note.text))
+        self._nesting = Nesting()
+        self._run = self._signs_from = 0
+        matter = note.front_matter
+        self._front = Entry(matter.first, matter.last, note.text.span(matter.first, matter.last), matter.data)
+        of_the_note = [self.labels.in_fields(self._front)._replace(line=matter.first)] if matter.data else []
+        self._scopes = [Scope([source.labels]), Scope(of_the_note)]
+        self._status_of_entry = self._statuses_of_entries()
+
+    def read(self, statements: Iterable[Entry]) -> Iterator[_Statement]:
+        blocks, copied = self._note.blocks, core_block_lines(self._note.text)
+        headings = {} if self._has_entry_marks else {each.line: each for each in blocks.headings}
+        headers = {table.header for table in blocks.tables}
+        bare_heading: _Statement | None = None
+        says_something = False
+        for entry in statements:
+            if entry.line in copied or (entry.line in headers and not self._has_entry_marks):
+                continue
+            heading = headings.get(entry.line)
+            if heading and _SENTENCE_ABOVE_A_RULE.search(entry.text):
+                # To Markdown it is a heading, but its writer only drew a line below it.
+                heading = None
+                entry = entry._replace(last_line=entry.last_line - 1, text=entry.text.rpartition("\n")[0])
+            if heading:
+                # A section that has only its heading and labels says what its heading does.
+                if bare_heading and heading.level <= bare_heading.scopes[-1].level:
+                    yield from _if_signed(bare_heading)
+                bare_heading = self._open_section(entry, heading)
+            elif statement := self._statement(entry):
+                bare_heading, says_something = None, True
+                yield statement
+        if bare_heading and (found := list(_if_signed(bare_heading))):
+            yield from found
+        elif self._front.data and not says_something:
+            record = self.record(self._front, self._scopes[:1])
+            yield from [record] if record.text else []
+
+    def _open_section(self, entry: Entry, heading: Heading) -> _Statement:
+        own = self.labels.in_fields(entry)._replace(day=date_of_heading(heading.title), line=entry.line)
+        own = own._replace(status=own.status or self._status_of_entry.get(entry.line))
+        scope = Scope([own], heading.level, unescaped(without_strike_marks(heading.title)))
+        self._scopes = [*(each for each in self._scopes if each.level < heading.level), scope]
+        self._nesting, self._run = Nesting(), 0
+        return self._prose(entry, heading.title)
+
+    def _statement(self, entry: Entry) -> _Statement | None:
+        """Take in a paragraph, an item or a row. Return it unless it is only labels, or shows nothing."""
+        written = self._shown(entry)
+        text = " ".join(without_line_marks(written).split())
+        if not re.search(r"\w", _NOT_SHOWN.sub("", text)):
+            return None
+        is_row = entry.line in self._columns and not self._has_entry_marks
+        statement = self._row(entry, written) if is_row else self._prose(entry, text)
+        label_lines, is_all_labels = ([], False) if is_row else self.labels.on_own_lines(entry)
+        if self._has_entry_marks:
+            return None if is_all_labels else statement
+
+        nesting, is_item = self._nesting, bool(LIST_MARK.match(entry.text))
+        nesting.arrive_at(entry.line, entry.text, is_row=is_row)
+        self._file_labels(entry, label_lines, is_item=is_item)
+        scopes, context = [*self._scopes, *nesting.scopes], nesting.context
+        words = "" if is_all_labels else statement.wording.words
+        if is_item:
+            status = statement.own.status or self._status_of_entry.get(entry.line)
+            scopes.append(Scope([statement.own._replace(line=entry.line, status=status)]))
+            nesting.open_item(entry.text, words, scopes[-1])
+        elif not (is_row or any(statement.wording.signature)):
+            nesting.note_paragraph(words, entry.last_line)
+        if is_all_labels or not statement.text:
+            return None
+        return statement._replace(scopes=scopes, context=context, run=self._run)
+
+    def _file_labels(self, entry: Entry, found: list[Labels], *, is_item: bool) -> None:
+        """Labels on lines of their own speak for the item that they are in, or else for the section."""
+        if not (self._run and self._lines[entry.line - 2].strip()):
+            self._run, self._signs_from = entry.line, 0 if found else entry.line
+        if is_item and found and found[0].line != entry.line:
+            # They go on with an item's text. Only a signature there can close the whole run.
+            found = [Labels(each.agent, each.day, line=each.line) for each in found]
+        if outer := self._nesting.scopes:
+            outer[-1].add(found)
+        else:
+            self._scopes[-1].add(each._replace(signs_from=self._signs_from) for each in found)
+
+    def _prose(self, entry: Entry, text: str) -> _Statement:
+        words, signature, reason = self.words.of_prose(text, is_struck=is_struck(entry, self.aliases))
+        wording = Wording(unescaped(words), signature, unescaped(reason))
+        return _Statement(
+            entry, unescaped(text), wording, self.labels.in_statement(entry, text), self._scopes
+        )
+
+    def _row(self, row: Entry, written: str) -> _Statement:
+        """A `From` that names no agent, or a `State` that is no status, is part of what the row says."""
+        plain = {*spellings("agent", self.aliases)} if agent_in(row, self.aliases) is None else set()
+        plain |= {"state"} if status_of(row, self.aliases) == "live" else set()
+        values = [cell.strip() for _, cell in cells(written)]
+        names = ["" if field_name(name) in plain else field_name(name) for _, name in self._columns[row.line]]
+        named = {
+            name or str(index): value
+            for index, (value, name) in enumerate(zip_longest(values, names))
+            if value
+        }
+        if len(named) < sum(map(bool, values)):
+            named = {str(index): value for index, value in enumerate(values)}
+        found = self.record(row, self._scopes, named)
+        words, signature, reason = found.wording
+        return found._replace(
+            text=unescaped(found.text), wording=Wording(unescaped(words), signature, unescaped(reason))
+        )
+
+    def _statuses_of_entries(self) -> dict[int, Any]:
+        """In a log of sections or items, a status on a line of its own holds for the whole entry."""
+        if self.source.shape not in ("section", "item"):
+            return {}
+        found = {}
+        for entry in MarkdownEntries(self._note, self.aliases, None).of_shape(self.source.shape):
+            for key, value in entry.fields(spellings("status", self.aliases)):
+                line = self._lines[entry.line_of(key) - 1]
+                status = status_of(Entry(1, 1, "", {key: value}), self.aliases)
+                if status != "live" and field_name(without_line_marks(line).lstrip("*_`")).startswith(key):
+                    found[entry.line] = status
+        return found
+
+
+def _if_signed(heading: _Statement) -> Iterator[_Statement]:
+    title, own = heading.text, heading.scopes[-1]
+    says_more = re.search(r"[^\W\d]{2}", title.replace(find_date(title) or "\0", ""))
+    if says_more and own.level > 1 and ("agent" in own.labels or "day" in own.labels):
+        yield heading
+
+
+@lru_cache(maxsize=1024)
+def _keys_outside(keys: tuple[str, ...], names: frozenset[str]) -> list[str]:
+    return [key for key in keys if field_name(key) not in names]

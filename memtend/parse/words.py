@@ -1,0 +1,101 @@
+"""Parts a fact's words from its signature, and from the strike and the reason that retire it."""
+
+import re
+from datetime import date
+from typing import NamedTuple
+
+from memtend.model.regex import regex
+from memtend.parse.entries import Entry
+from memtend.parse.expiry import expiry_in, expiry_names
+from memtend.parse.fields import Aliases, labels
+from memtend.parse.inline import without_strike_marks
+from memtend.parse.signatures import agent_in, date_in
+from memtend.parse.status import bookkeeping_names, split_struck, status_of
+
+_BRACKET = r"[(（](?:[^()（）]|\([^()]*\))*[)）]"
+_LAST_BRACKET = regex(rf"\s*({_BRACKET})[.。]?$")
+_ANY_BRACKET = regex(rf"\s*({_BRACKET})")
+_OPENS_WITH_A_LABEL = regex(r"[(（][^,，、;；|｜·]+?[:：]")
+_REMARK = regex(r"\((?:retracted|superseded) \d{4}-\d\d-\d\d(?: by [^:]+)?: (.*)\)")
+_TARGET = regex(r"\]\([^()]*\)")
+_LONGEST_SIGNATURE = 500
+
+
+class Signature(NamedTuple):
+    agent: str | None = None
+    day: date | None = None
+
+
+class Wording(NamedTuple):
+    words: str
+    signature: Signature = Signature()
+    reason: str = ""
+
+
+class WordReader:
+    """Fact after fact has the same signature, so it reads each one once."""
+
+    def __init__(self, aliases: Aliases) -> None:
+        self._aliases = aliases
+        self._names = bookkeeping_names(aliases) | set(expiry_names(aliases))
+        self._signatures: dict[str, Signature | None] = {}
+
+    def of_prose(self, text: str, *, is_struck: bool) -> Wording:
+        """Read an item or a paragraph, which is on one line and without its list mark."""
+        words, rest = (split_struck(text) if is_struck else None) or (text, "")
+        words, signature = self._without_signatures(words.strip())
+        for bracket in _ANY_BRACKET.finditer(rest):
+            if (outside := self._signature(bracket[1])) is not None:
+                signature = signature if any(signature) else outside
+                rest = rest.replace(bracket[0], "")
+        return Wording(words, signature, _as_a_reason(rest))
+
+    def of_struck_values(self, values: list[str]) -> Wording:
+        """Read a row. Each of its values can be struck by itself, or all of them together."""
+        parts = [split_struck(value) or (without_strike_marks(value), "") for value in values]
+        reasons = (_as_a_reason(rest) for _, rest in parts if rest.strip())
+        return Wording(" · ".join(words.strip() for words, _ in parts), reason=next(reasons, ""))
+
+    def _without_signatures(self, words: str) -> tuple[str, Signature]:
+        """A pin is added in brackets of its own, so there can be several."""
+        found = Signature()
+        while words.rstrip(".。").endswith((")", "）")):
+            bracket = _LAST_BRACKET.search(words, max(len(words) - _LONGEST_SIGNATURE, 0))
+            signature = self._signature(bracket[1]) if bracket and bracket.start() else None
+            if bracket is None or signature is None:
+                break
+            found = Signature(found.agent or signature.agent, found.day or signature.day)
+            words = words[: bracket.start()]
+        return words, found
+
+    def _signature(self, bracket: str) -> Signature | None:
+        if bracket not in self._signatures:
+            self._signatures[bracket] = self._read_signature(bracket)
+        return self._signatures[bracket]
+
+    def _read_signature(self, bracket: str) -> Signature | None:
+        """It has only fields, and signs the fact or says how it stands. `(status: shipped)` does neither."""
+        fields, aliases = dict(labels(bracket)), self._aliases
+        if not (fields and self._names.issuperset(fields) and _OPENS_WITH_A_LABEL.match(bracket)):
+            return None
+        entry = Entry(1, 1, bracket, fields)
+        signature = Signature(agent_in(entry, aliases), date_in(entry, aliases))
+        is_a_mark = (
+            fields.get("pinned", "").casefold() in ("true", "false")
+            or "supersedes" in fields
+            or expiry_in(entry, aliases)
+            or status_of(entry, aliases) != "live"
+        )
+        return signature if any(signature) or is_a_mark else None
+
+
+def searched_words(words: str) -> str:
+    """Return words as a reader sees them, without strike marks and links' targets."""
+    return _TARGET.sub("]", without_strike_marks(words))
+
+
+def _as_a_reason(rest: str) -> str:
+    rest = rest.strip(" *_—–:：")
+    if remark := _REMARK.fullmatch(rest):
+        return remark[1]
+    return rest[1:-1] if re.fullmatch(_BRACKET, rest) else rest
