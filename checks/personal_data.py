@@ -6,8 +6,11 @@ Korean and Chinese resident numbers and IBANs are known by their shape and check
 ids of 14 other countries also need their name on the line, or at the head of their column. Names, addresses
 and phone numbers are never reported: a secretary needs those.
 
-The number is masked wherever memtend shows text. To keep one, add the fingerprint that the finding shows to
-`.memtend.yaml`: `allow: [{fingerprint: 3fa1c09b2d4e, reason: The landlord's account}]`.
+A national id is an error, in a file's name too. A bank account is a warning, since it is given out to be paid
+into. `rules: {personal-data: error}` makes that an error as well.
+
+The number is masked wherever memtend shows text or a path. To keep one, add the fingerprint that the finding
+shows to `.memtend.yaml`: `allow: [{fingerprint: 3fa1c09b2d4e, reason: The landlord's account}]`.
 
 Bad, with the real number in place of the dots:
 
@@ -20,13 +23,19 @@ Good:
 
 from collections.abc import Iterator
 
+from memtend.checks._leaks import leaks_in, values_in
 from memtend.engine.check import Check
 from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
+from memtend.leaks.personal_ids import BANK_ACCOUNT
 from memtend.memory.roles import OWN_FILES
 from memtend.model.finding import Skipped
 
-_REMEDY = "Replace it with `[redacted]`, or with the name of the place that keeps it."
+_REMEDIES = {
+    "text": "Replace it with `[redacted]`, or with the name of the place that keeps it.",
+    "name": "Rename the file.",
+    "packed": "Make the file again without it, or keep the file out of git.",
+}
 
 
 def find(check: Check) -> Iterator[Problem | Skipped]:
@@ -34,12 +43,10 @@ def find(check: Check) -> Iterator[Problem | Skipped]:
 
 
 def _in_file(file: File) -> Iterator[Problem]:
-    for kind, name, line, column, _, _, identity in file.scan.credentials:
-        if kind == "personal":
-            message = f"{name} is written here (fingerprint {identity})"
-            yield Problem(
-                file.path, line, column, message, _REMEDY, identity, cause=identity, fingerprint=identity
-            )
+    is_raised = file.config.severities.get(RULE.id) == "error"
+    for leak in leaks_in(file, ["personal"]):
+        is_mild = leak.found.name == BANK_ACCOUNT and not is_raised
+        yield leak.problem(_REMEDIES[leak.place], "warning" if is_mild else "error")
 
 
-RULE = Rule("personal-data", "warning", __doc__, find, finds_leaks=True, roles=OWN_FILES)
+RULE = Rule("personal-data", "error", __doc__, find, finds_leaks=True, leaked_in=values_in, roles=OWN_FILES)

@@ -5,7 +5,7 @@ word and tool output of a conversation.
 
 They are known by their path, or by what they hold whatever their name: a transcript's rows, an auth store's
 fields, a database's tables, the files in a zip or tar archive. Templates such as `.env.example` pass.
-A private file blocks even if the base has it.
+One that the base has blocks only a change to its content, or a copy of it.
 
 To keep one on purpose, add the fingerprint that the finding shows to `.memtend.yaml`:
 `allow: [{fingerprint: 3fa1c09b2d4e, reason: A made-up transcript for a test}]`.
@@ -30,6 +30,7 @@ from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
 from memtend.leaks.private_files import private_kind
 from memtend.memory.roles import OWN_FILES
+from memtend.memory.version import Version
 from memtend.model.finding import Severity, Skipped
 from memtend.parse.text import digest
 
@@ -40,8 +41,8 @@ def find(check: Check) -> Iterator[Problem | Skipped]:
 
 def _in_file(file: File) -> Iterator[Problem]:
     path = file.path
-    if kind := private_kind(path, file.scan.sign):
-        fingerprint = digest(RULE.id, path)
+    if kind := private_kind(path, "" if file.is_left_out else file.scan.sign):
+        fingerprint = _fingerprint(path)
         remedy = (
             f"Run `git rm --cached --ignore-unmatch -- {shlex.quote(path)}`, and list it in `.gitignore`."
         )
@@ -55,13 +56,21 @@ def _in_file(file: File) -> Iterator[Problem]:
         yield Problem(path, 0, 0, message, remedy, kind.what, "", severity, cause, fingerprint=fingerprint)
 
 
+def _fingerprint(path: str) -> str:
+    return digest(RULE.id, path)
+
+
+def _leaked_in(version: Version, path: str) -> dict[str, str]:
+    return {_fingerprint(path): version.snapshot.nodes[path].object_id}
+
+
 RULE = Rule(
     "private-file",
     "error",
     __doc__,
     find,
     judges="layout",
-    blocks_when_old=True,
     finds_leaks=True,
+    leaked_in=_leaked_in,
     roles=OWN_FILES,
 )

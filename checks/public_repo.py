@@ -100,4 +100,4 @@ def _problem(message: str, remedy: str) -> Problem:
     return Problem(CONFIG_PATH, 0, 0, message, remedy, message, new=True)
 
 
-RULE = Rule("public-repo", "error", __doc__, find, judges="remote", blocks_when_old=True, roles=())
+RULE = Rule("public-repo", "error", __doc__, find, judges="remote", roles=())

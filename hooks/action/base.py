@@ -62,7 +62,10 @@ def comparison_for(workspace: Workspace, event: Event, tip: str) -> Comparison:
     skipped = (Skipped("append-only", lack),) if event.base else ()
     # The oldest commit of a shallow clone seems to add every file.
     adoption = [] if workspace.shallow else first_adding(git, tip, CONFIG_PATH)
-    return Comparison(forks or adoption, forks or ([] if event.creates_ref else adoption), skipped)
+    if event.creates_ref and not forks:
+        # As at the push gate, only the config's first commit can show that an error is not old.
+        return Comparison(adoption or [tip], [], skipped)
+    return Comparison(forks or adoption, forks or adoption, skipped)
 
 
 def _events_base(git: Git, event: Event, tip: str) -> str | None:

@@ -31,4 +31,5 @@ def _content(checker: Checker, tip: Check, published: list[str]) -> Iterator[Res
     known = {each.fingerprint for each in at_tip.findings}
     yield at_tip
     yield combined(dropped_entries(checker, tip)).without(known)
-    yield published_leaks(checker, tip, published).without(known)
+    # A leak that the base has is still new to a remote that lacked the base.
+    yield published_leaks(checker, tip, published)

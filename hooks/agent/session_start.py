@@ -26,7 +26,7 @@ from memtend.model.wording import counted, excerpt, listed
 from memtend.output.recalled import with_last_day
 from memtend.output.report import report_text
 from memtend.repo.sync_state import has_news
-from memtend.reports.report import short_report
+from memtend.reports.report import upkeep_report
 from memtend.search.index import expiring_soon, with_index
 
 _TOKENS = 500
@@ -35,7 +35,7 @@ _PROFILES = ("master_profile.md", "USER.md")
 
 
 def at_the_start(checker: Checker, check: Check, agent: str = "") -> str:
-    report = short_report(checker, check)._replace(language="en")
+    report = upkeep_report(checker, check)._replace(language="en")
     headline, *rest = report_text(report).splitlines()
     workspace, lines = checker.workspace, [f"memtend: {headline}"]
     if workspace.git and (missing := missing_hooks(workspace)):
@@ -81,11 +81,11 @@ def _as_a_line(fact: Fact) -> str:
 
 
 def _errors(checker: Checker, check: Check) -> Iterator[str]:
-    """Those that the last check-up saw are known, and would be told at every start."""
+    """Those that the last check-up saw are known, so of them only leaks are told at every start."""
     workspace, checkup = checker.workspace, last_checkup_commit(check)
     found = checker.check(check.version.snapshot, [workspace.commit(checkup)] if checkup else []).findings
-    if errors := [each for each in found if each.severity == "error" and not each.tolerated]:
-        errors.sort(key=lambda each: not each.blocks_when_old)
+    if errors := [each for each in found if each.severity == "error" and (each.new or each.is_leak)]:
+        errors.sort(key=lambda each: not each.is_leak)
         first = ", ".join(f"{each.rule} at {excerpt(f'{each.path}:{each.line}')}" for each in errors[:2])
         yield (
             f"The memory has {counted(len(errors), 'error')}: {first}{', …' * (len(errors) > 2)}. Run "

@@ -10,7 +10,7 @@ from memtend.config.settings import CONFIG_PATH
 from memtend.engine.check import Check
 from memtend.engine.checker import Checker
 from memtend.engine.dropped_entries import dropped_entries
-from memtend.engine.history_leaks import leaks_in_history, without_known_credentials
+from memtend.engine.history_leaks import leaks_in_history
 from memtend.engine.unread import ALL_RULES
 from memtend.hooks.git.push_request import Push, Update, push_from_git, push_from_pre_commit
 from memtend.hooks.git.remote_state import RemoteState
@@ -19,8 +19,6 @@ from memtend.memory.version import Version
 from memtend.model.finding import Result, Skipped, combined
 from memtend.repo.outgoing import commits_lacking, first_adding, fork_points, past_adoption
 from memtend.repo.snapshot import NO_FILES
-
-_TO_ADOPT = f"To let faults from before memtend through a first push, commit `version: 1` in `{CONFIG_PATH}`."
 
 
 def answer_push(checker: Checker, remote: str, url: str | None) -> Result:
@@ -49,12 +47,6 @@ def check_push(checker: Checker, push: Push) -> Result:
     if result.blocks(strict=False) or for_content is None:
         return result
     return combined([result, *gate.judge_content(for_content)])
-
-
-def _with_a_way_to_adopt(result: Result) -> Result:
-    """An empty remote gives no base, so only the commit that adds a config can tell old faults from new."""
-    errors = [each for each in result.findings if each.severity == "error" and not each.blocks_when_old]
-    return result.advising(_TO_ADOPT, lambda each: each in errors[-1:])
 
 
 class _PushGate:
@@ -98,7 +90,7 @@ class _PushGate:
         )
         check = Check(self._version(commit), tuple(map(self._workspace.commit, bases)))
         result = checker.judge(check)
-        yield result if bases or check.version.has_file(CONFIG_PATH) else _with_a_way_to_adopt(result)
+        yield result
         yield combined(dropped_entries(checker, check)).without(
             {each.fingerprint for each in result.findings}
         )
@@ -106,8 +98,9 @@ class _PushGate:
             yield Result(tuple(append_only.unseen_overwrite(check.version, update.ref)))
 
     def _bases_of_new_ref(self, commit: str) -> list[str]:
+        """With neither a fork nor a config, nothing shows that an error is new, so all are old."""
         forks = fork_points(self._git, commit, self._remote.likely_tips)
-        return forks or first_adding(self._git, commit, CONFIG_PATH)
+        return forks or first_adding(self._git, commit, CONFIG_PATH) or [commit]
 
     def _judge_history(self, checker: Checker) -> Iterator[Result]:
         replaced = list(filter(None, map(self._remote.replaced_by, self._commits)))
@@ -117,9 +110,7 @@ class _PushGate:
             if only_updates and not (result := leaks_in_history(checker, tip, objects, replaced)).findings:
                 yield result
             else:
-                had = [*replaced, *self._remote.tips]
-                result = leaks_in_history(checker, tip, objects, had)
-                yield without_known_credentials(checker, tip, result, had)
+                yield leaks_in_history(checker, tip, objects, [*replaced, *self._remote.tips])
 
     def _objects_by_leader(self) -> dict[str | None, list[str]]:
         """Group what is pushed under the tip whose config covers it."""

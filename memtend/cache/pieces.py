@@ -53,6 +53,11 @@ def joined_scans(scans: Sequence[Scan], content: bytes) -> Scan:
             for scan, lines, offset in placed
             for each in scan.credentials
         ],
+        packed=tuple(
+            each._replace(found=each.found._replace(line=each.found.line + lines))
+            for scan, lines, _ in placed
+            for each in scan.packed
+        ),
         unseen=[each._replace(line=each.line + lines) for scan, lines, _ in placed for each in scan.unseen],
         sign=_sign_of(content[: _head_bytes(placed)]),
         addresses_memtend=any(each.addresses_memtend for each in scans),

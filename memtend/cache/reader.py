@@ -1,5 +1,6 @@
 """The facts of each blob, worked out once and kept between runs."""
 
+import json
 from collections.abc import Callable, Mapping
 from hashlib import sha1
 from pathlib import Path
@@ -9,7 +10,9 @@ from memtend.cache.code import Code, installed_code
 from memtend.cache.pieces import joined_contents, joined_scans, pieces_of
 from memtend.cache.store import Cache
 from memtend.leaks.credentials import masked
+from memtend.leaks.names import any_name_leaks
 from memtend.model.errors import UnreadableError
+from memtend.model.regex import regex
 from memtend.parse.file_kinds import format_of
 from memtend.parse.repeats import repeated_rows
 from memtend.parse.text import Text
@@ -20,6 +23,7 @@ from memtend.repo.snapshot import Snapshot
 _Record = TypeVar("_Record", Scan, Content)
 
 _LAYOUT_OF_ROWS = "2"
+_BETWEEN_NAMES = regex(r'\\u0000|\\[nt]|"')
 
 
 class CachedReader:
@@ -34,7 +38,8 @@ class CachedReader:
 
     def close(self) -> None:
         for key, value in self._kept.items():
-            self._cache.put(self._stored_as(key), value)
+            if not _names_a_leak(value):
+                self._cache.put(self._stored_as(key), value)
         self._cache.close()
 
     def erase(self) -> None:
@@ -149,6 +154,11 @@ class CachedReader:
         if key not in self.known and (stored := self._cache.get(self._stored_as(key))) is not None:
             self.known[key] = kind.restore(stored)
         return key in self.known
+
+
+def _names_a_leak(value: Any) -> bool:
+    """A kept value can hold paths. One with a token or an id in a path is worked out again each time."""
+    return any_name_leaks(set(_BETWEEN_NAMES.split(json.dumps(value, ensure_ascii=False))))
 
 
 def _scan_key(snapshot: Snapshot, path: str) -> str:

@@ -41,6 +41,15 @@ def with_ages(check: Check, problems: dict[Rule, list[Problem]]) -> dict[Rule, l
     }
 
 
+def _known_by_value(rule: Rule, version: Version, leaks: dict[int, Problem]) -> dict[int, Problem]:
+    """A leak is the same one in any file and on any line, and another as soon as its value differs."""
+    leaked_in = cache(lambda path: rule.leaked_in(version, path))
+    values = {
+        index: leaked_in(each.path).get(each.fingerprint, each.fingerprint) for index, each in leaks.items()
+    }
+    return {index: leaks[index]._replace(key=value, subject=value) for index, value in values.items()}
+
+
 class _Comparison:
     def __init__(self, version: Version, base: Version) -> None:
         self._version = version
@@ -61,6 +70,9 @@ class _Comparison:
             index: each for index, each in enumerate(current) if each.new is None or each.path in judged
         }
         spare = dict(enumerate(earlier))
+        if rule.finds_leaks:
+            unpaired = _known_by_value(rule, self._version, unpaired)
+            spare = _known_by_value(rule, self._base, spare)
 
         def pair(identify: Callable[[Problem, str], Hashable], alike: bool = False) -> None:
             waiting: dict[Hashable, list[int]] = defaultdict(list)

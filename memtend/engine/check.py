@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from memtend.config.load import load_config
 from memtend.config.settings import Config
-from memtend.engine.file import NotJudged
+from memtend.engine.file import NotJudged, files_for
 from memtend.engine.rule import Problem, Rule
 from memtend.engine.running import Judge, Run
 from memtend.memory.version import Version
@@ -41,13 +41,14 @@ class Check(NamedTuple):
     @property
     def files(self) -> list[str]:
         """The files that the rule is to judge."""
-        return list(filter(self.judges, self.included)) if self.rule else self.included
+        if self.rule is None:
+            return self.included
+        return list(filter(self.judges, files_for(self.version, [self.rule], self.only)))
 
     @property
     def included(self) -> list[str]:
-        """The same, whatever their roles. Deciding a role takes time where the files are many."""
-        version = self.version
-        return version.files if self.only is None else list(filter(version.has_file, sorted(self.only)))
+        """Those that the config includes, whatever their roles. Deciding very many roles takes time."""
+        return files_for(self.version, (), self.only)
 
     def judges(self, path: str) -> bool:
         """Tell whether a file has one of the rule's roles."""

@@ -10,6 +10,7 @@ from memtend.config.load import load_config
 from memtend.engine.baseline import with_ages
 from memtend.engine.check import Check
 from memtend.engine.collect import collect
+from memtend.engine.file import files_for
 from memtend.engine.impact import Impact
 from memtend.engine.rule import Problem, Rule
 from memtend.engine.running import Run
@@ -76,7 +77,9 @@ class Checker(NamedTuple):
         kept_verdicts = Verdicts(version, rules, impacts) if is_kept else None
         check = check._replace(run=Run(self.rules, rules, impacts.values(), kept_verdicts), clock=self.today)
         if check.run.reports_flaws:
-            read_files(version, kept_verdicts.to_read if kept_verdicts else check.files)
+            read_files(
+                version, kept_verdicts.to_read if kept_verdicts else files_for(version, rules, check.only)
+            )
         problems, unchecked, silenced = collect(check, rules)
         check.run.finish(check)
 
@@ -135,7 +138,7 @@ def _findings(check: Check, rule: Rule, problems: Sequence[Problem]) -> Iterator
             _remedy(check, problem),
             problem.fingerprint or digest(*identity, str(copies[identity])),
             bool(problem.new),
-            rule.blocks_when_old,
+            rule.finds_leaks,
             problem.cause,
             problem.edits,
             rule.is_only_due or problem.is_due,

@@ -5,12 +5,14 @@ a rule never has to say.
 """
 
 import posixpath
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from memtend.engine.impact import IMPORTS, LAYOUT, alias_key, content_key, name_key
+from memtend.engine.rule import Rule
 from memtend.memory.references.resolve import LINKS, Resolver, candidates, wiki_names
 from memtend.memory.roles import Role
+from memtend.memory.version import Version
 from memtend.parse.mentions import is_import_shaped
 from memtend.parse.references import Reference
 from memtend.parse.text import Text
@@ -37,6 +39,14 @@ class Link(NamedTuple):
     leads_to_file: bool
 
 
+def files_for(version: Version, rules: Iterable[Rule], among: Iterable[str] | None) -> list[str]:
+    """Return the files that some rules read, whatever their roles. None is for all that the version has."""
+    snapshot = version.snapshot
+    if any(rule.finds_leaks for rule in rules):
+        return list(filter(snapshot.is_file, snapshot.nodes if among is None else sorted(among)))
+    return version.files if among is None else list(filter(version.has_file, sorted(among)))
+
+
 class File:
     keys: frozenset[str] = frozenset()
     """What else its verdict depends on. `impact.py` says what they stand for."""
@@ -55,6 +65,11 @@ class File:
     @property
     def role(self) -> Role:
         return self._version.role(self.path)
+
+    @property
+    def is_left_out(self) -> bool:
+        """The config's `include` or `exclude` leaves it out. Only a rule that finds leaks is given it."""
+        return not self.config.includes(self.path)
 
     @property
     def scan(self) -> Scan:

@@ -1,14 +1,13 @@
-"""Credentials and private files in commits that a remote lacks. Deleting one later does not unsend it."""
+"""Leaks in commits that a remote lacks. Deleting one later does not unsend it."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from memtend.config.globs import Globs
 from memtend.engine.check import Check
 from memtend.engine.checker import Checker
-from memtend.engine.rule import Rule
-from memtend.engine.unread import ALL_RULES
 from memtend.memory.version import Version
-from memtend.model.finding import Result, combined
+from memtend.model.finding import Finding, Result, combined
 from memtend.model.wording import quoted
 from memtend.repo.commits import walk
 from memtend.repo.git import Git
@@ -25,16 +24,17 @@ def leaks_in_history(checker: Checker, tip: Check, objects: Sequence[str], had: 
         return Result()
     commits = commits_lacking(git, objects, had)
     loose = (loose_files(git, each) for each in objects if git.commit_id(each) is None)
+    held = cache(lambda: _held_already(narrow, tip.version, had))
     results = []
     for files in checker.workspace.progress([*new_files(git, commits), *loose], "commits"):
         result = _judged(narrow, tip.version, files)
         commit = files.tips[0] if files.tips else None
         if commit and any(each.path not in tip.version.snapshot.nodes for each in result.findings):
             result = _judged(narrow, tip.version.at_commit(commit), files)
-        results.append(
-            _amended(narrow, result, commit, f", in commit {commit[:7]}" if commit else ", in a tag")
-        )
-    if for_messages := narrow.keeping(_finds_leaks_in_text):
+        values = _values(narrow, tip.version.at(files), result)
+        result = result._replace(findings=tuple(each for each, value in values if value not in held()))
+        results.append(_amended(git, result, commit, f", in commit {commit[:7]}" if commit else ", in a tag"))
+    if for_messages := narrow.keeping(lambda rule: rule.judges == "text"):
         results += _in_messages(for_messages, tip, git, commits, objects)
     return combined(results)._replace(files=0)
 
@@ -42,20 +42,22 @@ def leaks_in_history(checker: Checker, tip: Check, objects: Sequence[str], had: 
 def published_leaks(checker: Checker, tip: Check, had: Sequence[str]) -> Result:
     """Return the leaks in the commits that lead to a tip, where it is too late to keep those back."""
     leaks = leaks_in_history(checker, tip, tip.version.snapshot.tips[:1], had)
-    leaks = without_known_credentials(checker, tip, leaks, had) if had else leaks
     return leaks._replace(findings=tuple(each._replace(remedy=_TOO_LATE) for each in leaks.findings))
 
 
-def without_known_credentials(checker: Checker, tip: Check, leaks: Result, had: Sequence[str]) -> Result:
-    """A credential that the remote holds already is not leaked by the commits before its redaction."""
-    narrow = checker.keeping(_finds_leaks_in_text)
-    if narrow is None or not (leaks.findings and tip.version.snapshot.tips):
-        return leaks
-    paths = frozenset(finding.path for finding in leaks.findings)
-    workspace = checker.workspace
-    forks = map(tip.version.at_commit, footholds(workspace.required_git(), tip.version.snapshot.tips[0], had))
-    known = combined(narrow.judge(Check(each, only=paths)) for each in forks)
-    return leaks.without({finding.fingerprint for finding in known.findings})
+def _held_already(checker: Checker, tip: Version, had: Sequence[str]) -> set[str]:
+    """Return what the remote's files leak where the tip's history leaves them. No later commit brings it."""
+    git, commits = checker.workspace.required_git(), tip.snapshot.tips
+    unallowed = tip.with_config(tip.config._replace(allowed={}))
+    forks = map(unallowed.at_commit, footholds(git, commits[0], had) if commits and had else ())
+    return {value for each in forks for _, value in _values(checker, each, checker.judge(Check(each)))}
+
+
+def _values(checker: Checker, version: Version, leaks: Result) -> Iterator[tuple[Finding, str]]:
+    rules = {rule.id: rule for rule in checker.rules}
+    leaked_in = cache(lambda rule, path: rules[rule].leaked_in(version, path))
+    for each in leaks.findings:
+        yield each, leaked_in(each.rule, each.path).get(each.fingerprint, each.fingerprint)
 
 
 def _in_messages(
@@ -67,7 +69,7 @@ def _in_messages(
     for owner, commit, text in messages(git, commits, objects):
         files = NO_FILES.with_files({owner: text.encode()})
         result = _judged(checker, version, files)
-        yield _amended(checker, result, commit, ", in its message")
+        yield _amended(git, result, commit, ", in its message")
 
 
 def _judged(checker: Checker, whole: Version, files: Snapshot) -> Result:
@@ -75,24 +77,18 @@ def _judged(checker: Checker, whole: Version, files: Snapshot) -> Result:
     version = whole.at(files)
     version.roles = whole.roles
     result = checker.judge(Check(version, only=frozenset(version.snapshot.nodes)))
-    return result._replace(skipped=tuple(each for each in result.skipped if each.rule == ALL_RULES))
+    return result._replace(skipped=tuple(each for each in result.skipped if each.rule != "config"))
 
 
-def _finds_leaks_in_text(rule: Rule) -> bool:
-    """Such a leak is a value, which can stand in a message too."""
-    return rule.finds_leaks and rule.judges == "text"
-
-
-def _amended(checker: Checker, result: Result, commit: str | None, where: str) -> Result:
+def _amended(git: Git, result: Result, commit: str | None, where: str) -> Result:
     """Say where each leak is, and how to keep that commit from being sent."""
     if not result.findings:
         return result
-    git = checker.workspace.required_git()
-    # What gives access blocks even when it is old. A personal id does not, and cannot be revoked.
-    values = {rule.id for rule in checker.rules if _finds_leaks_in_text(rule) and rule.blocks_when_old}
     undo = _undoing(git, commit) if commit else "Delete the tag, and make it again without that."
     placed = (
-        each._replace(message=each.message + where, remedy=undo + " Revoke it too." * (each.rule in values))
+        each._replace(
+            message=each.message + where, remedy=undo + " Revoke it too." * ("revoke" in each.remedy.lower())
+        )
         for each in result.findings
     )
     return result._replace(findings=tuple(placed))

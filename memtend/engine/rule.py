@@ -1,10 +1,11 @@
 """What a rule is, and what it hands to the engine."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from memtend.config.settings import Config
 from memtend.memory.roles import MEMORY, Role
+from memtend.memory.version import Version
 from memtend.model.finding import Edit, Severity, Skipped, Splice
 
 if TYPE_CHECKING:
@@ -47,7 +48,6 @@ class Rule(NamedTuple):
     documentation: str
     """A summary line, then what it finds, why, and a bad and a good example."""
     find: Find
-    blocks_when_old: bool = False
     survives_rewording: bool = False
     """An old problem with the same key is the same problem, however its line has changed."""
     is_only_due: bool = False
@@ -64,7 +64,15 @@ class Rule(NamedTuple):
     spawns: Callable[[Config], list["Rule"]] | None = None
     """Gives the rules that the config itself defines."""
     finds_leaks: bool = False
-    """Deleting what it finds does not unsend it, so every commit of a push is searched."""
+    """Deleting what it finds does not unsend it, so every commit of a push is searched.
+
+    The rule is also given the files that `include` and `exclude` leave out, since git sends those too.
+    """
+    leaked_in: Callable[[Version, str], Mapping[str, str]] = lambda _version, _path: {}
+    """Gives what a file leaks, by fingerprint, wherever the fingerprint is not as exact as that.
+
+    A leak is old if a base has the same, in whatever words. These values are never stored or shown.
+    """
     reports_flaws: bool = False
     """It says where a file does not parse. A run without such a rule lists those files as skipped."""
     runs_last: bool = False

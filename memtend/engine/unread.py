@@ -33,8 +33,11 @@ def unread_files(check: Check) -> Iterator[Skipped]:
     if not check.run.reports_flaws:
         by_reason["not UTF-8"] += version.unparsed
     for reason, paths in sorted(by_reason.items()):
-        if included := sorted(filter(version.config.includes, paths)):
-            yield Skipped(ALL_RULES, f"did not read {listed(included, limit=5)}: {reason}")
+        # A file that the config leaves out was still to be searched for leaks.
+        if due := sorted(
+            each for each in paths if each in version.unreadable or version.config.includes(each)
+        ):
+            yield Skipped(ALL_RULES, f"did not read {listed(due, limit=5)}: {reason}")
 
 
 def _unread_configs(version: Version) -> Iterator[Skipped]:

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from memtend.engine.file import File, NotJudged
+from memtend.engine.file import File, NotJudged, files_for
 from memtend.engine.impact import LAYOUT, Impact, object_id
 from memtend.engine.rule import Problem, Rule
 from memtend.memory.references.resolve import Resolver
@@ -88,12 +88,12 @@ class Verdicts:
 
     @property
     def to_read(self) -> list[str]:
-        return sorted(filter(self._version.has_file, self._due)) if self._old.found else self._version.files
+        return files_for(self._version, self._rules, self._due if self._old.found else None)
 
     def due_for(self, rule: Rule) -> Iterable[str]:
         if rule.id not in self._old.found:
-            return self._version.files
-        return filter(self._version.has_file, sorted(self._due.union(self._old.unsure.get(rule.id, ()))))
+            return files_for(self._version, [rule], None)
+        return files_for(self._version, [rule], self._due.union(self._old.unsure.get(rule.id, ())))
 
     def known_to(self, rule: Rule) -> dict[str, Verdict]:
         stored = self._old.found.get(rule.id, {})

@@ -95,10 +95,10 @@ class Doctor:
             faults["append-only"] = {log: ""}
         planted = {path: text for files in faults.values() for path, text in files.items()}
         # A merge is blamed only for what neither side had: here, one links to what the other deletes.
-        clashing = {note: "[A link](memtend-doctor-linked.md)\n", **faults["credential"]}
+        clashing = {note: "[A link](memtend-doctor-linked.md)\n"}
         trials: dict[str, tuple[Callable[[Mapping[str, str]], Attempt], Mapping[str, str], list[str]]] = {
             "commit": (copy.commit, planted, list(faults)),
-            "merge": (partial(copy.merge, deleting=linked), clashing, ["broken-reference", "credential"]),
+            "merge": (partial(copy.merge, deleting=linked), clashing, ["broken-reference"]),
             "push": (copy.push, planted, list(faults)),
         }
         for gate, (attempt, files, rules) in trials.items():

@@ -47,7 +47,7 @@ def init(checker: Checker, options: InitOptions, today: date | None, *, dry_run:
 def _about_leaks(checker: Checker) -> Iterator[str]:
     for_leaks = checker.keeping(lambda rule: rule.finds_leaks)
     if for_leaks and (leaks := for_leaks.check(checker.workspace.worktree()).findings):
-        yield "These block every commit until they are gone, however old they are:"
+        yield "These are leaks. The errors block any commit or push that brings them, a first push too:"
         yield from (*collapsed(leaks, 20, "`memtend check --verbose`"), "")
 
 
@@ -139,7 +139,7 @@ def _outlook(checker: Checker, written: list[str]) -> Iterator[str]:
     if ignored := list(filter(workspace.is_ignored, written)):
         yield f"Git ignores {listed(ignored, limit=5)}, so other clones will lack that."
     result = checker.check(workspace.worktree(), list(map(workspace.commit, workspace.parents)))
-    errors = [each for each in result.findings if each.severity == "error" and not each.blocks_when_old]
+    errors = [each for each in result.findings if each.severity == "error" and not each.is_leak]
     if new := [each for each in errors if each.new]:
         yield "These are in no commit yet, so they block the next one:"
         yield from collapsed(new, 5, "`memtend check`")

@@ -1,16 +1,22 @@
 """Finds credentials and personal ids in a text, and masks them so that nothing can print or cache one."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from memtend.leaks.cards import find_cards
+from memtend.leaks.encoded import find_encoded
 from memtend.leaks.hits import Hit, Kind
 from memtend.leaks.passwords import find_passwords
 from memtend.leaks.personal_ids import find_personal_ids
 from memtend.leaks.plain_text import PlainText
+from memtend.leaks.recovery import find_recovery_secrets
 from memtend.leaks.tokens import find_tokens
+from memtend.model.regex import regex
 from memtend.parse.text import Text, digest, line_digest
+
+_MASKED = regex(r"""(?P<between_lines>(?:["`],?)?\r?\n[ \t]*(?:[-*+>] |\d\d?[.)] )?["`]?)|\S""")
+"""A value can run over the items of a list, whose quotes and markers stay."""
 
 
 class Credential(NamedTuple):
@@ -26,14 +32,15 @@ class Credential(NamedTuple):
 
 def find_credentials(source: str) -> list[Credential]:
     plain = PlainText(source)
-    finders = (find_tokens, find_cards, find_passwords, find_personal_ids)
-    found = [hit for finder in finders for hit in finder(plain.content)]
-    hits: list[Hit] = []
-    for hit in sorted(found, key=lambda hit: hit.start):
-        if hits and hit.start < hits[-1].end:
-            hits[-1] = hits[-1]._replace(end=max(hit.end, hits[-1].end))
-        else:
-            hits.append(hit)
+    finders = (
+        find_tokens,
+        find_cards,
+        find_passwords,
+        find_personal_ids,
+        find_recovery_secrets,
+        find_encoded,
+    )
+    hits = merged(hit for finder in finders for hit in finder(plain.content))
     if not hits:
         return []
 
@@ -52,14 +59,29 @@ def find_credentials(source: str) -> list[Credential]:
     return credentials
 
 
+def merged(found: Iterable[Hit]) -> list[Hit]:
+    """Put hits in order. Those that overlap become one, named after the first."""
+    hits: list[Hit] = []
+    for hit in sorted(found, key=lambda hit: hit.start):
+        if hits and hit.start < hits[-1].end:
+            hits[-1] = hits[-1]._replace(end=max(hit.end, hits[-1].end))
+        else:
+            hits.append(hit)
+    return hits
+
+
 def masked(text: str, spans: Sequence[tuple[int, int]]) -> str:
     """Overwrite each span so that offsets, and the JSON or YAML around it, stay as they were."""
     pieces, position = [], 0
     for start, end in spans:
         value = text[start:end]
-        pieces += [text[position:start], "1" * len(value) if value.isdigit() else re.sub(r"\S", "x", value)]
+        pieces += [text[position:start], "1" * len(value) if value.isdigit() else _MASKED.sub(_as_x, value)]
         position = end
     return "".join([*pieces, text[position:]])
+
+
+def _as_x(match: re.Match[str]) -> str:
+    return match["between_lines"] or "x"
 
 
 def without_credentials(text: str) -> str:

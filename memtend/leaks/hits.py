@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 _LONG_TEXT = 8000
 _SHAPES = bytes.maketrans(b"123456789 ABCDEFGHIJKLMNOPQRSTUVWXYZ", b"000000000-" + b"A" * 26)
 
-Kind = Literal["token", "password", "card", "personal"]
+Kind = Literal["token", "password", "secret", "card", "personal"]
 
 
 class Hit(NamedTuple):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from memtend.leaks.hits import Hit, ascii_lower, looks_random, occurrences
 from memtend.leaks.password_lists import slots_under
+from memtend.leaks.password_values import is_unlike_a_name
 from memtend.leaks.samples import is_real
 from memtend.model.regex import regex
 
@@ -74,6 +75,10 @@ _NAMES_A_KEY = regex(
     r"""|\b[A-Z][A-Z0-9_]*_|\b[Xx]-[\w-]+-|[a-z]_|[^\x00-\x7f] ?)"""
     r"(?:[Kk]ey|KEY|키|キー)$"
 )
+_NAMES_A_SECRET = regex(
+    r"(?:secret(?:[_ -]?key)?|api[_ -]?(?:key|키|キー)|시크릿(?: ?키)?|シークレット(?:キー)?)$"
+)
+_CHOSEN = regex(r"""[A-Za-z0-9][\w!#$%&*^@-]{7,63}(?<!\*)(?=\.?[\s`"'」*|,;]|\.?$|[^ -~])""", re.ASCII)
 _IN_A_SOCKETS_ADDRESS = regex(r"wss?://\S*[?&](?:access_key|ticket)=\Z")
 _FEISHU_ID = regex(r"[A-Za-z0-9]{27}")
 """Feishu calls a document's id its token."""
@@ -90,9 +95,17 @@ def find_labelled_tokens(text: str) -> Iterator[Hit]:
             if value and _VALUE.match(text, value.end()):
                 label = text[max(position - 60, 0) : word.end()].rpartition("\n")[2]
                 yield from _judged(text, label.rpartition("|")[2], value.end())
+            elif _NAMES_A_SECRET.search(lowered, max(position - 12, 0), word.end()):
+                yield from _chosen_secret(text, joint.end())
     if positions:
         for start, _, _ in slots_under(text, _heads_keys):
             yield from _judged(text, "secret", start + 9 - len(text[start : start + 9].lstrip(' `*"')))
+
+
+def _chosen_secret(text: str, start: int) -> Iterator[Hit]:
+    """A secret that a person chose has the make of a password, and is too short for a key."""
+    if (value := _CHOSEN.match(text, start)) and is_unlike_a_name(value[0]):
+        yield Hit(*value.span(), "secret", "a labelled secret")
 
 
 def _heads_keys(header: str, _: bool) -> bool:

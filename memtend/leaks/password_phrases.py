@@ -123,6 +123,16 @@ NEARBY_VALUE = regex(
 # `ID/PW: admin / …`, where the keyword is the second of a pair.
 USER_OF_PAIR = regex(rf"{_MARKS} ?(?:[:=|]|[은는は]|是) ?{_MARKS} ?{_USER} ?/ ?")
 USER_IN_A_CELL = regex(rf" ?{_USER} ?/ ?")
+# ``user `ann` / pass `…` ``. This is matched against what precedes "pass". After a bare word and a comma,
+# as in "if the user agrees, pass …", it is a verb.
+USER_BEFORE_PASS = regex(
+    r"(?:(?<![a-z])(?:user(?: ?name| ?id)?|login|account|e-?mail|id)"
+    r"|아이디|계정|사용자|ユーザー?名?|アカウント)[*_]{0,2}"
+    r"""(?:(?: ?[:=는はが][*_]{0,2} ?[`"']?[^\s`"']{1,60}[`"']?| ?[`"'][^`"'\n]{1,60}[`"'])"""
+    r"""(?: ?[/|,;、·] ?| )(?:and |with )?| [^\s`"']{1,60} ?[/|] ?)[*_]{0,2}\Z"""
+)
+NEAR_A_USER = regex(r"""(?<![a-z])(?:user(?:name)?|login|account) [^.]{1,40}\Z|[`"'] ?/ ?\Z""")
+BEFORE_ITS_VALUE = regex(r"[*_]{0,2}(?: ?[:=は][*_]{0,2} ?| (?:is )?)")
 # In these languages the verb comes last: `admin / … でログイン`.
 PAIR_BEFORE_LOGIN = regex(rf"{_USER} / (?P<value>[!-~]{{6,64}}) ?(?:で|으?로 )?\Z")
 LOGIN_VERBS = ("ログイン", "로그인", "登录", "登入")

@@ -4,6 +4,7 @@ import re
 from enum import IntEnum
 
 from memtend.leaks.hits import looks_random
+from memtend.leaks.samples import is_real
 from memtend.model.regex import regex
 
 
@@ -92,6 +93,14 @@ def is_made_up(value: str) -> bool:
     has_sign = re.search(r"[!#$%&*^@]", value)
     is_titled = re.fullmatch(r"[A-Z][a-z]{2,}(?:\d+[A-Z][a-z]{2,}|[-_]?[A-Z][a-z]{2,}\d{2,})", value)
     return bool(has_parts and (has_sign or is_titled)) and likeness(value) == Likeness.MIXED
+
+
+def is_unlike_a_name(value: str) -> bool:
+    """Tell a password from any identifier, where its label is weak: it has a sign, or was generated."""
+    if re.search(r"[!#$%&*^@]", value):
+        return is_made_up(value)
+    has_all_kinds = all(re.search(each, value) for each in ("[a-z]", "[A-Z]", r"\d"))
+    return len(value) >= 12 and value.isalnum() and has_all_kinds and looks_random(value) and is_real(value)
 
 
 def is_jumbled(value: str) -> bool:

@@ -7,7 +7,14 @@ from collections.abc import Iterator
 from memtend.leaks import password_phrases as phrases
 from memtend.leaks.hits import Hit, ascii_lower, occurrences, vocabulary
 from memtend.leaks.password_lists import password_slots
-from memtend.leaks.password_values import Likeness, can_log_in, is_jumbled, is_made_up, likeness
+from memtend.leaks.password_values import (
+    Likeness,
+    can_log_in,
+    is_jumbled,
+    is_made_up,
+    is_unlike_a_name,
+    likeness,
+)
 from memtend.model.regex import regex
 
 PASSWORD_IN_A_URL = "a password in a URL"
@@ -74,6 +81,9 @@ def _near_keywords(text: str, lowered: str) -> Iterator[_Span]:
         # "pass", "pwd" and a lower-case "pin" mostly mean something else.
         is_vague = keyword["vague"] or keyword["vague_ja"] or text[position : keyword.end()] == "pin"
         lead = lowered[max(position - 80, 0) : position].rpartition("\n")[2]
+        if is_vague and not keyword["pin"] and (span := _after_its_user(text, lead, keyword.end())):
+            yield span
+            continue
         # `DB_PASS=` names a password, and `| full_pass |` a grade.
         is_a_cell = (
             lead.endswith("_") and keyword[0] == "pass" and re.match(r"`? *\|", text[keyword.end() :][:9])
@@ -95,6 +105,16 @@ def _near_keywords(text: str, lowered: str) -> Iterator[_Span]:
         else:
             if not is_vague and not _COMPOUND.match(lowered, keyword.end()):
                 yield from _loosely_joined(text, lowered, keyword)
+
+
+def _after_its_user(text: str, lead: str, position: int) -> _Span | None:
+    joint = phrases.BEFORE_ITS_VALUE.match(text, position)
+    if joint and phrases.USER_BEFORE_PASS.search(lead):
+        # After a bare "pass", a number is a count and a word is a verdict.
+        is_quoted = text.startswith(("`", '"', "'"), joint.end())
+        return _value_at(text, joint.end(), Likeness.LETTERS if is_quoted else Likeness.MIXED)
+    span = joint and phrases.NEAR_A_USER.search(lead) and _value_at(text, joint.end(), Likeness.MIXED)
+    return span if span and is_unlike_a_name(text[span[0] : span[1]]) else None
 
 
 def _loosely_joined(text: str, lowered: str, keyword: re.Match[str]) -> Iterator[_Span]:

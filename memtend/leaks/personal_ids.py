@@ -20,6 +20,8 @@ class IdFormat(NamedTuple):
     """`_` stands for a hyphen, a space, a dot or nothing."""
 
 
+BANK_ACCOUNT = "a bank account (IBAN)"
+
 _BIRTHDAY = r"\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])"
 _KOREAN = IdFormat(
     "a Korean resident number", "kr.rrn", "주민,외국인,resident,rrn", rf"{_BIRTHDAY}(?:_| - )[1-8]\d{{6}}"
@@ -31,7 +33,7 @@ _CHINESE = IdFormat(
     rf"(?:1[1-5]|2[1-3]|3[1-7]|4[1-6]|5[0-4]|6[1-5]|8[1-3])\d{{4}}_(?:19|20){_BIRTHDAY}_\d{{3}}[\dXx]",
 )
 _IBAN = IdFormat(
-    "a bank account (IBAN)",
+    BANK_ACCOUNT,
     "iban",
     "iban",
     r"[A-Z]{2}\d\d(?:[A-Z0-9]{11,30}|(?: [A-Z0-9]{4}){2,7}(?: [A-Z0-9]{1,3})?)",
@@ -84,6 +86,9 @@ _BY_LABEL = {label: each for each in ID_FORMATS for label in each.labels.split("
 _OF_A_THING = regex(r"(?i)(?:법인|사업자|주문|송장|order|invoice|tracking|订单|单号|[a-z]_id)[^\d\n]{0,16}\Z")
 _BORN_WITHOUT_A_CHECK_DIGIT = regex(r"(?:201|2[1-9]\d|3\d\d)\d{3}[3478]")
 """Korea has given out random digits since October 2020."""
+_SAMPLE = regex(r"123456789$|987654321$|\d{6}1234567$|11010519491231002X")
+"""What forms and manuals show, and the example in China's standard."""
+_IS_ALSO_A_WORD = ("sin", "nie", "nir")
 _REST_OF_THE_LINE = regex(r".{0,60}[\w.-]{0,40}", re.ASCII)
 
 
@@ -111,12 +116,22 @@ def _places_after(text: str, label: str) -> Iterator[tuple[int, int]]:
     word = re.compile(rf"{label}(?<![a-z]{label})(?![a-z])" if label.isascii() and len(label) <= 4 else label)
     if " " not in label and not word.search(vocabulary(text).words):
         return
-    rests = [_REST_OF_THE_LINE.match(text, each.end()) for each in word.finditer(ascii_lower(text))]
+    labels = (each for each in word.finditer(ascii_lower(text)) if _is_a_label(text, *each.span()))
+    rests = [_REST_OF_THE_LINE.match(text, each.end()) for each in labels]
     yield from (each.span() for each in rests if each)
     for start, end, _ in (
         slots_under(text, lambda header, _: bool(word.search(header.lower()))) if rests else ()
     ):
         yield start, end
+
+
+def _is_a_label(text: str, start: int, end: int) -> bool:
+    """In a Spanish sentence, `sin` means "without", and a phone number has the shape of that id."""
+    word = text[start:end]
+    is_set_apart = re.match(
+        r"""(?i)[*_`"']*(?: ?[:=|,\t\n/]| ?\d| (?:is|no|number)\b|_)""", text[end : end + 12]
+    )
+    return word.lower() not in _IS_ALSO_A_WORD or word.isupper() or bool(is_set_apart)
 
 
 def _checked(kind: IdFormat, match: re.Match[str], *, is_labelled: bool) -> Iterator[Hit]:
@@ -130,6 +145,6 @@ def _checked(kind: IdFormat, match: re.Match[str], *, is_labelled: bool) -> Iter
             is_valid |= kind is _KOREAN and is_labelled and bool(_BORN_WITHOUT_A_CHECK_DIGIT.match(number))
         else:
             is_valid = checksums.is_valid(number) and len(set(number)) > 1
-        if is_valid:
+        if is_valid and not _SAMPLE.match(number):
             yield Hit(match.start(), match.start() + len(each), "personal", kind.name)
             return

@@ -14,6 +14,7 @@ _OPENAI_COMPATIBLE = "OpenAI's first format, which Moonshot, SiliconFlow and mos
 _FEISHU = "open.feishu.cn, Custom bot usage guide"
 _WECOM = "developer.work.weixin.qq.com, Group robot configuration"
 _UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+_BIP_32 = "bitcoin/bips, bip-0032.mediawiki"
 _DOPPLER = "docs.doppler.com/docs/Auth-token-formats"
 
 
@@ -124,5 +125,6 @@ TOKEN_FORMATS = (
     ),
     TokenFormat("a 1Password service token", "ops_eyJ", r"ops_eyJ[\w+/=-]{250,}", _GITLEAKS),
     TokenFormat("an age secret key", "AGE-SECRET-KEY-1", r"AGE-SECRET-KEY-1[A-Z0-9]{58}", _GITLEAKS),
+    TokenFormat("a wallet's extended private key", "prv", r"[xyz]prv[1-9A-HJ-NP-Za-km-z]{107}", _BIP_32),
     TokenFormat("a JSON web token", ".eyJ", r"eyJ[\w-]{12,2000}\.eyJ[\w-]{12,}\.[\w-]{20,}", _GITLEAKS),
 )

@@ -26,7 +26,7 @@ def read_files(version: Version, paths: Sequence[str]) -> None:
     # Only the outermost progress is shown, and of a few logs it is the pieces that take the time.
     for path in version.workspace.progress(logs, "logs") if len(logs) > _FEW_LOGS else logs:
         with suppress(UnreadableError):
-            pieces = reader.unread_pieces(snapshot, path)
+            pieces = reader.unread_pieces(snapshot, path) if version.has_file(path) else []
             _share(version, [partial(_read_piece, path, *each) for each in pieces], "pieces of a log")
         _read_file(path, version)
     for path in version.workspace.progress(paths, "files"):
@@ -59,7 +59,7 @@ def _read_apart(version: Version, tasks: Sequence[_Task]) -> dict[str, Any]:
 
 def _read_file(path: str, version: Version) -> None:
     version.scan(path)
-    if version.role(path) != "vendored":
+    if version.role(path) != "vendored" and version.has_file(path):
         version.content(path)
 
 

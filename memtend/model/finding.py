@@ -38,7 +38,8 @@ class Finding(NamedTuple):
     remedy: str
     fingerprint: str
     new: bool
-    blocks_when_old: bool = False
+    is_leak: bool = False
+    """It is named even when it is old."""
     cause: str = ""
     """Findings of a rule that share a cause are shown as one in the text output."""
     edits: tuple[Edit | Splice, ...] = ()
@@ -48,7 +49,7 @@ class Finding(NamedTuple):
 
     @property
     def tolerated(self) -> bool:
-        return not (self.new or self.blocks_when_old)
+        return not self.new
 
 
 class Skipped(NamedTuple):

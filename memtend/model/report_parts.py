@@ -111,3 +111,5 @@ class Report(NamedTuple):
     since: date | None = None
     doings: Mapping[str, Doings] = MappingProxyType({})
     """By agent, what it has done since that day. The empty name is for what nobody signed."""
+    leaks: tuple[Finding, ...] = ()
+    """The leaks that are errors, whatever their age."""

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from memtend.model.finding import Finding, Result
-from memtend.output.terminal import without_tokens
+from memtend.output.terminal import without_leaks
 
 _FIELDS = ("rule", "severity", "path", "line", "column", "message", "remedy", "fingerprint", "new")
 
@@ -27,4 +27,12 @@ def versioned(**fields: Any) -> str:
 
 def dumped(value: Any) -> str:
     # All ASCII, so that it reads the same under any locale.
-    return without_tokens(json.dumps(value, indent=2)).replace("##[", "#\\u0023[") + "\n"
+    return json.dumps(_masked(value), indent=2).replace("##[", "#\\u0023[") + "\n"
+
+
+def _masked(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {_masked(key): _masked(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_masked, value))
+    return without_leaks(value) if isinstance(value, str) else value

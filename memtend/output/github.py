@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from memtend.model.finding import SEVERITIES, Finding, Result
 from memtend.output.markdown import Link, as_markdown, finding_lines, skipped_markdown
 from memtend.output.terminal import inert
-from memtend.output.text import closing_lines, collapsed, spelled_out
+from memtend.output.text import closing_lines, collapsed, old_leaks, spelled_out
 
 _ANNOTATIONS_PER_SEVERITY = 10
 _LONGEST_MESSAGE = 2000
@@ -60,6 +60,8 @@ def step_summary(result: Result, *, blocks: bool, against: str, link: Link) -> s
                 "",
                 *finding_lines(findings, _SUMMARY_LINES_PER_RULE, link),
             ]
+    for line in old_leaks(result):
+        lines += ["", as_markdown(line)]
     if old := sum(each.tolerated and each.severity == "error" for each in result.findings):
         lines += ["", f"Older errors, which do not block: {old:,}. `memtend report --full` lists them."]
     whole = "".join(f"{line}\n" for line in [*lines, *skipped_markdown(result.skipped)])

@@ -39,8 +39,9 @@ def issue_body(
     asked = "\n".join(map(say, _REQUEST)).replace("--full", "--full" + f" --require {names}" * bool(names))
     request = f"{say('To have an agent do it, paste this:')}\n\n```text\n{asked}\n```\n\n{say(_CLOSING)}"
     sections = {
+        "Leaks": [each for each in safe if each.is_leak],
         "Care that is due": [each for each in safe if each.is_due],
-        "Errors to mend": [each for each in safe if not each.is_due],
+        "Errors to mend": [each for each in safe if not (each.is_due or each.is_leak)],
     }
     for limit in _LINES_PER_RULE:
         lines = [marker]

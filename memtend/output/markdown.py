@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from memtend.model.finding import Finding, Skipped
 from memtend.model.regex import regex
-from memtend.output.terminal import inert, without_tokens
+from memtend.output.terminal import inert, without_leaks
 
 CODE_SPAN = regex(r"(?<!`)`([^`]+)`(?!`)")
 
@@ -46,7 +46,7 @@ def line_links(repo_url: str, revision: str, paths: Container[str]) -> Link:
         file = quote(f"{revision}/{finding.path}", errors="surrogateescape")
         return (
             f"{repo_url}/blob/{file}?plain=1#L{finding.line}"
-            if finding.path in paths and without_tokens(file) == file
+            if finding.path in paths and without_leaks(finding.path) == finding.path
             else None
         )
 

@@ -25,7 +25,11 @@ def report_text(report: Report) -> str:
 def _text_lines(report: Report) -> Iterator[str]:
     say = speaking(report.language)
     due, nothing = _due(report, say), [say(words.NOTHING_DUE)]
-    yield from map(say, [words.headline(report), *words.sync_lines(report)])
+    yield say(words.headline(report))
+    if leaks := _leaks(report, say):
+        shown = _DUE_AT_THE_START if report.checkup is None else _LINES_SHOWN
+        yield from collapsed(leaks, shown, "`memtend check --verbose`")
+    yield from map(say, words.sync_lines(report))
     if report.checkup is None:
         yield from collapsed(due, _DUE_AT_THE_START, "`memtend report --full`") if due else nothing
     else:
@@ -43,6 +47,8 @@ def report_markdown(report: Report) -> str:
     say = speaking(report.language)
     due = _due(report, say)
     lines = [f"# {say('Memory report')}", "", as_markdown(say(words.headline(report))), ""]
+    if leaks := _leaks(report, say):
+        lines += [*finding_lines(leaks, _LINES_SHOWN), ""]
     lines += [f"- {as_markdown(say(line))}" for line in words.sync_lines(report)]
     lines += [
         "",
@@ -63,8 +69,13 @@ def _due(report: Report, say: Say) -> list[Finding]:
     return [for_the_owner(each._replace(new=True), say) for each in report.due]
 
 
+def _leaks(report: Report, say: Say) -> list[Finding]:
+    return [for_the_owner(each, say) for each in report.leaks]
+
+
 def _errors(checkup: Checkup, say: Say) -> list[Finding]:
-    return [for_the_owner(each, say) for each in checkup.errors]
+    """The leaks stand at the report's head."""
+    return [for_the_owner(each, say) for each in checkup.errors if not each.is_leak]
 
 
 def _sections(report: Report, say: Say) -> Iterator[tuple[str, list[str]]]:
@@ -78,6 +89,7 @@ def report_json(report: Report) -> str:
     sync = report.sync
     return versioned(
         date=str(report.day),
+        leaks=list(map(finding_fields, report.leaks)),
         branch=sync and sync.branch,
         unsaved=sync.unsaved if sync else [],
         unpushed=sync.unpushed if sync else 0,

@@ -84,10 +84,9 @@ def doings_sections(report: Report, say: Say) -> Iterator[tuple[str, list[str]]]
 
 
 def error_counts(checkup: Checkup) -> str:
-    old = sum(not each.new for each in checkup.errors)
-    return f"{len(checkup.errors):,} in all" + (
-        f", {old:,} of them from before the last check-up." if old else "."
-    )
+    errors = [each for each in checkup.errors if not each.is_leak]
+    old = sum(not each.new for each in errors)
+    return f"{len(errors):,} in all" + (f", {old:,} of them from before the last check-up." if old else ".")
 
 
 def silenced(suppression: Suppression) -> str:

@@ -9,7 +9,7 @@ from memtend import __version__
 from memtend.engine.rule import Rule
 from memtend.model.finding import Finding, Result
 from memtend.output.as_json import dumped
-from memtend.output.terminal import inert
+from memtend.output.terminal import inert, without_leaks
 from memtend.output.text import skipped_lines
 
 _LONGEST_DESCRIPTION = 1024
@@ -43,8 +43,9 @@ def _rule(rule: Rule) -> dict[str, Any]:
 
 
 def _result(finding: Finding, ids: list[str]) -> dict[str, Any]:
+    uri = quote(without_leaks(finding.path), errors="surrogateescape")
     place = {
-        "artifactLocation": {"uri": quote(finding.path, errors="surrogateescape"), "uriBaseId": "%SRCROOT%"},
+        "artifactLocation": {"uri": uri, "uriBaseId": "%SRCROOT%"},
         "region": {"startLine": finding.line, "startColumn": finding.column},
     }
     return {

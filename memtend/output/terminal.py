@@ -6,23 +6,22 @@ _CONTROL = regex(
     "[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\U000e0000-\U000e007f]"
 )
 
-_MAY_BE_A_TOKEN = regex("[A-Za-z0-9]{16}")
+_MAY_HOLD_A_LEAK = regex(r"[A-Za-z0-9]{16}|[A-Za-z0-9_-]{24}|\d{5}|\d[-. _]\d{3}")
 
 
-def without_tokens(text: str) -> str:
+def without_leaks(text: str) -> str:
     """What files say is masked as they are read. Their names have to stay whole until they are shown."""
-    if not _MAY_BE_A_TOKEN.search(text):
+    if not _MAY_HOLD_A_LEAK.search(text):
         return text
 
-    from memtend.leaks.credentials import masked
-    from memtend.leaks.tokens import find_providers_tokens
+    from memtend.leaks.names import with_names_masked
 
-    return masked(text, sorted((each.start, each.end) for each in find_providers_tokens(text)))
+    return with_names_masked(text)
 
 
 def inert(line: str) -> str:
     """Spell out control characters, and break up what a GitHub runner would take for a command."""
-    line = without_tokens(line)
+    line = without_leaks(line)
     spelled = line if line.isprintable() else _CONTROL.sub(lambda match: ascii(match[0])[1:-1], line)
     if spelled.lstrip().startswith("::"):
         spelled = spelled.replace("::", "./::", 1)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from memtend.model.errors import RefusedError
 from memtend.model.finding import SEVERITIES, Finding, Result, Skipped, Unset
-from memtend.model.wording import counted
+from memtend.model.wording import counted, listed
 from memtend.output.terminal import inert
 
 _COLLAPSE_FROM = 4
@@ -78,11 +78,21 @@ def closing_lines(result: Result, *, verbose: bool = False) -> Iterator[str]:
     yield from skipped_lines(result.skipped, verbose=verbose)
     current = _tally([finding for finding in result.findings if not finding.tolerated])
     older = _tally([finding for finding in result.findings if finding.tolerated])
+    yield from old_leaks(result)
     if older:
         yield f"Not from this change, and not blocking: {older}. `memtend check` lists them."
     suppressed = f"; {result.suppressed:,} suppressed" if result.suppressed else ""
     verdict = current or ("nothing new" if older else "no findings")
     yield f"Checked {counted(result.files, 'file')}: {verdict}{suppressed}."
+
+
+def old_leaks(result: Result) -> Iterator[str]:
+    """An old leak blocks nothing, so it is named each time until it is gone."""
+    leaks = [each for each in result.findings if each.is_leak and each.tolerated and each.severity == "error"]
+    for rule in dict.fromkeys(each.rule for each in leaks):
+        places = list(dict.fromkeys(_place(each) for each in leaks if each.rule == rule))
+        shown = listed(places, limit=_PLACES_SHOWN)
+        yield f"Still leaking ({rule}): {shown}. `memtend report` says what to do."
 
 
 def _tally(findings: Sequence[Finding]) -> str:

@@ -1,22 +1,19 @@
 """What memtend learns from any file, whatever its format."""
 
-import codecs
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from memtend.leaks.archives import is_archive
 from memtend.leaks.credentials import Credential, find_credentials, masked
 from memtend.leaks.invisible import Unseen, find_unseen
-from memtend.leaks.private_binaries import binary_sign
 from memtend.leaks.private_files import content_sign
 from memtend.model.errors import UnreadableError
 from memtend.parse.file_kinds import Format
 from memtend.parse.sizes import Size, ascii_length, measure_composed
 from memtend.parse.text import Text, decode, nfc
+from memtend.reading.binaries import PROBE_BYTES, UTF16_MARKS, Packed, is_binary, search_binary
 from memtend.repo.git import LFS_POINTER
 from memtend.repo.snapshot import Snapshot
-
-_UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-_BINARY_PROBE = 8000
 
 
 class Scan(NamedTuple):
@@ -33,6 +30,10 @@ class Scan(NamedTuple):
     ascii_characters: int = 0
     nul_line: int = 0
     """The first line that has a NUL byte, or 0."""
+    packed: tuple[Packed, ...] = ()
+    """The leaks inside an archive or another binary file, and those that only another encoding shows."""
+    gaps: tuple[str, ...] = ()
+    """The reasons why some of an archive was not searched."""
 
     @classmethod
     def restore(cls, stored: list[Any]) -> "Scan":
@@ -41,6 +42,8 @@ class Scan(NamedTuple):
             size=Size(*scan.size),
             credentials=[Credential(*each) for each in scan.credentials],
             unseen=[Unseen(*each) for each in scan.unseen],
+            packed=tuple(Packed(each[0], Credential(*each[1]), *each[2:]) for each in scan.packed),
+            gaps=tuple(scan.gaps),
         )
 
 
@@ -52,18 +55,24 @@ def scan_file(content: bytes, file_format: Format) -> Scan:
         raise UnreadableError("git-crypt has encrypted it")
     if LFS_POINTER.fullmatch(content):
         raise UnreadableError("git-lfs keeps its content elsewhere. Run `git lfs pull`")
-    head = content[:_BINARY_PROBE]
+    head = content[:PROBE_BYTES]
     # A first line with no NUL around it is UTF-8, whatever was appended later.
     opens_wide = 0 in head[: head.find(b"\n") + 2] or b"\n" not in head
-    is_utf16 = head.startswith(_UTF16_MARKS) or (
+    is_utf16 = head.startswith(UTF16_MARKS) or (
         file_format != "other" and opens_wide and head.count(0) * 8 > len(head)
     )
-    if not is_utf16 and file_format == "other" and _is_binary(head):
-        return NOTHING._replace(size=Size(bytes=len(content)), sign=binary_sign(content))
+    is_packed = is_archive(content)
+    if file_format == "other" and (is_packed or (not is_utf16 and is_binary(content))):
+        sign, packed, gaps = search_binary(content)
+        return NOTHING._replace(size=Size(bytes=len(content)), sign=sign, packed=packed, gaps=gaps)
 
     text = readable(content)
     credentials = find_credentials(text)
     misencoded_line = 1 if is_utf16 else _misencoded_line(content)
+    _, packed, gaps = search_binary(content) if is_packed or misencoded_line else ("", (), ())
+    if not is_packed:
+        lines = {each.line for each in credentials}
+        packed = tuple(each for each in packed if each.found.line and each.found.line not in lines)
     safe = Text(masked(text, [(found.start, found.end) for found in credentials]))
     unseen = [] if misencoded_line else find_unseen(safe, is_json=file_format.startswith("json"))
     composed, addresses_memtend = nfc(text), "memtend" in text
@@ -79,18 +88,14 @@ def scan_file(content: bytes, file_format: Format) -> Scan:
         len(text),
         ascii_length(composed),
         content.count(b"\n", 0, content.index(0)) + 1 if 0 in content else 0,
+        packed,
+        gaps,
     )
 
 
 def readable(content: bytes) -> str:
     """Return the text. Of one that is not UTF-8 the ASCII survives, UTF-16's too once its NULs are gone."""
     return decode(content.replace(b"\0", b""), "replace")
-
-
-def _is_binary(head: bytes) -> bool:
-    # A crash leaves a few NULs in a log, and it is still text.
-    is_text = head.count(0) * 20 < len(head) and "\ufffd" not in head.decode(errors="replace")[:-1]
-    return (0 in head and not is_text) or head.startswith(b"%PDF-")
 
 
 def _misencoded_line(content: bytes) -> int:

@@ -64,7 +64,9 @@ def patrol_findings(checker: Checker, check: Check) -> Result:
         checker = checker._replace(select=(*checker.select, *care))
     result = judge_since_checkup(checker, check)
     pressing = (
-        each for each in result.findings if not each.tolerated and (each.is_due or each.severity == "error")
+        each
+        for each in result.findings
+        if (each.new or each.is_leak) and (each.is_due or each.severity == "error")
     )
     asked_apart = {rule.id for rule in checker.rules if rule.judges == "remote"}
     skipped = tuple(each for each in result.skipped if each.rule not in asked_apart)

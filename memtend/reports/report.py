@@ -24,6 +24,13 @@ UNDATED = "undated"
 
 
 def short_report(checker: Checker, check: Check) -> Report:
+    for_leaks = checker._replace(select=()).keeping(lambda rule: rule.finds_leaks)
+    found = for_leaks.judge(Check(check.version)).findings if for_leaks else ()
+    return upkeep_report(checker, check)._replace(leaks=_leaks(found))
+
+
+def upkeep_report(checker: Checker, check: Check) -> Report:
+    """Return the short report without its leaks, which take a look at every file."""
     brief = [rule._replace(find=rule.find_at_start) for rule in checker.rules if rule.find_at_start]
     result = checker._replace(rules=brief, select=()).judge(check)
     # A rule that the repo has no use for is no news at every start.
@@ -48,19 +55,21 @@ def full_report(checker: Checker, check: Check) -> Report:
     found = [each for each in every if each.fingerprint not in version.config.allowed]
     errors = [each for each in found if each.severity == "error" and not each.is_due]
     facts = [fact for fact, _ in facts_of(version, memory_files(version), today_of(check))]
-    of_leaks = {rule.id for rule in checker.rules if rule.finds_leaks}
     checkup = Checkup(
         tuple(sorted(errors, key=lambda each: each.tolerated)),
         tuple(_suppressions(version, {each.fingerprint: each.rule for each in every})),
         gauges(check),
         feedback_by_month(version),
         tuple(sorted(facts, key=lambda each: (each.date or date.min, each.line), reverse=True)),
-        tuple(each for each in found if each.rule in of_leaks and each.severity != "note"),
+        tuple(each for each in found if each.is_leak and each.severity != "note"),
     )
     due = in_rule_order(checker, (each for each in found if each.is_due))
-    return Report(
-        today_of(check), sync_state_here(version), due, result.skipped, checkup, check.config.language
-    )
+    sync, language = sync_state_here(version), check.config.language
+    return Report(today_of(check), sync, due, result.skipped, checkup, language, leaks=_leaks(errors))
+
+
+def _leaks(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    return tuple(each for each in findings if each.is_leak and each.severity == "error")
 
 
 def with_doings(report: Report, check: Check, since: date | None) -> Report:

@@ -92,11 +92,21 @@ def test_a_push_of_several_commits_blocks_what_any_of_them_brought(repo, action)
 
 def test_a_first_push_tolerates_what_came_before_memtend_but_no_leak(repo, action):
     repo.commit({"old.md": "[a](gone.md)\n"})
-    assert action(before=ZEROS).errors == ["old.md broken-reference"]
+    assert action(before=ZEROS).errors == []
     repo.commit({".env": "A=1\n"})
     repo.commit({**OLD, ".env": None})
     repo.commit({"new.md": "[a](none.md)\n"})
     assert action(before=ZEROS).errors == ["new.md broken-reference", ".env private-file"]
+
+
+def test_an_old_leak_is_named_and_fails_only_the_push_that_brought_it(repo, action):
+    before = repo.commit({"keys.md": f"- Mirror: {TOKEN}\n", ".env": "A=1\n"})
+    assert sorted(action(before=ZEROS).errors) == [".env private-file", "keys.md credential"]
+    repo.append("keys.md", "- The vet opens at nine\n").commit()
+    step = action(before=before)
+    assert step.errors == []
+    assert "Still leaking (credential): `keys.md:1`" in step.run.out
+    assert "Still leaking (private-file): `.env:1`" in step.summary
 
 
 def test_a_branch_is_not_blamed_for_the_default_branch(repo, action):

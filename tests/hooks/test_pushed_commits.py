@@ -118,15 +118,6 @@ def test_the_tips_allow_list_covers_every_pushed_commit(pushed):
     refusal(pushed.push())
 
 
-def test_a_credential_that_the_remote_has_blocks_until_the_tip_is_rid_of_it(pushed):
-    pushed.commit(LEAK)
-    pushed.git("push", "--no-verify", "origin", "main")
-    pushed.append("keys.md", "More.\n").commit()
-    refusal(pushed.push())
-    pushed.replace("keys.md", TOKEN, "[redacted]").commit()
-    passes(pushed.push())
-
-
 def test_work_from_before_a_redaction_can_be_merged_and_pushed_after_it(pushed):
     pushed.commit({"keys.md": LEAK["keys.md"] + "\nOne.\n\nTwo.\n"})
     pushed.git("push", "--no-verify", "origin", "main")
@@ -151,9 +142,9 @@ def test_only_errors_that_the_remote_lacks_block(pushed, ref):
 
 def test_a_first_push_is_judged_from_the_commit_that_added_the_config(armed):
     armed.commit({"old.md": "[it](none.md)\n"})
-    refusal(armed.push())
     armed.commit({".memtend.yaml": "version: 1\n"})
-    passes(armed.push())
+    armed.commit({"new.md": "[it](other.md)\n"})
+    assert re.findall(r"(\w+\.md):1:1: error", refusal(armed.push())) == ["new.md"]
 
 
 def test_a_push_with_nothing_to_send_passes(pushed):
@@ -187,14 +178,12 @@ def test_a_file_that_has_since_gone_keeps_the_role_it_had(pushed):
     passes(pushed.push())
 
 
-def test_a_personal_id_in_a_pushed_commit_is_warned_of(pushed):
+def test_a_personal_id_in_a_pushed_commit_blocks(pushed):
     pushed.commit({"staff.md": f"{Fakes().resident_number()}\n"})
-    text = passes(pushed.push())
-    assert ("warning personal-data" in text, "Revoke" in text) == (True, False)
+    text = refusal(pushed.push())
+    assert ("error personal-data" in text, "Revoke" in text) == (True, False)
 
 
-def test_a_first_push_says_how_to_let_old_faults_through_and_that_works(armed):
+def test_an_old_error_does_not_stop_a_first_push(armed):
     armed.commit({"a.md": "[a](gone.md)\n"})
-    assert "commit `version: 1` in `.memtend.yaml`" in refusal(armed.push())
-    passes(armed.try_commit({".memtend.yaml": "version: 1\n"}))
-    passes(armed.push())
+    assert "not blocking: 1 error" in passes(armed.push())

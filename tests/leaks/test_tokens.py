@@ -77,6 +77,7 @@ def tokens(seed):
         ("a Doppler token", f"dp.pt.{text(43)}"),
         ("a 1Password service token", f"ops_eyJ{text(260)}"),
         ("an age secret key", f"AGE-SECRET-KEY-1{text(58, UPPER)}"),
+        ("a wallet's extended private key", f"xprv{text(107, 'ABCDEFGHJKabcdefghijk23456789')}"),
         ("a JSON web token", fakes.web_token(sub=text(12), role="service_role")),
     ]
 

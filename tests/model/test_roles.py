@@ -190,7 +190,12 @@ def test_what_a_published_page_serves_to_everyone_is_no_secret(folder):
     script = f'<script>a = {{token: "{fakes.text(47)}7", maps: "AIza{fakes.text(35)}"}}</script>\n'
     app = f'c = {{apiKey: "AIza{fakes.text(35)}", authDomain: "a.firebaseapp.com"}}\n'
     folder.write({"saved.html": head + script, "own.html": script, "slip.html": head + TOKEN, "app.js": app})
-    assert [each.path for each in folder.check().findings] == ["own.html", "own.html", "slip.html"]
+    assert [(each.path, each.severity) for each in folder.check().findings] == [
+        ("app.js", "warning"),
+        ("own.html", "error"),
+        ("own.html", "error"),
+        ("slip.html", "error"),
+    ]
 
 
 def test_the_skills_that_came_with_hermes_are_vendored(folder):

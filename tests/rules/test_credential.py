@@ -25,6 +25,16 @@ def test_the_ascii_of_another_encoding_is_still_searched(repo, encoding):
     assert sorted(each.rule for each in report.findings) == ["credential", "syntax"]
 
 
+@pytest.mark.parametrize(
+    ("encoding", "label"),
+    [("cp949", "비밀번호"), ("cp932", "パスワード"), ("gbk", "密码"), ("utf-16", "비밀번호")],
+)
+@pytest.mark.parametrize("path", ["logins.csv", "logins.txt"])
+def test_a_label_is_read_in_the_encodings_of_windows(folder, encoding, label, path):
+    folder.write({path: f"site,{label}\nNAS,{PASSWORD}\n".encode(encoding)})
+    assert "a password is inside this file, on line 2" in folder.check("--select", "credential").only.message
+
+
 def test_a_stray_nul_does_not_make_a_log_binary(repo):
     assert repo.write({"run.log": f"started\0\n{TOKEN}\n"}).check().only.rule == "credential"
 
@@ -48,12 +58,6 @@ def test_the_value_is_neither_printed_nor_cached(repo):
         assert value.lower().encode() not in cached.lower()
 
 
-def test_it_blocks_though_the_base_has_it(repo):
-    repo.commit({"note.md": f"{TOKEN}\n"})
-    report = repo.gate({"other.md": "Text.\n"})
-    assert (report.code, report.only.new) == (1, False)
-
-
 def test_redacting_it_passes(repo):
     repo.commit({"note.md": f"The password is {PASSWORD}\n"})
     assert repo.gate({"note.md": "The password is [redacted]\n"}).brief == []
@@ -65,21 +69,3 @@ def test_allow_covers_one_value_wherever_it_moves(repo):
     repo.write({".memtend.yaml": config, "a.md": None, "b.md": f"Now {TOKEN}\nand {Fakes(1).token()}\n"})
     report = repo.check()
     assert (report.brief, report.suppressed) == (["b.md:2 error credential"], 1)
-
-
-@pytest.mark.parametrize(
-    "command",
-    [
-        *(("check", "--format", each) for each in ("text", "json", "github", "sarif")),
-        *(("report", "--full", "--format", each) for each in ("text", "json", "html")),
-        ("recall", "mirror"),
-        ("log",),
-    ],
-    ids=" ".join,
-)
-def test_a_token_in_a_files_name_is_found_and_never_printed(repo, command):
-    repo.commit({f"notes/{TOKEN}.md": "- The mirror is [gone](gone.md)\n"})
-    assert "credential" in {each.rule for each in repo.check().findings}
-    printed = repo.memtend(*command).text
-    assert "notes/" in printed
-    assert TOKEN[4:] not in printed

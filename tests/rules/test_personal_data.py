@@ -6,7 +6,7 @@ from importlib import import_module
 
 import pytest
 from support.fakes import Fakes
-from support.repo import passes
+from support.repo import passes, refusal
 
 from memtend.leaks.credentials import find_credentials
 from memtend.leaks.personal_ids import ID_FORMATS
@@ -87,16 +87,19 @@ def test_as_people_type_them(text):
         f"Since then {number('ca.sin')} rows came",
         "Kim lives at 12 Sejong-daero, Seoul: 010-4821-7730",
         "マイナンバー 0000 0000 0000",
+        "SSN: 123-45-6789",
+        "주민번호 형식: 900101-1234567",
+        f"Llamar sin falta al {number('ca.sin')}",
     ],
 )
 def test_a_look_alike_passes(text):
     assert names(text) == []
 
 
-def test_it_warns_is_masked_everywhere_and_can_be_allowed(repo):
+def test_it_blocks_is_masked_everywhere_and_can_be_allowed(repo):
     repo.commit({"급여.md": f"- 신입 주민등록번호: {RESIDENT} [x](none.md)\n"}, message=f"Add {RESIDENT}")
     found = repo.check("--select", "personal-data,credential").only
-    assert (found.rule, found.severity) == ("personal-data", "warning")
+    assert (found.rule, found.severity) == ("personal-data", "error")
     for command in (["check"], ["check", "--format", "sarif"], ["log"], ["report", "--full"], ["replay"]):
         assert RESIDENT[7:] not in repo.memtend(*command).text
     entry = re.search(r"`(allow: .*)`", passes(repo.memtend("explain", "personal-data")))[1]
@@ -109,3 +112,16 @@ def test_an_entry_forgotten_before_ids_were_masked_stays_forgotten(repo):
     repo.commit({".memtend.yaml": config, "log.md": f"- Kept\n- Hire {RESIDENT}\n"})
     record = {"path": "log.md", "hash": digest(f"Hire{RESIDENT.replace('-', '')}", ""), "reason": "Private"}
     assert repo.gate({"log.md": "- Kept\n", ".memtend/forgotten.jsonl": json.dumps(record) + "\n"}).new == []
+
+
+def test_a_national_id_is_refused_and_a_bank_account_is_warned_of(armed):
+    assert "error personal-data" in refusal(armed.try_commit({"staff.md": f"- 주민번호 {RESIDENT}\n"}))
+    assert "warning personal-data" in passes(armed.try_commit({"staff.md": f"- Rent: {number('iban')}\n"}))
+    assert "warning personal-data" in passes(armed.push())
+
+
+def test_the_config_can_raise_bank_accounts_and_lower_ids(folder):
+    folder.write({"a.md": f"- {RESIDENT}\n- {number('iban')}\n"})
+    for severity in ("error", "warning"):
+        folder.write({".memtend.yaml": f"rules: {{personal-data: {severity}}}\n"})
+        assert [each.severity for each in folder.check().findings] == [severity] * 2

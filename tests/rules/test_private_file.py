@@ -70,10 +70,10 @@ def test_a_binary_database_is_found_and_an_ignored_file_is_not(repo):
     assert repo.check().brief == ["state.db:1 error private-file"]
 
 
-def test_it_blocks_though_the_base_has_it_until_the_remedy_is_followed(repo):
+def test_an_old_one_is_listed_until_the_remedy_is_followed(repo):
     repo.commit({"my app/.env": "A=1\n"})
     report = repo.gate({"other.md": "Text.\n"})
-    assert report.code == 1
+    assert (report.code, report.only.new) == (0, False)
     repo.git(*shlex.split(report.only.remedy.split("`")[1])[1:])
     assert repo.gate({".gitignore": ".env\n"}).brief == []
 

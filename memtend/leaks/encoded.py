@@ -1,0 +1,62 @@
+"""Finds logins, passwords and tokens that are written in base64 after a label."""
+
+from binascii import a2b_base64
+from collections.abc import Iterator
+from contextlib import suppress
+
+from memtend.leaks.hits import Hit, Kind, looks_random, occurrences
+from memtend.leaks.password_values import can_log_in, likeness
+from memtend.leaks.samples import is_real
+from memtend.leaks.tokens import find_providers_tokens
+from memtend.model.regex import regex
+
+_NAMES_A_LOGIN = ("basic", "auth", "cred", "인증", "認証")
+_NAMES_A_PASSWORD = ("passw", "secret", "비밀번호", "비번", "시크릿", "パスワード", "シークレット", "密码")
+_STEMS = (
+    *(*_NAMES_A_LOGIN, *_NAMES_A_PASSWORD),
+    *("base64", "b64", "encoded", "key", "token", "인코딩", "토큰", "エンコード", "トークン"),
+)
+_ENCODED_ASCII = regex(r"(?<![A-Za-z0-9+/])(?:[C-Za-f]\S[ABEFIJMNQRUVYZcdghklopstwx014589]\S){3}")
+"""How base64 starts if it stands for ASCII. That spares decoding most words and hashes."""
+_RUN = regex(r"[A-Za-z0-9+/]{12,}={0,2}")
+_LOGIN = regex(r"(?P<user>[\w.@+\\/|-]{0,200}):(?P<password>.{0,200})\n?")
+_ONE_WORD = regex("[!-~]+")
+_REACH = 48
+
+
+def find_encoded(text: str) -> Iterator[Hit]:
+    for position in occurrences(text, _STEMS):
+        lead = text[position : position + _REACH + 12].partition("\n")[0]
+        for start in _ENCODED_ASCII.finditer(text, position, position + len(lead)):
+            run = _RUN.match(text, start.start())
+            if run and (found := _judged(_decoded(run[0]), lead.lower())):
+                yield Hit(*run.span(), found[0], f"{found[1]} in base64")
+
+
+def _judged(decoded: str, label: str) -> tuple[Kind, str] | None:
+    if not decoded:
+        return None
+    if token := next(find_providers_tokens(decoded), None):
+        return "token", token.name
+    if label.startswith(_NAMES_A_LOGIN) and _is_a_login(decoded):
+        return "secret", "a login"
+    word = decoded.removesuffix("\n")
+    if label.startswith(_NAMES_A_PASSWORD) and _ONE_WORD.fullmatch(word) and can_log_in(word):
+        return "secret", "a password"
+    return None
+
+
+def _decoded(run: str) -> str:
+    with suppress(ValueError):
+        return a2b_base64(run + "==").decode()
+    return ""
+
+
+def _is_a_login(decoded: str) -> bool:
+    """Some services take a key as the user, with no password."""
+    login = _LOGIN.fullmatch(decoded)
+    if login is None or not login[0].strip().isprintable():
+        return False
+    user, password = login["user"], login["password"]
+    is_a_key = any(len(each) >= 20 and looks_random(each) and is_real(each) for each in (user, password))
+    return bool(is_a_key or likeness(password) or can_log_in(password))
