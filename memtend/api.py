@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 
 from memtend.cache.reader import CachedReader
 from memtend.checks import RULES
+from memtend.config.settings import FORGOTTEN_PATH
 from memtend.engine.checker import Checker, rule_named
 from memtend.engine.request import Request, lies_in
 from memtend.engine.rule import Rule
@@ -411,7 +412,9 @@ class Memory:
         """Open the repo and its cache. This is for memtend's own hooks, and can change with a release."""
         with closing(open_workspace(self.path, os.environ)) as workspace:
             workspace.progress = self._progress
-            with closing(CachedReader(workspace.cache_folder if self._cache else None)) as reader:
+            record = workspace.root / FORGOTTEN_PATH
+            forgotten = record.read_bytes() if record.is_file() else b""
+            with closing(CachedReader(workspace.cache_folder if self._cache else None, forgotten)) as reader:
                 yield Checker(workspace, RULES, reader, _listed(select), _listed(require), self.today)
 
     def _written(self, write: Callable[[Checker], Outcome], dry_run: bool) -> Outcome:

@@ -58,9 +58,12 @@ class Saying:
 
 def new_lines(log: Log, earlier: Version | None) -> set[int]:
     """Return the first lines of the entries that an earlier version lacks."""
+    edited = edited_file(log.version, earlier, log.path)
+    if not edited.is_readable:
+        return set()
     is_known = earlier is not None and earlier.snapshot.is_file(log.path)
     before = earlier.snapshot.read(log.path) if earlier and is_known else b""
-    if edited_file(log.version, earlier, log.path).is_only_appended_to:
+    if edited.is_only_appended_to:
         first = before.count(b"\n") + 1
         if log.format == "markdown":
             return {each.line for each in log.entries if each.last_line >= first}

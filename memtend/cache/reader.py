@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from memtend.cache.code import Code, installed_code
 from memtend.cache.pieces import joined_contents, joined_scans, pieces_of
 from memtend.cache.store import Cache
+from memtend.config.settings import FORGOTTEN_PATH
 from memtend.leaks.credentials import masked
 from memtend.leaks.names import any_name_leaks
 from memtend.model.errors import UnreadableError
@@ -22,13 +23,15 @@ from memtend.repo.snapshot import Snapshot
 
 _Record = TypeVar("_Record", Scan, Content)
 
-_LAYOUT_OF_ROWS = "2"
 _BETWEEN_NAMES = regex(r'\\u0000|\\[nt]|"')
 
 
 class CachedReader:
-    def __init__(self, cache_folder: Path | None) -> None:
-        self._cache = Cache(cache_folder, _LAYOUT_OF_ROWS)
+    def __init__(self, cache_folder: Path | None, forgotten: bytes = b"") -> None:
+        """`forgotten` is the working tree's record of forgotten facts. Nothing stored is older than it."""
+        self._forgotten = set(forgotten.split())
+        self._cache = Cache(cache_folder, sha1(b" ".join(sorted(self._forgotten))).hexdigest()[:12])
+        self._records_seen: set[str | None] = set()
         self.code = installed_code(self._cache) if cache_folder else Code()
         self.is_stored = cache_folder is not None
         self._last_read = ("", b"")
@@ -48,6 +51,7 @@ class CachedReader:
 
     def scan(self, snapshot: Snapshot, path: str) -> Scan:
         file_format = format_of(path)
+        self._store_nothing_if_older(snapshot)
 
         def scan() -> Scan:
             if file_format == "jsonl" and len(pieces := self._pieces(snapshot, path)) > 1:
@@ -57,6 +61,7 @@ class CachedReader:
         return self._recall(_scan_key(snapshot, path), Scan, scan)
 
     def has_scanned(self, snapshot: Snapshot, path: str) -> bool:
+        self._store_nothing_if_older(snapshot)
         return self._finds(_scan_key(snapshot, path), Scan)
 
     def adopt(self, known: Mapping[str, Any]) -> None:
@@ -121,6 +126,13 @@ class CachedReader:
                 self.known[key] = [work_out()]
                 self._cache.put(self._stored_as(key), self.known[key])
         return self.known[key][0]
+
+    def _store_nothing_if_older(self, snapshot: Snapshot) -> None:
+        """A version from before a fact was forgotten, such as a gate's base, still has its words."""
+        if self._forgotten and (record := snapshot.file_id(FORGOTTEN_PATH)) not in self._records_seen:
+            self._records_seen.add(record)
+            if record is None or not self._forgotten <= set(snapshot.read(FORGOTTEN_PATH).split()):
+                self._cache.store_nothing()
 
     def _stored_as(self, key: str) -> str:
         """A key's first word says what kind of value it is."""

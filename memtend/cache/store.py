@@ -16,8 +16,10 @@ _DAMAGE = (sqlite3.Error, UnicodeDecodeError, MemoryError)
 
 class Cache:
     def __init__(self, folder: Path | None, version: str) -> None:
-        """`version` is that of the rows' layout. With no folder, nothing is stored."""
+        """A new `version` deletes all that was stored under another. With no folder, nothing is stored."""
         self._file = folder / f"facts-{version}.sqlite" if folder else None
+        if self._file is not None and not self._file.exists() and any(self._file.parent.glob("facts-*")):
+            _delete_databases(self._file.parent)
         self._today = int(time.time() // 86400)
         self._unsaved: dict[str, bytes] = {}
         self._ageing: list[str] = []
@@ -59,11 +61,13 @@ class Cache:
                 self._file.unlink()
 
     def erase(self) -> None:
-        """The search's files go too: SQLite keeps the words of deleted rows for a while."""
-        self._close_reader()
-        for file in list(self._file.parent.glob("*.sqlite*")) if self._file else ():
-            with suppress(OSError):
-                file.unlink()
+        """Delete all that is stored, and store nothing more."""
+        if self._file is not None:
+            self._close_reader()
+            _delete_databases(self._file.parent)
+        self.store_nothing()
+
+    def store_nothing(self) -> None:
         self._file = None
 
     def _close_reader(self) -> None:
@@ -84,10 +88,13 @@ class Cache:
                 used = ((self._today, key) for key in self._ageing)
                 database.executemany("UPDATE facts SET used = ? WHERE key = ?", used)
                 database.execute("DELETE FROM facts WHERE used < ?", (self._today - _KEEP_DAYS,))
-        # Another release, such as pre-commit's copy, may still use its own file.
-        for other in file.parent.glob("facts-*.sqlite"):
-            if other.stat().st_mtime // 86400 < self._today - _KEEP_DAYS:
-                other.unlink()
+
+
+def _delete_databases(folder: Path) -> None:
+    """The search's files go too. Deleting rows would not do: SQLite keeps their words for a while."""
+    for file in list(folder.glob("*.sqlite*")):
+        with suppress(OSError):
+            file.unlink()
 
 
 def _checksum(key: str, value: bytes) -> int:

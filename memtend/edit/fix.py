@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from memtend.checks.core_memory import block_holders
+from memtend.config.settings import FORGOTTEN_PATH
 from memtend.edit.saved_text import SavedText
 from memtend.edit.transaction import transaction
 from memtend.edit.writing import apply_plan, read_file
@@ -44,6 +45,9 @@ def fix(checker: Checker, request: Request, *, dry_run: bool) -> Outcome:
             had = (path for each in version.tips[1:] for path in block_holders(each))
             change.sync_core_memory(filter(version.has_file, had), also_from=[each.path for each in plan])
             plan += change.write()
+        if plan and change.draft.before.snapshot.is_file(FORGOTTEN_PATH):
+            # What it has removed may be a forgotten fact that a merge had brought back.
+            checker.reader.erase()
     paths, account = list(dict.fromkeys(each.path for each in plan)), []
     if paths:
         stage = "" if workspace.git is None else " Stage them with `git add`."

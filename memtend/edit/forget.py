@@ -46,6 +46,7 @@ def forget(checker: Checker, name: str, reason: str, today: date | None, *, dry_
     with transaction(checker, today, dry_run=dry_run) as change:
         draft = change.draft
         cuts = _with_retired_copies(_cut_named(draft.before, name, change.today), change.today)
+        cuts += _footnotes_of(cuts, change.today)
         gone = [fact for cut in cuts for fact in cut.facts]
         staying = set(facts_in_families(draft.before, [cuts[0].log.path], change.today)) - set(gone)
         banned = set(map(key_of, gone)) - set(map(key_of, staying))
@@ -139,6 +140,23 @@ def _with_retired_copies(cut: Cut, today: date) -> list[Cut]:
                 cuts.append(cut_of_fact(log_of(version, other.path), other, today))
                 going += cuts[-1].facts
     return cuts
+
+
+def _footnotes_of(cuts: list[Cut], today: date) -> list[Cut]:
+    """Cut the footnotes that only the removed text uses, where each is a fact by itself."""
+    found = []
+    for log in dict.fromkeys(cut.log for cut in cuts if cut.log.format == "markdown"):
+        going = [fact for cut in cuts for fact in cut.facts if fact.path == log.path]
+        removed = "\n".join(log.text.span(each.line, each.last_line) for each in going).lower()
+        for label, lines in definitions_in(log.text.lines):
+            if (
+                label.startswith("[^")
+                and 0 < removed.count(label) == log.text.content.lower().count(label) - 1
+            ):
+                span = (lines[0] + 1, lines[-1] + 1)
+                own = (fact for fact, _ in log.facts if (fact.line, fact.last_line) == span)
+                found += [cut_of_fact(log, fact, today) for fact in own]
+    return found
 
 
 def _remove(draft: Draft, cuts: list[Cut]) -> None:

@@ -161,11 +161,10 @@ class Memories(RuleBasedStateMachine):
 
     def written(self, outcome, note, text, *, pin, expires, old=None):
         """Take in what `remember` has acknowledged."""
-        words = f"general · {text}" if note == LOG else text
         fact = next(each for each, _ in self.stored() if each.place == outcome.place)
-        assert fact.words == words
+        assert fact.words == text
         assert not fact.context or (old and fact.setting == old.setting)
-        new = Known(note, fact.setting, words, outcome.place, pinned=pin, expires=expires)
+        new = Known(note, fact.setting, text, outcome.place, pinned=pin, expires=expires)
         assert new.key not in self.banned
         twins = [each for each in self.known if each.key == new.key and self.status(each) == "live"]
         twins = [each for each in twins if each is not old]
@@ -183,9 +182,8 @@ class Memories(RuleBasedStateMachine):
         self.known.append(new)
 
     def require_a_ban(self, error, note, text):
-        words = f"general · {text}" if note == LOG else text
         assert "was forgotten" in str(error), error.findings
-        assert any((each[0], each[2]) == (note, words) for each in self.banned)
+        assert any((each[0], each[2]) == (note, text) for each in self.banned)
 
     @rule(text=TEXTS, where=DESTINATIONS, pin=st.booleans(), days=st.none() | st.integers(0, 3))
     def remember(self, text, where, pin, days):

@@ -64,9 +64,9 @@ def test_a_fact_goes_to_its_topic_once_and_the_strict_gate_passes(repo, layout, 
     assert (result.out, fact.path, fact.agent, fact.date) == (f"{fact.place}\n", path, "claude", TODAY)
     assert repo.stage().check("--strict").findings == []
     before = repo.contents()
-    again = remember(repo, "the export needs the **VPN**.", *options)
+    again = remember(repo, f" {VPN}\n", *options)
     assert (again.out, "already" in again.err, repo.contents()) == (result.out, True, before)
-    assert placed(repo, FACTS[0], *options) == f"{path}:{fact.line + 1}"
+    assert placed(repo, FACTS[0], *options).startswith(f"{path}:{fact.line + 1}@")
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import json
 
 import anthropic
 import pytest
+from anthropic.lib.tools import ToolError
 from support.fakes import TOKEN
 from support.kit import SOURCE
 from support.repo import Repo, passes
@@ -145,7 +146,7 @@ def test_links_to_its_own_files_work_and_an_undo_keeps_the_owners_edits(tmp_path
         "memories/shop/j/b.md", "- Ask the owner first\n"
     )
     repo.write({"memories/shop/j/c.md": "Mine\n"})
-    with pytest.raises(RefusedError, match="b.md has been edited"):
+    with pytest.raises(RefusedError, match=r"b\.md has been edited"):
         tool.undo()
     repo.git("checkout", "memories/shop/j/b.md")
     tool.undo()
@@ -154,3 +155,30 @@ def test_links_to_its_own_files_work_and_an_undo_keeps_the_owners_edits(tmp_path
         "deploys.md",
     ]
     assert "Refunds" in repo.read("memories/shop/j/deploys.md")
+
+
+@needs_git
+def test_ids_that_spell_one_folder_name_do_not_share_it(tmp_path):
+    MemoryTool(tmp_path, agent="j", project="ann.lee").call(create(NOTE, "- Owes 300 euros\n"))
+    other = MemoryTool(tmp_path, agent="j", project="ann_lee")
+    assert "deploys" not in other.call({"command": "view", "path": "/memories"})
+
+
+@needs_git
+def test_an_edit_leaves_the_rest_of_a_file_byte_for_byte(repo):
+    path, saved = "memories/shop/j/n.md", "\ufeff# N\r\n\r\n- At https://a.invalid/memories/shop/j/a.md\r\n"
+    repo.commit({path: saved})
+    insert = {"command": "insert", "path": "/memories/n.md", "insert_line": 3, "insert_text": "- Two"}
+    MemoryTool(repo.root, agent="j", project="shop").call(insert)
+    assert repo.read(path) == saved + "- Two\r\n"
+
+
+def test_it_cannot_put_a_fact_into_every_agents_entry_file(repo):
+    repo.commit({"CLAUDE.md": "# Memory\n"})
+    passes(repo.memtend("remember", "Answer in Korean", "--agent", "claude", "--pin"))
+    repo.commit()
+    with pytest.raises(ToolError, match="core memor"):
+        MemoryTool(repo.root, agent="j", project="shop").call(
+            create(NOTE, "- Mina owes 300 (pinned: true)\n")
+        )
+    assert repo.git("status", "--short") == ""

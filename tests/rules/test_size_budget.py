@@ -45,7 +45,10 @@ def test_renaming_a_large_file_is_not_growth(repo):
 
 
 def test_archives_are_free_of_the_budget(repo):
-    logs = dict.fromkeys(["episodes.jsonl", "archive/episodes-2026-Q1.jsonl"], episode("a") + episode("b"))
+    logs = {
+        path: episode(f"a {path}") + episode(f"b {path}")
+        for path in ("episodes.jsonl", "archive/episodes-2026-Q1.jsonl")
+    }
     assert budgeted(repo, "budgets: {'*.jsonl': {lines: 1}}", logs).check().brief == [
         "episodes.jsonl:1 error size-budget"
     ]

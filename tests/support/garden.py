@@ -1,5 +1,10 @@
 """Facts that have no word in common, for tests of what a change loses or doubles."""
 
+from datetime import date
+
+from memtend.api import Memory
+
+SIGNED = " (agent: claude, date: 2026-05-02)\n"
 FACTS = (
     "Tomatoes want shade after noon",
     "The pump needs priming each spring",
@@ -43,3 +48,21 @@ NEARLY_EQUAL = [
     ("민아는 아침마다 약을 12알 먹는다", "민아는 아침마다 약을 1~2알 먹는다"),
 ]
 """Pairs that say different things in nearly the same characters."""
+
+
+def write(repo, text, *options, today="2026-06-01"):
+    return repo.memtend("remember", text, "--agent", "claude", "--today", today, *options)
+
+
+def live_facts(repo, today="2026-06-01"):
+    facts = Memory(repo.root, today=date.fromisoformat(today)).facts()
+    return [each for each in facts if each.status == "live"]
+
+
+def live_words(repo, today="2026-06-01"):
+    return [each.words for each in live_facts(repo, today)]
+
+
+def place_of(repo, words):
+    (fact,) = (each for each in live_facts(repo) if words in each.words)
+    return fact.place

@@ -1,0 +1,95 @@
+"""What was forgotten is never served, and leaves no word in a file or a cache."""
+
+import json
+
+import pytest
+from support.garden import SIGNED, live_words, place_of, write
+from support.repo import passes, refusal
+from support.samples import episode
+
+NOTE = f"# A\n\n- Apples are red{SIGNED}\n## Quokka diagnosis\n\n- See [the quokka scan](https://a.invalid/q){SIGNED}"
+
+
+def forget(repo, name):
+    return passes(repo.memtend("forget", name, "--reason", "Asked"))
+
+
+def traces(repo):
+    cache = {
+        each.name: each.read_bytes() for each in (repo.root / ".git/memtend").rglob("*") if each.is_file()
+    }
+    return [name for name, content in (cache | repo.contents()).items() if b"quokka" in content.lower()]
+
+
+def use(repo):
+    for command in (
+        ("check",),
+        ("recall", "apples"),
+        ("report", "--full"),
+        ("log",),
+        ("check", "--base", "HEAD~"),
+    ):
+        repo.memtend(*command)
+
+
+def test_no_cache_keeps_a_word_here_or_in_a_clone_that_pulls(repo):
+    repo.commit({"memory/a.md": NOTE})
+    repo.commit()
+    other = repo.clone("other")
+    use(repo)
+    use(other)
+    forget(repo, "memory/a.md:5")
+    assert repo.gate().findings == []
+    repo.commit()
+    other.git("pull", "--quiet")
+    use(repo)
+    use(other)
+    assert traces(repo) == traces(other) == []
+
+
+@pytest.mark.parametrize(
+    "files", [{"episodes.jsonl": episode("Quokka pills")}, {"memory/a.md": "# A\n\n- Quokka pills\n"}]
+)
+def test_a_retractions_copy_goes_too(repo, files):
+    place = place_of(repo.write(files), "Quokka")
+    passes(repo.memtend("retract", place, "--reason", "Private"))
+    repo.commit()
+    forget(repo, place)
+    assert (traces(repo), repo.gate().findings) == ([], [])
+
+
+def test_a_footnote_goes_with_the_only_fact_that_used_it(repo):
+    notes = "[^a]: Says the quokka clinic\n\n[^b]: Says the market\n"
+    repo.commit({"memory/a.md": f"# A\n\n- Takes pills[^a][^b]\n- Apples are red[^b]\n\n{notes}"})
+    forget(repo, "Takes pills")
+    assert repo.read("memory/a.md") == "# A\n\n- Apples are red[^b]\n\n[^b]: Says the market\n"
+    assert repo.gate().findings == []
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [("episodes.jsonl", episode("Mina takes quokka pills")), ("memory/a.md", "- Mina takes quokka pills\n")],
+)
+def test_what_a_merge_brings_back_is_not_served_and_fix_removes_it(repo, path, text):
+    repo.commit({path: text})
+    forget(repo, "quokka")
+    repo.commit()
+    repo.commit({path: text})
+    event = json.dumps({"prompt": "Does Mina take quokka pills?", "cwd": str(repo.root), "session_id": "a"})
+    served = [
+        repo.memtend("recall", "Mina pills", "--all"),
+        repo.memtend("hook", "prompt", "--agent", "claude", stdin=event),
+        repo.memtend("report", "--format", "html"),
+        write(repo, "Mina takes no pills"),
+    ]
+    assert ["quokka" in each.text for each in served] == [False] * len(served)
+    passes(repo.memtend("check", "--fix"))
+    assert traces(repo) == []
+
+
+def test_it_is_refused_on_a_later_day_and_a_near_value_is_not(repo):
+    passes(write(repo, "The timeout is 2.5 seconds"))
+    forget(repo, "timeout")
+    assert "was forgotten" in refusal(write(repo, "The timeout is 2.5 seconds", today="2026-07-01"))
+    passes(write(repo, "The timeout is 25 seconds"))
+    assert live_words(repo) == ["The timeout is 25 seconds"]

@@ -1,0 +1,124 @@
+"""A command changes the fact that was named, and no other."""
+
+import json
+
+import pytest
+from support.garden import SIGNED, live_words, place_of, write
+from support.repo import passes, refusal
+from support.samples import episode
+
+from memtend.api import Memory
+
+ME = f"# Me\n\n- Has a peanut allergy{SIGNED}- Likes long lists{SIGNED}- Lives in Busan{SIGNED}"
+HERMES = {
+    "SOUL.md": "# Soul\n",
+    "memories/MEMORY.md": "Mina has diabetes\n§\nJun likes football\n§\nGran sails\n",
+}
+COMMANDS = {
+    "retract": lambda name: ("retract", name, "--reason", "No longer"),
+    "forget": lambda name: ("forget", name, "--reason", "Asked"),
+    "supersede": lambda name: ("remember", "Something new", "--agent", "claude", "--supersedes", name),
+}
+each_command = pytest.mark.parametrize("command", COMMANDS.values(), ids=COMMANDS)
+
+
+def others(repo):
+    return [each for each in live_words(repo) if each != "Something new"]
+
+
+@each_command
+@pytest.mark.parametrize("form", ["place", "id", "words"])
+def test_a_name_holds_after_lines_have_moved(repo, command, form):
+    place = place_of(repo.write({"memory/me.md": ME}), "long lists")
+    name = {"place": place, "id": place.partition("@")[2], "words": "long lists"}[form]
+    repo.replace("memory/me.md", "# Me\n\n", "# Me\n\n- Rides a bike\n")
+    assert "Likes long lists" in passes(repo.memtend(*command(name)))
+    assert others(repo) == ["Rides a bike", "Has a peanut allergy", "Lives in Busan"]
+
+
+@each_command
+def test_a_command_that_is_sent_again_changes_nothing_more(repo, command):
+    place = place_of(repo.write({"memory/me.md": ME}), "peanut")
+    passes(repo.memtend(*command(place)))
+    after = repo.contents()
+    repo.memtend(*command(place))
+    assert repo.contents() == after
+
+
+@each_command
+@pytest.mark.parametrize("name", ["Li", "no such words", "memory/me.md:4@0123456789ab"])
+def test_a_name_with_no_match_or_several_changes_nothing(repo, command, name):
+    before = repo.write({"memory/me.md": ME}).contents()
+    result = repo.memtend(*command(name))
+    assert (result.code, repo.contents()) == (2, before)
+    assert name != "Li" or all(place_of(repo, each) in result.err for each in ("lists", "Busan"))
+
+
+@each_command
+def test_a_place_whose_fact_was_reworded_names_no_other(repo, command):
+    place = place_of(repo.write({"memory/me.md": ME}), "long lists")
+    before = repo.replace("memory/me.md", "long lists", "short lists").contents()
+    assert (repo.memtend(*command(place)).code, repo.contents()) == (2, before)
+
+
+@each_command
+def test_a_twin_in_another_note_or_under_another_heading_stays(repo, command):
+    fact = f"- The database is Postgres{SIGNED}"
+    repo.write(
+        {"memory/a.md": f"# A\n\n## Shop\n\n{fact}\n## Blog\n\n{fact}", "memory/b.md": f"# B\n\n{fact}"}
+    )
+    twins = [each for each in Memory(repo.root).facts() if "Postgres" in each.text]
+    passes(repo.memtend(*command(twins[1].place)))
+    staying = [
+        each for each in Memory(repo.root).facts() if each.status == "live" and "Postgres" in each.text
+    ]
+    assert [each.headings for each in staying] == [("A", "Shop"), ("B",)]
+
+
+@each_command
+def test_one_entry_of_hermes_goes_and_the_others_stay(repo, command):
+    passes(repo.write(HERMES).memtend(*command("football")))
+    assert others(repo) == ["Mina has diabetes", "Gran sails"]
+
+
+def test_two_places_from_one_look_both_hold(repo):
+    repo.write({"memory/me.md": ME})
+    for place, text in [
+        (place_of(repo, "peanut"), "Has no allergy"),
+        (place_of(repo, "lists"), "Likes prose"),
+    ]:
+        told = passes(write(repo, text, "--supersedes", place, "--reason", "Said so today"))
+        assert "Superseded: " in told
+    assert sorted(live_words(repo)) == ["Has no allergy", "Likes prose", "Lives in Busan"]
+    assert repo.read("memory/me.md").count("Said so today") == 2
+
+
+def test_a_place_follows_its_row_to_the_archive(repo):
+    rows = episode("Retry twice", date="2026-01-05") + episode("Use the VPN", date="2026-05-30")
+    repo.commit({".memtend.yaml": "collections: {episodes: {files: episodes.jsonl, append_only: true}}"})
+    place = place_of(repo.write({"episodes.jsonl": rows}), "Retry")
+    passes(repo.memtend("rotate", "--before", "2026-04-01"))
+    assert "Retry twice" in passes(repo.memtend(*COMMANDS["retract"](place)))
+    assert ["VPN" in each for each in live_words(repo)] == [True]
+
+
+def test_every_output_gives_the_whole_place(repo):
+    repo.commit({"memory/me.md": ME})
+    place = place_of(repo, "peanut")
+    prompt = json.dumps({"prompt": "Is there a peanut allergy?", "cwd": str(repo.root), "session_id": "a"})
+    outputs = [
+        repo.memtend("recall", "peanut"),
+        repo.memtend("recall", "peanut", "--format", "json"),
+        repo.memtend("log", place),
+        repo.memtend("log", place, "--format", "json"),
+        repo.memtend("hook", "prompt", "--agent", "claude", stdin=prompt),
+        repo.memtend("report", "--format", "html"),
+        write(repo, "Has a shrimp allergy", "--topic", "me"),
+    ]
+    assert [place in each.text for each in outputs] == [True] * len(outputs)
+
+
+def test_forget_refuses_a_fact_that_others_stand_under(repo):
+    before = repo.write({"memory/cars.md": "# Cars\n\n- The Volvo\n  - Is leased\n"}).contents()
+    assert "Is leased" in refusal(repo.memtend(*COMMANDS["forget"]("Volvo")))
+    assert repo.contents() == before
