@@ -7,11 +7,12 @@ from typing import NamedTuple
 from memtend.facts.wording import listing
 from memtend.memory.facts import facts_as_written
 from memtend.memory.log import Log, LogEntry
-from memtend.memory.logs.removal import removal, without_lines
+from memtend.memory.logs.removal import removal, with_blank_lines, without_lines
 from memtend.model.errors import RefusedError, UsageError
 from memtend.model.fact import RETIRED, Fact
 from memtend.model.finding import Edit, Splice
 from memtend.parse.core_block import core_block_lines
+from memtend.parse.definitions import definitions_in
 from memtend.parse.markdown_entries import entry_marks
 from memtend.parse.setting import end_of_nested
 
@@ -98,7 +99,12 @@ def _of_lines(log: Log, fact: Fact, facts: list[Fact]) -> Cut:
     last = fact.last_line if entry_marks(log.text) else end_of_nested(lines, fact.line, fact.last_line)
     within = [each for each in facts if fact.line <= each.line <= last]
     entries = [each for each in log.entries if each.line <= last and each.last_line >= fact.line]
-    if len(entries) == 1 and [each for each in facts if each.line in entries[0].lines] == within:
+    is_a_footnote = any(definitions_in(lines[fact.line - 1 : fact.line]))
+    if (
+        not is_a_footnote
+        and len(entries) == 1
+        and [each for each in facts if each.line in entries[0].lines] == within
+    ):
         entry = entries[0]
         stands_for_more = entry.is_front_matter or (
             lines[entry.line - 1].startswith("#") and not entry_marks(log.text)
@@ -107,4 +113,5 @@ def _of_lines(log: Log, fact: Fact, facts: list[Fact]) -> Cut:
             _of_section(entry, facts) if stands_for_more and log.shape == "file" else _of_entry(entry, facts)
         )
     is_whole = bool(entries) and fact.line <= entries[0].line and entries[-1].last_line <= last
-    return Cut(log, without_lines(log, fact.line, last), entries, is_whole, within)
+    edit = (with_blank_lines if is_a_footnote else without_lines)(log, fact.line, last)
+    return Cut(log, edit, entries, is_whole, within)

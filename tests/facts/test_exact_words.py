@@ -85,9 +85,7 @@ def test_a_fact_is_shown_with_what_it_stands_under(repo):
 @pytest.mark.parametrize(
     "files",
     [
-        {
-            "memory/w.md": "# W\n\n- Cars\n  - The Volvo is leased (expires: 2026-06-05)\n  - The Honda is ours\n"
-        },
+        {"memory/w.md": "- Cars\n  - The Volvo is leased (expires: 2026-06-05)\n  - The Honda is ours"},
         {
             "SOUL.md": "# S\n",
             "memories/MEMORY.md": "The Volvo is leased (expires: 2026-06-05)\n§\nThe Honda is ours",

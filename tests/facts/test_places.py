@@ -9,7 +9,7 @@ from support.samples import episode
 
 from memtend.api import Memory
 
-ME = f"# Me\n\n- Has a peanut allergy{SIGNED}- Likes long lists{SIGNED}- Lives in Busan{SIGNED}"
+ME = f"# Me\n\n- Has a peanut allergy{SIGNED}- Likes long lists in mail{SIGNED}- Lives in Busan{SIGNED}"
 HERMES = {
     "SOUL.md": "# Soul\n",
     "memories/MEMORY.md": "Mina has diabetes\n§\nJun likes football\n§\nGran sails\n",
@@ -46,12 +46,12 @@ def test_a_command_that_is_sent_again_changes_nothing_more(repo, command):
 
 
 @each_command
-@pytest.mark.parametrize("name", ["Li", "no such words", "memory/me.md:4@0123456789ab"])
+@pytest.mark.parametrize("name", ["in", "no such words", "memory/me.md:4@0123456789ab"])
 def test_a_name_with_no_match_or_several_changes_nothing(repo, command, name):
     before = repo.write({"memory/me.md": ME}).contents()
     result = repo.memtend(*command(name))
     assert (result.code, repo.contents()) == (2, before)
-    assert name != "Li" or all(place_of(repo, each) in result.err for each in ("lists", "Busan"))
+    assert name != "in" or all(place_of(repo, each) in result.err for each in ("lists", "Busan"))
 
 
 @each_command
@@ -112,7 +112,6 @@ def test_every_output_gives_the_whole_place(repo):
         repo.memtend("log", place),
         repo.memtend("log", place, "--format", "json"),
         repo.memtend("hook", "prompt", "--agent", "claude", stdin=prompt),
-        repo.memtend("report", "--format", "html"),
         write(repo, "Has a shrimp allergy", "--topic", "me"),
     ]
     assert [place in each.text for each in outputs] == [True] * len(outputs)

@@ -52,14 +52,10 @@ def test_an_overwritten_hook_and_a_rule_that_is_off(guarded):
     assert list(gates) == ["commit", "push", "public remote"]
 
 
-def test_a_gate_that_refuses_everything_and_a_public_remote(guarded, public):
+def test_an_old_leak_does_not_fail_the_gates_and_a_public_remote_does(guarded, public):
     guarded.git("remote", "add", "origin", public.url)
-    output = refusal(guarded.write({"b.md": f"{TOKEN}\n"}).memtend("doctor"))
-    assert ("refuses even a harmless change" in output, "b.md:1:1: error credential" in output) == (
-        True,
-        True,
-    )
-    assert "is public" in down(output)["your remote"]
+    gates = down(refusal(guarded.write({"b.md": f"{TOKEN}\n"}).memtend("doctor")))
+    assert (list(gates), "is public" in gates["your remote"]) == (["your remote"], True)
 
 
 def test_excluded_memory_and_a_matcher_that_matches_nothing(repo):

@@ -85,7 +85,7 @@ def test_credentials_and_private_files_come_first(repo):
     output = init(repo)
     assert output.index("private-file") < output.index("error credential") < output.index("Layout:")
     assert TOKEN not in output
-    refusal(repo.try_commit())
+    assert passes(repo.try_commit()).count("Still leaking") == 2
 
 
 def test_a_lone_entry_file_is_kept_and_the_layout_goes_beside_it(repo):

@@ -14,7 +14,7 @@ from support.samples import body, episode
 def test_a_password_in_an_old_episode_can_be_redacted(armed, private):
     armed.commit({"episodes.jsonl": episode(f"The NAS password is {PASSWORD}") + episode()})
     armed.git("push", "--no-verify", "origin", "HEAD")
-    assert "credential" in refusal(armed.try_commit({"note.md": "A note.\n"}))
+    assert "Still leaking (credential)" in passes(armed.try_commit({"note.md": "A note.\n"}))
     passes(armed.replace("episodes.jsonl", PASSWORD, "[redacted]").try_commit())
     passes(armed.push())
     assert PASSWORD not in private.git("show", "main:episodes.jsonl")
