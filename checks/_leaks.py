@@ -10,11 +10,11 @@ from memtend.leaks.credentials import Credential
 from memtend.leaks.evidence import Source, Weight, is_exact, ships_by_its_name, weight
 from memtend.leaks.names import find_in_name
 from memtend.leaks.plain_text import PlainText
-from memtend.memory.version import Version
 from memtend.model.finding import Severity
 from memtend.model.wording import quoted
 from memtend.reading.binaries import Packed, is_named_as_prose
 from memtend.reading.scan import text_at
+from memtend.repo.version import Version
 
 
 class Leak(NamedTuple):

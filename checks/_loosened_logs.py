@@ -8,8 +8,8 @@ from typing import NamedTuple
 from memtend.config.globs import Globs
 from memtend.config.settings import CONFIG_PATH, Catalog, Collection, Config
 from memtend.engine.check import Check
-from memtend.memory.version import Version
 from memtend.model.errors import UsageError
+from memtend.repo.version import Version
 
 
 class Loosened(NamedTuple):

@@ -5,8 +5,6 @@ from typing import NamedTuple
 
 from memtend.checks._upkeep import FEEDBACK, MAINTENANCE, today_of
 from memtend.engine.check import Check
-from memtend.memory.facts import facts_as_written
-from memtend.memory.version import Version
 from memtend.migrations import first_id
 from memtend.model.fact import Fact
 from memtend.model.wording import excerpt, quoted
@@ -21,6 +19,8 @@ from memtend.parse.file_kinds import (
     is_working_document,
 )
 from memtend.parse.status import MAIN_FIELDS
+from memtend.repo.facts import facts_as_written
+from memtend.repo.version import Version
 
 _LINES_IN_A_DOCUMENT = 150
 

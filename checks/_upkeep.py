@@ -5,12 +5,12 @@ from datetime import date
 from typing import Literal
 
 from memtend.engine.check import Check
-from memtend.memory.collections import files_of
-from memtend.memory.log import LogEntry, entries_of, log_of
-from memtend.memory.version import Version
 from memtend.model.finding import Skipped, Unset
 from memtend.model.wording import listed
 from memtend.parse.status import text_of
+from memtend.repo.collections import files_of
+from memtend.repo.log import LogEntry, entries_of, log_of
+from memtend.repo.version import Version
 
 MAINTENANCE, FEEDBACK = "maintenance", "feedback"
 
@@ -72,7 +72,7 @@ def corrections(version: Version) -> list[LogEntry]:
 
 def _is_withdrawn(entry: LogEntry) -> bool:
     # Every gate loads this module, and none needs the facts for it.
-    from memtend.memory.facts import is_withdrawn
+    from memtend.repo.facts import is_withdrawn
 
     return is_withdrawn(entry)
 

@@ -29,8 +29,8 @@ from memtend.checks._leaks import leaks_in, values_in
 from memtend.engine.check import Check
 from memtend.engine.file import File, NotJudged
 from memtend.engine.rule import Problem, Rule
-from memtend.memory.roles import EVERY_ROLE
 from memtend.model.finding import Skipped
+from memtend.repo.roles import EVERY_ROLE
 
 _REMEDIES = {
     "token": "Revoke it, then replace it with `[redacted]` or the name of the place that keeps it.",

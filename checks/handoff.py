@@ -26,12 +26,12 @@ from memtend.config.settings import Config
 from memtend.engine.check import Check
 from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
-from memtend.memory.collections import held_by
-from memtend.memory.version import Version
 from memtend.model.finding import Skipped, Unset
 from memtend.model.regex import regex
 from memtend.model.wording import excerpt
 from memtend.parse.handoffs import Handoff
+from memtend.repo.collections import held_by
+from memtend.repo.version import Version
 
 _IN_DONE = regex(r"(?i)(?:^|/)(?:done|completed?|finished|완료|完了)/")
 _LONGEST_WAIT_DAYS = 7

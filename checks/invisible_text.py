@@ -20,9 +20,9 @@ from collections.abc import Iterator
 from memtend.engine.check import Check
 from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
-from memtend.memory.roles import PROSE
 from memtend.model.finding import Skipped
 from memtend.model.wording import counted
+from memtend.repo.roles import PROSE
 
 
 def find(check: Check) -> Iterator[Problem | Skipped]:

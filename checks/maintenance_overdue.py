@@ -23,11 +23,11 @@ from typing import NamedTuple
 from memtend.checks._upkeep import MAINTENANCE, Kind, is_ahead, last_upkeep, today_of, unread_entries
 from memtend.engine.check import Check
 from memtend.engine.rule import Problem, Rule
-from memtend.memory.collections import files_of
-from memtend.memory.log import LogEntry, entries_of, log_of
 from memtend.model.finding import Skipped
 from memtend.model.wording import listed, quoted
 from memtend.parse.file_kinds import format_of
+from memtend.repo.collections import files_of
+from memtend.repo.log import LogEntry, entries_of, log_of
 
 _ADD = "memtend add maintenance agent=NAME summary=TEXT"
 

@@ -28,8 +28,8 @@ from memtend.engine.check import Check
 from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
 from memtend.leaks.personal_ids import BANK_ACCOUNT
-from memtend.memory.roles import OWN_FILES
 from memtend.model.finding import Skipped
+from memtend.repo.roles import OWN_FILES
 
 _REMEDIES = {
     "text": "Replace it with `[redacted]`, or with the name of the place that keeps it.",

@@ -29,10 +29,10 @@ from memtend.engine.check import Check
 from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
 from memtend.leaks.private_files import private_kind
-from memtend.memory.roles import OWN_FILES
-from memtend.memory.version import Version
 from memtend.model.finding import Severity, Skipped
 from memtend.parse.text import digest
+from memtend.repo.roles import OWN_FILES
+from memtend.repo.version import Version
 
 
 def find(check: Check) -> Iterator[Problem | Skipped]:

@@ -21,14 +21,14 @@ from typing import TYPE_CHECKING
 from memtend.config.settings import CONFIG_PATH, Config
 from memtend.engine.check import Check
 from memtend.engine.rule import Problem, Rule
+from memtend.git.address import Address, parse_address
 from memtend.leaks.credentials import without_credentials
 from memtend.model.errors import ApiError, UsageError
 from memtend.model.finding import Finding, Result, Skipped, Unset
 from memtend.parse.text import digest
-from memtend.repo.address import Address, parse_address
 
 if TYPE_CHECKING:
-    from memtend.repo.github_job import Job
+    from memtend.github.job import Job
 
 MAKE_PRIVATE = "Make it private in its settings, and revoke any credential that it has held."
 
@@ -42,7 +42,7 @@ def find(check: Check) -> Iterator[Problem | Skipped]:
     elif not check.remotes:
         yield Skipped(RULE.id, "there is no remote")
     else:
-        from memtend.repo.visibility import is_a_gateway
+        from memtend.git.visibility import is_a_gateway
 
         git, vouched = (
             check.version.workspace.required_git(),

@@ -34,10 +34,10 @@ from itertools import takewhile
 from memtend.checks._upkeep import MAINTENANCE, corrections, last_upkeep, today_of, unread_feedback
 from memtend.engine.check import Check
 from memtend.engine.rule import Problem, Rule
-from memtend.memory.log import LogEntry, entries_of
 from memtend.model.finding import Skipped
 from memtend.model.wording import excerpt, quoted
 from memtend.parse.status import categories_of, gist_of, is_open, text_of
+from memtend.repo.log import LogEntry, entries_of
 
 _REPEATED_FROM = 3
 _ENTRIES_SHOWN = 3

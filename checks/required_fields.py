@@ -23,8 +23,8 @@ from memtend.checks._breaches import as_problem, without_entries
 from memtend.engine.check import Check
 from memtend.engine.file import File, NotJudged
 from memtend.engine.rule import Problem, Rule
-from memtend.memory.roles import MEMORY, OWN_FILES
 from memtend.model.finding import Skipped, Unset
+from memtend.repo.roles import MEMORY, OWN_FILES
 
 
 def find(check: Check) -> Iterator[Problem | Skipped]:

@@ -22,9 +22,9 @@ from memtend.checks._breaches import as_problem, without_entries
 from memtend.engine.check import Check
 from memtend.engine.file import File, NotJudged
 from memtend.engine.rule import Problem, Rule
-from memtend.memory.collections import held_by
-from memtend.memory.roles import OWN_FILES
 from memtend.model.finding import Skipped, Unset
+from memtend.repo.collections import held_by
+from memtend.repo.roles import OWN_FILES
 
 
 def find(check: Check) -> Iterator[Problem | Skipped]:

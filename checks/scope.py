@@ -28,11 +28,11 @@ from memtend.config.settings import Config
 from memtend.engine.check import Check
 from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
-from memtend.memory.references.resolve import reference_key
 from memtend.model.finding import Skipped, Unset
 from memtend.model.wording import excerpt, quoted
 from memtend.parse.fields import spellings
 from memtend.parse.text import nfc
+from memtend.repo.references.resolve import reference_key
 
 _PROJECT = "project"
 

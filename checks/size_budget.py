@@ -24,10 +24,10 @@ from collections.abc import Iterator, Sequence
 from memtend.engine.check import Check
 from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
-from memtend.memory.budgets import Usage, file_usage, startup_usage
-from memtend.memory.loadings import agents_of
-from memtend.memory.roles import EVERY_ROLE
 from memtend.model.finding import Skipped, Unset
+from memtend.repo.budgets import Usage, file_usage, startup_usage
+from memtend.repo.loadings import agents_of
+from memtend.repo.roles import EVERY_ROLE
 
 
 def find(check: Check) -> Iterator[Problem | Skipped]:

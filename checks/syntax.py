@@ -23,12 +23,12 @@ from collections.abc import Iterator
 from memtend.engine.check import Check
 from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
-from memtend.memory.roles import OWN_FILES, Role
+from memtend.git.git import TOO_LARGE
 from memtend.model.finding import Edit, Severity, Skipped
 from memtend.model.regex import regex
 from memtend.parse.file_kinds import format_of
 from memtend.reading.scan import NOTHING, Scan
-from memtend.repo.git import TOO_LARGE
+from memtend.repo.roles import OWN_FILES, Role
 
 _READ_LINE_BY_LINE = regex(r"\.mdc$|(?:^|/)\.(?:cursor|windsurf|devin)/rules/")
 """Cursor and Windsurf take what follows each colon as it stands. Quoting a glob there stops it matching."""

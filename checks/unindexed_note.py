@@ -27,17 +27,17 @@ from functools import cache
 
 from memtend.engine.check import Check
 from memtend.engine.rule import Problem, Rule
-from memtend.memory.budgets import startup_usage
-from memtend.memory.loadings import agents_of, loading_for
-from memtend.memory.references.repoint import relative
-from memtend.memory.references.resolve import Resolver
-from memtend.memory.version import Version
+from memtend.git.snapshot import ancestors, join
 from memtend.model.finding import Severity, Skipped, Unset
 from memtend.model.wording import listed
 from memtend.parse.dates import find_date
 from memtend.parse.file_kinds import INDEX_NAMES, is_archived, is_plain_note
 from memtend.parse.paths import is_note
-from memtend.repo.snapshot import ancestors, join
+from memtend.repo.budgets import startup_usage
+from memtend.repo.loadings import agents_of, loading_for
+from memtend.repo.references.repoint import relative
+from memtend.repo.references.resolve import Resolver
+from memtend.repo.version import Version
 
 _MANY = 10
 _ONE_LINE = {"lines": 1, "tokens": 30, "bytes": 100}

@@ -19,15 +19,15 @@ from collections.abc import Iterator
 from memtend.engine.check import Check
 from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
-from memtend.memory.budgets import startup_usage
-from memtend.memory.loadings import agents_of
-from memtend.memory.log import Log, log_of
 from memtend.model.finding import Skipped, Unset
 from memtend.model.wording import excerpt
 from memtend.parse.fields import spellings
 from memtend.parse.provenance import Unreviewed, unreviewed
 from memtend.parse.status import is_candidate
 from memtend.parse.text import line_digest
+from memtend.repo.budgets import startup_usage
+from memtend.repo.loadings import agents_of
+from memtend.repo.log import Log, log_of
 
 _REVIEW = "Once someone has checked it, name them in `reviewed_by`"
 

@@ -12,11 +12,11 @@ from mcp.types import ToolAnnotations
 from memtend import __version__
 from memtend.api import Memory, MemtendError, Outcome
 from memtend.facts.places import read_place
-from memtend.output.recalled import recalled_text
-from memtend.output.report import report_text
-from memtend.output.terminal import inert
-from memtend.output.text import refusal_text, render_findings, render_text
 from memtend.parse.file_kinds import format_of
+from memtend.report.render.recalled import recalled_text
+from memtend.report.render.report import report_text
+from memtend.report.render.terminal import inert
+from memtend.report.render.text import refusal_text, render_findings, render_text
 
 _INSTRUCTIONS = (
     "This is the owner's long-term memory, which several agents share. Call `recall` before you "

@@ -19,22 +19,22 @@ from memtend.config.settings import FORGOTTEN_PATH
 from memtend.engine.checker import Checker, rule_named
 from memtend.engine.request import Request, lies_in
 from memtend.engine.rule import Rule
-from memtend.memory.roles import FileRole
+from memtend.git.link import is_linked, linked_memory
+from memtend.git.workspace import open_workspace
 from memtend.model.errors import MemtendError, RefusedError, UsageError
 from memtend.model.fact import Fact, Recalled, Recollection
 from memtend.model.finding import Finding, Result
 from memtend.model.plan import Outcome
 from memtend.model.progress import Progress, unshown
-from memtend.repo.link import is_linked, linked_memory
-from memtend.repo.workspace import open_workspace
+from memtend.repo.roles import FileRole
 
 if TYPE_CHECKING:
-    from memtend.install.doctor import Verdict
-    from memtend.memory.budgets import Budgets
     from memtend.model.report_parts import Report
     from memtend.model.stories import Stories
-    from memtend.reports.patrol import Round
-    from memtend.reports.replay import Replay
+    from memtend.repo.budgets import Budgets
+    from memtend.report.patrol import Round
+    from memtend.report.replay import Replay
+    from memtend.setup.doctor import Verdict
 
 __all__ = [
     "Fact",
@@ -118,7 +118,7 @@ class Memory:
 
     def facts(self, paths: Names = (), *, staged: bool = False, rev: str | None = None) -> list[Fact]:
         """Return every fact, or those of some files and folders. Archived and retired ones are included."""
-        from memtend.memory.facts import facts_of, memory_files
+        from memtend.repo.facts import facts_of, memory_files
 
         with self.checker() as checker:
             version, places = Request(_listed(paths), staged, rev).opened(checker)
@@ -183,7 +183,7 @@ class Memory:
 
     def read(self, path: str, *, first: int = 1, last: int | None = None) -> str:
         """Return some lines of a note or a log, with credentials masked. No other file can be read."""
-        from memtend.memory.served import served_lines
+        from memtend.repo.served import served_lines
 
         with self.checker() as checker:
             return served_lines(
@@ -260,7 +260,7 @@ class Memory:
 
     def budget(self, agent: str | None = None) -> Budgets:
         """Measure the files that have a budget, and what each agent reads at start-up."""
-        from memtend.memory.budgets import budgets_of
+        from memtend.repo.budgets import budgets_of
 
         with self.checker() as checker:
             return budgets_of(checker.worktree(), agent)
@@ -269,8 +269,8 @@ class Memory:
         self, *, full: bool = False, since: Day = None, select: Names = (), require: Names = ()
     ) -> Report:
         """Tell what is unsaved, unpushed and due. `full` adds all that the monthly check-up looks at."""
-        from memtend.install.git_hooks import with_gates
-        from memtend.reports.report import full_report, short_report, with_doings
+        from memtend.report.report import full_report, short_report, with_doings
+        from memtend.setup.git_hooks import with_gates
 
         with self.checker(select, require) as checker:
             check = checker.dated(checker.workspace.worktree(), self.today)
@@ -279,10 +279,10 @@ class Memory:
 
     def page(self, *, since: Day = None, select: Names = (), require: Names = ()) -> str:
         """Return the full report as one HTML page."""
-        from memtend.install.git_hooks import with_gates
-        from memtend.output.page.render import report_page
-        from memtend.reports.growth import size_over_time
-        from memtend.reports.report import full_report, with_doings
+        from memtend.report.growth import size_over_time
+        from memtend.report.render.page.render import report_page
+        from memtend.report.report import full_report, with_doings
+        from memtend.setup.git_hooks import with_gates
 
         with self.checker(select, require) as checker:
             check = checker.dated(checker.workspace.worktree(), self.today)
@@ -300,7 +300,7 @@ class Memory:
         last: int = 50,
     ) -> Stories:
         """Tell where the newest memories under `PATH`, or the one at a place, came from."""
-        from memtend.reports.log import Wanted, stories_of
+        from memtend.report.log import Wanted, stories_of
 
         with self.checker() as checker:
             version = checker.worktree()
@@ -316,15 +316,15 @@ class Memory:
         self, last: int = 100, *, strict: bool = False, select: Names = (), require: Names = ()
     ) -> Replay:
         """Tell what the commit gate would have said to the newest commits."""
-        from memtend.reports.replay import replay_last
+        from memtend.report.replay import replay_last
 
         with self.checker(select, require) as checker:
             return replay_last(checker, _count(last), strict=strict)
 
     def patrol(self, *, select: Names = (), require: Names = (), dry_run: bool = False) -> Round:
         """Keep one GitHub Issue open while upkeep is due. The `GITHUB_*` variables say where."""
-        from memtend.repo.github_job import Job
-        from memtend.reports.patrol import patrol
+        from memtend.github.job import Job
+        from memtend.report.patrol import patrol
 
         with self.checker(select, require) as checker:
             return patrol(checker, Job(os.environ), self.today, dry_run=dry_run)
@@ -344,8 +344,8 @@ class Memory:
         dry_run: bool = False,
     ) -> Outcome:
         """Set the repo up: a layout, the config and every gate. It overwrites nothing."""
-        from memtend.install.init import init
-        from memtend.install.init_options import InitOptions
+        from memtend.setup.init import init
+        from memtend.setup.init_options import InitOptions
 
         options = InitOptions(
             _listed(topics), _listed(agents), timezone, actions, layout, folder, source, rev, language
@@ -357,7 +357,7 @@ class Memory:
         self, *, keep: Names = (), source: str | None = None, rev: str | None = None, dry_run: bool = False
     ) -> Outcome:
         """Bring the kit's files up to this version, and keep the owner's edits."""
-        from memtend.install.upgrade import upgrade
+        from memtend.setup.upgrade import upgrade
 
         with self.checker() as checker:
             return upgrade(checker, _listed(keep), source, rev, dry_run=dry_run)
@@ -375,8 +375,8 @@ class Memory:
 
         With `memory`, this is a working repo, and its agents are linked to the memory in that folder.
         """
-        from memtend.install.hooks import install_hooks
-        from memtend.install.linking import link, unlink
+        from memtend.setup.hooks import install_hooks
+        from memtend.setup.linking import link, unlink
 
         if auto_memory and memory is None:
             raise UsageError("`--auto-memory` goes with `--memory DIR`.")
@@ -396,7 +396,7 @@ class Memory:
 
     def doctor(self) -> list[Verdict]:
         """Try each gate, by planting faults in a throw-away copy."""
-        from memtend.install.doctor import examine
+        from memtend.setup.doctor import examine
 
         memory = self.linked()
         with self.checker() as own, memory.checker() as checker:

@@ -29,11 +29,11 @@ from memtend.checks._loosened_logs import Loosened, loosened_logs, under_own_con
 from memtend.config.settings import FORGOTTEN_PATH
 from memtend.engine.check import Check
 from memtend.engine.rule import Problem, Rule
-from memtend.memory.collections import append_only_files
-from memtend.memory.roles import EVERY_ROLE
-from memtend.memory.version import Version
 from memtend.model.finding import SEVERITIES, Finding, Skipped, Unset, milder
 from memtend.parse.text import digest
+from memtend.repo.collections import append_only_files
+from memtend.repo.roles import EVERY_ROLE
+from memtend.repo.version import Version
 
 _AS_BEFORE = "The config from before this change still applies to it."
 

@@ -3,10 +3,10 @@
 import shlex
 
 from memtend.config.settings import FORGOTTEN_PATH
-from memtend.memory.log import LogEntry, excerpt
-from memtend.memory.logs.forgotten import Record
-from memtend.memory.logs.pairing import Loss
 from memtend.model.wording import quoted
+from memtend.repo.log import LogEntry, excerpt
+from memtend.repo.logs.forgotten import Record
+from memtend.repo.logs.pairing import Loss
 
 _SHOWN_CHARACTERS = 300
 

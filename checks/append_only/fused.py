@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from memtend.checks.append_only.losses import Comparison
 from memtend.engine.check import Check
 from memtend.engine.rule import Problem
-from memtend.memory.log import LogEntry, excerpt, log_of
 from memtend.model.finding import Splice
+from memtend.repo.log import LogEntry, excerpt, log_of
 
 
 def fused_sections(check: Check, comparisons: Sequence[Comparison]) -> Iterator[Problem]:

@@ -7,14 +7,14 @@ from typing import NamedTuple
 from memtend.config.globs import Globs
 from memtend.config.settings import FORGOTTEN_PATH, Collection
 from memtend.engine.check import Check
-from memtend.memory.edits import edited_file
-from memtend.memory.log import Log, LogEntry, log_of
-from memtend.memory.logs.forgotten import Forgotten
-from memtend.memory.logs.pairing import Loss, Pairing, keeps_every_row, pair
-from memtend.memory.logs.stale import stale_copies
-from memtend.memory.version import Version
+from memtend.git.snapshot import Snapshot
 from memtend.reading.scan import NOTHING
-from memtend.repo.snapshot import Snapshot
+from memtend.repo.edits import edited_file
+from memtend.repo.log import Log, LogEntry, log_of
+from memtend.repo.logs.forgotten import Forgotten
+from memtend.repo.logs.pairing import Loss, Pairing, keeps_every_row, pair
+from memtend.repo.logs.stale import stale_copies
+from memtend.repo.version import Version
 
 # Its owner may delete a row to have an entry back, but a merge may not drop one.
 _FORGOTTEN = Collection("forgotten", Globs([f"/{FORGOTTEN_PATH}"]))

@@ -13,14 +13,14 @@ from memtend.checks.append_only.losses import (
 from memtend.checks.append_only.restoring import can_restore, home_of, is_cut_short, made_whole, restoration
 from memtend.engine.check import Check
 from memtend.engine.rule import Problem
-from memtend.memory.log import Log, log_of
-from memtend.memory.logs.forgotten import Forgotten
-from memtend.memory.logs.pairing import Loss
-from memtend.memory.logs.removal import removal
-from memtend.memory.logs.stale import back_from_archives, stale_copies
 from memtend.model.finding import Skipped
 from memtend.model.wording import listed
 from memtend.parse.file_kinds import format_of
+from memtend.repo.log import Log, log_of
+from memtend.repo.logs.forgotten import Forgotten
+from memtend.repo.logs.pairing import Loss
+from memtend.repo.logs.removal import removal
+from memtend.repo.logs.stale import back_from_archives, stale_copies
 
 
 def losses(check: Check, comparison: Comparison) -> Iterator[Problem]:

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from memtend.checks.append_only.losses import fork_of, incomparable
 from memtend.engine.check import Check
 from memtend.engine.rule import Problem
-from memtend.memory.edits import edited_file
-from memtend.memory.log import Log, log_of
 from memtend.model.regex import regex
 from memtend.model.wording import excerpt
 from memtend.parse.text import digest, nfc
+from memtend.repo.edits import edited_file
+from memtend.repo.log import Log, log_of
 
 _BULLET = regex(r"^\s*[-+*]\s+")
 _REMEDY = "If it still holds, put it back, or add it as an entry."

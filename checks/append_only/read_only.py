@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from memtend.engine.check import Check
 from memtend.engine.rule import Problem
-from memtend.memory.version import Version
 from memtend.model.errors import UsageError
 from memtend.parse.text import digest
+from memtend.repo.version import Version
 
 
 def changes_to_read_only(check: Check) -> Iterator[Problem]:

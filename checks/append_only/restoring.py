@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from memtend.memory.log import Log, LogEntry, log_of
-from memtend.memory.logs.pairing import Loss
-from memtend.memory.logs.removal import has_text, is_spaced
-from memtend.memory.version import Version
 from memtend.model.finding import Splice
 from memtend.parse.filing import Arrival, filed
 from memtend.parse.outline import Line
+from memtend.repo.log import Log, LogEntry, log_of
+from memtend.repo.logs.pairing import Loss
+from memtend.repo.logs.removal import has_text, is_spaced
+from memtend.repo.version import Version
 
 
 def home_of(version: Version, old: Log) -> str:

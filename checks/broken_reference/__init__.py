@@ -25,8 +25,8 @@ from typing import TYPE_CHECKING
 from memtend.engine.check import Check
 from memtend.engine.file import File, Link
 from memtend.engine.rule import Problem, Rule
-from memtend.memory.references.resolve import reference_key
 from memtend.model.finding import Skipped
+from memtend.repo.references.resolve import reference_key
 
 if TYPE_CHECKING:
     from memtend.checks.broken_reference.dead_links import DeadLinks

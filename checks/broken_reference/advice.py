@@ -3,10 +3,10 @@
 import shlex
 
 from memtend.checks.broken_reference.causes import Cause
+from memtend.git.history import UNCOMMITTED
 from memtend.model.wording import did_you_mean, quoted
 from memtend.parse.anchors import comparable
 from memtend.parse.references import Reference
-from memtend.repo.history import UNCOMMITTED
 
 
 def missing_target(reference: Reference, cause: Cause, spelled: str, *, fixable: bool) -> tuple[str, str]:

@@ -8,12 +8,12 @@ from posixpath import commonprefix
 from typing import Literal, NamedTuple
 
 from memtend.engine.check import Check
-from memtend.memory.references.resolve import LINKS, Resolver, candidates, grouped, tail, wiki_key, wiki_names
+from memtend.git.ignore_rules import IgnoreRules
+from memtend.git.snapshot import leaves_tree
 from memtend.parse.paths import has_extension, is_note
 from memtend.parse.references import Reference
 from memtend.parse.text import nfc
-from memtend.repo.ignore_rules import IgnoreRules
-from memtend.repo.snapshot import leaves_tree
+from memtend.repo.references.resolve import LINKS, Resolver, candidates, grouped, tail, wiki_key, wiki_names
 
 Kind = Literal[
     "outside",

@@ -12,12 +12,12 @@ from memtend.checks.broken_reference.old_entries import OldEntries, keeps_old_en
 from memtend.engine.check import Check
 from memtend.engine.file import Link
 from memtend.engine.rule import Problem
-from memtend.memory.references.repoint import edits_for, respelled
-from memtend.memory.references.resolve import Resolver, families
-from memtend.memory.version import Version
 from memtend.model.finding import milder
 from memtend.parse.anchors import comparable, loosely
 from memtend.parse.references import Reference
+from memtend.repo.references.repoint import edits_for, respelled
+from memtend.repo.references.resolve import Resolver, families
+from memtend.repo.version import Version
 
 _FEW_ANCHORS = 40
 

@@ -12,14 +12,14 @@ from memtend.checks.broken_reference.remarks import (
     sends_there,
     tells_of_the_past,
 )
-from memtend.memory.references.resolve import LINKS, candidates, tail
-from memtend.memory.version import Version
+from memtend.git.snapshot import ancestors, join
 from memtend.model.finding import Severity
 from memtend.model.regex import regex
 from memtend.parse.file_kinds import INDEX_NAMES, is_entry_file, is_log, is_plan
 from memtend.parse.paths import has_extension, is_note
 from memtend.parse.references import Reference
-from memtend.repo.snapshot import ancestors, join
+from memtend.repo.references.resolve import LINKS, candidates, tail
+from memtend.repo.version import Version
 
 _TOPIC_FOLDERS = ("domains", "contexts")
 _MEMORY_FOLDERS = ("memory", "memories", "memory-bank", "shared-memory", *_TOPIC_FOLDERS)

@@ -4,9 +4,9 @@ from collections import Counter
 from functools import cache
 
 from memtend.engine.check import Check
-from memtend.memory.references.resolve import Resolver, families, reference_key
 from memtend.parse.file_kinds import format_of, is_archived
 from memtend.parse.references import Reference
+from memtend.repo.references.resolve import Resolver, families, reference_key
 
 
 def keeps_old_entries(check: Check, path: str) -> bool:

@@ -28,11 +28,11 @@ from collections.abc import Iterator
 
 from memtend.engine.check import Check
 from memtend.engine.rule import Problem, Rule
-from memtend.memory.roles import EVERY_ROLE
-from memtend.memory.version import Version
 from memtend.model.finding import Skipped, Unset
 from memtend.model.wording import quoted
 from memtend.parse.core_block import PINNED_INTO, START_OF_PINNED
+from memtend.repo.roles import EVERY_ROLE
+from memtend.repo.version import Version
 
 
 def find(check: Check) -> Iterator[Problem | Skipped]:

@@ -15,11 +15,6 @@ from memtend.facts.core_memory import (
     lines_on,
     source_of,
 )
-from memtend.memory.facts import facts_as_written, is_withdrawn
-from memtend.memory.log import LogEntry, entries_of
-from memtend.memory.logs.forgotten import Forgotten
-from memtend.memory.roles import MEMORY
-from memtend.memory.version import Version
 from memtend.model.finding import Splice
 from memtend.parse.core_block import END, START, START_OF_PINNED, core_block_lines, marks_in
 from memtend.parse.expiry import expiry_in
@@ -28,6 +23,11 @@ from memtend.parse.front_matter import read_front_matter
 from memtend.parse.provenance import unreviewed
 from memtend.parse.status import categories_of, is_pinned, text_of
 from memtend.parse.text import Text, digest
+from memtend.repo.facts import facts_as_written, is_withdrawn
+from memtend.repo.log import LogEntry, entries_of
+from memtend.repo.logs.forgotten import Forgotten
+from memtend.repo.roles import MEMORY
+from memtend.repo.version import Version
 
 _FIX = "Run `memtend check --fix`."
 

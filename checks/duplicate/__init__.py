@@ -27,11 +27,11 @@ from memtend.config.settings import Config
 from memtend.engine.check import Check
 from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
-from memtend.memory.budgets import startup_usage
-from memtend.memory.loadings import agents_of
 from memtend.model.finding import Skipped
 from memtend.parse.file_kinds import format_of
 from memtend.parse.repeats import gist_of_line
+from memtend.repo.budgets import startup_usage
+from memtend.repo.loadings import agents_of
 
 _SHORTEST_SHARED_LINE = 12
 _OF_EVENTS = ("maintenance", "task", "result", "ledger")

@@ -6,15 +6,15 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from memtend.engine.rule import Problem
-from memtend.memory.log import Log, log_of
-from memtend.memory.logs.removal import without_lines
-from memtend.memory.version import Version
 from memtend.model.fact import Fact
 from memtend.model.wording import counted, excerpt, quoted
 from memtend.parse.entry_words import unsigned_words
 from memtend.parse.file_kinds import is_log
 from memtend.parse.repeats import Repeat
 from memtend.parse.terms import terms_of
+from memtend.repo.log import Log, log_of
+from memtend.repo.logs.removal import without_lines
+from memtend.repo.version import Version
 
 _FIX = "Run `memtend check --fix` to remove the copy."
 _CHOOSE = "If both say it of the same thing, keep only one."

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from memtend.checks._standing import Standing, is_apart, standing_facts
 from memtend.engine.check import Check
 from memtend.engine.rule import Problem
-from memtend.memory.likeness import Terms
 from memtend.model.finding import Skipped
 from memtend.model.wording import counted
 from memtend.parse.claims import claims_in
 from memtend.parse.terms import terms_of
+from memtend.repo.likeness import Terms
 
 _ALIKE = 0.7
 _FEWEST_TERMS = 3

@@ -7,13 +7,13 @@ from collections.abc import Container, Iterator
 from memtend.checks.duplicate.sayings import Saying, new_lines, sayings_at, sayings_like
 from memtend.engine.check import Check
 from memtend.engine.rule import Problem
-from memtend.memory.collections import held_by
-from memtend.memory.log import log_of
-from memtend.memory.version import Version
 from memtend.model.finding import Skipped
 from memtend.model.wording import excerpt, quoted
 from memtend.parse.repeated_passages import CAN_RECUR
 from memtend.parse.terms import terms_of
+from memtend.repo.collections import held_by
+from memtend.repo.log import log_of
+from memtend.repo.version import Version
 
 _MOST_NEW_ENTRIES = 1000
 _TERMS_IN_A_FACT = 3
@@ -73,8 +73,8 @@ def _read_together(version: Version, path: str) -> list[str]:
 
 def _repeats(check: Check, group: list[Saying]) -> Iterator[tuple[Saying, Saying]]:
     """What comes a third time is a routine, unless it is a lesson. `append-only` has the stale copies."""
-    from memtend.memory.facts import is_withdrawn
-    from memtend.memory.logs.stale import archived_twins
+    from memtend.repo.facts import is_withdrawn
+    from memtend.repo.logs.stale import archived_twins
 
     standing = [each for each in group if not is_withdrawn(each.logged)]
     for each in standing[1:] if len(standing) == 2 or group[0].lesson else ():

@@ -9,12 +9,12 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from io import BytesIO
 
-from memtend.memory.edits import edited_file
-from memtend.memory.log import Log, LogEntry, log_of
-from memtend.memory.version import Version
 from memtend.parse.entries import Entry
 from memtend.parse.entry_words import said_fields, undated_words
 from memtend.reading.scan import readable
+from memtend.repo.edits import edited_file
+from memtend.repo.log import Log, LogEntry, log_of
+from memtend.repo.version import Version
 
 _MOST_BYTES_PARSED = 2**15
 _LESSON_FIELDS = ("learning", "lesson")

@@ -6,15 +6,15 @@ from itertools import takewhile
 from memtend.checks._upkeep import FEEDBACK, MAINTENANCE, corrections, last_checkup_commit
 from memtend.engine.check import Check
 from memtend.engine.rule import Problem
-from memtend.memory.collections import files_of
-from memtend.memory.edits import edited_file
-from memtend.memory.log import LogEntry
-from memtend.memory.version import Version
 from memtend.migrations import first_id_of_text
 from memtend.model.wording import excerpt
 from memtend.parse.fields import spellings
 from memtend.parse.status import gist_of, is_declined, is_open
 from memtend.parse.terms import terms_of
+from memtend.repo.collections import files_of
+from memtend.repo.edits import edited_file
+from memtend.repo.log import LogEntry
+from memtend.repo.version import Version
 
 _MOST_COMMITS = 100
 _REMEDY = (

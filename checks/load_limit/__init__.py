@@ -23,10 +23,10 @@ from memtend.agents.loading import Loaded, Use
 from memtend.checks.load_limit.shared_rules import LeftOut, left_out
 from memtend.engine.check import Check
 from memtend.engine.rule import Problem, Rule
-from memtend.memory.loadings import agents_of, loading_for, tree_of
-from memtend.memory.roles import OWN_FILES
 from memtend.model.finding import Skipped, Unset
 from memtend.model.wording import lines_named, quoted
+from memtend.repo.loadings import agents_of, loading_for, tree_of
+from memtend.repo.roles import OWN_FILES
 
 _RULES_OF_ITS_OWN = 1000
 """An entry file of this many bytes is kept for its agent on purpose."""

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
-from memtend.memory.loadings import agents_of, loading_for, tree_of
-from memtend.memory.references.resolve import Resolver
-from memtend.memory.version import Version
 from memtend.parse.paths import is_note
+from memtend.repo.loadings import agents_of, loading_for, tree_of
+from memtend.repo.references.resolve import Resolver
+from memtend.repo.version import Version
 
 _FOR_ALL_AGENTS = "AGENTS.md"
 _READ_EVERY_ENTRY_FILE = ("cursor", "copilot")

@@ -21,11 +21,11 @@ from collections.abc import Iterator
 from memtend.config.settings import CONFIG_PATH
 from memtend.engine.check import Check
 from memtend.engine.rule import Problem, Rule
-from memtend.memory.roles import EVERY_ROLE
-from memtend.memory.vendored import MARKERS, READ_FILES
 from memtend.model.errors import UsageError
 from memtend.model.finding import Skipped
 from memtend.model.wording import listed
+from memtend.repo.roles import EVERY_ROLE
+from memtend.repo.vendored import MARKERS, READ_FILES
 
 _REMEDY = "Unless the owner asked for this, undo it and mend what the check found."
 

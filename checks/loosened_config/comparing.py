@@ -8,12 +8,12 @@ from memtend.agents.facts import AGENTS
 from memtend.config.globs import Globs
 from memtend.config.settings import Collection, Config
 from memtend.engine.check import Check
-from memtend.memory.loadings import agents_of
-from memtend.memory.roles import EVERY_ROLE, Role
-from memtend.memory.version import Version
 from memtend.model.finding import SEVERITIES
 from memtend.model.wording import listed, quoted
 from memtend.parse.strict_yaml import KeyPath
+from memtend.repo.loadings import agents_of
+from memtend.repo.roles import EVERY_ROLE, Role
+from memtend.repo.version import Version
 
 Loosening = tuple[KeyPath, str]
 """The key, and what the change does."""

@@ -24,12 +24,12 @@ from os.path import commonprefix
 from memtend.checks._loosened_logs import loosened_logs, under_own_configs
 from memtend.engine.check import Check
 from memtend.engine.rule import Problem, Rule
-from memtend.memory.edits import edited_file
-from memtend.memory.version import Version
 from memtend.model.fact import Fact
 from memtend.model.finding import Skipped, Unset
 from memtend.model.wording import listed
 from memtend.parse.file_kinds import format_of
+from memtend.repo.edits import edited_file
+from memtend.repo.version import Version
 
 _SHARE_KEPT_BY_A_SMALL_EDIT = 0.6
 _LINES_IN_A_SMALL_EDIT = 5

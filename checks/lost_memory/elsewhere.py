@@ -6,15 +6,15 @@ from functools import cached_property
 
 from memtend.checks.lost_memory.hunks import Part
 from memtend.leaks.plain_text import PlainText
-from memtend.memory.edits import edited_file
-from memtend.memory.likeness import TermIndex, Terms
-from memtend.memory.roles import PROSE
-from memtend.memory.version import Version
 from memtend.parse.blocks import ROUGH_BLOCK
 from memtend.parse.core_block import core_block_lines
 from memtend.parse.file_kinds import format_of
 from memtend.parse.paths import NOTE_SUFFIXES
 from memtend.parse.terms import terms_of
+from memtend.repo.edits import edited_file
+from memtend.repo.likeness import TermIndex, Terms
+from memtend.repo.roles import PROSE
+from memtend.repo.version import Version
 
 _SUFFIXES = (*NOTE_SUFFIXES, ".jsonl", ".txt")
 _MOST_PROBES = 24

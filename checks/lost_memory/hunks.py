@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from memtend.memory.log import Log
 from memtend.model.fact import Fact
 from memtend.parse.core_block import core_block_lines
+from memtend.repo.log import Log
 
 
 class Part(NamedTuple):

@@ -10,10 +10,10 @@ from memtend.checks.lost_memory.hunks import Part
 from memtend.checks.lost_memory.placeholders import is_placeholder
 from memtend.checks.lost_memory.vanished import Comparison, Gap
 from memtend.config.settings import KIT_RECORD_PATH
-from memtend.memory.edits import edited_file
-from memtend.memory.log import log_of
-from memtend.memory.version import Version
-from memtend.repo.snapshot import Node
+from memtend.git.snapshot import Node
+from memtend.repo.edits import edited_file
+from memtend.repo.log import log_of
+from memtend.repo.version import Version
 
 Evidence = Literal["merge", "placeholder", "signed", "gone"]
 

@@ -7,10 +7,10 @@ from memtend.checks.lost_memory import is_guarded
 from memtend.checks.lost_memory.elsewhere import Elsewhere
 from memtend.checks.lost_memory.hunks import Part, parts_of
 from memtend.checks.lost_memory.losses import Loss, compared, losses
-from memtend.memory.edits import edited_file
-from memtend.memory.log import Log, log_of
-from memtend.memory.version import Version
 from memtend.model.fact import RETIRED
+from memtend.repo.edits import edited_file
+from memtend.repo.log import Log, log_of
+from memtend.repo.version import Version
 
 
 class Revival(NamedTuple):

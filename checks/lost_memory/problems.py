@@ -11,11 +11,11 @@ from memtend.checks.lost_memory.restoring import restoration
 from memtend.checks.lost_memory.upkeep import is_worth_telling
 from memtend.engine.check import Check
 from memtend.engine.rule import Problem
-from memtend.memory.version import Version
 from memtend.migrations import first_id
 from memtend.model.finding import Splice
 from memtend.model.wording import counted, excerpt
 from memtend.parse.text import digest
+from memtend.repo.version import Version
 
 _QUOTED = 3
 _MOST_MERGES = 20

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from memtend.checks.lost_memory.hunks import Part
 from memtend.checks.lost_memory.vanished import Comparison, Gap
-from memtend.memory.log import Log
-from memtend.memory.logs.removal import has_text
 from memtend.model.finding import Splice
 from memtend.model.regex import regex
+from memtend.repo.log import Log
+from memtend.repo.logs.removal import has_text
 
 _GOES_ON = regex(r"\s*(?:[-+*] |\d+[.)] |\|)")
 

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from memtend.checks.lost_memory.elsewhere import Elsewhere
 from memtend.checks.lost_memory.hunks import Hunk, Part, hunks_between, parts_of
-from memtend.memory.likeness import TermIndex, Terms, Weights
-from memtend.memory.log import Log
-from memtend.memory.logs.forgotten import Forgotten
 from memtend.migrations import first_id
 from memtend.parse.fields import labels
 from memtend.parse.terms import terms_of
 from memtend.parse.words import searched_words
+from memtend.repo.likeness import TermIndex, Terms, Weights
+from memtend.repo.log import Log
+from memtend.repo.logs.forgotten import Forgotten
 
 # Each is a share of an old fact's terms, by weight.
 _SURELY_THERE = 0.8

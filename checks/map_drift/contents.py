@@ -6,13 +6,13 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 
 from memtend.config.settings import MapSettings
-from memtend.memory.references.resolve import Resolver, wiki_key
-from memtend.memory.version import Version
+from memtend.git.snapshot import ancestors, join
 from memtend.model.regex import regex
 from memtend.parse.file_kinds import is_archived, is_plain_note
 from memtend.parse.markdown import Markdown
 from memtend.parse.topic_map import Bundle, bundle_names_in, bundles_in, names_in, topics_in
-from memtend.repo.snapshot import ancestors, join
+from memtend.repo.references.resolve import Resolver, wiki_key
+from memtend.repo.version import Version
 
 STANDS_FOR_MANY = regex(r"[*{<]|YYYY|yyyy")
 

@@ -8,15 +8,15 @@ from functools import partial
 from memtend.checks.map_drift.contents import STANDS_FOR_MANY, Mapped
 from memtend.config.settings import MapSettings
 from memtend.engine.rule import Problem
-from memtend.memory.references.resolve import wiki_key
-from memtend.memory.version import Version
+from memtend.git.snapshot import ancestors, join
 from memtend.model.finding import Skipped
 from memtend.model.regex import regex
 from memtend.model.wording import listed, quoted
 from memtend.parse.file_kinds import is_archived, is_plain_note
 from memtend.parse.paths import is_note
 from memtend.parse.topic_map import Bundle, Topic, bundle_names_in, names_in
-from memtend.repo.snapshot import ancestors, join
+from memtend.repo.references.resolve import wiki_key
+from memtend.repo.version import Version
 
 _PATH_SHAPED = regex(r"/|\.\w+$")
 _NEEDS_NO_PLACE = regex(r"(?i)read[- ]only|읽기 ?전용|読み取り専用|只读")

@@ -23,11 +23,11 @@ from typing import Literal, NamedTuple
 from memtend.engine.check import Check
 from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
-from memtend.memory.edits import edited_file
 from memtend.model.finding import Skipped
 from memtend.model.regex import regex
 from memtend.parse.dates import find_date, read_date
 from memtend.parse.file_kinds import format_of, is_archived
+from memtend.repo.edits import edited_file
 
 _ISO_DATE = regex(r"20\d\d-\d\d-\d\d")
 _TIME_ZONES = timedelta(1)

@@ -9,14 +9,14 @@ from typing import NamedTuple
 from memtend.checks.odd_date import Span
 from memtend.engine.check import Check
 from memtend.engine.rule import Problem
-from memtend.memory.edits import edited_file
-from memtend.memory.log import Log, log_of
 from memtend.model.regex import regex
 from memtend.parse.dates import find_date, read_date
 from memtend.parse.entries import Entry
 from memtend.parse.fields import field_name, spellings
 from memtend.parse.file_kinds import is_log, is_plan
 from memtend.parse.signatures import agent_in, date_of_heading
+from memtend.repo.edits import edited_file
+from memtend.repo.log import Log, log_of
 
 _ONLY_OF_A_RECORD = (
     "ts",

@@ -23,11 +23,11 @@ from memtend.config.settings import CONFIG_PATH, Config, Pattern
 from memtend.engine.check import Check
 from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
-from memtend.memory.roles import EVERY_ROLE, PROSE
 from memtend.model.finding import Skipped, Unset
 from memtend.model.wording import excerpt, quoted
 from memtend.parse.file_kinds import format_of
 from memtend.parse.text import digest
+from memtend.repo.roles import EVERY_ROLE, PROSE
 from memtend.validation.time_limit import SECONDS
 
 

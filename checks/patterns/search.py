@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from memtend.config.settings import Pattern
-from memtend.memory.log import Log
 from memtend.parse.entries import Shape
 from memtend.parse.markdown_entries import MarkdownEntries
 from memtend.parse.status import is_retracted
 from memtend.parse.text import nfc
+from memtend.repo.log import Log
 from memtend.validation.time_limit import SECONDS
 
 _MOST_MATCHES = 1000

@@ -27,9 +27,9 @@ from collections.abc import Iterator
 
 from memtend.engine.check import Check
 from memtend.engine.rule import Problem, Rule
-from memtend.memory.log import log_of
 from memtend.model.finding import Skipped
 from memtend.parse.file_kinds import format_of, is_archived
+from memtend.repo.log import log_of
 
 
 def find(check: Check) -> Iterator[Problem | Skipped]:

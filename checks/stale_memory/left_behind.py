@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from memtend.engine.check import Check
 from memtend.engine.rule import Problem
+from memtend.git.snapshot import ancestors
 from memtend.model.wording import counted
 from memtend.parse.file_kinds import is_archived
-from memtend.repo.snapshot import ancestors
 
 _DAYS = 30
 _COMMITS = 5

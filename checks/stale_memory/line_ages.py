@@ -6,9 +6,9 @@ from datetime import date
 from memtend.checks._upkeep import today_of
 from memtend.engine.check import Check
 from memtend.engine.rule import Problem
-from memtend.memory.log import Log
 from memtend.model.finding import Skipped
 from memtend.model.wording import quoted
+from memtend.repo.log import Log
 
 
 def by_their_age(

@@ -8,9 +8,6 @@ from memtend.checks._upkeep import today_of
 from memtend.checks.stale_memory.line_ages import by_their_age
 from memtend.engine.check import Check
 from memtend.engine.rule import Problem
-from memtend.memory.expiry import dates_named, expiry_dates
-from memtend.memory.facts import replaced_rows
-from memtend.memory.log import Log
 from memtend.model.fact import NOTICE_DAYS
 from memtend.model.finding import Skipped
 from memtend.model.regex import regex
@@ -23,6 +20,9 @@ from memtend.parse.fields import spellings
 from memtend.parse.inline import struck_spans, without_struck
 from memtend.parse.status import gist_of, is_retired
 from memtend.parse.text import line_digest
+from memtend.repo.expiry import dates_named, expiry_dates
+from memtend.repo.facts import replaced_rows
+from memtend.repo.log import Log
 
 _SPEAKS_OF_THE_MARK = r"(?:\s*(?:marks\b|means\b|tags?\b|태그|표시|タグ|マーク|标签)|[는은를을はを])"
 _FLOW = regex(rf"[\[［【]FLOW\\?[\]］】](?!\(|{_SPEAKS_OF_THE_MARK})")

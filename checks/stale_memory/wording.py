@@ -8,7 +8,6 @@ from memtend.checks._upkeep import today_of
 from memtend.checks.stale_memory.line_ages import by_their_age
 from memtend.engine.check import Check
 from memtend.engine.rule import Problem
-from memtend.memory.log import Log
 from memtend.model.finding import Skipped
 from memtend.model.regex import regex
 from memtend.model.wording import counted, excerpt, quoted
@@ -16,6 +15,7 @@ from memtend.parse.claims import is_a_sentence
 from memtend.parse.code_spans import CODE_SPAN
 from memtend.parse.dates import find_date
 from memtend.parse.text import line_digest
+from memtend.repo.log import Log
 
 _WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
 _SOON = {

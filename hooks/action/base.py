@@ -4,11 +4,11 @@ import re
 from typing import Any, NamedTuple
 
 from memtend.config.settings import CONFIG_PATH
+from memtend.git.git import Git
+from memtend.git.outgoing import commits_lacking, first_adding, fork_points, past_adoption
+from memtend.git.workspace import Workspace
+from memtend.github.job import Job
 from memtend.model.finding import Skipped
-from memtend.repo.git import Git
-from memtend.repo.github_job import Job
-from memtend.repo.outgoing import commits_lacking, first_adding, fork_points, past_adoption
-from memtend.repo.workspace import Workspace
 
 
 class Event(NamedTuple):

@@ -7,9 +7,9 @@ from memtend.engine.check import Check
 from memtend.engine.checker import Checker
 from memtend.engine.dropped_entries import dropped_entries
 from memtend.engine.history_leaks import published_leaks
+from memtend.github.job import Job
 from memtend.hooks.action.base import Comparison
 from memtend.model.finding import Result, Skipped, combined
-from memtend.repo.github_job import Job
 
 _SHALLOW = "this clone is shallow, and its history could not be fetched. Check out with `fetch-depth: 0`"
 

@@ -4,8 +4,8 @@ import base64
 import re
 from collections.abc import Iterable
 
-from memtend.repo.github_job import Job
-from memtend.repo.workspace import Workspace
+from memtend.git.workspace import Workspace
+from memtend.github.job import Job
 
 
 def complete_checkout(workspace: Workspace, job: Job, commits: Iterable[str], default_branch: str) -> None:

@@ -4,14 +4,14 @@ import re
 from collections.abc import Mapping
 
 from memtend.config.settings import CONFIG_PATH
+from memtend.git.commits import walk
+from memtend.git.git import Git
+from memtend.git.outgoing import messages, past_adoption
+from memtend.git.workspace import Workspace
+from memtend.github.job import Job
 from memtend.hooks.action.base import Comparison, Event, comparison_for
 from memtend.model.errors import MemtendError
 from memtend.model.finding import Skipped
-from memtend.repo.commits import walk
-from memtend.repo.git import Git
-from memtend.repo.github_job import Job
-from memtend.repo.outgoing import messages, past_adoption
-from memtend.repo.workspace import Workspace
 
 _SKIPS = re.compile(r"(?im)\[(?:skip ci|ci skip|no ci|skip actions|actions skip)\]|^skip-checks: ?true\s*$")
 _COMMITS_IN_A_PUSH = 30

@@ -9,9 +9,9 @@ from pathlib import Path
 from memtend.agents import protocols
 from memtend.agents.protocols import Payload
 from memtend.engine.checker import Checker
+from memtend.git.workspace import Workspace
 from memtend.hooks.agent.conversation import Conversation
-from memtend.memory.version import Version
-from memtend.repo.workspace import Workspace
+from memtend.repo.version import Version
 
 
 class Call:

@@ -10,11 +10,11 @@ from memtend.agents import protocols
 from memtend.agents.protocols import Payload
 from memtend.api import Memory
 from memtend.config.settings import CONFIG_PATH
+from memtend.git.workspace import Workspace, open_workspace, without_repo_location
 from memtend.hooks.agent.call import Call
-from memtend.install.agent_settings import installed_events
 from memtend.model.finding import Finding
 from memtend.parse.text import digest
-from memtend.repo.workspace import Workspace, open_workspace, without_repo_location
+from memtend.setup.agent_settings import installed_events
 
 _ROOT_VARIABLES = {"claude": "CLAUDE_PROJECT_DIR", "gemini": "GEMINI_PROJECT_DIR"}
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from memtend.model.finding import Finding
-from memtend.output.terminal import inert
-from memtend.output.text import collapsed
 from memtend.parse.sizes import measure
+from memtend.report.render.terminal import inert
+from memtend.report.render.text import collapsed
 
 TOKENS_WITHIN_A_TURN = 1500
 

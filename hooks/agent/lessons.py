@@ -6,12 +6,12 @@ from itertools import takewhile
 from pathlib import Path
 
 from memtend.agents.protocols import Request
+from memtend.git.commits import FILES, walk
+from memtend.git.rewrites import reflog
 from memtend.hooks.agent.call import Call
-from memtend.memory.roles import MEMORY
-from memtend.memory.version import Version
 from memtend.parse.text import digest
-from memtend.repo.commits import FILES, walk
-from memtend.repo.rewrites import reflog
+from memtend.repo.roles import MEMORY
+from memtend.repo.version import Version
 
 _WRITES = 3
 _TURNS = 8

@@ -3,10 +3,10 @@
 from memtend.facts.identity import key_of
 from memtend.hooks.agent.call import Call
 from memtend.model.fact import Fact
-from memtend.output.recalled import cited, snippet
-from memtend.output.terminal import inert
 from memtend.parse.sizes import measure
 from memtend.parse.text import digest
+from memtend.report.render.recalled import cited, snippet
+from memtend.report.render.terminal import inert
 from memtend.search.index import with_index
 from memtend.search.unasked import recall_for_prompt
 
@@ -41,7 +41,7 @@ def _name_of(fact: Fact) -> str:
 
 def _is_loaded(call: Call, fact: Fact) -> bool:
     """What the agent has read at its start is before it already."""
-    from memtend.memory.loadings import loading_for
+    from memtend.repo.loadings import loading_for
 
     files = () if call.is_linked else loading_for(call.version, call.agent).files
     return any(each.path == fact.path and each.lost is None for each in files)

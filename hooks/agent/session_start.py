@@ -14,20 +14,20 @@ from memtend.engine.check import Check
 from memtend.engine.checker import Checker
 from memtend.facts.core_memory import lines_on
 from memtend.facts.wording import setting_of, under
+from memtend.git.sync_state import has_news
 from memtend.hooks.agent.fitting import within
-from memtend.install.git_hooks import missing_hooks
-from memtend.install.hooks import arm_a_new_clone, own_command
-from memtend.memory.facts import facts_of
-from memtend.memory.served import is_open_to
-from memtend.memory.version import Version
 from memtend.model.errors import MemtendError
 from memtend.model.fact import Fact
 from memtend.model.wording import counted, excerpt, listed
-from memtend.output.recalled import with_last_day
-from memtend.output.report import report_text
-from memtend.repo.sync_state import has_news
-from memtend.reports.report import upkeep_report
+from memtend.repo.facts import facts_of
+from memtend.repo.served import is_open_to
+from memtend.repo.version import Version
+from memtend.report.render.recalled import with_last_day
+from memtend.report.render.report import report_text
+from memtend.report.report import upkeep_report
 from memtend.search.index import expiring_soon, with_index
+from memtend.setup.git_hooks import missing_hooks
+from memtend.setup.hooks import arm_a_new_clone, own_command
 
 _TOKENS = 500
 _TOKENS_OF_ESSENTIALS = 600

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from memtend.engine.checker import Checker
+from memtend.git.outgoing import fork_points
+from memtend.git.workspace import Workspace
 from memtend.hooks.agent.fitting import TOKENS_WITHIN_A_TURN, error_lines, within
-from memtend.memory.version import Version
-from memtend.output.report_sentences import unfinished_work
-from memtend.repo.outgoing import fork_points
-from memtend.repo.workspace import Workspace
-from memtend.reports.report import sync_state_here
+from memtend.repo.version import Version
+from memtend.report.render.report_sentences import unfinished_work
+from memtend.report.report import sync_state_here
 
 
 def before_stopping(checker: Checker, version: Version, started_at: str | None) -> str:

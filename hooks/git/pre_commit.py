@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 from memtend.engine.check import Check
 from memtend.engine.checker import Checker
+from memtend.git.snapshot import Snapshot
+from memtend.git.workspace import Workspace
 from memtend.model.finding import Result, combined, milder
-from memtend.repo.snapshot import Snapshot
-from memtend.repo.workspace import Workspace
 
 _STAGE = "This file has unstaged edits. If they mend it, `git add` it."
 
@@ -32,8 +32,8 @@ def _if_amending(checker: Checker, index: Snapshot, result: Result) -> Result:
     if of_history is None or not about_history or len(workspace.parents) != 1:
         return result
 
-    from memtend.repo.commits import walk
-    from memtend.repo.processes import is_within_an_amend
+    from memtend.git.commits import walk
+    from memtend.git.processes import is_within_an_amend
 
     git, head = workspace.required_git(), workspace.parents[0]
     if not (is_within_an_amend() and not git.output("for-each-ref", "--contains", head, "refs/remotes/")):

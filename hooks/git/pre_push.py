@@ -12,13 +12,13 @@ from memtend.engine.checker import Checker
 from memtend.engine.dropped_entries import dropped_entries
 from memtend.engine.history_leaks import leaks_in_history
 from memtend.engine.unread import ALL_RULES
+from memtend.git.outgoing import commits_lacking, first_adding, fork_points, past_adoption
+from memtend.git.snapshot import NO_FILES
 from memtend.hooks.git.push_request import Push, Update, push_from_git, push_from_pre_commit
 from memtend.hooks.git.remote_state import RemoteState
-from memtend.install.git_hooks import is_armed
-from memtend.memory.version import Version
 from memtend.model.finding import Result, Skipped, combined
-from memtend.repo.outgoing import commits_lacking, first_adding, fork_points, past_adoption
-from memtend.repo.snapshot import NO_FILES
+from memtend.repo.version import Version
+from memtend.setup.git_hooks import is_armed
 
 
 def answer_push(checker: Checker, remote: str, url: str | None) -> Result:

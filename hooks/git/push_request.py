@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from memtend.git.git import Git
 from memtend.model.errors import UsageError
 from memtend.model.regex import regex
-from memtend.repo.git import Git
 
 _UPDATE = regex(r".+ (?P<local>[0-9a-f]{40,64}) (?P<ref>\S+) (?P<remote>[0-9a-f]{40,64})")
 

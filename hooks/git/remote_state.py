@@ -2,10 +2,10 @@
 
 from functools import cached_property
 
+from memtend.git.git import Git
+from memtend.git.outgoing import commits_lacking
 from memtend.hooks.git.push_request import Push, Update
 from memtend.model.finding import Skipped
-from memtend.repo.git import Git
-from memtend.repo.outgoing import commits_lacking
 
 
 class RemoteState:

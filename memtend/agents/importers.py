@@ -3,8 +3,8 @@
 import posixpath
 from collections.abc import Callable, Iterable
 
+from memtend.git.snapshot import Snapshot, join
 from memtend.model.regex import regex
-from memtend.repo.snapshot import Snapshot, join
 
 _EXPANDS_IMPORTS = regex(
     r"(?:^|/)(?:(?:CLAUDE|CLAUDE\.local|AGENTS|GEMINI|copilot-instructions)\.md|\.claude/rules/.+\.md)$"

@@ -9,13 +9,13 @@ from typing import NamedTuple
 from memtend.agents.facts import ImportSyntax
 from memtend.agents.loading import Loaded, Omitted
 from memtend.agents.tree import Tree
+from memtend.git.snapshot import join
 from memtend.model.finding import Severity
 from memtend.model.regex import regex
 from memtend.model.wording import quoted
 from memtend.parse.code_spans import CODE_SPAN
 from memtend.parse.markdown import Markdown
 from memtend.parse.text import Text, decode
-from memtend.repo.snapshot import join
 
 _WRITTEN = regex(r"(?<![A-Za-z0-9\\])@((?:\\ |\S){1,1024})")
 _PATH = regex(r"[^#\]]*?(?=[.,;:!?)\]\"'*_]*(?:#|\]|$))")

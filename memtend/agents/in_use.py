@@ -5,9 +5,9 @@ import posixpath
 from memtend.agents.facts import AGENTS, CLAUDE_INDEX, HERMES_MEMORY, OPENCLAW_SIGNS
 from memtend.agents.own_settings import auto_memory_folders
 from memtend.agents.tree import Tree
+from memtend.git.snapshot import join
 from memtend.model.regex import regex
 from memtend.parse.file_kinds import is_archived
-from memtend.repo.snapshot import join
 
 _OF_CLAUDE = regex(r"(?i)memor(?:y|ies)|기억|메모리|記憶|记忆|(?:^|/)\.?claude")
 _A_POINTER = regex(r"(?m)^\s*[-*] .*\]\(([^()#]+\.md)\)")

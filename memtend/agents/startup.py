@@ -10,8 +10,8 @@ from memtend.agents.imports import Importer
 from memtend.agents.in_use import claude_indexes, is_hermes_home, openclaw_workspaces
 from memtend.agents.loading import Loaded, Loading, Omitted
 from memtend.agents.tree import Tree
+from memtend.git.snapshot import ancestors, join
 from memtend.model.wording import quoted
-from memtend.repo.snapshot import ancestors, join
 
 _NESTED_ENTRY_FILES = {
     "claude": ["CLAUDE.md"],

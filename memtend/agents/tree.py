@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Callable
 from functools import cached_property
 
+from memtend.git.snapshot import Snapshot, join
 from memtend.model.errors import UnreadableError
 from memtend.model.regex import regex
-from memtend.repo.snapshot import Snapshot, join
 
 FRONT_MATTER = regex(r"\A---[^\S\n]*\n(?:.*\n)*?---[^\S\n]*(?:\n|\Z)")
 

@@ -15,7 +15,7 @@ from memtend.cache.store import Cache
 from memtend.parse.text import digest
 
 _PARSERS = ("ftfy-", "markdown_it_py-", "pyyaml-", "jsonschema-", "jsonschema_rs-", "python_stdnum-")
-_NEVER_STORED = ("__pycache__", "cli", "edit", "hooks", "install", "kit", "memory_tool", "output", "reports")
+_NEVER_STORED = ("__pycache__", "cli", "edit", "hooks", "setup", "kit", "memory_tool", "report")
 _IMPORT = r"from memtend\.([\w.]+) import (\([^)]*|.*)"
 
 

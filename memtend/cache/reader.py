@@ -10,6 +10,7 @@ from memtend.cache.code import Code, installed_code
 from memtend.cache.pieces import joined_contents, joined_scans, pieces_of
 from memtend.cache.store import Cache
 from memtend.config.settings import FORGOTTEN_PATH
+from memtend.git.snapshot import Snapshot
 from memtend.leaks.credentials import masked
 from memtend.leaks.names import any_name_leaks
 from memtend.model.errors import UnreadableError
@@ -19,7 +20,6 @@ from memtend.parse.repeats import repeated_rows
 from memtend.parse.text import Text
 from memtend.reading.content import UNREAD, Content, Reading, read_content
 from memtend.reading.scan import Scan, readable, scan_file
-from memtend.repo.snapshot import Snapshot
 
 _Record = TypeVar("_Record", Scan, Content)
 

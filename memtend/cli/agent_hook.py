@@ -66,7 +66,7 @@ def run(event: str, options: dict[str, str]) -> int:
 
 def _reason(error: Exception) -> str:
     from memtend.model.errors import MemtendError
-    from memtend.output.terminal import inert
+    from memtend.report.render.terminal import inert
 
     if isinstance(error, MemtendError):
         return inert(" ".join(str(error).split())[:_LONGEST_COMPLAINT])

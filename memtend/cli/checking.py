@@ -7,10 +7,10 @@ from argparse import Namespace
 from memtend.api import Memory
 from memtend.cli.common import given, memory_for, report, say, told
 from memtend.hooks.git.pre_commit import check_commit
-from memtend.memory.roles import FileRole
 from memtend.model.errors import UsageError
 from memtend.model.finding import Unset
 from memtend.model.wording import listed
+from memtend.repo.roles import FileRole
 
 
 def check(arguments: Namespace) -> int:
@@ -30,7 +30,7 @@ def check(arguments: Namespace) -> int:
 
 
 def _show_files(files: list[FileRole], form: str) -> int:
-    from memtend.output.as_json import versioned
+    from memtend.report.render.as_json import versioned
 
     if form == "json":
         sys.stdout.write(versioned(files=[each._asdict() for each in files]))

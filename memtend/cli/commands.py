@@ -7,7 +7,7 @@ from importlib import import_module
 
 from memtend.cli.arguments import parse_arguments
 from memtend.model.errors import MemtendError
-from memtend.output.terminal import inert
+from memtend.report.render.terminal import inert
 
 _COULD_NOT_FINISH = 3
 _MODULES = {

@@ -9,14 +9,14 @@ from memtend.api import Memory
 from memtend.model.finding import Result
 from memtend.model.plan import Outcome
 from memtend.model.progress import Progress, unshown
-from memtend.output.terminal import inert
-from memtend.output.text import render_text
+from memtend.report.render.terminal import inert
+from memtend.report.render.text import render_text
 
 
 def memory_for(arguments: Namespace) -> Memory:
     progress: Progress = unshown
     if sys.stderr.isatty() and os.environ.get("TERM") != "dumb":
-        from memtend.output.progress import TerminalProgress
+        from memtend.report.render.progress import TerminalProgress
 
         progress = TerminalProgress(sys.stderr)
     cache = not getattr(arguments, "no_cache", False)
@@ -35,15 +35,15 @@ def report(result: Result, arguments: Namespace) -> int:
 
 def _rendered(result: Result, arguments: Namespace) -> str:
     if arguments.format == "sarif":
-        from memtend.output.sarif import render_sarif
+        from memtend.report.render.sarif import render_sarif
 
         return render_sarif(result, Memory.explain())
     if arguments.format == "github":
-        from memtend.output.github import render_github
+        from memtend.report.render.github import render_github
 
         return render_github(result, verbose=arguments.verbose)
     if arguments.format == "json":
-        from memtend.output.as_json import render_json
+        from memtend.report.render.as_json import render_json
 
         return render_json(result)
     return render_text(result, verbose=arguments.verbose)
@@ -55,7 +55,7 @@ def say(*lines: str) -> None:
 
 def told(outcome: Outcome, arguments: Namespace) -> str:
     """Return an outcome's account, and before it in a dry run the changes."""
-    from memtend.output.diff import render_diff
+    from memtend.report.render.diff import render_diff
 
     return (render_diff(outcome.plan) if arguments.dry_run else "") + "".join(
         f"{inert(line)}\n" for line in outcome.account

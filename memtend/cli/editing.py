@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from memtend.cli.common import given, memory_for, say, told
 from memtend.edit.add import FIELD_NAME
 from memtend.model.errors import RefusedError, UsageError
-from memtend.output.text import render_findings
+from memtend.report.render.text import render_findings
 
 
 def remember(arguments: Namespace) -> int:

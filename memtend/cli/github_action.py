@@ -9,18 +9,18 @@ from memtend.cli.common import memory_for
 from memtend.cli.reporting import tell_round
 from memtend.engine.check import Check
 from memtend.engine.checker import Checker
+from memtend.github.job import Job
 from memtend.hooks.action.base import event_of
 from memtend.hooks.action.check import check_in_action
 from memtend.hooks.action.checkout import complete_checkout
 from memtend.hooks.action.skipped_runs import with_skipped_pushes
 from memtend.model.errors import MemtendError, UsageError
 from memtend.model.wording import listed, quoted
-from memtend.output.as_json import render_json
-from memtend.output.github import annotation, render_github, step_summary
-from memtend.output.markdown import as_markdown, line_links, skipped_markdown
-from memtend.output.sarif import render_sarif
-from memtend.repo.github_job import Job
-from memtend.reports.patrol import patrol
+from memtend.report.patrol import patrol
+from memtend.report.render.as_json import render_json
+from memtend.report.render.github import annotation, render_github, step_summary
+from memtend.report.render.markdown import as_markdown, line_links, skipped_markdown
+from memtend.report.render.sarif import render_sarif
 
 
 def action(arguments: Namespace) -> int:

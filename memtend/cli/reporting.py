@@ -8,13 +8,13 @@ from collections.abc import Iterator, Sequence
 from memtend.cli.common import given, memory_for, say
 from memtend.model.finding import Skipped
 from memtend.model.wording import counted, excerpt
-from memtend.output.as_json import finding_fields, versioned
-from memtend.output.budget import render_budget_json, render_budget_text
-from memtend.output.report import report_json, report_markdown, report_text
-from memtend.output.stories import stories_json, stories_text
-from memtend.output.text import collapsed, skipped_lines, spelled_out
-from memtend.reports.patrol import Round
-from memtend.reports.replay import Replayed
+from memtend.report.patrol import Round
+from memtend.report.render.as_json import finding_fields, versioned
+from memtend.report.render.budget import render_budget_json, render_budget_text
+from memtend.report.render.report import report_json, report_markdown, report_text
+from memtend.report.render.stories import stories_json, stories_text
+from memtend.report.render.text import collapsed, skipped_lines, spelled_out
+from memtend.report.replay import Replayed
 
 _REPORTS = {"text": report_text, "markdown": report_markdown, "json": report_json}
 _GROUPS_PER_RULE = 2

@@ -9,7 +9,7 @@ from memtend.api import Memory
 from memtend.cli.common import given, memory_for
 from memtend.config.settings import CONFIG_PATH
 from memtend.model.errors import UsageError
-from memtend.output.recalled import recalled_json, recalled_text
+from memtend.report.render.recalled import recalled_json, recalled_text
 
 
 def recall(arguments: Namespace) -> int:

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property
 from typing import cast
 
+from memtend.git.snapshot import Snapshot
 from memtend.model.errors import UsageError
 from memtend.model.regex import regex
 from memtend.parse.text import nfc
-from memtend.repo.snapshot import Snapshot
 from memtend.validation.time_limit import LimitedPattern
 
 PLACEHOLDER = regex(r"\{(\w+)\}")

@@ -23,13 +23,13 @@ from memtend.config.settings import (
     Pattern,
     StatedGlob,
 )
+from memtend.git.snapshot import Snapshot, join
 from memtend.model.errors import UnreadableError, UsageError
 from memtend.model.wording import did_you_mean, listed, quoted
 from memtend.parse.fields import field_name
 from memtend.parse.sizes import Size
 from memtend.parse.strict_yaml import KeyPath, Yaml, YamlError, line_of, load_yaml
 from memtend.parse.text import decode, digest, nfc
-from memtend.repo.snapshot import Snapshot, join
 from memtend.validation.documents import gather
 from memtend.validation.schema import Schema, built_in_schema
 

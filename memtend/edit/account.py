@@ -5,9 +5,9 @@ from contextlib import suppress
 from datetime import date
 
 from memtend.facts.wording import listing
-from memtend.memory.version import Version
 from memtend.model.errors import MemtendError
 from memtend.model.fact import Fact
+from memtend.repo.version import Version
 from memtend.search.index import with_index
 from memtend.search.nearest import nearest_facts
 

@@ -17,8 +17,6 @@ from memtend.edit.open_log import OpenLog
 from memtend.edit.transaction import Transaction, transaction
 from memtend.engine.check import Check
 from memtend.engine.checker import Checker
-from memtend.memory.log import log_of
-from memtend.memory.logs.forgotten import Forgotten
 from memtend.model.errors import RefusedError, UsageError
 from memtend.model.fact import Fact
 from memtend.model.finding import Finding, Result, Splice
@@ -26,6 +24,8 @@ from memtend.model.plan import Outcome
 from memtend.parse.fields import spellings
 from memtend.parse.file_kinds import format_of
 from memtend.parse.text import LINE_END
+from memtend.repo.log import log_of
+from memtend.repo.logs.forgotten import Forgotten
 
 FIELD_NAME = r"\w[\w .-]{0,63}"
 

@@ -7,10 +7,10 @@ from memtend.checks import unindexed_note
 from memtend.checks.core_memory import block_holders
 from memtend.edit.draft import Draft
 from memtend.edit.topic_files import as_text
-from memtend.memory.references.repoint import relative
 from memtend.model.finding import Finding, Splice
 from memtend.parse.core_block import PINNED_INTO
 from memtend.parse.paths import is_note
+from memtend.repo.references.repoint import relative
 
 
 def add_to_index(draft: Draft, findings: Iterable[Finding], note: str, topic: str | None) -> bool:

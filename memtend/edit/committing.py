@@ -11,11 +11,11 @@ from memtend.edit.transaction import Transaction
 from memtend.edit.writing import apply_plan
 from memtend.engine.check import Check
 from memtend.engine.checker import Checker
-from memtend.memory.served import SCOPE_FILE
+from memtend.git.git import Git
 from memtend.model.errors import RefusedError
 from memtend.model.finding import Finding
 from memtend.model.plan import FileChange
-from memtend.repo.git import Git
+from memtend.repo.served import SCOPE_FILE
 
 
 def commit_files(

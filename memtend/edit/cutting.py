@@ -5,9 +5,6 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from memtend.facts.wording import listing
-from memtend.memory.facts import facts_as_written
-from memtend.memory.log import Log, LogEntry
-from memtend.memory.logs.removal import removal, with_blank_lines, without_lines
 from memtend.model.errors import RefusedError, UsageError
 from memtend.model.fact import RETIRED, Fact
 from memtend.model.finding import Edit, Splice
@@ -15,6 +12,9 @@ from memtend.parse.core_block import core_block_lines
 from memtend.parse.definitions import definitions_in
 from memtend.parse.markdown_entries import entry_marks
 from memtend.parse.setting import end_of_nested
+from memtend.repo.facts import facts_as_written
+from memtend.repo.log import Log, LogEntry
+from memtend.repo.logs.removal import removal, with_blank_lines, without_lines
 
 
 class Cut(NamedTuple):

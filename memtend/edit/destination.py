@@ -6,11 +6,11 @@ from collections.abc import Mapping
 
 from memtend.config.globs import PLACEHOLDER, Globs
 from memtend.config.settings import BUILT_IN_COLLECTIONS, Collection
-from memtend.memory.version import Version
 from memtend.model.errors import UsageError
 from memtend.model.regex import regex
 from memtend.model.wording import listed, quoted
 from memtend.parse.file_kinds import is_archived
+from memtend.repo.version import Version
 
 _WILDCARD = regex(r"[*?\[]|/$")
 _PLAIN_NAME = regex(r"\w[\w. -]*")

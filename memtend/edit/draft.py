@@ -6,9 +6,9 @@ from datetime import date
 from memtend.checks.core_memory import block_holders
 from memtend.edit.open_log import OpenLog, on_the_disk, opened
 from memtend.edit.saved_text import SavedText
-from memtend.memory.version import Version
 from memtend.model.finding import Edit, Splice
 from memtend.model.plan import FileChange, Plan
+from memtend.repo.version import Version
 
 
 class Draft:

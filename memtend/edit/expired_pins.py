@@ -6,9 +6,9 @@ from datetime import date
 from memtend.checks.core_memory import block_holders
 from memtend.checks.core_memory.block import lines_of_block, wanted_lines
 from memtend.engine.checker import Checker
-from memtend.memory.version import Version
 from memtend.model.errors import MemtendError
 from memtend.model.wording import listed
+from memtend.repo.version import Version
 
 
 def drop_expired_pins(checker: Checker, version: Version, today: date) -> list[str]:

@@ -11,14 +11,14 @@ from memtend.edit.transaction import transaction
 from memtend.edit.writing import apply_plan, read_file
 from memtend.engine.checker import Checker
 from memtend.engine.request import Request, lies_in
-from memtend.memory.log import log_of
-from memtend.memory.version import Version
+from memtend.git.snapshot import Snapshot
 from memtend.model.finding import Edit, Finding, Splice
 from memtend.model.plan import FileChange, Outcome, Plan
 from memtend.model.wording import counted, listed
 from memtend.parse.conflicts import with_both_sides
 from memtend.parse.text import decode
-from memtend.repo.snapshot import Snapshot
+from memtend.repo.log import log_of
+from memtend.repo.version import Version
 
 
 def fix(checker: Checker, request: Request, *, dry_run: bool) -> Outcome:

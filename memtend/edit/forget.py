@@ -19,12 +19,6 @@ from memtend.facts.places import read_place
 from memtend.facts.status import is_retraction_of
 from memtend.facts.wording import described, listing
 from memtend.leaks.credentials import find_credentials
-from memtend.memory.facts import facts_in_families
-from memtend.memory.log import Log, LogEntry, excerpt, log_of
-from memtend.memory.logs.forgotten import Forgotten, Record
-from memtend.memory.logs.pairing import pair
-from memtend.memory.references.resolve import families
-from memtend.memory.version import Version
 from memtend.model.errors import RefusedError, UsageError
 from memtend.model.fact import RETIRED, Fact
 from memtend.model.finding import Splice
@@ -32,6 +26,12 @@ from memtend.model.plan import FileChange, Outcome
 from memtend.model.wording import counted, quoted
 from memtend.parse.definitions import definitions_in
 from memtend.parse.text import decode
+from memtend.repo.facts import facts_in_families
+from memtend.repo.log import Log, LogEntry, excerpt, log_of
+from memtend.repo.logs.forgotten import Forgotten, Record
+from memtend.repo.logs.pairing import pair
+from memtend.repo.references.resolve import families
+from memtend.repo.version import Version
 from memtend.search.named import bare_line, fact_named
 
 _COMMIT = f"Commit that together with `{FORGOTTEN_PATH}`."

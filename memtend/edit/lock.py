@@ -9,11 +9,11 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from memtend.edit.writing import read_file
+from memtend.git.processes import have_ended, stashing_managers
+from memtend.git.workspace import Workspace
 from memtend.model.errors import MemtendError
 from memtend.model.plan import FileChange, Outcome
 from memtend.parse.text import digest
-from memtend.repo.processes import have_ended, stashing_managers
-from memtend.repo.workspace import Workspace
 
 _WAIT_SECONDS = 300
 _TRIES = 5

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from datetime import date
 
-from memtend.memory.log import Log, LogEntry
 from memtend.model.errors import RefusedError
 from memtend.model.finding import Splice
 from memtend.model.wording import listed, quoted
@@ -11,6 +10,7 @@ from memtend.parse.dates import find_date, read_date, read_month
 from memtend.parse.fields import field_name, spellings
 from memtend.parse.filing import Arrival, filed
 from memtend.parse.outline import Frame, Line
+from memtend.repo.log import Log, LogEntry
 
 
 def new_passage(log: Log, fields: Mapping[str, str], today: date) -> list[Splice]:

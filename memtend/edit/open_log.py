@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from memtend.edit.saved_text import SavedText
 from memtend.edit.writing import read_file
-from memtend.memory.log import Log, log_of
-from memtend.memory.version import Version
+from memtend.git.git import Git
 from memtend.model.errors import RefusedError
 from memtend.model.plan import FileChange
 from memtend.parse.conflicts import find_conflicts
-from memtend.repo.git import Git
+from memtend.repo.log import Log, log_of
+from memtend.repo.version import Version
 
 
 class OpenLog(NamedTuple):

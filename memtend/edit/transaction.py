@@ -11,12 +11,12 @@ from memtend.edit.lock import writing_lock
 from memtend.edit.writing import apply_plan, remove_drafts
 from memtend.engine.checker import Checker
 from memtend.facts.diff import Diff, diff
-from memtend.memory.facts import facts_in_families
-from memtend.memory.version import Version
 from memtend.model.errors import RefusedError
 from memtend.model.finding import Finding
 from memtend.model.plan import Plan
 from memtend.model.wording import listed
+from memtend.repo.facts import facts_in_families
+from memtend.repo.version import Version
 
 
 class Transaction:

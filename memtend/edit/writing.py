@@ -5,10 +5,10 @@ import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
+from memtend.git.git import MAX_FILE_BYTES, TOO_LARGE
+from memtend.git.snapshot import ancestors
 from memtend.model.errors import MemtendError, RefusedError
 from memtend.model.plan import FileChange, Plan
-from memtend.repo.git import MAX_FILE_BYTES, TOO_LARGE
-from memtend.repo.snapshot import ancestors
 
 _DRAFT_SUFFIX = ".memtend-draft"
 

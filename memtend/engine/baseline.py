@@ -8,7 +8,7 @@ from memtend.engine.check import Check
 from memtend.engine.collect import collect
 from memtend.engine.rule import Problem, Rule
 from memtend.engine.running import Run
-from memtend.memory.version import Version
+from memtend.repo.version import Version
 
 _SIMILAR = 0.7
 _MAX_COMPARISONS = 50

@@ -10,10 +10,10 @@ from memtend.config.settings import Config
 from memtend.engine.file import NotJudged, files_for
 from memtend.engine.rule import Problem, Rule
 from memtend.engine.running import Judge, Run
-from memtend.memory.version import Version
+from memtend.git.snapshot import Snapshot
 from memtend.model.finding import Skipped
 from memtend.model.wording import listed
-from memtend.repo.snapshot import Snapshot
+from memtend.repo.version import Version
 
 
 class Check(NamedTuple):

@@ -16,14 +16,14 @@ from memtend.engine.rule import Problem, Rule
 from memtend.engine.running import Run
 from memtend.engine.unread import unread
 from memtend.engine.verdicts import Verdicts
-from memtend.memory.read_ahead import read_files
-from memtend.memory.version import Version
+from memtend.git.snapshot import Snapshot
+from memtend.git.workspace import Workspace
 from memtend.model.errors import UsageError
 from memtend.model.finding import Finding, Result, Skipped, milder
 from memtend.model.wording import did_you_mean, quoted
 from memtend.parse.text import digest, nfc
-from memtend.repo.snapshot import Snapshot
-from memtend.repo.workspace import Workspace
+from memtend.repo.read_ahead import read_files
+from memtend.repo.version import Version
 
 
 class Checker(NamedTuple):

@@ -11,15 +11,15 @@ from memtend.config.settings import CONFIG_PATH
 from memtend.engine.check import Check
 from memtend.engine.checker import Checker
 from memtend.engine.unread import ALL_RULES
-from memtend.memory.version import Version
+from memtend.git.commits import FILES, walk
+from memtend.git.git import Git
+from memtend.git.outgoing import commits_lacking
+from memtend.git.rewrites import Abandoned, abandoned_commits
 from memtend.model.finding import Result, Severity, Skipped, milder
 from memtend.parse.file_kinds import format_of
 from memtend.parse.paths import is_note
 from memtend.reading.scan import text_at
-from memtend.repo.commits import FILES, walk
-from memtend.repo.git import Git
-from memtend.repo.outgoing import commits_lacking
-from memtend.repo.rewrites import Abandoned, abandoned_commits
+from memtend.repo.version import Version
 
 _MAX_VERSIONS = 200
 _SIGNED = "(agent: "

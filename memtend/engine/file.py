@@ -10,18 +10,18 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from memtend.engine.impact import IMPORTS, LAYOUT, alias_key, content_key, name_key
 from memtend.engine.rule import Rule
-from memtend.memory.references.resolve import LINKS, Resolver, candidates, wiki_names
-from memtend.memory.roles import Role
-from memtend.memory.version import Version
 from memtend.parse.mentions import is_import_shaped
 from memtend.parse.references import Reference
 from memtend.parse.text import Text
 from memtend.reading.content import Content
 from memtend.reading.scan import Scan
+from memtend.repo.references.resolve import LINKS, Resolver, candidates, wiki_names
+from memtend.repo.roles import Role
+from memtend.repo.version import Version
 
 if TYPE_CHECKING:
     from memtend.engine.check import Check
-    from memtend.memory.log import Log
+    from memtend.repo.log import Log
 
 
 class NotJudged(NamedTuple):
@@ -85,7 +85,7 @@ class File:
 
     @property
     def log(self) -> "Log":
-        from memtend.memory.log import log_of
+        from memtend.repo.log import log_of
 
         return log_of(self._version, self.path)
 

@@ -6,13 +6,13 @@ from functools import cache
 from memtend.config.globs import Globs
 from memtend.engine.check import Check
 from memtend.engine.checker import Checker
-from memtend.memory.version import Version
+from memtend.git.commits import walk
+from memtend.git.git import Git
+from memtend.git.outgoing import commits_lacking, footholds, loose_files, messages, new_files
+from memtend.git.snapshot import NO_FILES, Snapshot
 from memtend.model.finding import Finding, Result, combined
 from memtend.model.wording import quoted
-from memtend.repo.commits import walk
-from memtend.repo.git import Git
-from memtend.repo.outgoing import commits_lacking, footholds, loose_files, messages, new_files
-from memtend.repo.snapshot import NO_FILES, Snapshot
+from memtend.repo.version import Version
 
 _TOO_LATE = "It is in the history, so revoke whatever it gives access to. `git filter-repo` takes it out."
 

@@ -7,12 +7,12 @@ import posixpath
 from collections.abc import Mapping, Set
 from functools import cache, cached_property, lru_cache
 
-from memtend.memory.references.resolve import Resolver, wiki_key
-from memtend.memory.roles import can_change_roles
-from memtend.memory.version import Version
+from memtend.git.snapshot import Snapshot, ancestors
 from memtend.model.regex import regex
 from memtend.parse.paths import is_note
-from memtend.repo.snapshot import Snapshot, ancestors
+from memtend.repo.references.resolve import Resolver, wiki_key
+from memtend.repo.roles import can_change_roles
+from memtend.repo.version import Version
 
 LAYOUT = "/layout/"
 """The folders, the files that tools know by name, and all that was deleted. They explain a dead link."""

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from memtend.engine.checker import Checker
-from memtend.memory.version import Version
+from memtend.git.snapshot import Snapshot
+from memtend.git.workspace import Workspace
 from memtend.model.errors import UsageError
 from memtend.model.finding import Result
 from memtend.model.wording import did_you_mean, quoted
 from memtend.parse.text import nfc
-from memtend.repo.snapshot import Snapshot
-from memtend.repo.workspace import Workspace
+from memtend.repo.version import Version
 
 
 class Request(NamedTuple):

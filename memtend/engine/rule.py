@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from memtend.config.settings import Config
-from memtend.memory.roles import MEMORY, Role
-from memtend.memory.version import Version
 from memtend.model.finding import Edit, Severity, Skipped, Splice
+from memtend.repo.roles import MEMORY, Role
+from memtend.repo.version import Version
 
 if TYPE_CHECKING:
     from memtend.engine.check import Check

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from memtend.config.settings import CONFIG_PATH
 from memtend.engine.check import Check
-from memtend.memory.version import Version
 from memtend.model.finding import Skipped
 from memtend.model.wording import listed
+from memtend.repo.version import Version
 
 ALL_RULES = "all"
 

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 from memtend.engine.file import File, NotJudged, files_for
 from memtend.engine.impact import LAYOUT, Impact, object_id
 from memtend.engine.rule import Problem, Rule
-from memtend.memory.references.resolve import Resolver
-from memtend.memory.version import Version
 from memtend.model.finding import Edit, Splice
 from memtend.parse.text import digest
+from memtend.repo.references.resolve import Resolver
+from memtend.repo.version import Version
 
 Verdict = list[Problem | NotJudged]
 

@@ -16,9 +16,9 @@ from memtend.edit.new_passage import new_note
 from memtend.edit.remembering.new_fact import agent_named
 from memtend.edit.topic_files import slug
 from memtend.edit.transaction import Transaction, transaction
-from memtend.memory.log import log_of
-from memtend.memory.served import SCOPE_FILE, scope_of, served_text
-from memtend.memory.version import Version
+from memtend.git.commits import FILES, walk
+from memtend.git.git import Git
+from memtend.git.snapshot import NO_FILES
 from memtend.memory_tool.seen_text import ROOT, SeenText
 from memtend.migrations import without_combining_marks
 from memtend.model.errors import RefusedError, UsageError
@@ -26,9 +26,9 @@ from memtend.model.finding import Finding
 from memtend.model.wording import quoted
 from memtend.parse.paths import is_note
 from memtend.parse.text import digest, nfc
-from memtend.repo.commits import FILES, walk
-from memtend.repo.git import Git
-from memtend.repo.snapshot import NO_FILES
+from memtend.repo.log import log_of
+from memtend.repo.served import SCOPE_FILE, scope_of, served_text
+from memtend.repo.version import Version
 
 _PLAIN_NAME = re.compile(r"(?![.\s])[^\\:*?\"<>|\x00-\x1f\x7f\ud800-\udfff]{1,120}(?<![.\s])")
 

@@ -12,7 +12,7 @@ from memtend.memory_tool.folder import Change, Files, Folder
 from memtend.memory_tool.seen_text import ROOT
 from memtend.model.errors import MemtendError, RefusedError, UsageError
 from memtend.model.finding import Finding
-from memtend.output.text import refusal_text, render_findings
+from memtend.report.render.text import refusal_text, render_findings
 
 _MOST_CHARACTERS = 40_000
 _WITHOUT_A_SHELL = (

@@ -3,6 +3,8 @@
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from memtend.git.git import LFS_POINTER
+from memtend.git.snapshot import Snapshot
 from memtend.leaks.archives import is_archive
 from memtend.leaks.credentials import Credential, find_credentials, masked
 from memtend.leaks.invisible import Unseen, find_unseen
@@ -12,8 +14,6 @@ from memtend.parse.file_kinds import Format
 from memtend.parse.sizes import Size, ascii_length, measure_composed
 from memtend.parse.text import Text, decode, nfc
 from memtend.reading.binaries import PROBE_BYTES, UTF16_MARKS, Packed, is_binary, search_binary
-from memtend.repo.git import LFS_POINTER
-from memtend.repo.snapshot import Snapshot
 
 
 class Scan(NamedTuple):

@@ -1,1 +1,1 @@
-"""What git stores: snapshots, their history, and the cache kept beside them."""
+"""The model of a memory: its files' roles, its entries and facts, their references and their history."""

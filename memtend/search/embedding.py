@@ -10,9 +10,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from memtend.memory.version import Version
 from memtend.model.errors import MemtendError, UsageError
 from memtend.parse.text import digest
+from memtend.repo.version import Version
 from memtend.search.index import DAMAGE
 
 DEFAULT_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"

@@ -10,12 +10,12 @@ from typing import Any, NamedTuple, TypeVar
 
 from memtend.config.settings import FORGOTTEN_PATH
 from memtend.facts.status import on_day
-from memtend.memory.version import Version
 from memtend.model.errors import MemtendError
 from memtend.model.fact import NOTICE_DAYS, Fact
 from memtend.model.finding import Skipped
 from memtend.model.wording import listed
 from memtend.parse.text import digest
+from memtend.repo.version import Version
 from memtend.search.tokens import TOKENIZER
 
 _Answer = TypeVar("_Answer")

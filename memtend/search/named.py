@@ -6,16 +6,16 @@ from datetime import date
 from memtend.facts.identity import key_of
 from memtend.facts.places import Place, holds, read_id, read_place
 from memtend.facts.wording import listing
-from memtend.memory.facts import facts_as_written, facts_in_families
-from memtend.memory.logs.forgotten import Forgotten
-from memtend.memory.roles import MEMORY
-from memtend.memory.version import Version
 from memtend.model.errors import UsageError
 from memtend.model.fact import STANDING, Fact
 from memtend.model.wording import counted, did_you_mean, quoted
 from memtend.parse.core_block import core_block_lines
 from memtend.parse.file_kinds import format_of
 from memtend.parse.text import nfc
+from memtend.repo.facts import facts_as_written, facts_in_families
+from memtend.repo.logs.forgotten import Forgotten
+from memtend.repo.roles import MEMORY
+from memtend.repo.version import Version
 from memtend.search.index import Index, with_index
 from memtend.search.recall import Wanted, recall
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from memtend.memory.of_the_kit import is_the_kits_wording
-from memtend.memory.served import is_open_to
 from memtend.model.fact import STANDING, Fact
+from memtend.repo.of_the_kit import is_the_kits_wording
+from memtend.repo.served import is_open_to
 from memtend.search.index import Index
 from memtend.search.recall import Wanted, recall
 

@@ -6,13 +6,13 @@ from datetime import date
 from typing import NamedTuple
 
 from memtend.config.globs import Globs, glob_fault
-from memtend.memory.of_the_kit import is_the_kits_wording
 from memtend.migrations import first_id
 from memtend.model.errors import UsageError
 from memtend.model.fact import STANDING, Fact, Recalled, Recollection
 from memtend.model.wording import quoted
 from memtend.parse.dates import find_date
 from memtend.parse.file_kinds import format_of
+from memtend.repo.of_the_kit import is_the_kits_wording
 from memtend.search.index import Index
 from memtend.search.question import read_question
 from memtend.search.ranking import Ranking, Scored

@@ -9,16 +9,16 @@ from functools import cache, partial
 from typing import Any, NamedTuple
 
 from memtend.cache.reader import CachedReader
-from memtend.memory.log import Log
-from memtend.memory.logs.forgotten import Forgotten
-from memtend.memory.version import Version
+from memtend.git.forks import in_order
+from memtend.git.snapshot import Node, Snapshot
 from memtend.migrations import first_id
 from memtend.model.fact import Fact, without_a_day_to_come
 from memtend.parse.parsed_blocks import TOO_DEEP
 from memtend.parse.setting import LIST_MARK
 from memtend.parse.words import searched_words
-from memtend.repo.forks import in_order
-from memtend.repo.snapshot import Node, Snapshot
+from memtend.repo.log import Log
+from memtend.repo.logs.forgotten import Forgotten
+from memtend.repo.version import Version
 from memtend.search.tokens import searchable
 
 _BYTES_AT_ONCE = 500_000

@@ -4,8 +4,8 @@ import math
 import re
 from collections.abc import Iterator
 
-from memtend.memory.served import is_open_to
 from memtend.model.fact import Recollection
+from memtend.repo.served import is_open_to
 from memtend.search.index import Index
 from memtend.search.question import read_question
 from memtend.search.ranking import Ranking, Scored

@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 from memtend.cache.pieces import pieces_of
 from memtend.facts.status import with_status
 from memtend.leaks.credentials import find_credentials, without_credentials
-from memtend.memory.facts import family_of, memory_files, signed_by_git
-from memtend.memory.logs.forgotten import Forgotten
-from memtend.memory.of_the_kit import files_of_the_kit
 from memtend.model.errors import UnreadableError
 from memtend.parse.file_kinds import format_of
+from memtend.repo.facts import family_of, memory_files, signed_by_git
+from memtend.repo.logs.forgotten import Forgotten
+from memtend.repo.of_the_kit import files_of_the_kit
 from memtend.search.index import Index
 from memtend.search.rows import Part, Read, read_parts, words_of
 

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote, unquote, urldefrag, urljoin, urlsplit
 
+from memtend.git.snapshot import Snapshot, join, leaves_tree
 from memtend.model.errors import UnreadableError, UsageError
 from memtend.parse.strict_json import JsonError, load_json
 from memtend.parse.strict_yaml import YamlError, load_yaml
 from memtend.parse.text import Text, decode
-from memtend.repo.snapshot import Snapshot, join, leaves_tree
 
 Documents = dict[str, Any]
 """Schemas by address. The first is the one to validate against."""

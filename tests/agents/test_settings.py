@@ -11,8 +11,8 @@ from support.agents import AGENTS, EVENTS, NAMES, SETTINGS, heard, installed_com
 from support.repo import passes, refusal, run
 from support.samples import as_windows_saves, posix_only
 
-from memtend.install.json_editing import rewritten
 from memtend.parse.strict_json import without_comments
+from memtend.setup.json_editing import rewritten
 
 OWN_SETTINGS = """\
 {

@@ -5,9 +5,9 @@ from support.repo import report_of
 from support.samples import posix_only
 
 from memtend.cache.reader import CachedReader
-from memtend.repo.deletions import deletions_before
-from memtend.repo.trees import commit_snapshot
-from memtend.repo.workspace import Workspace
+from memtend.git.deletions import deletions_before
+from memtend.git.trees import commit_snapshot
+from memtend.git.workspace import Workspace
 
 
 def every_kind_of_change(repo):

@@ -9,8 +9,8 @@ from support.samples import episode
 
 from memtend.api import Memory
 from memtend.cache import reader
-from memtend.memory import read_ahead
 from memtend.reading.scan import scan_file
+from memtend.repo import read_ahead
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
 
@@ -27,7 +27,7 @@ def check(repo, monkeypatch):
 
     def checked(cores, use_cache=False):
         scanned.clear()
-        monkeypatch.setattr("memtend.repo.forks.usable_cores", lambda: cores)
+        monkeypatch.setattr("memtend.git.forks.usable_cores", lambda: cores)
         return Memory(repo.root, cache=use_cache).check(rev="HEAD"), len(scanned)
 
     return checked

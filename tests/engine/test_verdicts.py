@@ -10,7 +10,7 @@ from support.samples import episode, posix_only
 
 from memtend.api import Memory
 from memtend.engine.rule import Rule
-from memtend.memory.version import Version
+from memtend.repo.version import Version
 
 CONFIG = """\
 collections: {scoped: {files: "{project}/*.md"}, scratch: {files: t/, temporary: true}}

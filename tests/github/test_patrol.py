@@ -10,7 +10,7 @@ from support.repo import passes, refusal
 from support.runner import Shown
 from support.samples import FEEDBACK_CONFIG, HOSTILE_TEXTS, as_windows_saves, episode, feedback_table, upkeep
 
-from memtend.reports.issue import MARKER
+from memtend.report.issue import MARKER
 
 CARED_FOR = {"maintenance.jsonl": upkeep("2026-03-01") + upkeep("2026-03-01", "review")}
 

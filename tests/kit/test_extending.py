@@ -4,8 +4,8 @@ import pytest
 import yaml
 from support.samples import as_windows_saves
 
-from memtend.install.extending import repinned, with_missing_keys, with_pre_commit_hooks
-from memtend.install.source import Source
+from memtend.setup.extending import repinned, with_missing_keys, with_pre_commit_hooks
+from memtend.setup.source import Source
 
 OLD, NEW = (
     Source("https://example.invalid/m.git", "1" * 40),

@@ -6,7 +6,7 @@ import pytest
 import yaml
 from support.repo import Repo, passes
 
-from memtend.install.source import Source, source_from
+from memtend.setup.source import Source, source_from
 
 URL, COMMIT = "https://git.example.org/a/memtend.git", "3" * 40
 FROM_GIT = {"url": URL, "vcs_info": {"vcs": "git", "commit_id": COMMIT}}

@@ -7,7 +7,7 @@ from support.kit import SOURCE, init
 from support.repo import passes, refusal
 from support.samples import as_windows_saves
 
-from memtend.install import source
+from memtend.setup import source
 
 NEWER = ("--source", SOURCE[1], "--rev", "2" * 40)
 RULES = "OPERATING_RULES.md"

@@ -13,8 +13,8 @@ from support.repo import PROJECT, Repo, passes, refusal, run
 from support.samples import posix_only
 
 from memtend.agents.protocols import TRIGGERS
-from memtend.install.choices import Choices
-from memtend.install.layouts import kit_files
+from memtend.setup.choices import Choices
+from memtend.setup.layouts import kit_files
 
 pytestmark = posix_only
 

@@ -9,9 +9,9 @@ from support.kit import SOURCE, init
 from support.repo import PROJECT, passes, refusal
 
 from memtend.api import Memory
-from memtend.output import plain_words
-from memtend.output.issue import issue_body
-from memtend.output.language import speaking
+from memtend.report.render import plain_words
+from memtend.report.render.issue import issue_body
+from memtend.report.render.language import speaking
 
 TASK = ("type=task", "task_id=T1", "by_whom=j", "title=Count the rows", "description=All of them")
 RESULT = ("type=task_result", "task_id=T1", "from=mimi", "status=done", "evidence=wc -l: 12")

@@ -7,11 +7,11 @@ from support.fakes import TOKEN
 from support.samples import as_windows_saves, episode
 
 from memtend.cache.reader import CachedReader
+from memtend.git.snapshot import NO_FILES
 from memtend.parse.markdown import Markdown
 from memtend.parse.text import Text
 from memtend.parse.topic_map import bundles_in, topics_in
 from memtend.reading.content import Reading
-from memtend.repo.snapshot import NO_FILES
 from memtend.validation.contract import Contract
 from memtend.validation.schema import built_in_schema
 

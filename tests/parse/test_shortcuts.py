@@ -14,13 +14,13 @@ from support.samples import episode
 from memtend.cache.pieces import pieces_of
 from memtend.cache.reader import CachedReader
 from memtend.config.globs import Globs
+from memtend.git.snapshot import NO_FILES
 from memtend.leaks import plain_text
 from memtend.parse.parsed_blocks import parse_blocks
 from memtend.parse.plain_blocks import read_plain_blocks
 from memtend.parse.strict_yaml import YamlError, load_yaml, parse_yaml
 from memtend.reading.content import Reading, read_content
 from memtend.reading.scan import scan_file
-from memtend.repo.snapshot import NO_FILES
 from memtend.validation.contract import Contract
 from memtend.validation.schema import built_in_schema
 

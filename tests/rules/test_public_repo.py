@@ -13,7 +13,7 @@ from support.fakes import TOKEN
 from support.git_server import git_host
 from support.server import QuietHandler, recording_server, serving
 
-from memtend.repo.address import parse_address
+from memtend.git.address import parse_address
 
 QUESTION = "/info/refs?service=git-upload-pack"
 needs_ssh = pytest.mark.skipif(not shutil.which("ssh"), reason="needs ssh")

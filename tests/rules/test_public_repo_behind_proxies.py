@@ -73,7 +73,7 @@ def test_an_empty_setting_switches_the_environments_proxy_off(repo):
 
 @pytest.mark.parametrize(("control", "is_known"), [(READ, True), (LOGIN, False)])
 def test_a_proxy_that_refuses_a_public_repo_too_shows_nothing(repo, monkeypatch, control, is_known):
-    monkeypatch.setattr("memtend.repo.visibility._KNOWN_TO_BE_PUBLIC", {"forge.invalid": "git/git.git"})
+    monkeypatch.setattr("memtend.git.visibility._KNOWN_TO_BE_PUBLIC", {"forge.invalid": "git/git.git"})
     with answering({"/git/git.git/info/refs?service=git-upload": control, "": LOGIN}) as proxy:
         repo.git("config", "http.proxy", proxy.url)
         assert (said(repo, HIDDEN) == "") == is_known

@@ -7,13 +7,13 @@ from memtend.edit.destination import destination
 from memtend.edit.draft import Draft
 from memtend.edit.remembering.new_fact import NewFact
 from memtend.edit.remembering.topics import file_for, start_note
-from memtend.memory.log import log_of
-from memtend.memory.roles import MEMORY
-from memtend.memory.served import is_open_to
-from memtend.memory.version import Version
 from memtend.model.errors import RefusedError, UsageError
 from memtend.model.wording import quoted
 from memtend.parse.file_kinds import format_of, is_archived, is_log, is_plain_note
+from memtend.repo.log import log_of
+from memtend.repo.roles import MEMORY
+from memtend.repo.served import is_open_to
+from memtend.repo.version import Version
 
 
 def home_of(draft: Draft, new: NewFact, file: str | None, today: date) -> str:

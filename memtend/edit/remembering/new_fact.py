@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from memtend.edit.arguments import one_line
 from memtend.edit.new_record import as_line, new_record
-from memtend.memory.log import Log, log_of
 from memtend.model.errors import UsageError
 from memtend.model.fact import STANDING, Fact
 from memtend.model.finding import Splice
@@ -20,6 +19,7 @@ from memtend.parse.markdown import Markdown
 from memtend.parse.signatures import agent_in
 from memtend.parse.status import MAIN_FIELDS, bookkeeping_names
 from memtend.parse.text import Text, nfc
+from memtend.repo.log import Log, log_of
 
 
 class NewFact(NamedTuple):

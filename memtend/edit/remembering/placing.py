@@ -9,8 +9,6 @@ from memtend.edit.remembering.new_fact import NewFact, appended_row, as_prose, f
 from memtend.facts.diff import diff
 from memtend.facts.status import on_day
 from memtend.facts.wording import FACTS_HEADING
-from memtend.memory.log import Log, log_of
-from memtend.memory.logs.forgotten import Forgotten
 from memtend.model.errors import RefusedError, UsageError
 from memtend.model.fact import STANDING, Fact
 from memtend.model.finding import Splice
@@ -21,6 +19,8 @@ from memtend.parse.markdown_entries import entry_marks
 from memtend.parse.outline import Frame, Line
 from memtend.parse.setting import LIST_MARK, end_of_nested
 from memtend.parse.text import nfc
+from memtend.repo.log import Log, log_of
+from memtend.repo.logs.forgotten import Forgotten
 
 _FACTS_IN = {"ko": "사실", "ja": "事実"}
 _HERMES_MEMORY = regex(r"(?:^|/)memories/(?:MEMORY|USER)\.md$")

@@ -15,7 +15,6 @@ from memtend.edit.transaction import Transaction, transaction
 from memtend.engine.checker import Checker
 from memtend.facts.identity import key_of
 from memtend.facts.wording import described
-from memtend.memory.facts import facts_in_families
 from memtend.model.errors import RefusedError, UsageError
 from memtend.model.fact import RETIRED, Fact
 from memtend.model.finding import Edit, Result
@@ -24,6 +23,7 @@ from memtend.model.regex import regex
 from memtend.model.wording import listed
 from memtend.parse.dates import read_date
 from memtend.parse.file_kinds import format_of
+from memtend.repo.facts import facts_in_families
 from memtend.search.named import bare_line, fact_named
 
 _TYPED_BULLET = regex(r"[-*] (?![\d$€£¥₩])")

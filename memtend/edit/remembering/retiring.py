@@ -8,8 +8,6 @@ from memtend.edit.remembering.new_fact import appended_row, as_prose, record_of
 from memtend.facts.diff import Diff
 from memtend.facts.identity import key_of
 from memtend.facts.wording import listing
-from memtend.memory.log import Log, log_of
-from memtend.memory.version import Version
 from memtend.model.errors import RefusedError
 from memtend.model.fact import RETIRED, Fact, Status
 from memtend.model.finding import Edit
@@ -19,6 +17,8 @@ from memtend.parse.fields import field_name
 from memtend.parse.inline import STRIKE_MARK
 from memtend.parse.markdown_entries import entry_marks
 from memtend.parse.status import bookkeeping_names
+from memtend.repo.log import Log, log_of
+from memtend.repo.version import Version
 
 _BLOCK_MARKS = regex(rf"{LINE_MARKS}(?:\[[ xX]\][ \t]+)?")
 _STRIKE_TAGS = ("del", "s", "strike")

@@ -11,10 +11,8 @@ from memtend.config.settings import MapSettings
 from memtend.edit.draft import Draft
 from memtend.edit.new_passage import new_note
 from memtend.edit.topic_files import BUNDLE_WORDS, as_text, bundle_text, slug
+from memtend.git.snapshot import join
 from memtend.kit import rendered
-from memtend.memory.facts import memory_files
-from memtend.memory.log import log_of
-from memtend.memory.version import Version
 from memtend.migrations import without_combining_marks
 from memtend.model.errors import UsageError
 from memtend.model.finding import Splice
@@ -26,7 +24,9 @@ from memtend.parse.file_kinds import INDEX_NAMES, is_archived, is_plain_note
 from memtend.parse.paths import is_note
 from memtend.parse.text import nfc
 from memtend.parse.topic_map import Topic, bundle_names_in, names_in
-from memtend.repo.snapshot import join
+from memtend.repo.facts import memory_files
+from memtend.repo.log import log_of
+from memtend.repo.version import Version
 
 GENERAL = "general"
 

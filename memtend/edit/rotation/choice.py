@@ -6,11 +6,11 @@ from collections.abc import Collection, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from memtend.memory.facts import is_withdrawn
-from memtend.memory.log import Log, LogEntry
 from memtend.model.wording import excerpt
 from memtend.parse.sizes import measure
 from memtend.parse.status import is_open, unknown_status
+from memtend.repo.facts import is_withdrawn
+from memtend.repo.log import Log, LogEntry
 
 
 class Choice(NamedTuple):

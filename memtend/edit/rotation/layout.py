@@ -6,12 +6,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from memtend.edit.open_log import OpenLog
-from memtend.memory.log import Log, LogEntry
-from memtend.memory.logs.removal import has_text, is_spaced, with_blank_lines
 from memtend.parse.dates import find_date, read_month
 from memtend.parse.definitions import undefined_in
 from memtend.parse.filing import Arrival, filed
 from memtend.parse.outline import Line
+from memtend.repo.log import Log, LogEntry
+from memtend.repo.logs.removal import has_text, is_spaced, with_blank_lines
 
 
 class Place(NamedTuple):

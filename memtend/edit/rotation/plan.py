@@ -11,16 +11,16 @@ from memtend.edit.rotation.choice import choose, is_at_half_budget
 from memtend.edit.rotation.layout import Layout, Place, lay_out
 from memtend.edit.rotation.relinking import Link, Relinker, links_around, pinned_lines
 from memtend.edit.saved_text import SavedText
-from memtend.memory.log import Log, LogEntry, excerpt, log_of
-from memtend.memory.logs.pairing import keeps_every_row, pair
-from memtend.memory.logs.stale import archived_twins
-from memtend.memory.references.resolve import Resolver
-from memtend.memory.version import Version
 from memtend.model.errors import RefusedError
 from memtend.model.plan import FileChange, Plan
 from memtend.parse.definitions import used_in
 from memtend.parse.file_kinds import archive_for
 from memtend.parse.sizes import Size
+from memtend.repo.log import Log, LogEntry, excerpt, log_of
+from memtend.repo.logs.pairing import keeps_every_row, pair
+from memtend.repo.logs.stale import archived_twins
+from memtend.repo.references.resolve import Resolver
+from memtend.repo.version import Version
 
 _Lead = tuple[Link, list[Place], str | None]
 """A link, where it will stand, and the file to which it has to lead."""

@@ -9,15 +9,15 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from memtend.edit.rotation.layout import Layout, Place
-from memtend.memory.log import log_of
-from memtend.memory.references.repoint import edits_for, relative, respelled, written_target
-from memtend.memory.references.resolve import LINKS, Resolver, anchor_named
-from memtend.memory.version import Version
 from memtend.model.finding import Edit
 from memtend.model.regex import regex
 from memtend.parse.anchors import comparable
 from memtend.parse.paths import without_position
 from memtend.parse.references import Reference
+from memtend.repo.log import log_of
+from memtend.repo.references.repoint import edits_for, relative, respelled, written_target
+from memtend.repo.references.resolve import LINKS, Resolver, anchor_named
+from memtend.repo.version import Version
 
 _LINE_NUMBER = regex(r"(?:#L|:L?)(\d+)")
 _LINE_RANGE = regex(rf"{_LINE_NUMBER.pattern}(?:C\d+)?-L?(\d+)")

@@ -9,12 +9,12 @@ from memtend.edit.rotation.plan import Rotation, plan_rotation
 from memtend.edit.transaction import transaction
 from memtend.edit.writing import remove_drafts
 from memtend.engine.checker import Checker
-from memtend.memory.log import log_of
-from memtend.memory.version import Version
 from memtend.model.errors import MemtendError, UsageError
 from memtend.model.plan import FileChange, Outcome
 from memtend.model.wording import counted, listed
 from memtend.parse.file_kinds import format_of, is_archived
+from memtend.repo.log import log_of
+from memtend.repo.version import Version
 
 
 def rotate(checker: Checker, collection: str | None, before: date | None, *, dry_run: bool) -> Outcome:

@@ -1,0 +1,1 @@
+"""What git stores: snapshots, their history, and the cache kept beside them."""

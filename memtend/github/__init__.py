@@ -1,0 +1,1 @@
+"""GitHub: its API, and the job that a workflow runs in."""

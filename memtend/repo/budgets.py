@@ -1,0 +1,80 @@
+"""What each file and each agent's start-up reading uses, against what it is allowed."""
+
+from typing import NamedTuple
+
+from memtend.agents.facts import AGENTS
+from memtend.agents.loading import Loaded, Loading
+from memtend.config.settings import Limits
+from memtend.model.errors import UsageError
+from memtend.model.wording import listed, quoted
+from memtend.parse.sizes import Size, total
+from memtend.repo.loadings import agents_of, loading_for
+from memtend.repo.version import Version
+
+
+class Usage(NamedTuple):
+    name: str
+    """A path, or an agent."""
+    size: Size
+    limits: Limits
+    parts: tuple["Usage", ...] = ()
+
+    @property
+    def exceeded(self) -> list[str]:
+        return [unit for unit, limit in self.limits.items() if getattr(self.size, unit) > limit]
+
+
+class Startup(NamedTuple):
+    usage: Usage
+    loading: Loading
+    sizes: dict[str, Usage]
+
+
+class Budgets(NamedTuple):
+    files: list[Usage]
+    startups: list[Startup]
+
+
+def budgets_of(version: Version, agent: str | None) -> Budgets:
+    if agent is not None and agent not in AGENTS:
+        raise UsageError(
+            f"{quoted(agent)} is not an agent that memtend knows. There are {listed(list(AGENTS))}."
+        )
+    startups = [startup_of(version, each) for each in ([agent] if agent else agents_of(version))]
+    return Budgets([] if agent else budgeted_files(version), startups)
+
+
+def file_usage(version: Version, path: str) -> Usage:
+    return Usage(
+        path, version.scan(version.snapshot.file_at(path) or path).size, version.config.limits_of(path)
+    )
+
+
+def budgeted_files(version: Version) -> list[Usage]:
+    """A symlink such as `CLAUDE.md -> AGENTS.md` is measured by what an agent reads through it."""
+    config, snapshot = version.config, version.snapshot
+    paths = (
+        path
+        for path in sorted(snapshot.nodes if config.budgets else ())
+        if config.limits_of(path) and config.includes(path)
+    )
+    return [file_usage(version, path) for path in paths if snapshot.file_at(path)]
+
+
+def startup_of(version: Version, agent: str) -> Startup:
+    """A file counts whole, also where the agent cuts it."""
+    snapshot, loading, also = version.snapshot, loading_for(version, agent), version.config.startup_also
+    loaded = {each.path for each in loading.files}
+    told = dict.fromkeys(map(snapshot.file_at, also.among(snapshot)))
+    files = [
+        *loading.files,
+        *(Loaded(path, "listed under `also`") for path in told if path and path not in loaded),
+    ]
+    sizes = {each.path: file_usage(version, each.path) for each in (*files, *loading.elsewhere)}
+    parts = tuple(sizes[each.path] for each in files)
+    usage = Usage(agent, total(part.size for part in parts), version.config.startup_limits, parts)
+    return Startup(usage, loading._replace(files=files), sizes)
+
+
+def startup_usage(version: Version, agent: str) -> Usage:
+    return startup_of(version, agent).usage

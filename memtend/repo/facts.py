@@ -1,0 +1,123 @@
+"""A version's facts: settled within each note or log, without the forgotten ones, and signed by git."""
+
+from collections.abc import Callable, Iterable, Sequence
+from datetime import date
+from functools import cache, partial
+
+from memtend.facts.status import on_day, with_status
+from memtend.git.commits import walk
+from memtend.model.fact import RETIRED, Fact, without_a_day_to_come
+from memtend.parse.entries import Entry
+from memtend.parse.signatures import product_named
+from memtend.parse.status import is_retracted
+from memtend.repo.log import Log, LogEntry, log_of
+from memtend.repo.logs.forgotten import Forgotten
+from memtend.repo.references.resolve import families
+from memtend.repo.roles import MEMORY
+from memtend.repo.tracing import Traced, origins
+from memtend.repo.version import Version
+
+Found = list[tuple[Fact, Entry]]
+"""Facts, each with the statement that it was read from."""
+
+
+def memory_files(version: Version) -> list[str]:
+    return [path for path in version.files if version.role(path) in MEMORY]
+
+
+def family_of(version: Version, path: str) -> list[str]:
+    """Return the archives of a note or a log, the oldest first, and then its live file."""
+    live = version.config.live_path(path)
+    return sorted(version.shared(families).get(live, ()), key=lambda each: (each == live, each))
+
+
+def facts_of(version: Version, paths: Sequence[str], today: date) -> Found:
+    """Return some files' facts in the files' order."""
+    found = facts_as_written(version, paths, today)
+    facts = [without_a_day_to_come(fact, today) for fact, _ in found]
+    return list(zip(signed_by_git(version, facts), (entry for _, entry in found), strict=True))
+
+
+def facts_as_written(version: Version, paths: Sequence[str], today: date) -> Found:
+    """Like `facts_of`, but git is not asked for what a fact does not say."""
+    return [
+        (on_day(fact, today), entry)
+        for path in version.workspace.progress(paths, "files")
+        for fact, entry in _settled(version, path)
+    ]
+
+
+def facts_in_families(version: Version, paths: Iterable[str], today: date) -> list[Fact]:
+    """Return the facts of some files together with those of their archives and live files."""
+    every = dict.fromkeys(each for path in paths for each in family_of(version, path))
+    return [on_day(fact, today) for path in every for fact, _ in _settled(version, path)]
+
+
+def is_withdrawn(entry: LogEntry) -> bool:
+    """Tell whether an entry is retracted, by its own words or by a later row of its log."""
+    log = entry.log
+    return is_retracted(entry.entry, log.version.config.aliases) or entry.line in replaced_rows(log)
+
+
+def replaced_rows(log: Log) -> set[int]:
+    return log.version.shared(_row_finder)(log.path) if log.format == "jsonl" else set()
+
+
+def signed_by_git(version: Version, facts: list[Fact]) -> list[Fact]:
+    """Fill in the day of the commit that added a fact, and its agent if the commit names exactly one."""
+    git, tips = version.workspace.git, version.snapshot.tips
+    if git is None or not tips or all(each.agent and each.date for each in facts):
+        return facts
+
+    def agent_of(names: Sequence[str]) -> str | None:
+        agents = set(map(product_named, names)) - {None}
+        return agents.pop() if len(agents) == 1 else None
+
+    commits = {each.id: each for each in walk(git, tips[:1])}
+    agents = {name: agent_of([each.author, *each.coauthors]) for name, each in commits.items()}
+    names_agents = any(agents.values())
+    wanted = [index for index, each in enumerate(facts) if not each.date or (names_agents and not each.agent)]
+    places = (facts[index] for index in wanted)
+    traced = [Traced(each.path, Entry(each.line, each.last_line, "", None), "fact") for each in places]
+    for index, commit in zip(wanted, map(commits.get, origins(version, traced)), strict=True):
+        # The oldest commit of a shallow clone seems to add everything.
+        if commit and (commit.parents or not version.workspace.shallow):
+            fact, day = facts[index], version.config.day_at(commit.authored)
+            facts[index] = fact._replace(agent=fact.agent or agents[commit.id], date=fact.date or day)
+    return facts
+
+
+def _settled(version: Version, path: str) -> Found:
+    """Return a file's facts as they stand before any of them has expired."""
+    if not _has_pointers(version, path):
+        return version.shared(Forgotten).kept_in(log_of(version, path))
+    return version.shared(_family_reader)(version.config.live_path(path)).get(path, [])
+
+
+def _has_pointers(version: Version, path: str) -> bool:
+    return any("supersedes" in log_of(version, each).text.content for each in family_of(version, path))
+
+
+def _family_reader(version: Version) -> Callable[[str], dict[str, Found]]:
+    return cache(partial(_read_family, version))
+
+
+def _read_family(version: Version, live: str) -> dict[str, Found]:
+    forgotten, paths = version.shared(Forgotten), family_of(version, live)
+    marked = [each for path in paths for each in forgotten.kept_in(log_of(version, path))]
+    facts = with_status(
+        [fact for fact, _ in marked], date.min, version.config.aliases, forgotten.ids_in(live)
+    )
+    by_path: dict[str, Found] = {path: [] for path in paths}
+    for fact, (_, entry) in zip(facts, marked, strict=True):
+        by_path[fact.path].append((fact, entry))
+    return by_path
+
+
+def _row_finder(version: Version) -> Callable[[str], set[int]]:
+    @cache
+    def retired_lines(path: str) -> set[int]:
+        found = _settled(version, path) if _has_pointers(version, path) else []
+        return {fact.line for fact, _ in found if fact.status in RETIRED}
+
+    return retired_lines

@@ -1,0 +1,308 @@
+"""One version of a log, cut into entries. Their text holds no credential."""
+
+import json
+import posixpath
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Iterable
+from datetime import date
+from functools import cache, cached_property, lru_cache, partial
+from typing import Any
+
+from memtend.facts.identity import as_in_any_folder, identified
+from memtend.model.fact import Fact
+from memtend.model.regex import regex
+from memtend.model.wording import quoted
+from memtend.parse.anchors import read_anchors
+from memtend.parse.dates import find_date, read_date
+from memtend.parse.entries import Entry, Shape
+from memtend.parse.facts import Source, facts_in_note, facts_in_records
+from memtend.parse.fields import field_name
+from memtend.parse.file_kinds import format_of
+from memtend.parse.front_matter import read_front_matter
+from memtend.parse.labels import Labels
+from memtend.parse.log_records import record_spans
+from memtend.parse.markdown import Markdown
+from memtend.parse.markdown_entries import MarkdownEntries
+from memtend.parse.outline import Outline
+from memtend.parse.records import flat_rows
+from memtend.parse.status import day_of
+from memtend.parse.strict_json import JsonError, load_json
+from memtend.parse.text import Text, digest, nfc
+from memtend.reading.scan import text_at
+from memtend.repo.collections import files_of
+from memtend.repo.version import Version
+
+REDACTED = "[redacted]"
+
+Replacement = tuple[int, int, str]
+"""Two offsets in the file, and what to put between them."""
+
+_RECORDS_KEPT = 2**12
+_LAYOUT = regex(r"[\W_]+")
+_WORD = regex(r"[\u3040-\u30ff\u3400-\u9fff]{1,2}|[^\W_\u3040-\u30ff\u3400-\u9fff]+")
+
+
+class Log:
+    def __init__(self, version: Version, path: str) -> None:
+        self.version = version
+        self.path = path
+        self.format = format_of(path)
+        self.exists = version.snapshot.is_file(path)
+        shapes = (each.shape_of(path) for each in version.config.collections_of(path))
+        default: Shape = "row" if self.format in ("jsonl", "other") else "file"
+        self.shape = next((shape for shape in shapes if shape != "file"), default)
+
+    @cached_property
+    def text(self) -> Text:
+        return self.version.text(self.path) if self.exists else Text("")
+
+    @cached_property
+    def unmasked(self) -> str:
+        """Only for hashing: this alone has the credentials in it."""
+        return Text(text_at(self.version.snapshot, self.path)).content
+
+    @cached_property
+    def as_a_record(self) -> "Callable[[LogEntry], Entry]":
+        """A parsed record takes several times its text, so not all of a long log's are kept."""
+        return lru_cache(_RECORDS_KEPT)(
+            lambda each: Entry(each.line, each.last_line, each.text, each.record_in(each.text))
+        )
+
+    @cached_property
+    def outline(self) -> Outline:
+        return Outline(Markdown(self.text if self.format == "markdown" else Text("")))
+
+    @cached_property
+    def anchors(self) -> dict[str, int]:
+        return read_anchors(self.outline.note)
+
+    @cached_property
+    def entries(self) -> "list[LogEntry]":
+        """A note that is one entry is cut into its passages, so that a finding can name the lost one."""
+        text = self.text
+        if self.format == "markdown":
+            entries = self._cutter.passages() if self.shape == "file" else self._cutter.of_shape(self.shape)
+            return [
+                LogEntry(
+                    self, each.line, text.offset(each.line), text.offset(each.line) + len(each.text), each
+                )
+                for each in entries
+            ]
+        if self.shape == "file":
+            return [LogEntry(self, 1, 0, len(text.content.rstrip()))] if text.content.strip() else []
+        flawed = {flaw.line for flaw in self.version.content(self.path).flaws} if self.exists else set()
+        return [LogEntry(self, *span) for span in record_spans(text, flawed)]
+
+    @cached_property
+    def collection_entries(self) -> "list[LogEntry]":
+        """The entries as the collection counts them: a note that it does not cut is one."""
+        if self.format == "other" or self.version.scan(self.path).misencoded_line:
+            return []
+        if self.format != "markdown" or self.shape != "file":
+            return self.entries
+        return [LogEntry(self, 1, 0, len(each.text), each) for each in self._cutter.of_shape("file")]
+
+    @cached_property
+    def statements(self) -> list[Entry]:
+        """The finest parts of the file. Those that say something are its facts."""
+        if self.version.scan(self.path).misencoded_line:
+            return []
+        if self.format == "jsonl" and not self.credentials and (rows := flat_rows(self.text)):
+            return [
+                Entry(n, n, line, row)
+                for n, (line, row) in enumerate(zip(self.text.lines, rows, strict=False), 1)
+            ]
+        if self.format.startswith("json"):
+            return [each.entry for each in self.entries if each.entry.data is not None]
+        return MarkdownEntries(self.note, self.version.config.aliases, None).statements()
+
+    @cached_property
+    def facts(self) -> list[tuple[Fact, Entry]]:
+        """Each fact as this file marks it, with the statement that it was read from."""
+        config, collections = self.version.config, self.version.config.collections_of(self.path)
+        day = read_date(find_date(posixpath.basename(self.path)) or "")
+        by_path = Labels(
+            config.placeholders_in(self.path).get("agent", "").casefold() or None,
+            day if isinstance(day, date) else None,
+            kind=collections[0].name if collections else "note",
+        )
+        source = Source(self.path, config.aliases, by_path, self.shape, config.is_configured(self.path))
+        if self.format.startswith("json"):
+            parsed = facts_in_records(self.statements, source)
+        else:
+            parsed = facts_in_note(self.note, source, self.statements, self._shown)
+        return [(identified(each), each.entry) for each in parsed]
+
+    def _shown(self, entry: Entry) -> str:
+        if not self.credentials:
+            return entry.text
+        start = self.text.offset(entry.line)
+        return self.redacted(start, start + len(entry.text))
+
+    def entry_on(self, first: int, last: int) -> "LogEntry":
+        """Return some lines of a note as an entry, though the note may be cut otherwise."""
+        text, start = self.text.span(first, last), self.text.offset(first)
+        return LogEntry(self, first, start, start + len(text), Entry(first, last, text, None))
+
+    @cached_property
+    def note(self) -> Markdown:
+        """Plain text reads well enough as Markdown."""
+        return self.outline.note if self.format == "markdown" else Markdown(self.text)
+
+    @cached_property
+    def _cutter(self) -> MarkdownEntries:
+        file_date = find_date(posixpath.basename(self.path))
+        return MarkdownEntries(self.outline.note, self.version.config.aliases, file_date)
+
+    def described_by(self, passage: Entry, names: tuple[str, ...]) -> Entry:
+        """In a note that is one entry, a label on a line of its own is its section's, or the note's."""
+        is_label = passage.text.startswith("---") or field_name(passage.text.lstrip("-+*> ")).startswith(
+            names
+        )
+        if not (self.format == "markdown" and self.shape == "file" and is_label):
+            return passage
+        return next(each for each in self._sections_and_whole if each.line <= passage.line <= each.last_line)
+
+    @cached_property
+    def _sections_and_whole(self) -> list[Entry]:
+        cutter = MarkdownEntries(self.outline.note, self.version.config.aliases, None)
+        return [*cutter.of_shape("section"), *cutter.of_shape("file")]
+
+    def parsed(self, text: str) -> Any:
+        """Return a text as a record, or None if it is none or this is no file of records."""
+        try:
+            return load_json(text.lstrip("\ufeff")) if self.format.startswith("json") else None
+        except JsonError:
+            return None
+
+    def redacted(self, start: int, end: int, others: Iterable[Replacement] = ()) -> str:
+        credentials = self.credentials
+        within = credentials[bisect_left(credentials, (start,)) : bisect_left(credentials, (end,))]
+        masks, pieces = ((first, last, REDACTED) for first, last in within), []
+        for first, last, new in sorted([*masks, *others], key=lambda each: (each[0], -each[1])):
+            if first >= start:
+                pieces += [self.text.content[start:first], new]
+                start = last
+        return "".join([*pieces, self.text.content[start:end]])
+
+    @cached_property
+    def credentials(self) -> list[tuple[int, int]]:
+        found = self.version.scan(self.path).credentials if self.exists else ()
+        return [(each.start, each.end) for each in found]
+
+
+class LogEntry:
+    def __init__(self, log: Log, line: int, start: int, end: int, entry: Entry | None = None) -> None:
+        self.log, self.line, self.start, self.end = log, line, start, end
+        self.last_line = line + log.text.content.count("\n", start, end)
+        self._in_markdown = entry
+
+    @property
+    def lines(self) -> range:
+        return range(self.line, self.last_line + 1)
+
+    @property
+    def text(self) -> str:
+        if not self.log.credentials:
+            return self.log.text.content[self.start : self.end]
+        text = self.log.redacted(self.start, self.end)
+        if self.log.format == "jsonl" and REDACTED in text and self.log.parsed(text) is None:
+            # A card number can stand in JSON without quotes.
+            quoted = re.sub(r"(?<=[:,\[])(\s*)\[redacted\](?=\s*[,\]}])", rf'\1"{REDACTED}"', text)
+            return text if self.log.parsed(quoted) is None else quoted
+        return text
+
+    @property
+    def entry(self) -> Entry:
+        return self._in_markdown or self.log.as_a_record(self)
+
+    @cached_property
+    def day(self) -> date | None:
+        return day_of(self.entry, self.log.version.config.aliases)
+
+    @property
+    def is_front_matter(self) -> bool:
+        matter = self.log.outline.note.front_matter
+        return bool(matter.last) and self.line == matter.first
+
+    def record_in(self, text: str) -> Any:
+        """Parse a version of this entry's text as JSON or front matter. Return None if it is not that."""
+        if self.is_front_matter:
+            return read_front_matter(Text(text)).data
+        return self.log.parsed(text)
+
+    @cached_property
+    def heading_day(self) -> date | None:
+        written = self.log.outline.date_above(self.line) if self._in_markdown else None
+        day = read_date(written) if written else None
+        return day if isinstance(day, date) else None
+
+    @cached_property
+    def borrowed_day(self) -> date | None:
+        """The day that only its heading gives it."""
+        return self.heading_day if self.heading_day and not find_date(self.text) else None
+
+    @property
+    def identity(self) -> tuple[str, date | None]:
+        return self.text, self.borrowed_day
+
+    @cached_property
+    def plain(self) -> str:
+        """The text, but a record's without its escapes and with its keys in order."""
+        return _plain(self.text, None if self._in_markdown else self.entry.data)
+
+    @cached_property
+    def hash(self) -> str:
+        """The same however the entry is laid out, and in an archive too."""
+        return self._hash_of(self.plain)
+
+    @cached_property
+    def exact_hash(self) -> str:
+        """Like `hash`, but every symbol counts, and so do the headings above the entry."""
+        titles = (each.title for each in self.log.outline.above(self.line))
+        return digest("entry", as_in_any_folder(" ".join(self.plain.split())), *titles)
+
+    @cached_property
+    def hashes(self) -> set[str]:
+        """Every hash by which a record of forgetting may name it. An old release redacted less."""
+        found = {self.hash, self.exact_hash}
+        if REDACTED in self.text:
+            text = self.log.unmasked[self.start : self.end]
+            found.add(self._hash_of(_plain(text, self.log.parsed(text))))
+        return found
+
+    def _hash_of(self, plain: str) -> str:
+        return digest(_LAYOUT.sub("", plain), str(self.borrowed_day or ""))
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return words_of(self.plain)
+
+
+def words_of(text: str) -> frozenset[str]:
+    return frozenset(_WORD.findall(text))
+
+
+def _plain(text: str, record: Any) -> str:
+    return nfc(text if record is None else json.dumps(record, ensure_ascii=False, sort_keys=True))
+
+
+def log_of(version: Version, path: str) -> Log:
+    return version.shared(_opener)(path)
+
+
+def entries_of(version: Version, collection: str) -> list[LogEntry]:
+    """Return the entries of a collection's files and archives."""
+    return [
+        each for path in files_of(version, collection) for each in log_of(version, path).collection_entries
+    ]
+
+
+def _opener(version: Version) -> Callable[[str], Log]:
+    return cache(partial(Log, version))
+
+
+def excerpt(entry: LogEntry) -> str:
+    text = entry.plain if "\\u" in entry.text else entry.text
+    return quoted(" ".join(text.split()), 300)

@@ -1,0 +1,130 @@
+"""The record of what was removed on purpose."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from memtend.config.settings import FORGOTTEN_PATH
+from memtend.facts.identity import key_of
+from memtend.model.fact import Fact
+from memtend.parse.entries import Entry
+from memtend.parse.records import read_jsonl
+from memtend.repo.log import Log, LogEntry, log_of
+from memtend.repo.references.resolve import families
+from memtend.repo.version import Version
+
+
+class Record(NamedTuple):
+    date: str
+    path: str
+    hash: str
+    reason: str
+    earlier: tuple[str, ...] = ()
+    """The hashes of the same entry in commits that a later gate may take as its base."""
+    parts: tuple[str, ...] = ()
+    """The ids of its facts, and the hashes of the passages that went with it. Others may have the like."""
+    left: int = 0
+    """How many identical entries stayed."""
+    facts: tuple[str, ...] = ()
+    """The keys of the facts that may not come back, whoever signs them."""
+
+    def as_json(self) -> dict[str, Any]:
+        return {key: value for key, value in self._asdict().items() if value}
+
+
+class Forgotten:
+    def __init__(self, version: Version) -> None:
+        self._version = version
+        rows = read_jsonl(version.text(FORGOTTEN_PATH)) if version.snapshot.is_file(FORGOTTEN_PATH) else ()
+        self.records = [record for row in rows if isinstance(row, Entry) and (record := _record(row.data))]
+        self._by_path: dict[str, list[Record]] = defaultdict(list)
+        for record in self.records:
+            self._by_path[record.path].append(record)
+
+    def hashes_since(self, base: "Forgotten") -> set[str]:
+        """Return the hashes and ids of what may be missing from what a base had."""
+        older = set(base.records)
+        kept_to = (each for each in self.records if not each.left or self._copies(each) >= each.left)
+        whole = (each for record in kept_to for each in (record.hash, *record.earlier))
+        return {*whole, *(part for record in self.records if record not in older for part in record.parts)}
+
+    def paths(self) -> set[str]:
+        return set(self._by_path)
+
+    def ids_in(self, path: str) -> set[str]:
+        """Return the ids of the facts that left a note or a log, among other hashes."""
+        return {each for record in self._of_family(path) for each in (record.hash, *record.parts)}
+
+    def kept_in(self, log: Log) -> list[tuple[Fact, Entry]]:
+        """Return a file's facts without those that were forgotten, whatever brought them back."""
+        lines = self.lines_in(log)
+        return [each for each in log.facts if each[0].line not in lines] if lines else log.facts
+
+    def lines_in(self, log: Log) -> set[int]:
+        return {line for entry, _ in self.come_back(log) for line in entry.lines}
+
+    def come_back(self, log: Log) -> Iterator[tuple[LogEntry, Record]]:
+        """Yield what a file has of the forgotten: whole entries, and facts within other entries."""
+        if not (records := self._that_bind(log)):
+            return
+        by_key = {key: record for record in self._of_family(log.path) for key in record.facts}
+        facts = [
+            (fact, by_key[key])
+            for fact, _ in (log.facts if by_key else ())
+            if (key := key_of(fact)) in by_key
+        ]
+        found = {fact.line for fact, _ in facts}
+        by_hash = {each: record for record in records for each in (record.hash, *record.earlier)}
+        copies: dict[Record, list[LogEntry]] = defaultdict(list)
+        for entry in log.entries:
+            for record in {by_hash[each] for each in entry.hashes if each in by_hash}:
+                copies[record].append(entry)
+        covered: set[int] = set()
+        for record, entries in copies.items():
+            # Of identical entries, those that have no forgotten fact are the ones that stayed.
+            entries.sort(key=lambda entry: not found.isdisjoint(entry.lines))
+            for entry in entries[record.left :]:
+                covered.update(entry.lines)
+                yield entry, record
+        for fact, record in facts:
+            if fact.line not in covered:
+                yield log.entry_on(fact.line, fact.last_line), record
+
+    def _of_family(self, path: str) -> list[Record]:
+        return self._by_path.get(self._version.config.live_path(path), [])
+
+    def _that_bind(self, log: Log) -> list[Record]:
+        """A row is the same in any file of its collection. The same words in another note are not."""
+        if log.format != "jsonl":
+            return self._of_family(log.path)
+        config = self._version.config
+        collections = set(config.collections_of(log.path))
+        return [
+            record
+            for path, records in self._by_path.items()
+            if path == config.live_path(log.path) or not collections.isdisjoint(config.collections_of(path))
+            for record in records
+        ]
+
+    def _copies(self, record: Record) -> int:
+        logs = (log_of(self._version, path) for path in self._version.shared(families).get(record.path, ()))
+        return sum(bool(each.hashes & {record.hash, *record.earlier}) for log in logs for each in log.entries)
+
+
+def _record(row: Any) -> Record | None:
+    if not isinstance(row, dict) or not all(isinstance(row.get(key), str) for key in ("path", "hash")):
+        return None
+    return Record(
+        str(row.get("date", "")),
+        row["path"],
+        row["hash"],
+        str(row.get("reason", "")),
+        _hashes(row.get("earlier")),
+        _hashes(row.get("parts")),
+        row["left"] if isinstance(row.get("left"), int) else 0,
+        _hashes(row.get("facts")),
+    )
+
+
+def _hashes(value: Any) -> tuple[str, ...]:
+    return tuple(map(str, value)) if isinstance(value, list) else ()

@@ -1,0 +1,36 @@
+"""Where agents, editors and Obsidian take a link that leads nowhere from its note's own folder."""
+
+import posixpath
+from functools import cache, cached_property
+
+from memtend.git.snapshot import Snapshot, ancestors, join
+from memtend.reading.scan import text_at
+
+_OF_A_PROJECT = ("CLAUDE.md", "AGENTS.md", "GEMINI.md", ".claude", ".cursor", ".clinerules", "memory-bank")
+
+
+class Readers:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self.roots = cache(self._find_roots)
+        self.vault = cache(self._find_vault)
+
+    def _find_roots(self, folder: str) -> list[str]:
+        """Return the folders above in which an agent may be started, the nearest first."""
+        above = ancestors(folder) if folder else []
+        return [
+            each for each in above if not each or any(self._has(join(each, name)) for name in _OF_A_PROJECT)
+        ]
+
+    def _find_vault(self, folder: str) -> str | None:
+        """Many vaults keep Obsidian's folder out of git, and only `.gitignore` tells of it."""
+        above = ancestors(posixpath.join(folder, "_")) or [""]
+        vaults = (each for each in above if self._has(join(each, ".obsidian")))
+        return next(vaults, "" if self._ignores_obsidian else None)
+
+    @cached_property
+    def _ignores_obsidian(self) -> bool:
+        return ".obsidian" in text_at(self._snapshot, ".gitignore")
+
+    def _has(self, path: str) -> bool:
+        return path in self._snapshot.nodes or path in self._snapshot.folders

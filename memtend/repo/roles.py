@@ -1,0 +1,159 @@
+"""Gives each file its role. This is the one place that decides it, and `docs/roles.md` has the table."""
+
+import posixpath
+from functools import cache, cached_property
+from typing import Literal, NamedTuple
+
+from memtend.config.settings import Config
+from memtend.git.snapshot import Snapshot, ancestors, join
+from memtend.leaks.private_files import private_kind
+from memtend.model.regex import regex
+from memtend.parse.file_kinds import INDEX_NAMES, format_of, is_entry_file
+from memtend.reading.scan import text_at
+from memtend.repo.vendored import MARKERS, READ_FILES, Vendored
+
+Role = Literal["memory", "state", "instructions", "vendored", "data"]
+
+MEMORY: tuple[Role, ...] = ("memory", "state")
+PROSE: tuple[Role, ...] = (*MEMORY, "instructions")
+OWN_FILES: tuple[Role, ...] = (*PROSE, "data")
+EVERY_ROLE: tuple[Role, ...] = (*OWN_FILES, "vendored")
+
+_OTHER_PROSE = regex(
+    r"(?i)\.(?:txt|text|rst|org|adoc)$|(?:^|/)\.(?:(?:cursor|windsurf|cline|roo)rules|goosehints)$"
+    r"|(?:^|/)memor(?:y|ies)\.json$|(?:^|/)\.(?:gemini|qwen|codex)/(?:commands|agents)/.+\.toml$"
+)
+_MACHINE_FOLDER = regex(
+    r"(?:^|/)(?:\.memtend|_*(?:fixtures|snapshots)_+|testdata|tests?/(?:.+/)?fixtures|cron/output)/"
+)
+_SAVED = regex(
+    r"(?i)(?:^|/)(?:(?:\d+[-_ ])?(?:web[-_ ]?)?(?:clippings|clips|스크랩|クリップ|剪藏)"
+    r"|third[-_]?party|downloads|raw/(?:external|articles?|web|papers?|repos?|github))/"
+)
+_RAW = regex(r"((?:.*/)?)(?:raw|sources)/")
+_TEMPLATE = regex(
+    r"(?i)(?:^|/)[_.]?(?:\d+[-_ ])?(?:templates?|템플릿|テンプレート|模板)/"
+    r"|(?:^|[/_. -])(?:template|템플릿|テンプレート|模板)\.\w+$|(?:^|/)(?:_template|(?-i:TEMPLATE))[^/]*$"
+)
+_PROMPT = regex(
+    r"(?i)(?:^|/)(?:_?prompts?/|(?:system[-_])?prompt\.\w+$|\.github/(?:instructions|agents|chatmodes|issue_template)/"
+    r"|\.(?:claude|codex|gemini|cursor|agents?|opencode|windsurf|clinerules|kiro)/"
+    r"(?:commands?|agents?|skills|workflows|output-styles)/)|\.(?:prompt|instructions)\.md$"
+)
+_SIGNS = (".claude-plugin/plugin.json", "settings.json", "CLAUDE.md", "SKILL.md")
+_IN_MEMORY = regex(r"(?<!skills)(?:^|/)(?:memory|memories|memory-bank)/(?!SKILL\.md)[^/]+$")
+_TEMPLATE_ITSELF = regex(r"(?i)/_?template[^/]*$|\.template\.\w+$|(?:^|/)[_.]?templates?/")
+_IMPORTERS = ("CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md", "GEMINI.md")
+_IMPORT = regex(r"(?<!\S)@(\S+\.md)(?!\S)")
+_KEPT_BY_A_SKILL = regex(r"(?:^|/)(?:memory|memories)/")
+_STATE = regex(
+    r"(?i)(?:\d\d?[-_])?(?:active[-_]?context|progress|hand[-_]?(?:off|over)|now|status|todos?|scratchpad"
+    r"|(?:(?:session|project)[-_])state|state|current(?:[-_](?:state|status|tasks?|focus|work|context))?"
+    r"|working[-_](?:buffer|memory)|next[-_](?:session|steps)"
+    r"|현재[-_ ]?(?:상태|상황)|진행[-_ ]?상황|인수인계|現状|進捗|引き?継ぎ?|当前状态|进度|交接)"
+)
+
+
+class FileRole(NamedTuple):
+    path: str
+    role: Role
+    reason: str
+
+
+class Roles:
+    def __init__(self, snapshot: Snapshot, config: Config) -> None:
+        self._snapshot, self._config, self._vendored = snapshot, config, Vendored(snapshot)
+        self._in_a_skill = cache(self._find_skill)
+        self.of = cache(self._decide)
+        """Gives a path's role, and the reason for it."""
+
+    def _decide(self, path: str) -> tuple[Role, str]:
+        """The first that applies counts."""
+        config, is_prose = self._config, format_of(path) in ("markdown", "jsonl") or _OTHER_PROSE.search(path)
+        if config.roles and (role := self._configured(path)):
+            return role, "`roles` in the config says so"
+        if reason := self._vendored.as_a_package(path):
+            return "vendored", reason
+        if format_of(path) != "other" and (collections := config.collections_of(path)):
+            is_state = _is_state(path) and not config.is_append_only(path)
+            return "state" if is_state else "memory", f"it is in the collection `{collections[0].name}`"
+        # The `.env` in an installed skill is the owner's own.
+        if (reason := self._vendored.otherwise(path)) and not private_kind(path, ""):
+            return "vendored", reason
+        if not is_prose:
+            return "data", "it is not prose"
+        if _MACHINE_FOLDER.search(path):
+            return "data", "it is kept for a program"
+        if self._is_saved_source(path) and not is_entry_file(path):
+            return "data", "it is source material, saved from elsewhere"
+        # Among memories, `pr_template.md` is a note about one.
+        is_a_memory = _IN_MEMORY.search(path) and not _TEMPLATE_ITSELF.search(path)
+        if _TEMPLATE.search(path) and not is_a_memory and path not in self._imported:
+            return "instructions", "it is a template"
+        if is_entry_file(path) and "/workflows/" not in path:
+            return "memory", "an agent loads it by its name"
+        if not is_a_memory and (reason := self._instructs(path)) and path not in self._imported:
+            return "instructions", reason
+        if _is_state(path):
+            return "state", "its name says that it is about the present"
+        return "memory", "it is a log" if format_of(path) == "jsonl" else "it is a note"
+
+    @property
+    def premises(self) -> list[str]:
+        """What the roles depend on, apart from the config and the files that `can_change_roles` names."""
+        return sorted([*self._imported, *(each for each in self._snapshot.folders if each.endswith("wiki"))])
+
+    @cached_property
+    def _imported(self) -> set[str]:
+        """The notes that the root's entry files import. Whatever their names, they are memory."""
+        return {
+            join(posixpath.dirname(path), target)
+            for path in _IMPORTERS
+            for target in _IMPORT.findall(text_at(self._snapshot, path))
+        }
+
+    def _is_saved_source(self, path: str) -> bool:
+        """A wiki that an agent keeps has its sources, never to be edited, in `raw/` beside `wiki/`."""
+        raw = _RAW.match(path)
+        return bool(_SAVED.search(path) or (raw and f"{raw[1]}wiki" in self._snapshot.folders))
+
+    def _configured(self, path: str) -> Role | None:
+        """Where the globs of two roles match, the longer glob wins."""
+        roles = self._config.roles
+        matching = [role for role in EVERY_ROLE if role in roles and roles[role].matches(path)]
+        return max(matching, key=lambda role: roles[role].longest_match(path), default=None)
+
+    def _instructs(self, path: str) -> str:
+        folder, name = posixpath.split(path)
+        if name == "SKILL.md":
+            return "it is a skill"
+        if name in INDEX_NAMES or format_of(path) == "jsonl":
+            return ""
+        if (skill := self._in_a_skill(folder)) and _KEPT_BY_A_SKILL.search(path, len(skill)):
+            return ""
+        if skill:
+            return f"it is part of the skill `{skill}/`"
+        home, kind = posixpath.split(folder)
+        is_command = kind in ("commands", "agents") and self._is_claudes_folder(home)
+        return "it is a prompt or a command" if is_command or _PROMPT.search(path) else ""
+
+    def _find_skill(self, folder: str) -> str:
+        """A repo that is itself a skill can hold memory too, so the root does not count."""
+        above = ancestors(f"{folder}/")[:-1] if folder else []
+        return next((each for each in above if f"{each}/SKILL.md" in self._snapshot.nodes), "")
+
+    def _is_claudes_folder(self, folder: str) -> bool:
+        """Tell a plugin, or a copy of `~/.claude`."""
+        has = [join(folder, name) in self._snapshot.nodes for name in _SIGNS[:3]]
+        return has[0] or all(has[1:])
+
+
+def can_change_roles(path: str, *, is_edit: bool) -> bool:
+    """Tell whether editing a file, or else adding or deleting it, can give other files another role."""
+    return path.endswith(READ_FILES) or (not is_edit and path.endswith((*MARKERS, *_SIGNS)))
+
+
+def _is_state(path: str) -> bool:
+    return format_of(path) == "markdown" and bool(
+        _STATE.fullmatch(posixpath.splitext(posixpath.basename(path))[0])
+    )

@@ -1,0 +1,170 @@
+"""One version of a memory: a snapshot of its files, read under a config."""
+
+import posixpath
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any, TypeVar
+
+from memtend.cache.reader import CachedReader
+from memtend.config.settings import Config
+from memtend.git.history import History
+from memtend.git.snapshot import Snapshot, ancestors
+from memtend.git.timeline import Timeline
+from memtend.git.workspace import Workspace
+from memtend.model.errors import UnreadableError
+from memtend.parse.dates import find_date
+from memtend.parse.file_kinds import format_of, is_plain_note, rotated_from
+from memtend.parse.text import Text, nfc
+from memtend.reading.content import UNREAD, Content, Reading
+from memtend.reading.scan import NOTHING, Scan
+from memtend.repo.roles import Role, Roles
+from memtend.validation.contract import Contract
+
+_Shared = TypeVar("_Shared")
+
+
+class Version:
+    def __init__(
+        self, workspace: Workspace, snapshot: Snapshot, config: Config, reader: CachedReader
+    ) -> None:
+        self.workspace, self.snapshot, self.config, self.reader = workspace, snapshot, config, reader
+        self.unreadable: dict[str, str] = {}
+        """Each file that was asked for and could not be read, with the reason."""
+        self.unparsed: set[str] = set()
+        """The files that were asked for and are not UTF-8."""
+        self._earlier: dict[Snapshot, Version] = {}
+        self._renames: dict[Version, Mapping[str, str]] = {}
+        self._shared: dict[object, Any] = {}
+        self._contents: dict[str, Content] = {}
+
+    def at(self, snapshot: Snapshot) -> "Version":
+        """Return another version of the same memory, under this one's config."""
+        return Version(self.workspace, snapshot, self.config, self.reader)
+
+    def earlier(self, snapshot: Snapshot) -> "Version":
+        """Like `at`, but it gives the same object each time, with all that it has read."""
+        return self._earlier.setdefault(snapshot, self.at(snapshot))
+
+    def at_commit(self, revision: str) -> "Version":
+        return self.at(self.workspace.commit(revision))
+
+    def with_files(self, contents: Mapping[str, bytes | None]) -> "Version":
+        return self.at(self.snapshot.with_files(contents))
+
+    def with_config(self, config: Config) -> "Version":
+        return Version(self.workspace, self.snapshot, config, self.reader)
+
+    @cached_property
+    def files(self) -> list[str]:
+        """The regular files that the config includes."""
+        config, snapshot = self.config, self.snapshot
+        if config.include is None and not (config.exclude.patterns or snapshot.links_and_submodules):
+            return list(snapshot.nodes)
+        return list(filter(self.has_file, snapshot.nodes))
+
+    def role(self, path: str) -> Role:
+        return self.roles.of(path)[0]
+
+    @cached_property
+    def roles(self) -> Roles:
+        return Roles(self.snapshot, self.config)
+
+    def has_file(self, path: str) -> bool:
+        return self.snapshot.is_file(path) and self.config.includes(path)
+
+    def path_of(self, typed: str) -> str:
+        """Turn a typed path into one from the root, spelled as the files and folders that are here.
+
+        On macOS and Windows, a name in another letter case or Unicode form is the same file.
+        """
+        path, snapshot = self.workspace.relative(typed), self.snapshot
+        if path in snapshot.nodes or path in snapshot.folders:
+            return path
+        known = {nfc(each).casefold(): each for each in sorted({*snapshot.nodes, *snapshot.folders})}
+        start = next(each for each in (path, *ancestors(path)) if nfc(each).casefold() in known)
+        return (start if start in snapshot.folders else known[nfc(start).casefold()]) + path[len(start) :]
+
+    @cached_property
+    def history(self) -> History:
+        return self.workspace.history(self.snapshot, self.reader)
+
+    @property
+    def timeline(self) -> Timeline:
+        return Timeline(self.workspace.git, self.snapshot.tips)
+
+    @property
+    def tips(self) -> "tuple[Version, ...]":
+        """The commit that this version is, or the commits that it would have as parents."""
+        return tuple(self.earlier(self.workspace.commit(each)) for each in self.snapshot.tips)
+
+    def changed_since(self, earlier: "Version") -> list[str]:
+        return list(filter(self.config.includes, self.snapshot.differences(earlier.snapshot)))
+
+    def former_paths(self, earlier: "Version") -> Mapping[str, str]:
+        """Map the paths of files that were renamed since an earlier version to their paths in it."""
+        if earlier not in self._renames:
+            self._renames[earlier] = self.history.renames_since(earlier.snapshot)
+        return self._renames[earlier]
+
+    def is_left_out_by_git(self, path: str) -> bool:
+        """Git's ignore rules do not apply to a file that it tracks."""
+        return path not in self.snapshot.nodes and self.workspace.is_ignored(path)
+
+    def shared(self, build: "Callable[[Version], _Shared]") -> _Shared:
+        """Call `build` on this version once, and give every caller its result."""
+        if build not in self._shared:
+            self._shared[build] = build(self)
+        built: _Shared = self._shared[build]
+        return built
+
+    def scan(self, path: str) -> Scan:
+        try:
+            return self.reader.scan(self.snapshot, path)
+        except UnreadableError as error:
+            self.unreadable[path] = str(error)
+            return NOTHING
+
+    def content(self, path: str) -> Content:
+        if path not in self._contents:
+            self._contents[path] = UNREAD if format_of(path) == "other" else self._read(path)
+        return self._contents[path]
+
+    def names_of(self, notes: Iterable[str]) -> list[tuple[str, Sequence[str]]]:
+        """Return the names that each note's front matter gives it, without opening them all."""
+        known, nodes = self.reader.kept("names") or {}, self.snapshot.nodes
+        blobs = {path: nodes[path].object_id for path in notes}
+        names = {blob: known[blob] for blob in blobs.values() if blob in known}
+        unknown = {blob: self.content(path) for path, blob in blobs.items() if blob not in names}
+        if more := {blob: each.names for blob, each in unknown.items() if each != UNREAD}:
+            self.reader.keep("names", names := names | more)
+        return [(path, names[blob]) for path, blob in blobs.items() if names.get(blob)]
+
+    def text(self, path: str) -> Text:
+        """Return a file's text, with its credentials masked."""
+        try:
+            return self.reader.text(self.snapshot, path)
+        except UnreadableError as error:
+            self.unreadable[path] = str(error)
+            return Text("")
+
+    def reading(self, path: str) -> Reading:
+        """Say how a file is to be parsed, and what its entries are held to."""
+        config = self.config
+        contracts = [collection.contract_for(path) for collection in config.collections_of(path)]
+        if rotated_from(path) and any(contract.shape != "file" for contract in contracts):
+            # What is asked of the live note as a whole, such as front matter, stays with it.
+            contracts = [contract for contract in contracts if contract.shape != "file"]
+        if config.require and is_plain_note(path):
+            contracts.append(Contract("file", None, config.require))
+        file_date = find_date(posixpath.basename(path)) if contracts else None
+        return Reading(format_of(path), tuple(contracts), config.aliases, file_date)
+
+    def _read(self, path: str) -> Content:
+        try:
+            content = self.reader.content(self.snapshot, path, self.reading(path))
+        except UnreadableError as error:
+            self.unreadable[path] = str(error)
+            return UNREAD
+        if content == UNREAD and self.scan(path).misencoded_line:
+            self.unparsed.add(path)
+        return content

@@ -1,0 +1,26 @@
+"""A plan as a diff, for `--dry-run`."""
+
+from difflib import unified_diff
+
+from memtend.leaks.credentials import without_credentials
+from memtend.model.plan import Plan
+from memtend.model.regex import regex
+from memtend.parse.text import decode
+from memtend.report.render.terminal import inert
+
+_LINE = regex(r".*\n|.+")
+
+
+def render_diff(plan: Plan) -> str:
+    lines: list[str] = []
+    for path, *versions in plan:
+        before, after = (
+            _LINE.findall(without_credentials(decode(each or b"", "replace"))) for each in versions
+        )
+        old_name, new_name = (
+            "/dev/null" if each is None else f"{side}/{path}"
+            for side, each in zip("ab", versions, strict=True)
+        )
+        for line in unified_diff(before, after, old_name, new_name, n=1):
+            lines += [line[:-1]] if line.endswith("\n") else [line, "\\ No newline at end of file"]
+    return "".join(f"{inert(line.expandtabs())}\n" for line in lines)

@@ -1,0 +1,62 @@
+"""Findings as Markdown, in which users' text can neither format, link nor embed anything."""
+
+import re
+from collections.abc import Callable, Container, Iterator, Sequence
+from urllib.parse import quote
+
+from memtend.model.finding import Finding, Skipped
+from memtend.model.regex import regex
+from memtend.report.render.terminal import inert, without_leaks
+
+CODE_SPAN = regex(r"(?<!`)`([^`]+)`(?!`)")
+
+Link = Callable[[Finding], str | None]
+
+# The look-arounds keep GitHub from making links of bare addresses.
+_MARKUP = regex(r"[\\`*_\[\]<>&~|$#!]|:(?=[^\s\d])|(?<=www)\.|^[-+=]", re.IGNORECASE)
+
+
+def as_markdown(text: str) -> str:
+    """Keep what stands in backticks as code, and make the rest plain."""
+    parts = CODE_SPAN.split(inert(text))
+    return "".join(f"`{part}`" if index % 2 else _plain(part) for index, part in enumerate(parts))
+
+
+def finding_lines(
+    findings: Sequence[Finding], limit: int, link: Link = lambda _: None, mark: str = "- "
+) -> Iterator[str]:
+    """List at most `limit` of each rule. A remedy is not repeated from one finding to the next."""
+    for rule in dict.fromkeys(each.rule for each in findings):
+        of_rule, said = [each for each in findings if each.rule == rule], ""
+        for finding in of_rule[:limit]:
+            place, address = _plain(inert(f"{finding.path}:{finding.line}")), link(finding)
+            age = " (old)" if finding.tolerated else ""
+            shown = f"[{place}]({address})" if address else place
+            yield f"{mark}`{rule}` {shown}: {as_markdown(finding.message)}{age}"
+            if finding.remedy != said:
+                yield f"  - {as_markdown(said := finding.remedy)}"
+        if len(of_rule) > limit:
+            yield f"{mark}`{rule}`: {len(of_rule) - limit:,} more"
+
+
+def line_links(repo_url: str, revision: str, paths: Container[str]) -> Link:
+    """GitHub shows a note's lines only with `plain=1`."""
+
+    def link(finding: Finding) -> str | None:
+        file = quote(f"{revision}/{finding.path}", errors="surrogateescape")
+        return (
+            f"{repo_url}/blob/{file}?plain=1#L{finding.line}"
+            if finding.path in paths and without_leaks(finding.path) == finding.path
+            else None
+        )
+
+    return link
+
+
+def skipped_markdown(skipped: Sequence[Skipped], title: str = "Not checked") -> list[str]:
+    lines = [f"- `{rule}`: {as_markdown(reason)}" for rule, reason in skipped]
+    return ["", f"<details><summary>{title}</summary>", "", *lines, "", "</details>"] if lines else []
+
+
+def _plain(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", text)

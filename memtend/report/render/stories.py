@@ -1,0 +1,77 @@
+"""Entries with their histories, as text or JSON."""
+
+from collections.abc import Iterator, Sequence
+
+from memtend.leaks.credentials import without_credentials
+from memtend.model.finding import Skipped
+from memtend.model.stories import Event, Story
+from memtend.model.wording import excerpt
+from memtend.report.render.as_json import versioned
+from memtend.report.render.terminal import inert
+from memtend.report.render.text import skipped_lines
+
+_SHOWN_CHARACTERS = 160
+
+
+def stories_text(stories: Sequence[Story], left_out: int, skipped: Sequence[Skipped]) -> str:
+    lines = [line for story in stories for line in _lines(story)] or ["No entry matches."]
+    more = [f"… and {left_out:,} older. `--last N` shows more."] if left_out else []
+    return "".join(f"{inert(line)}\n" for line in [*lines, *more, *skipped_lines(skipped)])
+
+
+def stories_json(stories: Sequence[Story], left_out: int, skipped: Sequence[Skipped]) -> str:
+    entries = [
+        {
+            "path": entry.path,
+            "line": entry.line,
+            "date": entry.date and str(entry.date),
+            "agent": entry.agent or "",
+            "kind": entry.kind,
+            "text": entry.text,
+            "id": entry.id,
+            "place": entry.place if entry.line else None,
+            "status": entry.status,
+            "events": list(map(_fields, events)),
+        }
+        for entry, events in stories
+    ]
+    return versioned(entries=entries, left_out=left_out, skipped=[each._asdict() for each in skipped])
+
+
+def _lines(story: Story) -> Iterator[str]:
+    entry = story.entry
+    labels = " ".join(
+        filter(
+            None,
+            [
+                str(entry.date or ""),
+                entry.agent,
+                entry.kind,
+                entry.status * (entry.status != "live" and entry.line > 0),
+            ],
+        )
+    )
+    place = entry.place if entry.line else entry.path
+    yield f"{place}: {labels}: {excerpt(entry.text, _SHOWN_CHARACTERS)}"
+    for event in story.events:
+        where = f" to {event.path}" if event.deed in ("archived", "moved") else ""
+        how = f"in {event.commit[:7]} by {event.author}: {excerpt(without_credentials(event.subject))}"
+        day = f"{event.day} " if event.day else ""
+        if event.deed == "forgotten":
+            yield f"  {day}forgotten: {excerpt(event.detail)}"
+            continue
+        yield f"  {day}{event.deed}{where} {how if event.commit else '(not committed yet)'}"
+        if event.detail:
+            yield f"    it was {excerpt(event.detail, _SHOWN_CHARACTERS)}"
+
+
+def _fields(event: Event) -> dict[str, object]:
+    return {
+        "event": event.deed,
+        "commit": event.commit or None,
+        "date": event.day and str(event.day),
+        "author": event.author,
+        "subject": without_credentials(event.subject),
+        "path": event.path,
+        "detail": event.detail,
+    }

@@ -1,0 +1,104 @@
+"""A result as text that a person or an agent can read at a glance."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from memtend.model.errors import RefusedError
+from memtend.model.finding import SEVERITIES, Finding, Result, Skipped, Unset
+from memtend.model.wording import counted, listed
+from memtend.report.render.terminal import inert
+
+_COLLAPSE_FROM = 4
+_PLACES_SHOWN = 5
+_GROUPS_SHOWN = {"error": 20, "warning": 10, "note": 5}
+
+
+def render_text(result: Result, *, verbose: bool = False) -> str:
+    shown = [finding for finding in result.findings if verbose or not finding.tolerated]
+    lines: list[str] = []
+    for severity in SEVERITIES:
+        findings = [finding for finding in shown if finding.severity == severity]
+        lines += (
+            spelled_out(findings) if verbose else collapsed(findings, _GROUPS_SHOWN[severity], "`--verbose`")
+        )
+    return "".join(f"{inert(line)}\n" for line in [*lines, *closing_lines(result, verbose=verbose)])
+
+
+def render_findings(findings: Sequence[Finding]) -> str:
+    return "".join(f"{inert(line)}\n" for line in spelled_out(findings))
+
+
+def refusal_text(error: Exception) -> str:
+    return render_findings(error.findings if isinstance(error, RefusedError) else ()) + "\n".join(
+        map(inert, str(error).split("\n"))
+    )
+
+
+def spelled_out(findings: Sequence[Finding]) -> Iterator[str]:
+    for finding in findings:
+        age = " (old)" if finding.tolerated else ""
+        yield f"{_place(finding)}:{finding.column}: {finding.severity} {finding.rule}: {finding.message}{age}"
+        yield f"  {finding.remedy}"
+
+
+def collapsed(findings: Sequence[Finding], limit: int, for_more: str) -> Iterator[str]:
+    """Show findings with one cause as one, and at most `limit` of what remains for each rule."""
+    by_cause: dict[tuple[str, str], list[Finding]] = defaultdict(list)
+    for finding in findings:
+        by_cause[finding.rule, finding.cause].append(finding)
+    printed: Counter[str] = Counter()
+    withheld: Counter[str] = Counter()
+    for finding in findings:
+        group = by_cause[finding.rule, finding.cause]
+        if not finding.cause or len(group) < _COLLAPSE_FROM:
+            group = [finding]
+        if finding is not group[0]:
+            continue
+        printed[finding.rule] += 1
+        if printed[finding.rule] > limit:
+            withheld[finding.rule] += len(group)
+            continue
+        yield from spelled_out([finding])
+        if others := group[1:]:
+            rest = f" and {len(others) - _PLACES_SHOWN:,} more" if len(others) > _PLACES_SHOWN else ""
+            yield f"  {len(others):,} more like it: {', '.join(map(_place, others[:_PLACES_SHOWN]))}{rest}."
+    for rule, number in withheld.items():
+        yield f"… and {counted(number, f'more {rule} {findings[0].severity}')}. {for_more} lists everything."
+
+
+def skipped_lines(skipped: Sequence[Skipped], *, verbose: bool = False) -> list[str]:
+    unset = [each for each in skipped if isinstance(each, Unset)]
+    if verbose or len(unset) < _COLLAPSE_FROM:
+        return [f"skipped {rule}: {reason}" for rule, reason in skipped]
+    told = skipped_lines([each for each in skipped if each not in unset])
+    return [*told, f"skipped, with nothing to check here: {', '.join(each.rule for each in unset)}"]
+
+
+def closing_lines(result: Result, *, verbose: bool = False) -> Iterator[str]:
+    yield from skipped_lines(result.skipped, verbose=verbose)
+    current = _tally([finding for finding in result.findings if not finding.tolerated])
+    older = _tally([finding for finding in result.findings if finding.tolerated])
+    yield from old_leaks(result)
+    if older:
+        yield f"Not from this change, and not blocking: {older}. `memtend check` lists them."
+    suppressed = f"; {result.suppressed:,} suppressed" if result.suppressed else ""
+    verdict = current or ("nothing new" if older else "no findings")
+    yield f"Checked {counted(result.files, 'file')}: {verdict}{suppressed}."
+
+
+def old_leaks(result: Result) -> Iterator[str]:
+    """An old leak blocks nothing, so it is named each time until it is gone."""
+    leaks = [each for each in result.findings if each.is_leak and each.tolerated and each.severity == "error"]
+    for rule in dict.fromkeys(each.rule for each in leaks):
+        places = list(dict.fromkeys(_place(each) for each in leaks if each.rule == rule))
+        shown = listed(places, limit=_PLACES_SHOWN)
+        yield f"Still leaking ({rule}): {shown}. `memtend report` says what to do."
+
+
+def _tally(findings: Sequence[Finding]) -> str:
+    numbers = Counter(finding.severity for finding in findings)
+    return ", ".join(counted(numbers[severity], severity) for severity in SEVERITIES if numbers[severity])
+
+
+def _place(finding: Finding) -> str:
+    return f"{finding.path}:{finding.line}"
