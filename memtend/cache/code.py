@@ -78,7 +78,7 @@ def _read_code() -> Code:
         return digest(outside, *(sources[name] for name in sorted(reached)))
 
     return Code(
-        of("repo.history"),
+        of("git.history"),
         digest(of("reading.scan"), sources["cache.pieces"]),
         of("cache.reader", "schemas."),
         of("search.", "schemas."),
