@@ -2,17 +2,14 @@
 
 Memory is read by every agent, sent to their vendors and kept by git for good.
 
-Every file is searched, with the files in archives and office documents: for providers' tokens by their
-formats, for card numbers by their issuer and check digit, and for keys, passwords, seed phrases and recovery
-codes as people label them in English, Korean, Japanese or Chinese. In data, a password or a card counts only
-where a label plainly says so. In vendored, excluded and binary files, only providers' tokens and private keys
-count. A key that ships in an app is a warning.
+Every file is searched, archives and office documents too: for providers' tokens, card numbers, and keys,
+passwords, seed phrases and recovery codes as people label them in English, Korean, Japanese or Chinese. In
+vendored, excluded and binary files, only providers' tokens and private keys count. A key that ships in an app
+is a warning.
 
-The value is never printed or cached. A credential blocks the commit and the push that bring it. After that it
-blocks nothing, and is named at each commit until it is gone.
-
-For a false alarm, such as a test fixture, add the fingerprint that the finding shows to `.memtend.yaml`:
-`allow: [{fingerprint: 3fa1c09b2d4e, reason: A made-up key in a test}]`. That silences this one finding.
+The value is never printed or cached. It blocks the commit and the push that bring it, and is then named at
+each commit until it is gone. Revoke it, and write where it is kept instead. For a false alarm, add to
+`.memtend.yaml`: `allow: [{fingerprint: 3fa1c09b2d4e, reason: A made-up key in a test}]`.
 
 Bad, with the real value in place of the dots:
 

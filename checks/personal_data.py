@@ -4,13 +4,11 @@ Unlike a password, such a number cannot be changed once it has leaked, and it is
 
 Korean and Chinese resident numbers and IBANs are known by their shape and checksum. Japan's My Number and the
 ids of 14 other countries also need their name on the line, or at the head of their column. Names, addresses
-and phone numbers are never reported: a secretary needs those.
+and phone numbers are never reported.
 
-A national id is an error, in a file's name too. A bank account is a warning, since it is given out to be paid
-into. `rules: {personal-data: error}` makes that an error as well.
-
-The number is masked wherever memtend shows text or a path. To keep one, add the fingerprint that the finding
-shows to `.memtend.yaml`: `allow: [{fingerprint: 3fa1c09b2d4e, reason: The landlord's account}]`.
+A national id is an error, in a file's name too. A bank account is a warning, unless the config has
+`rules: {personal-data: error}`. Both are masked in all output. Write where the number is kept instead, or add
+to `.memtend.yaml`: `allow: [{fingerprint: 3fa1c09b2d4e, reason: The landlord's account}]`.
 
 Bad, with the real number in place of the dots:
 
@@ -27,7 +25,7 @@ from memtend.checks._leaks import leaks_in, values_in
 from memtend.engine.check import Check
 from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
-from memtend.leaks.personal_ids import BANK_ACCOUNT
+from memtend.leaks.hits import BANK_ACCOUNT
 from memtend.model.finding import Skipped
 from memtend.repo.roles import OWN_FILES
 

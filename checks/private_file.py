@@ -3,11 +3,11 @@
 These lie beside memory in agents' folders, and one `git add -A` takes them in. They hold logins, or every
 word and tool output of a conversation.
 
-They are known by their path, or by what they hold whatever their name: a transcript's rows, an auth store's
-fields, a database's tables, the files in a zip or tar archive. Templates such as `.env.example` pass.
-One that the base has blocks only a change to its content, or a copy of it.
+They are known by their path, or by their content under any name, in an archive too. Templates such as
+`.env.example` pass. An agent's bookkeeping (counters, costs and locks) is a warning, unless the config has
+`rules: {private-file: error}`.
 
-To keep one on purpose, add the fingerprint that the finding shows to `.memtend.yaml`:
+Take the file out of git, and list it in `.gitignore`. To keep one on purpose, add to `.memtend.yaml`:
 `allow: [{fingerprint: 3fa1c09b2d4e, reason: A made-up transcript for a test}]`.
 
 Bad:
@@ -28,7 +28,7 @@ from collections.abc import Iterator
 from memtend.engine.check import Check
 from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
-from memtend.leaks.private_files import private_kind
+from memtend.leaks.private_files import PrivateKind, private_kind
 from memtend.model.finding import Severity, Skipped
 from memtend.parse.text import digest
 from memtend.repo.roles import OWN_FILES
@@ -43,17 +43,25 @@ def _in_file(file: File) -> Iterator[Problem]:
     path = file.path
     if kind := private_kind(path, "" if file.is_left_out else file.scan.sign):
         fingerprint = _fingerprint(path)
-        remedy = (
-            f"Run `git rm --cached --ignore-unmatch -- {shlex.quote(path)}`, and list it in `.gitignore`."
-        )
-        if not file.is_in_git:
-            remedy = "Move it out of this folder."
-        if kind.holds_logins:
-            remedy += " If it has left this machine, revoke what it holds."
         message = f"this is {kind.what} (fingerprint {fingerprint})"
         cause = f"{kind.what} {posixpath.dirname(path)}"
-        severity: Severity = "note" if path.endswith(".lock") and not file.scan.size.bytes else "error"
+        remedy, severity = _remedy(file, kind), _severity(file, kind)
         yield Problem(path, 0, 0, message, remedy, kind.what, "", severity, cause, fingerprint=fingerprint)
+
+
+def _severity(file: File, kind: PrivateKind) -> Severity:
+    if file.path.endswith(".lock") and not file.scan.size.bytes:
+        return "note"
+    is_raised = file.config.severities.get(RULE.id) == "error"
+    return "warning" if kind.is_bookkeeping and not is_raised else "error"
+
+
+def _remedy(file: File, kind: PrivateKind) -> str:
+    untrack = f"git rm --cached --ignore-unmatch -- {shlex.quote(file.path)}"
+    remedy = (
+        f"Run `{untrack}`, and list it in `.gitignore`." if file.is_in_git else "Move it out of this folder."
+    )
+    return f"{remedy} If it has left this machine, revoke what it holds." if kind.holds_logins else remedy
 
 
 def _fingerprint(path: str) -> str:
@@ -61,6 +69,7 @@ def _fingerprint(path: str) -> str:
 
 
 def _leaked_in(version: Version, path: str) -> dict[str, str]:
+    """Identify the file by its content, so that a move is old and a change is new."""
     return {_fingerprint(path): version.snapshot.nodes[path].object_id}
 
 

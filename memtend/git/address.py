@@ -31,6 +31,7 @@ Kind = Literal["local", "web", "ssh", "daemon", "other"]
 class Address(NamedTuple):
     kind: Kind
     shown: str
+    """The URL without its password, token or query."""
     host: str = ""
     port: str = ""
     path: str = ""
@@ -57,6 +58,7 @@ class Address(NamedTuple):
 
 
 def parse_address(url: str) -> Address:
+    """Read any URL or path that git takes for a remote."""
     if url.lower().startswith("file://"):
         return Address("local", url)
     if match := _URL.fullmatch(url):

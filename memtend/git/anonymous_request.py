@@ -10,7 +10,7 @@ import urllib.request
 from contextlib import suppress
 from email.message import Message
 from http.client import HTTPException
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 from urllib.error import HTTPError, URLError
 from urllib.parse import quote, urlsplit
 
@@ -18,7 +18,7 @@ import truststore
 
 Verdict = Literal["public", "private", "unknown"]
 
-_QUESTION = "/info/refs?service=git-{}-pack"
+_REFS_PATH = "/info/refs?service=git-{}-pack"
 _ADVERTISEMENT = "application/x-git-{}-pack-advertisement"
 _PLAIN_REFS = re.compile(rb"[0-9a-f]{40,64}\trefs/")
 _FORGE = re.compile(r'(?i)realm="(?:GitHub|GitLab|Gitea|Forgejo|Gogs|[^"]*Bitbucket)')
@@ -32,14 +32,14 @@ class Answer(NamedTuple):
     reason: str = ""
 
 
-class Trust(NamedTuple):
+class Connection(NamedTuple):
     """What git has been told about a server's certificate, and about the way there."""
 
     authorities: str | None = None
     verify: bool = True
     authorities_folder: str | None = None
     proxy: str | None = None
-    """None goes by the environment, and the empty one is none."""
+    """With None the environment decides. The empty string means no proxy."""
 
 
 class _Reply(NamedTuple):
@@ -49,22 +49,25 @@ class _Reply(NamedTuple):
     start: bytes = b""
 
 
-def ask(url: str, trust: Trust, timeout: float, *, is_a_guess: bool = False) -> Answer:
-    """`is_a_guess` says that the remote is reached another way, and this is where a forge would serve it."""
-    stranger = _Stranger(url, trust, timeout)
-    if trust.proxy and trust.proxy.startswith("socks"):
+def ask(url: str, connection: Connection, timeout: float, *, is_a_guess: bool = False) -> Answer:
+    """Ask whether a repo can be read without a login.
+
+    `is_a_guess` says that the remote is reached another way, and this is where a forge would serve it.
+    """
+    client = _AnonymousClient(url, connection, timeout)
+    if connection.proxy and connection.proxy.startswith("socks"):
         return Answer("unknown", f"{url} is behind a SOCKS proxy, through which memtend cannot ask")
     try:
-        return stranger.answer(is_a_guess)
+        return client.answer(is_a_guess)
     except (OSError, HTTPException, ValueError) as error:
         return Answer("unknown", f"{url} {_failure(error.reason if isinstance(error, URLError) else error)}")
 
 
-class _Stranger:
-    def __init__(self, url: str, trust: Trust, timeout: float) -> None:
+class _AnonymousClient:
+    def __init__(self, url: str, connection: Connection, timeout: float) -> None:
         scheme, host, path = re.findall(r"(?s)(\w+)://([^/]*)(.*)", url)[0]
         self._url, self._site, self._path = url, f"{scheme}://{host}", path.rstrip("/")
-        self._trust, self._timeout = trust, timeout
+        self._connection, self._timeout = connection, timeout
 
     def answer(self, is_a_guess: bool) -> Answer:
         reply = self._refs("upload")
@@ -75,12 +78,12 @@ class _Stranger:
         if reply.status < 300:
             return Answer("unknown", f"{self._url} answers with a page, not with git's protocol")
         # A 401 from wherever a redirect led, such as a sign-in service, is not about the repo.
-        if reply.status != 401 or not reply.url.endswith(_QUESTION.format("upload")):
+        if reply.status != 401 or not reply.url.endswith(_REFS_PATH.format("upload")):
             return Answer("unknown", f"{self._url} answers with HTTP {reply.status}")
         return self._if_refused(reply.headers, is_a_guess)
 
     def _if_readable(self) -> Answer:
-        """No host lets a stranger push."""
+        # No host lets a stranger push.
         with suppress(OSError, HTTPException):
             if _advertises(self._refs("receive"), "receive"):
                 return Answer(
@@ -108,12 +111,12 @@ class _Stranger:
         return Answer("private")
 
     def _refs(self, service: str) -> _Reply:
-        return self._get(quote(self._path, safe="/%~@:+") + _QUESTION.format(service))
+        return self._get(quote(self._path, safe="/%~@:+") + _REFS_PATH.format(service))
 
     def _get(self, path: str) -> _Reply:
         request = urllib.request.Request(self._site + path, headers=_HEADERS)
         try:
-            response = _opener(self._trust).open(request, timeout=self._timeout)
+            response = _opener(self._connection).open(request, timeout=self._timeout)
         except HTTPError as error:
             response = error
         with response:
@@ -124,7 +127,7 @@ def _advertises(reply: _Reply, service: str) -> bool:
     return reply.status == 200 and reply.headers.get_content_type() == _ADVERTISEMENT.format(service)
 
 
-def _failure(error: Any) -> str:
+def _failure(error: object) -> str:
     if isinstance(error, ssl.SSLCertVerificationError):
         return f"has a certificate that is not trusted ({error.verify_message})"
     if isinstance(error, TimeoutError):
@@ -132,16 +135,18 @@ def _failure(error: Any) -> str:
     return f"cannot be reached ({getattr(error, 'strerror', None) or type(error).__name__})"
 
 
-def _opener(trust: Trust) -> urllib.request.OpenerDirector:
-    """Leave out the handlers for `file:` and `ftp:`, to which a redirect could lead."""
+def _opener(connection: Connection) -> urllib.request.OpenerDirector:
+    """Build an opener for HTTP and HTTPS only, so that no redirect leads to `file:` or `ftp:`."""
     context: ssl.SSLContext = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-    if trust.authorities or trust.authorities_folder:
-        context = ssl.create_default_context(cafile=trust.authorities, capath=trust.authorities_folder)
-    if not trust.verify:
+    if connection.authorities or connection.authorities_folder:
+        context = ssl.create_default_context(
+            cafile=connection.authorities, capath=connection.authorities_folder
+        )
+    if not connection.verify:
         context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
-    proxies = (
-        None if trust.proxy is None else dict.fromkeys(("http", "https") * bool(trust.proxy), trust.proxy)
-    )
+    proxies: dict[str, str] | None = None
+    if connection.proxy is not None:
+        proxies = {"http": connection.proxy, "https": connection.proxy} if connection.proxy else {}
     opener = urllib.request.OpenerDirector()
     for handler in (
         urllib.request.ProxyHandler(proxies),

@@ -11,6 +11,8 @@ from memtend.model.errors import UsageError
 if TYPE_CHECKING:
     from memtend.github.api import GitHubRepo
 
+MAKE_PRIVATE = "Make it private in its settings, and revoke any credential that it has held."
+
 
 class Job:
     def __init__(self, environment: Mapping[str, str]) -> None:

@@ -13,10 +13,19 @@ _ZIP = (b"PK\3\4", b"PK\7\x08PK\3\4", b"PK00PK\3\4")
 _COMPRESSORS = {
     b"\x1f\x8b\x08": "gzip",
     b"\xfd7zXZ\0": "lzma",
+    b"]\0\0\x80\0": "lzma",
     **{b"BZh%d1AY" % n: "bz2" for n in range(1, 10)},
 }
-_CLOSED_FORMATS = {b"7z\xbc\xaf\x27\x1c": "7z", b"Rar!\x1a\x07": "RAR", b"\x28\xb5\x2f\xfd": "Zstandard"}
-_STARTS = (*_ZIP, *_COMPRESSORS, *_CLOSED_FORMATS)
+_UNSUPPORTED = {
+    b"7z\xbc\xaf\x27\x1c": "7z",
+    b"Rar!\x1a\x07": "RAR",
+    b"\x28\xb5\x2f\xfd": "Zstandard",
+    b"\x04\x22\x4d\x18": "LZ4",
+    b"ALZ\1": "ALZ",
+    b"# v2 git bundle\n": "a git bundle",
+    b"# v3 git bundle\n": "a git bundle",
+}
+_STARTS = (*_ZIP, *_COMPRESSORS, *_UNSUPPORTED)
 _ENCRYPTED = 1
 _CHUNK_BYTES = 2**16
 
@@ -33,11 +42,20 @@ class Member(NamedTuple):
 
 
 def is_archive(content: bytes) -> bool:
-    return content.startswith(_STARTS) or content[257:263] in (b"ustar\0", b"ustar ")
+    return content.startswith(_STARTS) or _is_tar(content) or _is_zip(content)
+
+
+def _is_tar(content: bytes) -> bool:
+    return content[257:263] in (b"ustar\0", b"ustar ")
+
+
+def _is_zip(content: bytes) -> bool:
+    # One that runs or unpacks itself starts with a program, and is known by its last record.
+    return content.startswith(_ZIP) or content[-22:-18] == b"PK\5\6"
 
 
 class Unpacker:
-    """The limits hold for one archive together with all the archives in it."""
+    """Reads one archive and all the archives in it, which share the limits."""
 
     def __init__(self) -> None:
         self.gaps: set[str] = set()
@@ -45,6 +63,7 @@ class Unpacker:
         self._bytes_left, self._members_left = MOST_BYTES, MOST_MEMBERS
 
     def members(self, content: bytes, within: str = "", layer: int = 1) -> Iterator[Member]:
+        """Yield every file in an archive, at any depth."""
         for name, inner in self._opened(content):
             path = "/".join(filter(None, [within, name]))
             is_packed = is_archive(inner)
@@ -56,23 +75,27 @@ class Unpacker:
 
     def _opened(self, content: bytes) -> Iterator[Member]:
         compressor = next((name for start, name in _COMPRESSORS.items() if content.startswith(start)), "")
-        closed = next((name for start, name in _CLOSED_FORMATS.items() if content.startswith(start)), "")
+        unsupported = next((name for start, name in _UNSUPPORTED.items() if content.startswith(start)), "")
         try:
-            if closed:
-                self.gaps.add(f"memtend cannot open {closed}")
+            if unsupported:
+                self.gaps.add(f"memtend cannot open {unsupported}")
             elif compressor:
                 yield Member("", self._read(import_module(compressor).open(io.BytesIO(content))))
             else:
-                yield from self._in_zip(content) if content.startswith(_ZIP) else self._in_tar(content)
-        except Exception:
+                yield from self._in_zip(content) if _is_zip(content) else self._in_tar(content)
+        except Exception:  # Each library raises its own errors for damage.
             self._note_damage()
 
     def _in_zip(self, content: bytes) -> Iterator[Member]:
         import zipfile
 
         archive = zipfile.ZipFile(io.BytesIO(content))
-        for info in archive.infolist():
-            if not self._counts_one_more():
+        files = archive.infolist()
+        preamble = content[: min((info.header_offset for info in files), default=0)]
+        if header := b"\n".join(filter(None, [preamble, archive.comment, *(info.comment for info in files)])):
+            yield Member("[header]", header)
+        for info in files:
+            if not self._take_member():
                 return
             inner = b""
             if info.flag_bits & _ENCRYPTED:
@@ -89,9 +112,9 @@ class Unpacker:
     def _in_tar(self, content: bytes) -> Iterator[Member]:
         import tarfile
 
-        with tarfile.open(fileobj=io.BytesIO(content), mode="r:") as archive:
+        with tarfile.open(fileobj=io.BytesIO(content), mode="r:", ignore_zeros=True) as archive:
             for info in archive:
-                if not self._counts_one_more():
+                if not self._take_member():
                     return
                 file = archive.extractfile(info) if info.isfile() else None
                 if file and info.issparse():
@@ -115,13 +138,14 @@ class Unpacker:
             self._note_damage()
         return b"".join(chunks)
 
-    def _counts_one_more(self) -> bool:
+    def _take_member(self) -> bool:
+        """Count one more file, and tell whether it is within the limit."""
         self._members_left -= 1
         if self._members_left < 0:
             self.gaps.add(_TOO_MANY)
         return self._members_left >= 0
 
     def _note_damage(self) -> None:
-        """Each kind of damage has an exception of its own. What the limit cut off looks damaged too."""
+        # What the limit cut off looks damaged too.
         if _TOO_LARGE not in self.gaps:
             self.gaps.add("it is damaged")

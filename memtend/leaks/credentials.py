@@ -1,17 +1,12 @@
 """Finds credentials and personal ids in a text, and masks them so that nothing can print or cache one."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
-from memtend.leaks.cards import find_cards
-from memtend.leaks.encoded import find_encoded
-from memtend.leaks.hits import Hit, Kind
-from memtend.leaks.passwords import find_passwords
-from memtend.leaks.personal_ids import find_personal_ids
+from memtend.leaks.hits import Hit, Kind, Span, merged
 from memtend.leaks.plain_text import PlainText
-from memtend.leaks.recovery import find_recovery_secrets
-from memtend.leaks.tokens import find_tokens
 from memtend.model.regex import regex
 from memtend.parse.text import Text, digest, line_digest
 
@@ -27,20 +22,13 @@ class Credential(NamedTuple):
     start: int
     end: int
     identity: str
-    """The same wherever the credential is moved to, and of no use in guessing it."""
+    """Its fingerprint: the same in any file, and of no use in guessing the value."""
 
 
 def find_credentials(source: str) -> list[Credential]:
+    """Return what every finder finds in a text, in order. Escapes and full-width letters hide nothing."""
     plain = PlainText(source)
-    finders = (
-        find_tokens,
-        find_cards,
-        find_passwords,
-        find_personal_ids,
-        find_recovery_secrets,
-        find_encoded,
-    )
-    hits = merged(hit for finder in finders for hit in finder(plain.content))
+    hits = merged(hit for finder in _finders() for hit in finder(plain.content))
     if not hits:
         return []
 
@@ -59,18 +47,31 @@ def find_credentials(source: str) -> list[Credential]:
     return credentials
 
 
-def merged(found: Iterable[Hit]) -> list[Hit]:
-    """Put hits in order. Those that overlap become one, named after the first."""
-    hits: list[Hit] = []
-    for hit in sorted(found, key=lambda hit: hit.start):
-        if hits and hit.start < hits[-1].end:
-            hits[-1] = hits[-1]._replace(end=max(hit.end, hits[-1].end))
-        else:
-            hits.append(hit)
-    return hits
+@cache
+def _finders() -> tuple[Callable[[str], Iterator[Hit]], ...]:
+    # Imported late, so that a hook with no new text to search starts without them.
+    from memtend.leaks.finders import (
+        cards,
+        encoded,
+        labelled_tokens,
+        passwords,
+        personal_ids,
+        recovery,
+        tokens,
+    )
+
+    return (
+        tokens.find_provider_tokens,
+        labelled_tokens.find_labelled_tokens,
+        cards.find_cards,
+        passwords.find_passwords,
+        personal_ids.find_personal_ids,
+        recovery.find_recovery_secrets,
+        encoded.find_encoded,
+    )
 
 
-def masked(text: str, spans: Sequence[tuple[int, int]]) -> str:
+def masked(text: str, spans: Sequence[Span]) -> str:
     """Overwrite each span so that offsets, and the JSON or YAML around it, stay as they were."""
     pieces, position = [], 0
     for start, end in spans:
@@ -85,4 +86,5 @@ def _as_x(match: re.Match[str]) -> str:
 
 
 def without_credentials(text: str) -> str:
+    """Return the text with every credential and personal id masked."""
     return masked(text, [(found.start, found.end) for found in find_credentials(text)])

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from memtend.leaks.hits import vocabulary
 from memtend.leaks.plain_text import PlainText
+from memtend.leaks.prefilter import vocabulary
 from memtend.model.finding import Severity
 from memtend.model.regex import regex
 from memtend.parse.text import Text
@@ -41,10 +41,10 @@ def find_unseen(text: Text, *, is_json: bool) -> list[Unseen]:
     """Return the gravest run of each line."""
     plain = PlainText(text.content) if is_json and "\\u" in text.content else None
     content = plain.content if plain else text.content
+    if content.isascii() or not _RUN.search(vocabulary(content).non_ascii):
+        return []
     by_line: dict[int, Unseen] = {}
-    for run in (
-        _RUN.finditer(content) if not content.isascii() and _RUN.search(vocabulary(content).other) else ()
-    ):
+    for run in _RUN.finditer(content):
         verdict = _judge(run)
         if verdict is None:
             continue
@@ -58,14 +58,12 @@ def find_unseen(text: Text, *, is_json: bool) -> list[Unseen]:
 
 
 def _judge(run: re.Match[str]) -> tuple[str, Severity] | None:
+    """Describe and rate a run of invisible characters. Return None for one that its script needs."""
     content, start, end, characters = run.string, run.start(), run.end(), run[0]
     before, after = content[max(start - 1, 0) : start], content[end : end + 1]
     if _TAG.search(characters):
-        return (
-            None
-            if _FLAG.fullmatch(before + characters)
-            else ("tag characters, which spell unseen text", "error")
-        )
+        is_a_flag = _FLAG.fullmatch(before + characters)
+        return None if is_a_flag else ("tag characters, which spell unseen text", "error")
     if override := _OVERRIDE.search(characters):
         return f"{_name(override[0])}, which reorders what a person sees", "error"
     if _DIRECTION.fullmatch(characters) and _RIGHT_TO_LEFT.search(content, max(start - 200, 0), end + 200):

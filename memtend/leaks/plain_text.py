@@ -5,7 +5,7 @@ import re
 from bisect import bisect_right
 from functools import cached_property, lru_cache
 
-from memtend.leaks.hits import vocabulary
+from memtend.leaks.prefilter import vocabulary
 from memtend.model.regex import regex
 from memtend.parse.text import nfc
 
@@ -30,6 +30,7 @@ class PlainText:
             self.content = _FULL_WIDTH.sub(_narrow, undone)
 
     def source_offset(self, offset: int) -> int:
+        """Return where a character of `content` stands in the source."""
         plain_starts, source_starts = self._starts
         index = bisect_right(plain_starts, offset) - 1
         return source_starts[index] + offset - plain_starts[index]
@@ -38,21 +39,25 @@ class PlainText:
     def _starts(self) -> tuple[list[int], list[int]]:
         """Where each stretch that follows a disguised character starts, in the content and in the source."""
         plain_starts, source_starts, shrunk = [0], [0], 0
-        for run in _DISGUISED.finditer(self._source) if self.content is not self._source else ():
-            for each in _ONE_ESCAPE.finditer(self._source, *run.span()) if run[0][:2] == "\\u" else [run]:
-                shrunk += len(each[0]) - len(_undone(each[0]))
-                plain_starts.append(each.end() - shrunk)
-                source_starts.append(each.end())
+        if self.content is self._source:
+            return plain_starts, source_starts
+        for run in _DISGUISED.finditer(self._source):
+            characters = _ONE_ESCAPE.finditer(self._source, *run.span()) if run[0][:2] == "\\u" else [run]
+            for character in characters:
+                shrunk += len(character[0]) - len(_undone(character[0]))
+                plain_starts.append(character.end() - shrunk)
+                source_starts.append(character.end())
         return plain_starts, source_starts
 
 
 def _may_be_disguised(source: str) -> bool:
-    return "\\" in source or not (source.isascii() or _ODD_FORM.search(vocabulary(source).other) is None)
+    return "\\" in source or not (source.isascii() or _ODD_FORM.search(vocabulary(source).non_ascii) is None)
 
 
 @lru_cache(maxsize=1)
 def _as_one_json_string(source: str) -> str | None:
-    """Python's `json` writes every Korean or Japanese letter as an escape, so a log can have millions."""
+    """Undo all of a text's escapes in one call, or return None if `json` would read them differently."""
+    # Python's `json` writes every Korean or Japanese letter as an escape, so a log can have millions.
     paired = source.replace("\\\\", "\\u005c")
     if not source.isascii() or "\\b" in paired or "\\f" in paired:
         return None

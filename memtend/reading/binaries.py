@@ -10,9 +10,7 @@ from memtend.leaks.archives import Member, Unpacker, is_archive
 from memtend.leaks.credentials import Credential, find_credentials
 from memtend.leaks.evidence import Source, Weight, weight
 from memtend.leaks.names import find_in_name, with_names_masked
-from memtend.leaks.office import Part, documents
 from memtend.leaks.private_files import HEAD_CHARACTERS, content_sign, private_kind
-from memtend.leaks.tokens import find_providers_tokens
 from memtend.model.regex import regex
 from memtend.parse.text import Text, decode
 
@@ -30,6 +28,9 @@ _TABLES = (
 """Words of the schemas of Hermes's, OpenClaw's, Codex's and mem0's databases."""
 _PRINTABLE = bytes(int(32 <= byte < 127 or byte in b"\n\r\t") for byte in range(256))
 _SHORTEST_STRING = b"\1" * 20
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+"""How `.doc`, `.xls` and `.ppt` files start. They keep much of their text as UTF-16."""
+_PDF_GAP = "memtend does not read a PDF's compressed text"
 _PROSE = regex(r"(?i)\.(?:md|markdown|mdc|jsonl|txt|text|rst|org|adoc)(?:\.(?:gz|bz2|xz))?$")
 _INSTALLED = regex(r"(?:^|/)(?:node_modules|(?:site|dist)-packages|\.venv)/|\.min\.(?:js|css)$")
 
@@ -51,6 +52,7 @@ class Searched(NamedTuple):
 
 
 def is_binary(content: bytes) -> bool:
+    """Tell from its first bytes whether a file is not text."""
     head = content[:PROBE_BYTES]
     # A crash leaves a few NULs in a log, and it is still text.
     is_text = head.count(0) * 20 < len(head) and "\ufffd" not in head.decode(errors="replace")[:-1]
@@ -58,50 +60,85 @@ def is_binary(content: bytes) -> bool:
 
 
 def search_binary(content: bytes) -> Searched:
-    if not is_archive(content):
-        return Searched(_sign(content), tuple(_in_member(Member("", content), "file")), ())
+    """Search an archive, another binary file, or a text in another encoding."""
+    if is_archive(content):
+        return _search_archive(content)
+    return Searched(_sign(content), tuple(_leaks_in("", content, "prose")), _unread_parts(content))
+
+
+def _search_archive(content: bytes) -> Searched:
+    # Few runs meet an archive, and the XML parser is slow to import.
+    from memtend.leaks import office
+
     unpacker, sign = Unpacker(), ""
-    packed: dict[str, Packed] = {}
-    for member, part in documents(unpacker.members(content)):
-        if not member.name:
-            sign = _sign(member.content)
-        elif private_kind(member.name, _sign(member.content)):
+    leaks: list[Packed] = []
+    document_parts: list[Member] = []
+    for member in unpacker.members(content):
+        name, inner = member
+        if not name:
+            sign = _sign(inner)
+        elif (kind := private_kind(name, _sign(inner))) and not kind.is_bookkeeping:
             sign = "backup"
-        for each in _in_member(member, part):
-            packed.setdefault(each.found.identity, each)
-    return Searched(sign, tuple(packed.values()), tuple(sorted(unpacker.gaps)))
+        unpacker.gaps.update(_unread_parts(inner))
+        if office.is_markup(name):
+            leaks += _without_lines(_leaks_in(name, inner, "foreign"))
+        else:
+            leaks += _leaks_in(name, inner, _source(name))
+        if office.is_needed_for_text(name):
+            document_parts.append(member)
+    for name, text in office.document_texts(document_parts):
+        leaks += _without_lines(_leaks_in(name, text, "foreign" if _INSTALLED.search(name) else "prose"))
+    distinct: dict[str, Packed] = {}
+    for leak in leaks:
+        distinct.setdefault(leak.found.identity, leak)
+    return Searched(sign, tuple(distinct.values()), tuple(sorted(unpacker.gaps)))
+
+
+def _unread_parts(content: bytes) -> tuple[str, ...]:
+    return (_PDF_GAP,) if content.startswith(b"%PDF-") and b"/FlateDecode" in content else ()
 
 
 def _sign(content: bytes) -> str:
+    """Say what kind of private file the content shows it to be, if any."""
     head = content[: 4 * HEAD_CHARACTERS]
     if not head.startswith(b"SQLite format 3\0"):
         return content_sign(head.decode(errors="replace"))
-    is_an_agents = b"CREATE TABLE" in head and any(all(word in head for word in each) for each in _TABLES)
+    is_an_agents = b"CREATE TABLE" in head and any(all(word in head for word in words) for words in _TABLES)
     return "database" if is_an_agents else ""
 
 
-def _in_member(member: Member, part: Part) -> Iterator[Packed]:
-    name, content = member
-    shown = with_names_masked(name)
-    yield from (Packed(shown, each, "leak") for each in find_in_name(name))
-    has_lines, source = part == "file", _source(name, part)
+def _leaks_in(name: str, content: bytes, source: Source) -> Iterator[Packed]:
+    """Search one file and its name. The file itself, or what a compressed file holds, has no name."""
+    for found in find_in_name(name):
+        yield Packed(with_names_masked(name), found, "leak")
     if content.startswith(UTF16_MARKS) or not is_binary(content):
-        texts = _readings(content)
-    else:
-        texts, has_lines, source = ["\n".join(_strings(content))], False, "foreign"
-    taken: set[int] = set()
-    for text in texts:
-        if source == "foreign" and not any(find_providers_tokens(text)):
+        yield from _leaks_in_texts(name, _readings(content), source)
+        return
+    if content.startswith(_OLD_OFFICE):
+        content += b"\xff" + content.replace(b"\0\0", b"\xff").replace(b"\0", b"")
+    yield from _without_lines(_leaks_in_texts(name, ["\n".join(_strings(content))], "foreign"))
+
+
+def _leaks_in_texts(name: str, readings: list[str], source: Source) -> Iterator[Packed]:
+    """Search each reading of one file. A line is reported from the first reading that finds something."""
+    from memtend.leaks.finders.tokens import find_provider_tokens
+
+    reported_lines: set[int] = set()
+    for text in readings:
+        if source == "foreign" and not any(find_provider_tokens(text)):
             return
-        read, fresh = (
-            cache(partial(Text, text)),
-            [each for each in find_credentials(text) if each.line not in taken],
-        )
-        taken.update(each.line for each in fresh)
-        for found in fresh:
-            if (counts := weight(found, name, source, read)) != "none":
+        read = cache(partial(Text, text))
+        credentials = [found for found in find_credentials(text) if found.line not in reported_lines]
+        reported_lines.update(found.line for found in credentials)
+        for found in credentials:
+            if (counts_as := weight(found, name, source, read)) != "none":
                 needs_prose = not name and weight(found, name, "data", read) == "none"
-                yield Packed(shown, found if has_lines else found._replace(line=0), counts, needs_prose)
+                yield Packed(with_names_masked(name), found, counts_as, needs_prose)
+
+
+def _without_lines(leaks: Iterator[Packed]) -> Iterator[Packed]:
+    """Drop the line numbers of a text that no editor shows."""
+    return (leak._replace(found=leak.found._replace(line=0)) for leak in leaks)
 
 
 def _readings(content: bytes) -> list[str]:
@@ -116,10 +153,10 @@ def _readings(content: bytes) -> list[str]:
     return texts
 
 
-def _source(name: str, part: Part) -> Source:
-    if part == "markup" or _INSTALLED.search(name):
+def _source(name: str) -> Source:
+    if _INSTALLED.search(name):
         return "foreign"
-    return "prose" if part == "text" or not name or is_named_as_prose(name) else "data"
+    return "prose" if not name or is_named_as_prose(name) else "data"
 
 
 def is_named_as_prose(name: str) -> bool:

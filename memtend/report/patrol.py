@@ -3,12 +3,11 @@
 from datetime import date
 from typing import NamedTuple
 
-from memtend.checks.public_repo import MAKE_PRIVATE
 from memtend.engine.check import Check
 from memtend.engine.checker import Checker
 from memtend.git.git import Git
 from memtend.git.sync_state import branch_of
-from memtend.github.job import Job
+from memtend.github.job import MAKE_PRIVATE, Job
 from memtend.model.errors import RefusedError
 from memtend.model.finding import Result
 from memtend.report.issue import MARKER, IssueOutcome, keep_issue

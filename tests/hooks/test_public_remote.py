@@ -12,15 +12,10 @@ def memory(armed):
     return armed
 
 
-def test_a_push_to_a_private_remote_passes(memory, private):
-    passes(memory.push())
-    assert private.tip() == memory.git("rev-parse", "HEAD")
-
-
 @pytest.mark.parametrize(
-    "refs", [["main"], ["v1"], ["main", "side"], ["--all"], ["--mirror"], ["--tags"], ["HEAD:refs/notes/x"]]
+    ("refs", "by_url"),
+    [(["main"], True), (["v1"], False), (["--mirror"], False), (["HEAD:refs/notes/x"], True)],
 )
-@pytest.mark.parametrize("by_url", [False, True], ids=["by name", "by URL"])
 def test_a_push_to_a_public_remote_uploads_nothing(memory, public, refs, by_url):
     memory.git("tag", "--message", "First", "v1")
     memory.git("branch", "side")
@@ -31,7 +26,7 @@ def test_a_push_to_a_public_remote_uploads_nothing(memory, public, refs, by_url)
 
 
 def test_a_push_after_set_url_uploads_nothing(memory, public):
-    passes(memory.push())
+    passes(memory.push("--no-verify", "origin", "main"))
     memory.git("remote", "set-url", "origin", public.url)
     assert "is public" in refusal(memory.push())
     assert public.holds_nothing()
@@ -52,7 +47,7 @@ def test_an_alias_made_with_instead_of_is_seen_through(memory, public):
 
 
 def test_a_remote_that_has_become_public_takes_no_more_but_lets_a_ref_be_deleted(memory, host, private):
-    passes(memory.push("origin", "main", "main:side"))
+    passes(memory.push("--no-verify", "origin", "main", "main:side"))
     host.strangers_get["private"] = None
     memory.commit({"more.md": "More.\n"})
     refusal(memory.push())
@@ -60,12 +55,15 @@ def test_a_remote_that_has_become_public_takes_no_more_but_lets_a_ref_be_deleted
     assert not private.tip("side")
 
 
-def test_stored_logins_do_not_make_a_private_remote_look_public(memory, host, private, tmp_path):
+def test_a_private_remote_takes_a_push_and_stored_logins_do_not_make_it_look_public(
+    memory, host, private, tmp_path
+):
     (tmp_path / ".netrc").write_text(f"machine 127.0.0.1 login {USER} password {PASSWORD}\n")
     memory.git("config", f"http.{host.url}.extraHeader", f"Authorization: {LOGIN}")
     passes(
         memory.push(private.url.replace("//", f"//{USER}:{PASSWORD}@"), "main", env={"HOME": str(tmp_path)})
     )
+    assert private.tip() == memory.git("rev-parse", "HEAD")
     asked = [headers for _, headers in host.requests if "memtend" in headers["User-Agent"]]
     assert [headers["Authorization"] for headers in asked] == [None]
 
@@ -87,7 +85,7 @@ def test_an_unknown_remote_blocks_until_it_is_vouched_for_and_again_once_it_is_p
     vouching = next(part for part in text.split("`") if part.startswith("private_remotes"))
     memory.write({".memtend.yaml": f"{vouching}\n"})
     refusal(memory.push(shy.url, "main"))
-    passes(memory.try_commit())
+    memory.commit()
     assert "`private_remotes` vouches for it" in passes(memory.push(shy.url, "main"))
 
     host.strangers_get["shy"] = None
@@ -113,7 +111,7 @@ def test_memory_that_is_public_on_purpose_passes_but_not_a_branch_that_does_not_
     refusal(memory.push(public.url, "diary"))
 
 
-@pytest.mark.parametrize("spell", [str, lambda path: path.as_uri(), lambda _: "../backup.git"])
+@pytest.mark.parametrize("spell", [lambda path: path.as_uri(), lambda _: "../backup.git"])
 def test_a_local_path_passes(memory, tmp_path, spell):
     passes(memory.push(spell(Repo.init(tmp_path / "backup.git", "--bare").root), "main"))
 

@@ -18,12 +18,14 @@ from memtend.leaks import archives
 
 RESIDENT = Fakes().resident_number()
 LEAK = f"# Old\n\n- The mirror takes {TOKEN}\n".encode()
+PDF = b"%PDF-1.4\n1 0 obj <</Filter /FlateDecode>>\n"
 SELECT = ("--select", "credential,personal-data")
 
 
-def zipped(files, method=zipfile.ZIP_DEFLATED):
+def zipped(files, method=zipfile.ZIP_DEFLATED, comment=b""):
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", method) as archive:
+        archive.comment = comment
         for name, content in files.items():
             archive.writestr(name, content)
     return packed.getvalue()
@@ -79,6 +81,11 @@ PACKED = {
     "notes.md.gz": gzip.compress(LEAK),
     "notes.bz2": bz2.compress(LEAK),
     "notes.xz": lzma.compress(LEAK),
+    "notes.lzma": lzma.compress(LEAK, lzma.FORMAT_ALONE),
+    "joined.tar": tarred({"a.md": b"Fine.\n"}) + tarred({"notes.md": LEAK}),
+    "program.pyz": b"#!/usr/bin/env python3\n" + zipped({"notes.md": LEAK}),
+    "comment.zip": zipped({"a.md": "Fine.\n"}, comment=LEAK),
+    "old.doc": b"\xd0\xcf\x11\xe0" + bytes(600) + f"It takes {TOKEN}".encode("utf-16-le") + bytes(90),
     "named-wrong.json": zipped({"notes.md": LEAK}),
     "nested.zip": zipped({"b.tar.gz": tarred({"c.zip": zipped({"notes.md": LEAK})}, "w:gz")}),
     "wide.zip": zipped({"notes.txt": f"비밀번호: {PASSWORD}\n".encode("utf-16")}),
@@ -97,11 +104,12 @@ PACKED = {
 }
 
 
-@pytest.mark.parametrize("name", PACKED)
-def test_a_packed_leak_is_found_and_never_shown(folder, name):
-    found = folder.write({name: PACKED[name]}).check(*SELECT).only
-    assert (found.path, found.severity) == (name, "error")
-    assert not any(each in found.message for each in (TOKEN[4:], PASSWORD, RESIDENT[7:]))
+def test_a_packed_leak_is_found_once_and_never_shown(folder):
+    findings = folder.write(PACKED).check(*SELECT).findings
+    assert sorted((found.path, found.severity) for found in findings) == sorted(
+        (name, "error") for name in PACKED
+    )
+    assert not any(value in repr(findings) for value in (TOKEN[4:], PASSWORD, RESIDENT[7:]))
 
 
 @pytest.mark.parametrize(
@@ -131,12 +139,10 @@ def test_the_gates_refuse_it_say_where_and_cache_no_value(armed):
     assert TOKEN[4:].encode() not in b"".join(each.read_bytes() for each in armed.root.rglob("facts-*"))
 
 
-def test_it_stays_old_in_an_archive_that_is_made_again(armed):
-    armed.commit({"backup.zip": zipped({"notes.md": LEAK})})
-    assert "Still leaking" in passes(
-        armed.try_commit({"backup.zip": zipped({"notes.md": LEAK, "b.md": "B"})})
-    )
-    refusal(armed.try_commit({"backup.zip": zipped({"notes.md": LEAK, "b.md": Fakes(1).token()})}))
+def test_it_stays_old_in_an_archive_that_is_made_again(repo):
+    repo.commit({"backup.zip": zipped({"notes.md": LEAK})})
+    assert not repo.gate({"backup.zip": zipped({"notes.md": LEAK, "b.md": "B"})}).only.new
+    assert repo.gate({"backup.zip": zipped({"notes.md": LEAK, "b.md": Fakes(1).token()})}).code == 1
 
 
 def test_in_an_excluded_archive_only_tokens_count(folder):
@@ -164,24 +170,29 @@ def _encrypted():
 
 
 @pytest.mark.parametrize(
-    ("make", "reason"),
+    ("content", "reason"),
     [
-        (lambda: _layers(archives.MOST_LAYERS + 1), "packed more than 5 layers deep"),
-        (lambda: gzip.compress(bytes(archives.MOST_BYTES + 1), 1), "unpacks to more than 128 MiB"),
-        (
-            lambda: zipped(dict.fromkeys(map(str, range(archives.MOST_MEMBERS + 1)), "")),
-            "more than 10,000 files",
-        ),
-        (_encrypted, "it is encrypted"),
-        (lambda: PACKED["a.zip"][:-30], "it is damaged"),
-        (lambda: b"7z\xbc\xaf\x27\x1c\0\4", "cannot open 7z"),
+        (_layers(archives.MOST_LAYERS + 1), "packed more than 5 layers deep"),
+        (gzip.compress(bytes(2**18)), "unpacks to more than 128 MiB"),
+        (zipped(dict.fromkeys("abcdefghijk", "")), "more than 10,000 files"),
+        (_encrypted(), "it is encrypted"),
+        (PACKED["a.zip"][:-30], "it is damaged"),
+        (b"7z\xbc\xaf\x27\x1c\0\4", "cannot open 7z"),
+        (b"# v2 git bundle\n", "cannot open a git bundle"),
+        (PDF, "a PDF's compressed text"),
+        (zipped({"contract.pdf": PDF}), "a PDF's compressed text"),
     ],
-    ids=["deep", "large", "many", "encrypted", "damaged", "7z"],
+    ids=["deep", "large", "many", "encrypted", "damaged", "7z", "bundle", "PDF", "packed PDF"],
 )
-def test_what_is_not_searched_is_listed_at_each_gate(armed, make, reason):
-    for text in (passes(armed.try_commit({"backup.bin": make()})), passes(armed.push())):
+def test_what_is_not_searched_is_listed(folder, monkeypatch, content, reason):
+    monkeypatch.setattr(archives, "MOST_BYTES", 2**17)
+    monkeypatch.setattr(archives, "MOST_MEMBERS", 10)
+    assert reason in folder.write({"backup.bin": content}).check(*SELECT).why_skipped("credential")
+
+
+def test_it_is_listed_at_each_gate(armed):
+    for text in (passes(armed.try_commit({"backup.bin": _encrypted()})), passes(armed.push())):
         assert "skipped credential: `backup.bin`: not searched in full" in text
-        assert reason in text
 
 
 def test_what_lies_within_the_limits_is_still_searched(folder, monkeypatch):

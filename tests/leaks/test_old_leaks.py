@@ -8,6 +8,7 @@ from support.repo import passes, refusal
 
 RESIDENT = Fakes().resident_number()
 NOTE = f"# Tools\n\n- The mirror takes {TOKEN}\n- The NAS password is {PASSWORD}\n- 주민번호 {RESIDENT}\n"
+REWORDED = NOTE.replace("The NAS", "Since May, the attic NAS").replace("주민번호", "김 주민번호")
 
 
 @pytest.fixture
@@ -20,50 +21,48 @@ def leaky(armed):
     return armed
 
 
-def test_each_is_named_at_every_commit_and_push(leaky):
-    for fact in ("The vet opens at nine", "The boiler is new"):
-        leaky.append("memory/home.md", f"- {fact}\n")
-        for text in (passes(leaky.try_commit()), passes(leaky.push())):
-            assert "Still leaking (credential): `TOOLS.md:3` and `TOOLS.md:4`" in text
-            assert "Still leaking (personal-data): `TOOLS.md:5`" in text
-            assert "Still leaking (private-file): `.env:1`" in text
+def test_memory_is_saved_beside_them_and_each_is_named_at_the_commit_and_the_push(leaky):
+    passes(leaky.memtend("remember", "The vet opens at nine", "--agent", "claude"))
+    for text in (passes(leaky.try_commit()), passes(leaky.push())):
+        assert "Still leaking (credential): `TOOLS.md:3` and `TOOLS.md:4`" in text
+        assert "Still leaking (personal-data): `TOOLS.md:5`" in text
+        assert "Still leaking (private-file): `.env:1`" in text
 
 
-@pytest.mark.parametrize(
-    "files",
-    [
+def test_it_stays_old_while_its_value_stays(leaky):
+    for files in (
         {"TOOLS.md": NOTE.replace("\n\n", "\n\n- The vet opens at nine\n")},
-        {"TOOLS.md": NOTE.replace("The NAS", "Since May, the attic NAS").replace("주민번호", "김 주민번호")},
-        {"TOOLS.md": None, "memory/tools.md": NOTE},
+        {"TOOLS.md": REWORDED},
+        {"TOOLS.md": None, "memory/tools.md": REWORDED},
         {".env": None, "app/.env": "A=1\n"},
-    ],
-    ids=["shifted", "reworded", "moved", "private file moved"],
-)
-def test_it_stays_old_while_its_value_stays(leaky, files):
-    passes(leaky.try_commit(files))
+    ):
+        assert leaky.gate(files).code == 0, files
+        leaky.commit()
     passes(leaky.push())
 
 
-@pytest.mark.parametrize(
-    "files",
-    [
-        {"TOOLS.md": NOTE.replace(TOKEN, Fakes(1).token())},
-        {"TOOLS.md": NOTE.replace(PASSWORD, Fakes(1).password())},
-        {"TOOLS.md": NOTE.replace(RESIDENT, Fakes(1).resident_number())},
-        {"memory/more.md": f"- The portal takes {TOKEN}\n"},
-        {".env": "A=1\nB=2\n"},
-    ],
-    ids=["token", "password", "id", "copy", "private file"],
-)
-def test_another_value_in_its_place_or_a_copy_blocks(leaky, files):
-    refusal(leaky.try_commit(files))
+def test_another_value_in_its_place_or_a_copy_blocks(leaky):
+    other = Fakes(1)
+    note = NOTE.replace(TOKEN, other.token()).replace(PASSWORD, other.password())
+    changed = {"TOOLS.md": note.replace(RESIDENT, other.resident_number()), ".env": "A=1\nB=2\n"}
+    places = [".env:1", "TOOLS.md:3", "TOOLS.md:4", "TOOLS.md:5"]
+    assert (
+        sorted(f"{found.path}:{found.line}" for found in leaky.gate(changed).findings if found.new) == places
+    )
+    leaky.commit()
+    errors = [line for line in refusal(leaky.push()).splitlines() if ": error " in line]
+    assert sorted({line.split(": ")[0].rpartition(":")[0] for line in errors}) == places
+
+
+def test_a_copy_blocks(leaky):
+    assert leaky.gate({"memory/more.md": f"- The portal takes {TOKEN}\n"}).code == 1
     leaky.commit()
     refusal(leaky.push())
 
 
 def test_one_that_got_past_the_commit_hook_blocks_no_commit_but_the_push(leaky):
     leaky.commit({"memory/portal.md": f"- The portal takes {Fakes(1).token()}\n"})
-    passes(leaky.append("memory/home.md", "- The vet opens at nine\n").try_commit())
+    assert leaky.append("memory/home.md", "- The vet opens at nine\n").gate().code == 0
     text = refusal(leaky.push())
     assert ("memory/portal.md:1:20: error" in text, "TOOLS.md:3:20: error" in text) == (True, False)
 
@@ -72,13 +71,10 @@ def test_it_is_new_to_another_remote(leaky, host):
     assert "TOOLS.md:3:20: error" in refusal(leaky.push(host.create("second").url, "main"))
 
 
-def test_memory_is_saved_beside_it_and_the_agent_may_stop(leaky):
-    passes(leaky.memtend("remember", "The vet opens at nine", "--agent", "claude", own_process=True))
-    passes(leaky.try_commit())
-    passes(leaky.push())
-    passes(leaky.memtend("hook", "stop", "--agent", "codex", stdin="{}", own_process=True))
+def test_the_agent_may_stop_unless_it_brought_one(leaky):
+    passes(leaky.memtend("hook", "stop", "--agent", "codex", stdin="{}"))
     leaky.write({"memory/portal.md": f"- The portal takes {Fakes(1).token()}\n"})
-    stop = leaky.memtend("hook", "stop", "--agent", "codex", stdin="{}", own_process=True)
+    stop = leaky.memtend("hook", "stop", "--agent", "codex", stdin="{}")
     assert (stop.code, "portal.md" in stop.err, "TOOLS.md" in stop.err) == (2, True, False)
 
 
@@ -102,4 +98,4 @@ def test_a_replay_blames_only_the_commit_that_brought_them(leaky):
 
 def test_a_fact_beside_an_old_leak_can_be_superseded(leaky):
     passes(leaky.memtend("remember", "The NAS was sold", "--supersedes", "TOOLS.md:4", "--agent", "claude"))
-    passes(leaky.try_commit())
+    assert leaky.gate().code == 0

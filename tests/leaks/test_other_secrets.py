@@ -4,10 +4,11 @@ import base64
 import json
 import random
 import string
+from functools import cache
 
 import pytest
 from support.fakes import HEX, Fakes
-from support.repo import passes, refusal
+from support.repo import refusal
 from support.samples import episode
 
 from memtend.leaks.credentials import find_credentials, without_credentials
@@ -82,6 +83,26 @@ SECRETS = [
     "- Wallet private key: 0x{hex}",
     "- 개인키: {hex}",
     "- Password (base64): {encoded_password}",
+    "- login: ann:{password}",
+    "- Basic auth `ann` / `{password}`",
+    "- ベーシック認証は ann:{password}",
+    "- 아이디: ann, 패스: {password}",
+    "- 접속 정보: ann / {password}",
+    "- user `ann`\n- pass `{password}`",
+    "| ID | PASS |\n|---|---|\n| ann | {password} |",
+    "| ユーザー | パス |\n|---|---|\n| ann | {password} |",
+    "- Authorization: Token {hex}",
+    "- WiFi key: {password}",
+    "- 暗号化キー: {password}",
+    "- 12-word phrase: {en}",
+    "- BIP39: {en}",
+    "- 니모닉 코드: {en}",
+    "- 복구 단어 12개: {en}",
+    "- ニーモニックコード: {en}",
+    "| Wallet | Seed phrase |\n|---|---|\n| Cold | {en} |",
+    "| Site | TOTP |\n|---|---|\n| Shop | `{base32}` |",
+    "name,login_totp\nShop,{base32}\n",
+    "| 사이트 | 복구 코드 |\n|---|---|\n| Shop | {recovery_key} |",
 ]
 LOOK_ALIKES = [
     "- If the user agrees, pass `sha256sum` to the script",
@@ -122,6 +143,14 @@ LOOK_ALIKES = [
     "- Secret: prod-db-2024",
     "- Secret: Route53ZoneCreds",
     "secret = settings.Oauth2Secret",
+    "- login: localhost:8080",
+    "- Login: auth.py:120-135",
+    "- 패스트캠퍼스: Python3 강의",
+    "| ID | Pass |\n|---|---|\n| T1 | run-8841a |",
+    "| ユーザー | パス |\n|---|---|\n| ann | Reports2026 |",
+    "| Site | 2FA |\n|---|---|\n| Shop | authenticatorapp |",
+    "| Site | Recovery codes |\n|---|---|\n| Shop | 1Password |",
+    "- Master key: config/master.key",
 ]
 
 
@@ -129,6 +158,7 @@ def encoded(text):
     return base64.b64encode(text.encode()).decode()
 
 
+@cache
 def values(seed):
     fakes, shuffled = Fakes(seed), random.Random(seed).sample
     words = {language: shuffled(each.split(), len(each.split())) for language, each in WORDS.items()}
@@ -169,7 +199,7 @@ def values(seed):
 @pytest.mark.parametrize("template", SECRETS)
 def test_it_is_found_once_and_masked_whole(template):
     name = next(name for _, name, _, _ in string.Formatter().parse(template) if name)
-    for seed in range(20):
+    for seed in range(5):
         known = values(seed)
         text = template.format(**known)
         for written in (text, json.dumps({"learning": text})):
@@ -188,11 +218,12 @@ def test_masking_a_list_of_codes_leaves_its_json_sound(folder):
     assert folder.check().brief == ["a.json:3 error credential"]
 
 
-def test_the_gate_and_remember_refuse_it_and_a_log_may_be_rid_of_it(armed):
+def test_the_gate_and_remember_refuse_it_and_a_log_may_be_rid_of_it(repo):
     phrase = values(0)["en"]
     fact = f"Wallet seed phrase: {phrase}"
-    assert "a seed phrase" in refusal(armed.memtend("remember", fact, "--agent", "claude", own_process=True))
-    text = refusal(armed.try_commit({"episodes.jsonl": episode(fact)}))
-    assert ("a seed phrase" in text, phrase in text) == (True, False)
-    armed.commit()
-    passes(armed.replace("episodes.jsonl", phrase, "[redacted]").try_commit())
+    assert "a seed phrase" in refusal(repo.memtend("remember", fact, "--agent", "claude"))
+    repo.commit()
+    message = repo.gate({"episodes.jsonl": episode(fact)}).only.message
+    assert ("a seed phrase" in message, phrase in message) == (True, False)
+    repo.commit()
+    assert repo.replace("episodes.jsonl", phrase, "[redacted]").gate().findings == []

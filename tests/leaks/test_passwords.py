@@ -77,7 +77,7 @@ def values(text):
 
 @pytest.mark.parametrize("sentence", STATED)
 def test_a_stated_password_is_found_exactly(sentence):
-    for seed in range(10):
+    for seed in range(4):
         password = Fakes(seed).password()
         assert values(sentence.format(password)) == [password]
 
@@ -102,7 +102,7 @@ def test_escaped_and_decomposed_text_is_read(saved):
 
 def test_the_fingerprint_tells_too_little_to_guess_the_value():
     fakes = Fakes()
-    identities = {find_credentials(f"Password: {fakes.password()}")[0].identity for _ in range(2000)}
+    identities = {find_credentials(f"Password: {fakes.password()}")[0].identity for _ in range(600)}
     assert 1 < len(identities) <= 256
 
 

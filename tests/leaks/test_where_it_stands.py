@@ -2,16 +2,16 @@
 
 import pytest
 from support.fakes import PASSWORD, TOKEN, Fakes
-from support.repo import passes, refusal
+from support.repo import refusal
 
 RESIDENT = Fakes().resident_number()
 GOOGLE_KEY, KEY = "AIza" + Fakes("google").text(35), Fakes("key").text(31) + "7"
+NOISE = f"[a](gone.md)\nThe password is {PASSWORD}\nToken: {KEY}\n{RESIDENT}\n"
 NAMES = {f"notes/메모{TOKEN}.md": TOKEN[4:], f"notes/김민수{RESIDENT}.md": RESIDENT[7:]}
 
 
-@pytest.mark.parametrize("path", NAMES, ids=["token", "id"])
-def test_a_leak_in_a_name_is_never_printed(repo, path):
-    repo.commit({path: "- The mirror is [gone](gone.md)\n"})
+def test_a_leak_in_a_name_is_never_printed(repo):
+    repo.commit(dict.fromkeys(NAMES, "- The mirror is [gone](gone.md)\n"))
     for command in (
         *(("check", "--format", each) for each in ("text", "json", "github", "sarif")),
         *(("report", "--full", "--format", each) for each in ("text", "json", "markdown", "html")),
@@ -20,21 +20,23 @@ def test_a_leak_in_a_name_is_never_printed(repo, path):
         ("log",),
     ):
         printed = repo.memtend(*command).text
-        assert ("notes/" in printed, NAMES[path] in printed) == (True, False), command
+        assert "notes/" in printed, command
+        assert not any(value in printed for value in NAMES.values()), command
 
 
-@pytest.mark.parametrize("path", NAMES, ids=["token", "id"])
-def test_a_leak_in_a_name_is_never_cached(armed, path):
+def test_a_leak_in_a_name_is_never_cached(armed):
     armed.commit({"a.md": "[Gone](gone.md)\n", "notes/b.md": "- The vet opens at nine\n"})
-    assert NAMES[path] not in refusal(armed.try_commit({path: "- See [a](../a.md)\n"}))
+    printed = refusal(armed.try_commit({path: f"- See [a](../a.md), {len(path)}\n" for path in NAMES}))
     armed.commit()
     armed.check()
-    armed.move(path, "notes/c.md").commit({"d.md": "[Gone](notes/none.md)\n"})
+    for number, path in enumerate(NAMES):
+        armed.move(path, f"notes/{number}.md")
+    armed.commit({"d.md": "[Gone](notes/none.md)\n"})
     armed.check("--base", "HEAD~")
-    refusal(armed.push())
-    caches = [each.read_bytes().lower() for each in (armed.root / ".git").rglob("facts-*")]
-    assert caches
-    assert not any(NAMES[path].lower().encode() in each for each in caches)
+    printed += refusal(armed.push())
+    cached = b"".join(file.read_bytes().lower() for file in (armed.root / ".git").rglob("facts-*"))
+    assert cached
+    assert not any(value.lower().encode() in cached or value in printed for value in NAMES.values())
 
 
 @pytest.mark.parametrize(
@@ -71,16 +73,19 @@ def test_another_number_in_a_name_passes(folder, name):
 
 
 @pytest.mark.parametrize("setting", ["exclude: [imported/]", "include: [memory/]"])
-def test_what_the_config_leaves_out_is_searched_as_vendored_files_are(armed, setting):
-    noise = f"[a](gone.md)\nThe password is {PASSWORD}\nToken: {KEY}\n{RESIDENT}\n"
-    files = {".memtend.yaml": f"{setting}\n", "memory/a.md": "- Fine\n", "imported/old.md": noise}
-    passes(armed.try_commit(files))
-    passes(armed.push())
-    assert "imported/old.md:5:1: error" in refusal(armed.try_commit({"imported/old.md": f"{noise}{TOKEN}\n"}))
-    armed.commit()
-    armed.commit({"imported/old.md": noise})
-    assert "error credential" in refusal(armed.push())
-    assert "error private-file" in refusal(armed.try_commit({"imported/.env": "A=1\n"}))
+def test_what_the_config_leaves_out_is_searched_as_vendored_files_are(repo, setting):
+    repo.commit({".memtend.yaml": f"{setting}\n", "memory/a.md": "- Fine\n"})
+    assert repo.gate({"imported/old.md": f"{NOISE}{TOKEN}\n", "imported/.env": "A=1\n"}).new == [
+        "imported/.env:1 error private-file",
+        "imported/old.md:5 error credential",
+    ]
+
+
+def test_it_is_searched_in_each_commit_of_a_push(armed):
+    armed.commit({".memtend.yaml": "exclude: [imported/]\n", "imported/old.md": f"{NOISE}{TOKEN}\n"})
+    armed.commit({"imported/old.md": NOISE})
+    text = refusal(armed.push())
+    assert (text.count(": error "), "imported/old.md:5:1: error credential" in text) == (1, True)
 
 
 @pytest.mark.parametrize(

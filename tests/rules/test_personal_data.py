@@ -9,7 +9,7 @@ from support.fakes import Fakes
 from support.repo import passes, refusal
 
 from memtend.leaks.credentials import find_credentials
-from memtend.leaks.personal_ids import ID_FORMATS
+from memtend.leaks.finders.personal_ids import ID_FORMATS
 from memtend.parse.text import digest
 
 RESIDENT = Fakes().resident_number()
@@ -116,7 +116,7 @@ def test_an_entry_forgotten_before_ids_were_masked_stays_forgotten(repo):
 
 def test_a_national_id_is_refused_and_a_bank_account_is_warned_of(armed):
     assert "error personal-data" in refusal(armed.try_commit({"staff.md": f"- 주민번호 {RESIDENT}\n"}))
-    assert "warning personal-data" in passes(armed.try_commit({"staff.md": f"- Rent: {number('iban')}\n"}))
+    armed.commit({"staff.md": f"- Rent: {number('iban')}\n"})
     assert "warning personal-data" in passes(armed.push())
 
 

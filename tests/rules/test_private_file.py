@@ -171,3 +171,22 @@ def test_an_empty_lock_file_gives_nothing_away(repo):
 def test_a_session_is_known_below_other_rows_too(repo, row):
     repo.write({"a.jsonl": rows(*[{"text": "x" * 1000}] * 10, row)})
     assert repo.check("--select", "private-file").only.path == "a.jsonl"
+
+
+def test_bookkeeping_is_a_warning_unless_it_holds_a_chat_or_the_config_raises_it(folder):
+    chat = rows({"type": "message", "parentId": "1", "message": {"role": "user", "content": "Hello"}})
+    bookkeeping = {
+        "memory/.dreams/phase-signals.json": "{}",
+        "agents/main/sessions/sessions.json": "{}",
+        "costs.json": json.dumps({"agent:main:main": {"sessionId": "1", "totalTokens": 900}}),
+    }
+    chats = {
+        "memory/.dreams/session-corpus/2026-05-02.txt": "User: Hello\n",
+        "memory/.dreams/short-term-recall.json": "{}",
+        "memory/.dreams/other.jsonl": chat,
+    }
+    folder.write({**bookkeeping, **chats, "counters.zip": archive("zip", "memory/.dreams/events.jsonl")})
+    severities = {found.path: found.severity for found in folder.check("--select", "private-file").findings}
+    assert severities == dict.fromkeys(bookkeeping, "warning") | dict.fromkeys(chats, "error")
+    folder.write({".memtend.yaml": "rules: {private-file: error}\n"})
+    assert {found.severity for found in folder.check("--select", "private-file").findings} == {"error"}

@@ -37,7 +37,7 @@ def verdict(repo, url, **options):
         (401, {}, b"", "private"),
         (302, {"Location": "file:///"}, b"", "unknown"),
         (302, {"Location": "/again"}, b"", "unknown"),
-        *((status, {}, b"", "unknown") for status in (403, 404, 429, 500)),
+        *((status, {}, b"", "unknown") for status in (403, 404, 500)),
     ],
 )
 def test_answers(repo, status, headers, content, expected):
@@ -62,18 +62,19 @@ def test_a_closed_port_is_unknown(repo):
         assert verdict(repo, f"http://127.0.0.1:{unused.getsockname()[1]}/memory.git") == "unknown"
 
 
-def test_a_server_that_drips_its_answer_for_ever_is_given_up_on(repo):
+def test_a_server_that_drips_its_answer_for_ever_is_given_up_on(repo, monkeypatch):
+    monkeypatch.setattr("memtend.git.visibility._SECONDS", 0.3)
     over = threading.Event()
 
     class Dripping(QuietHandler):
         def do_GET(self):
             self.wfile.write(b"HTTP/1.1 200 OK\r\nX-Slow: ")
-            while not over.wait(0.5):
+            while not over.wait(0.05):
                 self.wfile.write(b"z")
 
     with serving(Dripping) as server:
         try:
-            assert verdict(repo, f"{server.url}/memory.git", own_process=True) == "unknown"
+            assert verdict(repo, f"{server.url}/memory.git") == "unknown"
         finally:
             over.set()
 

@@ -2,7 +2,6 @@
 
 import re
 
-from memtend.leaks.password_phrases import KEYWORD
 from memtend.model.regex import regex
 from memtend.parse.dates import find_date
 from memtend.repo.log import REDACTED
@@ -16,6 +15,8 @@ _MAX_PASSWORDS = 4
 
 def with_secrets_redacted(before: str, after: str) -> str:
     """A sentence is not a password. But where an entry speaks of one, any few words may be."""
+    from memtend.leaks.finders.password_phrases import KEYWORD
+
     kept, lowered = after.split(REDACTED), after.lower()
     may_be_anything = len(kept) <= _MAX_PASSWORDS + 1 and (KEYWORD.search(lowered) or _LOGIN.search(lowered))
     if may_be_anything and re.fullmatch(_ANY_PASSWORD.join(map(re.escape, kept)), before):

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from memtend.leaks.hits import GOOGLE_KEY
+
 _GITLEAKS = "gitleaks/gitleaks, config/gitleaks.toml"
 _KINGFISHER = "mongodb/kingfisher, crates/kingfisher-rules/data/rules"
 _TRUFFLEHOG = "trufflesecurity/trufflehog, pkg/detectors"
@@ -82,7 +84,7 @@ TOKEN_FORMATS = (
         r"cf(?:k|ut|at)_~{40,}|cfoat_[\w.-]{39,}[\w-]",
         _CLOUDFLARE,
     ),
-    TokenFormat("a Google API key", "AIza", r"AIza[\w-]{35,}", _GITLEAKS),
+    TokenFormat(GOOGLE_KEY, "AIza", r"AIza[\w-]{35,}", _GITLEAKS),
     TokenFormat("a Google OAuth client secret", "GOCSPX-", r"GOCSPX-[\w-]{28,}", _KINGFISHER),
     TokenFormat("a Google access token", "ya29.", r"ya29\.[\w-]{40,}", _KINGFISHER),
     TokenFormat("a DigitalOcean token", "_v1_", r"do[por]_v1_[0-9a-f]{64}", _GITLEAKS),

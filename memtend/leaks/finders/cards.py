@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from memtend.leaks.hits import Hit, shape_of
+from memtend.leaks.hits import Hit
+from memtend.leaks.prefilter import shape_of
 from memtend.model.regex import regex
 
 _NUMBER = regex(

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from importlib import import_module
 from typing import NamedTuple
 
-from memtend.leaks.hits import Hit, ascii_lower, shape_of, vocabulary
-from memtend.leaks.password_lists import slots_under
+from memtend.leaks.finders.labels import cells_under
+from memtend.leaks.hits import BANK_ACCOUNT, Hit, Span
+from memtend.leaks.prefilter import ascii_lower, shape_of, vocabulary
 from memtend.model.regex import regex
 
 
@@ -19,8 +20,6 @@ class IdFormat(NamedTuple):
     pattern: str
     """`_` stands for a hyphen, a space, a dot or nothing."""
 
-
-BANK_ACCOUNT = "a bank account (IBAN)"
 
 _BIRTHDAY = r"\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])"
 _KOREAN = IdFormat(
@@ -74,7 +73,7 @@ ID_FORMATS = (
     IdFormat("a Swedish personal number", "se.personnummer", "personnummer", r"(?:\d\d)?\d{6}_\d{4}"),
 )
 
-_OWN_SHAPES = (
+_WITHOUT_LABEL = (
     (_KOREAN, b"000000-0000000", regex(r"\d{6}-\d{7}")),
     (_CHINESE, b"0" * 17, regex(r"\w{18}")),
     (_IBAN, b"AA00", regex(".+")),
@@ -82,8 +81,10 @@ _OWN_SHAPES = (
 """These need no label: a part of the shape to look for, and the spelling that is unmistakable."""
 _PARTS = (b"00000", b"00-000", b"0.000", b"A000A")
 """The shape of every id has one of these, and that of a date has none."""
-_BY_LABEL = {label: each for each in ID_FORMATS for label in each.labels.split(",")}
-_OF_A_THING = regex(r"(?i)(?:법인|사업자|주문|송장|order|invoice|tracking|订单|单号|[a-z]_id)[^\d\n]{0,16}\Z")
+_BY_LABEL = {label: kind for kind in ID_FORMATS for label in kind.labels.split(",")}
+_NUMBERS_A_THING = regex(
+    r"(?i)(?:법인|사업자|주문|송장|order|invoice|tracking|订单|单号|[a-z]_id)[^\d\n]{0,16}\Z"
+)
 _BORN_WITHOUT_A_CHECK_DIGIT = regex(r"(?:201|2[1-9]\d|3\d\d)\d{3}[3478]")
 """Korea has given out random digits since October 2020."""
 _SAMPLE = regex(r"123456789$|987654321$|\d{6}1234567$|11010519491231002X")
@@ -94,15 +95,19 @@ _REST_OF_THE_LINE = regex(r".{0,60}[\w.-]{0,40}", re.ASCII)
 
 def find_personal_ids(text: str) -> Iterator[Hit]:
     shape = shape_of(text)
-    for kind, part, spelling in _OWN_SHAPES:
-        for match in _pattern(kind).finditer(text) if part in shape else ():
-            is_of_a_thing = _OF_A_THING.search(text, max(match.start() - 30, 0), match.start())
+    for kind, part, spelling in _WITHOUT_LABEL:
+        if part not in shape:
+            continue
+        for match in _pattern(kind).finditer(text):
+            is_of_a_thing = _NUMBERS_A_THING.search(text, max(match.start() - 30, 0), match.start())
             if spelling.fullmatch(match[0]) and not is_of_a_thing:
-                yield from _checked(kind, match, is_labelled=False)
-    for label in vocabulary(text).among(tuple(_BY_LABEL)) if any(part in shape for part in _PARTS) else ():
+                yield from _if_valid(kind, match, is_labelled=False)
+    if not any(part in shape for part in _PARTS):
+        return
+    for label in vocabulary(text).present(tuple(_BY_LABEL)):
         for start, end in _places_after(text, label):
             for match in _pattern(_BY_LABEL[label]).finditer(text, start, end):
-                yield from _checked(_BY_LABEL[label], match, is_labelled=True)
+                yield from _if_valid(_BY_LABEL[label], match, is_labelled=True)
 
 
 def _pattern(kind: IdFormat) -> re.Pattern[str]:
@@ -110,23 +115,23 @@ def _pattern(kind: IdFormat) -> re.Pattern[str]:
     return regex(rf"(?<![^\W_]|-)(?<!\d[. ]){number}(?![^\W_]|-\w|\.(?!0\b)\d)", re.ASCII)
 
 
-def _places_after(text: str, label: str) -> Iterator[tuple[int, int]]:
-    """Yield what follows the label on each line that has it, and the cells below it."""
+def _places_after(text: str, label: str) -> Iterator[Span]:
+    """Yield what follows the label on spelling line that has it, and the cells below it."""
     # A label that is looked for first, and its start checked afterwards, is found much faster.
     word = re.compile(rf"{label}(?<![a-z]{label})(?![a-z])" if label.isascii() and len(label) <= 4 else label)
     if " " not in label and not word.search(vocabulary(text).words):
         return
-    labels = (each for each in word.finditer(ascii_lower(text)) if _is_a_label(text, *each.span()))
-    rests = [_REST_OF_THE_LINE.match(text, each.end()) for each in labels]
-    yield from (each.span() for each in rests if each)
-    for start, end, _ in (
-        slots_under(text, lambda header, _: bool(word.search(header.lower()))) if rests else ()
-    ):
-        yield start, end
+    ends = [found.end() for found in word.finditer(ascii_lower(text)) if _is_a_label(text, *found.span())]
+    for end in ends:
+        if rest := _REST_OF_THE_LINE.match(text, end):
+            yield rest.span()
+    if ends:
+        for cell in cells_under(text, lambda header: word.search(header.lower())):
+            yield cell.start, cell.end
 
 
 def _is_a_label(text: str, start: int, end: int) -> bool:
-    """In a Spanish sentence, `sin` means "without", and a phone number has the shape of that id."""
+    """Tell an id's name from the same letters as a word, such as the Spanish `sin`."""
     word = text[start:end]
     is_set_apart = re.match(
         r"""(?i)[*_`"']*(?: ?[:=|,\t\n/]| ?\d| (?:is|no|number)\b|_)""", text[end : end + 12]
@@ -134,11 +139,12 @@ def _is_a_label(text: str, start: int, end: int) -> bool:
     return word.lower() not in _IS_ALSO_A_WORD or word.isupper() or bool(is_set_apart)
 
 
-def _checked(kind: IdFormat, match: re.Match[str], *, is_labelled: bool) -> Iterator[Hit]:
+def _if_valid(kind: IdFormat, match: re.Match[str], *, is_labelled: bool) -> Iterator[Hit]:
+    """Yield the match as a hit if its checksum holds and it is no sample."""
     checksums, written = import_module(f"stdnum.{kind.module}"), match[0]
     # What follows an IBAN can look like its last group.
-    for each in (written, written.rpartition(" ")[0]) if kind is _IBAN else (written,):
-        number = re.sub(r"[-. ]", "", each).upper()
+    for spelling in (written, written.rpartition(" ")[0]) if kind is _IBAN else (written,):
+        number = re.sub(r"[-. ]", "", spelling).upper()
         if kind in (_KOREAN, _CHINESE):
             # The library also wants a place of birth that it knows, which real numbers can lack.
             is_valid = checksums.calc_check_digit(number[:-1] if kind is _KOREAN else number) == number[-1]
@@ -146,5 +152,5 @@ def _checked(kind: IdFormat, match: re.Match[str], *, is_labelled: bool) -> Iter
         else:
             is_valid = checksums.is_valid(number) and len(set(number)) > 1
         if is_valid and not _SAMPLE.match(number):
-            yield Hit(match.start(), match.start() + len(each), "personal", kind.name)
+            yield Hit(match.start(), match.start() + len(spelling), "personal", kind.name)
             return

@@ -6,7 +6,8 @@ Patterns are matched against lower-cased text in which full-width ASCII is plain
 import re
 from typing import NamedTuple
 
-from memtend.leaks.password_values import Likeness
+from memtend.leaks.finders.labels import CLOSING_MARKS
+from memtend.leaks.finders.password_values import Strength
 from memtend.model.regex import regex
 
 STEMS = (
@@ -18,12 +19,13 @@ KEYWORD = regex(
     r"(?: ?(?:code|number|코드|번호|コード|码|碼))?(?![a-z])"
     r"|(?<![a-z])(?P<vague>pass|pwd)(?![a-z])|비밀 ?번호|비번|암호 ?문구?|암호(?![화학])|패스 ?"
     r"(?:워드|프레이즈|코드)|핀번호"
-    r"|パス(?:ワード|コード|フレーズ|ワ(?!ー))|(?<![ァ-ー])(?P<vague_ja>パス)(?![ァ-ー])|ぱすわーど|暗証番号|合言葉|密[码碼](?:短[语語])?(?![学學])|口令"
+    r"|パス(?:ワード|コード|フレーズ|ワ(?!ー))"
+    r"|(?<![ァ-ー가-힣])(?P<vague_cjk>パス(?![ァ-ー])|패스(?![가-힣]))"
+    r"|ぱすわーど|暗証番号|合言葉|密[码碼](?:短[语語])?(?![学學])|口令"
     r"|授权码"
 )
 
-_MARKS = r"""[*_`"'」』】\]]{0,3}"""
-_ASIDE = rf"{_MARKS}(?: ?\([^()\n]{{1,40}}\){_MARKS})?"
+_ASIDE = rf"{CLOSING_MARKS}(?: ?\([^()\n]{{1,40}}\){CLOSING_MARKS})?"
 _OWNER = r"(?: (?:for|of|on|to|at|in|from) (?:[^\s,;:=|]*[^\s,;:=|.!?] ){0,9}?[^\s,;:=|]*[^\s,;:=|.!?])?"
 _ARROW = r"(?:→|->|=>|⇒)"
 _STILL = r"(?:(?:now|literally|still|currently|just|simply|always|set to|actually) )*"
@@ -41,16 +43,20 @@ _ZH_VERB = (
 
 
 class Phrase(NamedTuple):
+    """The words that join a keyword to its value."""
+
     pattern: re.Pattern[str]
-    needs: Likeness
+    needs: Strength
+    """The weakest value that counts after these words."""
 
 
-def _phrase(pattern: str, needs: Likeness) -> Phrase:
+def _phrase(pattern: str, needs: Strength) -> Phrase:
     return Phrase(regex(pattern), needs)
 
 
 LABEL = _phrase(
-    rf"{_ASIDE}{_OWNER}{_MARKS}[ \t]*(?:{_ARROW}|:=?|=|[-–—] |\|)(?:[*_]{{1,3}}(?=\s))?", Likeness.LETTERS
+    rf"{_ASIDE}{_OWNER}{CLOSING_MARKS}[ \t]*(?:{_ARROW}|:=?|=|[-–—] |\|)(?:[*_]{{1,3}}(?=\s))?",
+    Strength.LETTERS,
 )
 
 # Matched against what precedes "pass" or "pwd" on its line, which elsewhere is a test's verdict or a command.
@@ -62,43 +68,43 @@ LOGIN_CONTEXT = regex(
 
 AFTER_KEYWORD = (
     LABEL,
-    _phrase(rf"{_ASIDE}{_OWNER}(?: (?:is|was|remains|will be)|'s):? {_STILL}", Likeness.LETTERS),
+    _phrase(rf"{_ASIDE}{_OWNER}(?: (?:is|was|remains|will be)|'s):? {_STILL}", Strength.LETTERS),
     _phrase(
         rf"{_ASIDE}{_OWNER}(?: (?:is|was|has been|got))?(?: now)? {_CHANGED} (?:from \S+ )?to:? ",
-        Likeness.DIGITS,
+        Strength.DIGITS,
     ),
-    _phrase(rf"{_ASIDE}{_OWNER}(?: back| from \S+)? to:? ", Likeness.DIGITS),
+    _phrase(rf"{_ASIDE}{_OWNER}(?: back| from \S+)? to:? ", Strength.DIGITS),
     _phrase(
         r"[^\n.]{0,60}?\b(?:(?:new|temporary|temp|current|old) one is|it(?:'s| is) now|, it(?:'s| is)):? ",
-        Likeness.MIXED,
+        Strength.MIXED,
     ),
     _phrase(
-        rf"{_ASIDE}{_KO_NOUN}(?:(?:[은는을를이가도]|요),?|:)? ?(?:{_ARROW} ?)?{_KO_ADVERB}", Likeness.LETTERS
+        rf"{_ASIDE}{_KO_NOUN}(?:(?:[은는을를이가도]|요),?|:)? ?(?:{_ARROW} ?)?{_KO_ADVERB}", Strength.LETTERS
     ),
-    _phrase(r"(?: prompt| field| box)?,? (?:just )?(?:type|enter):? ", Likeness.MIXED),
-    _phrase(r"[^\n.!-~]{0,12}(?:물어보면|물으면|나오면|뜨면|란에는?|창에는?) ", Likeness.MIXED),
+    _phrase(r"(?: prompt| field| box)?,? (?:just )?(?:type|enter):? ", Strength.MIXED),
+    _phrase(r"[^\n.!-~]{0,12}(?:물어보면|물으면|나오면|뜨면|란에는?|창에는?) ", Strength.MIXED),
     _phrase(
         rf"{_ASIDE}(?:の?(?:変更|再設定|更新)(?:済み?)?)?(?:(?:[はをがも]|って)[、,]?|[、:])? ?"
         rf"(?:{_ARROW} ?)?{_JA_ADVERB}",
-        Likeness.LETTERS,
+        Strength.LETTERS,
     ),
-    _phrase(r"[^\n。!-~]{0,12}(?:聞かれたら|求められたら|欄には?)、? ?", Likeness.MIXED),
-    _phrase(rf"{_ASIDE} ?{_ZH_VERB}[,:]? ?(?:{_ARROW} ?)?", Likeness.LETTERS),
-    _phrase(r"[^\n。!-~]{0,8}(?:输入|輸入|填)", Likeness.MIXED),
-    _phrase(r"(?:으?로는?|には?|として|就?用) ?| ?(?:\.\.\.|…|—+) ?", Likeness.MIXED),
+    _phrase(r"[^\n。!-~]{0,12}(?:聞かれたら|求められたら|欄には?)、? ?", Strength.MIXED),
+    _phrase(rf"{_ASIDE} ?{_ZH_VERB}[,:]? ?(?:{_ARROW} ?)?", Strength.LETTERS),
+    _phrase(r"[^\n。!-~]{0,8}(?:输入|輸入|填)", Strength.MIXED),
+    _phrase(r"(?:으?로는?|には?|として|就?用) ?| ?(?:\.\.\.|…|—+) ?", Strength.MIXED),
     _phrase(
         r"[^\n!-+/-~]{0,20}?(?:새 ?(?:거|것|걸로)[은는]?|新しい(?:の|もの)は|新的(?:是|为|為)) ?",
-        Likeness.MIXED,
+        Strength.MIXED,
     ),
-    _phrase(r"[^\n。,!-~]{1,8}[设設改][的成为為]是? ?", Likeness.DIGITS),
-    _phrase(rf"{_ASIDE}[ \t]*\n(?=\S+[ \t]*(?:\n|$))", Likeness.MIXED),
+    _phrase(r"[^\n。,!-~]{1,8}[设設改][的成为為]是? ?", Strength.DIGITS),
+    _phrase(rf"{_ASIDE}[ \t]*\n(?=\S+[ \t]*(?:\n|$))", Strength.MIXED),
     # The new value of a change, where the old one comes first.
     _phrase(
         r"(?:[을를] ?[!-~]+에서|[をは] ?[!-~]+ ?から|已?[由从從] ?[!-~]+ ?[改换換][为為成]) ?",
-        Likeness.DIGITS,
+        Strength.DIGITS,
     ),
 )
-AFTER_VAGUE_KEYWORD = (LABEL, _phrase(r"(?:は| is |(?<=ス))", Likeness.MIXED))
+AFTER_VAGUE_KEYWORD = (LABEL, _phrase(r"(?:は| is |(?<=ス))", Strength.MIXED))
 PHRASE_KEYWORD = regex("phrase|프레이즈|フレーズ|合言葉|암호 ?문|口令|短[语語]")
 
 # The value comes first. These are matched against the text that ends at the keyword.
@@ -113,15 +119,16 @@ _USER = r"""[`"']?(?:[a-z][\w.@+-]{1,40}|\+?\d[\d-]{6,14}(?:@[\w.-]+)?)[`"']?"""
 ACCOUNT_STEMS = (
     *("log", "sign", "account", "cred", "wi-fi", "wifi", "계정", "로그인", "アカウント", "ログイン", "認証"),
     *("账号", "帐号", "帳號", "账户", "账密", "登录", "아이디", "用户名", "ユーザー", "id/p", "user/p"),
+    *("basic auth", "접속 정보", "접속정보"),
 )
-# In a sentence about a password, a value that has the make of one needs no particular wording.
+# In a sentence about a password, a value that looks like one needs no particular wording.
 SENTENCE_END = regex(r"[.!?](?: |$)|[\n。|]")
 NEARBY_VALUE = regex(
     r"(?<![!#-&*+\--9<-Z\\^_a-z~])[A-Za-z][!#-&*+\-0-9@-Z^_a-z]{7,40}(?![(-)/:=A-Za-z0-9<\[]|\.\w)"
 )
 
 # `ID/PW: admin / …`, where the keyword is the second of a pair.
-USER_OF_PAIR = regex(rf"{_MARKS} ?(?:[:=|]|[은는は]|是) ?{_MARKS} ?{_USER} ?/ ?")
+USER_OF_PAIR = regex(rf"{CLOSING_MARKS} ?(?:[:=|]|[은는は]|是) ?{CLOSING_MARKS} ?{_USER} ?/ ?")
 USER_IN_A_CELL = regex(rf" ?{_USER} ?/ ?")
 # ``user `ann` / pass `…` ``. This is matched against what precedes "pass". After a bare word and a comma,
 # as in "if the user agrees, pass …", it is a verb.
@@ -139,12 +146,13 @@ LOGIN_VERBS = ("ログイン", "로그인", "登录", "登入")
 # An account and its password, with no word for the password.
 ACCOUNT = regex(
     r"(?:(?<![a-z])(?:log ?in|log ?on|logged in|sign[ -]?in|account|credentials?|creds|wi-?fi|"
-    r"(?:id|user)/p[a-z]+)(?![a-z]| shell)"
-    r"|계정|로그인|アカウント|ログイン|認証|[账帐帳][号號户]|登录|아이디|用户名|ユーザー)"
+    r"basic auth|(?:id|user)/p[a-z]+)(?![a-z]| shell)"
+    r"|접속 ?정보|계정|로그인|アカウント|ログイン|認証|[账帐帳][号號户]|登录|아이디|用户名|ユーザー)"
     rf"(?:[^\n.。/]{{0,40}}?(?<![\w/.@-])(?:{_USER} / |(?:admin|root)/)"
     rf"|[^\n.。/]{{0,6}}?[はは은는]{_USER} ?/ ?"
     rf"|[^\n.]{{0,40}}? as {_USER} (?:with|using) )"
     rf"|(?:credentials?|creds)[^\n.:/]{{0,40}}?(?: are| is|:) {_USER}:(?! )"
+    rf"|(?:login|basic auth|로그인|ログイン|認証)[*_]{{0,2}}[:은は][*_]{{0,2}} ?{_USER}:(?! )"
     rf"|(?:账密|(?:id|user)/p[a-z]+) ?[:=] ?{_USER} ?/ ?"
 )
 
@@ -160,15 +168,8 @@ SAYS_EXAMPLE = regex(
 )
 
 COMMAND_STEMS = (
-    "mysql",
-    "mariadb",
-    "mongo",
-    "sshpass",
-    "redis-cli",
-    "curl",
-    "unzip",
-    "docker login",
-    "identified by",
+    *("mysql", "mariadb", "mongo", "redis-cli", "identified by"),
+    *("sshpass", "curl", "unzip", "docker login"),
 )
 COMMAND = regex(
     r"(?:mysql|mariadb)\w* (?:[^\n|;]{0,120}? )?-p(?! )|(?:mongo\w*|sshpass|unzip|docker login) "

@@ -1,6 +1,7 @@
-"""Tells a real token from a sample, and from one that is meant to be public."""
+"""Tells a real key from words, from a sample, and from a key that is meant to be public."""
 
 import re
+from base64 import urlsafe_b64decode
 from contextlib import suppress
 
 from memtend.model.regex import regex
@@ -12,7 +13,14 @@ _SAMPLE = regex(
 _PUBLIC_CLAIMS = rb'"role": ?"anon"|"sub": ?"1234567890"|"iss": ?"supabase-demo"'
 
 
+def looks_random(value: str) -> bool:
+    """Tell generated text from words, by how often it moves between cases and digits."""
+    pieces = re.findall(r"[A-Z]?[a-z]{3,}|[A-Z]+|[a-z]+|[0-9]+", value)
+    return len(value) >= 10 and len(pieces) * 3 >= len(value)
+
+
 def is_real(token: str) -> bool:
+    """Tell whether a token is neither a sample nor one that is published on purpose."""
     if token.startswith("eyJ") and token.count(".") == 2:
         with suppress(ValueError):
             return not re.search(_PUBLIC_CLAIMS, _decoded(token.split(".")[1]))
@@ -25,6 +33,4 @@ def is_real(token: str) -> bool:
 
 
 def _decoded(part: str) -> bytes:
-    from base64 import urlsafe_b64decode
-
     return urlsafe_b64decode(part + "==")

@@ -3,18 +3,18 @@
 import re
 from enum import IntEnum
 
-from memtend.leaks.hits import looks_random
-from memtend.leaks.samples import is_real
+from memtend.leaks.finders.key_values import is_real, looks_random
 from memtend.model.regex import regex
 
 
-class Likeness(IntEnum):
-    """How little context a value needs before it is taken for a password."""
+class Strength(IntEnum):
+    """How much a value looks like a password. A weaker one needs plainer wording around it."""
 
     NONE = 0
     LETTERS = 1
     DIGITS = 2
     MIXED = 3
+    """Letters together with digits or signs."""
 
 
 # Generated text spells one of the short words now and then, and one of the long ones next to never.
@@ -57,62 +57,63 @@ _EVERYDAY_WORD = regex(
 )
 
 
-def likeness(value: str) -> Likeness:
+def strength(value: str) -> Strength:
+    """Rate a value. Placeholders, code, technical terms and ordinary words get `NONE`."""
     if not 4 <= len(value) <= 128:
-        return Likeness.NONE
+        return Strength.NONE
     if " " in value:
-        return Likeness.LETTERS if _is_passphrase(value) else Likeness.NONE
+        return Strength.LETTERS if _is_passphrase(value) else Strength.NONE
     if value.isdigit():
         is_sample = len(set(value)) == 1 or value in "01234567890"
-        return Likeness.NONE if is_sample or len(value) > 12 else Likeness.DIGITS
+        return Strength.NONE if is_sample or len(value) > 12 else Strength.DIGITS
     if _is_generated(value):
-        return Likeness.MIXED
+        return Strength.MIXED
     if (
         _STAND_IN.search(value)
         or _CODE.search(value)
         or _TERM.fullmatch(value)
         or _IDENTIFIER.fullmatch(value)
     ):
-        return Likeness.NONE
+        return Strength.NONE
     if (
         len(value) >= 6
         and re.search("[A-Za-z]", value)
         and re.search(r"\d|[!@#$%^&*+]\w|[A-Z].*[@#$%^&]", value)
     ):
-        return Likeness.MIXED
+        return Strength.MIXED
     if len(value) >= 5 and re.fullmatch(r"\d{4,}[!@#$*]+", value):
-        return Likeness.MIXED
+        return Strength.MIXED
     if value.isalpha() and len(value) >= 8 and not _WORD.fullmatch(value.lower()):
-        return Likeness.LETTERS if value.islower() or looks_random(value) else Likeness.NONE
-    return Likeness.NONE
+        return Strength.LETTERS if value.islower() or looks_random(value) else Strength.NONE
+    return Strength.NONE
 
 
-def is_made_up(value: str) -> bool:
-    """Tell whether a value has the make of a password: words and digits, with capitals or signs."""
+def looks_chosen(value: str) -> bool:
+    """Tell whether a value looks chosen by a person: words and digits, with capitals or signs."""
     has_parts = re.search("[a-z]{3}", value) and re.search(r"\d", value)
     has_sign = re.search(r"[!#$%&*^@]", value)
     is_titled = re.fullmatch(r"[A-Z][a-z]{2,}(?:\d+[A-Z][a-z]{2,}|[-_]?[A-Z][a-z]{2,}\d{2,})", value)
-    return bool(has_parts and (has_sign or is_titled)) and likeness(value) == Likeness.MIXED
+    return bool(has_parts and (has_sign or is_titled)) and strength(value) == Strength.MIXED
 
 
-def is_unlike_a_name(value: str) -> bool:
+def is_surely_a_password(value: str) -> bool:
     """Tell a password from any identifier, where its label is weak: it has a sign, or was generated."""
     if re.search(r"[!#$%&*^@]", value):
-        return is_made_up(value)
-    has_all_kinds = all(re.search(each, value) for each in ("[a-z]", "[A-Z]", r"\d"))
+        return looks_chosen(value)
+    has_all_kinds = all(re.search(pattern, value) for pattern in ("[a-z]", "[A-Z]", r"\d"))
     return len(value) >= 12 and value.isalnum() and has_all_kinds and looks_random(value) and is_real(value)
 
 
-def is_jumbled(value: str) -> bool:
+def has_mixed_case(value: str) -> bool:
     """Tell `Kx93mfq2` and `Garden2024` from names such as `UserList2`."""
     has_both_cases = value not in (value.lower(), value.upper())
     return has_both_cases and len(value) >= 8 and not re.fullmatch(r"(?:[A-Z]?[a-z]{2,})+V?\d", value)
 
 
-def can_log_in(value: str) -> bool:
-    """Judge a value in a place that holds nothing but passwords, such as before the `@` of a URL."""
+def is_usable_password(value: str) -> bool:
+    """Tell a password from a placeholder, where nothing else can stand, as before the `@` of a URL."""
     is_long = len(value) >= 16 and value.isalnum() and not _LONG_STAND_IN.search(value)
-    return is_long or likeness(value) == Likeness.MIXED
+    return is_long or strength(value) == Strength.MIXED
 
 
 def _is_generated(value: str) -> bool:

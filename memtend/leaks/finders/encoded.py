@@ -4,10 +4,11 @@ from binascii import a2b_base64
 from collections.abc import Iterator
 from contextlib import suppress
 
-from memtend.leaks.hits import Hit, Kind, looks_random, occurrences
-from memtend.leaks.password_values import can_log_in, likeness
-from memtend.leaks.samples import is_real
-from memtend.leaks.tokens import find_providers_tokens
+from memtend.leaks.finders.key_values import is_real, looks_random
+from memtend.leaks.finders.password_values import is_usable_password, strength
+from memtend.leaks.finders.tokens import find_provider_tokens
+from memtend.leaks.hits import Hit, Kind
+from memtend.leaks.prefilter import occurrences
 from memtend.model.regex import regex
 
 _NAMES_A_LOGIN = ("basic", "auth", "cred", "인증", "認証")
@@ -29,19 +30,21 @@ def find_encoded(text: str) -> Iterator[Hit]:
         lead = text[position : position + _REACH + 12].partition("\n")[0]
         for start in _ENCODED_ASCII.finditer(text, position, position + len(lead)):
             run = _RUN.match(text, start.start())
-            if run and (found := _judged(_decoded(run[0]), lead.lower())):
-                yield Hit(*run.span(), found[0], f"{found[1]} in base64")
+            if run and (found := _secret_in(_decoded(run[0]), lead.lower())):
+                kind, name = found
+                yield Hit(*run.span(), kind, f"{name} in base64")
 
 
-def _judged(decoded: str, label: str) -> tuple[Kind, str] | None:
+def _secret_in(decoded: str, label: str) -> tuple[Kind, str] | None:
+    """Return the kind and the name of the secret that a decoded value holds."""
     if not decoded:
         return None
-    if token := next(find_providers_tokens(decoded), None):
+    if token := next(find_provider_tokens(decoded), None):
         return "token", token.name
     if label.startswith(_NAMES_A_LOGIN) and _is_a_login(decoded):
         return "secret", "a login"
     word = decoded.removesuffix("\n")
-    if label.startswith(_NAMES_A_PASSWORD) and _ONE_WORD.fullmatch(word) and can_log_in(word):
+    if label.startswith(_NAMES_A_PASSWORD) and _ONE_WORD.fullmatch(word) and is_usable_password(word):
         return "secret", "a password"
     return None
 
@@ -53,10 +56,10 @@ def _decoded(run: str) -> str:
 
 
 def _is_a_login(decoded: str) -> bool:
-    """Some services take a key as the user, with no password."""
+    """Tell whether it is `user:password`. Some services take a key as the user, with no password."""
     login = _LOGIN.fullmatch(decoded)
     if login is None or not login[0].strip().isprintable():
         return False
     user, password = login["user"], login["password"]
-    is_a_key = any(len(each) >= 20 and looks_random(each) and is_real(each) for each in (user, password))
-    return bool(is_a_key or likeness(password) or can_log_in(password))
+    is_a_key = any(len(part) >= 20 and looks_random(part) and is_real(part) for part in (user, password))
+    return bool(is_a_key or strength(password) or is_usable_password(password))
