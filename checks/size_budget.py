@@ -52,10 +52,9 @@ def _in_file(file: File) -> Iterator[Problem]:
 
 def _over_budget(check: Check, usage: Usage) -> Iterator[Problem]:
     path, remedy = usage.name, "Move detail into a note that is read on demand, or cut what no longer holds."
-    if log := next(
-        (each for each in check.config.collections_of(path) if each.shape_of(path) != "file"), None
-    ):
-        remedy = f"Run `memtend rotate {shlex.quote(log.name)}` to move old, closed entries to an archive."
+    logs = [found.name for found in check.config.collections_of(path) if found.shape_of(path) != "file"]
+    if logs:
+        remedy = f"Run `memtend rotate {shlex.quote(logs[0])}` to move old, closed entries to an archive."
     for unit in usage.exceeded:
         former = ((base, check.version.former_paths(base).get(path, path)) for base in check.base_versions)
         earlier = [file_usage(base, name) for base, name in former if base.snapshot.file_at(name)]
@@ -83,7 +82,7 @@ def _excess(usage: Usage, unit: str) -> str:
 
 
 def _grew(usage: Usage, earlier: Sequence[Usage], unit: str) -> bool:
-    return all(getattr(usage.size, unit) > getattr(each.size, unit) for each in earlier)
+    return all(getattr(usage.size, unit) > getattr(before.size, unit) for before in earlier)
 
 
 RULE = Rule("size-budget", "error", __doc__, find, judges="layout", roles=EVERY_ROLE)

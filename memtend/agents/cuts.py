@@ -6,13 +6,14 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from memtend.agents import facts
 from memtend.agents.facts import Limit, Unit
-from memtend.agents.loading import Loaded, Use
+from memtend.agents.loading import Loaded, Omitted, Use
 from memtend.agents.tree import FRONT_MATTER, Tree
 from memtend.model.regex import regex
 from memtend.parse.blocks import Lines
 
 Limits = Mapping[str, Limit]
 
+_HERMES_MEMORY = regex(f"{facts.HERMES_MEMORY}$")
 _FENCE_OR_COMMENT = regex(
     r"^ {0,3}(?:(```|~~~).*?(?:^ {0,3}\1|\Z)|<!--.*?(?:-->(?:[^\S\n]*\n)*|\Z))",
     re.DOTALL | re.MULTILINE,
@@ -20,6 +21,7 @@ _FENCE_OR_COMMENT = regex(
 
 
 def claude_file(tree: Tree, file: Loaded, limits: Limits) -> Loaded:
+    """Lose all of a file that is too large."""
     use = _use(limits, "file_bytes", len(tree.content(file.path)))
     # So far off, the limit would only clutter the figures.
     if use.used * 2 < use.allowed:
@@ -28,20 +30,19 @@ def claude_file(tree: Tree, file: Loaded, limits: Limits) -> Loaded:
 
 
 def claude_index(tree: Tree, file: Loaded, limits: Limits) -> Loaded:
+    """Lose whole lines from the end, until the index is within both of its limits."""
     numbers, text = _as_claude_keeps(tree.text(file.path))
     lines = _use(limits, "index_lines", len(numbers))
     length = _use(limits, "index_characters", _length(text, "UTF-16 units"))
-    kept = min(
-        lines.allowed,
-        _line_at(text, length.allowed + 1, "UTF-16 units") - 1 if length.is_over else len(numbers),
-    )
-    lost = (
-        Lines(numbers[min(kept, len(numbers) - 1)], numbers[-1]) if lines.is_over or length.is_over else None
-    )
-    return file._replace(uses=(lines, length), lost=lost)
+    if not (lines.is_over or length.is_over):
+        return file._replace(uses=(lines, length))
+    fitting = _line_at(text, length.allowed + 1, length.unit) - 1 if length.is_over else len(numbers)
+    kept = min(lines.allowed, fitting, len(numbers) - 1)
+    return file._replace(uses=(lines, length), lost=Lines(numbers[kept], numbers[-1]))
 
 
 def codex_chain(tree: Tree, files: list[Loaded], limits: Limits) -> Iterator[Loaded]:
+    """Spend one limit on the files in their order, and lose what comes after it."""
     before = 0
     for file in files:
         content = tree.content(file.path)
@@ -55,6 +56,7 @@ def codex_chain(tree: Tree, files: list[Loaded], limits: Limits) -> Iterator[Loa
 
 
 def openclaw_workspace(tree: Tree, files: list[Loaded], limits: Limits) -> Iterator[Loaded]:
+    """Lose the middle of each file that is over its own limit, or over what is left of the total."""
     spent = 0
     for file in files:
         name, text = posixpath.basename(file.path), tree.text(file.path).rstrip()
@@ -78,9 +80,10 @@ def openclaw_workspace(tree: Tree, files: list[Loaded], limits: Limits) -> Itera
 
 
 def hermes_file(tree: Tree, file: Loaded, limits: Limits) -> Loaded:
-    """Its own memory files are loaded whole, but it refuses to add to one that is full."""
+    """Lose the middle of a file that is too long."""
     text, name = tree.text(file.path), posixpath.basename(file.path)
-    if re.search(f"{facts.HERMES_MEMORY}$", file.path):
+    if _HERMES_MEMORY.search(file.path):
+        # It loads these whole, but refuses to add to one that is full.
         limit = "user_characters" if name == "USER.md" else "memory_characters"
         return file._replace(uses=(_use(limits, limit, len(text.strip())),))
     body = (FRONT_MATTER.sub("", text) if "hermes" in name.lower() else text).strip()
@@ -92,10 +95,25 @@ def hermes_file(tree: Tree, file: Loaded, limits: Limits) -> Loaded:
     return file._replace(uses=(use,), lost=Lines(first + above, last + above))
 
 
+def hermes_drops(tree: Tree, path: str) -> Omitted | None:
+    """Say why Hermes takes a file for a prompt injection, if it does."""
+    text = tree.text(path)
+    if _HERMES_MEMORY.search(path) or not (match := re.search(facts.HERMES_DROPS_FOR, text)):
+        return None
+    if match[0].startswith("<"):
+        what = "a comment that says ignore, override, system, secret or hidden"
+        remedy = "Reword the comment."
+    else:
+        what = f"the character U+{ord(match[0][0]):04X}"
+        remedy = "Delete it, or the emoji that it is a part of."
+    line = text.count("\n", 0, match.start()) + 1
+    return Omitted(path, f"it drops a whole file for {what}", "error", remedy, (path, line))
+
+
 def at_the_end(tree: Tree, file: Loaded, limits: Limits, included: Sequence[str] = ()) -> Loaded:
-    """For an agent whose one limit is on each file, with what that includes."""
+    """Lose the end of a file that, with those that it includes, is over the agent's one limit."""
     ((name, limit),), text = limits.items(), tree.text(file.path)
-    use = _use(limits, name, sum(_length(tree.text(each), limit.unit) for each in (file.path, *included)))
+    use = _use(limits, name, sum(_length(tree.text(path), limit.unit) for path in (file.path, *included)))
     last = _whole(text).last
     first = min(_line_at(text, use.allowed, use.unit), last)
     return file._replace(uses=(use,), lost=Lines(first, last) if use.is_over else None)
@@ -107,19 +125,24 @@ def whole_or_nothing(tree: Tree, file: Loaded, limits: Limits) -> Loaded:
 
 
 def letta_memory(tree: Tree, files: list[Loaded], limits: Limits) -> Iterator[Loaded]:
-    """It loads them whole, but refuses a commit that takes them over a limit."""
-    total = _use(limits, "total_characters", sum(len(tree.text(each.path)) for each in files))
+    """Measure the files, and lose nothing: Letta refuses a commit that takes them over a limit."""
+    total = _use(limits, "total_characters", sum(len(tree.text(file.path)) for file in files))
     for file in files:
         own = _use(limits, "file_characters", len(tree.text(file.path)))
         yield file._replace(uses=(own, total) if file is files[-1] else (own,))
 
 
 def _as_claude_keeps(text: str) -> tuple[list[int], str]:
-    """Take off the front matter, outer space, and block comments with the blank lines after them."""
+    """Take off the front matter, outer space, and block comments with the blank lines after them.
+
+    Return the number that each remaining line has in the file, and the remaining text.
+    """
     matter = FRONT_MATTER.match(text)
     start = matter.end() if matter else 0
     comments = [
-        each.span() for each in _FENCE_OR_COMMENT.finditer(text, start) if not each[1] and "-->" in each[0]
+        match.span()
+        for match in _FENCE_OR_COMMENT.finditer(text, start)
+        if not match[1] and "-->" in match[0]
     ]
     numbers: list[int] = []
     pieces = []

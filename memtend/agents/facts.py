@@ -47,6 +47,8 @@ class Agent(NamedTuple):
     empty_file_hides: bool = False
     includes: str = ""
     """A pattern for its own way of pulling a file in. The group is the path."""
+    nested: tuple[str, ...] = ()
+    """The entry files that it also loads from each folder on the way down to where it starts."""
 
 
 CLAUDE_FILES = r"(\.claude/)?CLAUDE\.md|CLAUDE\.local\.md"
@@ -84,6 +86,7 @@ AGENTS = {
             reads_html=False,
             skipped_types=(".jsonl", ".ndjson", ".mdc", ".mdx", ".markdown"),
         ),
+        nested=("CLAUDE.md",),
     ),
     "codex": Agent(
         "Codex",
@@ -92,6 +95,7 @@ AGENTS = {
         (Step(_ENTRY, (r"AGENTS\.override\.md", r"AGENTS\.md")),),
         {"total_bytes": Limit(32_768, "bytes")},
         empty_file_hides=True,
+        nested=("AGENTS.md", "AGENTS.override.md"),
     ),
     "gemini": Agent(
         "Gemini CLI",
@@ -100,6 +104,7 @@ AGENTS = {
         (Step(_ENTRY, (r"GEMINI\.md",)),),
         {"import_hops": Limit(5, "hops")},
         ImportSyntax("", r"[A-Za-z./]", trims=False, reads_html=True),
+        nested=("GEMINI.md",),
     ),
     "openclaw": Agent(
         "OpenClaw",

@@ -4,13 +4,19 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable
-from functools import cached_property
+from contextlib import suppress
+from functools import cached_property, reduce
+from operator import getitem
 
 from memtend.git.snapshot import Snapshot, join
 from memtend.model.errors import UnreadableError
 from memtend.model.regex import regex
+from memtend.parse.markdown import Markdown
+from memtend.parse.strict_json import JsonError, load_json, without_comments
+from memtend.parse.text import Text, decode
 
 FRONT_MATTER = regex(r"\A---[^\S\n]*\n(?:.*\n)*?---[^\S\n]*(?:\n|\Z)")
+"""As agents find it: only at the very top, and whether or not it is valid YAML."""
 
 _MAY_BE_LOADED = regex(
     r"(?:^|/)(?:(?!SKILL\.)[A-Z][A-Z]+(?:\.\w+)?\.md$|\.(?:claude(?!/(?:skills|agents|commands)/)|codex|gemini"
@@ -23,66 +29,85 @@ class Tree:
         self.snapshot = snapshot
         self._includes = includes
         self._contents: dict[str, bytes] = {}
-
-    @cached_property
-    def _candidates(self) -> list[str]:
-        """Every pattern is tried on each of these, so they are few even where the files are very many."""
-        snapshot = self.snapshot
-        likely = (
-            path
-            for path in snapshot.nodes
-            if "/" not in path or ".md" in path or "/." in path or path[0] == "."
-        )
-        paths = [path for path in likely if "/" not in path or _MAY_BE_LOADED.search(path)]
-        for link in [
-            path for path in paths if snapshot.nodes[path].kind == "symlink" and _MAY_BE_LOADED.search(path)
-        ]:
-            if (folder := snapshot.locate(link)) and folder in snapshot.folders:
-                paths += [link + path[len(folder) :] for path in snapshot.starting_with(f"{folder}/")]
-        return sorted(paths)
+        self._notes: dict[str, Markdown] = {}
 
     def matching(self, pattern: str, folder: str = "") -> list[str]:
-        """Return the nearest first."""
+        """Return the files whose path from a folder matches a pattern, the nearest first."""
         if "/" in pattern and re.escape(literal := pattern.replace("\\", "")) == pattern:
             return list(filter(self.snapshot.file_at, [join(folder, literal)]))
         prefix, paths, matches = folder and f"{folder}/", self._candidates, re.compile(pattern).fullmatch
         within = paths[bisect_left(paths, prefix) : bisect_left(paths, f"{prefix}\U0010ffff")]
-        named = [path for path in within if matches(path, len(prefix))] if prefix else filter(matches, within)
-        found = filter(self.snapshot.file_at, named)
+        found = (path for path in within if matches(path, len(prefix)) and self.snapshot.file_at(path))
         return sorted(found, key=lambda path: (".local." in path, path.count("/"), path))
 
     def folders_with(self, name: str) -> list[str]:
         """Return the folders below the root that hold an included file of a name."""
-        paths = self._by_name.get(name, [])
+        paths = self._nested_by_name.get(name, [])
         return [
             path.rpartition("/")[0] for path in paths if self._includes(path) and self.snapshot.file_at(path)
         ]
 
+    def real(self, path: str) -> str:
+        """Return the file that a path leads to through symlinks."""
+        return self.snapshot.file_at(path) or path
+
+    def content(self, path: str) -> bytes:
+        """Return a file's bytes, or none if it is missing or cannot be read."""
+        file = self.snapshot.file_at(path)
+        if file is None:
+            return b""
+        if file not in self._contents:
+            self._contents[file] = b""
+            # The check that scans the file lists it under `skipped`.
+            with suppress(UnreadableError):
+                self._contents[file] = self.snapshot.read(file)
+        return self._contents[file]
+
+    def text(self, path: str) -> str:
+        """Return a file's text, with its line endings as they are stored."""
+        return self.content(path).decode("utf-8-sig", "replace")
+
+    def note(self, path: str) -> Markdown:
+        if path not in self._notes:
+            self._notes[path] = Markdown(Text(decode(self.content(path), "replace")))
+        return self._notes[path]
+
+    def front_matter(self, path: str) -> str:
+        match = FRONT_MATTER.match(self.text(path))
+        return match[0] if match else ""
+
+    def json_strings(self, path: str, *keys: str) -> list[str]:
+        """Return the string, or the strings of the list, that a JSON file has under some nested keys."""
+        try:
+            value = reduce(getitem, keys, load_json(without_comments(self.text(path))))
+        except (JsonError, KeyError, TypeError):
+            return []
+        return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, str)]
+
     @cached_property
-    def _by_name(self) -> dict[str, list[str]]:
+    def _candidates(self) -> list[str]:
+        """The sorted paths that some agent might load. They are few, even where the files are very many."""
+        snapshot = self.snapshot
+        paths = [
+            path
+            for path in snapshot.nodes
+            # The substrings spare most paths the pattern.
+            if "/" not in path
+            or ((".md" in path or "/." in path or path[0] == ".") and _MAY_BE_LOADED.search(path))
+        ]
+        links = [
+            path for path in paths if snapshot.nodes[path].kind == "symlink" and _MAY_BE_LOADED.search(path)
+        ]
+        for link in links:
+            if (folder := snapshot.locate(link)) and folder in snapshot.folders:
+                paths += [link + path[len(folder) :] for path in snapshot.starting_with(f"{folder}/")]
+        return sorted(paths)
+
+    @cached_property
+    def _nested_by_name(self) -> dict[str, list[str]]:
         found = defaultdict(list)
         for path in self._candidates:
             folder, _, name = path.rpartition("/")
             if folder:
                 found[name].append(path)
         return found
-
-    def real(self, path: str) -> str:
-        return self.snapshot.file_at(path) or path
-
-    def content(self, path: str) -> bytes:
-        """A file that cannot be read is listed under `skipped` by the check that scans it."""
-        file = self.snapshot.file_at(path)
-        if file is not None and file not in self._contents:
-            try:
-                self._contents[file] = self.snapshot.read(file)
-            except UnreadableError:
-                self._contents[file] = b""
-        return self._contents[file] if file else b""
-
-    def text(self, path: str) -> str:
-        return self.content(path).decode("utf-8-sig", "replace")
-
-    def front_matter(self, path: str) -> str:
-        match = FRONT_MATTER.match(self.text(path))
-        return match[0] if match else ""

@@ -36,22 +36,24 @@ class Budgets(NamedTuple):
 
 
 def budgets_of(version: Version, agent: str | None) -> Budgets:
+    """Measure one agent's start-up reading, or every agent's and every file that has a budget."""
     if agent is not None and agent not in AGENTS:
         raise UsageError(
             f"{quoted(agent)} is not an agent that memtend knows. There are {listed(list(AGENTS))}."
         )
-    startups = [startup_of(version, each) for each in ([agent] if agent else agents_of(version))]
+    startups = [startup_of(version, name) for name in ([agent] if agent else agents_of(version))]
     return Budgets([] if agent else budgeted_files(version), startups)
 
 
 def file_usage(version: Version, path: str) -> Usage:
+    """Measure a file, or what is read through a symlink such as `CLAUDE.md -> AGENTS.md`."""
     return Usage(
         path, version.scan(version.snapshot.file_at(path) or path).size, version.config.limits_of(path)
     )
 
 
 def budgeted_files(version: Version) -> list[Usage]:
-    """A symlink such as `CLAUDE.md -> AGENTS.md` is measured by what an agent reads through it."""
+    """Measure each included file that has a budget."""
     config, snapshot = version.config, version.snapshot
     paths = (
         path
@@ -62,16 +64,16 @@ def budgeted_files(version: Version) -> list[Usage]:
 
 
 def startup_of(version: Version, agent: str) -> Startup:
-    """A file counts whole, also where the agent cuts it."""
+    """Measure what an agent loads and is told to read. A file counts whole, even where it is cut."""
     snapshot, loading, also = version.snapshot, loading_for(version, agent), version.config.startup_also
-    loaded = {each.path for each in loading.files}
+    loaded = {file.path for file in loading.files}
     told = dict.fromkeys(map(snapshot.file_at, also.among(snapshot)))
     files = [
         *loading.files,
         *(Loaded(path, "listed under `also`") for path in told if path and path not in loaded),
     ]
-    sizes = {each.path: file_usage(version, each.path) for each in (*files, *loading.elsewhere)}
-    parts = tuple(sizes[each.path] for each in files)
+    sizes = {file.path: file_usage(version, file.path) for file in (*files, *loading.elsewhere)}
+    parts = tuple(sizes[file.path] for file in files)
     usage = Usage(agent, total(part.size for part in parts), version.config.startup_limits, parts)
     return Startup(usage, loading._replace(files=files), sizes)
 

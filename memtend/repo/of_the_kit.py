@@ -11,15 +11,16 @@ from memtend.repo.version import Version
 
 
 def files_of_the_kit(version: Version) -> list[str]:
+    """Return the kit's own files, the charter, the map and its bundles."""
     settings, paths = version.config.map, []
     with suppress(ValueError, KeyError, TypeError):
         record = json.loads(text_at(version.snapshot, KIT_RECORD_PATH))
-        paths += [*record["files"], *(each for each in version.files if each.endswith("CHARTER.md"))]
+        paths += [*record["files"], *(path for path in version.files if path.endswith("CHARTER.md"))]
     return paths + ([settings.path, *settings.bundles.among(version.snapshot)] if settings else [])
 
 
 def is_the_kits_wording(text: str) -> bool:
-    """Tell the sentence with which the kit opens one of the owner's own files."""
+    """Tell whether a text is a line with which the kit opens one of the owner's files."""
     return text in _opening_sentences()
 
 

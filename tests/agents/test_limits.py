@@ -246,14 +246,6 @@ def test_hermes_filling_its_memory_is_routine_at_a_gate(repo):
     assert repo.gate({"memories/USER.md": "a" * 1370}).only.severity == "note"
 
 
-@pytest.mark.parametrize(("size", "severity"), [(10, "warning"), (1000, "note")])
-def test_an_agent_with_rules_of_its_own_need_not_load_the_others(repo, size, severity):
-    repo.write(
-        {".memtend.yaml": "agents: [claude, codex]\n", "AGENTS.md": "Be brief.\n", "CLAUDE.md": "a" * size}
-    )
-    assert {each.severity for each in repo.check().findings} == {severity}
-
-
 def test_no_agent_loads_a_backup(repo):
     assert errors(repo.write({"memory/backups/20260502/MEMORY.md": "- A\n" * 300})) == []
     assert errors(repo.write({"memory/MEMORY.md": "- A\n" * 300})) == ["memory/MEMORY.md:201"]

@@ -1,4 +1,4 @@
-"""Which files each agent loads, through which imports, and who is left out of the shared rules."""
+"""Which files each agent loads, and through which imports."""
 
 import json
 
@@ -158,31 +158,3 @@ def test_an_import_that_is_too_deep_is_an_error_unless_it_loads_another_way(repo
     (finding,) = findings(repo.write({f"notes/n{hops + 1}.md": "Lost\n"}))
     assert (finding.severity, finding.path, finding.line) == ("error", f"notes/n{hops}.md", 2)
     assert findings(repo.append(entry, f"@notes/n{hops + 1}.md\n")) == []
-
-
-RULES = "# Rules\n\nAnswer in Korean.\nCite your sources.\n"
-CODEX = {"AGENTS.md": RULES}
-
-
-@pytest.mark.parametrize(
-    ("files", "left_out"),
-    [
-        ({**CODEX, "CLAUDE.md": "Be brief.\n"}, ["CLAUDE.md Claude"]),
-        ({**CODEX, ".memtend.yaml": "agents: [claude, codex, gemini]\n"}, ["AGENTS.md Gemini"]),
-        ({"CLAUDE.md": RULES, ".memtend.yaml": "agents: [claude, codex]\n"}, ["CLAUDE.md Codex"]),
-        (
-            {"CLAUDE.md": "@rules.md\n", "GEMINI.md": "@rules.md\n", "AGENTS.md": "Be brief.\n"},
-            ["AGENTS.md Codex"],
-        ),
-        ({**CODEX, "CLAUDE.md": "@AGENTS.md\n", "GEMINI.md": "Follow AGENTS.md\n"}, []),
-        ({**CODEX, "CLAUDE.md": "Be brief.\n", ".cursor/hooks.json": "{}"}, ["CLAUDE.md Claude"]),
-        ({**CODEX, "CLAUDE.md": f"{RULES}Be brief.\n"}, []),
-        ({"CLAUDE.md": "Claude: read `rules.md`.\n", "AGENTS.md": "See [the rules](rules.md).\n"}, []),
-        ({**CODEX, "CLAUDE.md": "Be brief.\n", "SOUL.md": "Kind\n"}, []),
-        ({**CODEX, "CLAUDE.md": "Be brief.\n", ".memtend.yaml": "agents: [claude]\n"}, []),
-    ],
-)
-def test_an_agent_that_is_left_out_of_the_shared_rules(repo, files, left_out):
-    found = findings(repo.write({"rules.md": "Shared\n", **files}))
-    assert [f"{each.path} {each.message.split()[0]}" for each in found] == left_out
-    assert all(each.severity == "warning" for each in found)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from functools import cache, cached_property, lru_cache, partial
 
-from memtend.agents.importers import files_with_live_imports
+from memtend.agents.imports import files_with_live_imports
 from memtend.git.snapshot import ancestors, join, leaves_tree
 from memtend.model.regex import regex
 from memtend.parse.links import Syntax
