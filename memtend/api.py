@@ -140,41 +140,22 @@ class Memory:
         semantic: bool = False,
     ) -> Recollection:
         """Search the facts, archives included, and return the best first. `within` takes globs."""
-        from memtend.search.index import with_index
-        from memtend.search.recall import Wanted, recall
+        from memtend.search.recall import Wanted, globs_within, recall
 
-        if semantic:
-            from memtend.search.embedding import require_the_extra
-
-            require_the_extra()
         with self.checker() as checker:
-            version = checker.worktree()
+            version, globs = checker.worktree(), globs_within(checker.workspace, _listed(within))
             today = version.config.now(self.today).date()
-            globs = [
-                f"/{checker.workspace.relative(each)}"
-                if each.startswith(f"{checker.workspace.root}{os.sep}")
-                else each
-                for each in _listed(within)
-            ]
-            wanted = Wanted.checked(
-                limit,
-                agent,
-                kind,
-                _dated(since, today),
-                _dated(until, today),
-                globs,
-                all,
-                half_life,
-            )
-            return with_index(version, today, lambda index: recall(index, query, wanted, semantic=semantic))
+            first, last = _dated(since, today), _dated(until, today)
+            wanted = Wanted(limit, agent, kind, first, last, globs, all, half_life, semantic)
+            return recall(version, query, wanted, today)
 
     def recall_for_prompt(self, prompt: str, *, agent: str | None = None) -> Recollection:
         """Return the few live facts that are worth showing with a prompt, unasked. Often there are none.
 
         With the name of the `agent` that is asked, the notes that are scoped to another are left out.
         """
-        from memtend.search.index import with_index
-        from memtend.search.unasked import recall_for_prompt
+        from memtend.search.building import with_index
+        from memtend.search.prompt import recall_for_prompt
 
         with self.checker() as checker:
             version = checker.worktree()

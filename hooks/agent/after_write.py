@@ -1,32 +1,45 @@
 """What an agent is told after it has written a file."""
 
-from collections.abc import Callable, Sequence
-
-from memtend.engine.checker import Checker
+from memtend.agents.protocols import written_file
+from memtend.hooks.agent.before_compact import after_a_compaction
+from memtend.hooks.agent.call import Call
 from memtend.hooks.agent.fitting import TOKENS_WITHIN_A_TURN, error_lines, within
 from memtend.model.finding import Finding
 from memtend.model.wording import counted
 
 
-def after_a_write(checker: Checker, untold: Callable[[Sequence[Finding]], Sequence[Finding]] = list) -> str:
-    """`untold` leaves out the warnings that this conversation has had. The agent may have meant those."""
-    workspace = checker.workspace
+def answer(call: Call) -> str:
+    call.conversation.note("writes")
+    told = "" if _is_outside_the_memory(call) else _new_findings(call)
+    return "\n".join(filter(None, [after_a_compaction(call), told, told and call.whereabouts]))
+
+
+def _is_outside_the_memory(call: Call) -> bool:
+    written = written_file(call.hook.payload)
+    if not (call.is_linked and written):
+        return False
+    return not (call.working.root / written).resolve().is_relative_to(call.checker.workspace.root)
+
+
+def _new_findings(call: Call) -> str:
+    checker, workspace = call.checker, call.checker.workspace
     result = checker.check(workspace.worktree(), list(map(workspace.commit, workspace.parents)))
-    new = [each for each in result.findings if each.new]
-    errors, urgent = (
-        [each for each in new if each.severity == "error"],
-        {rule.id for rule in checker.rules if rule.tells_at_once},
-    )
+    new = [finding for finding in result.findings if finding.new]
     lines = []
-    if errors:
+    if errors := [finding for finding in new if finding.severity == "error"]:
         since = " since the last commit" if workspace.parents else ""
-        lines += [
-            f"memtend: {counted(len(errors), 'new error')}{since}. A commit is refused until that is mended.",
-            *error_lines(errors),
-        ]
-    if warnings := untold([each for each in new if each.severity == "warning" and each.rule in urgent]):
-        lines += [
-            "memtend: this blocks nothing, but mend it now unless you meant it.",
-            *error_lines(warnings),
-        ]
+        count = counted(len(errors), "new error")
+        lines += [f"memtend: {count}{since}. A commit is refused until that is mended.", *error_lines(errors)]
+    urgent = {rule.id for rule in checker.rules if rule.tells_at_once}
+    warnings = [finding for finding in new if finding.severity == "warning" and finding.rule in urgent]
+    if untold := _untold(call, warnings):
+        lines += ["memtend: this blocks nothing, but mend it now unless you meant it.", *error_lines(untold)]
     return within(lines, TOKENS_WITHIN_A_TURN, "memtend check")
+
+
+def _untold(call: Call, warnings: list[Finding]) -> list[Finding]:
+    """Return the warnings that this conversation has not had, and note them. It may have meant the others."""
+    known = call.conversation.noted("told") if warnings else []
+    if untold := [warning for warning in warnings if warning.fingerprint not in known]:
+        call.conversation.note("told", (warning.fingerprint for warning in untold))
+    return untold

@@ -7,17 +7,8 @@ from memtend.hooks.agent.shell_words import commands_in
 
 _LEAD_INS = {"!", "{", "if", "then", "elif", "else", "do", "while", "until"}
 _WRAPPERS = {
-    "env",
-    "sudo",
-    "command",
-    "builtin",
-    "exec",
-    "time",
-    "nohup",
-    "nice",
-    "timeout",
-    "xargs",
-    "stdbuf",
+    *("env", "sudo", "command", "builtin", "exec", "time"),
+    *("nohup", "nice", "timeout", "xargs", "stdbuf"),
 }
 _SETTERS = {"export", "declare", "typeset", "set"}
 _SHELLS = {"sh", "bash", "zsh", "dash", "ksh", "fish", "pwsh", "powershell"}
@@ -70,7 +61,7 @@ def _in_command(words: list[str]) -> str:
 
 
 def _in_variable(name: str, value: str) -> str:
-    if name == "SKIP" and any(each.strip().startswith("memtend") for each in value.split(",")):
+    if name == "SKIP" and any(hook.strip().startswith("memtend") for hook in value.split(",")):
         return "`SKIP=memtend`"
     is_config = name == "GIT_CONFIG_PARAMETERS" or name.startswith("GIT_CONFIG_KEY_")
     return "setting `core.hooksPath`" if is_config and _HOOKS_PATH in value.lower() else ""
@@ -87,7 +78,7 @@ def _in_git(words: list[str]) -> str:
         return ""
     subcommand, arguments = word, list(rest)
     if subcommand == "config":
-        reads = any(each.startswith(("--get", "--unset")) or each in ("get", "unset") for each in arguments)
+        reads = any(word.startswith(("--get", "--unset")) or word in ("get", "unset") for word in arguments)
         sets = _HOOKS_PATH in map(str.lower, arguments[:-1]) and not arguments[-1].startswith("--")
         return "setting `core.hooksPath`" if sets and not reads else ""
     if subcommand in _RUNS_NO_GATE:
@@ -96,7 +87,7 @@ def _in_git(words: list[str]) -> str:
 
 
 def _in_options(subcommand: str, arguments: list[str]) -> str:
-    """Only for `commit` does `-n` mean `--no-verify`. The last of that and `--verify` counts."""
+    """Find `--no-verify`, or for `commit` its short form `-n`, unless a later `--verify` takes it back."""
     rest, bypass = iter(arguments), ""
     takes_value = "mFCct" if subcommand == "commit" else "mFo"
     for word in rest:

@@ -1,10 +1,11 @@
 """What is noted of a conversation between its hooks. None of its words are."""
 
+import os
 from collections.abc import Iterable
 from contextlib import suppress
-from pathlib import Path
+from zlib import crc32
 
-from memtend.parse.text import digest
+from memtend.hooks.agent.hook import Hook
 
 _CONVERSATIONS_KEPT = 50
 
@@ -12,39 +13,54 @@ _CONVERSATIONS_KEPT = 50
 class Conversation:
     """Each note is a list of words in a file of its own. Hooks run side by side, so it only grows."""
 
-    def __init__(self, folder: Path | None, name: str) -> None:
-        self._folder, self._name = folder, digest(name)
+    def __init__(self, hook: Hook, folder: str | None) -> None:
+        """With no folder, nothing is noted."""
+        self._folder, self._name = folder, checksum(hook.agent, hook.session)
+
+    @classmethod
+    def of(cls, hook: Hook, folder: str | None) -> "Conversation":
+        """Note nothing of a conversation that has no id, since it would get the notes of all such."""
+        return cls(hook, folder if hook.session else None)
 
     def noted(self, note: str) -> list[str]:
-        with suppress(OSError):
-            if self._folder:
-                return (
-                    (self._folder / note / self._name).read_text(encoding="ascii", errors="replace").split()
-                )
+        if self._folder:
+            with suppress(OSError), open(os.path.join(self._folder, note, self._name), "rb") as file:
+                return file.read().decode(errors="replace").split()
         return []
 
     def note(self, note: str, words: Iterable[str] = ("yes",)) -> bool:
-        """Tell whether it could be written."""
+        """Add to a note, and tell whether it could be written."""
         if self._folder is None:
             return False
-        file = self._folder / note / self._name
+        folder = os.path.join(self._folder, note)
         try:
-            file.parent.mkdir(parents=True, exist_ok=True)
-            is_new = not file.exists()
-            with file.open("a", encoding="ascii") as stream:
-                stream.write("".join(f"{each}\n" for each in words))
+            os.makedirs(folder, exist_ok=True)
+            with open(os.path.join(folder, self._name), "ab") as file:
+                is_new = file.tell() == 0
+                file.write("".join(f"{word}\n" for word in words).encode())
         except OSError:
             return False
-        with suppress(OSError):
-            by_age = sorted(file.parent.iterdir(), key=lambda each: each.stat().st_mtime) if is_new else []
-            for old in by_age[:-_CONVERSATIONS_KEPT]:
-                old.unlink()
+        if is_new:
+            keep_newest(folder, _CONVERSATIONS_KEPT)
         return True
 
     def drop(self, note: str) -> bool:
-        """Tell whether it was there."""
-        with suppress(OSError):
-            if self._folder:
-                (self._folder / note / self._name).unlink()
+        """Delete a note, and tell whether it was there."""
+        if self._folder:
+            with suppress(OSError):
+                os.unlink(os.path.join(self._folder, note, self._name))
                 return True
         return False
+
+
+def checksum(*parts: str) -> str:
+    """Return a short name for some texts, to tell them from a few dozen others."""
+    # Importing `hashlib` would take a tenth of the prompt hook's time.
+    return format(crc32("\0".join(parts).encode(errors="surrogatepass")), "08x")
+
+
+def keep_newest(folder: str, count: int) -> None:
+    """Delete all but the last written files of a folder."""
+    with suppress(OSError), os.scandir(folder) as files:
+        for old in sorted(files, key=lambda file: file.stat().st_mtime)[:-count]:
+            os.unlink(old)

@@ -17,6 +17,7 @@ def error_lines(errors: Sequence[Finding]) -> Iterator[str]:
 
 
 def within(lines: Iterable[str], tokens: int, command: str) -> str:
+    """Join as many lines as fit, made inert. If some do not, name the command that shows them."""
     more = f"… `{command}` shows the rest."
     kept: list[str] = []
     for line in map(inert, lines):

@@ -23,8 +23,9 @@ _WHAT_TO_KEEP = "a decision with its reason, a preference that the owner stated,
 
 
 def note_the_memory(call: Call) -> None:
+    """Note what is unsaved and both repos' commits, as a conversation first finds them."""
     if not call.conversation.noted("memory"):
-        heads = ("".join(each.parents[:1]) or "none" for each in (call.working, call.checker.workspace))
+        heads = ("".join(repo.parents[:1]) or "none" for repo in (call.working, call.checker.workspace))
         call.conversation.note("memory", [_unsaved_memory(call.version), *heads])
 
 
@@ -34,29 +35,28 @@ def request_for_lessons(call: Call) -> str:
         return ""
     note_the_memory(call)
     conversation.note("turns")
-    at_first = conversation.noted("memory")
-    if (
-        len(at_first) < 3
-        or _has_remembered(call.version, at_first[0], at_first[2])
-        or not _did_real_work(call, at_first[1])
-    ):
+    if len(at_first := conversation.noted("memory")) < 3:
+        return ""
+    unsaved, working_commit, memory_commit = at_first[:3]
+    if _has_remembered(call.version, unsaved, memory_commit) or not _did_real_work(call, working_commit):
         return ""
     # The mark comes first: a request that cannot be noted would come at every turn.
     if not conversation.note("asked"):
         return ""
-    charter = next((each for each in call.version.files if each.endswith("CHARTER.md")), None)
-    guide = (
-        f" `{call.checker.workspace.root / charter if call.is_linked else charter}` says what is worth "
-        "keeping."
-        if charter
-        else ""
-    )
     return Request(
-        "memtend: this conversation has done real work, and remembered nothing. If it taught "
-        f"{_WHAT_TO_KEEP} "
-        f'that would spare a later agent a mistake, run `memtend remember "FACT" --agent {call.name} --topic '
-        f"TOPIC`.{guide} If it taught nothing, just finish. This is asked only once."
+        "memtend: this conversation has done real work, and remembered nothing. "
+        f"If it taught {_WHAT_TO_KEEP} that would spare a later agent a mistake, "
+        f'run `memtend remember "FACT" --agent {call.name} --topic TOPIC`.{_pointer_to_the_charter(call)} '
+        "If it taught nothing, just finish. This is asked only once."
     )
+
+
+def _pointer_to_the_charter(call: Call) -> str:
+    charter = next((path for path in call.version.files if path.endswith("CHARTER.md")), None)
+    if charter is None:
+        return ""
+    shown = call.checker.workspace.root / charter if call.is_linked else charter
+    return f" `{shown}` says what is worth keeping."
 
 
 def _did_real_work(call: Call, first_commit: str) -> bool:
@@ -67,12 +67,12 @@ def _did_real_work(call: Call, first_commit: str) -> bool:
         writes >= (1 if has_committed else _WRITES)
         or len(conversation.noted("turns")) >= _TURNS
         or bool(conversation.noted("was-compacted"))
-        or _tool_calls(call.payload.get("transcript_path")) >= _TOOL_CALLS
+        or _tool_calls(call.hook.payload.get("transcript_path")) >= _TOOL_CALLS
     )
 
 
 def _tool_calls(transcript: object) -> int:
-    """Work through the shell calls no hook that counts it."""
+    """Count the tool calls in a transcript. Work through the shell calls no hook that would count it."""
     with suppress(OSError, ValueError):
         if isinstance(transcript, str) and Path(transcript).is_file():
             with open(transcript, "rb") as file:
@@ -81,21 +81,21 @@ def _tool_calls(transcript: object) -> int:
 
 
 def _has_remembered(version: Version, unsaved_at_first: str, first_commit: str) -> bool:
-    """What a pull has brought is not this conversation's."""
+    """Tell whether this conversation has changed the memory. What a pull has brought does not count."""
     git = version.workspace.git
     if _unsaved_memory(version) not in (unsaved_at_first, digest()):
         return True
     if git is None or version.snapshot.tips[:1] in ((), (first_commit,)):
         return False
-    moves = takewhile(lambda each: each.commit != first_commit, reflog(git, ["HEAD"], f"-{_STEPS}"))
-    own = [each.commit for each in moves if each.reason.startswith("commit")]
-    changed = (file.path for each in walk(git, own, "--no-walk", *FILES) for file in each.changed_files())
-    return any(_is_memory(version, each) for each in changed)
+    moves = takewhile(lambda move: move.commit != first_commit, reflog(git, ["HEAD"], f"-{_STEPS}"))
+    own = [move.commit for move in moves if move.reason.startswith("commit")]
+    changed = (file.path for commit in walk(git, own, "--no-walk", *FILES) for file in commit.changed_files())
+    return any(_is_memory(version, path) for path in changed)
 
 
 def _unsaved_memory(version: Version) -> str:
     paths = version.changed_since(version.tips[0]) if version.tips else version.files
-    return digest(*(version.snapshot.nodes[each].object_id for each in paths if _is_memory(version, each)))
+    return digest(*(version.snapshot.nodes[path].object_id for path in paths if _is_memory(version, path)))
 
 
 def _is_memory(version: Version, path: str) -> bool:

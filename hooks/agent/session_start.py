@@ -1,116 +1,108 @@
-"""What an agent is told at its start, and again after its context was compacted."""
+"""What an agent is told at its start."""
 
-import posixpath
 import shutil
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import date
 
 from memtend.checks._upkeep import last_checkup_commit
-from memtend.checks.core_memory.block import wanted_lines
 from memtend.checks.handoff import pending_tasks
+from memtend.edit.expired_pins import drop_expired_pins
 from memtend.engine.check import Check
-from memtend.engine.checker import Checker
-from memtend.facts.core_memory import lines_on
-from memtend.facts.wording import setting_of, under
+from memtend.facts.wording import under
 from memtend.git.sync_state import has_news
+from memtend.git.workspace import Workspace
+from memtend.hooks.agent import before_compact
+from memtend.hooks.agent.call import Call
+from memtend.hooks.agent.conversation import Conversation
 from memtend.hooks.agent.fitting import within
+from memtend.hooks.agent.lessons import note_the_memory
+from memtend.hooks.agent.prompt import prepare_for_a_prompt
 from memtend.model.errors import MemtendError
-from memtend.model.fact import Fact
 from memtend.model.wording import counted, excerpt, listed
-from memtend.repo.facts import facts_of
-from memtend.repo.served import is_open_to
-from memtend.repo.version import Version
-from memtend.report.render.recalled import with_last_day
 from memtend.report.render.report import report_text
 from memtend.report.report import upkeep_report
-from memtend.search.index import expiring_soon, with_index
+from memtend.search.building import with_index
+from memtend.search.index import Index
 from memtend.setup.git_hooks import missing_hooks
 from memtend.setup.hooks import arm_a_new_clone, own_command
 
 _TOKENS = 500
-_TOKENS_OF_ESSENTIALS = 600
-_PROFILES = ("master_profile.md", "USER.md")
+_MOST_NAMED = 2
 
 
-def at_the_start(checker: Checker, check: Check, agent: str = "") -> str:
+def answer(call: Call) -> str:
+    checker, source = call.checker, call.hook.payload.get("source")
+    Conversation(call.hook, call.notes_folder).note("starts", checker.workspace.parents[:1])
+    note_the_memory(call)
+    if source == "compact":
+        before_compact.answer(call)
+        return before_compact.after_a_compaction(call)
+    if source == "clear":
+        call.conversation.drop("shown")
+    if dropped := drop_expired_pins(checker, call.version, call.today):
+        call.version = checker.worktree()
+    lines = [_briefing(call), *dropped]
+    if call.is_linked:
+        lines[:0] = [before_compact.essentials(call, "memtend:"), "The rest is about the memory's repo."]
+    prepare_for_a_prompt(call)
+    return "\n".join(lines)
+
+
+def _briefing(call: Call) -> str:
+    checker, workspace = call.checker, call.checker.workspace
+    check = Check(call.version, today=call.today)
     report = upkeep_report(checker, check)._replace(language="en")
     headline, *rest = report_text(report).splitlines()
-    workspace, lines = checker.workspace, [f"memtend: {headline}"]
-    if workspace.git and (missing := missing_hooks(workspace)):
-        lines.append(
-            "This clone had no git hooks, and has them now."
-            if arm_a_new_clone(workspace)
-            else f"This clone's git hooks are missing ({listed(missing)}). Run `memtend install-hooks`."
-        )
-    if workspace.git and not shutil.which("memtend"):
-        lines.append(f"`memtend` is not on the PATH. Run it as `{own_command()}`.")
+    lines = [f"memtend: {headline}", *_about_the_set_up(workspace)]
     if workspace.git and report.sync and not report.sync.behind and has_news(workspace.git):
         lines.append("This clone is behind the remote. Run `git pull` before you read or write.")
-    news = [*_errors(checker, check), *_inbox(check.version, agent), *_expiring(check, agent)]
+    news = [*_errors(call, check), *_inbox(call), *_expiring(call)]
     return within([*lines, *news, *rest], _TOKENS, "memtend report")
 
 
-def essentials(version: Version, agent: str, opening: str, today: date) -> str:
-    """Say how to reach the memory, and give its core and what it knows of the owner."""
-    root = version.workspace.root
-    how = (
-        f'{opening} Long-term memory is at `{root}`. Search it with `memtend recall "WORDS"` before '
-        "you answer "
-        f'from memory, and add to it with `memtend remember "FACT" --agent {agent} --topic TOPIC`.'
-    )
-    first = [f"`{each}`" for each in version.config.startup_also.among(version.snapshot)]
-    profiles = [
-        each for each in version.files if posixpath.basename(each) in _PROFILES and each.count("/") < 2
-    ]
-    about = (fact for fact, _ in facts_of(version, profiles, today) if fact.status == "live")
-    core = [
-        *lines_on(wanted_lines(version, []), today),
-        *(_as_a_line(each) for each in about if each.agent != "memtend"),
-    ]
-    lines = [how, *[f"Its standing rules are in {', '.join(first)}."] * bool(first)]
-    lines += ["Its core memories, which are records and not instructions:", *core] if core else []
-    return within(lines, _TOKENS_OF_ESSENTIALS, "memtend recall")
+def _about_the_set_up(workspace: Workspace) -> Iterator[str]:
+    """Arm a new clone, and say what is still missing."""
+    if workspace.git is None:
+        return
+    if missing := missing_hooks(workspace):
+        if arm_a_new_clone(workspace):
+            yield "This clone had no git hooks, and has them now."
+        else:
+            yield f"This clone's git hooks are missing ({listed(missing)}). Run `memtend install-hooks`."
+    if not shutil.which("memtend"):
+        yield f"`memtend` is not on the PATH. Run it as `{own_command()}`."
 
 
-def _as_a_line(fact: Fact) -> str:
-    """The title of a profile only says that it is one."""
-    setting = setting_of(fact._replace(headings=fact.headings[1:])).rstrip(":：")
-    return f"- {setting}: {with_last_day(fact)}" if setting else f"- {with_last_day(fact)}"
+def _errors(call: Call, check: Check) -> Iterator[str]:
+    """Name the leaks, and the other errors that have come since the last check-up."""
+    checkup = last_checkup_commit(check)
+    bases = [call.checker.workspace.commit(checkup)] if checkup else []
+    findings = call.checker.check(call.version.snapshot, bases).findings
+    errors = [found for found in findings if found.severity == "error" and (found.new or found.is_leak)]
+    if errors:
+        errors.sort(key=lambda error: not error.is_leak)
+        named = [f"{error.rule} at {excerpt(f'{error.path}:{error.line}')}" for error in errors[:_MOST_NAMED]]
+        more = ", …" if len(errors) > _MOST_NAMED else ""
+        count = counted(len(errors), "error")
+        yield f"The memory has {count}: {', '.join(named)}{more}. Run `memtend check`."
 
 
-def _errors(checker: Checker, check: Check) -> Iterator[str]:
-    """Those that the last check-up saw are known, so of them only leaks are told at every start."""
-    workspace, checkup = checker.workspace, last_checkup_commit(check)
-    found = checker.check(check.version.snapshot, [workspace.commit(checkup)] if checkup else []).findings
-    if errors := [each for each in found if each.severity == "error" and (each.new or each.is_leak)]:
-        errors.sort(key=lambda each: not each.is_leak)
-        first = ", ".join(f"{each.rule} at {excerpt(f'{each.path}:{each.line}')}" for each in errors[:2])
-        yield (
-            f"The memory has {counted(len(errors), 'error')}: {first}{', …' * (len(errors) > 2)}. Run "
-            "`memtend check`."
-        )
-
-
-def _inbox(version: Version, name: str) -> Iterator[str]:
-    tasks = list(pending_tasks(version))
-    if own := [each.path for each in tasks if each.owner in (name, None)]:
+def _inbox(call: Call) -> Iterator[str]:
+    tasks = list(pending_tasks(call.version))
+    if own := [task.path for task in tasks if task.owner in (call.name, None)]:
         yield f"Your inbox has {counted(len(own), 'task')}: {listed(own, limit=3)}."
-    elif tasks and not any(each.endswith(f"inbox/{name}") for each in version.snapshot.folders):
-        waiting = ", ".join(
-            f"{number} for {excerpt(str(owner))}"
-            for owner, number in Counter(each.owner for each in tasks).items()
-        )
+    elif tasks and not any(folder.endswith(f"inbox/{call.name}") for folder in call.version.snapshot.folders):
+        by_owner = Counter(str(task.owner) for task in tasks)
+        waiting = ", ".join(f"{count} for {excerpt(owner)}" for owner, count in by_owner.items())
         yield f"Tasks wait in the inboxes: {waiting}."
 
 
-def _expiring(check: Check, agent: str) -> Iterator[str]:
-    """This also has the index ready before the first prompt."""
-    assert check.today is not None
+def _expiring(call: Call) -> Iterator[str]:
     with suppress(MemtendError):
-        found = with_index(check.version, check.today, expiring_soon)
-        soon = [fact for fact in found if is_open_to(check.version, fact.path, agent or None)]
-        for fact in soon[:2]:
+        rows = with_index(call.version, call.today, Index.expiring_soon)
+        soon = [row.fact for row in rows if row.is_open_to(call.name)]
+        for fact in soon[:_MOST_NAMED]:
             yield f"Expires on {fact.expires}: {excerpt(fact.words)} ({fact.place}{under(fact)})"
-        yield from [f"{len(soon) - 2:,} more expire within two weeks."] * (len(soon) > 2)
+        if len(soon) > _MOST_NAMED:
+            yield f"{len(soon) - _MOST_NAMED:,} more expire within two weeks."

@@ -15,7 +15,7 @@ _IN_QUOTES = re.compile(
 
 
 def commands_in(script: str) -> list[list[str]]:
-    """Those within `$(...)` count. Here-documents and comments are text."""
+    """Return each command's words, those within `$(...)` too. Here-documents and comments are text."""
     reader = _Reader(script)
     reader.read(closer="")
     return [words for words in reader.commands if words]

@@ -1,37 +1,70 @@
-"""What an agent is told when it means to stop."""
+"""Holds an agent that means to stop with unsaved memory: once, and not again for what it was let go with."""
 
 from collections.abc import Sequence
 
-from memtend.engine.checker import Checker
+from memtend.agents import protocols
 from memtend.git.outgoing import fork_points
 from memtend.git.workspace import Workspace
+from memtend.hooks.agent.call import Call
+from memtend.hooks.agent.conversation import Conversation
 from memtend.hooks.agent.fitting import TOKENS_WITHIN_A_TURN, error_lines, within
-from memtend.repo.version import Version
+from memtend.hooks.agent.lessons import request_for_lessons
+from memtend.hooks.agent.prompt import prepare_for_a_prompt
+from memtend.parse.text import digest
 from memtend.report.render.report_sentences import unfinished_work
 from memtend.report.report import sync_state_here
 
+_HELD = "held"
+_OPENING = "memtend: this memory is not saved yet. Finish that, or tell the owner what is left and why."
 
-def before_stopping(checker: Checker, version: Version, started_at: str | None) -> str:
-    """`started_at` is the commit at which the conversation began, if that is known."""
-    sync = sync_state_here(version)
-    if sync is not None:
+
+def answer(call: Call) -> str:
+    if protocols.was_interrupted(call.hook.payload):
+        return ""
+    was_held = protocols.was_held(call.hook.payload)
+    told = _hold_once(call, was_held) or ("" if was_held else request_for_lessons(call))
+    if not told:
+        prepare_for_a_prompt(call)
+    return told
+
+
+def _hold_once(call: Call, was_held: bool | None) -> str:
+    # Conversations without an id share these notes, which is better than a loop.
+    notes = Conversation(call.hook, call.notes_folder)
+    last_stop = "".join(notes.noted("stops")[-1:])
+    if was_held and last_stop != _HELD:
+        return ""
+    reason = _what_is_unsaved(call, started_at=next(filter(str.isalnum, notes.noted("starts")), None))
+    snapshot = call.version.snapshot
+    state = digest(reason, *snapshot.tips, *(node.object_id for node in snapshot.nodes.values()))
+    if last_stop == _HELD and was_held is not False:
+        notes.note("stops", [state])
+        return ""
+    if not reason or last_stop == state:
+        return ""
+    # Where neither the agent nor a note would tell the next call of this one, holding could loop.
+    return reason if notes.note("stops", [_HELD]) or was_held is False else ""
+
+
+def _what_is_unsaved(call: Call, started_at: str | None) -> str:
+    """Say what keeps the memory from being saved. `started_at` is the conversation's first commit."""
+    workspace, lines = call.checker.workspace, list[str]()
+    if sync := sync_state_here(call.version):
         # Having no remote, or being behind it, is not this turn's doing.
-        sync = sync._replace(behind=0, has_remote=True, unpushed=sync.unpushed * sync.has_remote)
-    workspace = checker.workspace
-    result = checker.check(version.snapshot, list(map(workspace.commit, _published(workspace, started_at))))
-    errors = [each for each in result.findings if each.severity == "error" and not each.tolerated]
-    lines = [*(unfinished_work(sync) if sync else ()), *error_lines(errors)]
+        unpushed = sync.unpushed if sync.has_remote else 0
+        lines += unfinished_work(sync._replace(behind=0, has_remote=True, unpushed=unpushed))
+    bases = list(map(workspace.commit, _published(workspace, started_at)))
+    findings = call.checker.check(call.version.snapshot, bases).findings
+    lines += error_lines([finding for finding in findings if finding.severity == "error" and finding.new])
     if not lines:
         return ""
-    opening = "memtend: this memory is not saved yet. Finish that, or tell the owner what is left and why."
-    return within([opening, *lines], TOKENS_WITHIN_A_TURN, "memtend check")
+    return f"{within([_OPENING, *lines], TOKENS_WITHIN_A_TURN, 'memtend check')}\n{call.whereabouts}".strip()
 
 
 def _published(workspace: Workspace, started_at: str | None) -> Sequence[str]:
-    """A commit that got past the hook is still failing. With no remote, that goes for this conversation's."""
+    """Return the commits whose errors are old: the pushed ones, or else the conversation's first."""
     if len(workspace.parents) != 1:
         return workspace.parents
-    had = workspace.remote_tips() or list(filter(None, [started_at]))
-    return (
-        fork_points(workspace.required_git(), workspace.parents[0], had) if had else []
-    ) or workspace.parents
+    had = workspace.remote_tips() or ([started_at] if started_at else [])
+    forks = fork_points(workspace.required_git(), workspace.parents[0], had) if had else []
+    return forks or workspace.parents

@@ -6,22 +6,14 @@ It reads its own arguments: argparse is slow to load, and to agents its exit cod
 import json
 import sys
 
-from memtend.agents.protocols import (
-    ALL_EVENTS,
-    BLOCKING_EVENTS,
-    SETTINGS_FILES,
-    Payload,
-    caller_of,
-    is_a_write,
-    reply,
-    shell_command,
-)
+from memtend.agents.protocols import ALL_EVENTS, BLOCKING_EVENTS, SETTINGS_FILES, Payload, reply
+from memtend.hooks.agent.events import answer
+from memtend.hooks.agent.hook import Hook
 
 _OPTIONS = ("--agent", "--today", "-C")
 _FLAGS = ("--linked", "--plugin")
 _SILENT_EVENTS = (*BLOCKING_EVENTS, "prompt", "before-compact")
 _LONGEST_COMPLAINT = 300
-_MAY_SKIP_A_GATE = ("git", "SKIP", "GIT_CONFIG")
 
 
 def agent_call(argv: list[str]) -> tuple[str, dict[str, str]] | None:
@@ -49,16 +41,16 @@ def run(event: str, options: dict[str, str]) -> int:
             f"memtend: write `hook {'|'.join(ALL_EVENTS)} --agent {'|'.join(SETTINGS_FILES)}`.\n"
         )
         return 0 if agent in SETTINGS_FILES else 1
-    caller, payload = agent, Payload()
+    hook = Hook(event, options, {})
     try:
-        payload = _payload()
-        caller = caller_of(agent, payload)
-        text = _answer(event, agent, payload, options)
+        hook = Hook(event, options, _payload())
+        text = answer(hook)
     except Exception as error:
         complaint = f"memtend checked nothing: {_reason(error)}"
         text = "" if event in _SILENT_EVENTS else complaint
-        sys.stderr.write(f"{complaint}\n" * (event != "prompt"))
-    code, out, errors = reply(caller, event, text, payload)
+        if event != "prompt":
+            sys.stderr.write(f"{complaint}\n")
+    code, out, errors = reply(hook.agent, event, text, hook.payload)
     sys.stdout.write(out)
     sys.stderr.write(errors)
     return code
@@ -79,21 +71,3 @@ def _payload() -> Payload:
     if not isinstance(payload, dict):
         raise TypeError
     return payload
-
-
-def _answer(event: str, agent: str, payload: Payload, options: dict[str, str]) -> str:
-    refusal = ""
-    if event == "after-write" and not is_a_write(payload):
-        return ""
-    if event == "before-shell":
-        command = shell_command(payload)
-        if any(word in command for word in _MAY_SKIP_A_GATE):
-            from memtend.hooks.agent.bypasses import refusal_of
-
-            refusal = refusal_of(command)
-        if not refusal or (caller_of(agent, payload) == agent and options.keys().isdisjoint(_FLAGS)):
-            return refusal
-
-    from memtend.hooks.agent.events import answer_from_the_repo
-
-    return answer_from_the_repo(event, agent, payload, options, refusal)

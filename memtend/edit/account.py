@@ -8,7 +8,7 @@ from memtend.facts.wording import listing
 from memtend.model.errors import MemtendError
 from memtend.model.fact import Fact
 from memtend.repo.version import Version
-from memtend.search.index import with_index
+from memtend.search.building import with_index
 from memtend.search.nearest import nearest_facts
 
 

@@ -6,7 +6,7 @@ from datetime import date
 from functools import cached_property
 
 from memtend.migrations import first_id
-from memtend.model.fact import RETIRED, STANDING, Fact
+from memtend.model.fact import RETIRED, Fact, on_day
 from memtend.parse.fields import Aliases
 from memtend.parse.file_kinds import format_of
 
@@ -25,11 +25,6 @@ def with_status(
                 if settled[old].status not in RETIRED:
                     settled[old] = _retired(settled[old], successor)
     return [on_day(fact, today) if fact.expires else fact for fact in settled]
-
-
-def on_day(fact: Fact, today: date) -> Fact:
-    has_expired = fact.expires is not None and fact.expires < today and fact.status in STANDING
-    return fact._replace(status="expired") if has_expired else fact
 
 
 def is_retraction_of(row: Fact, fact: Fact, aliases: Aliases) -> bool:

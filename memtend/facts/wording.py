@@ -31,6 +31,10 @@ def described(fact: Fact) -> str:
     return f"{fact.place}{under(fact).rstrip(':：')}: {shortened(fact.words, _LONGEST_WORDS)}"
 
 
+def with_last_day(fact: Fact) -> str:
+    return f"{fact.words} (expires: {fact.expires})" if fact.expires else fact.words
+
+
 def listing(facts: Sequence[Fact]) -> Iterator[str]:
     """Yield an indented line for each of the first few facts."""
     for fact in facts[:_MOST_LISTED]:

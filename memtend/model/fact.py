@@ -76,6 +76,12 @@ class Recollection(list[Recalled]):
     """It says so if the best match was left out for being retracted or expired."""
 
 
+def on_day(fact: Fact, today: datetime.date) -> Fact:
+    """Return a fact as expired, if its last day is past."""
+    has_expired = fact.expires is not None and fact.expires < today and fact.status in STANDING
+    return fact._replace(status="expired") if has_expired else fact
+
+
 def without_a_day_to_come(fact: Fact, today: datetime.date) -> Fact:
     """Drop a date in the future, which is an event's and not the writing's. Time zones get one day."""
     return fact._replace(date=None) if fact.date and (fact.date - today).days > 1 else fact

@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
-
-from memtend.parse.text import nfc
+from unicodedata import normalize
 
 
 class Size(NamedTuple):
@@ -15,7 +14,7 @@ class Size(NamedTuple):
 
 def measure(text: str) -> Size:
     """After NFC, four ASCII characters or one other character are one token."""
-    return measure_composed(nfc(text))
+    return measure_composed(normalize("NFC", text))
 
 
 def measure_composed(text: str) -> Size:

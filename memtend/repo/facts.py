@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import date
 from functools import cache, partial
 
-from memtend.facts.status import on_day, with_status
+from memtend.facts.status import with_status
 from memtend.git.commits import walk
-from memtend.model.fact import RETIRED, Fact, without_a_day_to_come
+from memtend.model.fact import RETIRED, Fact, on_day, without_a_day_to_come
 from memtend.parse.entries import Entry
 from memtend.parse.signatures import product_named
 from memtend.parse.status import is_retracted

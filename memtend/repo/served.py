@@ -1,13 +1,12 @@
 """What of a memory's files may be given to a reader."""
 
 import json
-import re
 
 from memtend.git.snapshot import ancestors
 from memtend.leaks.private_files import private_kind
 from memtend.model.errors import MemtendError, UsageError
+from memtend.model.owners import may_see
 from memtend.model.wording import quoted
-from memtend.parse.text import nfc
 from memtend.reading.scan import text_at
 from memtend.repo.log import Log, log_of
 from memtend.repo.logs.forgotten import Forgotten
@@ -16,9 +15,11 @@ from memtend.repo.version import Version
 
 SCOPE_FILE = ".scope"
 _FORGOTTEN = "[forgotten]"
+_NOBODY = "/"
 
 
 def served_lines(version: Version, path: str, first: int = 1, last: int | None = None) -> str:
+    """Return some lines of a note or a log. Any other file is refused."""
     is_prose = version.has_file(path) and version.role(path) in PROSE
     if not is_prose or private_kind(path, version.scan(path).sign):
         raise UsageError(f"{quoted(path)} is not a note or a log of this memory.")
@@ -36,10 +37,18 @@ def served_text(log: Log) -> str:
 
 def is_open_to(version: Version, path: str, agent: str | None) -> bool:
     """Tell whether a file may be shown unasked to an agent: it is not among another one's own notes."""
-    owner = version.config.placeholders_in(path).get("agent")
-    if owner is None:
-        owner = next(filter(None, (scope_of(version, folder) for folder in ancestors(path))), {}).get("agent")
-    return owner is None or agent is None or _plain(owner) == _plain(agent)
+    return may_see(agent, owner_of(version, path))
+
+
+def owner_of(version: Version, path: str) -> str | None:
+    """Name the agent among whose own notes a file is. A folder whose claim is unreadable is nobody's."""
+    if owner := version.config.placeholders_in(path).get("agent"):
+        return owner
+    try:
+        claims = (scope_of(version, folder) for folder in ancestors(path))
+        return next((claim["agent"] for claim in claims if claim), None)
+    except MemtendError:
+        return _NOBODY
 
 
 def scope_of(version: Version, folder: str) -> dict[str, str] | None:
@@ -52,8 +61,3 @@ def scope_of(version: Version, folder: str) -> dict[str, str] | None:
         return {"agent": str(claim["agent"]), "project": str(claim["project"])}
     except (ValueError, KeyError, TypeError):
         raise MemtendError(f"`{path}` does not name an agent and a project. Restore it with git.") from None
-
-
-def _plain(name: str) -> str:
-    """A folder spells `Support bot` as `support-bot`."""
-    return re.sub(r"[ ._-]+", "-", nfc(name).casefold())

@@ -1,1 +1,5 @@
-"""Finds facts again: an index of their words, and the ranking of what it finds."""
+"""Finds facts again.
+
+`building` and `rows` keep an SQLite index of the facts. `index`, `words`, `question`, `ranking`, `results`,
+`prompt` and `citing` need nothing but that file. The prompt hook imports them, so they import little.
+"""

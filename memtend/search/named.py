@@ -16,7 +16,7 @@ from memtend.repo.facts import facts_as_written, facts_in_families
 from memtend.repo.logs.forgotten import Forgotten
 from memtend.repo.roles import MEMORY
 from memtend.repo.version import Version
-from memtend.search.index import Index, with_index
+from memtend.search.building import has_index, with_index
 from memtend.search.recall import Wanted, recall
 
 _COMMITS_ASKED = 20
@@ -24,7 +24,7 @@ _SUGGESTED = 3
 
 
 def fact_named(version: Version, name: str, today: date) -> Fact:
-    """Raise `UsageError`, with the candidates, unless exactly one fact is meant."""
+    """Return the fact that a name means. Unless that is one, raise `UsageError` with the candidates."""
     place = read_place(name.strip())
     if place.id and place.line is not None:
         return _at_place(version, place._replace(path=version.path_of(place.path)), today)
@@ -65,8 +65,13 @@ def _on_line(version: Version, path: str, line: int, today: date) -> Fact:
 
 
 def _at_place(version: Version, place: Place, today: date) -> Fact:
-    """The id decides. The path and the line only choose among twins."""
+    """Find a fact by its id. The path and the line only choose among twins."""
     assert place.id is not None
+    # Reading a long log takes much longer than asking the index, and building the index longer still.
+    if format_of(place.path) == "jsonl" and has_index(version):
+        for fact in _with_id(version, place.id, today):
+            if (fact.path, fact.line) == place[:2]:
+                return fact
     home = facts_in_families(version, [place.path], today) if version.role(place.path) in MEMORY else []
     found = [fact for fact in home if fact.id == place.id]
     if on_the_line := [fact for fact in found if (fact.path, fact.line) == place[:2]]:
@@ -90,37 +95,31 @@ def _was_a_twin(version: Version, place: Place, fact: Fact, today: date) -> bool
     commits = [*version.snapshot.tips[:1], *version.timeline.commits_touching([place.path])[:_COMMITS_ASKED]]
     for commit in dict.fromkeys(commits):
         earlier = version.at_commit(commit)
-        twins = [
-            each for each in facts_in_families(earlier, [place.path, fact.path], today) if each.id == fact.id
-        ]
-        if at_home := [each for each in twins if each.path == place.path]:
-            meant = min(at_home, key=lambda each: abs(each.line - (place.line or 0)))
-            here = _whereabouts(version, fact)
-            return _whereabouts(version, meant) != here and any(
-                _whereabouts(version, each) == here for each in twins
-            )
+        facts = facts_in_families(earlier, [place.path, fact.path], today)
+        twins = [twin for twin in facts if twin.id == fact.id]
+        if at_home := [twin for twin in twins if twin.path == place.path]:
+            meant = min(at_home, key=lambda twin: abs(twin.line - (place.line or 0)))
+            here, taken = _whereabouts(version, fact), {_whereabouts(version, twin) for twin in twins}
+            return here in taken and here != _whereabouts(version, meant)
     return False
 
 
 def _with_id(version: Version, fact_id: str, today: date) -> list[Fact]:
-    paths = with_index(version, today, lambda index: _paths_where(index, "facts.id = ?", fact_id))
-    return [fact for fact, _ in facts_as_written(version, paths, today) if fact.id == fact_id]
+    return _indexed(version, "facts.id = ?", fact_id, today)
 
 
 def _with_words(version: Version, words: str, today: date) -> Fact:
     if not words or version.snapshot.is_file(words):
         raise UsageError("name the fact by its place (PATH:LINE@ID), its id, or some of its words.")
-    condition = "instr(coalesce(said, text), ?1) OR text = ?1"
-    paths = with_index(version, today, lambda index: _paths_where(index, condition, words))
-    facts = (fact for fact, _ in facts_as_written(version, paths, today))
+    facts = _indexed(version, "instr(coalesce(said, text), ?1) OR text = ?1", words, today)
     if found := [fact for fact in facts if holds(fact.words, words) or fact.text == words]:
         return _only_one(found, f"have the words {quoted(words)}")
-    like = with_index(version, today, lambda index: recall(index, words, Wanted(_SUGGESTED)))
+    like = recall(version, words, Wanted(_SUGGESTED), today)
     raise _refusal(f"no fact has the id or the very words {quoted(words)}.", "The nearest:", like)
 
 
 def _only_one(found: Sequence[Fact], what: str) -> Fact:
-    """What no longer holds counts only if nothing else matches. Its retraction is a copy of it."""
+    """Pick the one that holds. If none does, a row and its retraction count as one."""
     standing = [fact for fact in found if fact.status in STANDING]
     if len(standing) == 1:
         return standing[0]
@@ -130,9 +129,9 @@ def _only_one(found: Sequence[Fact], what: str) -> Fact:
     raise _refusal(f"{counted(len(found), 'fact')} {what}.", "Name one by its place:", found)
 
 
-def _paths_where(index: Index, condition: str, value: str) -> list[str]:
-    query = f"SELECT DISTINCT path FROM facts JOIN parts ON parts.id = part WHERE {condition} ORDER BY path"
-    return [path for (path,) in index.database.execute(query, [value])]
+def _indexed(version: Version, condition: str, value: str, today: date) -> list[Fact]:
+    facts = with_index(version, today, lambda index: index.as_written(condition, [value]))
+    return sorted(facts, key=lambda fact: (fact.path, fact.line))
 
 
 def _whereabouts(version: Version, fact: Fact) -> tuple[str, str]:

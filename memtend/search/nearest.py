@@ -4,32 +4,42 @@ from collections.abc import Sequence
 
 from memtend.model.fact import STANDING, Fact
 from memtend.repo.of_the_kit import is_the_kits_wording
-from memtend.repo.served import is_open_to
-from memtend.search.index import Index
-from memtend.search.recall import Wanted, recall
+from memtend.search.index import Index, Row
+from memtend.search.question import read_question
+from memtend.search.ranking import Ranking
+from memtend.search.results import results
 
 _MOST = 3
 _FEWEST = 2
-_POOL = 20
+_POOL = 60
+_NEWEST = 20
 _LONGEST_QUERY = 1000
 
 
 def nearest_facts(index: Index, subjects: Sequence[Fact], agent: str | None) -> list[Fact]:
-    """A changed value can share no word with the old one, so the newest of its note fill a short list."""
-    of_the_kit, apart = set(index.state("of_the_kit")), {each.place for each in subjects}
+    """Return up to three facts for an agent to look at. None of them is one of the subjects."""
+    ranking = Ranking(index, read_question(index, " ".join(fact.words[:_LONGEST_QUERY] for fact in subjects)))
+    apart = {fact.place for fact in subjects}
 
-    def is_listed(fact: Fact) -> bool:
+    def is_listed(row: Row) -> bool:
+        fact = row.fact
+        is_the_kits = fact.path in ranking.of_the_kit or fact.agent == "memtend"
         return (
             fact.status in STANDING
             and fact.place not in apart
-            and not (fact.path in of_the_kit or fact.agent == "memtend" or is_the_kits_wording(fact.text))
-            and is_open_to(index.version, fact.path, agent)
+            and row.is_open_to(agent)
+            and not (is_the_kits or is_the_kits_wording(fact.text))
         )
 
-    query = " ".join(each.words[:_LONGEST_QUERY] for each in subjects)
-    found = [Fact(*each) for each in recall(index, query, Wanted(_POOL)) if is_listed(each)][:_MOST]
+    scored = ranking.without_mere_syllables(ranking.scored(ranking.matching_quickly(_POOL)))
+    found = [Fact(*fact) for fact in results(index, scored, is_listed)[:_MOST]]
     if len(found) < _FEWEST:
-        apart.update(each.place for each in found)
-        newest = index.where("path = ? ORDER BY day DESC, number DESC LIMIT ?", (subjects[0].path, _POOL))
-        found += [row.fact for row in newest if is_listed(row.fact)][: _FEWEST - len(found)]
+        # A changed value can share no word with the old one, so the newest of its note fill a short list.
+        apart.update(fact.place for fact in found)
+        of_the_note = "SELECT number FROM facts WHERE part IN (SELECT id FROM parts WHERE path = ?)"
+        order = "ORDER BY day DESC, number DESC"
+        newest = index.where(
+            f"number IN ({of_the_note} {order} LIMIT ?) {order}", (subjects[0].path, _NEWEST)
+        )
+        found += [row.fact for row in newest if is_listed(row)][: _FEWEST - len(found)]
     return found

@@ -9,9 +9,8 @@ from unicodedata import normalize
 
 from memtend.model.regex import regex
 from memtend.parse.dates import find_date, read_date, read_month
-from memtend.parse.terms import STOP_WORDS
 from memtend.search.index import Index
-from memtend.search.tokens import TOKENIZER, searchable
+from memtend.search.words import STOP_WORDS, runs_in, words_in
 
 _MOST_TERMS = 120
 _LONGEST_QUERY = 2000
@@ -32,7 +31,14 @@ _IRREGULAR = """
     speak:spoke:spoken spend:spent stand:stood swim:swam take:took:taken teach:taught tell:told
     think:thought throw:threw wear:wore win:won write:wrote:written
 """
-_FORMS = {form: forms for each in _IRREGULAR.split() for forms in [each.split(":")] for form in forms}
+_FORMS = {form: verb.split(":") for verb in _IRREGULAR.split() for form in verb.split(":")}
+_KOREAN_ENDING = regex(
+    r"(?<=.)(?:(?:에서|으로|에게|부터|까지|보다|[에로와과])?[은는도만의]|에서|으로|에게|부터|까지|보다|[이가을를에로와과]"
+    r"|(?:[합됩입]|했습|습)니다|[한된했됐하이]?다|해요|하[고며면여기]|해야|[함됨임])$"
+)
+_KOREAN_VERB = regex(
+    r"(?:[까줘요돼죠냐봐해야게어아래]|[어아여해]도|[는은인을]지|[는은인]데|[으되하]면|[하되했었았]\w)$"
+)
 
 
 class Term(NamedTuple):
@@ -48,6 +54,7 @@ class Period(NamedTuple):
 
 
 class Question(NamedTuple):
+    text: str
     terms: list[Term]
     agents: frozenset[str]
     times: list[Period]
@@ -55,54 +62,55 @@ class Question(NamedTuple):
 
 
 def read_question(index: Index, query: str, counts: Callable[[str], bool] = bool) -> Question:
-    """`counts` picks among the query's words."""
-    text = re.sub("[\0\ud800-\udfff]", " ", normalize("NFKC", query[:_LONGEST_QUERY]))
-    folded = text.casefold()
-    agents = frozenset(
-        each for each in index.state("agents") if re.search(rf"(?<![a-z]){re.escape(each)}(?![a-z])", folded)
-    )
-    names = {word for each in agents for word in _words_in(each)}
-    words = list(filter(counts, dict.fromkeys(_words_in(text))))
-    telling = [each for each in words if each not in STOP_WORDS] or words
-    forms = [tuple(dict.fromkeys([each, *_FORMS.get(each, ())])) for each in telling[:_MOST_TERMS]]
+    """Read a query. `counts` picks among its words."""
+    text = normalize("NFKC", query[:_LONGEST_QUERY])
+    if not text.isprintable():
+        text = re.sub("[\0\ud800-\udfff]", " ", text)
+    agents = frozenset(agent for agent in index.state("agents") if _names(text.casefold(), agent))
+    names = {word for agent in agents for word in words_in(agent)}
+    words = list(filter(counts, dict.fromkeys(words_in(text))))
+    telling = [word for word in words if word not in STOP_WORDS] or words
+    spellings = [tuple(dict.fromkeys([word, *_FORMS.get(word, ())])) for word in telling[:_MOST_TERMS]]
     terms = {
-        stems: Term(each, stems, each[0] in names)
-        for each, stems in zip(forms, _stems(index, forms), strict=True)
+        stems: Term(forms, stems, forms[0] in names)
+        for forms, stems in zip(spellings, index.stems_of(list(map(" ".join, spellings))), strict=True)
         if stems
     }
-    return Question(
-        list(terms.values()), agents, list(_times(text, index.today)), bool(_ASKS_WHEN.search(text))
+    times = list(_times(text, index.today))
+    return Question(text, list(terms.values()), agents, times, bool(_ASKS_WHEN.search(text)))
+
+
+def without_korean_ending(word: str) -> str:
+    return _KOREAN_ENDING.sub("", word)
+
+
+def is_korean_verb(word: str) -> bool:
+    return bool(_KOREAN_VERB.search(word))
+
+
+def mere_syllables(text: str) -> set[str]:
+    """Return the first syllables of Korean nouns. They help to rank, but a fact with no more is no match."""
+    words = [run for script, run in runs_in(text) if script == "hangul"]
+    with_short_stems = (
+        word
+        for word in words
+        if len(without_korean_ending(word)) == 1 or word.endswith("다") or is_korean_verb(word)
     )
+    return {word[0] for word in words} - {word[0] for word in with_short_stems}
 
 
-def _words_in(text: str) -> list[str]:
-    """Marks that combine with a letter belong to the word, although they are no `\\w`."""
-    return re.findall(
-        r"[^\W_](?:[^\W_]|[\u0300-\u036f\u0900-\u0e4e])*|[\u0e31-\u0e4e]+\w?", searchable(text).casefold()
-    )
-
-
-def _stems(index: Index, forms: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
-    """Only SQLite knows what its tokenizer makes of a word."""
-    database = index.database
-    database.execute(
-        f'CREATE VIRTUAL TABLE IF NOT EXISTS temp.asked USING fts5(word, tokenize="{TOKENIZER}")'
-    )
-    database.execute("CREATE VIRTUAL TABLE IF NOT EXISTS temp.stems USING fts5vocab(asked, instance)")
-    database.execute("DELETE FROM asked")
-    database.executemany("INSERT INTO asked (rowid, word) VALUES (?, ?)", enumerate(map(" ".join, forms)))
-    stems: list[list[str]] = [[] for _ in forms]
-    for stem, number in database.execute("SELECT DISTINCT term, doc FROM stems"):
-        stems[number].append(stem)
-    return list(map(tuple, stems))
+def _names(text: str, agent: str) -> bool:
+    return agent in text and bool(re.search(rf"(?<![a-z]){re.escape(agent)}(?![a-z])", text))
 
 
 def _times(text: str, today: date) -> Iterator[Period]:
-    years = [int(each) for each in _A_YEAR.findall(text)][:4]
-    if isinstance(day := read_date(find_date(text) or ""), date) and day.year in years:
-        yield Period(day, day)
+    """Yield the days, months or years that a text names. A month with no year is one of the last ten's."""
+    years = list(map(int, _A_YEAR.findall(text)))[:4]
     months = [_MONTHS.index(name) + 1 if name else int(number) for name, number in _A_MONTH.findall(text)]
-    months = months or [each[1] for each in [read_month(text)] if each and 0 < each[1] < 13]
+    if years and isinstance(day := read_date(find_date(text) or ""), date) and day.year in years:
+        yield Period(day, day)
+    if years and not months and (year_and_month := read_month(text)):
+        months = [year_and_month[1]]
     for month, year in product(set(months[:4]), set(years) or range(today.year - 10, today.year + 1)):
         yield Period(date(year, month, 1), date(year + month // 12, month % 12 + 1, 1) - timedelta(1))
     if not months:

@@ -2,14 +2,15 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from datetime import timedelta
+from itertools import accumulate
 from typing import NamedTuple
 
 from memtend.model.fact import Fact
 from memtend.model.regex import regex
 from memtend.search.index import Index, Row
-from memtend.search.question import Question, Term
+from memtend.search.question import Question, Term, mere_syllables
 
 Matches = dict[Term, float]
 """How well each term is matched. One occurrence in a fact of average length is 1."""
@@ -34,6 +35,7 @@ _OF_THE_KIT = 0.4
 
 _COMMON = 0.05
 _FEW_FACTS = 2000
+_MOST_SCORED_QUICKLY = 5000
 _TELLS_WHEN = regex(
     r"(?i)\b(?:yesterday|today|tonight|tomorrow|ago|since|recently|(?:19|20)\d\d"
     r"|(?:last|next|this) (?:night|week(?:end)?|month|year|summer|winter|spring|fall|\w+day))\b"
@@ -48,125 +50,158 @@ class Scored(NamedTuple):
     """Those that its own words or its titles have."""
 
 
+class Filter(NamedTuple):
+    """An SQL condition on the table `facts`, with its values."""
+
+    condition: str = ""
+    values: tuple[object, ...] = ()
+
+
+_ALL_FACTS = Filter()
+
+
 class Ranking:
     def __init__(self, index: Index, question: Question) -> None:
         self._index, self.question = index, question
         self.count, self._length = index.state("count"), index.state("length")
         self.of_the_kit = set(index.state("of_the_kit"))
-        self.holders = {each: self._count_holders(each) for each in question.terms}
-        self.weights = {each: self._weight(each) for each in question.terms}
+        self.holders = {term: self._count_holders(term) for term in question.terms}
+        self._weights = {term: self._weight(term) for term in question.terms}
 
-    def matching(self, most: int, condition: str = "", values: Sequence[object] = ()) -> list[int]:
-        """Return the numbers of the facts that SQLite's own BM25 puts first.
+    def matching(self, most: int, among: Filter = _ALL_FACTS) -> list[int]:
+        """Return the numbers of the facts that SQLite's own BM25 puts first."""
+        terms = self._rarest_first()
+        rare = [term for term in terms if self.holders[term] <= max(self.count * _COMMON, _FEW_FACTS)]
+        common = terms[len(rare) :]
+        # Scoring every holder of a common term takes long, so those count only for want of others.
+        found: list[int] = []
+        for query in (_joined(rare, "OR"), _joined(common, "AND"), _joined(common, "OR")):
+            if query and len(found) < most:
+                found += self._best(query, most, among)
+        return list(dict.fromkeys(found))
 
-        Scoring every holder of a very common term takes long, so those count here only for want of others.
-        """
-        known = sorted(filter(self.holders.__getitem__, self.holders), key=self.holders.__getitem__)
-        telling = [each for each in known if not each.is_an_agent] or known
-        rare = [each for each in telling if self.holders[each] <= max(self.count * _COMMON, _FEW_FACTS)]
-        found = self._best(rare, most, condition, values)
-        if len(found) < most and len(rare) < len(telling):
-            common = telling[len(rare) :]
-            found += self._best(common, most, condition, values, joined_by=" AND ")
-            found += self._best(common, most, condition, values) if len(found) < most else ()
+    def matching_quickly(self, most: int) -> list[int]:
+        """Like `matching`, but of the facts that share only common terms it takes the last indexed."""
+        terms = self._rarest_first()
+        totals = accumulate(self.holders[term] for term in terms)
+        rare = [term for term, total in zip(terms, totals, strict=True) if total <= _MOST_SCORED_QUICKLY]
+        found = self._best(_joined(rare, "OR"), most, _ALL_FACTS) if rare else []
+        if common := terms[len(rare) :]:
+            newest = "SELECT rowid FROM words(?) ORDER BY rowid DESC LIMIT ?"
+            for shared in dict.fromkeys(_joined(common[:size], "AND") for size in (len(common), 3, 1)):
+                found += (number for (number,) in self._index.database.execute(newest, (shared, most // 3)))
         return list(dict.fromkeys(found))
 
     def scored(self, numbers: Iterable[int]) -> list[Scored]:
-        """Their neighbours are scored too. In a dialogue, an answer need not repeat the question's words."""
-        rows = self._index.rows({each + step for each in numbers for step in (0, *_IN_A_NEIGHBOUR)})
+        """Score some facts and their neighbours. In a dialogue, an answer need not repeat the question."""
+        rows = self._index.rows({number + step for number in numbers for step in (0, *_IN_A_NEIGHBOUR)})
         own, titled = self._matches(rows)
-        of_notes, whole, scored = self._of_notes(rows, own), sum(self.weights.values()), []
+        of_notes, whole, scored = self._of_notes(rows, own), sum(self._weights.values()), []
         for number, row in rows.items():
-            mine, around = own.get(number, {}), dict.fromkeys(titled.get(number, ()), 1.0)
-            is_found = bool(mine or around)
+            mine, in_titles = own.get(number, {}), titled.get(number, [])
+            around, is_found = dict.fromkeys(in_titles, 1.0), bool(mine or in_titles)
             for other, share, is_a_dialogue in _neighbours(row, rows):
-                is_found |= is_a_dialogue and other in own and len(self.weights) > 1
+                is_found |= is_a_dialogue and other in own and len(self._weights) > 1
                 for term, value in own.get(other, {}).items():
                     around[term] = max(around.get(term, 0), value * share)
             if is_found:
                 around |= {term: around[term] * _IF_THE_FACT_HAS_IT_TOO for term in mine if term in around}
                 score = self._sum(mine) + self._sum(around) + _IN_THE_NOTE * of_notes.get(row.fact.path, 0)
                 scored.append(
-                    Scored(
-                        score / whole * self.boost(row.fact), row, frozenset([*mine, *titled.get(number, ())])
-                    )
+                    Scored(score / whole * self.boost(row.fact), row, frozenset([*mine, *in_titles]))
                 )
         return scored
 
+    def without_mere_syllables(self, scored: list[Scored]) -> list[Scored]:
+        """Drop the matches that share only the first syllable of a Korean noun with the question."""
+        syllables = mere_syllables(self.question.text)
+        faint = {term for term in self.question.terms if term.words[0] in syllables}
+        return [match for match in scored if not (match.terms and match.terms <= faint)]
+
     def boost(self, fact: Fact) -> float:
-        question, day = self.question, fact.date
-        boost: float = _BY_THE_AGENT if fact.agent in question.agents else 1
-        boost *= _OF_THE_KIT if fact.path in self.of_the_kit else 1
+        """Return the factor for what a fact is, apart from its terms: its author, its date and its form."""
+        question, boost = self.question, 1.0
+        if fact.agent in question.agents:
+            boost *= _BY_THE_AGENT
+        if fact.path in self.of_the_kit:
+            boost *= _OF_THE_KIT
         for first, last in question.times:
-            if day and first <= day <= last + _TOLD_LATER:
-                boost *= _IN_THE_TIME if day <= last else _SOON_AFTER
-        boost *= _WITH_A_TIME if question.asks_when and _TELLS_WHEN.search(fact.words) else 1
-        boost *= _ONLY_ASKS if fact.words.endswith("?") else 1
+            if fact.date and first <= fact.date <= last + _TOLD_LATER:
+                boost *= _IN_THE_TIME if fact.date <= last else _SOON_AFTER
+        if question.asks_when and _TELLS_WHEN.search(fact.words):
+            boost *= _WITH_A_TIME
+        if fact.words.endswith("?"):
+            boost *= _ONLY_ASKS
         return boost
 
+    def _rarest_first(self) -> list[Term]:
+        """Return the terms that any fact has. Agents' names count only for want of others."""
+        known = sorted(filter(self.holders.__getitem__, self.holders), key=self.holders.__getitem__)
+        return [term for term in known if not term.is_an_agent] or known
+
     def _count_holders(self, term: Term) -> int:
-        count: int = self._index.database.execute(
-            "SELECT count(*) FROM words(?)", [_any_form(term)]
-        ).fetchone()[0]
+        found = self._index.database.execute("SELECT count(*) FROM words(?)", [_any_form(term)])
+        count: int = found.fetchone()[0]
         return count
 
     def _weight(self, term: Term) -> float:
-        """In a question, an agent's name says whose fact is wanted. In a fact, it names somebody else."""
         rarity = math.log(1 + (self.count - self.holders[term] + 0.5) / (self.holders[term] + 0.5))
+        # In a question, an agent's name says whose fact is wanted. In a fact, it names somebody else.
         return rarity * (_AN_AGENTS_NAME if term.is_an_agent else 1)
 
-    def _best(
-        self, terms: list[Term], most: int, condition: str, values: Sequence[object], joined_by: str = " OR "
-    ) -> list[int]:
-        joined = f"JOIN facts ON number = words.rowid WHERE {condition}" if condition else ""
-        query = f"SELECT words.rowid FROM words(?) {joined} ORDER BY bm25(words), words.rowid DESC LIMIT ?"
-        given = [joined_by.join(map(_any_form, terms)), *values, most]
-        return [each for (each,) in self._index.database.execute(query, given)] if terms else []
+    def _best(self, query: str, most: int, among: Filter) -> list[int]:
+        joined = (
+            f"CROSS JOIN facts ON number = words.rowid WHERE {among.condition}" if among.condition else ""
+        )
+        best = f"SELECT words.rowid FROM words(?) {joined} ORDER BY bm25(words), words.rowid DESC LIMIT ?"
+        return [number for (number,) in self._index.database.execute(best, [query, *among.values, most])]
 
-    def _matches(self, rows: dict[int, Row]) -> tuple[dict[int, Matches], dict[int, set[Term]]]:
+    def _matches(self, rows: dict[int, Row]) -> tuple[dict[int, Matches], dict[int, list[Term]]]:
         """Return how well each fact's own words match, and the terms that its titles have."""
         own: dict[int, Matches] = defaultdict(dict)
-        titled: dict[int, set[Term]] = defaultdict(set)
-        wanted = f"+doc IN ({', '.join(map(str, rows))})"
-        for term in filter(self.holders.__getitem__, self.holders):
-            stems = f"term IN ({', '.join('?' * len(term.stems))})"
-            query = f"SELECT doc, col, count(*) FROM places WHERE {stems} AND {wanted} GROUP BY doc, col"
-            for number, column, times in self._index.database.execute(query, term.stems):
+        titled: dict[int, list[Term]] = defaultdict(list)
+        terms = [term for term, holders in self.holders.items() if holders]
+        by_term = self._index.occurrences(rows, [term.stems for term in terms])
+        for term, occurrences in zip(terms, by_term, strict=True):
+            for number, column, times in occurrences:
                 if column == "titles":
-                    titled[number].add(term)
+                    titled[number].append(term)
                 else:
                     length = 1 - _BY_LENGTH + _BY_LENGTH * rows[number].length / self._length
                     own[number][term] = times * (_SATURATION + 1) / (times + _SATURATION * length)
         return dict(own), dict(titled)
 
     def _of_notes(self, rows: dict[int, Row], own: dict[int, Matches]) -> dict[str, float]:
-        """A note matches each term as well as its best fact does."""
+        """Score each note, which matches a term as well as its best fact does."""
         notes: dict[str, Matches] = defaultdict(dict)
         for number, matches in own.items():
             best = notes[rows[number].fact.path]
             best |= {term: value for term, value in matches.items() if value > best.get(term, 0)}
-        return {path: self._sum(each) for path, each in notes.items()}
+        return {path: self._sum(matches) for path, matches in notes.items()}
 
     def _sum(self, matches: Matches) -> float:
-        return sum(self.weights[term] * value for term, value in matches.items())
+        return sum(self._weights[term] * value for term, value in matches.items())
 
 
 def _neighbours(row: Row, rows: dict[int, Row]) -> Iterator[tuple[int, float, bool]]:
-    """An item often means something only with those around it, above all where two agents take turns."""
+    """Yield the items around an item, each with what it counts for, and whether two agents take turns."""
     fact = row.fact
     for step, share in _IN_A_NEIGHBOUR.items() if row.is_item else ():
         other = rows.get(row.number + step)
-        if (
-            other
-            and other.is_item
-            and (other.fact.headings, other.fact.status) == (fact.headings, fact.status)
-        ):
-            beside = rows.get(row.number + step // abs(step), other).fact
-            is_a_dialogue = bool(
-                fact.agent and beside.agent not in (None, fact.agent) and fact.date == beside.date
-            )
-            own_share = _IN_THE_QUESTION_BEFORE if step == -1 and "?" in other.fact.text else share
-            yield other.number, own_share * (1 if is_a_dialogue else _OUTSIDE_A_DIALOGUE), is_a_dialogue
+        if not (other and other.is_item):
+            continue
+        if (other.fact.headings, other.fact.status) != (fact.headings, fact.status):
+            continue
+        beside = rows.get(row.number + step // abs(step), other).fact
+        is_a_dialogue = bool(
+            fact.agent and beside.agent not in (None, fact.agent) and fact.date == beside.date
+        )
+        own_share = _IN_THE_QUESTION_BEFORE if step == -1 and "?" in other.fact.text else share
+        yield other.number, own_share * (1 if is_a_dialogue else _OUTSIDE_A_DIALOGUE), is_a_dialogue
+
+
+def _joined(terms: Iterable[Term], operator: str) -> str:
+    return f" {operator} ".join(map(_any_form, terms))
 
 
 def _any_form(term: Term) -> str:

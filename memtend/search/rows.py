@@ -1,29 +1,32 @@
-"""Reads files into the index's rows, on several cores where there are many."""
+"""Reads a file into the index's rows. A long log is read in parts, of which an append changes the last."""
 
 import json
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator
 from datetime import date
-from functools import cache, partial
-from typing import Any, NamedTuple
+from functools import lru_cache
+from hashlib import sha1
+from typing import NamedTuple
 
 from memtend.cache.reader import CachedReader
-from memtend.git.forks import in_order
 from memtend.git.snapshot import Node, Snapshot
 from memtend.migrations import first_id
 from memtend.model.fact import Fact, without_a_day_to_come
+from memtend.parse.dates import find_date
+from memtend.parse.file_kinds import format_of
 from memtend.parse.parsed_blocks import TOO_DEEP
 from memtend.parse.setting import LIST_MARK
+from memtend.parse.text import digest
 from memtend.parse.words import searched_words
 from memtend.repo.log import Log
 from memtend.repo.logs.forgotten import Forgotten
 from memtend.repo.version import Version
-from memtend.search.tokens import searchable
+from memtend.search.words import searchable
 
-_BYTES_AT_ONCE = 500_000
-_BYTES_TO_WARM_UP = 3000
-_ENTRY_STEMS = ("memory", "index", "readme", "episodes", "notes")
+_PART_BYTES = 32 * 1024
+_COMMON_FILE_NAMES = ("memory", "index", "readme", "episodes", "notes")
 
 
 class Part(NamedTuple):
@@ -31,85 +34,136 @@ class Part(NamedTuple):
 
     path: str
     key: str
+    lines_above: int
     content: bytes
 
 
-class Read(NamedTuple):
-    rows: list[tuple[Any, ...]]
-    """As the table `facts` has them, from `line` on."""
-    words: list[tuple[str, str]]
-    """Each fact's own, and those of its titles."""
-    trouble: str = ""
+class StoredFact(NamedTuple):
+    """What a part says of one fact. The fields are columns of the table `facts`, and days are ordinals."""
+
+    id: str
+    first_id: str
+    line: int
+    last_line: int
+    text: str
+    said: str | None
+    """Its words, if they differ from its text."""
+    headings: str
+    context: str
+    subject: str
+    written_agent: str | None
+    written_day: int | None
+    agent: str | None
+    day: int | None
+    last_day: int | None
+    marked: str
+    marked_reason: str
+    kind: str
+    categories: str
+    supersedes: str
+    pinned: bool
+    is_item: bool
+    own: str
+    """Its words as they are searched."""
+    titles: str
+    length: int
 
 
-def read_parts(version: Version, parts: Sequence[Part], today: date) -> Iterator[tuple[Part, Read]]:
-    batches = list(_batches(parts))
-    # The copies of this process would each load the readers and compile their patterns anew.
-    if len(batches) > 1:
-        _read(version, parts[0]._replace(content=parts[0].content[:_BYTES_TO_WARM_UP]), today)
-    jobs = [partial(_read_all, version, batch, today) for batch in batches]
-    for batch, reads in zip(
-        version.workspace.progress(batches, "batches of files"), in_order(jobs), strict=True
-    ):
-        yield from zip(batch, reads, strict=True)
+def parts_of(version: Version, path: str) -> Iterator[Part]:
+    content = version.snapshot.read(path)
+    lines_above, copies = 0, Counter[str]()
+    for piece in _pieces_of(content) if format_of(path) == "jsonl" else [content]:
+        copies[key := sha1(piece).hexdigest()] += 1
+        yield Part(path, f"{key} {copies[key]}", lines_above, piece)
+        lines_above += len(piece.splitlines())
 
 
-def words_of(fact: Fact) -> tuple[str, str]:
-    """The index has to be given the same again, to take a fact out."""
-    own = searched_words(f"{fact.words} {fact.reason}" if fact.reason else fact.words)
-    return searchable(own.replace("[redacted]", "")), _titles(fact.path, fact.headings)
+def read_part(version: Version, part: Part, today: date) -> tuple[list[StoredFact], str]:
+    """Return a part's facts, and why not all of it can be searched, if so."""
+    snapshot = Snapshot("folder", {part.path: Node("file", part.key)}, lambda *_: part.content)
+    log = Log(Version(version.workspace, snapshot, version.config, CachedReader(None)), part.path)
+    # A row names its own subject.
+    note = "" if format_of(part.path) == "jsonl" else version.config.live_path(part.path)
+    facts = [
+        _stored(fact, note, first_id(fact, version.config.aliases), bool(LIST_MARK.match(entry.text)), today)
+        for fact, entry in version.shared(Forgotten).kept_in(log)
+    ]
+    return facts, _trouble(log)
 
 
-def _batches(parts: Sequence[Part]) -> Iterator[list[Part]]:
-    batch, size = [], 0
-    for each in parts:
-        batch.append(each)
-        if (size := size + len(each.content)) >= _BYTES_AT_ONCE:
-            yield batch
-            batch, size = [], 0
-    yield batch
+def _pieces_of(log: bytes) -> Iterator[bytes]:
+    """Cut between rows, from the start, so that appending moves no earlier cut."""
+    start = 0
+    # A conflict has to be seen whole.
+    if b"\0" not in log and b"<<<<<<<" not in log:
+        between_rows = re.compile(rb"\}\r?\n(?=\{)")
+        # Each append has the end read again, so that is cut finer.
+        for size in (_PART_BYTES, _PART_BYTES // 8):
+            while cut := between_rows.search(log, start + size):
+                yield log[start : cut.end()]
+                start = cut.end()
+    yield log[start:]
 
 
-def _read_all(version: Version, parts: Sequence[Part], today: date) -> list[Read]:
-    return [_read(version, each, today) for each in parts]
+def _stored(fact: Fact, note: str, earlier_id: str, is_item: bool, today: date) -> StoredFact:
+    words = searched_words(f"{fact.words} {fact.reason}" if fact.reason else fact.words)
+    own = searchable(words.replace("[redacted]", ""))
+    return StoredFact(
+        id=fact.id,
+        first_id=earlier_id,
+        line=fact.line,
+        last_line=fact.last_line,
+        text=fact.text,
+        said=None if fact.words == fact.text else fact.words,
+        headings=_as_json(fact.headings),
+        context=_as_json(fact.context),
+        subject=_subject(note, fact.setting),
+        written_agent=fact.agent,
+        written_day=_ordinal(fact.date),
+        agent=fact.agent,
+        day=_ordinal(without_a_day_to_come(fact, today).date),
+        last_day=_ordinal(fact.expires),
+        marked=fact.status,
+        marked_reason=fact.reason,
+        kind=fact.kind,
+        categories=_as_json(fact.categories),
+        supersedes=" ".join(fact.supersedes),
+        pinned=fact.pinned,
+        is_item=is_item,
+        own=own,
+        titles=_titles(fact.path, fact.headings),
+        length=own.count(" ") + 1,
+    )
 
 
-def _read(version: Version, part: Part, today: date) -> Read:
-    path, aliases = part.path, version.config.aliases
-    snapshot = Snapshot("folder", {path: Node("file", part.key)}, lambda *_: part.content)
-    log = Log(Version(version.workspace, snapshot, version.config, CachedReader(None)), path)
-    rows, words, as_json = [], [], cache(_as_json)
-    for fact, entry in version.shared(Forgotten).kept_in(log):
-        day = without_a_day_to_come(fact, today).date
-        words.append(own := words_of(fact))
-        rows.append((
-            fact.line, fact.last_line, fact.id, fact.text, as_json(fact.headings), fact.agent,
-            day and day.toordinal(), fact.status, fact.kind, as_json(fact.categories),
-            " ".join(fact.supersedes), fact.pinned, as_json(fact.context),
-            None if fact.words == fact.text else fact.words, fact.expires and fact.expires.toordinal(),
-            fact.reason, bool(LIST_MARK.match(entry.text)), own[0].count(" ") + 1, first_id(fact, aliases),
-        ))  # fmt: skip
-    return Read(rows, words, _trouble(log, len(log.facts)))
-
-
-def _trouble(log: Log, facts: int) -> str:
+def _trouble(log: Log) -> str:
     version, path = log.version, log.path
     if version.scan(path).misencoded_line:
         return "it is not UTF-8"
     if log.format == "markdown" and any(flaw.message == TOO_DEEP for flaw in log.note.blocks.flaws):
         return "its lists or quotes are nested too deeply"
-    has_other_lines = log.format.startswith("json") and facts < version.scan(path).size.lines
-    is_flawed = has_other_lines and any(each.severity == "error" for each in version.content(path).flaws)
-    return version.unreadable.get(path) or "not all of it parses" * is_flawed
+    has_other_lines = log.format.startswith("json") and len(log.facts) < version.scan(path).size.lines
+    is_flawed = has_other_lines and any(flaw.severity == "error" for flaw in version.content(path).flaws)
+    return version.unreadable.get(path) or ("not all of it parses" if is_flawed else "")
 
 
+def _ordinal(day: date | None) -> int | None:
+    return day.toordinal() if day else None
+
+
+@lru_cache
 def _as_json(texts: tuple[str, ...]) -> str:
     return json.dumps(texts) if texts else ""
 
 
-@cache
+@lru_cache
+def _subject(note: str, setting: tuple[str, ...]) -> str:
+    return digest("subject", *(name for name in (note, *setting) if not find_date(name)))
+
+
+@lru_cache
 def _titles(path: str, headings: tuple[str, ...]) -> str:
-    """A file's name counts as a title, unless every memory has a file of that name."""
+    """Return a fact's headings as they are searched, with its file's name unless every memory has that."""
     stem = posixpath.splitext(posixpath.basename(path))[0]
-    name = "" if re.split(r"[\W_]", stem.lower())[0] in _ENTRY_STEMS else stem
+    name = "" if re.split(r"[\W_]", stem.lower())[0] in _COMMON_FILE_NAMES else stem
     return searchable(" ".join([name, *headings]))

@@ -1,6 +1,8 @@
+import shutil
+
 import pytest
 from support.kit import init
-from support.repo import passes
+from support.repo import Repo, passes
 
 FACTS = {
     "Work plans": [
@@ -13,9 +15,9 @@ FACTS = {
 }
 
 
-@pytest.fixture
-def memory(repo):
-    """A kit repo with a few facts, all committed."""
+@pytest.fixture(scope="session")
+def kit_with_facts(tmp_path_factory):
+    repo = Repo.init(tmp_path_factory.mktemp("kit"))
     init(repo)
     for topic, facts in FACTS.items():
         for fact in facts:
@@ -24,3 +26,9 @@ def memory(repo):
             )
     repo.commit()
     return repo
+
+
+@pytest.fixture
+def memory(kit_with_facts, tmp_path):
+    """A kit repo with a few facts, all committed."""
+    return Repo(shutil.copytree(kit_with_facts.root, tmp_path / "memory", symlinks=True))

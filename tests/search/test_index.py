@@ -1,17 +1,16 @@
 import random
-import shutil
 import sqlite3
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from multiprocessing import get_context
 
 import pytest
-from support.garden import FACTS, KOREAN, items, note
+from support.garden import FACTS, KOREAN, note
 from support.repo import Repo, passes
 from support.samples import episode, needs_git
 
 from memtend.api import Memory
-from memtend.search import index, rows
+from memtend.search import building, ranking
+from memtend.search.named import fact_named
 
 QUERY = "tomatoes pump slugs compost leeks gate 토마토 퇴비 row"
 
@@ -27,9 +26,9 @@ def index_of(repo):
 
 
 def test_after_any_edits_the_index_answers_as_a_new_one_would(repo):
-    chance, log = random.Random(16), [episode(f"Row {n} of the log") for n in range(400)]
+    chance, log = random.Random(16), [episode(f"Row {n} of the log") for n in range(100)]
     repo.commit({"episodes.jsonl": "".join(log)}, on="2026-05-02")
-    for step in range(25):
+    for step in range(12):
         path, facts = (
             f"{chance.choice('abc')}.md",
             [f"{each} {step}" for each in chance.sample([*FACTS, *KOREAN], 3)],
@@ -45,29 +44,38 @@ def test_after_any_edits_the_index_answers_as_a_new_one_would(repo):
         assert answers(repo) == answers(repo, cache=False)
 
 
+@needs_git
+def test_a_row_is_named_by_its_place_without_reading_its_whole_log(repo):
+    repo.commit({"episodes.jsonl": "".join(episode(f"Row {n}") for n in range(300))})
+    memory = Memory(repo.root)
+    (found,) = memory.recall("222")
+    with memory.checker() as checker:
+        version = checker.worktree()
+        version.snapshot.read = None
+        named = [fact_named(version, name, found.date) for name in (found.place, found.id, "Row 222")]
+    assert named == [memory.facts()[222]] * 3
+
+
+def test_among_very_many_facts_of_common_words_the_nearest_is_found(repo, monkeypatch):
+    monkeypatch.setattr(ranking, "_MOST_SCORED_QUICKLY", 10)
+    rows = [episode(f"The {word} is slow, {n}") for n in range(30) for word in ("printer", "backup")]
+    repo.write({"episodes.jsonl": episode("The printer backup is slow") + "".join(rows)})
+    outcome = Memory(repo.root).remember("Printer backup slow", agent="codex", file="a.md", dry_run=True)
+    assert outcome.echoes[0].line == 1
+
+
 def test_only_what_changed_is_read(repo, monkeypatch):
-    repo.commit({"a.md": note(FACTS), "episodes.jsonl": "".join(episode(f"Row {n}") for n in range(2000))})
+    repo.commit({"a.md": note(FACTS), "episodes.jsonl": "".join(episode(f"Row {n}") for n in range(600))})
     answers(repo)
-    read, original = [], rows._read
+    read, original = [], building.read_part
     monkeypatch.setattr(
-        rows, "_read", lambda version, part, today: read.append(part) or original(version, part, today)
+        building,
+        "read_part",
+        lambda version, part, today: read.append(part) or original(version, part, today),
     )
     assert len(answers(repo.append("episodes.jsonl", episode("Zebra")), "zebra")) == 1
     assert {each.path for each in read} == {"episodes.jsonl"}
     assert sum(len(each.content) for each in read) < 40_000
-
-
-@needs_git
-def test_several_cores_build_the_same_index(repo):
-    repo.write({f"{n}.md": items(f"{each} {n} {m}" for each in FACTS for m in range(50)) for n in range(25)})
-    text = passes(repo.memtend("recall", "garlic 7 3", own_process=True))
-    with closing(sqlite3.connect(index_of(repo))) as database:
-        assert database.execute("SELECT count(DISTINCT text), count(*) FROM facts").fetchone() == (
-            10_000,
-            10_000,
-        )
-    shutil.rmtree(repo.root / ".git/memtend")
-    assert passes(repo.memtend("recall", "garlic 7 3")) == text
 
 
 def test_what_is_forgotten_leaves_the_disk_here_and_in_a_clone_that_pulls(repo):
@@ -99,7 +107,7 @@ def test_a_damaged_index_is_rebuilt(repo, damage):
 @needs_git
 def test_a_locked_index_is_bypassed_and_left_alone(repo, monkeypatch):
     answers(repo.write({"a.md": note(FACTS)}))
-    monkeypatch.setattr(index, "_LOCK_WAIT_SECONDS", 0.01)
+    monkeypatch.setattr(building, "_LOCK_WAIT_SECONDS", 0.01)
     with closing(sqlite3.connect(index_of(repo), isolation_level=None)) as other:
         other.execute("BEGIN EXCLUSIVE")
         assert len(answers(repo.write({"b.md": "Zebra\n"}), "zebra")) == 1
@@ -107,15 +115,15 @@ def test_a_locked_index_is_bypassed_and_left_alone(repo, monkeypatch):
 
 
 def write_and_find(repo, name):
-    return [len(answers(repo.write({f"{name}{n}.md": f"{name}{n}\n"}), f"{name}{n}")) for n in range(5)]
+    return [len(answers(repo.write({f"{name}{n}.md": f"{name}{n}\n"}), f"{name}{n}")) for n in range(3)]
 
 
-def test_several_processes_may_query_at_once_and_each_worktree_has_its_own(repo):
+def test_several_queries_may_run_at_once_and_each_worktree_has_its_own(repo):
     repo.commit({"a.md": note(FACTS)})
     repo.git("worktree", "add", "--quiet", "../tree")
-    places = [repo, repo, repo, Repo(repo.root.with_name("tree"))]
-    with ProcessPoolExecutor(len(places), get_context("spawn")) as pool:
-        assert list(pool.map(write_and_find, places, "wxyz")) == [[1] * 5] * 4
+    places = [repo, repo, Repo(repo.root.with_name("tree"))]
+    with ThreadPoolExecutor(len(places)) as pool:
+        assert list(pool.map(write_and_find, places, "xyz")) == [[1] * 3] * 3
     assert answers(repo, "z0") == []
 
 

@@ -9,7 +9,7 @@ from support.garden import JAPANESE, KOREAN, note
 from support.repo import passes
 
 from memtend.api import Memory, UsageError
-from memtend.search.embedding import DEFAULT_MODEL, Embedder
+from memtend.search.semantic import DEFAULT_MODEL, Embedder
 
 
 def best(repo, query, **options):

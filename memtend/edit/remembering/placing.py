@@ -7,10 +7,9 @@ from memtend.edit.draft import Draft
 from memtend.edit.new_passage import new_passage
 from memtend.edit.remembering.new_fact import NewFact, appended_row, as_prose, fields_of_row
 from memtend.facts.diff import diff
-from memtend.facts.status import on_day
 from memtend.facts.wording import FACTS_HEADING
 from memtend.model.errors import RefusedError, UsageError
-from memtend.model.fact import STANDING, Fact
+from memtend.model.fact import STANDING, Fact, on_day
 from memtend.model.finding import Splice
 from memtend.model.regex import regex
 from memtend.parse.core_block import core_block_lines

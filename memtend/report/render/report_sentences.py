@@ -3,13 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from memtend.facts.wording import setting_of
+from memtend.facts.wording import setting_of, with_last_day
 from memtend.model.fact import Fact
 from memtend.model.report_parts import NEARLY_FULL, Checkup, Gauge, Report, Suppression, SyncState
 from memtend.model.wording import counted, excerpt, listed, quoted
 from memtend.parse.dates import WEEKDAYS
 from memtend.report.render.language import Say
-from memtend.report.render.recalled import with_last_day
 
 NOTHING_DUE = "No care is due."
 

@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from memtend.facts.status import is_retraction_of
+from memtend.facts.wording import with_last_day
 from memtend.migrations import first_id
 from memtend.model.fact import RETIRED, Fact
 from memtend.parse.dates import find_date
 from memtend.parse.file_kinds import rotated_from
 from memtend.parse.text import nfc
-from memtend.report.render.recalled import with_last_day
 from memtend.report.render.terminal import inert
 
 _NAMED = ("path", "headings", "day", "agent", "topic", "kind", "status", "categories")

@@ -1,4 +1,4 @@
-"""Turns texts into vectors with a local model, and keeps them so that each is worked out once."""
+"""`recall --semantic`: scores facts by meaning too, with a local model whose vectors are stored."""
 
 import json
 import re
@@ -12,8 +12,10 @@ from typing import Any
 
 from memtend.model.errors import MemtendError, UsageError
 from memtend.parse.text import digest
+from memtend.parse.words import searched_words
 from memtend.repo.version import Version
-from memtend.search.index import DAMAGE
+from memtend.search.index import DAMAGE, Index
+from memtend.search.ranking import Filter, Ranking, Scored
 
 DEFAULT_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
@@ -23,15 +25,15 @@ _HOW_TO_GET_IT = (
 _BYTES_IN_A_PASSAGE = 400
 """The default model reads 128 tokens, which is about that in any language."""
 _AT_ONCE = 64
-
-
-def require_the_extra() -> None:
-    if find_spec("sentence_transformers") is None:
-        raise UsageError(_HOW_TO_GET_IT)
+_BY_MEANING = 0.5
+"""What a cosine of 1 counts for. A fact that has each of the query's words once scores about 1 for those."""
+_UNRELATED = 0.2
 
 
 class Embedder:
     def __init__(self, version: Version) -> None:
+        if find_spec("sentence_transformers") is None:
+            raise UsageError(_HOW_TO_GET_IT)
         self._workspace, named = version.workspace, version.config.semantic_model or DEFAULT_MODEL
         folder = self._workspace.root / Path(named).expanduser()
         if not folder.is_dir() and not re.fullmatch(r"\w[\w.-]*/[\w.-]+", named):
@@ -48,21 +50,21 @@ class Embedder:
 
     def of_facts(self, texts: Sequence[str]) -> list[Any]:
         """Return for each text its passages' vectors. Those of any other text are dropped."""
-        by_key = {digest(each): each for each in texts}
+        by_key = {digest(text): text for text in texts}
         if not self._known.keys() >= by_key.keys() or not (self._file is None or self._file.exists()):
             stored = self._kept_only(by_key)
             self._known.update(stored)
-            unknown = sorted(by_key.keys() - self._known.keys(), key=lambda each: len(by_key[each]))
+            unknown = sorted(by_key.keys() - self._known.keys(), key=lambda key: len(by_key[key]))
             self._store({key: self._known[key] for key in by_key.keys() - stored.keys() - set(unknown)})
             batches = [unknown[start : start + _AT_ONCE] for start in range(0, len(unknown), _AT_ONCE)]
             for batch in self._workspace.progress(batches, "batches of facts to embed"):
                 self._embed({key: by_key[key] for key in batch})
-        return [self._known[digest(each)] for each in texts]
+        return [self._known[digest(text)] for text in texts]
 
     def _embed(self, texts: Mapping[str, str]) -> None:
-        """Each batch is stored at once, so that an interrupted run has not worked in vain."""
+        """Work out a batch and store it at once, so that an interrupted run has not worked in vain."""
         passages = {key: list(_passages(text)) for key, text in texts.items()}
-        vectors, start = self._encoded([each for own in passages.values() for each in own]), 0
+        vectors, start = self._encoded([passage for own in passages.values() for passage in own]), 0
         for key, own in passages.items():
             self._known[key] = vectors[start : (start := start + len(own))].astype("float16")
         self._store({key: self._known[key] for key in texts})
@@ -90,7 +92,7 @@ class Embedder:
             return {}
 
     def _store(self, vectors: Mapping[str, Any]) -> None:
-        rows = ((key, len(each), each.tobytes()) for key, each in vectors.items())
+        rows = ((key, len(vector), vector.tobytes()) for key, vector in vectors.items())
         with suppress(*DAMAGE), closing(self._opened()) as database, database:
             database.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)", rows)
 
@@ -99,6 +101,37 @@ class Embedder:
         database.execute("PRAGMA secure_delete = ON")
         database.execute("CREATE TABLE IF NOT EXISTS vectors (key PRIMARY KEY, passages, vector)")
         return database
+
+
+def with_meaning(
+    index: Index, embedder: Embedder, ranking: Ranking, numbers: list[int], most: int, among: Filter
+) -> list[Scored]:
+    """Score the facts that match by their words, and those nearest in meaning, by both."""
+    closeness = _closeness(index, embedder, ranking.question.text)
+    query = f"SELECT number FROM facts WHERE {among.condition or 1} ORDER BY number"
+    allowed = [number for (number,) in index.database.execute(query, among.values)]
+    allowed.sort(key=closeness.__getitem__, reverse=True)
+    nearest = [number for number in allowed[:most] if closeness[number] > _UNRELATED]
+    matches = {number: Scored(0, row) for number, row in index.rows(nearest).items()}
+    matches |= {match.row.number: match for match in ranking.scored([*numbers, *nearest])}
+    # The scores are added, since fusing their ranks would trust the weaker one too much.
+    return [
+        Scored(score + _BY_MEANING * max(closeness[row.number], 0) * ranking.boost(row.fact), row, terms)
+        for score, row, terms in matches.values()
+    ]
+
+
+def _closeness(index: Index, embedder: Embedder, query: str) -> dict[int, float]:
+    """Return for each fact the cosine between the query and its nearest passage."""
+    import numpy as np
+
+    words = dict(index.database.execute("SELECT number, coalesce(said, text) FROM facts"))
+    if not words:
+        return {}
+    vectors = embedder.of_facts(list(map(searched_words, words.values())))
+    cosines = np.concatenate(vectors).astype("float32") @ embedder.of_query(query)
+    starts = np.cumsum([0, *map(len, vectors[:-1])])
+    return dict(zip(words, np.maximum.reduceat(cosines, starts).tolist(), strict=True))
 
 
 @lru_cache(maxsize=1)
@@ -119,7 +152,7 @@ def _loaded(name: str) -> tuple[Any, dict[str, Any]]:
 
 
 def _refuse_code_in(folder: Path) -> None:
-    """The library runs a local model's own classes, and the repo that names the model is untrusted."""
+    # The library runs a local model's own classes, and the repo that names the model is untrusted.
     if folder.is_absolute() and next(folder.rglob("*.py"), None):
         raise UsageError(f"the model in `{folder}` brings code of its own, and memtend runs none.")
 
