@@ -150,6 +150,8 @@ LOOK_ALIKES = [
     "| ユーザー | パス |\n|---|---|\n| ann | Reports2026 |",
     "| Site | 2FA |\n|---|---|\n| Shop | authenticatorapp |",
     "| Site | Recovery codes |\n|---|---|\n| Shop | 1Password |",
+    "Sec-WebSocket-Key: {nonce}",
+    'KEY = "{rfc_nonce}"',
     "- Master key: config/master.key",
 ]
 
@@ -190,6 +192,8 @@ def values(seed):
         "digit_code": digit_codes[0],
         "digit_codes": ", ".join(digit_codes),
         "recovery_key": "-".join(fakes.text(3, string.ascii_uppercase) + fakes.digits(1) for _ in range(6)),
+        "nonce": fakes.text(21) + "7==",
+        "rfc_nonce": encoded("the sample nonce"),
         "sample_login": encoded("username:password"),
         "rfc_login": encoded("Aladdin:open sesame"),
         "encoded_prose": encoded("The vet opens at nine"),

@@ -65,6 +65,7 @@ def test_each_id_is_found_by_its_label_and_its_checksum(kind):
         "주민번호：" + "".join(chr(ord(each) + 0xFEE0) for each in RESIDENT),
         json.dumps({"메모": f"주민번호 {RESIDENT}"}),
         "아이 주민번호 220315-3" + "0" * 6,
+        *(f"외국인등록번호 850315-6{Fakes().digits(5)}{last}" for last in "12"),
         f"Pay {number('iban').replace(' ', '')} by Friday",
         f"Pay {number('iban')} EUR 30",
         f"[scan](people/scan_{RESIDENT}.pdf)",

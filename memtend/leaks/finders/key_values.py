@@ -9,6 +9,7 @@ from memtend.model.regex import regex
 _SAMPLE = regex(
     r"([A-Za-z*])\1{7}|(\d)\2{11}|EXAMPLE|[Ee]xample|REDACTED|[Rr]edacted|[Pp]laceholder|your[-_]\w{3}|YOUR[-_]\w{3}"
     r"|123456789|abcdefgh|ABCDEFGH|[Aa][Bb]c[Dd][Ee]f[Gg][Hh]|abc123\w?def|[a-z]{4,}(?:[-_][a-z]{3,}){3}"
+    r"|dGhlIHNhbXBsZS"  # "the sample" in base64, as in RFC 6455
 )
 _PUBLIC_CLAIMS = rb'"role": ?"anon"|"sub": ?"1234567890"|"iss": ?"supabase-demo"'
 

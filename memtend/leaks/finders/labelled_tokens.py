@@ -52,7 +52,7 @@ _HARMLESS_LABEL = regex(
     r"|dedupe?\w*|hash|object|s3|storage|file|image|img|media|session|thread|message|issue|project|row|lock"
     r"|unique|doc(?:x|ument)?|folder|wiki|node|obj|parent|sheet|spreadsheet|bitable|base|table|block|page"
     r"|next|cursor|sync|continuation|csrf|xsrf|xsec|mint|contract|quote"
-    r"|input|output|verification|indexnow|ref|item)"
+    r"|input|output|verification|indexnow|ref|item|sec-web_?socket)"
     r"|공개|캐시|문서|시트|폴더|公開|公开|公共|キャッシュ|缓存|文[档件]夹?|表格)"
     r"[_ -]?(?:key|token|키|토큰|キー|トークン|[密秘]钥)$"
     r"|(?:mon|tur|don|hoc|joc|whis|hot)key$|(?:쿠|위|(?<!서비)스|터)키$|(?:クッ|ホット)キー$"

@@ -85,8 +85,8 @@ _BY_LABEL = {label: kind for kind in ID_FORMATS for label in kind.labels.split("
 _NUMBERS_A_THING = regex(
     r"(?i)(?:법인|사업자|주문|송장|order|invoice|tracking|订单|单号|[a-z]_id)[^\d\n]{0,16}\Z"
 )
-_BORN_WITHOUT_A_CHECK_DIGIT = regex(r"(?:201|2[1-9]\d|3\d\d)\d{3}[3478]")
-"""Korea has given out random digits since October 2020."""
+_WITHOUT_A_CHECK_DIGIT = regex(r"(?:201|2[1-9]\d|3\d\d)\d{3}[34]|\d{6}[5-8]")
+"""Korea has given out random digits since October 2020, to newborns and to foreigners of any age."""
 _SAMPLE = regex(r"123456789$|987654321$|\d{6}1234567$|11010519491231002X")
 """What forms and manuals show, and the example in China's standard."""
 _IS_ALSO_A_WORD = ("sin", "nie", "nir")
@@ -148,7 +148,7 @@ def _if_valid(kind: IdFormat, match: re.Match[str], *, is_labelled: bool) -> Ite
         if kind in (_KOREAN, _CHINESE):
             # The library also wants a place of birth that it knows, which real numbers can lack.
             is_valid = checksums.calc_check_digit(number[:-1] if kind is _KOREAN else number) == number[-1]
-            is_valid |= kind is _KOREAN and is_labelled and bool(_BORN_WITHOUT_A_CHECK_DIGIT.match(number))
+            is_valid |= kind is _KOREAN and is_labelled and bool(_WITHOUT_A_CHECK_DIGIT.match(number))
         else:
             is_valid = checksums.is_valid(number) and len(set(number)) > 1
         if is_valid and not _SAMPLE.match(number):
