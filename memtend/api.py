@@ -332,7 +332,7 @@ class Memory:
             _listed(topics), _listed(agents), timezone, actions, layout, folder, source, rev, language
         )
         with self.checker() as checker:
-            return init(checker, options, self.today, dry_run=dry_run)
+            return init(checker, options, dry_run=dry_run)
 
     def upgrade(
         self, *, keep: Names = (), source: str | None = None, rev: str | None = None, dry_run: bool = False
@@ -356,24 +356,24 @@ class Memory:
 
         With `memory`, this is a working repo, and its agents are linked to the memory in that folder.
         """
-        from memtend.setup.hooks import install_hooks
-        from memtend.setup.linking import link, unlink
+        from memtend.setup import install_hooks
 
         if auto_memory and memory is None:
             raise UsageError("`--auto-memory` goes with `--memory DIR`.")
         with self.checker() as checker:
             if uninstall and (memory or (checker.workspace.git and is_linked(checker.workspace.git))):
-                return unlink(checker.workspace, _listed(agents), dry_run=dry_run)
+                return install_hooks.unlink(checker.workspace, _listed(agents), dry_run=dry_run)
             if memory is not None:
                 with Memory(self.path / os.path.expanduser(memory)).checker() as other:
-                    return link(
+                    return install_hooks.link(
                         checker.worktree(),
                         other.worktree(),
                         _listed(agents),
                         auto_memory=auto_memory,
                         dry_run=dry_run,
                     )
-            return install_hooks(checker.workspace, _listed(agents), uninstall=uninstall, dry_run=dry_run)
+            change = install_hooks.uninstall if uninstall else install_hooks.install
+            return change(checker.workspace, _listed(agents), dry_run=dry_run)
 
     def doctor(self) -> list[Verdict]:
         """Try each gate, by planting faults in a throw-away copy."""

@@ -14,6 +14,16 @@ _BRACKET = regex(r"[(（][^()（）]*[)）]")
 _PUNCTUATION = regex(r"[.,:!-](?:(?<=!)(?!=)|(?<!!)(?<!\d.)[.,:-]*(?!\d)|(?<=\d[.,:])[.,:]*(?!\d))")
 _LAYOUT = regex(r"""[*_`~|\\;?()\[\]"'“”‘’「」『』【】（）、。，：；！？—–·・…\ufe0f]""")
 
+FIRST_HOOK_COMMAND = regex(
+    r"""PATH="\$PATH:\$\(dirname "\$\(git config memtend.command \|\| echo /\)"\)" memtend hook [\w-]+ """
+    r"""--agent \w+ \|\| (?:true|\[ \$\? != 2 \] \|\| exit 2|echo '[^']*')"""
+)
+"""An agent's hook, as the first release wrote it."""
+FIRST_HOOK_DEFAULTS = (60, 60_000, "Bash")
+"""The timeouts and the matcher that came with it, and that are therefore not the owner's choice."""
+FIRST_HEDGING = "'(?i)should (?:be fine|work)|probably works|잘 될 (?:것|거)|たぶん大丈夫'"
+"""The pattern `no-hedging`, as the first release wrote it into a team's config."""
+
 
 def first_id(fact: Fact, aliases: Aliases) -> str:
     """Return the id that version 1 of the marks gave a fact. Pointers, records and baselines hold those.

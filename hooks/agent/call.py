@@ -16,7 +16,7 @@ from memtend.git.workspace import Workspace, open_workspace, without_repo_locati
 from memtend.hooks.agent.conversation import Conversation
 from memtend.hooks.agent.hook import Hook
 from memtend.repo.version import Version
-from memtend.setup.agent_settings import installed_events
+from memtend.setup.hook_commands import installed_events
 
 
 class Call:

@@ -24,8 +24,7 @@ from memtend.report.render.report import report_text
 from memtend.report.report import upkeep_report
 from memtend.search.building import with_index
 from memtend.search.index import Index
-from memtend.setup.git_hooks import missing_hooks
-from memtend.setup.hooks import arm_a_new_clone, own_command
+from memtend.setup.git_hooks import arm_a_new_clone, missing_hooks, own_command
 
 _TOKENS = 500
 _MOST_NAMED = 2

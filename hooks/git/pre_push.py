@@ -18,7 +18,7 @@ from memtend.hooks.git.push_request import Push, Update, push_from_git, push_fro
 from memtend.hooks.git.remote_state import RemoteState
 from memtend.model.finding import Result, Skipped, combined
 from memtend.repo.version import Version
-from memtend.setup.git_hooks import is_armed
+from memtend.setup.git_hooks import missing_hooks
 
 
 def answer_push(checker: Checker, remote: str, url: str | None) -> Result:
@@ -28,7 +28,7 @@ def answer_push(checker: Checker, remote: str, url: str | None) -> Result:
             checker, push_from_git(remote, url, sys.stdin.buffer.read().decode(errors="replace"))
         )
     result = check_push(checker, push_from_pre_commit(checker.workspace.required_git(), os.environ))
-    if is_armed(checker.workspace, "pre-push"):
+    if "pre-push" not in missing_hooks(checker.workspace):
         return result
     gap = "pre-commit shows one ref of a push, and none after `git remote set-url`"
     return result._replace(

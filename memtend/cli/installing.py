@@ -32,13 +32,13 @@ def doctor(arguments: Namespace) -> int:
     verdicts = memory_for(arguments).doctor()
     for gate, holds, account in verdicts:
         say(*f"{_LABELS[holds]:<10}{gate}: {account}".split("\n"))
-    down = [each.gate for each in verdicts if each.holds is False]
+    down = [verdict.gate for verdict in verdicts if verdict.holds is False]
     say(f"Down: {listed(down)}." if down else "Every gate that was tried holds. Nothing here was changed.")
     return int(bool(down))
 
 
 def _tell(outcome: Outcome, arguments: Namespace) -> int:
-    sys.stdout.write(
-        "Nothing is written. Without `--dry-run`:\n" * arguments.dry_run + told(outcome, arguments)
-    )
+    if arguments.dry_run:
+        say("Nothing is written. Without `--dry-run`:")
+    sys.stdout.write(told(outcome, arguments))
     return int(bool(outcome.left_alone))

@@ -2,15 +2,14 @@
 
 import json
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from typing import Any
 
+from memtend import migrations
 from memtend.agents.protocols import ALL_EVENTS, ANSWERS_IN_JSON, SETTINGS_FILES, TRIGGERS
-from memtend.git.workspace import Workspace
 from memtend.model.errors import RefusedError
-from memtend.setup.agent_settings import are_switched_off, installed_events
-from memtend.setup.hook_commands import command_for, is_memtends_own, powershell_for
-from memtend.setup.settings_files import Settings, SettingsFiles
+from memtend.setup.hook_commands import command_for, powershell_for
+from memtend.setup.planned_files import PlannedFiles, Settings, with_member
 
 APPROVALS = {
     "claude": "Claude Code reads them when it starts at the repo's root.",
@@ -22,63 +21,50 @@ APPROVALS = {
 
 _SECONDS = 60
 _SECONDS_TO_EQUIP = 300
-_EARLIER_VALUES = (_SECONDS, _SECONDS * 1000, "Bash")
-"""A timeout or a matcher that the first release wrote, and that is therefore not the owner's choice."""
-_CALLS_US = re.compile(rf"\bmemtend\b.* hook (?:{'|'.join(ALL_EVENTS)}) .*--agent\b")
-_ONLY_CALLS_US = re.compile(r'(?:PATH="[^;&]*" )?memtend hook [\w-]+ --agent \w+(?: \|\| [^;&]*)?')
+_CALLS_MEMTEND = rf"\bmemtend\b.* hook (?:{'|'.join(ALL_EVENTS)}) .*--agent\b"
+_ONLY_CALLS_MEMTEND = r'(?:PATH="[^;&]*" )?memtend hook [\w-]+ --agent \w+(?: \|\| [^;&]*)?'
 
 
 def add_hooks(
-    files: SettingsFiles,
+    files: PlannedFiles,
     agent: str,
     *,
     linked: bool = False,
     earlier: Collection[str] = (),
-    but: Collection[str] = (),
+    only_renew: Collection[str] = (),
 ) -> None:
-    """`earlier` has commands that the kit once wrote. `but` has events that are renewed, and not added."""
+    """Add the hooks that are missing, and renew those that the owner has not edited.
+
+    `earlier` has commands that the kit once wrote. `only_renew` has events that are not to be added.
+    """
 
     def add(settings: Settings) -> Settings:
         hooks = _hooks_in(settings, agent)
         for event, (name, _) in TRIGGERS[agent].items():
             present, wanted = hooks.get(name, []), _entry(agent, event, linked)
-            if _CALLS_US.search(json.dumps(present)):
-                hooks[name] = [_renewed(each, wanted, agent, event, earlier) for each in present]
-            elif event not in but:
+            if re.search(_CALLS_MEMTEND, json.dumps(present)):
+                unedited = [*earlier, *_commands(agent, event)]
+                hooks[name] = [_renewed(entry, wanted, unedited) for entry in present]
+            elif event not in only_renew:
                 hooks[name] = [*present, wanted]
-        return {**({"version": 1} if agent in ANSWERS_IN_JSON else {}), **settings, "hooks": hooks}
+        version: Settings = {"version": 1} if agent in ANSWERS_IN_JSON else {}
+        return version | settings | {"hooks": hooks}
 
-    files.edit(SETTINGS_FILES[agent], add)
+    files.edit_json(SETTINGS_FILES[agent], add)
 
 
-def remove_hooks(files: SettingsFiles, agent: str) -> None:
+def remove_hooks(files: PlannedFiles, agent: str) -> None:
+    """Take out the hooks that do nothing but call memtend."""
+
     def remove(settings: Settings) -> Settings:
         hooks = _hooks_in(settings, agent)
         for event, (name, _) in TRIGGERS[agent].items():
-            if _CALLS_US.search(json.dumps(present := hooks.get(name, []))):
-                hooks[name] = [
-                    kept for each in present if (kept := _without_ours(each, agent, event)) is not None
-                ]
-                if not hooks[name]:
-                    del hooks[name]
-        is_emptied = settings.get("hooks") and not hooks
-        return {
-            key: hooks if key == "hooks" else value
-            for key, value in settings.items()
-            if not (key == "hooks" and is_emptied)
-        }
+            present = hooks.get(name, [])
+            if (others := _without_ours(present, _commands(agent, event))) != present:
+                settings = with_member(settings, "hooks", name, others or None)
+        return settings
 
-    files.edit(SETTINGS_FILES[agent], remove)
-
-
-def hindrances(workspace: Workspace, agent: str, *, uninstall: bool) -> Iterator[str]:
-    path = SETTINGS_FILES[agent]
-    if uninstall and installed_events(workspace.root, agent):
-        yield f"{path} still calls memtend, in a hook that you have edited."
-    if not uninstall and are_switched_off(workspace.root, agent):
-        yield f"{path} has `disableAllHooks`, so they will not run."
-    if not uninstall and workspace.is_ignored(path):
-        yield f"Git ignores {path}, so other clones will lack them."
+    files.edit_json(SETTINGS_FILES[agent], remove)
 
 
 def _hooks_in(settings: Settings, agent: str) -> Settings:
@@ -91,49 +77,51 @@ def _hooks_in(settings: Settings, agent: str) -> Settings:
     return dict(hooks)
 
 
-def _renewed(entry: Any, wanted: Settings, agent: str, event: str, earlier: Collection[str]) -> Any:
-    if not isinstance(entry, dict):
-        return entry
-    if isinstance(entry.get("hooks"), list) and "hooks" in wanted:
-        hooks = [_renewed(each, wanted["hooks"][0], agent, event, earlier) for each in entry["hooks"]]
-        has_only_ours = hooks != entry["hooks"] and len(hooks) == 1
-        return {**entry, **(_defaults(entry, wanted) if has_only_ours else {}), "hooks": hooks}
-    command = str(entry.get("command"))
-    if command == wanted.get("command") or not (command in earlier or is_memtends_own(command, agent, event)):
-        return entry
-    return {
-        **entry,
-        **_defaults(entry, wanted),
-        **{key: wanted[key] for key in ("command", "powershell") if key in wanted},
-    }
-
-
-def _defaults(entry: Settings, wanted: Settings) -> Settings:
-    return {key: value for key, value in wanted.items() if entry.get(key) in _EARLIER_VALUES}
-
-
-def _without_ours(entry: Any, agent: str, event: str) -> Any:
-    """A hook to which the owner has added commands is the owner's."""
-    if not isinstance(entry, dict):
-        return entry
-    if isinstance(entry.get("hooks"), list) and entry["hooks"]:
-        others = [each for each in entry["hooks"] if _without_ours(each, agent, event) is not None]
-        return {**entry, "hooks": others} if others else None
-    command = str(entry.get("command"))
-    return None if _ONLY_CALLS_US.fullmatch(command) or is_memtends_own(command, agent, event) else entry
-
-
 def _entry(agent: str, event: str, linked: bool) -> Settings:
     matcher = {"matcher": pattern} if (pattern := TRIGGERS[agent][event][1]) else {}
     hook = {"type": "command", "command": command_for(agent, event, linked=linked)}
     seconds = _SECONDS_TO_EQUIP if event == "session-start" else _SECONDS
     if agent == "copilot":
-        return {
-            **matcher,
-            **hook,
-            "powershell": powershell_for(agent, event, linked=linked),
-            "timeoutSec": seconds,
-        }
+        powershell = powershell_for(agent, event, linked=linked)
+        return {**matcher, **hook, "powershell": powershell, "timeoutSec": seconds}
     if agent == "cursor":
         return {**matcher, **hook, "timeout": seconds}
     return {**matcher, "hooks": [{**hook, "timeout": seconds * 1000 if agent == "gemini" else seconds}]}
+
+
+def _commands(agent: str, event: str) -> list[str]:
+    return [command_for(agent, event), command_for(agent, event, linked=True)]
+
+
+def _is_unedited(hook: Settings, commands: Collection[str]) -> bool:
+    command = str(hook.get("command"))
+    return command in commands or bool(migrations.FIRST_HOOK_COMMAND.fullmatch(command))
+
+
+def _renewed(entry: Any, wanted: Settings, unedited: Collection[str]) -> Any:
+    """Renew a hook, or the hooks of a group. A timeout or a matcher that the owner has chosen stays."""
+    if not isinstance(entry, dict):
+        return entry
+    defaults = {key: wanted[key] for key in wanted if entry.get(key) in migrations.FIRST_HOOK_DEFAULTS}
+    if isinstance(entry.get("hooks"), list) and "hooks" in wanted:
+        hooks = [_renewed(hook, wanted["hooks"][0], unedited) for hook in entry["hooks"]]
+        has_only_ours = hooks != entry["hooks"] and len(hooks) == 1
+        return entry | (defaults if has_only_ours else {}) | {"hooks": hooks}
+    if entry.get("command") == wanted.get("command") or not _is_unedited(entry, unedited):
+        return entry
+    return entry | defaults | {key: wanted[key] for key in ("command", "powershell") if key in wanted}
+
+
+def _without_ours(entries: list[Any], unedited: Collection[str]) -> list[Any]:
+    others = []
+    for entry in entries:
+        if not isinstance(entry, dict):
+            others.append(entry)
+        elif isinstance(entry.get("hooks"), list) and entry["hooks"]:
+            if hooks := _without_ours(entry["hooks"], unedited):
+                others.append(entry | {"hooks": hooks})
+        elif not (
+            _is_unedited(entry, unedited) or re.fullmatch(_ONLY_CALLS_MEMTEND, str(entry.get("command")))
+        ):
+            others.append(entry)
+    return others

@@ -1,16 +1,18 @@
-"""Proves that a clone's gates work, by trying to get faults past them in a throw-away copy."""
+"""Proves that a clone's gates and its agents' hooks work, by trying them in a throw-away copy."""
 
 import json
 import os
+import posixpath
 import secrets
-from collections.abc import Callable, Iterator, Mapping
-from functools import partial
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cached_property, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
-from memtend.checks import public_repo
+from memtend.agents.protocols import EVENTS, SETTINGS_FILES, TRIGGERS
 from memtend.config.settings import CONFIG_PATH
-from memtend.edit.writing import read_file
 from memtend.engine.checker import Checker
 from memtend.git.git import Attempt
 from memtend.git.snapshot import join
@@ -18,155 +20,208 @@ from memtend.git.workspace import Workspace
 from memtend.model.errors import UsageError
 from memtend.model.wording import listed
 from memtend.parse.paths import is_note
+from memtend.parse.strict_json import JsonError, load_json, without_comments
 from memtend.repo.collections import held_by
+from memtend.repo.loadings import agents_of
+from memtend.repo.roles import MEMORY
 from memtend.repo.version import Version
-from memtend.setup.choices import RECORD_PATH, Record, read_record
-from memtend.setup.doctor_of_agents import AgentsDoctor
-from memtend.setup.hook_commands import EQUIP_PATH
-from memtend.setup.trial_copy import TrialCopy, Verdict
+from memtend.setup.hook_commands import are_switched_off, command_for, installed_events, settings_texts
+from memtend.setup.mcp_server import MCP_FILES, is_registered, server_answers, what_the_server_lacks
+from memtend.setup.record import read_record
+from memtend.setup.trial_copy import Files, TrialCopy
+from memtend.validation.time_limit import LimitedPattern
 
-__all__ = ["Verdict", "examine"]
+_EPISODE = {"date": "2026-01-01", "agent": "memtend", "kind": "gotcha", "context": "doctor", "learning": "A"}
 
-_INSTALL = "Run `memtend install-hooks`."
-_EPISODE = {
-    "date": "2026-01-01",
-    "agent": "memtend",
-    "kind": "gotcha",
-    "context": "doctor",
-    "learning": "A probe",
-}
+
+class Verdict(NamedTuple):
+    gate: str
+    holds: bool | None
+    """None where it could not be tried."""
+    account: str
 
 
 def examine(checker: Checker, working: Workspace | None = None) -> list[Verdict]:
-    """`working` is the repo that is linked to this memory, if the doctor was called there."""
+    """Try every gate. `working` is the repo that is linked to this memory, if the doctor was called there."""
     workspace = checker.workspace
     if workspace.git is None:
         raise UsageError(f"{workspace.root} is not in a git repo, so it has no gates. Run `git init` first.")
-    version, stored = checker.worktree(), read_file(workspace.root, RECORD_PATH)
-    record = None if stored is None else read_record(stored)
+    version = checker.worktree()
     with TemporaryDirectory(prefix="memtend-", ignore_cleanup_errors=True) as scratch:
-        copy = TrialCopy(version, Path(scratch), os.environ)
-        gates = list(Doctor(version, copy).verdicts())
-        gates += AgentsDoctor(version, copy, record).verdicts(working)
-    return [
-        *gates,
-        _own_remotes(checker, version),
-        *_workflows(version, record),
-        *_fresh_clone(version, record),
-    ]
+        doctor = _Doctor(version, TrialCopy(version, Path(scratch)))
+        verdicts = [*doctor.git_gates(), *_unchecked_collections(version), doctor.public_remote()]
+        verdicts += doctor.agents()
+        if working:
+            verdicts += doctor.linked_agents(working.root)
+    return [*verdicts, _own_remote(checker, version)]
 
 
-class Doctor:
+class _Doctor:
     def __init__(self, version: Version, copy: TrialCopy) -> None:
-        self._version, self._copy = version, copy
+        self._version, self._config, self._copy = version, version.config, copy
+        self._root = version.workspace.root
+        self._folder = _checked_folder(version)
+        self._planted_fact = " ".join(f"probe{secrets.token_hex(3)}" for _ in range(3))
 
-    def verdicts(self) -> Iterator[Verdict]:
-        folder = self._copy.checked_folder()
-        if folder is None:
+    def git_gates(self) -> Iterator[Verdict]:
+        if self._folder is None:
             yield Verdict(
                 "config", False, f"no new note would be checked. Widen `include` in `{CONFIG_PATH}`."
             )
-        else:
-            yield from self._git_gates(folder)
-        config = self._version.config
-        held = {each.name: held_by(self._version, each) for each in config.collections}
-        if hidden := [name for name, paths in held.items() if paths and not any(map(config.includes, paths))]:
-            yield Verdict(
-                "config", False, f"no file of {listed(hidden)} is checked. Mend `include` or `exclude`."
-            )
-        yield self._public_remote()
-
-    def _git_gates(self, folder: str) -> Iterator[Verdict]:
-        copy, config = self._copy, self._version.config
-        logs = (path for path in self._version.files if config.is_append_only(path) and not is_note(path))
-        log = next(logs, join(folder, "episodes-doctor.jsonl"))
-        has_log = config.is_append_only(log) and config.includes(log)
-        before = {log: f"{json.dumps(_EPISODE)}\n"} if has_log else {}
-        note, linked = (join(folder, f"memtend-doctor{end}.md") for end in ("", "-linked"))
-        copy.start({**before, linked: "A note\n"})
+            return
+        copy, config, here = self._copy, self._config, partial(join, self._folder)
+        fact, linking = here("memtend-doctor.md"), here("memtend-doctor-1.md")
+        before = {fact: f"- {self._planted_fact}\n"}
         faults = {
-            "broken-reference": {note: "[A link](memtend-doctor-gone.md)\n"},
-            "credential": {join(folder, "memtend-doctor-2.md"): f"ghp_{secrets.token_hex(18)}\n"},
-            "syntax": {join(folder, "memtend-doctor-3.md"): "<<<<<<< a\nA\n=======\nB\n>>>>>>> b\n"},
+            "broken-reference": (linking, "[A link](memtend-doctor-gone.md)\n"),
+            "credential": (here("memtend-doctor-2.md"), f"ghp_{secrets.token_hex(18)}\n"),
+            "syntax": (here("memtend-doctor-3.md"), "<<<<<<< a\nA\n=======\nB\n>>>>>>> b\n"),
         }
-        if config.includes(join(folder, ".env")):
-            faults["private-file"] = {join(folder, ".env"): "A=1\n"}
-        if has_log:
-            faults["append-only"] = {log: ""}
-        planted = {path: text for files in faults.values() for path, text in files.items()}
+        if config.includes(here(".env")):
+            faults["private-file"] = (here(".env"), "A=1\n")
+        for log in (*self._version.files, here("episodes-doctor.jsonl")):
+            if config.is_append_only(log) and config.includes(log) and not is_note(log):
+                before[log], faults["append-only"] = f"{json.dumps(_EPISODE)}\n", (log, "")
+                break
         # A merge is blamed only for what neither side had: here, one links to what the other deletes.
-        clashing = {note: "[A link](memtend-doctor-linked.md)\n"}
-        trials: dict[str, tuple[Callable[[Mapping[str, str]], Attempt], Mapping[str, str], list[str]]] = {
-            "commit": (copy.commit, planted, list(faults)),
-            "merge": (partial(copy.merge, deleting=linked), clashing, ["broken-reference"]),
-            "push": (copy.push, planted, list(faults)),
-        }
-        for gate, (attempt, files, rules) in trials.items():
-            harmless = attempt({})
-            yield self._judged(gate, attempt(files), rules) if harmless.passed else _stuck(gate, harmless)
+        linked = here("memtend-doctor-linked.md")
+        clash = {"broken-reference": (linking, "[A link](memtend-doctor-linked.md)\n")}
+        copy.start(before | {linked: "A note\n"})
+        yield self._try("commit", copy.commit, faults)
+        yield self._try("merge", partial(copy.merge, deleting=linked), clash)
+        yield self._try("push", copy.push, faults)
+        copy.restart()
 
-    def _judged(self, gate: str, attempt: Attempt, rules: list[str]) -> Verdict:
-        missed = [rule for rule in rules if attempt.passed or f"error {rule}:" not in attempt.output]
-        if not missed:
-            return Verdict(gate, True, f"refused {listed(rules)}, and let a harmless change through.")
-        severities = self._version.config.severities
-        remedy = _INSTALL
-        if weakened := [rule for rule in missed if severities.get(rule, "error") != "error"]:
-            remedy = f"Take {listed(weakened)} out of `rules` in `{CONFIG_PATH}`."
-        elif self._copy.is_skipped:
-            remedy = "Take memtend out of the `SKIP` variable."
-        elif len(missed) < len(rules):
-            remedy = "Use the hook id `memtend` in `.pre-commit-config.yaml`: it runs every rule."
-        return Verdict(gate, False, f"did not refuse {listed(missed)}. {remedy}")
-
-    def _public_remote(self) -> Verdict:
-        config = self._version.config
-        if config.visibility == "any":
+    def public_remote(self) -> Verdict:
+        if self._config.visibility == "any":
             return Verdict("public remote", None, "the config has `visibility: any`.")
         if "error public-repo:" in self._copy.push_to_a_public_remote().output:
             return Verdict("public remote", True, "refused a push to one.")
-        is_weakened = config.severities.get("public-repo", "error") != "error"
-        remedy = f"Take `public-repo` out of `rules` in `{CONFIG_PATH}`." if is_weakened else _INSTALL
+        remedy = self._remedy(["public-repo"], has_run=False)
         return Verdict("public remote", False, f"did not refuse a push to one. {remedy}")
 
+    def agents(self) -> Iterator[Verdict]:
+        record = read_record(self._root)
+        for agent in agents_of(self._version):
+            if agent in SETTINGS_FILES:
+                install = f"Run `memtend install-hooks --agent {agent}`."
+                holds, account = self._try_agent(self._root, agent, set(EVENTS), install)
+                is_expected = installed_events(self._root, agent) or (
+                    record and agent in record.choices.agents
+                )
+                yield Verdict(agent, holds if is_expected else None, account)
 
-def _stuck(gate: str, attempt: Attempt) -> Verdict:
-    said = [line for line in attempt.output.splitlines() if line.strip() and not line.startswith("skipped ")]
-    return Verdict(
-        gate, False, "\n  ".join(["refuses even a harmless change. Mend what it says:", *said[:8]])
-    )
+    def linked_agents(self, root: Path) -> Iterator[Verdict]:
+        install = f"Run `memtend install-hooks --memory {self._root}`."
+        hooked = [agent for agent in SETTINGS_FILES if installed_events(root, agent)]
+        account = f"leads to {self._root}." if hooked else f"no agent here has hooks. {install}"
+        yield Verdict("link", bool(hooked), account)
+        for agent in hooked:
+            required = set(TRIGGERS[agent]) - {"before-shell"}
+            yield Verdict(f"{agent}, in this repo", *self._try_agent(root, agent, required, install))
+
+    def _try(
+        self, gate: str, attempt: Callable[[Files], Attempt], faults: dict[str, tuple[str, str]]
+    ) -> Verdict:
+        """Put a harmless change through a gate, and then one with a faulty file for each of some rules."""
+        harmless = attempt({})
+        if not harmless.passed:
+            lines = harmless.output.splitlines()
+            said = [line for line in lines if line.strip() and not line.startswith("skipped ")]
+            account = "\n  ".join(["refuses even a harmless change. Mend what it says:", *said[:8]])
+            return Verdict(gate, False, account)
+        faulty = attempt(dict(faults.values()))
+        if missed := [rule for rule in faults if faulty.passed or f"error {rule}:" not in faulty.output]:
+            remedy = self._remedy(missed, has_run=len(missed) < len(faults))
+            return Verdict(gate, False, f"did not refuse {listed(missed)}. {remedy}")
+        return Verdict(gate, True, f"refused {listed(list(faults))}, and let a harmless change through.")
+
+    def _remedy(self, missed: list[str], *, has_run: bool) -> str:
+        if weakened := [rule for rule in missed if self._config.severities.get(rule, "error") != "error"]:
+            return f"Take {listed(weakened)} out of `rules` in `{CONFIG_PATH}`."
+        if "memtend" in os.environ.get("SKIP", ""):
+            return "Take memtend out of the `SKIP` variable."
+        if has_run:
+            return "Use the hook id `memtend` in `.pre-commit-config.yaml`: it runs every rule."
+        return "Run `memtend install-hooks`."
+
+    def _try_agent(self, root: Path, agent: str, required: set[str], install: str) -> tuple[bool, str]:
+        settings, events = SETTINGS_FILES[agent], installed_events(root, agent)
+        lacking = [event for event in TRIGGERS[agent] if event not in events]
+        if required.intersection(lacking):
+            return False, f"has no hook for {listed(lacking)}. {install}"
+        if are_switched_off(root, agent):
+            return False, f"runs no hooks. Take `disableAllHooks` out of `{settings}`."
+        if unmatched := [event for event in events if not _is_called(root, agent, event)]:
+            return False, f"{listed(unmatched)} is never called. Mend its `matcher` in `{settings}`."
+        if "skips the checks" not in self._answer(
+            agent, "before-shell", tool_input={"command": "git commit -n"}
+        ):
+            return False, f"its hooks do not find memtend. {install}"
+        proved, hints = ["has its hooks"], []
+        if "before-shell" in events:
+            proved.append("is refused `--no-verify`")
+        if "prompt" in events and self._config.hooks.prompt_tokens and self._folder is not None:
+            fact = self._planted_fact
+            if fact not in self._answer(agent, "prompt", prompt=fact, transformedPrompt=""):
+                return False, "is shown no memory with a prompt. `memtend recall WORD` may say why."
+            proved.append("is shown what a prompt recalls")
+        if is_registered(root, agent):
+            if needed := what_the_server_lacks():
+                hints.append(f"Here, its MCP server needs {needed}.")
+            elif self._server_answers:
+                proved.append("reaches the MCP server")
+            else:
+                return False, f"the server in `{MCP_FILES[agent]}` does not answer. Run `memtend mcp`."
+        if optional := [event for event in lacking if event not in EVENTS]:
+            hints.append(f"It has no hook for {listed(optional)}. {install}")
+        return True, " ".join([f"{', '.join(proved)}.", *hints])
+
+    def _answer(self, agent: str, event: str, **payload: object) -> str:
+        # This is memtend's own command for the event. None that a repo's settings hold is ever run.
+        sent = json.dumps({"cwd": str(self._copy.root), **payload})
+        return self._copy.shell(command_for(agent, event), sent).output
+
+    @cached_property
+    def _server_answers(self) -> bool:
+        return server_answers(self._root)
 
 
-def _own_remotes(checker: Checker, version: Version) -> Verdict:
-    result = checker._replace(select=(public_repo.RULE.id,)).check(version.snapshot)
+def _checked_folder(version: Version) -> str | None:
+    """Return a folder in which a new note would count as memory."""
+    for folder in dict.fromkeys(["", *map(posixpath.dirname, version.files)]):
+        note = join(folder, "memtend-doctor.md")
+        if version.config.includes(note) and version.role(note) in MEMORY:
+            return folder
+    return None
+
+
+def _is_called(root: Path, agent: str, event: str) -> bool:
+    """Tell whether the matcher of an installed hook takes in the tool that the hook is for."""
+    name, tools = TRIGGERS[agent][event]
+    for text in settings_texts(root, agent):
+        with suppress(JsonError, KeyError, TypeError, AttributeError, UsageError):
+            for entry in load_json(without_comments(text))["hooks"][name]:
+                matcher = entry.get("matcher") or "*"
+                if f"hook {event}" in str(entry) and (
+                    not tools or matcher == "*" or LimitedPattern(matcher).search(tools.partition("|")[0])
+                ):
+                    return True
+    return False
+
+
+def _unchecked_collections(version: Version) -> Iterator[Verdict]:
+    held = {collection.name: held_by(version, collection) for collection in version.config.collections}
+    if names := [
+        name for name, paths in held.items() if paths and not any(map(version.config.includes, paths))
+    ]:
+        yield Verdict("config", False, f"no file of {listed(names)} is checked. Mend `include` or `exclude`.")
+
+
+def _own_remote(checker: Checker, version: Version) -> Verdict:
+    result = checker._replace(select=("public-repo",)).check(version.snapshot)
     if result.findings:
         return Verdict("your remote", False, f"{result.findings[0].message}. {result.findings[0].remedy}")
-    reasons = [f"{reason}." for rule, reason in result.skipped if rule == public_repo.RULE.id]
-    return (
-        Verdict("your remote", None, reasons[0])
-        if reasons
-        else Verdict("your remote", True, "strangers cannot read it.")
-    )
-
-
-def _workflows(version: Version, record: Record | None) -> Iterator[Verdict]:
-    if record and record.choices.actions and record.choices.source:
-        wanted = [path for path in record.files if path.startswith(".github/workflows/")]
-        if missing := [path for path in wanted if path not in version.snapshot.nodes]:
-            yield Verdict(
-                "workflows", None, f"{listed(missing)} was deleted. `git log -- .github` shows when."
-            )
-        elif record.choices.source.is_reachable:
-            yield Verdict("workflows", None, "only GitHub can run them. Look at the repo's Actions tab.")
-        else:
-            remedy = "Run `memtend upgrade --source URL --rev COMMIT`."
-            yield Verdict("workflows", None, f"GitHub cannot reach {record.choices.source.url}. {remedy}")
-
-
-def _fresh_clone(version: Version, record: Record | None) -> Iterator[Verdict]:
-    """Whether a sandbox can fetch the source is known only there, so only what is surely amiss is told."""
-    if record is None or not record.hooks:
-        return
-    if record.choices.source is None or EQUIP_PATH not in version.snapshot.nodes:
-        remedy = "Run `memtend upgrade --source URL --rev COMMIT`."
-        yield Verdict("fresh clone", None, f"without `{EQUIP_PATH}`, it cannot install memtend. {remedy}")
+    if reasons := [reason for rule, reason in result.skipped if rule == "public-repo"]:
+        return Verdict("your remote", None, f"{reasons[0]}.")
+    return Verdict("your remote", True, "strangers cannot read it.")

@@ -1,5 +1,8 @@
 """The shell script that git runs as a hook. It names no path, so a hooks folder can be shared."""
 
+import os
+from pathlib import Path
+
 MARKER = "# Written by `memtend install-hooks`."
 COMMAND_SETTING = "memtend.command"
 KEPT_SUFFIX = ".before-memtend"
@@ -48,6 +51,15 @@ give_refs | run_kept "$@"
 
 
 def hook_script(hook: str, *, is_shared: bool) -> bytes:
-    """In a folder that all of a user's repos share, the script acts only in those where it was installed."""
+    """Return a hook's script. In a folder that all repos share, it acts only in those that were armed."""
     start = _START.replace("@HOOK@", hook).replace("@UNLESS_ARMED@", " || return 0" if is_shared else "")
     return (start + (_AT_PUSH if hook == "pre-push" else _AT_COMMIT)).encode()
+
+
+def write_script(file: Path, script: bytes) -> None:
+    """Replace a file with an executable one in a single step, since a hook may start at any moment."""
+    file.parent.mkdir(parents=True, exist_ok=True)
+    draft = file.with_name(f"{file.name}.draft")
+    draft.write_bytes(script)
+    draft.chmod(0o755)
+    os.replace(draft, file)

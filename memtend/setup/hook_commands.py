@@ -1,11 +1,12 @@
-"""The commands by which agents call memtend's hooks. They name no path, so that they can be committed.
+"""The commands by which agents call memtend's hooks, and which of them a repo's settings hold.
 
-memtend's absence, or a crash, must not read as a refusal.
+A command names no path, so that it can be committed. memtend's absence or crash never reads as a refusal.
 """
 
 import re
+from pathlib import Path
 
-from memtend.agents.protocols import ANSWERS_IN_JSON, BLOCK, BLOCKING_EVENTS, TRIGGERS, reply
+from memtend.agents.protocols import ANSWERS_IN_JSON, BLOCK, BLOCKING_EVENTS, SETTINGS_FILES, TRIGGERS, reply
 from memtend.git.link import MEMORY_SETTING
 from memtend.setup.git_hook_script import COMMAND_SETTING
 
@@ -15,66 +16,68 @@ _MISSING = (
     "memtend guards this memory, but it is missing or broken on this machine, and could not be installed. "
     "Nothing is checked until it is. Tell the owner."
 )
-_OF_THE_FIRST_RELEASE = re.compile(
-    r"""PATH="\$PATH:\$\(dirname "\$\(git config memtend.command \|\| echo /\)"\)" memtend hook [\w-]+ """
-    r"""--agent \w+ \|\| (?:true|\[ \$\? != 2 \] \|\| exit 2|echo '[^']*')"""
-)
-
-
-def hook_commands(agent: str) -> dict[str, str]:
-    return {f"{agent} {event}": command_for(agent, event) for event in TRIGGERS[agent]}
 
 
 def command_for(agent: str, event: str, *, linked: bool = False) -> str:
-    """On Windows, agents give the one command to PowerShell. Each shell takes the other's for a comment."""
-    posix = _posix(agent, event, linked)
+    posix = _posix_for(agent, event, linked)
     if agent == "copilot":
         return posix
+    # On Windows, the others give their one command to PowerShell. Each shell takes the other's for a comment.
     return f"echo `# <#` >/dev/null; {posix}; exit #> >$null; {powershell_for(agent, event, linked=linked)}"
 
 
 def powershell_for(agent: str, event: str, *, linked: bool = False) -> str:
-    found = (
-        f"if (Get-Command memtend -ErrorAction Ignore) {{ 'memtend' }} else "
-        f"{{ git config {COMMAND_SETTING} }}"
+    call = (
+        "$memtend = if (Get-Command memtend -ErrorAction Ignore) { 'memtend' } "
+        f"else {{ git config {COMMAND_SETTING} }}; & $memtend {_arguments(agent, event, linked)}"
     )
-    call = f"$memtend = {found}; & $memtend {_arguments(agent, event, linked)}"
-    blocking = f"; if ($LASTEXITCODE -eq {BLOCK}) {{ exit {BLOCK} }}" * _blocks(agent, event)
-    said = (
-        _reply_if_missing(agent)
-        if event == "session-start" and not linked
-        else reply(agent, event, "")[1].strip()
-    )
+    if _blocks_by_exit_code(agent, event):
+        call += f"; if ($LASTEXITCODE -eq {BLOCK}) {{ exit {BLOCK} }}"
+    said = _reply(agent, event, _MISSING if event == "session-start" and not linked else "")
     # PowerShell 5 loses the double quotes of its own command line.
-    missing = f" '{said.replace(chr(34), '~')}'.Replace([char]126, [char]34) " * (said not in ("", "{}"))
-    return f"try {{ {call}{blocking} }} catch {{{missing}}}; exit 0"
+    unquoted = said.replace('"', "~")
+    if_missing = "" if said in ("", "{}") else f" '{unquoted}'.Replace([char]126, [char]34) "
+    return f"try {{ {call} }} catch {{{if_missing}}}; exit 0"
 
 
-def is_memtends_own(command: str, agent: str, event: str) -> bool:
-    """Tell whether a release wrote this command, and nobody has edited it."""
-    written = (command_for(agent, event, linked=each) for each in (False, True))
-    return command in written or bool(_OF_THE_FIRST_RELEASE.fullmatch(command))
+def installed_events(root: Path, agent: str) -> list[str]:
+    text = "".join(settings_texts(root, agent))
+    return [event for event in TRIGGERS[agent] if re.search(rf"hook {event} [^\"]*--agent[ =]{agent}", text)]
 
 
-def _posix(agent: str, event: str, linked: bool) -> str:
+def are_switched_off(root: Path, agent: str) -> bool:
+    return any(re.search(r'"disableAllHooks"\s*:\s*true', text) for text in settings_texts(root, agent))
+
+
+def settings_texts(root: Path, agent: str) -> list[str]:
+    """Return the text of each file that an agent takes hooks from. Copilot reads a whole folder."""
+    own = root / SETTINGS_FILES[agent]
+    files = own.parent.glob("*.json") if agent == "copilot" else [own]
+    return [file.read_text(encoding="utf-8-sig", errors="replace") for file in files if file.is_file()]
+
+
+def _posix_for(agent: str, event: str, linked: bool) -> str:
     call = f'"$(command -v memtend || git config {COMMAND_SETTING})" {_arguments(agent, event, linked)}'
     if (agent, event) == ("cursor", "before-shell"):
-        return f"{call} || echo '{reply(agent, event, '')[1].strip()}'"
+        return f"{call} || echo '{_reply(agent, event, '')}'"
+    if _blocks_by_exit_code(agent, event):
+        return f"{call} || [ $? != {BLOCK} ] || exit {BLOCK}"
     if event != "session-start":
-        return f"{call} || [ $? != {BLOCK} ] || exit {BLOCK}" if _blocks(agent, event) else f"{call} || true"
+        return f"{call} || true"
+    complain = f"echo '{_reply(agent, event, _MISSING)}'"
     if linked:
-        return f"{call} || ! git config {MEMORY_SETTING} >/dev/null || echo '{_reply_if_missing(agent)}'"
+        return f"{call} || ! git config {MEMORY_SETTING} >/dev/null || {complain}"
     equip = f'sh "$(git rev-parse --show-toplevel)/{EQUIP_PATH}" </dev/null >&2'
-    return f"{call} || {{ {equip} && {call}; }} || echo '{_reply_if_missing(agent)}'"
+    return f"{call} || {{ {equip} && {call}; }} || {complain}"
 
 
 def _arguments(agent: str, event: str, linked: bool) -> str:
-    return f"hook {event} --agent {agent}{' --linked' * linked}"
+    return f"hook {event} --agent {agent}{' --linked' if linked else ''}"
 
 
-def _blocks(agent: str, event: str) -> bool:
+def _blocks_by_exit_code(agent: str, event: str) -> bool:
     return event in BLOCKING_EVENTS and agent not in ANSWERS_IN_JSON
 
 
-def _reply_if_missing(agent: str) -> str:
-    return reply(agent, "session-start", _MISSING)[1].strip()
+def _reply(agent: str, event: str, text: str) -> str:
+    return reply(agent, event, text)[1].strip()

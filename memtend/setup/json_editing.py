@@ -21,7 +21,7 @@ class _Member(NamedTuple):
 
 
 def rewritten(source: str, wanted: Any) -> str:
-    """Members may be changed, removed or added. What is added comes last."""
+    """Edit a JSON text until it has the wanted value. What is added comes last."""
     editor = _Editor(source)
     start = editor.after_space(0)
     value, end = _DECODER.raw_decode(editor.bare, start)
@@ -48,7 +48,7 @@ class _Editor:
         if not (isinstance(wanted, dict | list) and type(old.value) is type(wanted) and wanted):
             return self._dumped(wanted, self._indent_at(start))
         spare: list[tuple[Any, Any]] = (
-            [*wanted.items()] if isinstance(wanted, dict) else [(None, each) for each in wanted]
+            [*wanted.items()] if isinstance(wanted, dict) else [(None, item) for item in wanted]
         )
         parts, position, comments = [], start + 1, ""
         for member in self._members(old):
@@ -60,10 +60,8 @@ class _Editor:
                 comments = ""
             else:
                 comments += self._after(comments, lead).rstrip()
-        tail, indent = (
-            comments + self._after(comments, self._source[position : end - 1]),
-            self._indent_at(start),
-        )
+        tail = comments + self._after(comments, self._source[position : end - 1])
+        indent = self._indent_at(start)
         for key, value in spare:
             inner = indent + self._step
             parts.append(
@@ -73,7 +71,7 @@ class _Editor:
         return self._source[start] + ",".join(parts) + tail + self._source[end - 1]
 
     def _after(self, comments: str, gap: str) -> str:
-        """A `//` comment must not swallow what now follows it."""
+        """Start a gap on a new line where a `//` comment would swallow it."""
         return gap if not comments or gap.startswith(("\n", "\r")) else self._newline + gap
 
     def _members(self, container: _Member) -> list[_Member]:
@@ -101,6 +99,6 @@ class _Editor:
 
 
 def _without_comma(gap: str) -> str:
-    """Between two members there is white space, one comma at most, and comments, which may hold more."""
+    """Take the separating comma out of the gap between two members, and leave those in comments."""
     comma = without_comments(gap).find(",")
     return gap if comma < 0 else gap[:comma] + gap[comma + 1 :]

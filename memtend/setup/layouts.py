@@ -3,15 +3,15 @@
 import json
 import re
 import shlex
-from collections.abc import Callable, Container, Iterator, Mapping
+from collections.abc import Callable, Container
 from datetime import date
 
 from memtend import kit
 from memtend.edit.topic_files import BUNDLE_WORDS, as_text, bundle_text, slug
 from memtend.git.snapshot import Snapshot
-from memtend.kit import template
-from memtend.setup.choices import Choices
 from memtend.setup.hook_commands import EQUIP_PATH
+from memtend.setup.record import Choices
+from memtend.setup.source import Source
 
 _ENTRY_FILES = {"claude": "CLAUDE.md", "gemini": "GEMINI.md"}
 _READ_AT_THE_START = {
@@ -20,7 +20,6 @@ _READ_AT_THE_START = {
     "team": ("OPERATING_RULES.md", "TEAM.md"),
 }
 _SKILLS = ("checkup", "review")
-_FIRST_HEDGING = "'(?i)should (?:be fine|work)|probably works|잘 될 (?:것|거)|たぶん大丈夫'"
 _PLACEHOLDER = f"      - uses: OWNER/REPO@{'0' * 40}\n"
 _MOST_OTHERS = 12
 
@@ -29,142 +28,123 @@ Files = dict[str, str]
 
 def kit_files(choices: Choices) -> Files:
     """Return the files that stay the kit's, so that `upgrade` brings them up to date."""
-    home, has_layout, rendered = choices.home, choices.layout != "none", _renderer(choices)
-    values = {
-        "home": home,
-        "members": ", ".join(choices.names),
-        "projects": ", ".join(map(slug, choices.topics)),
-    }
-    requests = {name: rendered(f"common/{name}.md", values) for name in _SKILLS}
-    files = {
-        f"{home if has_layout else '.memtend/'}MAINTENANCE.md": rendered("common/MAINTENANCE.md", requests)
-    }
+    home, layout, source = choices.home, choices.layout, choices.source
+    projects = ", ".join(map(slug, choices.topics))
+    rendered = _renderer(choices, members=", ".join(choices.names), projects=projects)
+    requests = {name: rendered(f"common/{name}.md") for name in _SKILLS}
+    maintenance = ".memtend/MAINTENANCE.md" if layout == "none" else f"{home}MAINTENANCE.md"
+    files = {maintenance: rendered("common/MAINTENANCE.md", **requests)}
     for folder in dict.fromkeys(".claude" if agent == "claude" else ".agents" for agent in choices.agents):
         for name, request in requests.items():
-            files[f"{folder}/skills/memory-{name}/SKILL.md"] = rendered(
-                f"skills/{name}.md", {"request": request}
-            )
-    if has_layout:
-        files["AGENTS.md"] = rendered(f"{choices.layout}/AGENTS.md", values)
-        imports = "\n".join(f"@./{home}{name}" for name in _READ_AT_THE_START[choices.layout])
-        files |= {name: rendered(f"entry/{name}", {"imports": imports}) for name in entry_files(choices)[1:]}
-    if choices.layout in ("secretary", "team"):
-        files[f"{home}OPERATING_RULES.md"] = rendered("common/OPERATING_RULES.md", values)
-    if choices.layout == "team":
-        files[f"{home}TEAM.md"] = rendered("team/TEAM.md", values)
-    if choices.source:
-        pin = {"source": shlex.quote(choices.source.url), "rev": shlex.quote(choices.source.rev)}
-        files[EQUIP_PATH] = rendered("config/equip.sh", pin)
-    return files | dict(_workflows(choices))
+            files[f"{folder}/skills/memory-{name}/SKILL.md"] = rendered(f"skills/{name}.md", request=request)
+    if layout != "none":
+        files["AGENTS.md"] = rendered(f"{layout}/AGENTS.md")
+        imports = "\n".join(f"@./{home}{name}" for name in _READ_AT_THE_START[layout])
+        files |= {name: rendered(f"entry/{name}", imports=imports) for name in entry_files(choices)[1:]}
+    if layout in ("secretary", "team"):
+        files[f"{home}OPERATING_RULES.md"] = rendered("common/OPERATING_RULES.md")
+    if layout == "team":
+        files[f"{home}TEAM.md"] = rendered("team/TEAM.md")
+    if source:
+        url, rev = map(shlex.quote, source)
+        files[EQUIP_PATH] = rendered("config/equip.sh", source=url, rev=rev)
+    if source and choices.actions:
+        files |= _workflows(source)
+    return files
 
 
 def seed_files(choices: Choices, today: date) -> Files:
-    """Return the files that are the owner's from the first day."""
+    """Return the notes and logs that are the owner's from the first day."""
     if choices.layout == "none":
         return {}
-    values, rendered = {"home": choices.home, "today": str(today)}, _renderer(choices)
-    files = {"CHARTER.md": rendered("common/CHARTER.md", values), "episodes.jsonl": ""}
+    rendered, topics = _renderer(choices, today=str(today)), {slug(topic): topic for topic in choices.topics}
+    files = {"CHARTER.md": rendered("common/CHARTER.md"), "episodes.jsonl": ""}
     if choices.layout != "shared":
-        files |= {
-            f"logs/{name}": rendered(f"common/{name}", values) for name in ("feedback.md", "incidents.md")
-        }
-    topics = {
-        slug(topic): values | {"topic": as_text(topic), "slug": slug(topic)} for topic in choices.topics
-    }
-    own = {"secretary": _secretary, "shared": _shared, "team": _team}[choices.layout]
-    return {choices.home + path: text for path, text in (*files.items(), *own(choices, values, topics))}
+        files |= {f"logs/{name}": rendered(f"common/{name}") for name in ("feedback.md", "incidents.md")}
+    if choices.layout == "secretary":
+        files |= _map_and_bundles(choices, topics)
+        files["master_profile.md"] = rendered("secretary/master_profile.md")
+        note, note_template = "domains/{}.md", "topic/note.md"
+    elif choices.layout == "shared":
+        links = "\n".join(f"- [{as_text(topic)}](notes/{name}.md)" for name, topic in topics.items())
+        files["INDEX.md"] = rendered("shared/INDEX.md", links=links)
+        note, note_template = "notes/{}.md", "topic/note.md"
+    else:
+        files |= dict.fromkeys(("results/.gitkeep", "runs/.gitkeep", "logs/ledger.jsonl"), "")
+        note, note_template = "memories/{}/README.md", "topic/project.md"
+    for name, topic in topics.items():
+        files[note.format(name)] = rendered(note_template, topic=as_text(topic))
+    return {choices.home + path: text for path, text in files.items()}
 
 
 def missing_inboxes(choices: Choices, snapshot: Snapshot) -> list[str]:
-    """Git keeps no empty folder, and `git mv` makes none. Return the files that make each inbox whole."""
+    """Return the files that make each of a team's inboxes whole. Git keeps no empty folder."""
+    if choices.layout != "team":
+        return []
     inbox = f"{choices.home}inbox"
-    present = (
-        each.split("/")[-2]
-        for each in snapshot.folders
-        if re.fullmatch(rf"{re.escape(inbox)}/[^/]+/pending", each)
-    )
-    names = dict.fromkeys([*choices.names, *sorted(present)]) if choices.layout == "team" else ()
+    pending = (re.fullmatch(rf"{re.escape(inbox)}/([^/]+)/pending", folder) for folder in snapshot.folders)
+    names = dict.fromkeys([*choices.names, *sorted(match[1] for match in pending if match)])
     folders = (f"{inbox}/{name}/{state}" for name in names for state in ("pending", "done"))
-    return [f"{each}/.gitkeep" for each in folders if each not in snapshot.folders]
-
-
-def with_current_hedging(config: bytes) -> bytes:
-    """The config is the owner's, so the pattern is renewed only where it stands as the kit wrote it."""
-    return config.replace(_FIRST_HEDGING.encode(), template("config/hedging.in").strip().encode())
+    return [f"{folder}/.gitkeep" for folder in folders if folder not in snapshot.folders]
 
 
 def bridges(choices: Choices, existing: Container[str], indexes: list[str]) -> Files:
     """Return the entry files that lead the other agents to the rules that a repo has for one."""
-    rules = next(
-        (name for name in ("AGENTS.md", "CLAUDE.md", "GEMINI.md") if name in existing),
-        next(iter(indexes), None),
-    )
+    present = [name for name in ("AGENTS.md", "CLAUDE.md", "GEMINI.md") if name in existing]
+    if not (present or indexes):
+        return {}
+    rules = (present or indexes)[0]
     files = {"GEMINI.md": f"@./{rules}\n"} if "gemini" in choices.agents else {}
     if {"codex", "cline", "windsurf", "kiro"} & {*choices.agents} or rules == "GEMINI.md":
         files["AGENTS.md"] = f"Read `{rules}` first, and follow it.\n"
-    return {path: text for path, text in files.items() if rules and path not in existing}
+    return {path: text for path, text in files.items() if path not in existing}
 
 
 def layout_config(choices: Choices) -> str:
-    values = {"home": choices.home, "hedging": template("config/hedging.in")}
-    values |= {name: kit.rendered(f"config/{name}.yaml", values) for name in ("logs", "rule_count")}
+    rendered = _renderer(choices)
     # The block of core memories counts against the entry file.
     tokens = 400 if choices.layout == "secretary" else 1200
-    values["entry_budgets"] = "\n".join(f'  "/{name}": {{tokens: {tokens}}}' for name in entry_files(choices))
-    return kit.rendered(f"config/{choices.layout}.yaml", values)
+    return rendered(
+        f"config/{choices.layout}.yaml",
+        entry_budgets="\n".join(f'  "/{name}": {{tokens: {tokens}}}' for name in entry_files(choices)),
+        logs=rendered("config/logs.yaml"),
+        rule_count=rendered("config/rule_count.yaml"),
+        hedging=rendered("config/hedging"),
+    )
 
 
 def entry_files(choices: Choices) -> list[str]:
     return ["AGENTS.md", *(name for agent, name in _ENTRY_FILES.items() if agent in choices.agents)]
 
 
-def _renderer(choices: Choices) -> Callable[[str, Mapping[str, str]], str]:
-    return lambda name, values: kit.rendered(name, values, choices.language)
+def _renderer(choices: Choices, **common: str) -> Callable[..., str]:
+    """Return a function that fills a template's slots, in the chosen language."""
+    common["home"] = choices.home
+    return lambda name, **values: kit.rendered(name, common | values, choices.language)
 
 
-def _secretary(choices: Choices, values: Files, topics: dict[str, Files]) -> Iterator[tuple[str, str]]:
-    home, rendered, words = choices.home, _renderer(choices), BUNDLE_WORDS[choices.language]
-    rows = (
-        f"| {each['topic']} | {words.bundle.format(name)} | `{home}domains/{name}.md` |"
-        for name, each in topics.items()
-    )
-    yield "context_index.md", rendered("secretary/context_index.md", values | {"rows": "\n".join(rows)})
-    yield "master_profile.md", rendered("secretary/master_profile.md", values)
+def _map_and_bundles(choices: Choices, topics: dict[str, str]) -> Files:
+    home, words = choices.home, BUNDLE_WORDS[choices.language]
+    files, rows = {}, []
     optional = [words.searched.format(f"{home}episodes.jsonl")]
-    for topic in choices.topics:
-        name = slug(topic)
+    for name, topic in topics.items():
+        note = f"{home}domains/{name}.md"
         others = [f"`{home}domains/{other}.md`" for other in topics if other != name]
         if len(others) > _MOST_OTHERS:
             others = [words.other_notes.format(f"{home}domains/")]
-        bundle = bundle_text(topic, f"{home}domains/{name}.md", optional, [*others, f"`{home}logs/`"], words)
-        yield f"contexts/{name}.md", bundle
-        yield f"domains/{name}.md", rendered("topic/note.md", topics[name])
+        files[f"contexts/{name}.md"] = bundle_text(topic, note, optional, [*others, f"`{home}logs/`"], words)
+        rows.append(f"| {as_text(topic)} | {words.bundle.format(name)} | `{note}` |")
+    files["context_index.md"] = _renderer(choices)("secretary/context_index.md", rows="\n".join(rows))
+    return files
 
 
-def _shared(choices: Choices, values: Files, topics: dict[str, Files]) -> Iterator[tuple[str, str]]:
-    rendered = _renderer(choices)
-    links = (f"- [{each['topic']}](notes/{name}.md)" for name, each in topics.items())
-    yield "INDEX.md", rendered("shared/INDEX.md", values | {"links": "\n".join(links)})
-    yield from ((f"notes/{name}.md", rendered("topic/note.md", each)) for name, each in topics.items())
-
-
-def _team(choices: Choices, _: Files, topics: dict[str, Files]) -> Iterator[tuple[str, str]]:
-    rendered = _renderer(choices)
-    yield from ((f"{folder}/.gitkeep", "") for folder in ("results", "runs"))
-    yield "logs/ledger.jsonl", ""
-    yield from (
-        (f"memories/{name}/README.md", rendered("topic/project.md", each)) for name, each in topics.items()
-    )
-
-
-def _workflows(choices: Choices) -> Iterator[tuple[str, str]]:
-    source = choices.source
-    for name in ("memtend-check.yml", "memtend-patrol.yml") if choices.actions and source else ():
-        assert source is not None
+def _workflows(source: Source) -> Files:
+    if source.action:
+        step = f"      - uses: {source.action}\n"
+    else:
         pin = {"source": json.dumps(source.url), "rev": json.dumps(source.rev)}
-        step = (
-            f"      - uses: {source.action}\n"
-            if source.action
-            else kit.rendered("config/fetch_action.yml", pin)
-        )
-        yield f".github/workflows/{name}", template(f"workflows/{name}").replace(_PLACEHOLDER, step)
+        step = kit.rendered("config/fetch_action.yml", pin)
+    return {
+        f".github/workflows/{name}": kit.template(f"workflows/{name}").replace(_PLACEHOLDER, step)
+        for name in ("memtend-check.yml", "memtend-patrol.yml")
+    }

@@ -1,8 +1,8 @@
 """Where a repo's pre-commit config and workflows fetch memtend from."""
 
 import json
+import os
 import re
-from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -31,15 +31,28 @@ class Source(NamedTuple):
 
     @property
     def is_reachable(self) -> bool:
-        """Tell whether one of GitHub's runners could fetch it."""
+        """Whether one of GitHub's runners could fetch it."""
         address = parse_address(self.url)
         return bool(self.action) or (
             address.kind == "web" and not re.fullmatch(_NOT_ON_THE_INTERNET, address.host.lower())
         )
 
 
-def source_from(url: str | None, rev: str | None, environment: Mapping[str, str]) -> Source | None:
-    """What is not given comes from this installation. None if that does not know where it came from."""
+def next_source(was: Source | None, url: str | None, rev: str | None) -> Source | None:
+    """Return what to pin a repo to, or None if that is neither given nor known to this installation."""
+    if was and rev and not url:
+        url = was.url
+    source = _completed(url, rev)
+    # An installation from a local clone does not replace an address that everyone can reach.
+    if source and was and was.is_reachable and not (source.is_reachable or url):
+        raise UsageError(
+            f"the repo is pinned to {was.url}. Say with `--rev` which of its commits this memtend is."
+        )
+    return source
+
+
+def _completed(url: str | None, rev: str | None) -> Source | None:
+    """Take what is not given from this installation."""
     installed_url, installed_rev = _installed_from()
     if url is None or url == installed_url:
         url, rev = installed_url, rev or installed_rev
@@ -50,10 +63,8 @@ def source_from(url: str | None, rev: str | None, environment: Mapping[str, str]
     address = parse_address(url)
     if address.kind == "local":
         folder = _folder(url)
-        git = Git(folder, environment)
-        commit = (
-            git.commit_id(rev or "HEAD") if (folder / ".git").exists() or (folder / "HEAD").exists() else None
-        )
+        is_repo = (folder / ".git").exists() or (folder / "HEAD").exists()
+        commit = Git(folder, os.environ).commit_id(rev or "HEAD") if is_repo else None
         if commit is None and rev is None and url == installed_url:
             return None
         url, rev = str(folder), commit or rev
@@ -67,6 +78,7 @@ def source_from(url: str | None, rev: str | None, environment: Mapping[str, str]
 
 
 def _installed_from() -> tuple[str | None, str | None]:
+    """Return the address and the commit that pip has on record for this installation."""
     from importlib.metadata import PackageNotFoundError, distribution
 
     try:

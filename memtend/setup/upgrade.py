@@ -1,32 +1,35 @@
-"""`upgrade`: brings the kit's files, the pins and the hooks up to this version."""
+"""Brings a repo from what the kit last wrote to what it writes now. `init` does the same from nothing."""
 
-import os
+import re
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
-from memtend.agents.protocols import SETTINGS_FILES
-from memtend.config.settings import CONFIG_PATH
+from memtend import migrations
+from memtend.agents.protocols import SETTINGS_FILES, TRIGGERS
+from memtend.config.settings import CONFIG_PATH, KIT_RECORD_PATH
 from memtend.edit.lock import writing_lock
-from memtend.edit.writing import apply_plan, read_file
+from memtend.edit.saved_text import SavedText
+from memtend.edit.writing import apply_plan
 from memtend.engine.checker import Checker
+from memtend.git.git import Git
+from memtend.kit import template
 from memtend.leaks.credentials import without_credentials
 from memtend.model.errors import UsageError
-from memtend.model.plan import FileChange, Outcome
+from memtend.model.plan import Outcome
+from memtend.model.wording import listed
+from memtend.parse.text import decode
 from memtend.repo.version import Version
-from memtend.setup.agent_hooks import add_hooks
-from memtend.setup.agent_settings import installed_events
-from memtend.setup.choices import RECORD_PATH, Choices, Record, read_record
-from memtend.setup.extending import PRE_COMMIT_PATH, repinned
-from memtend.setup.git_hooks import plan_install
-from memtend.setup.hook_commands import hook_commands
-from memtend.setup.hooks import own_command, take_steps
-from memtend.setup.init import about_the_source
-from memtend.setup.kit_merging import plan_upgrade
-from memtend.setup.layouts import missing_inboxes, with_current_hedging
-from memtend.setup.mcp_settings import register_server
-from memtend.setup.settings_files import SettingsFiles
-from memtend.setup.source import Source, source_from
+from memtend.setup import git_hooks
+from memtend.setup.agent_hooks import APPROVALS, add_hooks
+from memtend.setup.hook_commands import command_for, installed_events
+from memtend.setup.layouts import kit_files, missing_inboxes
+from memtend.setup.mcp_server import register_server
+from memtend.setup.planned_files import PlannedFiles
+from memtend.setup.pre_commit import PRE_COMMIT_PATH, repinned
+from memtend.setup.record import Choices, Record, read_record
+from memtend.setup.source import next_source
 
+_CLASH = r"(?ms)^<<<<<<< yours\n.*?^>>>>>>> the kit's\n"
 _OLD_PIN = (
     "The pins have not moved, since this memtend does not know which commit it was built from. pre-commit, "
     "the workflows and fresh clones go on with the old version until you run `memtend upgrade --rev COMMIT`."
@@ -38,70 +41,133 @@ def upgrade(
 ) -> Outcome:
     workspace = checker.workspace
     with writing_lock(workspace):
-        root, git = workspace.root, workspace.required_git()
-        stored = read_file(root, RECORD_PATH)
-        if stored is None:
+        earlier, version = read_record(workspace.root), checker.worktree()
+        if earlier is None:
             raise UsageError(
-                f"there is no `{RECORD_PATH}`, so the kit did not set this repo up. Run `memtend init`."
+                f"there is no `{KIT_RECORD_PATH}`, so the kit did not set this repo up. Run `memtend init`."
             )
-        record, version = read_record(stored), checker.worktree()
-        pin = _source(record, source, rev)
-        choices = record.choices._replace(
-            source=pin or record.choices.source, language=version.config.language
+        pin = next_source(earlier.choices.source, source, rev)
+        choices = earlier.choices._replace(
+            source=pin or earlier.choices.source, language=version.config.language
         )
-        merged = plan_upgrade(git, root, record, choices, list(map(workspace.relative, keep)))
-        hooked = (agent for agent in choices.agents if agent in SETTINGS_FILES)
-        hooks = {key: command for agent in hooked for key, command in hook_commands(agent).items()}
-        others = [each for each in _others(version, record, choices) if each.content != each.expected]
-        renewed = FileChange(RECORD_PATH, stored, Record(choices, merged.files, hooks).encoded())
-        plan = tuple(each for each in (*merged.changes, *others, renewed) if each.content != each.expected)
-        if not dry_run:
-            apply_plan(root, plan)
-        steps = take_steps(
-            (step for step in plan_install(workspace, own_command()) if step.act), dry_run=dry_run
-        )
+        kept = list(map(workspace.relative, keep))
+        outcome = apply_kit(version, PlannedFiles(workspace.root), earlier, choices, kept, dry_run=dry_run)
+    about_pins = _OLD_PIN if outcome.plan and choices.source and not pin else about_the_source(choices)
+    return outcome._replace(account=[*outcome.account, about_pins])
+
+
+def apply_kit(
+    version: Version,
+    files: PlannedFiles,
+    earlier: Record,
+    choices: Choices,
+    keep: Container[str] = (),
+    *,
+    dry_run: bool,
+) -> Outcome:
+    """Add the kit's changes to what is planned in `files`, write it all, and install the git hooks."""
+    workspace = version.workspace
+    texts, clashes = _merge_kit_files(workspace.required_git(), files, earlier, choices, keep)
+    for path in missing_inboxes(choices, version.snapshot):
+        files.create(path, "")
+    _renew_configs(files, earlier.choices, choices)
+    hooks = _renew_agent_hooks(files, earlier, choices)
+    # The record comes last, so that a run that was killed does not count as done.
+    files.write(KIT_RECORD_PATH, Record(choices, texts, hooks).encoded())
+    if not dry_run:
+        apply_plan(workspace.root, files.plan)
     account = [
-        *merged.account,
-        *(f"{each.path}: updated" for each in others),
-        *steps,
-        *([_OLD_PIN] if plan and choices.source and not pin else about_the_source(choices)),
+        *_about_the_files(files, earlier),
+        *git_hooks.take_steps(git_hooks.plan_install(workspace), dry_run=dry_run),
+        *_about_clashes(clashes),
     ]
-    for path, clashes in merged.clashes.items():
-        account.append(f"{path}: left alone, since you and the kit have changed the same lines:")
-        account += (f"  {line}" for line in without_credentials("".join(clashes)).splitlines())
-        account.append(
-            f"  Take what you want of the kit's, and then run this again with `--keep {shlex.quote(path)}`."
-        )
-    if not (plan or merged.clashes):
-        account.append("The kit's files are up to date.")
-    return Outcome(plan, account, left_alone=list(merged.clashes))
+    if not (files.plan or clashes):
+        account.append("The kit's files are up to date. No file was changed.")
+    return Outcome(files.plan, account, left_alone=list(clashes))
 
 
-def _source(record: Record, given: str | None, rev: str | None) -> Source | None:
-    """An installation from a local clone does not replace an address that everyone can reach."""
-    was = record.choices.source
-    url = given or (was.url if was and rev else None)
-    source = source_from(url, rev, os.environ)
-    if source and was and was.is_reachable and not (source.is_reachable or url):
-        raise UsageError(
-            f"the repo is pinned to {was.url}. Say with `--rev` which of its commits this memtend is."
-        )
-    return source
+def about_the_source(choices: Choices) -> str:
+    source = choices.source
+    if source is None:
+        return "This memtend's source is not known, so the pre-commit config runs the installed one."
+    if source.is_reachable:
+        return f"Pinned to {source.url} at {source.rev}."
+    if not choices.actions:
+        return f"GitHub cannot reach the source, {source.url}. Without workflows, nothing needs doing."
+    remedy = "Run `memtend upgrade --source URL --rev COMMIT` with an address that it can."
+    return f"GitHub cannot reach the source, {source.url}, so the workflows will fail. {remedy}"
 
 
-def _others(version: Version, record: Record, choices: Choices) -> Iterator[FileChange]:
-    root = version.workspace.root
-    if choices.source and (content := read_file(root, PRE_COMMIT_PATH)):
-        yield FileChange(PRE_COMMIT_PATH, content, repinned(content, record.choices.source, choices.source))
-    yield from (FileChange(path, None, b"") for path in missing_inboxes(choices, version.snapshot))
-    if (config := read_file(root, CONFIG_PATH)) and choices.layout == "team":
-        yield FileChange(CONFIG_PATH, config, with_current_hedging(config))
-    settings = SettingsFiles(root)
-    for agent in (each for each in SETTINGS_FILES if installed_events(root, each) or each in choices.agents):
+def _merge_kit_files(
+    git: Git, files: PlannedFiles, earlier: Record, choices: Choices, keep: Container[str]
+) -> tuple[dict[str, str], dict[str, str]]:
+    """Plan the kit's own files. Return their texts for the record, and the lines that clash in each."""
+    texts, clashes = dict(earlier.files), {}
+    for path, new in kit_files(choices).items():
+        old = earlier.files.get(path)
+        if old is None:
+            # A file that was there before the kit is the owner's, and stays out of the record.
+            if not files.holds_other_than(path, new):
+                files.create(path, new)
+                texts[path] = new
+        elif old != new and not (files.root / path).is_symlink():
+            own = files.read(path)
+            if own is not None and path not in keep:
+                labels = ("yours", "before", "the kit's")
+                merged = git.merged_text(decode(own, "surrogateescape"), old, new, labels)
+                if clashing := "".join(re.findall(_CLASH, merged)):
+                    # The record keeps the old text, so the next run tells of it again.
+                    clashes[path] = clashing
+                    continue
+                lines = merged.removesuffix("\n").split("\n")
+                files.write(path, SavedText.of(own).with_lines(lines).encoded())
+            texts[path] = new
+    return texts, clashes
+
+
+def _renew_configs(files: PlannedFiles, was: Choices, now: Choices) -> None:
+    """Change in the owner's configs what still stands as the kit wrote it."""
+    if was.source and now.source and was.source != now.source and (content := files.read(PRE_COMMIT_PATH)):
+        files.write(PRE_COMMIT_PATH, repinned(content, was.source, now.source))
+    if now.layout == "team" and (config := files.read(CONFIG_PATH)):
+        hedging = template("config/hedging.in").strip()
+        files.write(CONFIG_PATH, config.replace(migrations.FIRST_HEDGING.encode(), hedging.encode()))
+
+
+def _renew_agent_hooks(files: PlannedFiles, earlier: Record, choices: Choices) -> dict[str, str]:
+    """Plan the agents' hooks and their MCP server. Return the commands for the record."""
+    for agent, path in SETTINGS_FILES.items():
         # What the kit once wrote and is gone, the owner has taken out.
-        had = [key.partition(" ")[2] for key in record.hooks if key.startswith(f"{agent} ")]
-        if (root / SETTINGS_FILES[agent]).is_file():
-            add_hooks(settings, agent, earlier=record.hooks.values(), but=had)
-            if len(had) < len(hook_commands(agent)):
-                register_server(settings, agent)
-    yield from settings.plan
+        written = [event for event in TRIGGERS[agent] if f"{agent} {event}" in earlier.hooks]
+        if written and not files.is_on_disk(path):
+            continue
+        if agent in choices.agents or installed_events(files.root, agent):
+            add_hooks(files, agent, earlier=earlier.hooks.values(), only_renew=written)
+            if len(written) < len(TRIGGERS[agent]):
+                register_server(files, agent)
+    return {
+        f"{agent} {event}": command_for(agent, event)
+        for agent in choices.agents
+        for event in TRIGGERS.get(agent, ())
+    }
+
+
+def _about_the_files(files: PlannedFiles, earlier: Record) -> Iterator[str]:
+    if added := sorted(change.path for change in files.plan if change.expected is None):
+        yield f"Wrote {listed(added, limit=40)}."
+    before = {change.path: change.expected for change in files.plan if change.expected is not None}
+    if before:
+        yield f"Updated {listed(sorted(before), limit=40)}."
+    merged = [path for path in before if path in earlier.files]
+    if edited := [path for path in merged if decode(before[path], "replace") != earlier.files[path]]:
+        yield f"Your edits to {listed(edited, limit=40)} are kept."
+    for agent, path in SETTINGS_FILES.items():
+        if files.changes(path):
+            yield f"{agent}: has its hooks. {APPROVALS[agent]}"
+
+
+def _about_clashes(clashes: dict[str, str]) -> Iterator[str]:
+    for path, lines in clashes.items():
+        yield f"{path}: left alone, since you and the kit have changed the same lines:"
+        yield from (f"  {line}" for line in without_credentials(lines).splitlines())
+        yield f"  Take what you want of the kit's, and then run `memtend upgrade --keep {shlex.quote(path)}`."

@@ -11,7 +11,7 @@ from memtend.setup.json_editing import rewritten
 
 
 def edited(content: bytes, edit: Callable[[Any], object]) -> bytes | None:
-    """`edit` changes the document in place. Return None if the file is not one that it can be applied to."""
+    """Apply an edit, which changes the document in place. Return None if the file does not suit it."""
     from ruamel.yaml import YAML
     from ruamel.yaml.error import YAMLError
     from ruamel.yaml.util import load_yaml_guess_indent
@@ -42,21 +42,17 @@ def edited(content: bytes, edit: Callable[[Any], object]) -> bytes | None:
 
 
 def _with_own_lines(own: list[str], before: list[str], after: list[str]) -> list[str]:
-    """The library evens out the layout. So only the lines that the edit changes are taken from its text."""
-    evened, written = (["".join(line.split()) for line in each] for each in (before, own))
-    matcher = SequenceMatcher(None, evened, written, autojunk=False)
-    places = {
-        first + step: second + step
-        for first, second, size in matcher.get_matching_blocks()
-        for step in range(size)
-    }
+    """Carry the change from `before` to `after`, whose layout the library has evened out, over to `own`."""
+    evened, written = (["".join(line.split()) for line in lines] for lines in (before, own))
+    blocks = SequenceMatcher(None, evened, written, autojunk=False).get_matching_blocks()
+    places = {first + step: second + step for first, second, size in blocks for step in range(size)}
     lines = list(own)
-    for tag, start, end, first, last in reversed(
-        SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
-    ):
+    changes = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
+    for tag, start, end, first, last in reversed(changes):
         at = places.get(start, len(own))
         # A comment at the margin is about what follows it.
         while tag == "insert" and at and (not own[at - 1].strip() or own[at - 1].startswith("#")):
             at -= 1
-        lines[at : at + end - start] = lines[at : at + end - start] if tag == "equal" else after[first:last]
+        if tag != "equal":
+            lines[at : at + end - start] = after[first:last]
     return lines

@@ -4,7 +4,8 @@ import pytest
 import yaml
 from support.samples import as_windows_saves
 
-from memtend.setup.extending import repinned, with_missing_keys, with_pre_commit_hooks
+from memtend.setup.first_files import with_missing_sections
+from memtend.setup.pre_commit import repinned, with_memtend
 from memtend.setup.source import Source
 
 OLD, NEW = (
@@ -36,7 +37,7 @@ REWRITTEN = {
 def test_the_hooks_are_added_and_repinned_and_the_rest_stays(name, saved):
     text = (CONFIGS | REWRITTEN)[name]
     content, was = saved(text).encode(), yaml.safe_load(text)
-    added = with_pre_commit_hooks(content, OLD)
+    added = with_memtend(content, OLD)
     pinned = repinned(added, OLD, NEW)
     for result, source in ((added, OLD), (pinned, NEW)):
         entry = {"repo": source.url, "rev": source.rev, "hooks": [{"id": "memtend"}, {"id": "memtend-push"}]}
@@ -45,19 +46,19 @@ def test_the_hooks_are_added_and_repinned_and_the_rest_stays(name, saved):
         rest = iter(result.splitlines())
         assert name in REWRITTEN or all(line in rest for line in content.splitlines())
     assert b"# Last" not in added or added.index(b"memtend-push") < added.index(b"# Last")
-    assert with_pre_commit_hooks(added, OLD) == added
+    assert with_memtend(added, OLD) == added
 
 
 @pytest.mark.parametrize(
     "content", [b"repos: [", b"- a\n", b"repos: text\n", b"repos: [1]\n", b"\xff: \xfe\n"]
 )
 def test_a_file_that_is_no_pre_commit_config_is_left_alone(content):
-    assert (with_pre_commit_hooks(content, OLD), repinned(content, OLD, NEW)) == (None, content)
+    assert (with_memtend(content, OLD), repinned(content, OLD, NEW)) == (None, content)
 
 
 @pytest.mark.parametrize("own", ["# Mine\nb: 1", "{b: 1}\n", '{"b": 1}\n', "b: 1\n...\n"])
 def test_a_config_gets_the_sections_that_it_lacks(own):
     kits = "a: 1\n\n# About b\nb: 2\n\n# About c\nc:\n  d: 3\n"
-    extended, differing = with_missing_keys(own.encode(), kits)
+    extended, differing = with_missing_sections(own.encode(), kits)
     assert (yaml.safe_load(extended), differing) == ({"a": 1, "b": 1, "c": {"d": 3}}, ["b"])
     assert (b"# About b" in extended, b"# About c" in extended) == (False, own.startswith("#"))

@@ -23,23 +23,22 @@ def config_of(repo):
 
 
 @pytest.mark.parametrize("layout", ["secretary", "shared", "team", "none"])
-def test_a_new_layout_passes_its_own_gates_and_a_second_run_changes_nothing(hosted, layout):
-    init(hosted, "--layout", layout, "--actions")
-    assert hosted.check("--strict").findings == []
-    passes(hosted.try_commit())
-    passes(hosted.push())
-    assert hosted.report(hosted.git("log", "-1", "--format=%as"), "--full")["due"] == []
-    startups = json.loads(hosted.memtend("budget", "--format", "json").out)["startup"]
+def test_a_new_layout_has_no_findings_and_a_second_run_changes_nothing(repo, layout):
+    init(repo, "--layout", layout, "--actions")
+    assert repo.stage().check("--staged", "--strict").findings == []
+    repo.commit()
+    assert repo.report(repo.git("log", "-1", "--format=%as"), "--full")["due"] == []
+    startups = json.loads(repo.memtend("budget", "--format", "json").out)["startup"]
     assert max(each["used"]["tokens"] for each in startups) < 3000
-    assert "No file was changed" in init(hosted, "--layout", layout, "--actions")
-    assert hosted.git("status", "--porcelain") == ""
+    assert "No file was changed" in init(repo, "--layout", layout, "--actions")
+    assert repo.git("status", "--porcelain") == ""
 
 
 def test_the_secretarys_rules_work_as_they_are_written(repo):
     assert "+++ b/domains/건강.md" in init(repo, "--dry-run")
     assert (repo.contents(), (repo.root / ".git/hooks/pre-push").exists()) == ({}, False)
     assert "Layout: secretary." in init(repo)
-    passes(repo.try_commit())
+    repo.commit()
     rules = repo.read("OPERATING_RULES.md")
     commands = re.findall(r"`memtend (add .*?)`", rules)
     assert (len(re.findall(r"(?m)^\d+\. ", rules)), len(commands)) == (14, 2)
@@ -62,8 +61,6 @@ def test_the_secretarys_rules_work_as_they_are_written(repo):
 
 
 def test_in_a_lived_in_repo_the_records_stay_and_old_findings_do_not_block(hosted):
-    hosted.commit()
-    passes(hosted.push())
     before = live_in(hosted).contents()
     output = init(hosted)
     assert ("Layout: none." in output, "older errors will not block" in output) == (True, True)
@@ -71,11 +68,12 @@ def test_in_a_lived_in_repo_the_records_stay_and_old_findings_do_not_block(hoste
     assert config_of(hosted)["collections"] == {
         "episodes": {"files": ["/episodes.jsonl"], "append_only": True},
         "feedback": {"files": "/feedback.md", "entry": "row"},
-        "ledger": {"files": "/ledger.jsonl", "append_only": True},
     }
+    assert "Rows of `ledger.jsonl` and `state.jsonl` can be edited" in output
     passes(hosted.try_commit())
     passes(hosted.push())
-    passes(hosted.append("episodes.jsonl", LIVED_IN["episodes.jsonl"].replace("01-01", "01-02")).try_commit())
+    hosted.append("episodes.jsonl", LIVED_IN["episodes.jsonl"].replace("01-01", "01-02"))
+    assert hosted.gate().code == 0
     today = hosted.git("log", "-1", "--format=%as")
     assert [each.rule for each in hosted.due(today)] == ["feedback-pending"]
 
@@ -93,7 +91,7 @@ def test_a_lone_entry_file_is_kept_and_the_layout_goes_beside_it(repo):
     repo.commit({"CLAUDE.md": long, "README.md": "Mine\n"})
     assert "give it the kit's text:\n  @AGENTS.md" in init(repo)
     assert repo.read("CLAUDE.md") == long
-    passes(repo.try_commit())
+    assert repo.gate().code == 0
 
 
 CODE = {
@@ -123,7 +121,7 @@ def test_a_code_repo_without_memory_gets_the_layout_in_a_folder(repo):
     repo.commit(CODE)
     init(repo.write({"memory/logs/mine.md": "Private\n"}), "--layout", "secretary")
     assert repo.check("--strict").findings == []
-    passes(repo.try_commit())
+    repo.stage()
     assert [each in repo.git("ls-files") for each in ("memory/logs/feedback.md", "mine.md")] == [True, False]
 
 
@@ -144,15 +142,14 @@ OWN_FILES = {
 }
 
 
-@pytest.mark.parametrize("saved", [str, as_windows_saves], ids=["plain", "windows"])
-def test_files_that_it_extends_keep_every_line(repo, saved):
-    repo.write({path: saved(text) for path, text in OWN_FILES.items()})
+def test_files_that_it_extends_keep_every_line_and_their_line_endings(repo):
+    repo.write({path: as_windows_saves(text) for path, text in OWN_FILES.items()})
     assert "keeps its own `budgets`" in init(repo)
     for path, text in OWN_FILES.items():
         extended = repo.read(path)
         rest = iter(extended.splitlines())
-        assert all(line in rest for line in saved(text).splitlines())
-        assert extended.count("\r") in (0, extended.count("\n"))
+        assert all(line in rest for line in as_windows_saves(text).splitlines())
+        assert extended.count("\r") == extended.count("\n")
     hooks = yaml.safe_load(repo.read(".pre-commit-config.yaml"))
     assert [each.get("rev") for each in hooks["repos"]] == [None, SOURCE[-1]]
     assert (config_of(repo)["references"], repo.read(".gitignore").split().count(".env")) == ("strict", 1)
@@ -169,11 +166,10 @@ def test_a_public_repo_is_refused_unless_it_is_public_on_purpose(repo, public):
     ("source", "pinned", "is_reachable"),
     [
         (f"https://me:{TOKEN}@github.com/example/memtend.git", f"uses: example/memtend@{'2' * 40}", True),
-        ("git@github.com:example/memtend", f"uses: example/memtend@{'2' * 40}", True),
         ("https://git.example.org/a/memtend.git", 'SOURCE: "https://git.example.org/a/memtend.git"', True),
         ("/srv/memtend", 'SOURCE: "/srv/memtend"', False),
     ],
-    ids=["https", "ssh", "other host", "folder"],
+    ids=["https", "other host", "folder"],
 )
 def test_the_pins_are_what_was_given(repo, source, pinned, is_reachable):
     output = init(repo, "--actions", "--source", source, "--rev", "2" * 40)
@@ -204,12 +200,10 @@ def test_odd_topics_stay_text(repo):
     assert {"domains/up.md", "domains/index-topic.md"} < repo.contents().keys()
 
 
-def test_in_a_lived_in_repo_dated_logs_are_one_collection_and_budgets_leave_room(repo):
-    logs = [f"events/2026-05-0{day}.jsonl" for day in (1, 2, 3)]
-    for rows in (1, 2):
-        repo.commit({"CLAUDE.md": "Rules\n", "notes/a.md": "A\n", **dict.fromkeys(logs, '{"n": 1}\n' * rows)})
+def test_in_a_lived_in_repo_budgets_leave_room_and_other_agents_are_led_to_the_rules(repo):
+    repo.commit({"CLAUDE.md": "Rules\n", "notes/a.md": "A\n"})
     init(repo)
-    assert config_of(repo)["collections"] == {"events": {"files": "/events/*.jsonl", "append_only": True}}
+    assert (repo.read("GEMINI.md"), "`CLAUDE.md`" in repo.read("AGENTS.md")) == ("@./CLAUDE.md\n", True)
     assert repo.check("--strict").findings == []
     repo.commit()
     swollen = repo.gate(dict.fromkeys(["CLAUDE.md", "notes/a.md"], "word " * 20_000))

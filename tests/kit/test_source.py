@@ -6,7 +6,7 @@ import pytest
 import yaml
 from support.repo import Repo, passes
 
-from memtend.setup.source import Source, source_from
+from memtend.setup.source import Source, next_source
 
 URL, COMMIT = "https://git.example.org/a/memtend.git", "3" * 40
 FROM_GIT = {"url": URL, "vcs_info": {"vcs": "git", "commit_id": COMMIT}}
@@ -38,12 +38,10 @@ def complaint(repo, *arguments):
     return result.err
 
 
-@pytest.mark.parametrize(
-    ("given", "rev"), [((), COMMIT), (("--source", URL), COMMIT), (("--rev", "v2"), "v2")]
-)
-def test_what_is_not_given_comes_from_the_installation(repo, installed, given, rev):
+def test_what_is_not_given_comes_from_the_installation(repo, installed):
     installed(FROM_GIT)
-    assert pinned(repo, *given) == (URL, rev)
+    assert pinned(repo) == (URL, COMMIT)
+    assert (next_source(None, URL, None), next_source(None, None, "v2")) == ((URL, COMMIT), (URL, "v2"))
 
 
 def test_an_installation_from_a_clone_pins_its_folder_and_its_head(repo, installed, tmp_path):
@@ -95,6 +93,7 @@ def test_a_pin_that_would_not_stay_one_value_in_a_workflow_is_refused(repo, url,
         ("https://nas.home.arpa/memtend.git", False),
         ("https://172.31.0.2/memtend.git", False),
         ("git@git.example.org:a/memtend.git", False),
+        ("git@github.com:example/memtend", True),
         ("https://local.example.org/memtend.git", True),
         ("ssh://git@ssh.github.com:443/example/memtend.git", True),
     ],
@@ -104,4 +103,4 @@ def test_a_runner_reaches_only_github_and_the_open_web(url, is_reachable):
 
 
 def test_a_hosts_letter_case_makes_no_difference():
-    assert not source_from("https://NAS.LOCAL/memtend.git", "v1", {}).is_reachable
+    assert not next_source(None, "https://NAS.LOCAL/memtend.git", "v1").is_reachable

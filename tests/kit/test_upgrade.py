@@ -40,7 +40,7 @@ def test_the_kits_changes_arrive_and_the_owners_stay(older):
     assert "+1. **Pull first.**" in passes(older.memtend("upgrade", *NEWER, "--dry-run"))
     assert older.contents() == before
 
-    assert f"{RULES}: updated, with your edits kept" in passes(older.memtend("upgrade", *NEWER))
+    assert f"Your edits to `{RULES}` and `{CHECK}` are kept" in passes(older.memtend("upgrade", *NEWER))
     assert older.read(RULES) == before[RULES].decode().replace("Fetch first.", "Pull first.")
     for path in (CHECK, ".pre-commit-config.yaml"):
         assert older.read(path) == before[path].decode().replace("1" * 40, "2" * 40)
@@ -71,3 +71,13 @@ def test_installed_from_a_wheel_it_says_that_the_pins_stay_until_it_is_told_the_
     assert "The pins have not moved" in passes(older.memtend("upgrade"))
     assert "The pins have not moved" not in passes(older.memtend("upgrade", *NEWER[2:]))
     assert NEWER[3] in older.read(".memtend/equip.sh")
+
+
+def test_a_second_init_upgrades_too_and_brings_back_no_hook_that_the_owner_took_out(older):
+    settings = json.loads(older.read(".claude/settings.json"))
+    del settings["hooks"]["Stop"]
+    older.write({".claude/settings.json": json.dumps(settings), ".codex/hooks.json": None})
+    assert "Add `cursor` to `agents`" in passes(older.memtend("init", "--agents", "cursor"))
+    assert ("Pull first." in older.read(RULES), SOURCE[3] in older.read(CHECK)) == (True, True)
+    assert "Stop" not in json.loads(older.read(".claude/settings.json"))["hooks"]
+    assert older.contents().keys() & {".cursor/hooks.json", ".codex/hooks.json"} == {".cursor/hooks.json"}

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import sys
 
 import pytest
@@ -13,8 +14,8 @@ from support.repo import PROJECT, Repo, passes, refusal, run
 from support.samples import posix_only
 
 from memtend.agents.protocols import TRIGGERS
-from memtend.setup.choices import Choices
 from memtend.setup.layouts import kit_files
+from memtend.setup.record import Choices
 
 pytestmark = posix_only
 
@@ -61,12 +62,15 @@ def test_a_linked_repo_recalls_remembers_and_is_checked_and_reminded(memory, cod
     assert call_installed(code.clone("colleague"), "claude", "session-start", env=without_memtend()) == ""
 
 
-def test_the_doctor_proves_the_link_and_uninstalling_leaves_nothing(memory, code):
+def test_the_doctor_proves_the_link_and_uninstalling_leaves_nothing(repo, code):
     before, config = code.contents(), code.read(".git/config")
-    passes(code.memtend("install-hooks", "--memory", memory.root, "--auto-memory"))
-    assert "codex, in this repo: has its hooks, is shown what a prompt recalls" in passes(
-        code.memtend("doctor")
-    )
+    passes(code.memtend("install-hooks", "--memory", repo.root, "--auto-memory"))
+    # The memory's own gates and the server have their tests, and are slow to try.
+    shutil.rmtree(repo.root / ".git/hooks")
+    servers = code.read(".mcp.json")
+    told = code.write({".mcp.json": None}).memtend("doctor").out
+    assert "claude, in this repo: has its hooks, is shown what a prompt recalls" in told
+    code.write({".mcp.json": servers})
     passes(code.memtend("install-hooks", "--uninstall"))
     assert (code.contents(), code.read(".git/config").replace("[memtend]\n", "")) == (before, config)
 
