@@ -25,59 +25,65 @@ SETTINGS_FILES = {
     "copilot": ".github/hooks/memtend.json",
 }
 
-_CLAUDE = (
-    ("SessionStart", ""),
-    ("PostToolUse", "Write|Edit"),
-    ("PreToolUse", "Bash"),
-    ("Stop", ""),
-)
 TRIGGERS = {
-    agent: dict(zip(EVENTS, triggers, strict=True))
-    for agent, triggers in {
-        "claude": _CLAUDE,
-        "codex": _CLAUDE,
-        "gemini": (
-            *(("SessionStart", ""), ("AfterTool", "write_file|replace")),
-            *(("BeforeTool", "run_shell_command"), ("AfterAgent", "")),
-        ),
-        "cursor": (
-            ("sessionStart", ""),
-            ("postToolUse", "Write"),
-            ("beforeShellExecution", ""),
-            ("stop", ""),
-        ),
-        "copilot": (
-            *(("sessionStart", ""), ("postToolUse", "create|edit|apply_patch")),
-            *(("preToolUse", "bash|powershell"), ("agentStop", "")),
-        ),
-    }.items()
+    # Claude and Codex tell of a compaction at the next start.
+    "claude": {
+        "session-start": ("SessionStart", ""),
+        "after-write": ("PostToolUse", "Write|Edit"),
+        "before-shell": ("PreToolUse", "Bash|PowerShell"),
+        "stop": ("Stop", ""),
+        "prompt": ("UserPromptSubmit", ""),
+    },
+    "codex": {
+        "session-start": ("SessionStart", ""),
+        "after-write": ("PostToolUse", "Write|Edit"),
+        "before-shell": ("PreToolUse", "Bash"),
+        "stop": ("Stop", ""),
+        "prompt": ("UserPromptSubmit", ""),
+    },
+    "gemini": {
+        "session-start": ("SessionStart", ""),
+        "after-write": ("AfterTool", "write_file|replace"),
+        "before-shell": ("BeforeTool", "run_shell_command"),
+        "stop": ("AfterAgent", ""),
+        "prompt": ("BeforeAgent", ""),
+        "before-compact": ("PreCompress", ""),
+    },
+    # Cursor's hook at a prompt cannot add to it.
+    "cursor": {
+        "session-start": ("sessionStart", ""),
+        "after-write": ("postToolUse", "Write"),
+        "before-shell": ("beforeShellExecution", ""),
+        "stop": ("stop", ""),
+        "before-compact": ("preCompact", ""),
+    },
+    "copilot": {
+        "session-start": ("sessionStart", ""),
+        "after-write": ("postToolUse", "create|edit|apply_patch"),
+        "before-shell": ("preToolUse", "bash|powershell"),
+        "stop": ("agentStop", ""),
+        "prompt": ("userPromptTransformed", ""),
+        "before-compact": ("preCompact", ""),
+    },
 }
 """Each event's name in the agent's settings, and its matcher."""
-# Cursor's hook at a prompt cannot add to it. Claude and Codex tell of a compaction at the next start.
-TRIGGERS["claude"]["prompt"] = TRIGGERS["codex"]["prompt"] = ("UserPromptSubmit", "")
-TRIGGERS["claude"]["before-shell"] = ("PreToolUse", "Bash|PowerShell")
-TRIGGERS["gemini"] |= {"prompt": ("BeforeAgent", ""), "before-compact": ("PreCompress", "")}
-TRIGGERS["cursor"] |= {"before-compact": ("preCompact", "")}
-TRIGGERS["copilot"] |= {"prompt": ("userPromptTransformed", ""), "before-compact": ("preCompact", "")}
 
 ANSWERS_IN_JSON = ("cursor", "copilot")
 """The others are blocked by exit code 2. Copilot takes any code but 0 for a refusal."""
 
 BLOCK = 2
 
+_TELLTALE_FIELDS = {
+    "cursor": ("cursor_version", "conversation_id", "workspace_roots", "loop_count"),
+    "copilot": ("timestamp", "sessionId", "toolName", "toolArgs"),
+}
+
 
 def caller_of(agent: str, payload: Payload) -> str:
-    """Cursor and Copilot also run the hooks in Claude's settings, and their fields give them away."""
-    if agent == "claude" and payload.keys() & {
-        "cursor_version",
-        "conversation_id",
-        "workspace_roots",
-        "loop_count",
-    }:
-        return "cursor"
-    if agent == "claude" and payload.keys() & {"timestamp", "sessionId", "toolName", "toolArgs"}:
-        return "copilot"
-    return agent
+    """Name the agent that really calls. Cursor and Copilot also run the hooks in Claude's settings."""
+    if agent != "claude":
+        return agent
+    return next((other for other, fields in _TELLTALE_FIELDS.items() if payload.keys() & fields), agent)
 
 
 def shell_command(payload: Payload) -> str:
@@ -93,9 +99,9 @@ def shell_command(payload: Payload) -> str:
 
 
 def working_folder(payload: Payload, started_in: str) -> str | None:
-    """Of Cursor's several roots, it is the one that was written to, else the one whose hook this is."""
+    """Return the agent's folder. Of Cursor's roots, that is the one written to, or else the hook's own."""
     listed, arguments = payload.get("workspace_roots"), payload.get("tool_input")
-    roots = [each for each in listed if isinstance(each, str)] if isinstance(listed, list) else []
+    roots = [root for root in listed if isinstance(root, str)] if isinstance(listed, list) else []
     places = (
         arguments.get("file_path") if isinstance(arguments, dict) else None,
         payload.get("cwd"),
@@ -104,9 +110,8 @@ def working_folder(payload: Payload, started_in: str) -> str | None:
     holding = (
         root for place in places for root in roots if f"{place}/".startswith((f"{root}/", f"{root}\\"))
     )
-    return next(
-        (each for each in (*holding, *roots, payload.get("cwd")) if each and isinstance(each, str)), None
-    )
+    candidates = (*holding, *roots, payload.get("cwd"))
+    return next((folder for folder in candidates if folder and isinstance(folder, str)), None)
 
 
 def session_of(payload: Payload) -> str:
@@ -123,7 +128,7 @@ def was_held(payload: Payload) -> bool | None:
 
 
 def is_a_write(payload: Payload) -> bool:
-    """VS Code disregards matchers, and calls the hook after every tool."""
+    """Tell whether the tool writes. VS Code disregards matchers, and calls the hook after every tool."""
     tool = str(payload.get("tool_name") or payload.get("toolName") or "write").lower()
     return any(word in tool for word in ("write", "edit", "create", "replace", "patch", "insert", "memory"))
 
@@ -140,24 +145,20 @@ class Request(str):
 
 def written_file(payload: Payload) -> str:
     arguments = payload.get("tool_input") or payload.get("toolArgs")
-    path = (
-        (arguments.get("file_path") or arguments.get("filePath") or arguments.get("path"))
-        if isinstance(arguments, dict)
-        else None
-    )
+    if not isinstance(arguments, dict):
+        return ""
+    path = arguments.get("file_path") or arguments.get("filePath") or arguments.get("path")
     return path if isinstance(path, str) else ""
 
 
 def reply(agent: str, event: str, text: str, payload: Payload | None = None) -> Reply:
-    """An empty text means "carry on". Only Cursor gets an "allow", as it blocks without a verdict."""
+    """Put a text into an agent's protocol. An empty one means "carry on"."""
+    payload = payload or {}
+    # Cursor blocks a command that gets no verdict.
     if (agent, event, text) == ("cursor", "before-shell", ""):
         return 0, '{"permission": "allow"}\n', ""
-    prompt = (payload or {}).get("transformedPrompt")
-    if (
-        not text
-        or event not in TRIGGERS[agent]
-        or ((agent, event) == ("copilot", "prompt") and prompt is None)
-    ):
+    prompt = payload.get("transformedPrompt")
+    if not text or event not in TRIGGERS[agent] or (agent, event, prompt) == ("copilot", "prompt", None):
         return 0, "{}\n" if agent in ANSWERS_IN_JSON else "", ""
     # Claude shows a block as an error.
     blocks = event in BLOCKING_EVENTS and not (agent == "claude" and isinstance(text, Request))
@@ -178,8 +179,6 @@ def reply(agent: str, event: str, text: str, payload: Payload | None = None) -> 
         case "copilot", _:
             answer = {"decision": "block", "reason": text} if blocks else {"additionalContext": text}
     # VS Code runs Copilot's hooks too, and reads the same fields one level down.
-    if agent == "copilot" and (
-        name := (payload or {}).get("hook_event_name") or (payload or {}).get("hookEventName")
-    ):
+    if agent == "copilot" and (name := payload.get("hook_event_name") or payload.get("hookEventName")):
         answer["hookSpecificOutput"] = {"hookEventName": name, **answer}
     return 0, f"{json.dumps(answer)}\n", ""

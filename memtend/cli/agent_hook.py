@@ -67,7 +67,7 @@ def _reason(error: Exception) -> str:
 
 def _payload() -> Payload:
     sent = b"" if sys.stdin is None or sys.stdin.isatty() else sys.stdin.buffer.read()
-    payload = json.loads(sent.decode("utf-8-sig", "replace").strip() or "{}")
+    payload = json.loads(sent.decode(errors="replace").removeprefix("\ufeff").strip() or "{}")
     if not isinstance(payload, dict):
         raise TypeError
     return payload

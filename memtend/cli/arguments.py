@@ -1,4 +1,4 @@
-"""The commands and their options."""
+"""The commands and their options. An option goes to the parameter of its name in `Memory`'s method."""
 
 from argparse import SUPPRESS, Action, ArgumentParser, ArgumentTypeError, HelpFormatter, Namespace
 from collections.abc import Callable, Sequence
@@ -13,16 +13,20 @@ from memtend.agents.protocols import ALL_EVENTS, SETTINGS_FILES
 _EXIT_CODES = "Exit codes: 0 fine, 1 blocked or refused, 2 wrong usage or config, 3 could not finish."
 # Without a width, each `add_argument` asks `shutil` for one, and importing that slows every hook.
 _WHILE_BUILDING = partial(HelpFormatter, width=80)
+_FACT = "its place, its id, or words that only it has"
+
+_AddOptions = Callable[[ArgumentParser], None]
+_COMMANDS: dict[str, tuple[str, str, _AddOptions]] = {}
 
 
 def parse_arguments(argv: Sequence[str]) -> Namespace:
-    """argparse ends a list at the first option, but people go on with it afterwards."""
     parser = build_parser(*argv[:1])
     arguments, rest = parser.parse_known_args(argv)
+    # argparse ends a list at the first option, but people go on with it afterwards.
     items = next(
-        (getattr(arguments, each) for each in ("fields", "paths", "words") if each in arguments), None
+        (getattr(arguments, name) for name in ("fields", "paths", "words") if name in arguments), None
     )
-    is_more = bool(rest) and not any(each.startswith("-") for each in rest)
+    is_more = bool(rest) and not any(word.startswith("-") for word in rest)
     if is_more and items is not None:
         items += rest
     elif is_more and arguments.command == "hook" and arguments.remote is None and len(rest) <= 2:
@@ -33,7 +37,7 @@ def parse_arguments(argv: Sequence[str]) -> Namespace:
 
 
 def build_parser(only: str = "") -> ArgumentParser:
-    """Given a command's name, it spares a hook the time that the others' options take."""
+    """Build the parser for every command, or only for the named one, which spares a hook some time."""
     parser = ArgumentParser(
         prog="memtend",
         description="Guard a git repo of AI agents' memory, and search it.",
@@ -44,10 +48,11 @@ def build_parser(only: str = "") -> ArgumentParser:
     _add_common(parser, default=None)
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name in [only] if only in _COMMANDS else _COMMANDS:
-        add_options, summary = _COMMANDS[name]
+        module, summary, add_options = _COMMANDS[name]
         command = commands.add_parser(
             name, help=summary, description=summary, allow_abbrev=False, formatter_class=_WHILE_BUILDING
         )
+        command.set_defaults(module=module)
         _add_common(command, default=SUPPRESS)
         add_options(command)
         command.formatter_class = HelpFormatter
@@ -55,11 +60,18 @@ def build_parser(only: str = "") -> ArgumentParser:
     return parser
 
 
-_FACT = "its place, its id, or words that only it has"
+def _command(name: str, module: str, summary: str) -> Callable[[_AddOptions], _AddOptions]:
+    """Declare a command. The function of its name in `cli/MODULE.py` runs it."""
+
+    def register(add_options: _AddOptions) -> _AddOptions:
+        _COMMANDS[name] = module, summary, add_options
+        return add_options
+
+    return register
 
 
 class _Once(Action):
-    """Where an option is given twice, argparse keeps the last in silence."""
+    """Refuses an option that is given twice, of which argparse would keep the last in silence."""
 
     def __call__(
         self, parser: ArgumentParser, namespace: Namespace, values: object, name: str | None = None
@@ -69,6 +81,7 @@ class _Once(Action):
         setattr(namespace, self.dest, values)
 
 
+@_command("check", "checking", "Check the working tree, the index or a commit.")
 def _check(parser: ArgumentParser) -> None:
     parser.add_argument("paths", nargs="*", metavar="PATH", help="report only on these files and folders")
     source = parser.add_mutually_exclusive_group()
@@ -82,11 +95,13 @@ def _check(parser: ArgumentParser) -> None:
     _add_checking(parser, "github", "sarif")
 
 
+@_command("budget", "reporting", "Show what files and start-up reading use, against their budgets.")
 def _budget(parser: ArgumentParser) -> None:
     parser.add_argument("--agent", choices=AGENTS, help="show only this agent's start-up reading")
     _add_format(parser)
 
 
+@_command("report", "reporting", "Show what is unsaved, unpushed and due.")
 def _report(parser: ArgumentParser) -> None:
     parser.add_argument("--full", action="store_true", help="add all that the monthly check-up looks at")
     parser.add_argument(
@@ -96,20 +111,13 @@ def _report(parser: ArgumentParser) -> None:
     _add_format(parser, "markdown", "html")
 
 
+@_command("patrol", "reporting", "Keep one GitHub Issue open while care is due, and only then.")
 def _patrol(parser: ArgumentParser) -> None:
     _add_selection(parser)
     _add_dry_run(parser)
 
 
-def _add(parser: ArgumentParser) -> None:
-    parser.add_argument("collection", metavar="COLLECTION")
-    parser.add_argument("fields", nargs="+", metavar="KEY=VALUE")
-    parser.add_argument(
-        "--file", metavar="PATH", help="where the collection has several files, the one to write"
-    )
-    _add_dry_run(parser)
-
-
+@_command("recall", "searching", "Search the memory's facts, archives included.")
 def _recall(parser: ArgumentParser) -> None:
     parser.add_argument("words", nargs="+", metavar="QUERY", help="plain words, or a question")
     parser.add_argument("--limit", type=_count, default=10, metavar="N", help="the best N; 10 unless given")
@@ -126,6 +134,7 @@ def _recall(parser: ArgumentParser) -> None:
     _add_format(parser)
 
 
+@_command("remember", "editing", "Write one signed and dated fact where it belongs, and print its place.")
 def _remember(parser: ArgumentParser) -> None:
     parser.add_argument("text", metavar="TEXT", help="one fact, in a sentence or two")
     parser.add_argument("--agent", required=True, metavar="NAME", help="who signs it")
@@ -142,6 +151,9 @@ def _remember(parser: ArgumentParser) -> None:
     _add_dry_run(parser)
 
 
+@_command(
+    "retract", "editing", "Strike a fact through with the reason, and list the others that say the same."
+)
 def _retract(parser: ArgumentParser) -> None:
     parser.add_argument("place", metavar="FACT", help=_FACT)
     parser.add_argument("--reason", required=True, metavar="TEXT")
@@ -149,6 +161,17 @@ def _retract(parser: ArgumentParser) -> None:
     _add_dry_run(parser)
 
 
+@_command("add", "editing", "Append one valid entry to a collection, dated today.")
+def _add(parser: ArgumentParser) -> None:
+    parser.add_argument("collection", metavar="COLLECTION")
+    parser.add_argument("fields", nargs="+", metavar="KEY=VALUE")
+    parser.add_argument(
+        "--file", metavar="PATH", help="where the collection has several files, the one to write"
+    )
+    _add_dry_run(parser)
+
+
+@_command("forget", "editing", "Remove an entry on purpose, and record that it was.")
 def _forget(parser: ArgumentParser) -> None:
     parser.add_argument("place", metavar="FACT", help=_FACT)
     parser.add_argument("--reason", required=True, metavar="TEXT")
@@ -159,6 +182,7 @@ def _forget(parser: ArgumentParser) -> None:
     _add_dry_run(parser)
 
 
+@_command("rotate", "editing", "Move old, closed entries to quarterly archives.")
 def _rotate(parser: ArgumentParser) -> None:
     parser.add_argument("collection", nargs="?", metavar="COLLECTION")
     parser.add_argument(
@@ -167,6 +191,7 @@ def _rotate(parser: ArgumentParser) -> None:
     _add_dry_run(parser)
 
 
+@_command("log", "reporting", "Show where entries came from: who added each, and what happened to it since.")
 def _log(parser: ArgumentParser) -> None:
     parser.add_argument("place", nargs="?", metavar="PATH[:LINE]")
     parser.add_argument("--agent", metavar="NAME", help="only this agent's entries")
@@ -176,6 +201,7 @@ def _log(parser: ArgumentParser) -> None:
     _add_format(parser)
 
 
+@_command("replay", "reporting", "Show what the commit gate would have said to past commits.")
 def _replay(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--last", type=_count, default=100, metavar="N", help="the newest N; 100 unless given"
@@ -183,6 +209,9 @@ def _replay(parser: ArgumentParser) -> None:
     _add_checking(parser, verbose="list every finding that would have blocked")
 
 
+@_command(
+    "init", "installing", "Set this repo up: a layout, the config and every gate. It overwrites nothing."
+)
 def _init(parser: ArgumentParser) -> None:
     for option, summary in (("--topics", "what the memory is about"), ("--agents", "who uses it")):
         parser.add_argument(option, nargs="+", action="extend", default=[], metavar="NAME,NAME", help=summary)
@@ -196,6 +225,7 @@ def _init(parser: ArgumentParser) -> None:
     _add_source(parser)
 
 
+@_command("upgrade", "installing", "Bring the kit's files up to this version, and keep your edits.")
 def _upgrade(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--keep", action="append", default=[], metavar="PATH", help="settle a conflict by keeping this file"
@@ -203,6 +233,12 @@ def _upgrade(parser: ArgumentParser) -> None:
     _add_source(parser)
 
 
+@_command("doctor", "installing", "Prove that the gates work, by planting faults in a throw-away copy.")
+def _doctor(parser: ArgumentParser) -> None:
+    """It has no options of its own."""
+
+
+@_command("install-hooks", "installing", "Guard this clone's commits, merges and pushes with git hooks.")
 def _install_hooks(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--agent", action="append", default=[], choices=SETTINGS_FILES, help="also add this agent's own hooks"
@@ -217,6 +253,7 @@ def _install_hooks(parser: ArgumentParser) -> None:
     _add_dry_run(parser)
 
 
+@_command("mcp", "searching", "Serve the memory to an MCP client, over standard input and output.")
 def _mcp(parser: ArgumentParser) -> None:
     parser.add_argument("--read-only", action="store_true", help="offer no tool that writes")
     parser.add_argument("--agent", metavar="NAME", help="who signs, unless a call names another")
@@ -228,10 +265,12 @@ def _mcp(parser: ArgumentParser) -> None:
     )
 
 
+@_command("explain", "checking", "Show a rule's documentation, or list the rules.")
 def _explain(parser: ArgumentParser) -> None:
     parser.add_argument("rule", nargs="?", metavar="RULE")
 
 
+@_command("hook", "checking", "Act as a git hook, or with `--agent` as an agent's.")
 def _hook(parser: ArgumentParser) -> None:
     parser.add_argument("event", choices=["pre-commit", "pre-push", *ALL_EVENTS])
     parser.add_argument("--agent", choices=SETTINGS_FILES, help="the agent that calls")
@@ -244,34 +283,11 @@ def _hook(parser: ArgumentParser) -> None:
     _add_checking(parser, "github", "sarif")
 
 
+@_command("action", "github_action", "Act as the GitHub Action.")
 def _action(parser: ArgumentParser) -> None:
     parser.add_argument("mode", metavar="check|patrol")
     parser.add_argument("--strict", default="false", metavar="true|false", help="let warnings block too")
     _add_selection(parser)
-
-
-_COMMANDS: dict[str, tuple[Callable[[ArgumentParser], None], str]] = {
-    "check": (_check, "Check the working tree, the index or a commit."),
-    "budget": (_budget, "Show what files and start-up reading use, against their budgets."),
-    "report": (_report, "Show what is unsaved, unpushed and due."),
-    "patrol": (_patrol, "Keep one GitHub Issue open while care is due, and only then."),
-    "recall": (_recall, "Search the memory's facts, archives included."),
-    "remember": (_remember, "Write one signed and dated fact where it belongs, and print its place."),
-    "retract": (_retract, "Strike a fact through with the reason, and list the others that say the same."),
-    "add": (_add, "Append one valid entry to a collection, dated today."),
-    "forget": (_forget, "Remove an entry on purpose, and record that it was."),
-    "rotate": (_rotate, "Move old, closed entries to quarterly archives."),
-    "log": (_log, "Show where entries came from: who added each, and what happened to it since."),
-    "replay": (_replay, "Show what the commit gate would have said to past commits."),
-    "init": (_init, "Set this repo up: a layout, the config and every gate. It overwrites nothing."),
-    "upgrade": (_upgrade, "Bring the kit's files up to this version, and keep your edits."),
-    "doctor": (lambda _: None, "Prove that the gates work, by planting faults in a throw-away copy."),
-    "install-hooks": (_install_hooks, "Guard this clone's commits, merges and pushes with git hooks."),
-    "mcp": (_mcp, "Serve the memory to an MCP client, over standard input and output."),
-    "explain": (_explain, "Show a rule's documentation, or list the rules."),
-    "hook": (_hook, "Act as a git hook, or with `--agent` as an agent's."),
-    "action": (_action, "Act as the GitHub Action."),
-}
 
 
 def _add_common(parser: ArgumentParser, default: object) -> None:
@@ -340,7 +356,7 @@ def _day(text: str) -> date:
 
 
 def _day_or_word(text: str) -> date | str:
-    """Which day a word means depends on the config's time zone."""
+    # Which day a word means depends on the config's time zone.
     return text if text in ("today", "yesterday") else _day(text)
 
 

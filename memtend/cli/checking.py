@@ -5,7 +5,7 @@ import sys
 from argparse import Namespace
 
 from memtend.api import Memory
-from memtend.cli.common import given, memory_for, report, say, told
+from memtend.cli.common import called, memory_for, report, say, told
 from memtend.hooks.git.pre_commit import check_commit
 from memtend.model.errors import UsageError
 from memtend.model.finding import Unset
@@ -14,16 +14,16 @@ from memtend.repo.roles import FileRole
 
 
 def check(arguments: Namespace) -> int:
-    memory, options = memory_for(arguments), given(arguments, "paths", "staged", "base", "select", "require")
+    memory = memory_for(arguments)
     if arguments.fix and arguments.rev:
         raise UsageError("`--fix` edits files on the disk, so it cannot be used with `--rev`.")
     if arguments.dry_run and not arguments.fix:
         raise UsageError("`--dry-run` goes with `--fix`. Without that, `check` writes nothing.")
     if arguments.show_files:
-        return _show_files(memory.files(**given(arguments, "paths", "staged", "rev")), arguments.format)
+        return _show_files(called(memory.files, arguments), arguments.format)
     if not arguments.fix:
-        return report(memory.check(rev=arguments.rev, **options), arguments)
-    fixed = memory.fix(dry_run=arguments.dry_run, **options)
+        return report(called(memory.check, arguments), arguments)
+    fixed = called(memory.fix, arguments)
     # The account goes where it does not spoil JSON.
     (sys.stderr if arguments.format in ("json", "sarif") else sys.stdout).write(told(fixed, arguments))
     return report(fixed.result, arguments)
@@ -33,7 +33,7 @@ def _show_files(files: list[FileRole], form: str) -> int:
     from memtend.report.render.as_json import versioned
 
     if form == "json":
-        sys.stdout.write(versioned(files=[each._asdict() for each in files]))
+        sys.stdout.write(versioned(files=[file._asdict() for file in files]))
     elif form == "text":
         say(*(f"{role:<13}{path} ({reason})" for path, role, reason in files))
     else:
@@ -54,7 +54,7 @@ def hook(arguments: Namespace) -> int:
     if arguments.format == "text" and not (arguments.verbose or arguments.select):
         # At every commit, it is no news that the repo has no use for some rule.
         result = result._replace(
-            skipped=tuple(each for each in result.skipped if not isinstance(each, Unset))
+            skipped=tuple(rule for rule in result.skipped if not isinstance(rule, Unset))
         )
     return report(result, arguments)
 
@@ -65,5 +65,6 @@ def explain(arguments: Namespace) -> int:
             say(f"{rule.id:<19} {rule.severity:<8} {rule.summary}")
         else:
             say(f"{rule.id} ({rule.severity})", "", *rule.documentation.splitlines())
-            say(*["", f"It judges files whose role is {listed(rule.roles, 'or')}."] * bool(rule.roles))
+            if rule.roles:
+                say("", f"It judges files whose role is {listed(rule.roles, 'or')}.")
     return 0

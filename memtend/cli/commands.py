@@ -10,24 +10,14 @@ from memtend.model.errors import MemtendError
 from memtend.report.render.terminal import inert
 
 _COULD_NOT_FINISH = 3
-_MODULES = {
-    "checking": ("check", "hook", "explain"),
-    "searching": ("recall", "mcp"),
-    "editing": ("remember", "retract", "add", "forget", "rotate"),
-    "reporting": ("budget", "report", "log", "replay", "patrol"),
-    "installing": ("init", "upgrade", "install-hooks", "doctor"),
-    "github_action": ("action",),
-}
 
 
 def run_command(argv: Sequence[str]) -> int:
     arguments = parse_arguments(argv)
-    module = next(name for name, commands in _MODULES.items() if arguments.command in commands)
     try:
         # Each command loads only what it needs: a hook's start-up time is felt at every commit.
-        code: int = getattr(import_module(f"memtend.cli.{module}"), arguments.command.replace("-", "_"))(
-            arguments
-        )
+        module = import_module(f"memtend.cli.{arguments.module}")
+        code: int = getattr(module, arguments.command.replace("-", "_"))(arguments)
         sys.stdout.flush()
     except MemtendError as error:
         _complain(str(error))

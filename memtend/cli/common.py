@@ -3,7 +3,8 @@
 import os
 import sys
 from argparse import Namespace
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from memtend.api import Memory
 from memtend.model.finding import Result
@@ -11,6 +12,8 @@ from memtend.model.plan import Outcome
 from memtend.model.progress import Progress, unshown
 from memtend.report.render.terminal import inert
 from memtend.report.render.text import render_text
+
+_Returned = TypeVar("_Returned")
 
 
 def memory_for(arguments: Namespace) -> Memory:
@@ -21,6 +24,14 @@ def memory_for(arguments: Namespace) -> Memory:
         progress = TerminalProgress(sys.stderr)
     cache = not getattr(arguments, "no_cache", False)
     return Memory(arguments.directory or ".", today=arguments.today, cache=cache, progress=progress)
+
+
+def called(method: Callable[..., _Returned], arguments: Namespace, **others: object) -> _Returned:
+    """Call a method with each option that has the name of one of its parameters."""
+    # Importing `inspect` would slow every command.
+    code = method.__code__
+    parameters = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+    return method(**{name: value for name, value in vars(arguments).items() if name in parameters} | others)
 
 
 def given(arguments: Namespace, *names: str) -> dict[str, Any]:
@@ -57,6 +68,5 @@ def told(outcome: Outcome, arguments: Namespace) -> str:
     """Return an outcome's account, and before it in a dry run the changes."""
     from memtend.report.render.diff import render_diff
 
-    return (render_diff(outcome.plan) if arguments.dry_run else "") + "".join(
-        f"{inert(line)}\n" for line in outcome.account
-    )
+    changes = render_diff(outcome.plan) if arguments.dry_run else ""
+    return changes + "".join(f"{inert(line)}\n" for line in outcome.account)

@@ -3,83 +3,61 @@
 import re
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 
-from memtend.cli.common import given, memory_for, say, told
+from memtend.cli.common import called, memory_for, say, told
 from memtend.edit.add import FIELD_NAME
 from memtend.model.errors import RefusedError, UsageError
+from memtend.model.plan import Outcome
 from memtend.report.render.text import render_findings
 
 
 def remember(arguments: Namespace) -> int:
-    options = (
-        "text",
-        "agent",
-        "topic",
-        "file",
-        "heading",
-        "kind",
-        "expires",
-        "pin",
-        "supersedes",
-        "reason",
-        "dry_run",
-    )
-    with _showing_why_it_is_refused():
-        outcome = memory_for(arguments).linked().remember(**given(arguments, *options))
+    outcome = _written(memory_for(arguments).linked().remember, arguments)
     say(outcome.place)
     sys.stdout.flush()
     # A script reads the place alone, unless it has asked for more.
     stream = sys.stdout if arguments.dry_run or arguments.supersedes else sys.stderr
-    stream.write(render_findings(outcome.result.findings) + told(outcome, arguments))
+    stream.write(_account(outcome, arguments))
     return 0
 
 
 def retract(arguments: Namespace) -> int:
-    with _showing_why_it_is_refused():
-        outcome = (
-            memory_for(arguments).linked().retract(**given(arguments, "place", "reason", "agent", "dry_run"))
-        )
-    sys.stdout.write(render_findings(outcome.result.findings) + told(outcome, arguments))
-    return 0
+    return _write_and_tell(memory_for(arguments).linked().retract, arguments)
 
 
 def add(arguments: Namespace) -> int:
-    memory, fields = memory_for(arguments).linked(), _fields(arguments.fields)
-    with _showing_why_it_is_refused():
-        added = memory.add(arguments.collection, fields, **given(arguments, "file", "dry_run"))
-    sys.stdout.write(render_findings(added.result.findings) + told(added, arguments))
-    return 0
+    return _write_and_tell(memory_for(arguments).linked().add, arguments, fields=_fields(arguments.fields))
 
 
 def forget(arguments: Namespace) -> int:
-    forgotten = (
-        memory_for(arguments)
-        .linked()
-        .forget(**given(arguments, "place", "reason", "lost", "base", "dry_run"))
-    )
-    sys.stdout.write(told(forgotten, arguments))
-    return 0
+    return _write_and_tell(memory_for(arguments).linked().forget, arguments)
 
 
 def rotate(arguments: Namespace) -> int:
-    rotated = memory_for(arguments).linked().rotate(**given(arguments, "collection", "before", "dry_run"))
-    sys.stdout.write(told(rotated, arguments))
+    return _write_and_tell(memory_for(arguments).linked().rotate, arguments)
+
+
+def _write_and_tell(method: Callable[..., Outcome], arguments: Namespace, **others: object) -> int:
+    sys.stdout.write(_account(_written(method, arguments, **others), arguments))
     return 0
 
 
-@contextmanager
-def _showing_why_it_is_refused() -> Iterator[None]:
+def _written(method: Callable[..., Outcome], arguments: Namespace, **others: object) -> Outcome:
+    """Call a method that writes. If the rules refuse, print what they found."""
     try:
-        yield
+        return called(method, arguments, **others)
     except RefusedError as refusal:
         sys.stdout.write(render_findings(refusal.findings))
         raise
 
 
+def _account(outcome: Outcome, arguments: Namespace) -> str:
+    return render_findings(outcome.result.findings) + told(outcome, arguments)
+
+
 def _fields(written: list[str]) -> dict[str, str]:
-    """An argument that is not understood is not repeated, since it may be a credential."""
+    """Read `KEY=VALUE` arguments. An error repeats none of them, since it may be a credential."""
     fields = {}
     for number, argument in enumerate(written, 1):
         match = re.fullmatch(f"(?s)({FIELD_NAME})=(.*)", argument)

@@ -14,7 +14,7 @@ _INTERRUPTED = 130
 
 
 def command() -> None:
-    """Exit without taking the interpreter apart, which is a twentieth of a hook's time."""
+    """Run the command line, and exit without taking the interpreter apart: a twentieth of a hook's time."""
     code = main()
     for stream in (sys.stdout, sys.stderr):
         with suppress(OSError):

@@ -6,16 +6,15 @@ from argparse import Namespace
 from importlib.util import find_spec
 
 from memtend.api import Memory
-from memtend.cli.common import given, memory_for
+from memtend.cli.common import called, memory_for
 from memtend.config.settings import CONFIG_PATH
 from memtend.model.errors import UsageError
 from memtend.report.render.recalled import recalled_json, recalled_text
 
 
 def recall(arguments: Namespace) -> int:
-    options = ("limit", "agent", "kind", "since", "until", "within", "all", "half_life", "semantic")
     query = " ".join(arguments.words)
-    found = memory_for(arguments).linked().recall(query, **given(arguments, *options))
+    found = called(memory_for(arguments).linked().recall, arguments, query=query)
     sys.stdout.write(recalled_json(found) if arguments.format == "json" else recalled_text(found, query))
     return 0
 
@@ -24,16 +23,19 @@ def mcp(arguments: Namespace) -> int:
     if find_spec("mcp") is None:
         raise UsageError("`mcp` needs the extra `mcp`. In a clone of memtend, run `pip install '.[mcp]'`.")
 
-    from memtend.hooks.mcp_server import serve
+    from memtend.hooks.mcp_server import server_for
 
     # Claude starts a server wherever it was started itself.
     folder = arguments.directory or os.environ.get("CLAUDE_PROJECT_DIR") or "."
     here = Memory(folder, today=arguments.today)
     memory = here.linked()
-    with here.checker() as checker:
-        is_elsewhere = (
-            arguments.plugin and memory is here and not (checker.workspace.root / CONFIG_PATH).exists()
-        )
-    is_elsewhere |= arguments.linked and memory is here
-    serve(None if is_elsewhere else memory, arguments.agent, read_only=arguments.read_only)
+    is_offered = memory is not here or not (
+        arguments.linked or (arguments.plugin and not _has_a_config(here))
+    )
+    server_for(memory if is_offered else None, arguments.agent, read_only=arguments.read_only).run()
     return 0
+
+
+def _has_a_config(memory: Memory) -> bool:
+    with memory.checker() as checker:
+        return (checker.workspace.root / CONFIG_PATH).exists()

@@ -4,8 +4,8 @@ from importlib.util import find_spec
 
 if find_spec("anthropic") is None:
     raise ModuleNotFoundError(
-        "The memory tool needs the extra `anthropic`. In a clone of memtend, run `pip install "
-        "'.[anthropic]'`.",
+        "The memory tool needs the extra `anthropic`. "
+        "In a clone of memtend, run `pip install '.[anthropic]'`.",
         name="anthropic",
     )
 

@@ -4,7 +4,7 @@ import json
 import os
 import posixpath
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
@@ -18,7 +18,7 @@ from memtend.edit.topic_files import slug
 from memtend.edit.transaction import Transaction, transaction
 from memtend.git.commits import FILES, walk
 from memtend.git.git import Git
-from memtend.git.snapshot import NO_FILES
+from memtend.git.snapshot import NO_FILES, Snapshot
 from memtend.memory_tool.seen_text import ROOT, SeenText
 from memtend.migrations import without_combining_marks
 from memtend.model.errors import RefusedError, UsageError
@@ -58,7 +58,7 @@ class Folder:
             yield Files(change, self._home(change.draft.before), self.agent, self._scope)
 
     def _home(self, version: Version) -> str:
-        """Two projects' names can give one folder's name. The first to write claims that."""
+        """Return this agent's folder. Where two projects spell one name, the first to write claims it."""
         project, agent = self._names
         names = (project, without_combining_marks(project), f"{project}-{digest(*self._scope.values())}")
         plain, earlier, own = (version.workspace.relative(f"memories/{name}/{agent}") for name in names)
@@ -71,17 +71,17 @@ class Folder:
 
 
 class Files:
-    """Its paths are those that the model knows."""
+    """The folder's files within one transaction, by the paths that the model knows."""
 
     def __init__(self, change: Transaction, home: str, agent: str, scope: Mapping[str, str]) -> None:
         self._change, self._home, self._agent, self._scope = change, home, agent, scope
         self._version, self._workspace = change.draft.before, change.checker.workspace
         snapshot = self._version.snapshot
-        within = (each for each in snapshot.starting_with(f"{home}/") if snapshot.is_file(each))
-        self.paths = [each for each in map(self.as_seen, within) if "/." not in each]
+        within = filter(snapshot.is_file, snapshot.starting_with(f"{home}/"))
+        self.paths = [path for path in map(self.as_seen, within) if "/." not in path]
 
     def checked(self, path: object) -> str:
-        """No path leaves the root, and none is hidden."""
+        """Return a path that the model gave. Refuse one that leaves the root, or is hidden."""
         given = nfc(str(path)).rstrip("/")
         first, *names = given.removeprefix("/").split("/")
         if (
@@ -94,7 +94,7 @@ class Files:
         return given
 
     def below(self, path: str) -> list[str]:
-        return [each for each in self.paths if each == path or each.startswith(f"{path}/")]
+        return [file for file in self.paths if file == path or file.startswith(f"{path}/")]
 
     def stored(self, path: str) -> bytes:
         if path not in self.paths:
@@ -107,14 +107,14 @@ class Files:
         return SeenText(text.encode(errors="replace"), self._home).text
 
     def seen(self, path: str | None = None) -> SeenText:
-        """With no path, it is a new file's."""
+        """Return a file's text for editing, or with no path a new file's."""
         return SeenText(self.stored(path) if path else b"", self._home)
 
     def with_front_matter(self, path: str, text: str) -> str:
-        """A team's notes have to name their project and agent, which the model was never told."""
+        """Add the project and the agent to a new note, where its collection asks for them."""
         config, inside = self._version.config, self._in_the_repo(path)
         is_asked = is_note(path) and any(
-            each.require and each.entry == "file" for each in config.collections_of(inside)
+            collection.require and collection.entry == "file" for collection in config.collections_of(inside)
         )
         matter = {**config.placeholders_in(inside), "agent": self._agent, "date": config.now().date()}
         return "\n".join([*new_note(matter), text]) if is_asked and not text.startswith("---") else text
@@ -122,13 +122,13 @@ class Files:
     def commit(
         self, contents: Mapping[str, bytes | None], subject: str, *, is_meant: bool = False
     ) -> list[Finding]:
-        for path in (each for each, content in contents.items() if content is not None):
-            if (path not in self.paths and self.below(path)) or any(
-                path.startswith(f"{each}/") for each in self.paths
-            ):
+        written = [path for path, content in contents.items() if content is not None]
+        for path in written:
+            is_a_folder = path not in self.paths and self.below(path)
+            if is_a_folder or any(path.startswith(f"{file}/") for file in self.paths):
                 raise UsageError(f"{path} would be both a file and a folder.")
-        inside = {self._in_the_repo(path): each for path, each in contents.items()}
-        if scope_of(self._version, self._home) is None and any(each is not None for each in inside.values()):
+        inside = {self._in_the_repo(path): content for path, content in contents.items()}
+        if written and scope_of(self._version, self._home) is None:
             inside[f"{self._home}/{SCOPE_FILE}"] = f"{json.dumps(self._scope, ensure_ascii=False)}\n".encode()
         return commit_files(self._change, inside, self._agent, subject, is_meant=is_meant)
 
@@ -136,24 +136,20 @@ class Files:
         version, git = self._version, self._workspace.required_git()
         return [
             Change(
-                each.id,
-                version.config.day_at(each.authored),
-                each.author,
-                each.subject,
-                [self.as_seen(file.path) for file in each.changed_files() if self._is_seen(file.path)],
+                commit.id,
+                version.config.day_at(commit.authored),
+                commit.author,
+                commit.subject,
+                [self.as_seen(file.path) for file in commit.changed_files() if self._is_seen(file.path)],
             )
-            for each in walk(git, version.snapshot.tips, *FILES, "--no-renames", paths=[self._home])
+            for commit in walk(git, version.snapshot.tips, *FILES, "--no-renames", paths=[self._home])
         ]
 
     def as_at(self, commit: str | None) -> dict[str, bytes | None]:
         """Return the files that changed since a commit, as they were then. None is before the first."""
-        workspace = self._workspace
-        then, now = (
-            workspace.commit(each) if each else NO_FILES
-            for each in (commit, *(workspace.parents[:1] or [None]))
-        )
-        changed = (each for each in now.differences(then) if self._is_seen(each))
-        return {self.as_seen(each): then.read(each) if then.is_file(each) else None for each in changed}
+        then = self._commit_or_nothing([commit] if commit else [])
+        changed = self._commit_or_nothing(self._workspace.parents).differences(then)
+        return self._contents(then, filter(self._is_seen, changed))
 
     def before_last_change(self) -> dict[str, bytes | None]:
         """Return the files that the last commit changed, as they were. None may have been edited since."""
@@ -162,16 +158,22 @@ class Files:
         if last is None:
             return {}
         after = self._workspace.commit(last.id)
-        before = self._workspace.commit(last.parents[0]) if last.parents else NO_FILES
+        before = self._commit_or_nothing(last.parents)
         changed = list(filter(self._is_seen, after.differences(before)))
         if edited := sorted(set(changed).intersection(self._version.snapshot.differences(after))):
             raise RefusedError(
                 f"{self.as_seen(edited[0])} has been edited since then. Commit that, or discard it."
             )
-        return {self.as_seen(each): before.read(each) if before.is_file(each) else None for each in changed}
+        return self._contents(before, changed)
 
     def as_seen(self, text: str) -> str:
         return re.sub(f"/?{re.escape(self._home)}/", f"{ROOT}/", text)
+
+    def _commit_or_nothing(self, commits: Sequence[str]) -> Snapshot:
+        return self._workspace.commit(commits[0]) if commits else NO_FILES
+
+    def _contents(self, snapshot: Snapshot, paths: Iterable[str]) -> dict[str, bytes | None]:
+        return {self.as_seen(path): snapshot.read(path) if snapshot.is_file(path) else None for path in paths}
 
     def _is_seen(self, path: str) -> bool:
         return path.startswith(f"{self._home}/") and "/." not in path.removeprefix(self._home)

@@ -32,13 +32,9 @@ class MemoryTool(BetaAbstractMemoryTool):
             if path == ROOT or (path not in files.paths and files.below(path)):
                 return _listing(files, path)
             lines = files.shown(path).removesuffix("\n").split("\n")
-            first, last = (
-                command.view_range if len(command.view_range or ()) == 2 and command.view_range else (1, -1)
-            )
-            return (
-                f"{path}, with line "
-                f"numbers:\n{_numbered(lines, max(first, 1), len(lines) if last < 0 else last)}"
-            )
+            first, last = span if (span := command.view_range) and len(span) == 2 else (1, -1)
+            numbered = _numbered(lines, max(first, 1), len(lines) if last < 0 else last)
+            return f"{path}, with line numbers:\n{numbered}"
 
     def create(self, command: beta.BetaMemoryTool20250818CreateCommand) -> str:
         with self._files() as files:
@@ -52,18 +48,8 @@ class MemoryTool(BetaAbstractMemoryTool):
         with self._files() as files:
             path, old = files.checked(command.path), command.old_str
             file = files.seen(path)
-            text = file.text
-            lines = [
-                text.count("\n", 0, at) + 1 for at in range(len(text)) if old and text.startswith(old, at)
-            ]
-            if len(lines) != 1:
-                where = (
-                    f"is on the lines {', '.join(map(str, lines[:20]))}. Give more of it"
-                    if lines
-                    else "is not there"
-                )
-                raise UsageError(f"Nothing was replaced: in {path}, `old_str` {where}.")
-            edited = file.with_replaced(text.index(old), text.index(old) + len(old), command.new_str or "")
+            start = _only_place_of(old, file.text, path)
+            edited = file.with_replaced(start, start + len(old), command.new_str or "")
             return _done(files, {path: _bytes(path, edited)}, f"Edit {path}")
 
     def insert(self, command: beta.BetaMemoryTool20250818InsertCommand) -> str:
@@ -92,7 +78,7 @@ class MemoryTool(BetaAbstractMemoryTool):
             moving = _existing(files, old)
             if new == ROOT or files.below(new) or new.startswith(f"{old}/"):
                 raise UsageError(f"{new} exists already, or lies within {old}.")
-            moved = {new + each.removeprefix(old): files.stored(each) for each in moving}
+            moved = {new + path.removeprefix(old): files.stored(path) for path in moving}
             return _done(files, {**moved, **dict.fromkeys(moving)}, f"Rename {old} to {new}")
 
     def history(self) -> list[Change]:
@@ -129,26 +115,33 @@ def _done(files: Files, contents: Mapping[str, bytes | None], subject: str, *, i
 
 
 def _for_the_model(finding: Finding) -> Finding:
-    """It can run no command."""
+    """Replace a remedy that needs a command, since the model can run none."""
     if "`memtend " not in finding.remedy:
         return finding
-    return finding._replace(
-        remedy=_WITHOUT_A_SHELL
-        if finding.rule in ("lost-memory", "append-only")
-        else "Mend that in the text."
-    )
+    is_a_loss = finding.rule in ("lost-memory", "append-only")
+    return finding._replace(remedy=_WITHOUT_A_SHELL if is_a_loss else "Mend that in the text.")
+
+
+def _only_place_of(old: str, text: str, path: str) -> int:
+    starts = [offset for offset in range(len(text)) if old and text.startswith(old, offset)]
+    if len(starts) == 1:
+        return starts[0]
+    lines = ", ".join(str(text.count("\n", 0, offset) + 1) for offset in starts[:20])
+    where = f"is on the lines {lines}. Give more of it" if starts else "is not there"
+    raise UsageError(f"Nothing was replaced: in {path}, `old_str` {where}.")
 
 
 def _existing(files: Files, path: str) -> list[str]:
-    if path == ROOT or not files.below(path):
-        raise UsageError(
-            f"{ROOT} itself has to stay." if path == ROOT else f"The path {path} does not exist."
-        )
+    """Return the files at or below a path that is to be moved or deleted."""
+    if path == ROOT:
+        raise UsageError(f"{ROOT} itself has to stay.")
+    if not files.below(path):
+        raise UsageError(f"The path {path} does not exist.")
     return files.below(path)
 
 
 def _bytes(path: str, text: str) -> bytes:
-    """A log's last row needs its line break, or the next is glued onto it."""
+    """Encode a file. A log gets its last line break, lest the next row be glued onto it."""
     is_unfinished = path.endswith(".jsonl") and text and not text.endswith("\n")
     try:
         return (f"{text}\n" if is_unfinished else text).encode()
@@ -161,7 +154,7 @@ def _listing(files: Files, folder: str) -> str:
     for path in files.below(folder):
         names = path.removeprefix(f"{folder}/").split("/")
         for depth in range(min(len(names), 2) + 1):
-            entry = "/".join([folder, *names[:depth]]) + "/" * (0 < depth < len(names))
+            entry = "/".join([folder, *names[:depth]]) + ("/" if 0 < depth < len(names) else "")
             sizes[entry] = sizes.get(entry, 0) + len(files.stored(path))
     rows = (f"{size}B\t{path}" for path, size in sizes.items())
     return "\n".join([f"{folder}, two levels deep, with sizes:", *rows])
@@ -169,8 +162,6 @@ def _listing(files: Files, folder: str) -> str:
 
 def _numbered(lines: list[str], first: int, last: int) -> str:
     text = "\n".join(f"{number:6}\t{line}" for number, line in enumerate(lines[first - 1 : last], first))
-    return (
-        text
-        if len(text) <= _MOST_CHARACTERS
-        else f"{text[:_MOST_CHARACTERS]}\n… Give `view_range` for the rest."
-    )
+    if len(text) > _MOST_CHARACTERS:
+        return f"{text[:_MOST_CHARACTERS]}\n… Give `view_range` for the rest."
+    return text

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from support.agents import AGENTS, call
+from support.agents import call
 from support.kit import SOURCE
 from support.repo import Repo, passes
 
@@ -14,7 +14,7 @@ def work(repo, agent, writes=3, **details):
         call(repo, agent, "after-write", **details)
 
 
-@pytest.mark.parametrize("agent", AGENTS)
+@pytest.mark.parametrize("agent", ["claude", "codex", "cursor"])
 def test_real_work_with_nothing_remembered_is_asked_for_lessons_once(memory, agent):
     work(memory, agent)
     first, *later = (call(memory, agent, "stop", held=held) for held in (False, True, False, False))

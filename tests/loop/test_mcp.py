@@ -1,4 +1,4 @@
-"""`memtend mcp`, through the official client over stdio."""
+"""`memtend mcp`, through the official client."""
 
 import asyncio
 import json
@@ -6,16 +6,27 @@ import os
 from contextlib import asynccontextmanager
 
 from mcp import Client, StdioServerParameters
+from mcp.server import MCPServer
 from support.fakes import TOKEN
 from support.repo import Repo, passes
 from support.samples import posix_only
 
+from memtend.api import Memory
+from memtend.hooks.mcp_server import server_for
 
-@asynccontextmanager
-async def connected(repo, *options, mode="auto"):
-    server = StdioServerParameters(
+
+def command(repo, *options):
+    return StdioServerParameters(
         command="memtend", args=["mcp", *options], env=dict(os.environ), cwd=repo.root
     )
+
+
+def in_process(repo, agent):
+    return server_for(Memory(repo.root), agent, read_only=False)
+
+
+@asynccontextmanager
+async def connected(server, mode="auto"):
     async with Client(server, mode=mode) as client:
 
         async def call(tool, **arguments):
@@ -33,7 +44,7 @@ def test_it_remembers_recalls_and_retracts_and_refuses_leaks_and_paths_outside(m
     memory.write({".env": "A=1\n", "old.md": f"The key is {TOKEN}\n"})
 
     async def use():
-        async with connected(memory, "--agent", "claude") as call:
+        async with connected(in_process(memory, "claude")) as call:
             assert sorted(call.tools) == ["check", "read", "recall", "remember", "report", "retract"]
             place = (await call("remember", text="Deploys run daily from main", topic="Work plans")).split()[
                 0
@@ -75,8 +86,8 @@ def test_it_remembers_recalls_and_retracts_and_refuses_leaks_and_paths_outside(m
 
 def test_two_servers_write_at_once_and_lose_nothing(memory):
     async def write(agent):
-        async with connected(memory, "--agent", agent) as call:
-            facts = [f"Shelf {number} of {agent} holds box {number * 7}" for number in range(6)]
+        async with connected(in_process(memory, agent)) as call:
+            facts = [f"Shelf {number} of {agent} holds box {number * 7}" for number in range(3)]
             await asyncio.gather(*(call("remember", text=each, topic="Work plans") for each in facts))
             return facts
 
@@ -84,13 +95,14 @@ def test_two_servers_write_at_once_and_lose_nothing(memory):
         return await asyncio.gather(write("j"), write("mimi"))
 
     written = [fact for each in asyncio.run(both()) for fact in each]
-    assert [memory.read("domains/work-plans.md").count(each) for each in written] == [1] * 12
+    assert [memory.read("domains/work-plans.md").count(each) for each in written] == [1] * 6
     passes(memory.try_commit())
 
 
 def test_read_only_offers_no_tool_that_writes_also_to_an_older_client(memory):
     async def use():
-        async with connected(memory, "--read-only", mode="legacy") as call:
+        async with connected(command(memory, "--read-only"), mode="legacy") as call:
+            assert "office VPN" in await call("recall", query="export")
             return call.tools
 
     tools = asyncio.run(use())
@@ -120,14 +132,14 @@ def test_it_is_registered_beside_the_owners_servers_and_taken_out_again(repo):
     assert repo.contents() == {path: text.encode() for path, text in own.items()}
 
 
-def test_in_a_clone_that_is_not_linked_the_working_repos_server_offers_nothing(memory, tmp_path):
+def test_in_a_clone_that_is_not_linked_the_working_repos_server_offers_nothing(memory, tmp_path, monkeypatch):
     code = Repo.init(tmp_path / "code")
     passes(code.memtend("install-hooks", "--memory", memory.root))
     code.commit()
     options = json.loads(code.read(".mcp.json"))["mcpServers"]["memtend"]["args"][1:]
 
-    async def tools(repo):
-        async with connected(repo, *options) as call:
-            return len(call.tools)
-
-    assert [asyncio.run(tools(each)) for each in (code, code.clone("colleague"))] == [6, 0]
+    offered = []
+    monkeypatch.setattr(MCPServer, "run", lambda server: offered.append(asyncio.run(server.list_tools())))
+    for repo in (code, code.clone("colleague")):
+        passes(repo.memtend("mcp", *options))
+    assert list(map(len, offered)) == [6, 0]

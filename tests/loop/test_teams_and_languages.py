@@ -143,7 +143,7 @@ def test_a_translation_has_the_commands_and_slots_of_its_original(language):
     for file in (templates / language).rglob("*.in"):
         assert fixed(file) == fixed(templates / file.relative_to(templates / language)), file
     for sentence, translations in yaml.safe_load(
-        (PROJECT / "memtend/output/language/sentences.yaml").read_bytes()
+        (PROJECT / "memtend/report/render/language/sentences.yaml").read_bytes()
     ).items():
         assert all(
             set(re.findall(r"\{\w+\}", each)) == set(re.findall(r"\{\w+\}", sentence))
