@@ -22,7 +22,7 @@ from memtend.engine.rule import Rule
 from memtend.git.link import is_linked, linked_memory
 from memtend.git.workspace import open_workspace
 from memtend.model.errors import MemtendError, RefusedError, UsageError
-from memtend.model.fact import Fact, Recalled, Recollection
+from memtend.model.fact import Fact, Recalled
 from memtend.model.finding import Finding, Result
 from memtend.model.plan import Outcome
 from memtend.model.progress import Progress, unshown
@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from memtend.repo.budgets import Budgets
     from memtend.report.patrol import Round
     from memtend.report.replay import Replay
+    from memtend.search.recall import Recollection
     from memtend.setup.doctor import Verdict
 
 __all__ = [
@@ -156,11 +157,14 @@ class Memory:
         """
         from memtend.search.building import with_index
         from memtend.search.prompt import recall_for_prompt
+        from memtend.search.recall import Recollection
 
         with self.checker() as checker:
             version = checker.worktree()
             today = version.config.now(self.today).date()
-            return with_index(version, today, lambda index: recall_for_prompt(index, prompt, agent))
+            return Recollection(
+                with_index(version, today, lambda index: recall_for_prompt(index, prompt, agent))
+            )
 
     def read(self, path: str, *, first: int = 1, last: int | None = None) -> str:
         """Return some lines of a note or a log, with credentials masked. No other file can be read."""

@@ -3,8 +3,6 @@
 import datetime
 from typing import Literal, NamedTuple
 
-from memtend.model.finding import Skipped
-
 Status = Literal["live", "candidate", "retracted", "superseded", "expired"]
 STANDING: tuple[Status, ...] = ("live", "candidate")
 RETIRED: tuple[Status, ...] = ("retracted", "superseded")
@@ -65,15 +63,6 @@ class Recalled(Fact):
     """The place of the superseded fact through which it was found."""
     replaced_by: str | None = None
     """For a superseded fact, the place of what holds now."""
-
-
-class Recollection(list[Recalled]):
-    """The results of a search, the best first."""
-
-    skipped: tuple[Skipped, ...] = ()
-    """What could not be searched."""
-    hint = ""
-    """It says so if the best match was left out for being retracted or expired."""
 
 
 def on_day(fact: Fact, today: datetime.date) -> Fact:

@@ -4,7 +4,7 @@ import math
 import re
 from unicodedata import normalize
 
-from memtend.model.fact import Recollection
+from memtend.model.fact import Recalled
 from memtend.search.index import Index
 from memtend.search.question import is_korean_verb, read_question, without_korean_ending
 from memtend.search.ranking import Ranking, Scored
@@ -43,20 +43,22 @@ _ONLY_ASKING = frozenset(
 """These say what to do, or only keep the talk going."""
 
 
-def recall_for_prompt(index: Index, prompt: str, agent: str | None = None) -> Recollection:
+def recall_for_prompt(index: Index, prompt: str, agent: str | None = None) -> list[Recalled]:
     """Return live facts, the best first. With the name of the agent, others' own notes are left out."""
     sentences = _sentences(prompt)
     relevant = [
         match for sentence in sentences for match in _relevant_facts(index, sentence, len(sentences), agent)
     ]
     found = results(index, relevant, lambda row: row.is_open_to(agent))
-    return Recollection([fact for fact in found if fact.status == "live"][:_MOST_FACTS])
+    return [fact for fact in found if fact.status == "live"][:_MOST_FACTS]
 
 
 def _sentences(prompt: str) -> list[str]:
     """Return a prompt's sentences, without pasted code. In a long one, the request comes first or last."""
     prose = re.sub(r"(?s)```.*?(?:```|$)", " ", prompt) if "```" in prompt else prompt
-    pieces = re.split(r"(?<=[.!?])\s+|(?<=[。！？])|\n", prose)
+    for mark in "。！？":
+        prose = prose.replace(mark, f"{mark}\n")
+    pieces = re.split(r"(?<=[.!?])\s+|\n", prose)
     sentences, half = [piece for piece in pieces if re.search(r"\w\w", piece)], _MOST_SENTENCES // 2
     return sentences if len(sentences) <= _MOST_SENTENCES else [*sentences[:half], *sentences[-half:]]
 

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from memtend.model.regex import regex
-from memtend.parse.dates import find_date, read_date, read_month
 from memtend.search.index import Index
 from memtend.search.words import STOP_WORDS, runs_in, words_in
 
@@ -48,9 +47,8 @@ class Term(NamedTuple):
     is_an_agent: bool
 
 
-class Period(NamedTuple):
-    first: date
-    last: date
+Period = tuple[date, date]
+"""The first day and the last."""
 
 
 class Question(NamedTuple):
@@ -105,13 +103,19 @@ def _names(text: str, agent: str) -> bool:
 
 def _times(text: str, today: date) -> Iterator[Period]:
     """Yield the days, months or years that a text names. A month with no year is one of the last ten's."""
+    if not any(sign in text for sign in (*_MONTHS, "월", "月", "19", "20")):
+        return
+
+    # Most prompts name no time, and their hook is spared the loading of this.
+    from memtend.parse.dates import find_date, read_date, read_month
+
     years = list(map(int, _A_YEAR.findall(text)))[:4]
     months = [_MONTHS.index(name) + 1 if name else int(number) for name, number in _A_MONTH.findall(text)]
     if years and isinstance(day := read_date(find_date(text) or ""), date) and day.year in years:
-        yield Period(day, day)
+        yield day, day
     if years and not months and (year_and_month := read_month(text)):
         months = [year_and_month[1]]
     for month, year in product(set(months[:4]), set(years) or range(today.year - 10, today.year + 1)):
-        yield Period(date(year, month, 1), date(year + month // 12, month % 12 + 1, 1) - timedelta(1))
+        yield date(year, month, 1), date(year + month // 12, month % 12 + 1, 1) - timedelta(1)
     if not months:
-        yield from (Period(date(year, 1, 1), date(year, 12, 31)) for year in set(years))
+        yield from ((date(year, 1, 1), date(year, 12, 31)) for year in set(years))

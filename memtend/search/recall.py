@@ -8,7 +8,7 @@ from typing import NamedTuple
 from memtend.config.globs import Globs, glob_fault
 from memtend.git.workspace import Workspace
 from memtend.model.errors import UsageError
-from memtend.model.fact import Recalled, Recollection
+from memtend.model.fact import Recalled
 from memtend.model.finding import Skipped
 from memtend.model.wording import listed, quoted
 from memtend.repo.of_the_kit import is_the_kits_wording
@@ -23,6 +23,15 @@ from memtend.search.semantic import Embedder, with_meaning
 _POOL = 50
 _LARGEST_POOL = 10_000
 _MOST_RESULTS = 10**6
+
+
+class Recollection(list[Recalled]):
+    """The results of a search, the best first."""
+
+    skipped: tuple[Skipped, ...] = ()
+    """What could not be searched."""
+    hint = ""
+    """It says so if the best match was left out for being retracted or expired."""
 
 
 class Wanted(NamedTuple):

@@ -128,8 +128,40 @@ def agent_hooks(folder):
     commands = {"`ls`": ("ls -l", 0), "a refused `git commit`": ("git add -A && git commit -n -m 'Save'", 2)}
     for name, (command, code) in commands.items():
         job = Job(hook, root, json.dumps({"tool_input": {"command": command}}), codes=(code,))
-        ours, bare = measured(job, Job(PYTHON, root), runs=60)
-        row(f"`before-shell`, {name}", ours, "bare Python", bare, 3)
+        row(f"`before-shell`, {name}", *beside_bare_python(job), 3)
+
+
+def prompt_hook(folder):
+    for size in (50, 5000):
+        root = notes_repo(folder / str(size), size)
+        (root / "notes/export.md").write_text("- The nightly export needs the office VPN\n", encoding="utf-8")
+        sent = json.dumps({"prompt": "Why does the nightly export fail?"})
+        job = Job(("memtend", "hook", "prompt", "--agent", "claude"), root, sent, says="office VPN")
+        run_once(job)
+        row(f"`prompt`, {size:,} notes", *beside_bare_python(job), 3)
+
+
+def beside_bare_python(job):
+    ours, bare = measured(job, Job(PYTHON, job.folder), runs=60)
+    return ours, "bare Python", bare
+
+
+def remembering(folder):
+    numbers = count()
+    for name, root, home in (
+        ("100,000 episodes", episodes_repo(folder / "episodes", 100_000), "--kind=gotcha"),
+        ("5,000 notes", notes_repo(folder / "notes", 5000), f"--file={note_path(7)}"),
+    ):
+        commands = (("remember", "--agent=codex", home, ""), ("add", "episodes", *FIELDS, "learning="))
+
+        # Saying the same twice would write nothing.
+        def jobs(root=root, commands=commands):
+            text = f"The object is a value of the class, and the name of function {next(numbers)}"
+            return [Job(("memtend", *words, f"{last}{text}"), root) for *words, last in commands]
+
+        _, *warm = ([run_once(job) for job in jobs()] for _ in range(6))
+        ours, adding = map(statistics.median_low, zip(*warm, strict=True))
+        row(f"`remember` of common words, {name}", ours, "`add`", adding, 2)
 
 
 def few_notes(folder):
@@ -233,7 +265,18 @@ def real_repos(sources):
     )
 
 
-PARTS = (agent_hooks, few_notes, many_notes, episodes, growth, first_push, partial, tasks)
+PARTS = (
+    agent_hooks,
+    prompt_hook,
+    remembering,
+    few_notes,
+    many_notes,
+    episodes,
+    growth,
+    first_push,
+    partial,
+    tasks,
+)
 
 if __name__ == "__main__":
     print("| Work | Time | Memory | Yardstick | Ratio | Target |\n|---|---|---|---|---|---|")

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
-from memtend.model.fact import RETIRED, Recalled, Recollection
+from memtend.model.fact import RETIRED, Recalled
 from memtend.report.render.as_json import versioned
 from memtend.report.render.terminal import inert
 from memtend.report.render.text import skipped_lines
 from memtend.search.citing import cited, snippet
+from memtend.search.recall import Recollection
 
 _LONGEST_REASON = 360
 _FIELDS = (
