@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from memtend.engine.file import File, NotJudged
-from memtend.engine.rule import Problem
+from memtend.engine.file import File
+from memtend.engine.rule import NotJudged, Problem
 from memtend.parse.file_kinds import format_of
+from memtend.repo.collections import lacks_entries
 from memtend.validation.contract import Breach
 
 
@@ -21,7 +22,7 @@ def without_entries(file: File, rule: str) -> Iterator[NotJudged]:
         return
     if format_of(file.path) == "other":
         yield NotJudged(rule, "only Markdown, JSON and JSONL have entries")
-    elif file.content.lacks_entries:
+    elif lacks_entries(file.config, file.path, file.document):
         yield NotJudged(rule, "no entries of the shape that `entry` names")
-    elif any(flaw.severity == "error" for flaw in file.content.flaws) and not file.check.run.reports_flaws:
+    elif any(flaw.severity == "error" for flaw in file.document.flaws) and not file.check.run.reports_flaws:
         yield NotJudged(rule, "part of it does not parse. The `syntax` rule says where")

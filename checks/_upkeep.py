@@ -8,7 +8,7 @@ from memtend.engine.check import Check
 from memtend.model.finding import Skipped, Unset
 from memtend.model.wording import listed
 from memtend.parse.status import text_of
-from memtend.repo.collections import files_of
+from memtend.repo.collections import files_of, lacks_entries
 from memtend.repo.log import LogEntry, entries_of, log_of
 from memtend.repo.version import Version
 
@@ -86,12 +86,15 @@ def unread_feedback(version: Version, rule: str) -> Iterator[Skipped]:
 
 def unread_entries(version: Version, rule: str, paths: list[str]) -> Iterator[Skipped]:
     def is_flawed(path: str) -> bool:
-        content = version.content(path)
+        content = version.document(path)
         is_broken = any(flaw.severity == "error" for flaw in content.flaws)
         log = log_of(version, path)
         has_stray_rows = not log.entries and sum(line.count("|") > 1 for line in log.text.lines) > 2
         return (
-            content.lacks_entries or is_broken or has_stray_rows or bool(version.scan(path).misencoded_line)
+            lacks_entries(version.config, path, content)
+            or is_broken
+            or has_stray_rows
+            or bool(version.scan(path).misencoded_line)
         )
 
     if flawed := list(filter(is_flawed, paths)):

@@ -23,10 +23,8 @@ Good:
 from collections.abc import Iterator
 
 from memtend.checks._leaks import leaks_in, values_in
-from memtend.engine.check import Check
-from memtend.engine.file import File, NotJudged
-from memtend.engine.rule import Problem, Rule
-from memtend.model.finding import Skipped
+from memtend.engine.file import File
+from memtend.engine.rule import NotJudged, Problem, Rule
 from memtend.repo.roles import EVERY_ROLE
 
 _REMEDIES = {
@@ -44,10 +42,6 @@ _SHIPPED = (
 )
 
 
-def find(check: Check) -> Iterator[Problem | Skipped]:
-    return check.in_each_file(_in_file)
-
-
 def _in_file(file: File) -> Iterator[Problem | NotJudged]:
     for leak in leaks_in(file, _REMEDIES):
         if leak.weight == "shipped":
@@ -58,4 +52,6 @@ def _in_file(file: File) -> Iterator[Problem | NotJudged]:
         yield NotJudged(RULE.id, f"not searched in full, since {gap}")
 
 
-RULE = Rule("credential", "error", __doc__, find, finds_leaks=True, leaked_in=values_in, roles=EVERY_ROLE)
+RULE = Rule(
+    "credential", "error", __doc__, in_file=_in_file, finds_leaks=True, leaked_in=values_in, roles=EVERY_ROLE
+)

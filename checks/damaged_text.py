@@ -17,10 +17,9 @@ Good:
 
 from collections.abc import Iterator
 
-from memtend.engine.check import Check
 from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
-from memtend.model.finding import Skipped
+from memtend.parse.damage import damage_in_note, damage_in_records
 
 _FOR_NULS = (
     "Take them out: `tr -d '\\000'`. Windows PowerShell's `>>` appends UTF-16, so use "
@@ -28,16 +27,16 @@ _FOR_NULS = (
 )
 
 
-def find(check: Check) -> Iterator[Problem | Skipped]:
-    return check.in_each_file(_in_file)
-
-
 def _in_file(file: File) -> Iterator[Problem]:
     if file.scan.nul_line and not file.scan.is_utf16:
         message = "the text has NUL bytes, so git and most tools take the file for a binary one"
         yield Problem(file.path, file.scan.nul_line, 1, message, _FOR_NULS, "nul", cause="nul")
-    for line, column, message, remedy, _, subject, _ in file.content.damage:
+    document = file.document
+    damage = damage_in_note(document.note) if document.format == "markdown" else ()
+    for line, column, message, remedy, _, subject, _ in (
+        damage_in_records(document.text) if document.format == "jsonl" else damage
+    ):
         yield Problem(file.path, line, column, message, remedy, message, subject, cause=message)
 
 
-RULE = Rule("damaged-text", "warning", __doc__, find, tells_at_once=True)
+RULE = Rule("damaged-text", "warning", __doc__, in_file=_in_file, tells_at_once=True)

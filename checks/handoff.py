@@ -19,18 +19,17 @@ Good:
 import re
 from collections.abc import Iterable, Iterator
 from datetime import date
-from functools import cached_property, partial
+from functools import cached_property
 from typing import NamedTuple
 
-from memtend.config.settings import Config
 from memtend.engine.check import Check
 from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
 from memtend.model.finding import Skipped, Unset
 from memtend.model.regex import regex
 from memtend.model.wording import excerpt
-from memtend.parse.handoffs import Handoff
-from memtend.repo.collections import held_by
+from memtend.parse.handoffs import Handoff, handoff_in
+from memtend.repo.collections import contracts_of, entries_in, held_by
 from memtend.repo.version import Version
 
 _IN_DONE = regex(r"(?i)(?:^|/)(?:done|completed?|finished|완료|完了)/")
@@ -43,24 +42,31 @@ Placed = tuple[str, Handoff]
 
 def find(check: Check) -> Iterator[Problem | Skipped]:
     if any(each.holds_handoffs for each in check.config.collections):
-        yield from check.in_each_file(partial(_in_file, _Results(check)))
+        if check.is_at_a_gate and _takes_a_result_away(check):
+            others = (path for path in check._replace(only=None).files if path not in (check.only or ()))
+            yield from (problem for path in others for problem in _in_file(File(check, path)))
         yield from _overdue(check)
     else:
         yield Unset(RULE.id, "no collection has the schema `task` or `result`")
 
 
-def _in_file(results: "_Results", file: File) -> Iterator[Problem]:
+def _takes_a_result_away(check: Check) -> bool:
+    def results_in(version: Version) -> set[str]:
+        return {record.task_id for _, record in records_in(version, check.only or ()) if record.is_result}
+
+    return any(results_in(base) - results_in(check.version) for base in check.base_versions)
+
+
+def _in_file(file: File) -> Iterator[Problem]:
     path = file.path
-    for record in file.content.handoffs if _holds_handoffs(file.config, path) else ():
+    for _, record in records_in(file.version, [path]):
         name = excerpt(record.task_id)
         is_finished = not record.is_called_off and (record.is_finished or _IN_DONE.search(path))
         if record.is_result and record.lacks_evidence:
             message = f"the result of {name} has no evidence"
             remedy = "Add `evidence`: a command with its output, a commit or a file."
             yield Problem(path, record.line, 1, message, remedy, f"evidence {name}")
-        elif is_finished and not (
-            record.is_result or file.find_elsewhere(partial(results.file_of, record.task_id))
-        ):
+        elif is_finished and not (record.is_result or file.check.shared(_Results).file_of(record.task_id)):
             message = f"the task {name} is finished, but has no result"
             remedy = "Write its `task_result`, with evidence. Or make it pending again."
             yield Problem(path, record.line, 1, message, remedy, f"result {name}")
@@ -132,12 +138,11 @@ class _Results:
 
 def records_in(version: Version, paths: Iterable[str]) -> Iterator[Placed]:
     for path in filter(version.snapshot.is_file, paths):
-        if _holds_handoffs(version.config, path):
-            yield from ((path, each) for each in version.content(path).handoffs)
+        for shape, schema, _ in contracts_of(version.config, path):
+            if schema and schema.name in ("task", "result"):
+                for entry in entries_in(version.config, path, version.document(path), shape):
+                    if record := handoff_in(entry, version.config.aliases, is_result=schema.name == "result"):
+                        yield path, record
 
 
-def _holds_handoffs(config: Config, path: str) -> bool:
-    return any(each.holds_handoffs for each in config.collections_of(path))
-
-
-RULE = Rule("handoff", "error", __doc__, find, find_at_start=_overdue)
+RULE = Rule("handoff", "error", __doc__, find, _in_file, find_at_start=_overdue)

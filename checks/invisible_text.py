@@ -17,16 +17,10 @@ Good:
 
 from collections.abc import Iterator
 
-from memtend.engine.check import Check
 from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
-from memtend.model.finding import Skipped
 from memtend.model.wording import counted
 from memtend.repo.roles import PROSE
-
-
-def find(check: Check) -> Iterator[Problem | Skipped]:
-    return check.in_each_file(_in_file)
 
 
 def _in_file(file: File) -> Iterator[Problem]:
@@ -36,4 +30,4 @@ def _in_file(file: File) -> Iterator[Problem]:
         yield Problem(file.path, line, column, message, remedy, what, subject, severity, what)
 
 
-RULE = Rule("invisible-text", "error", __doc__, find, roles=PROSE)
+RULE = Rule("invisible-text", "error", __doc__, in_file=_in_file, roles=PROSE)

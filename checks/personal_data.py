@@ -22,11 +22,9 @@ Good:
 from collections.abc import Iterator
 
 from memtend.checks._leaks import leaks_in, values_in
-from memtend.engine.check import Check
 from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
 from memtend.leaks.hits import BANK_ACCOUNT
-from memtend.model.finding import Skipped
 from memtend.repo.roles import OWN_FILES
 
 _REMEDIES = {
@@ -36,10 +34,6 @@ _REMEDIES = {
 }
 
 
-def find(check: Check) -> Iterator[Problem | Skipped]:
-    return check.in_each_file(_in_file)
-
-
 def _in_file(file: File) -> Iterator[Problem]:
     is_raised = file.config.severities.get(RULE.id) == "error"
     for leak in leaks_in(file, ["personal"]):
@@ -47,4 +41,12 @@ def _in_file(file: File) -> Iterator[Problem]:
         yield leak.problem(_REMEDIES[leak.place], "warning" if is_mild else "error")
 
 
-RULE = Rule("personal-data", "error", __doc__, find, finds_leaks=True, leaked_in=values_in, roles=OWN_FILES)
+RULE = Rule(
+    "personal-data",
+    "error",
+    __doc__,
+    in_file=_in_file,
+    finds_leaks=True,
+    leaked_in=values_in,
+    roles=OWN_FILES,
+)

@@ -25,18 +25,13 @@ import posixpath
 import shlex
 from collections.abc import Iterator
 
-from memtend.engine.check import Check
 from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
 from memtend.leaks.private_files import PrivateKind, private_kind
-from memtend.model.finding import Severity, Skipped
+from memtend.model.finding import Severity
 from memtend.parse.text import digest
 from memtend.repo.roles import OWN_FILES
 from memtend.repo.version import Version
-
-
-def find(check: Check) -> Iterator[Problem | Skipped]:
-    return check.in_each_file(_in_file)
 
 
 def _in_file(file: File) -> Iterator[Problem]:
@@ -77,7 +72,7 @@ RULE = Rule(
     "private-file",
     "error",
     __doc__,
-    find,
+    in_file=_in_file,
     judges="layout",
     finds_leaks=True,
     leaked_in=_leaked_in,

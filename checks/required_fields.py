@@ -21,8 +21,8 @@ from collections.abc import Iterator
 
 from memtend.checks._breaches import as_problem, without_entries
 from memtend.engine.check import Check
-from memtend.engine.file import File, NotJudged
-from memtend.engine.rule import Problem, Rule
+from memtend.engine.file import File
+from memtend.engine.rule import NotJudged, Problem, Rule
 from memtend.model.finding import Skipped, Unset
 from memtend.repo.roles import MEMORY, OWN_FILES
 
@@ -30,14 +30,13 @@ from memtend.repo.roles import MEMORY, OWN_FILES
 def find(check: Check) -> Iterator[Problem | Skipped]:
     if not check.config.require and not any(each.require for each in check.config.collections):
         yield Unset(RULE.id, "no fields are required")
-    yield from check.in_each_file(_in_file)
 
 
 def _in_file(file: File) -> Iterator[Problem | NotJudged]:
     collections = file.config.collections_of(file.path)
     if any(each.require for each in collections):
         yield from without_entries(file, RULE.id)
-    breaches = file.content.breaches if collections or (file.config.require and file.role in MEMORY) else []
+    breaches = file.breaches if collections or (file.config.require and file.role in MEMORY) else []
     told = {
         (each.line, each.field)
         for each in breaches
@@ -48,4 +47,4 @@ def _in_file(file: File) -> Iterator[Problem | NotJudged]:
             yield as_problem(file.path, breach)
 
 
-RULE = Rule("required-fields", "error", __doc__, find, roles=OWN_FILES)
+RULE = Rule("required-fields", "error", __doc__, find, _in_file, roles=OWN_FILES)

@@ -20,8 +20,8 @@ from itertools import chain
 
 from memtend.checks._breaches import as_problem, without_entries
 from memtend.engine.check import Check
-from memtend.engine.file import File, NotJudged
-from memtend.engine.rule import Problem, Rule
+from memtend.engine.file import File
+from memtend.engine.rule import NotJudged, Problem, Rule
 from memtend.model.finding import Skipped, Unset
 from memtend.repo.collections import held_by
 from memtend.repo.roles import OWN_FILES
@@ -36,13 +36,12 @@ def find(check: Check) -> Iterator[Problem | Skipped]:
     )
     if not any(map(config.includes, chain(named, held))):
         yield Unset(RULE.id, "no file is in a collection that has a schema")
-    yield from check.in_each_file(_in_file)
 
 
 def _in_file(file: File) -> Iterator[Problem | NotJudged]:
     if any(each.schema for each in file.config.collections_of(file.path)):
         yield from without_entries(file, RULE.id)
-        yield from (as_problem(file.path, each) for each in file.content.breaches if each.rule == RULE.id)
+        yield from (as_problem(file.path, each) for each in file.breaches if each.rule == RULE.id)
 
 
-RULE = Rule("schema", "error", __doc__, find, roles=OWN_FILES)
+RULE = Rule("schema", "error", __doc__, find, _in_file, roles=OWN_FILES)

@@ -21,7 +21,7 @@ Good:
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from memtend.config.settings import Config
@@ -38,10 +38,12 @@ _PROJECT = "project"
 
 
 def find(check: Check) -> Iterator[Problem | Skipped]:
-    if check.config.has_scopes:
-        yield from check.in_each_file(lambda file: chain(_disagreements(file), _crossings(file)))
-    else:
+    if not check.config.has_scopes:
         yield Unset(RULE.id, "no collection has placeholders or is `temporary`")
+
+
+def _in_file(file: File) -> Iterable[Problem]:
+    return chain(_disagreements(file), _crossings(file)) if file.config.has_scopes else ()
 
 
 def _disagreements(file: File) -> Iterator[Problem]:
@@ -60,7 +62,7 @@ def _disagreements(file: File) -> Iterator[Problem]:
 
 def _crossings(file: File) -> Iterator[Problem]:
     path, config = file.path, file.config
-    for reference, target, _, is_file in file.links():
+    for reference, target, _, is_file in file.links:
         if target is None:
             continue
         project, theirs = (
@@ -92,4 +94,4 @@ def _plain(value: object) -> str:
     return re.sub(r"[\W_]+", "", nfc(str(value)).casefold())
 
 
-RULE = Rule("scope", "error", __doc__, find, survives_rewording=True)
+RULE = Rule("scope", "error", __doc__, find, _in_file, survives_rewording=True)

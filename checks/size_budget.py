@@ -35,7 +35,6 @@ def find(check: Check) -> Iterator[Problem | Skipped]:
     if not (config.budgets or config.startup_limits):
         yield Unset(RULE.id, "no budgets are set")
     if config.budgets:
-        yield from check.in_each_file(_in_file)
         # A symlink such as `CLAUDE.md -> AGENTS.md` is measured by what an agent reads through it.
         for path in filter(config.includes, sorted(version.snapshot.links_and_submodules)):
             if config.limits_of(path) and version.snapshot.file_at(path):
@@ -85,4 +84,4 @@ def _grew(usage: Usage, earlier: Sequence[Usage], unit: str) -> bool:
     return all(getattr(usage.size, unit) > getattr(before.size, unit) for before in earlier)
 
 
-RULE = Rule("size-budget", "error", __doc__, find, judges="layout", roles=EVERY_ROLE)
+RULE = Rule("size-budget", "error", __doc__, find, _in_file, judges="layout", roles=EVERY_ROLE)

@@ -20,11 +20,10 @@ Good:
 
 from collections.abc import Iterator
 
-from memtend.engine.check import Check
 from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
 from memtend.git.git import TOO_LARGE
-from memtend.model.finding import Edit, Severity, Skipped
+from memtend.model.finding import Edit, Severity
 from memtend.model.regex import regex
 from memtend.parse.file_kinds import format_of
 from memtend.reading.scan import NOTHING, Scan
@@ -32,10 +31,6 @@ from memtend.repo.roles import OWN_FILES, Role
 
 _READ_LINE_BY_LINE = regex(r"\.mdc$|(?:^|/)\.(?:cursor|windsurf|devin)/rules/")
 """Cursor and Windsurf take what follows each colon as it stands. Quoting a glob there stops it matching."""
-
-
-def find(check: Check) -> Iterator[Problem | Skipped]:
-    return check.in_each_file(_in_file)
 
 
 def _in_file(file: File) -> Iterator[Problem]:
@@ -49,7 +44,7 @@ def _in_file(file: File) -> Iterator[Problem]:
         yield Problem(path, 0, 1, message, "Split it, or list it under `exclude`.", "size")
     if scan.misencoded_line:
         yield _misencoded(path, scan, file.role)
-    for line, column, message, remedy, severity, subject, insert in file.content.flaws:
+    for line, column, message, remedy, severity, subject, insert in file.document.flaws:
         if "front matter is not valid YAML" in message and _READ_LINE_BY_LINE.search(path):
             continue
         edits = (Edit(line, column, "", insert),) if insert else ()
@@ -73,4 +68,4 @@ def _misencoded(path: str, scan: Scan, file_role: Role) -> Problem:
     return Problem(path, scan.misencoded_line, 1, message, remedy, "encoding", "", severity, message)
 
 
-RULE = Rule("syntax", "error", __doc__, find, reports_flaws=True, roles=OWN_FILES)
+RULE = Rule("syntax", "error", __doc__, in_file=_in_file, reports_flaws=True, roles=OWN_FILES)

@@ -59,7 +59,7 @@ def find(check: Check) -> Iterator[Problem | Skipped]:
         known = (each.of_folder(folder) for each in (indexes, *former))
         return next(filter(indexes.paths.__contains__, known), None)
 
-    for note in filter(is_note, check.included):
+    for note in filter(is_note, _notes_to_judge(check, indexes)):
         folder = note.rpartition("/")[0]
         if (index := index_of(folder)) is None or not indexes.leaves_out(index, note):
             continue
@@ -75,6 +75,30 @@ def find(check: Check) -> Iterator[Problem | Skipped]:
             is_old = any(each.had_the_fault(index, note, check.version) for each in bases)
             message, new = f"`{index}` does not lead to this note", False if is_old else None
             yield Problem(note, 0, 0, message, remedy, severity=severity, cause=index, new=new)
+
+
+def _notes_to_judge(check: Check, indexes: "_Indexes") -> list[str]:
+    """At a gate, an old note can be newly left out only if an index has changed or a link has gone."""
+    if not check.is_at_a_gate or check.only is None:
+        return check.included
+    version = check.version
+    for base in check.base_versions:
+        earlier = base.shared(_Indexes)
+        if (
+            indexes.paths != earlier.paths
+            or not indexes.paths.isdisjoint(check.only)
+            or any(path not in version.snapshot.nodes for path in check.only)
+            or any(earlier.targets(path) - indexes.targets(path) for path in check.only)
+        ):
+            return version.files
+    return [
+        path
+        for path in check.included
+        if version.scan(path).addresses_memtend
+        or any(
+            not base.has_file(path) or base.role(path) != version.role(path) for base in check.base_versions
+        )
+    ]
 
 
 def place_for_a_link(version: Version, index: str) -> str:
@@ -100,7 +124,7 @@ class _Indexes:
         self.reach = cache(self._reach)
         self.is_selective = cache(self._is_selective)
         self.place_for_a_link = cache(self._place_for_a_link)
-        self._targets = cache(self._find_targets)
+        self.targets = cache(self._find_targets)
         self._folders_listed = cache(self._find_folders_listed)
 
     def differ(self, earlier: Version) -> bool:
@@ -110,6 +134,8 @@ class _Indexes:
 
     def leaves_out(self, index: str, note: str) -> bool:
         """An index with no links yet is not expected to list daily notes."""
+        if note in self.targets(index):
+            return False
         reached = self.reach(index)
         is_listed = note in reached or note.rpartition("/")[0] in reached
         return not (is_listed or (reached == {index} and find_date(note)))
@@ -132,11 +158,11 @@ class _Indexes:
         return next((each for each in own if each in self.paths and self._is_new_index(each)), None)
 
     def is_a_plain_note(self, path: str) -> bool:
-        return self.reach(path) == {path} and not self._is_new_index(path)
+        return self.targets(path) <= {path, posixpath.dirname(path)} and not self._is_new_index(path)
 
     def _is_new_index(self, path: str) -> bool:
         """It has no links yet. At a project's root, a long `MEMORY.md` without any is the memory itself."""
-        nodes, has_links = self._version.snapshot.nodes, any(map(is_plain_note, self._targets(path)))
+        nodes, has_links = self._version.snapshot.nodes, any(map(is_plain_note, self.targets(path)))
         is_in_a_project = path == "MEMORY.md" and any(each in nodes for each in ("AGENTS.md", "CLAUDE.md"))
         return not (has_links or (is_in_a_project and self._version.scan(path).size.lines > _MANY))
 
@@ -147,7 +173,7 @@ class _Indexes:
             each for each in self.reach(index) if is_plain_note(each) and self._version.has_file(each)
         )
         writable = (each for each in notes if not (config.is_read_only(each) or config.is_append_only(each)))
-        lists_first = sorted(writable, key=lambda each: not any(map(is_note, self._targets(each))))
+        lists_first = sorted(writable, key=lambda each: not any(map(is_note, self.targets(each))))
         return next((each for each in (index, *lists_first) if not self._is_full(each)), index)
 
     def _is_full(self, path: str) -> bool:
@@ -169,24 +195,24 @@ class _Indexes:
 
     def _reach(self, index: str) -> set[str]:
         # A folder that some other note happens to name does not index what is in it.
-        reached = {index, *self._targets(index)} - {posixpath.dirname(index)}
+        reached = {index, *self.targets(index)} - {posixpath.dirname(index)}
         pending, includes = list(reached), self._version.config.includes
         while pending:
             note = pending.pop()
             # In a code repo, the trail would otherwise run through all of its documentation.
-            onward = self._targets(note) if includes(note) else filter(includes, self._targets(note))
+            onward = self.targets(note) if includes(note) else filter(includes, self.targets(note))
             found = set(filter(is_note, onward)) - reached
             reached |= found
             pending += found
         return reached
 
     def _find_folders_listed(self, index: str) -> set[str]:
-        return {posixpath.dirname(each) for each in self._targets(index) if is_plain_note(each)}
+        return {posixpath.dirname(each) for each in self.targets(index) if is_plain_note(each)}
 
     def _find_targets(self, path: str) -> set[str]:
         if not (is_note(path) and self._version.snapshot.is_file(path)):
             return set()
-        return set(self._version.shared(Resolver).targets_in(path))
+        return self._version.shared(Resolver).targets_in(path)
 
 
 RULE = Rule("unindexed-note", "warning", __doc__, find, judges="layout")

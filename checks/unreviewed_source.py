@@ -21,9 +21,10 @@ from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
 from memtend.model.finding import Skipped, Unset
 from memtend.model.wording import excerpt
-from memtend.parse.fields import spellings
+from memtend.parse.document import Document
+from memtend.parse.fields import Aliases, may_have_field, may_hold, spellings
 from memtend.parse.provenance import Unreviewed, unreviewed
-from memtend.parse.status import is_candidate
+from memtend.parse.status import CANDIDATE_WORDS, is_candidate
 from memtend.parse.text import line_digest
 from memtend.repo.budgets import startup_usage
 from memtend.repo.loadings import agents_of
@@ -37,18 +38,29 @@ def find(check: Check) -> Iterator[Problem | Skipped]:
     if not check.config.collections:
         yield Unset(RULE.id, "no collection is configured")
         return
-    readers = {
-        part.name: agent for agent in agents_of(version) for part in startup_usage(version, agent).parts
-    }
-    yield from (each for each in check.in_each_file(_in_file) if getattr(each, "path", None) not in readers)
-    for path, reader in readers.items():
-        if check.config.includes(path) and version.content(path).may_name_sources:
+    for path, reader in check.shared(_start_up_readers).items():
+        if check.config.includes(path) and _may_name_sources(version.document(path), check.config.aliases):
             yield from _in_log(log_of(version, path), reader)
 
 
 def _in_file(file: File) -> Iterator[Problem]:
-    if file.config.is_configured(file.path) and file.content.may_name_sources:
+    is_held = file.config.is_configured(file.path) and _may_name_sources(file.document, file.config.aliases)
+    if is_held and file.path not in file.check.shared(_start_up_readers):
         yield from _in_log(file.log, None)
+
+
+def _start_up_readers(check: Check) -> dict[str, str]:
+    """Map each file that is read at start-up to an agent that reads it."""
+    version = check.version
+    return {part.name: agent for agent in agents_of(version) for part in startup_usage(version, agent).parts}
+
+
+def _may_name_sources(document: Document, aliases: Aliases) -> bool:
+    """Tell, without cutting a file into entries, whether any of them can have a source or be a candidate."""
+    text, sieve = document.text.content, may_have_field if document.format == "markdown" else may_hold
+    return document.format != "other" and (
+        sieve(text, spellings("source", aliases)) or may_hold(text, CANDIDATE_WORDS)
+    )
 
 
 def _in_log(log: Log, reader: str | None) -> Iterator[Problem]:
@@ -84,4 +96,4 @@ def unreviewed_in(log: Log) -> Iterator[Unreviewed]:
             yield found._replace(line=passage.line_of(stated[0][0]))
 
 
-RULE = Rule("unreviewed-source", "error", __doc__, find)
+RULE = Rule("unreviewed-source", "error", __doc__, find, _in_file)

@@ -28,11 +28,12 @@ from memtend.repo.roles import PROSE
 
 
 def find(check: Check) -> Iterator[Problem | Skipped]:
-    return check.in_each_file(_in_file)
+    for path in check.files:
+        yield from _in_file(File(check, path))
 
 
 def _in_file(file: File) -> Iterator[Problem]:
-    for directive in file.content.directives if file.scan.addresses_memtend else ():
+    for directive in file.document.directives if file.scan.addresses_memtend else ():
         is_used = (file.path, directive.line, directive.column) in file.check.run.used_directives
         if not is_used and (fault := _fault(file, directive)):
             yield Problem(file.path, directive.line, directive.column, *fault, key=fault[0])
@@ -42,7 +43,7 @@ def _fault(file: File, directive: Directive) -> tuple[str, str] | None:
     check = file.check
     if not directive.rule:
         return "this comment is not one that memtend knows", f"Write it as `{FORM}`."
-    known = (*check.run.rules, *(each.id for each in check.config.patterns))
+    known = (*check.run.severities, *(each.id for each in check.config.patterns))
     if directive.rule not in known:
         hint = did_you_mean(directive.rule, known).strip() or "`memtend explain` lists the rules."
         return f"{quoted(directive.rule)} is not a rule", hint
@@ -51,7 +52,7 @@ def _fault(file: File, directive: Directive) -> tuple[str, str] | None:
             "this comment gives no reason, so it silences nothing",
             "Add ` -- ` and the reason after the rule.",
         )
-    if directive.rule in check.run.running and file.role in check.run.running[directive.rule].roles:
+    if file.role in check.run.running.get(directive.rule, ()):
         return f"the next line has no `{directive.rule}` finding to silence", "Remove the comment."
     return None
 

@@ -13,7 +13,6 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from memtend.cache.reader import CachedReader
 from memtend.checks import RULES
 from memtend.config.settings import FORGOTTEN_PATH
 from memtend.engine.checker import Checker, rule_named
@@ -26,6 +25,7 @@ from memtend.model.fact import Fact, Recalled
 from memtend.model.finding import Finding, Result
 from memtend.model.plan import Outcome
 from memtend.model.progress import Progress, unshown
+from memtend.reading.reader import Reader
 from memtend.repo.roles import FileRole
 
 if TYPE_CHECKING:
@@ -399,7 +399,7 @@ class Memory:
             workspace.progress = self._progress
             record = workspace.root / FORGOTTEN_PATH
             forgotten = record.read_bytes() if record.is_file() else b""
-            with closing(CachedReader(workspace.cache_folder if self._cache else None, forgotten)) as reader:
+            with closing(Reader(workspace.cache_folder if self._cache else None, forgotten)) as reader:
                 yield Checker(workspace, RULES, reader, _listed(select), _listed(require), self.today)
 
     def _written(self, write: Callable[[Checker], Outcome], dry_run: bool) -> Outcome:

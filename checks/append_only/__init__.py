@@ -39,6 +39,10 @@ _AS_BEFORE = "The config from before this change still applies to it."
 
 
 def find(check: Check) -> Iterator[Problem | Skipped]:
+    return _in_base(check) if check.is_base else _since_the_bases(check)
+
+
+def _since_the_bases(check: Check) -> Iterator[Problem | Skipped]:
     earlier = under_own_configs(check)
     configured = {each.config.severities.get(RULE.id, RULE.severity) for each in (check.version, *earlier)}
     strictest = next((each for each in SEVERITIES if each in configured), None)
@@ -145,6 +149,5 @@ RULE = Rule(
     find,
     judges="history",
     watches_the_config=True,
-    find_in_base=_in_base,
     roles=EVERY_ROLE,
 )

@@ -8,6 +8,7 @@ from memtend.config.globs import Globs
 from memtend.config.settings import FORGOTTEN_PATH, Collection
 from memtend.engine.check import Check
 from memtend.git.snapshot import Snapshot
+from memtend.parse.repeats import repeats_in
 from memtend.reading.scan import NOTHING
 from memtend.repo.edits import edited_file
 from memtend.repo.log import Log, LogEntry, log_of
@@ -121,7 +122,9 @@ def _exact_copies(logs: set[Log]) -> Counter[object]:
     """Count the entries that `duplicate` would remove."""
     copies: Counter[object] = Counter()
     for log in logs:
-        spans = (span for each in log.version.content(log.path).repeats for span in each.removable)
+        spans = (
+            span for each in repeats_in(log.document, log.version.config.aliases) for span in each.removable
+        )
         lines = {line for first, last in spans for line in range(first, last + 1)}
         copies.update(each.identity for each in log.entries if lines.issuperset(each.lines))
     return copies

@@ -16,6 +16,7 @@ from memtend.engine.rule import Problem
 from memtend.model.finding import Skipped
 from memtend.model.wording import listed
 from memtend.parse.file_kinds import format_of
+from memtend.repo.collections import lacks_entries
 from memtend.repo.log import Log, log_of
 from memtend.repo.logs.forgotten import Forgotten
 from memtend.repo.logs.pairing import Loss
@@ -57,7 +58,10 @@ def uncompared(check: Check, rule: str, paths: list[str]) -> Iterator[Skipped]:
     if uncut := [
         path
         for path in logs
-        if any(each.snapshot.is_file(path) and each.content(path).lacks_entries for each in versions)
+        if any(
+            each.snapshot.is_file(path) and lacks_entries(each.config, path, each.document(path))
+            for each in versions
+        )
     ]:
         yield Skipped(rule, f"{listed(uncut, limit=3)}: no text has the shape that `entry` names")
 

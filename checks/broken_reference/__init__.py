@@ -19,17 +19,13 @@ Good:
 """
 
 from collections.abc import Iterator
-from functools import cache
-from typing import TYPE_CHECKING
 
+from memtend.checks.broken_reference.dead_links import DeadLinks
 from memtend.engine.check import Check
 from memtend.engine.file import File, Link
 from memtend.engine.rule import Problem, Rule
 from memtend.model.finding import Skipped
 from memtend.repo.references.resolve import reference_key
-
-if TYPE_CHECKING:
-    from memtend.checks.broken_reference.dead_links import DeadLinks
 
 
 def find(check: Check) -> Iterator[Problem | Skipped]:
@@ -40,27 +36,19 @@ def find(check: Check) -> Iterator[Problem | Skipped]:
         yield Skipped(
             RULE.id, "a shallow clone lacks older deletions and renames. Run `git fetch --unshallow`"
         )
-
-    # As a rule every link is sound, and the code that explains a dead one takes a while to load.
-    @cache
-    def dead_links() -> "DeadLinks":
-        from memtend.checks.broken_reference.dead_links import DeadLinks
-
-        return DeadLinks(check)
-
-    def in_file(file: File) -> Iterator[Problem]:
-        for link in file.links():
-            if not link.is_sound:
-                yield from dead_links().problems(_place(file, link), link)
-
-    yield from check.in_each_file(in_file)
     if version.history.lacks_trees:
         yield Skipped(RULE.id, "this clone lacks older trees, so deleted and renamed targets are not known")
 
 
-def _in_base(check: Check) -> Iterator[Problem | Skipped]:
-    """What was dead then is old now, whatever the evidence was at the time."""
-    return check.in_each_file(lambda file: (_place(file, each) for each in file.links() if not each.is_sound))
+def _in_file(file: File) -> Iterator[Problem]:
+    for link in file.links:
+        if link.is_sound:
+            continue
+        if file.check.is_base:
+            # What was dead then is old now, whatever the evidence was at the time.
+            yield _place(file, link)
+        else:
+            yield from file.check.shared(DeadLinks).problems(_place(file, link), link)
 
 
 def _place(file: File, link: Link) -> Problem:
@@ -70,4 +58,4 @@ def _place(file: File, link: Link) -> Problem:
     )
 
 
-RULE = Rule("broken-reference", "error", __doc__, find, survives_rewording=True, find_in_base=_in_base)
+RULE = Rule("broken-reference", "error", __doc__, find, _in_file, survives_rewording=True)

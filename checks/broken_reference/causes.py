@@ -156,7 +156,7 @@ class Causes:
             for earlier in self._check.previous
             for path in self._check.version.snapshot.differences(earlier.snapshot)
             if is_note(path) and earlier.snapshot.is_file(path)
-            for name in earlier.content(path).names
+            for name in earlier.document(path).names
         }
 
     @cached_property

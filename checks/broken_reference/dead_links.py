@@ -86,7 +86,7 @@ class DeadLinks:
 
 class _Anchors:
     def __init__(self, version: Version, path: str) -> None:
-        self._all = version.content(path).anchors or []
+        self._all = list(version.document(path).anchors or ())
         self._forwards, self._backwards = sorted(self._all), sorted(each[::-1] for each in self._all)
         # A fence within a fence ends the outer one early, and the next then hides headings from a viewer.
         text = version.text(path).content

@@ -18,6 +18,7 @@ from memtend.model.regex import regex
 from memtend.parse.file_kinds import INDEX_NAMES, is_entry_file, is_log, is_plan
 from memtend.parse.paths import has_extension, is_note
 from memtend.parse.references import Reference
+from memtend.parse.untracked import lines_that_say_untracked
 from memtend.repo.references.resolve import LINKS, candidates, tail
 from memtend.repo.version import Version
 
@@ -74,9 +75,8 @@ class Evidence:
     def _is_kept_out(self, source: str, reference: Reference, cause: Cause) -> bool:
         """Out of git on purpose: its line says so, or it is ignored media or was taken out."""
         is_meant = _MEDIA.search(cause.meant) or cause.meant in self._version.history.deleted
-        return (
-            bool(cause.kind == "ignored" and is_meant)
-            or reference.line in self._version.content(source).untracked_lines
+        return bool(cause.kind == "ignored" and is_meant) or reference.line in lines_that_say_untracked(
+            self._version.text(source), [reference]
         )
 
     def _of_outside(self, reference: Reference, cause: Cause) -> Severity | None:
@@ -119,7 +119,7 @@ class Evidence:
         """A page whose licence or contributors' guide is not here was copied from elsewhere."""
         if "/" not in source or self._version.config.strict_references:
             return False
-        links = (each for each in self._version.content(source).references if each.syntax in LINKS)
+        links = (each for each in self._version.references(source) if each.syntax in LINKS)
         wanted = (candidates(source, each)[0] for each in links if _FURNITURE.fullmatch(each.path))
         return any(
             each not in self._snapshot.nodes and each not in self._version.history.deleted for each in wanted

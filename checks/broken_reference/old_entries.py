@@ -56,13 +56,13 @@ class OldEntries:
     def _find_old_places(self, live: str) -> set[tuple[str, int, int]]:
         check = self._check
         paths = check.version.shared(families).get(live, [])
-        current = [(path, each) for path in paths for each in check.version.content(path).references]
+        current = [(path, each) for path in paths for each in check.version.references(path)]
         old: set[tuple[str, int, int]] = set()
         for earlier in check.previous:
             renames = check.version.former_paths(earlier)
             homes = {check.config.live_path(renames.get(path, path)) for path in (live, *paths)}
             files = {file for home in homes for file in earlier.shared(families).get(home, [])}
-            known = [each for file in files for each in earlier.content(file).references]
+            known = [each for file in files for each in earlier.references(file)]
             by_line = Counter((reference_key(each), each.subject) for each in known)
             by_target = Counter(map(reference_key, known))
             # Unchanged lines pair first, so that a new entry cannot pass for an old one with its target.

@@ -103,7 +103,7 @@ def _pinned_lines(version: Version, paths: set[str]) -> list[CoreLine]:
     sources = [
         path
         for path in sorted(paths)
-        if version.has_file(path) and version.role(path) in MEMORY and version.content(path).may_have_pins
+        if version.has_file(path) and version.role(path) in MEMORY and "pinned" in version.text(path).content
     ]
     return [
         line_of_pin(fact, entry, aliases)

@@ -29,7 +29,7 @@ from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
 from memtend.model.finding import Skipped
 from memtend.parse.file_kinds import format_of
-from memtend.parse.repeats import gist_of_line
+from memtend.parse.repeats import gist_of_line, repeats_in
 from memtend.repo.budgets import startup_usage
 from memtend.repo.loadings import agents_of
 
@@ -38,7 +38,7 @@ _OF_EVENTS = ("maintenance", "task", "result", "ledger")
 
 
 def find(check: Check) -> Iterator[Problem | Skipped]:
-    found = [*check.in_each_file(_in_file), *_in_what_loads_together(check)]
+    found = list(_in_what_loads_together(check))
     if check.today is None:
         yield from found
         yield from _said_before(check, found)
@@ -47,22 +47,23 @@ def find(check: Check) -> Iterator[Problem | Skipped]:
     from memtend.checks.duplicate.near_copies import near_copies
 
     # They are for the check-up, and none is so pressing that it should open an Issue.
-    known = {(each.path, each.line) for each in found if isinstance(each, Problem)}
+    copies = (copy for path in check.files for copy in _in_file(File(check, path)))
+    known = {(each.path, each.line) for each in (*found, *copies)}
     for each in (*found, *near_copies(check, RULE.id, known)):
         yield each._replace(is_due=True, new=False) if isinstance(each, Problem) else each
 
 
 def _in_file(file: File) -> Iterator[Problem]:
-    if not file.content.repeats:
+    if format_of(file.path) not in ("markdown", "jsonl") or _is_as_in_a_base(file.check, file.path):
         return
-    # An old copy is no news at a gate, and to describe it would slow every commit.
-    if not _is_as_in_a_base(file.check, file.path):
+    if repeats := repeats_in(file.version.document(file.path), file.config.aliases):
         from memtend.checks.duplicate.copies import within_a_file
 
-        yield from within_a_file(file.log, file.content.repeats)
+        for copy in within_a_file(file.log, repeats):
+            yield copy._replace(is_due=True, new=False) if file.check.today else copy
 
 
-def _said_before(check: Check, found: Sequence[Problem | Skipped] = ()) -> Iterator[Problem | Skipped]:
+def _said_before(check: Check, found: Sequence[Problem] | None = None) -> Iterator[Problem | Skipped]:
     """Only what a change adds is told of, since an old entry can seldom be taken out of its log."""
     version, previous = check.version, check.previous
     changed = version.changed_since(previous[0]) if previous else check.included
@@ -72,12 +73,13 @@ def _said_before(check: Check, found: Sequence[Problem | Skipped] = ()) -> Itera
         if is_wanted and version.scan(path).is_text and not version.scan(path).misencoded_line:
             from memtend.checks.duplicate.said_before import said_before
 
-            told = any(isinstance(each, Problem) and each.path == path for each in found)
-            spans = (
-                (span for each in version.content(path).repeats for span in each.removable) if told else ()
-            )
-            copies = {line for first, last in spans for line in range(first, last + 1)}
-            copies.update(each.line for each in found if isinstance(each, Problem) and each.path == path)
+            told = [] if found is None else list(_in_file(File(check, path)))
+            repeats = repeats_in(version.document(path), check.config.aliases) if told else []
+            copies = {
+                line for each in repeats for first, last in each.removable for line in range(first, last + 1)
+            }
+            copies.update(each.line for each in told)
+            copies.update(each.line for each in found or () if each.path == path)
             yield from said_before(check, RULE.id, path, copies)
 
 
@@ -106,6 +108,6 @@ def _is_as_in_a_base(check: Check, path: str) -> bool:
     return check.today is None and any(base.nodes.get(path) == node for base in check.bases)
 
 
-RULE = Rule("duplicate", "warning", __doc__, find, judges="layout", tells_at_once=True)
-FOR_A_NEW_ENTRY = RULE._replace(find=_said_before)
+RULE = Rule("duplicate", "warning", __doc__, find, _in_file, judges="layout", tells_at_once=True)
+FOR_A_NEW_ENTRY = RULE._replace(find=_said_before, in_file=None)
 """The part of the rule that `add` runs. It does not parse a long log."""

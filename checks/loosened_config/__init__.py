@@ -54,7 +54,7 @@ def find(check: Check) -> Iterator[Problem | Skipped]:
     except UsageError:
         yield Skipped(RULE.id, "the earlier config is not valid, so there is nothing to compare with")
         return
-    usual = {name: rule.severity for name, rule in check.run.rules.items()}
+    usual = dict(check.run.severities)
     first, *others = (list(loosenings(check, each, usual)) for each in configs)
     if configs[0].severities.get(RULE.id) == "off" == check.config.severities.get(RULE.id):
         yield Skipped(RULE.id, "it is off in the config")

@@ -27,6 +27,7 @@ from memtend.model.finding import Skipped
 from memtend.model.regex import regex
 from memtend.parse.dates import find_date, read_date
 from memtend.parse.file_kinds import format_of, is_archived
+from memtend.parse.weekdays import wrong_weekdays
 from memtend.repo.edits import edited_file
 
 _ISO_DATE = regex(r"20\d\d-\d\d-\d\d")
@@ -54,9 +55,8 @@ class Span(NamedTuple):
 
 
 def find(check: Check) -> Iterator[Problem | Skipped]:
-    yield from check.in_each_file(_weekdays)
     version, previous = check.version, check.previous
-    if version.snapshot.source == "commit" and not check.bases:
+    if check.is_base or (version.snapshot.source == "commit" and not check.bases):
         return
     changed = (
         set.intersection(*(set(version.changed_since(each)) for each in previous))
@@ -94,12 +94,10 @@ def _dates_in(line: str) -> Iterator[str]:
 
 
 def _weekdays(file: File) -> Iterator[Problem]:
-    for line, column, message, remedy, _, subject, _ in file.content.wrong_weekdays:
+    for line, column, message, remedy, _, subject, _ in (
+        wrong_weekdays(file.document.note) if file.document.format == "markdown" else ()
+    ):
         yield Problem(file.path, line, column, message, remedy, message, subject, cause="weekday")
 
 
-def _in_base(check: Check) -> Iterator[Problem | Skipped]:
-    return check.in_each_file(_weekdays)
-
-
-RULE = Rule("odd-date", "warning", __doc__, find, judges="layout", find_in_base=_in_base, tells_at_once=True)
+RULE = Rule("odd-date", "warning", __doc__, find, _weekdays, judges="layout", tells_at_once=True)

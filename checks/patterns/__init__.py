@@ -43,17 +43,19 @@ def owners_rules(config: Config) -> list[Rule]:
             each.id,
             "error" if severity == "off" else severity,
             each.message,
-            partial(_find, each),
+            in_file=partial(_unless_stopped, each, set()),
             roles=EVERY_ROLE if each.files else PROSE,
         )
         for each in config.patterns
     ]
 
 
-def _find(pattern: Pattern, check: Check) -> Iterator[Problem | Skipped]:
+def _unless_stopped(pattern: Pattern, stopped: set[str], file: File) -> Iterator[Problem]:
+    """Search a file, unless the pattern has run out of time on another."""
     try:
-        yield from check.in_each_file(partial(_in_file, pattern))
+        yield from () if stopped else _in_file(pattern, file)
     except TimeoutError as runaway:
+        stopped.add(file.path)
         message = f"the expression of {quoted(pattern.id)} {runaway}"
         remedy = "Rewrite it without a repeat inside a repeat, such as `(a+)+`."
         yield Problem(CONFIG_PATH, pattern.line, 1, message, remedy, "runaway", new=True)

@@ -44,7 +44,7 @@ def _visibility(config: Config, job: Job) -> Result:
 
 
 def _content(checker: Checker, tip: Check, published: list[str]) -> Iterator[Result]:
-    at_tip = checker.judge(tip)
+    at_tip = checker.gate(tip)
     known = {each.fingerprint for each in at_tip.findings}
     yield at_tip
     yield combined(dropped_entries(checker, tip)).without(known)

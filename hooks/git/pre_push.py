@@ -89,7 +89,7 @@ class _PushGate:
             [past_adoption(self._git, commit, base, CONFIG_PATH)] if base else self._bases_of_new_ref(commit)
         )
         check = Check(self._version(commit), tuple(map(self._workspace.commit, bases)))
-        result = checker.judge(check)
+        result = checker.gate(check)
         yield result
         yield combined(dropped_entries(checker, check)).without(
             {each.fingerprint for each in result.findings}

@@ -1,7 +1,7 @@
 """Gitignore-style globs, in which a placeholder such as `{project}` stands for one name."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from typing import cast
 
@@ -14,10 +14,8 @@ from memtend.validation.time_limit import LimitedPattern
 PLACEHOLDER = regex(r"\{(\w+)\}")
 
 
-_NEEDS_PATHSPEC = regex(r"^[!#]|[\[\\]|\s$|^\s|//|(?:^|/)\*+/?$|[^/]\*\*|\*\*[^/]|^/?$")
-_WILDCARDS = {"**/": "(?:[^/]+/)*", "*": "[^/]*", "?": "[^/]"}
+_PART = regex(r"\{\w+\}|(?<![^/])\*{2,}(?:/|$)|\*+|\[[!^]?\]?[^\]]*\]|\\.|.", re.DOTALL)
 _LITERAL_START = regex(r"[\w./-]*", re.ASCII)
-_BELOW_A_FOLDER = regex(r"(?<=[^*])/\*\*$")
 _OPEN_ENDED = regex(r"\*+|\{\w+\}")
 _MOST_WILDCARDS_UNTIMED = 3
 
@@ -27,21 +25,28 @@ class Globs:
         self.patterns = tuple(patterns)
 
     def matches(self, path: str) -> bool:
-        return bool(self.patterns and self._match(path if path.isascii() else nfc(path)))
+        """Tell whether the last glob that matches a path, or a folder above it, is one without `!`."""
+        path = path if path.isascii() else nfc(path)
+        is_matched = is_by_its_name = False
+        for expression, is_wanted in self._expressions:
+            if match := expression.match(path):
+                is_by_a_folder = match[0].endswith("/")
+                # As in git, a `!` on a folder does not take back a glob that matches the file itself.
+                if is_wanted or not (is_by_a_folder and is_by_its_name):
+                    is_matched, is_by_its_name = is_wanted, not is_by_a_folder
+        return is_matched
 
     def longest_match(self, path: str) -> int:
         """Return the length of the longest glob that matches a path by itself."""
         return max((len(each) for each in self.patterns if Globs([each]).matches(path)), default=0)
 
     def among(self, snapshot: Snapshot) -> Iterator[str]:
-        """Yield the matching paths. A glob is tried only in its folder, or on paths with its longest word."""
-        patterns = [_for_git(each) for each in self.patterns if not each.startswith("!")]
+        """Yield the matching paths. A glob that names a folder is tried only there."""
+        patterns = [_from_the_root(pattern) for pattern in self.patterns if not pattern.startswith("!")]
         starts = [
-            _LITERAL_START.match(each.lstrip("/")) if "/" in each.rstrip("/") else None for each in patterns
+            _LITERAL_START.match(pattern.lstrip("/")) if "/" in pattern.rstrip("/") else None
+            for pattern in patterns
         ]
-        if len(patterns) == 1 and starts[0] is None and not _NEEDS_PATHSPEC.search(patterns[0]):
-            longest = max(_LITERAL_START.findall(patterns[0].rstrip("/")), key=len)
-            return filter(self.matches, sorted(snapshot.holding(longest * patterns[0].isascii())))
         prefixes = sorted({start[0] if start else "" for start in starts})
         outermost = (
             each
@@ -56,7 +61,11 @@ class Globs:
 
     def names_in(self, path: str) -> dict[str, str]:
         """Return what each placeholder stands for in a path."""
-        matches = (_naming(each).match(nfc(path)) for each in self.patterns if PLACEHOLDER.search(each))
+        matches = (
+            _expression(each, names=True).match(nfc(path))
+            for each in self.patterns
+            if PLACEHOLDER.search(each)
+        )
         return next((match.groupdict() for match in matches if match), {})
 
     def name_of_place(self, name: str, path: str) -> str | None:
@@ -67,66 +76,60 @@ class Globs:
             if f"{{{name}}}/" in each
         )
         return next(
-            (match[name] for each in folders if (match := _naming(f"/{each.lstrip('/')}").match(nfc(path)))),
+            (
+                match[name]
+                for each in folders
+                if (match := _expression(f"/{each.lstrip('/')}", names=True).match(nfc(path)))
+            ),
             None,
         )
 
     @cached_property
-    def _match(self) -> Callable[[str], object]:
-        """pathspec takes longer to load than a small repo takes to check, so plain globs do without it."""
-        patterns = [_for_git(pattern) for pattern in self.patterns]
-        expressions = list(map(_plain_expression, patterns))
-        if all(expressions) and not any(map(_can_run_away, patterns)):
-            return re.compile("|".join(filter(None, expressions)), re.DOTALL).match
-
-        from pathspec import GitIgnoreSpec
-
-        spec = GitIgnoreSpec.from_lines(patterns, backend="simple")
-        for each in spec.patterns:
-            if each.regex and _can_run_away(glob := str(each.pattern)):
-                each.regex = _compiled(each.regex.pattern, glob)
-        return spec.match_file
+    def _expressions(self) -> list[tuple[re.Pattern[str], bool]]:
+        return [
+            (_expression(pattern.removeprefix("!")), not pattern.startswith("!"))
+            for pattern in self.patterns
+            if pattern.strip() and not pattern.startswith("#")
+        ]
 
 
 NO_GLOBS = Globs(())
 
 
 @cache
-def _naming(pattern: str) -> re.Pattern[str]:
-    seen = set()
-
-    def translated(part: str) -> str:
-        if named := PLACEHOLDER.fullmatch(part):
-            group = f"(?P={named[1]})" if named[1] in seen else f"(?P<{named[1]}>[^/]+?)"
-            seen.add(named[1])
-            return group if named[1].isidentifier() else "[^/]+?"
-        return _WILDCARDS.get(part) or ("[^/]" if part.startswith("[") else re.escape(part))
-
-    plain = re.sub(r"^\./", "/", nfc(pattern))
-    parts = re.split(r"(\{\w+\}|\*\*/|\*|\?|\[[^\]]*\])", plain.strip("/"))
+def _expression(pattern: str, *, names: bool = False) -> re.Pattern[str]:
+    """Translate a glob. With `names`, each placeholder is a group, and stands for one name throughout."""
+    plain = re.sub(r"(?<!\\) +$", "", _from_the_root(pattern))
+    plain = plain.removesuffix("/") if plain.endswith("**/") else plain
+    parts, named = [], set()
+    for part in _PART.findall(plain.strip("/")):
+        if names and (placeholder := PLACEHOLDER.fullmatch(part)) and (name := placeholder[1]).isidentifier():
+            parts.append(f"(?P={name})" if name in named else f"(?P<{name}>[^/]+?)")
+            named.add(name)
+        else:
+            parts.append(_translated(part, is_last=plain.endswith("/**")))
     start = "" if "/" in plain.rstrip("/") else "(?:.*/)?"
-    return _compiled(start + "".join(map(translated, parts)) + r"(?:/|\Z)", pattern)
-
-
-def _can_run_away(glob: str) -> bool:
-    """Each wildcard multiplies the ways to try a path."""
-    return len(_OPEN_ENDED.findall(glob)) > _MOST_WILDCARDS_UNTIMED
-
-
-def _compiled(expression: str, glob: str) -> re.Pattern[str]:
-    if _can_run_away(glob):
-        return cast("re.Pattern[str]", LimitedPattern(expression, glob, "use fewer wildcards"))
+    expression = "".join(["(?s)", start, *parts, "/" if plain.endswith("/") else r"(?:/|\Z)"])
+    # Each wildcard multiplies the ways to try a path.
+    if len(_OPEN_ENDED.findall(pattern)) > _MOST_WILDCARDS_UNTIMED:
+        return cast("re.Pattern[str]", LimitedPattern(expression, pattern, "use fewer wildcards"))
     return re.compile(expression)
 
 
-def _plain_expression(pattern: str) -> str | None:
-    is_anchored = "/" in pattern.rstrip("/")
-    pattern = _BELOW_A_FOLDER.sub("/", pattern)
-    if _NEEDS_PATHSPEC.search(pattern):
-        return None
-    parts = re.split(r"(\*\*/|\*|\?)", pattern.removeprefix("/"))
-    body = "".join(_WILDCARDS.get(part) or re.escape(part) for part in parts)
-    return ("" if is_anchored else "(?:.*/)?") + body + ("" if pattern.endswith("/") else r"(?:/|\Z)")
+def _translated(part: str, *, is_last: bool) -> str:
+    if part.startswith("**") and part.endswith("/"):
+        return "(?:[^/]+/)*"
+    if part == "**" and is_last:
+        return ".+"
+    if part.startswith("*") or PLACEHOLDER.fullmatch(part):
+        return "[^/]*"
+    if part.startswith("[") and len(part) > 2:
+        is_negated = part[1] in "!^"
+        members = re.sub(r"[\\\[\]&~|]", r"\\\g<0>", part[2:-1] if is_negated else part[1:-1])
+        return f"(?!/)[{'^' if is_negated else ''}{members}]"
+    if part in ("[", "\\"):
+        raise ValueError(part)
+    return "[^/]" if part == "?" else re.escape(part[-1])
 
 
 def glob_fault(pattern: str) -> str | None:
@@ -144,5 +147,5 @@ def glob_fault(pattern: str) -> str | None:
     return None
 
 
-def _for_git(pattern: str) -> str:
-    return PLACEHOLDER.sub("*", re.sub(r"^(!?)\./", r"\1/", nfc(pattern)))
+def _from_the_root(pattern: str) -> str:
+    return re.sub(r"^\./", "/", nfc(pattern))

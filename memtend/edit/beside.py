@@ -22,7 +22,7 @@ def add_to_index(draft: Draft, findings: Iterable[Finding], note: str, topic: st
         return False
     full, index = index, unindexed_note.place_for_a_link(draft.version, index)
     # Which note on another subject should link to it is for the agent to judge.
-    if index != full and not any(is_note(each.path) for each in draft.version.content(index).references):
+    if index != full and not any(is_note(each.path) for each in draft.version.references(index)):
         return False
     log = draft.open(index).log
     link = (

@@ -5,9 +5,8 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import cache
 
 from memtend.engine.check import Check
-from memtend.engine.collect import collect
 from memtend.engine.rule import Problem, Rule
-from memtend.engine.running import Run
+from memtend.engine.run import run_rules
 from memtend.repo.version import Version
 
 _SIMILAR = 0.7
@@ -22,16 +21,16 @@ def with_ages(check: Check, problems: dict[Rule, list[Problem]]) -> dict[Rule, l
     for base in check.base_versions if undecided else ():
         comparison = _Comparison(check.version, base)
         needed = problems if any(rule.runs_last for rule in undecided) else undecided
-        in_base = {rule: rule._replace(find=rule.find_in_base or rule.find) for rule in needed}
         only = comparison.counterparts(
             {problem.path for each in undecided.values() for problem in each if problem.new is None}
         )
-        run = Run([*check.run.rules.values()], [*check.run.running.values()])
-        earlier = collect(
-            Check(base, (), only, check.today, check.remotes, run), [*in_base.values()]
-        ).problems
+        run = check.run._replace(used_directives=set(), shared={})
+        in_base = Check(
+            base, (), only, check.today, check.remotes, old_lines=check.old_lines, is_base=True, run=run
+        )
+        earlier = run_rules(in_base, list(needed)).problems
         for rule, current in undecided.items():
-            old[rule] |= comparison.matches(rule, current, earlier[in_base[rule]], only)
+            old[rule] |= comparison.matches(rule, current, earlier[rule], only)
     return {
         rule: [
             problem._replace(new=index not in old[rule]) if problem.new is None else problem

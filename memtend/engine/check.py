@@ -1,19 +1,31 @@
 """What a rule is given: the version to judge, and what to compare it with."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Mapping
 from datetime import date
-from typing import NamedTuple
+from types import MappingProxyType
+from typing import Any, NamedTuple, TypeVar
 
 from memtend.config.load import load_config
 from memtend.config.settings import Config
-from memtend.engine.file import NotJudged, files_for
-from memtend.engine.rule import Problem, Rule
-from memtend.engine.running import Judge, Run
 from memtend.git.snapshot import Snapshot
-from memtend.model.finding import Skipped
-from memtend.model.wording import listed
+from memtend.model.finding import Severity
+from memtend.repo.roles import EVERY_ROLE, Role
 from memtend.repo.version import Version
+
+_Shared = TypeVar("_Shared")
+
+
+class Run(NamedTuple):
+    """What the rules of one pass over one version know of each other."""
+
+    severities: Mapping[str, Severity]
+    """The usual severity of each built-in rule, running or not."""
+    running: Mapping[str, tuple[Role, ...]]
+    """The roles that each running rule judges."""
+    reports_flaws: bool
+    used_directives: set[tuple[str, int, int]]
+    """The places of the comments that have silenced a problem."""
+    shared: dict[object, Any]
 
 
 class Check(NamedTuple):
@@ -26,13 +38,21 @@ class Check(NamedTuple):
     """None at a gate, whose verdict may not depend on the day."""
     remotes: tuple[str, ...] | None = None
     """The URLs that are pushed to, or None if this check may not use the network."""
-    run: Run = Run((), ())
-    rule: Rule | None = None
-    """The engine sets these two for each rule that it calls."""
     clock: date | None = None
     """The day that the user gave in place of the clock's."""
     may_reword: bool = False
     """The bases are commits that were amended before anyone had them, so their entries may be corrected."""
+    is_at_a_gate: bool = False
+    """`only` holds the files in which the change since the bases can have caused a problem."""
+    leaking: frozenset[str] = frozenset()
+    """Files beside `only` that are searched for leaks, so that a gate can name the old ones."""
+    old_lines: Mapping[str, int] = MappingProxyType({})
+    """For each log that was only appended to, how many lines it had. A gate does not judge those again."""
+    is_base: bool = False
+    """The version is a base, which is judged only to learn which problems are old."""
+    run: Run = Run({}, {}, False, set(), {})
+    roles: tuple[Role, ...] = EVERY_ROLE
+    """The engine sets these two. The roles are those of the rule that is called."""
 
     @property
     def config(self) -> Config:
@@ -41,18 +61,24 @@ class Check(NamedTuple):
     @property
     def files(self) -> list[str]:
         """The files that the rule is to judge."""
-        if self.rule is None:
-            return self.included
-        return list(filter(self.judges, files_for(self.version, [self.rule], self.only)))
+        return self.included if self.roles == EVERY_ROLE else list(filter(self.judges, self.included))
 
     @property
     def included(self) -> list[str]:
-        """Those that the config includes, whatever their roles. Deciding very many roles takes time."""
-        return files_for(self.version, (), self.only)
+        """The files to judge, whatever their roles."""
+        version = self.version
+        return version.files if self.only is None else list(filter(version.has_file, sorted(self.only)))
 
     def judges(self, path: str) -> bool:
         """Tell whether a file has one of the rule's roles."""
-        return self.rule is None or self.version.role(path) in self.rule.roles
+        return self.version.role(path) in self.roles
+
+    def shared(self, build: "Callable[[Check], _Shared]") -> _Shared:
+        """Call `build` once in this pass, and give every caller its result."""
+        if build not in self.run.shared:
+            self.run.shared[build] = build(self)
+        built: _Shared = self.run.shared[build]
+        return built
 
     @property
     def base_versions(self) -> tuple[Version, ...]:
@@ -78,21 +104,9 @@ class Check(NamedTuple):
         days += [] if is_committed and days else [self.today or config.now(self.clock).date()]
         return min(days), max(days)
 
-    def in_each_file(self, judge: Judge) -> Iterator[Problem | Skipped]:
-        """Judge the files one by one. A rule calls this once, and `judge` looks only at what it is given."""
-        not_judged = defaultdict(list)
-        for path, verdict in self.run.verdicts(self, judge):
-            for outcome in verdict:
-                if isinstance(outcome, NotJudged):
-                    not_judged[outcome.rule, outcome.reason].append(path)
-                else:
-                    yield outcome
-        for (rule, reason), paths in not_judged.items():
-            yield Skipped(rule, f"{listed(paths, limit=3)}: {reason}")
-
     def own_config(self, other: Version) -> Config:
         """Return the config that another version has. That version itself is read under this one's."""
-        return load_config(other.snapshot, list(self.run.rules), other.reader)
+        return load_config(other.snapshot, list(self.run.severities), other.reader)
 
     def fix_command(self, base: Snapshot) -> str:
         """What is wrong only against an older base, `--fix` sees only when it is given that base."""

@@ -5,31 +5,27 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from memtend.cache.reader import CachedReader
 from memtend.config.load import load_config
 from memtend.engine.baseline import with_ages
-from memtend.engine.check import Check
-from memtend.engine.collect import collect
-from memtend.engine.file import files_for
-from memtend.engine.impact import Impact
+from memtend.engine.check import Check, Run
 from memtend.engine.rule import Problem, Rule
-from memtend.engine.running import Run
+from memtend.engine.run import run_rules
+from memtend.engine.scope import narrowed_to_the_change
 from memtend.engine.unread import unread
-from memtend.engine.verdicts import Verdicts
 from memtend.git.snapshot import Snapshot
 from memtend.git.workspace import Workspace
 from memtend.model.errors import UsageError
 from memtend.model.finding import Finding, Result, Skipped, milder
 from memtend.model.wording import did_you_mean, quoted
 from memtend.parse.text import digest, nfc
-from memtend.repo.read_ahead import read_files
+from memtend.reading.reader import Reader
 from memtend.repo.version import Version
 
 
 class Checker(NamedTuple):
     workspace: Workspace
     rules: Sequence[Rule]
-    reader: CachedReader
+    reader: Reader
     select: tuple[str, ...] = ()
     require: tuple[str, ...] = ()
     today: date | None = None
@@ -52,11 +48,17 @@ class Checker(NamedTuple):
         version = self.version(snapshot)
         return Check(version, today=version.config.now(today).date())
 
-    def check(self, snapshot: Snapshot, bases: Sequence[Snapshot] = ()) -> Result:
-        """A rule that needs the network runs only if it is selected."""
+    def check(self, snapshot: Snapshot, bases: Sequence[Snapshot] = (), *, whole: bool = False) -> Result:
+        """Judge a snapshot as a gate does or, with `whole`, list its old findings too."""
+        # A rule that needs the network runs only if it is selected.
         asks_remotes = any(rule.judges == "remote" and rule.id in self.select for rule in self.rules)
         remotes = self.workspace.push_urls() if asks_remotes else None
-        return self.judge(Check(self.version(snapshot), tuple(bases), remotes=remotes))
+        check = Check(self.version(snapshot), tuple(bases), remotes=remotes)
+        return self.judge(check) if whole else self.gate(check)
+
+    def gate(self, check: Check) -> Result:
+        """Find all that is new since the bases, and the old leaks. With no base, all is new."""
+        return self.judge(narrowed_to_the_change(check, self.rules) if check.bases else check)
 
     def keeping(self, is_wanted: Callable[[Rule], bool]) -> "Checker | None":
         """Keep, of the selected rules that a gate runs, only some. Return None if that leaves none."""
@@ -67,29 +69,21 @@ class Checker(NamedTuple):
         return self._replace(select=tuple(kept)) if kept else None
 
     def judge(self, check: Check) -> Result:
-        version = check.version
         rules, skipped = self._running(check)
-        # The short report's rules judge no file one by one, and it has to be quick.
-        is_whole = check.only is None and not all(rule.find is rule.find_at_start for rule in rules)
-        is_kept = is_whole and version.reader.is_stored and version.snapshot.tips
-        earlier = check.previous if is_kept else check.base_versions
-        impacts = {each: Impact.since(version, each) for each in earlier}
-        kept_verdicts = Verdicts(version, rules, impacts) if is_kept else None
-        check = check._replace(run=Run(self.rules, rules, impacts.values(), kept_verdicts), clock=self.today)
-        if check.run.reports_flaws:
-            read_files(
-                version, kept_verdicts.to_read if kept_verdicts else files_for(version, rules, check.only)
-            )
-        problems, unchecked, silenced = collect(check, rules)
-        check.run.finish(check)
-
+        severities, running = (
+            {rule.id: rule.severity for rule in self.rules},
+            {rule.id: rule.roles for rule in rules},
+        )
+        run = Run(severities, running, any(rule.reports_flaws for rule in rules), set(), {})
+        check = check._replace(run=run, clock=self.today)
+        problems, unchecked, silenced = run_rules(check, rules)
         aged = with_ages(check, problems)
         findings = [finding for rule in rules for finding in _findings(check, rule, aged[rule])]
         kept = [finding for finding in findings if finding.fingerprint not in check.config.allowed]
         kept.sort(key=lambda finding: (finding.path, finding.line, finding.column, finding.rule))
-        suppressed = len(silenced) + len(findings) - len(kept)
+        suppressed = silenced + len(findings) - len(kept)
         told = tuple(dict.fromkeys([*unchecked, *skipped, *unread(check)]))
-        return Result(tuple(kept), told, suppressed, len(check.files))
+        return Result(tuple(kept), told, suppressed, len(check.included))
 
     def _running(self, check: Check) -> tuple[list[Rule], list[Skipped]]:
         rules, skipped, severities = [], [], check.config.severities
@@ -99,7 +93,7 @@ class Checker(NamedTuple):
                 if self.select and not {rule.id, parent.id} & {*self.select}:
                     continue
                 if rule.is_only_due and check.today is None:
-                    skipped += [Skipped(rule.id, "`memtend report --full` runs it")] * bool(self.select)
+                    skipped += [Skipped(rule.id, "`memtend report --full` runs it")] if self.select else []
                 elif is_off and not rule.watches_the_config:
                     skipped.append(Skipped(rule.id, "it is off in the config"))
                 else:

@@ -48,7 +48,7 @@ class Request(NamedTuple):
             [] if self.base is None else [workspace.commit(self.base)],
         )
         paths = self._paths_in(workspace, snapshot)
-        return snapshot, narrowed(checker.check(snapshot, bases), paths)
+        return snapshot, narrowed(checker.check(snapshot, bases, whole=True), paths)
 
 
 def narrowed(result: Result, paths: Sequence[str]) -> Result:

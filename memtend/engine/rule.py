@@ -1,15 +1,14 @@
 """What a rule is, and what it hands to the engine."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from memtend.config.settings import Config
+from memtend.engine.check import Check
+from memtend.engine.file import File
 from memtend.model.finding import Edit, Severity, Skipped, Splice
 from memtend.repo.roles import MEMORY, Role
 from memtend.repo.version import Version
-
-if TYPE_CHECKING:
-    from memtend.engine.check import Check
 
 
 class Problem(NamedTuple):
@@ -37,7 +36,14 @@ class Problem(NamedTuple):
     """It is care that is due, although its rule is a gate's."""
 
 
-Find = Callable[["Check"], Iterable[Problem | Skipped]]
+class NotJudged(NamedTuple):
+    """Why a rule passed over a file. The files with one reason are listed together under `skipped`."""
+
+    rule: str
+    reason: str
+
+
+Find = Callable[[Check], Iterable[Problem | Skipped]]
 
 
 class Rule(NamedTuple):
@@ -47,7 +53,10 @@ class Rule(NamedTuple):
     severity: Severity
     documentation: str
     """A summary line, then what it finds, why, and a bad and a good example."""
-    find: Find
+    find: Find = lambda _: ()
+    """Looks at the memory as a whole."""
+    in_file: Callable[[File], Iterable[Problem | NotJudged]] | None = None
+    """Looks at one file. A gate gives it the changed files, and those that refer to what has changed."""
     survives_rewording: bool = False
     """An old problem with the same key is the same problem, however its line has changed."""
     is_only_due: bool = False
@@ -79,8 +88,6 @@ class Rule(NamedTuple):
     """It looks at what the other rules found."""
     roles: tuple[Role, ...] = MEMORY
     """The roles of the files that it judges."""
-    find_in_base: Find | None = None
-    """Finds what a base had already, where that is not simply what `find` finds there."""
     find_at_start: Find | None = None
     """Finds what belongs in the short report, which an agent gets at its start."""
     tells_at_once: bool = False

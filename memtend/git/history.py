@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from memtend.git.commits import FILES, Commit, walk
+from memtend.git.commits import Commit, walk
 from memtend.git.deletions import NO_DELETIONS, Deletions, Store, deletions_before
 from memtend.git.git import Git, GitError, as_lines
 from memtend.git.renames import Renames
@@ -128,40 +128,8 @@ class History:
             path: each if each.strip("0") else None for each, path in zip(ids, records[1::2], strict=True)
         }
 
-    def changes_since(self, commit: str) -> tuple[dict[str, str | None] | None, bool]:
-        """Return what `object_ids_at` does, and whether the commits since then have only added and edited."""
-        if (commit,) == self._snapshot.tips:
-            return {}, True
-        steps = self.commits_since(commit, *FILES, "--no-renames", f"-{_FEW_COMMITS}")
-        if (
-            any(len(each.parents) != 1 for each in steps)
-            or not steps
-            or steps[-1].parents != [commit]
-            or len(self._snapshot.tips) > 1
-        ):
-            return self.object_ids_at(commit), False
-        files = [file for each in steps for file in each.changed_files()]
-        were = {path: before and before.object_id for path, _, (before, _) in files}
-        return were, all(each.nodes[-1] for each in files)
-
     def paths_changed_since(self, commit: str) -> list[str] | None:
         return None if (ids := self.object_ids_at(commit)) is None else list(ids)
-
-    def was_only_appended_to(self, path: str, object_id: str) -> bool:
-        """Tell whether a log of rows still begins with all the rows of an earlier version."""
-        if self._git is None or not (path.endswith(".jsonl") and self._snapshot.is_file(path)):
-            return False
-        try:
-            before, after = self._git.blob(object_id), self._snapshot.read(path)
-        except UnreadableError:
-            return False
-        # A row that is not UTF-8 makes the whole file unreadable.
-        added = after[len(before) :]
-        return (
-            before.endswith(b"\n")
-            and after.startswith(before)
-            and added.decode(errors="replace").encode() == added
-        )
 
     def content_before(self, commit: str, path: str) -> bytes | None:
         """Return a file as it was just before a commit."""

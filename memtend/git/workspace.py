@@ -1,7 +1,7 @@
 """The git repo or plain folder that a command works on."""
 
 import os
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from contextlib import closing
 from functools import cached_property
 from pathlib import Path
@@ -37,7 +37,6 @@ class Workspace:
         self._environment = environment
         self._object_format = "sha1"
         self._commits: dict[str, Snapshot] = {}
-        self._looks: dict[tuple[str, str], bool] = {}
         self._answers: dict[Address, Answer] = {}
 
         probe = Git(self._directory, environment)
@@ -171,19 +170,9 @@ class Workspace:
         marks = [*git_dir.glob("shallow"), *git_dir.glob("objects/pack/*.promisor")]
         return str(max((each.stat().st_mtime_ns for each in marks), default=""))
 
-    def looks(self) -> list[tuple[str, str, bool]]:
-        """Return what has been asked of the disk and of git's ignore rules, with the answers."""
-        # Git answers for paths in their order much sooner, since it reads each folder's rules once.
-        return sorted((*question, answer) for question, answer in self._looks.items())
-
-    def still_sees(self, looks: Sequence[tuple[str, str, bool]]) -> bool:
-        ask = {"disk": self.lies_on_disk, "ignored": self.is_ignored}
-        return all(ask[kind](path) == answer for kind, path, answer in looks)
-
     def lies_on_disk(self, path: str) -> bool:
         """Tell whether something is at exactly this path, without following a symlink."""
-        answer = self._looks["disk", path] = os.path.lexists(f"{self.root}/{path}") and self._is_listed(path)
-        return answer
+        return os.path.lexists(f"{self.root}/{path}") and self._is_listed(path)
 
     def _is_listed(self, path: str) -> bool:
         location = self.root
@@ -206,8 +195,7 @@ class Workspace:
         )
 
     def is_ignored(self, path: str) -> bool:
-        answer = self._looks["ignored", path] = self.git is not None and self.git.ignores(path)
-        return answer
+        return self.git is not None and self.git.ignores(path)
 
     def relative(self, argument: str) -> str:
         """Turn a path as the user typed it into one from the root."""

@@ -39,7 +39,7 @@ class Blocks(NamedTuple):
     code: list[Lines]
     headings: list[Heading]
     items: list[Lines]
-    """The items of the outermost lists."""
+    """The items of the outermost lists, without the blank lines after them."""
     tables: list[Table]
     flaws: list[Flaw]
 

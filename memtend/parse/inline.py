@@ -1,6 +1,6 @@
 """Separates a block's live prose from its code spans, comments and struck-through text.
 
-markdown-it's inline tokens have no offsets and know no wikilinks or imports, so this works on the source.
+A Markdown parser knows no wikilinks or imports, so this works on the source.
 """
 
 import re

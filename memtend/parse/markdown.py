@@ -4,10 +4,10 @@ import re
 from functools import cached_property
 
 from memtend.model.regex import regex
+from memtend.parse.block_parser import parse_blocks
 from memtend.parse.blocks import Blocks, Lines
 from memtend.parse.front_matter import FrontMatter, read_front_matter
 from memtend.parse.inline import BLANK, STRIKE_MARK, Inline, read_inline
-from memtend.parse.plain_blocks import read_plain_blocks
 from memtend.parse.text import Text
 
 # Obsidian's comment, when it spans paragraphs.
@@ -31,11 +31,6 @@ class Markdown:
         first, last = self.front_matter.first, self.front_matter.last
         if last:
             body[first - 1 : last] = [""] * (last - first + 1)
-        if plain := read_plain_blocks(body):
-            return plain
-
-        from memtend.parse.parsed_blocks import parse_blocks
-
         return parse_blocks(body)
 
     @cached_property

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from typing import Any
 
 from memtend.model.regex import regex
 from memtend.parse.conflicts import is_conflict_marker
@@ -13,9 +12,6 @@ from memtend.parse.text import Flaw, Text, line_digest
 _LONGEST_SPREAD = 500
 _HEADER = regex(r"(?i)(?=(?:#.*\n)*#.*(?:json|schema|format|append))(?:#.*\n)+")
 """Remarks that describe the log, above its first record, are there for a reader that skips them."""
-_SPACED_KEY = regex(r'"[ \t]+:')
-# `int` refuses NaN and Infinity.
-_AT_ONE_GO = json.JSONDecoder(parse_constant=int)
 
 
 def read_jsonl(text: Text) -> Iterator[Entry | Flaw]:
@@ -48,24 +44,6 @@ def read_jsonl(text: Text) -> Iterator[Entry | Flaw]:
         message = "the last line has no line break, so the next record would be glued onto it"
         place = len(text.lines), len(text.lines[-1]) + 1
         yield Flaw(*place, message, "Run `memtend check --fix`.", "warning", insert="\n")
-
-
-def flat_rows(text: Text) -> list[dict[str, Any]] | None:
-    """Parse a log at one go. Return None unless each line is surely a sound object, with none in it."""
-    content = text.content
-    count = content.count("\n")
-    if not content.endswith("}\n") or content.count("}\n{") != count - 1 or content.count("{") != count:
-        return None
-    try:
-        rows: list[Any] = _AT_ONE_GO.decode("[" + content[:-1].replace("\n", ",") + "]")
-    except (ValueError, RecursionError):
-        return None
-    # A key that is there twice leaves more keys in the text than in the rows.
-    keys_written = content.count('":') + len(
-        _SPACED_KEY.findall(content) if " :" in content or "\t" in content else ()
-    )
-    is_sound = len(rows) == count and content[0] == "{" and sum(map(len, rows)) == keys_written
-    return rows if is_sound else None
 
 
 def _end_of_spread_record(text: Text, first: int) -> int:

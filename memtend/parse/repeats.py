@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from memtend.parse.document import Document
 from memtend.parse.fields import Aliases
 from memtend.parse.markdown import Markdown
 
@@ -18,6 +19,12 @@ class Repeat(NamedTuple):
     statements: int
     removable: Sequence[Sequence[int]]
     """The first and last lines of what can go with no loss of meaning. Empty if that takes judgement."""
+
+
+def repeats_in(document: Document, aliases: Aliases) -> list[Repeat]:
+    if document.format == "jsonl":
+        return repeated_rows(document.text.content.encode())
+    return repeats_in_note(document.note, aliases) if document.format == "markdown" else []
 
 
 def repeats_in_note(note: Markdown, aliases: Aliases) -> list[Repeat]:

@@ -11,11 +11,6 @@ KeyPath = tuple[str | int, ...]
 _MAX_DEPTH = 64
 _CONSTANTS = {"": None, "~": None, "null": None, "true": True, "false": False}
 _INTEGER = regex(r"[-+]?(?:0|[1-9][0-9]{0,30})")
-_FLAT_LINE = regex(
-    r"(?P<indent> *)(?:(?P<key>\w[\w-]{0,99}):|-)(?: +(?P<value>"
-    r"""\w(?:(?:(?!: | #).)*(?<![ :]))?|"[^"\\]*"|'[^']*'|\[(?P<items>\w[\w ./-]*(?:, *\w[\w ./-]*)*)?\]"""
-    r"))? *"
-)
 _DECIMAL = regex(r"[-+]?[0-9]+\.[0-9]+")
 
 
@@ -38,48 +33,6 @@ def line_of(lines: Mapping[KeyPath, int], key: KeyPath) -> int:
 
 
 def load_yaml(text: str) -> Yaml:
-    return _read_flat(text) or parse_yaml(text)
-
-
-def _read_flat(text: str) -> Yaml | None:
-    """Most front matter is plain fields, with one level below them. PyYAML takes longer to load than that."""
-    found, above, indent = Yaml({}, {}), "", None
-    for number, line in enumerate(text.split("\n"), 1):
-        part = _FLAT_LINE.fullmatch(line)
-        if part is None or not line.isprintable():
-            return None
-        holder, path = found.value, tuple[str | int, ...]()
-        if part["indent"] or not part["key"]:
-            if not above or indent not in (None, part["indent"]):
-                return None
-            if indent is None:
-                holder[above] = {} if part["key"] else []
-            holder, path, indent = holder[above], (above,), part["indent"]
-        else:
-            above, indent = "" if part["value"] else part["key"], None
-        key = part["key"] or len(holder)
-        if isinstance(holder, dict) != bool(part["key"]) or (part["key"] and key in holder):
-            return None
-        value = _flat_value(part)
-        found.lines[(*path, key)] = number
-        found.lines.update(
-            {(*path, key, each): number for each in range(len(value))} if part["items"] else {}
-        )
-        if part["key"]:
-            holder[key] = value
-        else:
-            holder.append(value)
-    return found
-
-
-def _flat_value(part: re.Match[str]) -> Any:
-    value = part["value"] or ""
-    if value.startswith("["):
-        return [_scalar(each.strip(" ")) for each in (part["items"] or "").split(",") if each]
-    return value[1:-1] if value.startswith(("'", '"')) else _scalar(value)
-
-
-def parse_yaml(text: str) -> Yaml:
     import yaml
 
     try:

@@ -1,10 +1,17 @@
-"""The files of the config's collections."""
+"""The files of the config's collections, and how their entries meet the collections' terms."""
 
+import posixpath
 from collections.abc import Callable
 from functools import cache, partial
 
-from memtend.config.settings import Collection
+from memtend.config.settings import Collection, Config
+from memtend.parse.dates import find_date
+from memtend.parse.document import Document
+from memtend.parse.entries import Entry, Shape
+from memtend.parse.file_kinds import is_plain_note, rotated_from
+from memtend.parse.markdown_entries import MarkdownEntries
 from memtend.repo.version import Version
+from memtend.validation.contract import Breach, Contract
 
 
 def held_by(version: Version, collection: Collection) -> list[str]:
@@ -23,6 +30,51 @@ def files_of(version: Version, collection: str) -> list[str]:
 def append_only_files(version: Version) -> list[str]:
     logs = (each for each in version.config.all_collections if each.append_only)
     return sorted({path for each in logs for path in held_by(version, each) if version.config.includes(path)})
+
+
+def contracts_of(config: Config, path: str) -> list[Contract]:
+    """Return the terms that a file's entries are held to."""
+    contracts = [collection.contract_for(path) for collection in config.collections_of(path)]
+    if rotated_from(path) and any(contract.shape != "file" for contract in contracts):
+        # What is asked of the live note as a whole, such as front matter, stays with it.
+        contracts = [contract for contract in contracts if contract.shape != "file"]
+    if config.require and is_plain_note(path):
+        contracts.append(Contract("file", None, config.require))
+    return contracts
+
+
+def entries_in(config: Config, path: str, document: Document, shape: Shape) -> list[Entry]:
+    """Return the entries of a file that parse."""
+    if document.format != "markdown":
+        return document.records
+    return MarkdownEntries(document.note, config.aliases, find_date(posixpath.basename(path))).of_shape(shape)
+
+
+def breaches_in(config: Config, path: str, document: Document) -> list[Breach]:
+    breaches: list[Breach] = []
+    for contract in contracts_of(config, path):
+        declared = None
+        if document.format == "markdown":
+            matter = document.note.front_matter
+            declared = (matter.data or {}) if contract.shape == "file" else {}
+            if contract.shape == "file" and matter.flaw and matter.last:
+                contract = contract._replace(schema=None)
+        for entry in entries_in(config, path, document, contract.shape):
+            breaches += contract.breaches(entry, config.aliases, declared)
+    return list(dict.fromkeys(breaches))
+
+
+def lacks_entries(config: Config, path: str, document: Document) -> bool:
+    """Tell whether a note has text below its title, but none in the shape that its collection names."""
+    if document.format != "markdown":
+        return False
+    blocks = document.note.blocks
+    return len(blocks.prose) > 2 and any(
+        not (
+            shape == "file" or (shape == "row" and blocks.tables) or entries_in(config, path, document, shape)
+        )
+        for shape, _, _ in contracts_of(config, path)
+    )
 
 
 def _listings(version: Version) -> Callable[[Collection], list[str]]:

@@ -15,6 +15,7 @@ from memtend.model.regex import regex
 from memtend.model.wording import quoted
 from memtend.parse.anchors import read_anchors
 from memtend.parse.dates import find_date, read_date
+from memtend.parse.document import NO_DOCUMENT, Document
 from memtend.parse.entries import Entry, Shape
 from memtend.parse.facts import Source, facts_in_note, facts_in_records
 from memtend.parse.fields import field_name
@@ -25,7 +26,6 @@ from memtend.parse.log_records import record_spans
 from memtend.parse.markdown import Markdown
 from memtend.parse.markdown_entries import MarkdownEntries
 from memtend.parse.outline import Outline
-from memtend.parse.records import flat_rows
 from memtend.parse.status import day_of
 from memtend.parse.strict_json import JsonError, load_json
 from memtend.parse.text import Text, digest, nfc
@@ -54,8 +54,12 @@ class Log:
         self.shape = next((shape for shape in shapes if shape != "file"), default)
 
     @cached_property
+    def document(self) -> Document:
+        return self.version.document(self.path) if self.exists else NO_DOCUMENT
+
+    @cached_property
     def text(self) -> Text:
-        return self.version.text(self.path) if self.exists else Text("")
+        return self.document.text
 
     @cached_property
     def unmasked(self) -> str:
@@ -71,7 +75,7 @@ class Log:
 
     @cached_property
     def outline(self) -> Outline:
-        return Outline(Markdown(self.text if self.format == "markdown" else Text("")))
+        return Outline(self.note if self.format == "markdown" else NO_DOCUMENT.note)
 
     @cached_property
     def anchors(self) -> dict[str, int]:
@@ -91,7 +95,7 @@ class Log:
             ]
         if self.shape == "file":
             return [LogEntry(self, 1, 0, len(text.content.rstrip()))] if text.content.strip() else []
-        flawed = {flaw.line for flaw in self.version.content(self.path).flaws} if self.exists else set()
+        flawed = {flaw.line for flaw in self.document.flaws}
         return [LogEntry(self, *span) for span in record_spans(text, flawed)]
 
     @cached_property
@@ -108,11 +112,8 @@ class Log:
         """The finest parts of the file. Those that say something are its facts."""
         if self.version.scan(self.path).misencoded_line:
             return []
-        if self.format == "jsonl" and not self.credentials and (rows := flat_rows(self.text)):
-            return [
-                Entry(n, n, line, row)
-                for n, (line, row) in enumerate(zip(self.text.lines, rows, strict=False), 1)
-            ]
+        if self.format == "jsonl" and not (self.credentials or self.document.flaws):
+            return self.document.records
         if self.format.startswith("json"):
             return [each.entry for each in self.entries if each.entry.data is not None]
         return MarkdownEntries(self.note, self.version.config.aliases, None).statements()
@@ -145,10 +146,9 @@ class Log:
         text, start = self.text.span(first, last), self.text.offset(first)
         return LogEntry(self, first, start, start + len(text), Entry(first, last, text, None))
 
-    @cached_property
+    @property
     def note(self) -> Markdown:
-        """Plain text reads well enough as Markdown."""
-        return self.outline.note if self.format == "markdown" else Markdown(self.text)
+        return self.document.note
 
     @cached_property
     def _cutter(self) -> MarkdownEntries:

@@ -1,6 +1,7 @@
 """Gives each file its role. This is the one place that decides it, and `docs/roles.md` has the table."""
 
 import posixpath
+from collections.abc import Sequence
 from functools import cache, cached_property
 from typing import Literal, NamedTuple
 
@@ -98,10 +99,23 @@ class Roles:
             return "state", "its name says that it is about the present"
         return "memory", "it is a log" if format_of(path) == "jsonl" else "it is a note"
 
+    def files_unlike(self, earlier: "Roles", changed: Sequence[str]) -> set[str]:
+        """Return the files that have another role after some paths have come, gone or changed."""
+        now, then = self._snapshot.nodes, earlier._snapshot.nodes
+        came_or_went = [path for path in changed if (path in now) != (path in then)]
+        if (
+            any(path.endswith(READ_FILES) for path in changed)
+            or any(path.endswith((*MARKERS, *_SIGNS)) for path in came_or_went)
+            or (any("wiki/" in path for path in came_or_went) and self._wikis != earlier._wikis)
+        ):
+            suspects = set(now)
+        else:
+            suspects = set() if set(_IMPORTERS).isdisjoint(changed) else self._imported ^ earlier._imported
+        return {path for path in suspects if path in now and self.of(path)[0] != earlier.of(path)[0]}
+
     @property
-    def premises(self) -> list[str]:
-        """What the roles depend on, apart from the config and the files that `can_change_roles` names."""
-        return sorted([*self._imported, *(each for each in self._snapshot.folders if each.endswith("wiki"))])
+    def _wikis(self) -> set[str]:
+        return {folder for folder in self._snapshot.folders if folder.endswith("wiki")}
 
     @cached_property
     def _imported(self) -> set[str]:
@@ -146,11 +160,6 @@ class Roles:
         """Tell a plugin, or a copy of `~/.claude`."""
         has = [join(folder, name) in self._snapshot.nodes for name in _SIGNS[:3]]
         return has[0] or all(has[1:])
-
-
-def can_change_roles(path: str, *, is_edit: bool) -> bool:
-    """Tell whether editing a file, or else adding or deleting it, can give other files another role."""
-    return path.endswith(READ_FILES) or (not is_edit and path.endswith((*MARKERS, *_SIGNS)))
 
 
 def _is_state(path: str) -> bool:

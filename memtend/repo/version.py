@@ -1,32 +1,28 @@
 """One version of a memory: a snapshot of its files, read under a config."""
 
-import posixpath
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any, TypeVar
 
-from memtend.cache.reader import CachedReader
 from memtend.config.settings import Config
 from memtend.git.history import History
 from memtend.git.snapshot import Snapshot, ancestors
 from memtend.git.timeline import Timeline
 from memtend.git.workspace import Workspace
 from memtend.model.errors import UnreadableError
-from memtend.parse.dates import find_date
-from memtend.parse.file_kinds import format_of, is_plain_note, rotated_from
+from memtend.parse.document import NO_DOCUMENT, Document
+from memtend.parse.file_kinds import format_of
+from memtend.parse.references import Reference
 from memtend.parse.text import Text, nfc
-from memtend.reading.content import UNREAD, Content, Reading
+from memtend.reading.reader import Reader
 from memtend.reading.scan import NOTHING, Scan
 from memtend.repo.roles import Role, Roles
-from memtend.validation.contract import Contract
 
 _Shared = TypeVar("_Shared")
 
 
 class Version:
-    def __init__(
-        self, workspace: Workspace, snapshot: Snapshot, config: Config, reader: CachedReader
-    ) -> None:
+    def __init__(self, workspace: Workspace, snapshot: Snapshot, config: Config, reader: Reader) -> None:
         self.workspace, self.snapshot, self.config, self.reader = workspace, snapshot, config, reader
         self.unreadable: dict[str, str] = {}
         """Each file that was asked for and could not be read, with the reason."""
@@ -35,7 +31,6 @@ class Version:
         self._earlier: dict[Snapshot, Version] = {}
         self._renames: dict[Version, Mapping[str, str]] = {}
         self._shared: dict[object, Any] = {}
-        self._contents: dict[str, Content] = {}
 
     def at(self, snapshot: Snapshot) -> "Version":
         """Return another version of the same memory, under this one's config."""
@@ -124,47 +119,29 @@ class Version:
             self.unreadable[path] = str(error)
             return NOTHING
 
-    def content(self, path: str) -> Content:
-        if path not in self._contents:
-            self._contents[path] = UNREAD if format_of(path) == "other" else self._read(path)
-        return self._contents[path]
-
-    def names_of(self, notes: Iterable[str]) -> list[tuple[str, Sequence[str]]]:
-        """Return the names that each note's front matter gives it, without opening them all."""
-        known, nodes = self.reader.kept("names") or {}, self.snapshot.nodes
-        blobs = {path: nodes[path].object_id for path in notes}
-        names = {blob: known[blob] for blob in blobs.values() if blob in known}
-        unknown = {blob: self.content(path) for path, blob in blobs.items() if blob not in names}
-        if more := {blob: each.names for blob, each in unknown.items() if each != UNREAD}:
-            self.reader.keep("names", names := names | more)
-        return [(path, names[blob]) for path, blob in blobs.items() if names.get(blob)]
+    def document(self, path: str) -> Document:
+        """Return a file as it is parsed, with its credentials masked."""
+        try:
+            document = self.reader.document(self.snapshot, path, is_in_a_collection=self._has_terms(path))
+        except UnreadableError as error:
+            self.unreadable[path] = str(error)
+            return NO_DOCUMENT
+        if document.format != format_of(path):
+            self.unparsed.add(path)
+        return document
 
     def text(self, path: str) -> Text:
-        """Return a file's text, with its credentials masked."""
+        return self.document(path).text
+
+    def references(self, path: str) -> list[Reference]:
+        """Return a file's references, without parsing it if an earlier run has."""
+        if format_of(path) == "other":
+            return []
         try:
-            return self.reader.text(self.snapshot, path)
+            return self.reader.references(self.snapshot, path, is_in_a_collection=self._has_terms(path))
         except UnreadableError as error:
             self.unreadable[path] = str(error)
-            return Text("")
+            return []
 
-    def reading(self, path: str) -> Reading:
-        """Say how a file is to be parsed, and what its entries are held to."""
-        config = self.config
-        contracts = [collection.contract_for(path) for collection in config.collections_of(path)]
-        if rotated_from(path) and any(contract.shape != "file" for contract in contracts):
-            # What is asked of the live note as a whole, such as front matter, stays with it.
-            contracts = [contract for contract in contracts if contract.shape != "file"]
-        if config.require and is_plain_note(path):
-            contracts.append(Contract("file", None, config.require))
-        file_date = find_date(posixpath.basename(path)) if contracts else None
-        return Reading(format_of(path), tuple(contracts), config.aliases, file_date)
-
-    def _read(self, path: str) -> Content:
-        try:
-            content = self.reader.content(self.snapshot, path, self.reading(path))
-        except UnreadableError as error:
-            self.unreadable[path] = str(error)
-            return UNREAD
-        if content == UNREAD and self.scan(path).misencoded_line:
-            self.unparsed.add(path)
-        return content
+    def _has_terms(self, path: str) -> bool:
+        return format_of(path).startswith("json") and bool(self.config.collections_of(path))

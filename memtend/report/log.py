@@ -67,7 +67,7 @@ def stories_of(version: Version, place: str, wanted: Wanted, last: int, today: d
 
 
 def _is_partly_unread(version: Version, path: str) -> bool:
-    flaws = version.content(path).flaws if format_of(path).startswith("json") else ()
+    flaws = version.document(path).flaws if format_of(path).startswith("json") else ()
     return bool(version.scan(path).misencoded_line) or any(each.severity == "error" for each in flaws)
 
 

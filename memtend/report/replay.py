@@ -46,7 +46,7 @@ def replay(checker: Checker, today: Version, last: int, *, strict: bool) -> Iter
     for commit in workspace.progress(commits, "commits"):
         if workspace.shallow and not commit.parents:
             continue
-        result = narrow.judge(Check(today.at_commit(commit.id), tuple(map(workspace.commit, commit.parents))))
+        result = narrow.gate(Check(today.at_commit(commit.id), tuple(map(workspace.commit, commit.parents))))
         severities = ("error", "warning") if strict else ("error",)
         blocking = tuple(each for each in result.findings if each.new and each.severity in severities)
         day, skipped = (

@@ -94,7 +94,7 @@ def sync_state_here(version: Version) -> SyncState | None:
 
 def _suppressions(version: Version, rules_by_fingerprint: dict[str, str]) -> Iterator[Suppression]:
     for path in version.files:
-        for each in version.content(path).directives if version.scan(path).addresses_memtend else ():
+        for each in version.document(path).directives if version.scan(path).addresses_memtend else ():
             if each.rule and each.reason:
                 yield Suppression(path, each.line, each.rule, each.reason)
     for fingerprint, (reason, line) in version.config.allowed.items():

@@ -10,16 +10,15 @@ from functools import lru_cache
 from hashlib import sha1
 from typing import NamedTuple
 
-from memtend.cache.reader import CachedReader
 from memtend.git.snapshot import Node, Snapshot
 from memtend.migrations import first_id
 from memtend.model.fact import Fact, without_a_day_to_come
 from memtend.parse.dates import find_date
 from memtend.parse.file_kinds import format_of
-from memtend.parse.parsed_blocks import TOO_DEEP
 from memtend.parse.setting import LIST_MARK
 from memtend.parse.text import digest
 from memtend.parse.words import searched_words
+from memtend.reading.reader import Reader
 from memtend.repo.log import Log
 from memtend.repo.logs.forgotten import Forgotten
 from memtend.repo.version import Version
@@ -81,7 +80,7 @@ def parts_of(version: Version, path: str) -> Iterator[Part]:
 def read_part(version: Version, part: Part, today: date) -> tuple[list[StoredFact], str]:
     """Return a part's facts, and why not all of it can be searched, if so."""
     snapshot = Snapshot("folder", {part.path: Node("file", part.key)}, lambda *_: part.content)
-    log = Log(Version(version.workspace, snapshot, version.config, CachedReader(None)), part.path)
+    log = Log(Version(version.workspace, snapshot, version.config, Reader(None)), part.path)
     # A row names its own subject.
     note = "" if format_of(part.path) == "jsonl" else version.config.live_path(part.path)
     facts = [
@@ -140,10 +139,8 @@ def _trouble(log: Log) -> str:
     version, path = log.version, log.path
     if version.scan(path).misencoded_line:
         return "it is not UTF-8"
-    if log.format == "markdown" and any(flaw.message == TOO_DEEP for flaw in log.note.blocks.flaws):
-        return "its lists or quotes are nested too deeply"
     has_other_lines = log.format.startswith("json") and len(log.facts) < version.scan(path).size.lines
-    is_flawed = has_other_lines and any(flaw.severity == "error" for flaw in version.content(path).flaws)
+    is_flawed = has_other_lines and any(flaw.severity == "error" for flaw in version.document(path).flaws)
     return version.unreadable.get(path) or ("not all of it parses" if is_flawed else "")
 
 

@@ -13,6 +13,7 @@ from memtend.parse.markdown import Markdown
 from memtend.parse.markdown_entries import MarkdownEntries
 from memtend.parse.paths import is_note
 from memtend.repo.budgets import startup_usage
+from memtend.repo.collections import breaches_in
 from memtend.repo.loadings import agents_of
 from memtend.repo.roles import MEMORY
 from memtend.repo.version import Version
@@ -116,7 +117,16 @@ class Survey:
     def _conforms(self, path: str) -> bool:
         """Tell whether half or more of a log's rows fit its built-in schema."""
         rows = sum(bool(line.strip()) for line in self.version.text(path).lines)
-        return 2 * len({breach.line for breach in self.version.content(path).breaches}) <= rows
+        return (
+            2
+            * len(
+                {
+                    breach.line
+                    for breach in breaches_in(self.version.config, path, self.version.document(path))
+                }
+            )
+            <= rows
+        )
 
     def _feedback_logs(self) -> Iterator[dict[str, object]]:
         """Yield a collection for each note that is named for feedback, and whose entries have a status."""

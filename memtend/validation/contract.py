@@ -1,7 +1,6 @@
 """What a collection asks of each entry: a schema, required fields and real dates."""
 
 from collections.abc import Container, Iterator
-from datetime import date
 from typing import Any, Literal, NamedTuple
 
 from memtend.model.wording import quoted
@@ -35,10 +34,6 @@ class Contract(NamedTuple):
     schema: Schema | None
     require: tuple[str, ...]
 
-    @property
-    def identity(self) -> tuple[object, ...]:
-        return self.shape, self.schema and self.schema.digest, self.require
-
     def breaches(self, entry: Entry, aliases: Aliases, declared: Container[str] | None) -> list[Breach]:
         """For Markdown, `declared` holds the keys of the front matter. For JSON it is None."""
         found = [*self._schema_breaches(entry, declared), *self._field_breaches(entry, aliases, declared)]
@@ -46,17 +41,6 @@ class Contract(NamedTuple):
             return found
         subject = line_digest(entry.text.partition("\n")[0])
         return [breach._replace(subject=subject) for breach in found]
-
-    def surely_holds(self, rows: list[dict[str, Any]], keys: set[str], aliases: Aliases) -> bool:
-        """Judge flat records, which have these keys between them, at one go. False is no verdict."""
-        if self.schema is not None and not self.schema.surely_passes(rows):
-            return False
-        date_names = spellings("date", aliases)
-        for key in (key for key in keys if field_name(key) in date_names):
-            if not all(isinstance(read_date(each), date) for each in {str(row.get(key)) for row in rows}):
-                return False
-        values = (row.get(name) for name in self.require for row in rows)
-        return all(isinstance(each, str) and each[:1].isalnum() for each in values)
 
     def _schema_breaches(self, entry: Entry, declared: Container[str] | None) -> Iterator[Breach]:
         if self.schema is None:

@@ -3,18 +3,14 @@
 import json
 import os
 import random
-import shutil
 import sqlite3
-import sys
 from contextlib import closing
 
 import pytest
 from support.fakes import TOKEN
-from support.repo import PROJECT, Repo, succeed
-from support.samples import episode, posix_only
+from support.samples import episode
 
-from memtend.cache.code import Code
-from memtend.cache.store import Cache
+from memtend.cache import Cache
 
 
 @pytest.fixture
@@ -37,14 +33,10 @@ def agrees(repo):
     return report
 
 
-def test_a_warm_run_reads_no_file_again(cached):
+def test_a_warm_run_searches_no_file_for_leaks_again(cached, monkeypatch):
     expected = cached.check("--rev=HEAD")
-    blob = cached.git("rev-parse", "HEAD:a.md")
-    stored = cached.root / ".git/objects" / blob[:2] / blob[2:]
-    stored.chmod(0o600)
-    stored.unlink()
+    monkeypatch.delattr("memtend.reading.reader.scan_file")
     assert cached.check("--rev=HEAD") == expected
-    assert "lacks the content" in cached.check("--rev=HEAD", "--no-cache").why_skipped("all")
 
 
 def test_no_cache_writes_nothing(repo):
@@ -121,21 +113,9 @@ def test_damage_at_any_place_is_a_miss_and_a_ruined_file_is_replaced(tmp_path):
     assert filled() == [[number] for number in range(200)]
 
 
-@pytest.mark.parametrize(
-    ("edited", "kept"),
-    [
-        (None, {"history", "scans", "contents", "search", "everything"}),
-        ("checks/syntax.py", {"history", "scans", "contents", "search"}),
-        ("parse/links.py", {"history", "scans"}),
-        ("leaks/token_formats.py", {"history"}),
-    ],
-)
-@posix_only
-def test_an_upgrade_keeps_what_its_changes_cannot_alter(tmp_path, edited, kept):
-    shutil.copytree(PROJECT / "memtend", tmp_path / "memtend", copy_function=shutil.copyfile)
-    script = "from memtend.cache import code, store; print(*code.installed_code(store.Cache(None, '')))"
-    before = succeed(sys.executable, "-c", script, cwd=PROJECT).split()
-    if edited:
-        Repo(tmp_path / "memtend").append(edited, "# Newer\n")
-    after = succeed(sys.executable, "-c", script, cwd=tmp_path).split()
-    assert {name for name, old, new in zip(Code._fields, before, after, strict=True) if old == new} == kept
+def test_another_installation_takes_nothing_over(tmp_path, monkeypatch):
+    with closing(Cache(tmp_path, "v")) as cache:
+        cache.put("key", [1])
+    assert Cache(tmp_path, "v").get("key") == [1]
+    monkeypatch.setattr("memtend.cache.installation", lambda: "newer")
+    assert Cache(tmp_path, "v").get("key") is None

@@ -4,10 +4,10 @@ import pytest
 from support.repo import report_of
 from support.samples import posix_only
 
-from memtend.cache.reader import CachedReader
 from memtend.git.deletions import deletions_before
 from memtend.git.trees import commit_snapshot
 from memtend.git.workspace import Workspace
+from memtend.reading.reader import Reader
 
 
 def every_kind_of_change(repo):
@@ -66,7 +66,7 @@ def test_a_listing_that_fails_gives_gits_reason(repo):
 
 
 def test_kept_deletions_are_those_of_the_whole_history(repo):
-    store = CachedReader(None)
+    store = Reader(None)
 
     def kept():
         git, tips = Workspace(repo.root, {}).git, (repo.git("rev-parse", "HEAD").strip(),)

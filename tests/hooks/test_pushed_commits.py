@@ -7,8 +7,8 @@ import pytest
 from support.fakes import TOKEN, Fakes
 from support.repo import passes, refusal
 
-from memtend.cache import reader
 from memtend.cli.commands import run_command
+from memtend.reading import reader
 from memtend.reading.scan import scan_file
 
 LEAK = {"keys.md": f"Token: {TOKEN}\n"}
@@ -186,4 +186,4 @@ def test_a_personal_id_in_a_pushed_commit_blocks(pushed):
 
 def test_an_old_error_does_not_stop_a_first_push(armed):
     armed.commit({"a.md": "[a](gone.md)\n"})
-    assert "not blocking: 1 error" in passes(armed.push())
+    assert "no findings" in passes(armed.push())

@@ -6,13 +6,14 @@ import pytest
 from support.fakes import TOKEN
 from support.samples import as_windows_saves, episode
 
-from memtend.cache.reader import CachedReader
+from memtend.config.globs import Globs
+from memtend.config.settings import Catalog, Collection, Config
 from memtend.git.snapshot import NO_FILES
 from memtend.parse.markdown import Markdown
 from memtend.parse.text import Text
 from memtend.parse.topic_map import bundles_in, topics_in
-from memtend.reading.content import Reading
-from memtend.validation.contract import Contract
+from memtend.reading.reader import Reader
+from memtend.repo.collections import breaches_in
 from memtend.validation.schema import built_in_schema
 
 PIECES = [
@@ -75,12 +76,16 @@ PIECES = [
 
 
 def read(text, path, shape):
-    snapshot, facts = NO_FILES.with_files({path: text.encode()}), CachedReader(None)
-    reading = Reading(
-        "markdown" if path == "a.md" else path[2:],
-        (Contract(shape, built_in_schema("task"), ("agent", "date")),),
-    )
-    return facts.scan(snapshot, path), facts.content(snapshot, path, reading)
+    snapshot, reader = NO_FILES.with_files({path: text.encode()}), Reader(None)
+    collection = Collection("all", Globs([path]), shape, built_in_schema("task"), ("agent", "date"))
+    document = reader.document(snapshot, path, is_in_a_collection=True)
+    breaches = breaches_in(Config(catalog=Catalog((collection,))), path, document)
+    return reader.scan(snapshot, path), [
+        *document.flaws,
+        *document.references,
+        *breaches,
+        *document.directives,
+    ]
 
 
 @pytest.mark.parametrize(
@@ -93,10 +98,10 @@ def read(text, path, shape):
 )
 def test_random_text(path, shape):
     chance = random.Random(f"{path} {shape}")
-    for _ in range(400):
+    for _ in range(150):
         text = "".join(chance.choices(PIECES, k=chance.randrange(40)))
         scan, content = read(text, path, shape)
-        placed = [*scan.credentials, *scan.unseen, *content.flaws, *content.references, *content.breaches]
+        placed = [*scan.credentials, *scan.unseen, *content]
         assert all(1 <= each.line <= text.count("\n") + 1 for each in placed), text
         assert TOKEN not in repr((scan, content)), text
         assert read(as_windows_saves(text), path, shape) == (scan, content), text

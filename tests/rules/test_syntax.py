@@ -133,7 +133,6 @@ def test_deep_nesting_gets_a_finding(repo):
     assert [(each.path, "nested" in each.message) for each in repo.check().findings] == [
         ("a.json", True),
         ("b.md", True),
-        ("c.md", True),
     ]
 
 

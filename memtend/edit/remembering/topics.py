@@ -166,9 +166,7 @@ def _long_term_memory(version: Version) -> str | None:
         *core_block_lines(log.text),
         *(fact.line for fact, _ in log.facts if fact.agent and fact.words != fact.text),
     }
-    is_an_index = any(
-        is_note(each.path) and each.line not in written for each in version.content(path).references
-    )
+    is_an_index = any(is_note(each.path) and each.line not in written for each in version.references(path))
     return None if is_an_index else path
 
 

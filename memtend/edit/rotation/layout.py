@@ -97,7 +97,7 @@ def _placed(file: OpenLog) -> list[Placed]:
 def _first_lines(log: Log, entries: Sequence[LogEntry]) -> dict[LogEntry, int]:
     """A comment that silences a finding in an entry goes with it."""
     taken = {line for entry in log.entries for line in entry.lines}
-    directives = (each for each in log.version.content(log.path).directives if each.line not in taken)
+    directives = (each for each in log.version.document(log.path).directives if each.line not in taken)
     first_comments = {each.target_line: each.line for each in reversed(list(directives))}
     return {entry: first_comments.get(entry.line, entry.line) for entry in entries}
 

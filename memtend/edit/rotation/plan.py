@@ -149,7 +149,7 @@ def _prove_links(before: Version, after: Version, leads: Sequence[_Lead]) -> Non
             continue
         for path, line in places:
             if path not in leading:
-                targets = ((each, now.target(path, each)) for each in after.content(path).references)
+                targets = ((each, now.target(path, each)) for each in after.references(path))
                 leading[path] = {
                     (each.line, to) for each, to in targets if to is not None and now.has_anchor(to, each)
                 }

@@ -40,7 +40,7 @@ def links_around(version: Version, live: str) -> Iterator[Link]:
     """Yield a live file's references, and those anywhere that lead to a line of it or of its archives."""
     resolver = version.shared(Resolver)
     for source in version.files:
-        for reference in version.content(source).references:
+        for reference in version.references(source):
             target = resolver.target(source, reference)
             ending, line = "", None
             if target is not None and version.config.live_path(target) == live:

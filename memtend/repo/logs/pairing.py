@@ -109,7 +109,7 @@ def pair(
 def keeps_every_row(old: Sequence[Log], new: Sequence[Log]) -> bool:
     """Tell, without cutting them into entries, that JSONL logs have only had rows moved or added."""
     logs = [each for each in (*old, *new) if each.exists]
-    if any(each.format != "jsonl" or each.version.content(each.path).flaws for each in logs):
+    if any(each.format != "jsonl" or each.version.document(each.path).flaws for each in logs):
         return False
     had, has = (
         Counter(sha1(row).digest() for log in side if log.exists for row in _rows(log)) for side in (old, new)

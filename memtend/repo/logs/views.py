@@ -13,6 +13,7 @@ from memtend.parse.paths import is_note, without_position
 from memtend.parse.phrasing import GAP
 from memtend.parse.references import Reference
 from memtend.parse.text import digest, nfc
+from memtend.repo.collections import breaches_in
 from memtend.repo.log import Log, LogEntry, Replacement
 from memtend.repo.references.repoint import written_target
 from memtend.repo.references.resolve import Resolver, tail
@@ -53,7 +54,7 @@ class Views:
         return nfc(" ".join(said.split()))
 
     def references(self, logged: LogEntry) -> list[Reference]:
-        references = logged.log.version.content(logged.log.path).references
+        references = logged.log.version.references(logged.log.path)
         first, last = (
             bisect_left(references, line, key=lambda each: each.line)
             for line in (logged.line, logged.last_line + 1)
@@ -86,7 +87,7 @@ class Views:
 
 def _breaches_by_line(log: Log) -> dict[int, list[str]]:
     fields = defaultdict(list)
-    for breach in log.version.content(log.path).breaches:
+    for breach in breaches_in(log.version.config, log.path, log.document):
         fields[breach.line].append(breach.field.partition(".")[0])
     return fields
 

@@ -1,12 +1,14 @@
 """Where agents, editors and Obsidian take a link that leads nowhere from its note's own folder."""
 
 import posixpath
+from collections.abc import Iterable
 from functools import cache, cached_property
 
 from memtend.git.snapshot import Snapshot, ancestors, join
 from memtend.reading.scan import text_at
 
 _OF_A_PROJECT = ("CLAUDE.md", "AGENTS.md", "GEMINI.md", ".claude", ".cursor", ".clinerules", "memory-bank")
+_MARKERS = frozenset({*_OF_A_PROJECT, ".obsidian", ".gitignore"})
 
 
 class Readers:
@@ -14,6 +16,16 @@ class Readers:
         self._snapshot = snapshot
         self.roots = cache(self._find_roots)
         self.vault = cache(self._find_vault)
+
+    def folders_unlike(self, earlier: "Readers", changed: Iterable[str]) -> set[str]:
+        """Return the folders whose links are read otherwise after some paths have come, gone or changed."""
+        if _MARKERS.isdisjoint(name for path in changed for name in path.split("/")):
+            return set()
+        return {
+            folder
+            for folder in self._snapshot.folders
+            if (self.roots(folder), self.vault(folder)) != (earlier.roots(folder), earlier.vault(folder))
+        }
 
     def _find_roots(self, folder: str) -> list[str]:
         """Return the folders above in which an agent may be started, the nearest first."""

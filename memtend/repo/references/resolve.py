@@ -8,6 +8,7 @@ from functools import cache, cached_property, lru_cache, partial
 from memtend.agents.imports import files_with_live_imports
 from memtend.git.snapshot import ancestors, join, leaves_tree
 from memtend.model.regex import regex
+from memtend.parse.file_kinds import format_of
 from memtend.parse.links import Syntax
 from memtend.parse.mentions import is_import_shaped
 from memtend.parse.paths import is_note, without_position
@@ -31,29 +32,25 @@ class Resolver:
         self.ending_with = cache(self._find_endings)
         self._readers = Readers(version.snapshot)
         self._by_name = cache(self._group_by_name)
-        self._anchors = cache(lambda path: Anchors(version.content(path).anchors or ()))
+        self._anchors = cache(lambda path: Anchors(version.document(path).anchors or ()))
+        self._has_anchors = cache(
+            lambda path: format_of(path) == "markdown" and version.document(path).anchors is not None
+        )
         self._targets: dict[tuple[str, str, str], str | None] = {}
-        self.known_targets: dict[str, list[str]] = {}
-        self.asked: list[str] = []
-        """The paths that were looked up. The engine reads and empties this."""
 
     def references(self, source: str) -> list[Reference]:
         """Return a file's references, without the `@words` that no agent takes for imports."""
-        return [
-            reference
-            for reference in self._version.content(source).references
-            if reference.syntax != "import" or (is_import_shaped(reference.path) and source in self.importers)
-        ]
+        return [reference for reference in self._version.references(source) if self.counts(source, reference)]
 
-    def targets_in(self, source: str) -> list[str]:
+    def counts(self, source: str, reference: Reference) -> bool:
+        """Tell a reference from an `@word` that no agent takes for an import."""
+        return reference.syntax != "import" or (is_import_shaped(reference.path) and source in self.importers)
+
+    def targets_in(self, source: str) -> set[str]:
         """Return all that a file leads to."""
-        if source not in self.known_targets:
-            found = {self.target(source, each) for each in self.references(source)}
-            self.known_targets[source] = sorted(filter(None, found))
-        return self.known_targets[source]
+        return set(filter(None, (self.target(source, reference) for reference in self.references(source))))
 
     def target(self, source: str, reference: Reference) -> str | None:
-        self.asked.append(reference.path)
         if not reference.path:
             return source
         # The notes of one folder refer to much the same things.
@@ -70,8 +67,7 @@ class Resolver:
         fragment = reference.fragment
         if not fragment or reference.syntax == "code" or not self._snapshot.is_file(target):
             return True
-        anchors = self._version.content(target).anchors
-        if anchors is None or _VIEWER_FRAGMENT.fullmatch(fragment):
+        if not self._has_anchors(target) or _VIEWER_FRAGMENT.fullmatch(fragment):
             return True
         return self._anchors(target).named(reference) is not None
 
@@ -149,7 +145,7 @@ class Resolver:
         return files_with_live_imports(self._snapshot, self._imports_in)
 
     def _imports_in(self, path: str) -> list[str]:
-        return [each.path for each in self._version.content(path).references if each.syntax == "import"]
+        return [each.path for each in self._version.references(path) if each.syntax == "import"]
 
     @cached_property
     def _paths(self) -> list[str]:
@@ -168,8 +164,15 @@ class Resolver:
     def _by_alias(self) -> dict[str, list[str]]:
         version = self._version
         notes = (path for path in self._snapshot.nodes if is_note(path) and self._snapshot.is_file(path))
-        included = filter(version.config.includes, notes)
-        return grouped((wiki_key(name), path) for path, names in version.names_of(included) for name in names)
+        names = version.reader.by_file(
+            f"names {version.workspace.last_fetch}",
+            self._snapshot,
+            filter(version.config.includes, notes),
+            lambda paths: {path: "\0".join(version.document(path).names) for path in paths},
+        )
+        return grouped(
+            (wiki_key(name), path) for path, joined in names.items() for name in joined.split("\0")
+        )
 
     @cached_property
     def _folded_folders(self) -> set[str]:

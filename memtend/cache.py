@@ -1,17 +1,30 @@
 """A store of JSON values under the git directory. Any fault in it is a miss, never a different result."""
 
 import json
+import os
 import sqlite3
+import sys
 import time
 import zlib
 from contextlib import closing, suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
+
+import memtend
 
 _KEEP_DAYS = 30
 _LOCK_WAIT_SECONDS = 0.2
 # SQLite's own message can quote the damaged bytes, and a damaged length can be of any size.
 _DAMAGE = (sqlite3.Error, UnicodeDecodeError, MemoryError)
+
+
+@cache
+def installation() -> str:
+    """Return what tells this installation from another, and from itself after an upgrade."""
+    file = os.stat(memtend.__file__)
+    traits = (memtend.__version__, memtend.__file__, file.st_ino, file.st_mtime_ns, sys.version)
+    return f"{zlib.crc32(ascii(traits).encode()):08x}"
 
 
 class Cache:
@@ -32,6 +45,7 @@ class Cache:
     def get(self, key: str) -> Any:
         if self._reader is None:
             return None
+        key = f"{installation()} {key}"
         try:
             query = "SELECT value, checksum, used FROM facts WHERE key = ?"
             row = self._reader.execute(query, (key,)).fetchone()
@@ -46,7 +60,7 @@ class Cache:
 
     def put(self, key: str, value: Any) -> None:
         if self._file is not None:
-            self._unsaved[key] = json.dumps(value, separators=(",", ":")).encode()
+            self._unsaved[f"{installation()} {key}"] = json.dumps(value, separators=(",", ":")).encode()
 
     def close(self) -> None:
         self._close_reader()

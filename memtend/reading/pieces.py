@@ -1,4 +1,4 @@
-"""A long JSONL log as pieces with facts of their own, so that after an append only the last one is read."""
+"""A long JSONL log in pieces, so that after an append only the last one is searched for leaks."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -6,7 +6,6 @@ from itertools import accumulate
 
 from memtend.leaks.private_files import HEAD_CHARACTERS, content_sign
 from memtend.parse.sizes import Size
-from memtend.reading.content import Content
 from memtend.reading.scan import Scan, readable
 
 _PIECE_BYTES = 32 * 1024
@@ -14,20 +13,16 @@ _MOST_BYTES_IN_A_CHARACTER = 4
 
 
 def pieces_of(content: bytes) -> list[bytes]:
-    """Cut from the start, so that appending moves no earlier cut. A conflict has to be seen whole."""
+    """Cut from the start, so that appending moves no earlier cut."""
     # Each append has the end read again, so that is cut finer.
     sizes = (_PIECE_BYTES, _PIECE_BYTES // 8)
-    if len(content) < 2 * sizes[-1] or b"\0" in content or _has_conflict(content):
+    if len(content) < 2 * sizes[-1] or b"\0" in content:
         return [content]
     cuts = [0]
     for size in sizes:
         while (end := _next_cut(content, cuts[-1] + size)) is not None:
             cuts.append(end)
     return [content[start:end] for start, end in zip(cuts, [*cuts[1:], len(content)], strict=True)]
-
-
-def _has_conflict(content: bytes) -> bool:
-    return b"<" in content and b"<<<<<<<" in content
 
 
 def _next_cut(content: bytes, start: int) -> int | None:
@@ -76,21 +71,3 @@ def _head_bytes(placed: Sequence[tuple[Scan, int, int]]) -> int:
 def _sign_of(head: bytes) -> str:
     """A push holds many versions of a log, and they start alike."""
     return content_sign(readable(head))
-
-
-def joined_contents(contents: Sequence[Content], scans: Sequence[Scan]) -> Content:
-    placed = list(zip(contents, accumulate((each.size.lines for each in scans), initial=0), strict=False))
-    return Content(
-        [each._replace(line=each.line + lines) for content, lines in placed for each in content.flaws],
-        [each._replace(line=each.line + lines) for content, lines in placed for each in content.references],
-        [each._replace(line=each.line + lines) for content, lines in placed for each in content.breaches],
-        [],
-        may_name_sources=any(each.may_name_sources for each in contents),
-        handoffs=tuple(
-            each._replace(line=each.line + lines) for content, lines in placed for each in content.handoffs
-        ),
-        damage=tuple(
-            each._replace(line=each.line + lines) for content, lines in placed for each in content.damage
-        ),
-        may_have_pins=any(each.may_have_pins for each in contents),
-    )

@@ -1,1 +1,0 @@
-"""What is kept between runs, so that unchanged content is not read again. No rule sees it."""
