@@ -26,6 +26,7 @@ from memtend.engine.check import Check
 from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
 from memtend.model.finding import Skipped, Unset
+from memtend.model.message import Message
 from memtend.model.regex import regex
 from memtend.model.wording import excerpt
 from memtend.parse.handoffs import Handoff, handoff_in
@@ -98,8 +99,8 @@ def _overdue(check: Check) -> Iterator[Problem]:
             and task.day
             and (check.today - date.fromisoformat(task.day)).days > _LONGEST_WAIT_DAYS
         ):
-            message = f"the task {excerpt(task.task_id)} has been pending since {task.day}"
-            remedy = "Finish it, hand it to another agent, or set its status to `cancelled`."
+            message = Message("task.pending", task=excerpt(task.task_id), day=task.day)
+            remedy = Message("task.pending-remedy")
             problem = Problem(path, task.line, 1, message, remedy, message, severity="warning")
             yield problem._replace(cause="pending", new=True, is_due=True)
 

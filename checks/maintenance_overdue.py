@@ -4,7 +4,7 @@ Nobody remembers upkeep, and a memory that is never weeded stops being trusted.
 
 Each counts from its own last entry in the `maintenance` collection, else from `memtend init` or the first
 commit. The config's `maintenance` sets the intervals: `every_days` is 31 and `review_every_days` is 92. An
-entry dated in the future does not count.
+entry dated in the future does not count. Do the work, and record it with `memtend add maintenance`.
 
 Bad, in July 2026:
 
@@ -17,83 +17,68 @@ Good:
 """
 
 from collections.abc import Iterator
-from datetime import timedelta
-from typing import NamedTuple
+from datetime import date, timedelta
 
-from memtend.checks._upkeep import MAINTENANCE, Kind, is_ahead, last_upkeep, today_of, unread_entries
 from memtend.engine.check import Check
 from memtend.engine.rule import Problem, Rule
 from memtend.model.finding import Skipped
+from memtend.model.message import Message, sentences
 from memtend.model.wording import listed, quoted
 from memtend.parse.file_kinds import format_of
 from memtend.repo.collections import files_of
-from memtend.repo.log import LogEntry, entries_of, log_of
+from memtend.repo.log import entries_of, log_of
+from memtend.repo.upkeep import MAINTENANCE, Duty, last_done, past_day, unread_entries
+from memtend.repo.version import Version
 
 _ADD = "memtend add maintenance agent=NAME summary=TEXT"
-
-
-class _Duty(NamedTuple):
-    kind: Kind
-    name: str
-    work: str
-
-
-_CHECKUP = _Duty("checkup", "check-up", "Work through `memtend report --full`.")
-_REVIEW = _Duty("review", "review", "Go over the rules and the profile with the owner.")
+_NAMES = {"checkup": "check-up", "review": "review"}
 
 
 def find(check: Check) -> Iterator[Problem | Skipped]:
-    intervals = check.config.maintenance
-    yield from _overdue(check, _CHECKUP, intervals.every_days)
-    yield from _overdue(check, _REVIEW, intervals.review_every_days)
-    yield from unread_entries(check.version, RULE.id, files_of(check.version, MAINTENANCE))
-    recorded = entries_of(check.version, MAINTENANCE)
-    if places := [
-        f"{each.log.path}:{each.line}" for each in recorded if not each.day or is_ahead(check, each.day)
-    ]:
+    version, today, intervals = check.version, check.today, check.config.maintenance
+    assert today is not None
+    yield from _overdue(version, "checkup", intervals.every_days, today)
+    yield from _overdue(version, "review", intervals.review_every_days, today)
+    yield from unread_entries(version, MAINTENANCE, RULE.id)
+    undated = (entry for entry in entries_of(version, MAINTENANCE) if not past_day(entry, today))
+    if places := [f"{entry.log.path}:{entry.line}" for entry in undated]:
         yield Skipped(RULE.id, f"{listed(places, limit=3)}: not counted without a date that has come")
 
 
-def _overdue(check: Check, duty: _Duty, interval: int) -> Iterator[Problem | Skipped]:
-    if last := last_upkeep(check, duty.kind):
-        path, line, since, reason = last.log.path, last.line, last.day, f"the last was on {last.day}"
-    elif setup := next(
-        (each for each in entries_of(check.version, MAINTENANCE) if _is_the_setup(check, each)), None
-    ):
-        path, line, since = setup.log.path, setup.line, setup.day
-        reason = f"none is recorded since the set-up on {since}"
-    elif (start := check.version.timeline.start()) is not None:
-        path, line, since = _log_path(check), 0, check.config.day_at(start)
-        reason = f"none is recorded, and the history goes back to {since}"
-        if check.version.workspace.shallow:
+def _overdue(version: Version, duty: Duty, interval: int, today: date) -> Iterator[Problem | Skipped]:
+    last = last_done(version, duty, today)
+    setups = (logged for logged in entries_of(version, MAINTENANCE) if logged.entry.fields(["setup"]))
+    entry = last or next((setup for setup in setups if past_day(setup, today)), None)
+    if entry and entry.day:
+        path, line, since = entry.log.path, entry.line, entry.day
+        why = Message("overdue.last" if last else "overdue.since-setup", day=since)
+    elif (start := version.timeline.start()) is not None:
+        path, line, since = _log_path(version), 0, version.config.day_at(start)
+        why = Message("overdue.since-start", day=since)
+        if version.workspace.shallow:
             yield Skipped(RULE.id, "a shallow clone lacks the first commit. Run `git fetch --unshallow`")
     else:
-        yield Skipped(RULE.id, f"no {duty.name} and no commit to count from")
+        yield Skipped(RULE.id, f"no {_NAMES[duty]} and no commit to count from")
         return
-    assert since is not None
-    if (today_of(check) - since).days > interval:
-        message = f"the {duty.name} was due on {since + timedelta(interval)}: {reason}"
-        yield Problem(path, line, 1, message, f"{duty.work} {_recording(check, duty)}", duty.kind, new=True)
+    if (today - since).days > interval:
+        message = Message(f"overdue.{duty}", day=since + timedelta(interval), why=why)
+        remedy = sentences(Message(f"overdue.do-{duty}"), _how_to_record(version, duty))
+        yield Problem(path, line, 1, message, remedy, duty, new=True)
 
 
-def _is_the_setup(check: Check, memory: LogEntry) -> bool:
-    return bool(memory.day and not is_ahead(check, memory.day) and memory.entry.fields(["setup"]))
+def _how_to_record(version: Version, duty: Duty) -> Message:
+    path = _log_path(version)
+    # A table has only the columns that its owner gave it, so `add` may not fit.
+    if format_of(path) == "markdown" and log_of(version, path).shape == "row":
+        return Message(f"overdue.add-{duty}-row", path=quoted(path))
+    return Message("overdue.run", command=quoted(f"{_ADD} kind=review" if duty == "review" else _ADD))
 
 
-def _recording(check: Check, duty: _Duty) -> str:
-    """A table has only the columns that its owner gave it."""
-    path, is_review = _log_path(check), duty.kind == "review"
-    if format_of(path) == "markdown" and log_of(check.version, path).shape == "row":
-        kind = ", and `review` in a column named `kind`" * is_review
-        return f"Then add a row to {quoted(path)} with the day's date{kind}."
-    return f"Then run `{_ADD}{' kind=review' * is_review}`."
-
-
-def _log_path(check: Check) -> str:
-    named = check.config.collection_named(MAINTENANCE).files.patterns
-    return next(
-        map(check.config.live_path, files_of(check.version, MAINTENANCE)), "".join(named[:1]).lstrip("/")
-    )
+def _log_path(version: Version) -> str:
+    """Return the maintenance log's live file, or the path that the config names for it."""
+    if paths := files_of(version, MAINTENANCE):
+        return version.config.live_path(paths[0])
+    return next(iter(version.config.collection_named(MAINTENANCE).files.patterns), "").lstrip("/")
 
 
 RULE = Rule("maintenance-overdue", "warning", __doc__, find, is_only_due=True, find_at_start=find)

@@ -31,97 +31,99 @@ from collections.abc import Iterator
 from datetime import date
 from itertools import takewhile
 
-from memtend.checks._upkeep import MAINTENANCE, corrections, last_upkeep, today_of, unread_feedback
 from memtend.engine.check import Check
 from memtend.engine.rule import Problem, Rule
 from memtend.model.finding import Skipped
+from memtend.model.message import Message
 from memtend.model.wording import excerpt, quoted
+from memtend.parse.fields import Aliases
 from memtend.parse.status import categories_of, gist_of, is_open, text_of
 from memtend.repo.log import LogEntry, entries_of
+from memtend.repo.upkeep import MAINTENANCE, corrections, last_done, unread_feedback
+from memtend.repo.version import Version
 
 _REPEATED_FROM = 3
 _ENTRIES_SHOWN = 3
-_STEPS = (
-    "Turn the correction into a check, such as a required field, a schema or an entry under `patterns`. "
-    "If no check can see it, put a reminder where the work happens. "
-    "That can be a skill: the steps, in a `SKILL.md`. Failing both, mend a rule before you add one."
-)
 
 
 def find(check: Check) -> Iterator[Problem | Skipped]:
-    yield from unread_feedback(check.version, RULE.id)
-    logged = corrections(check.version)
+    version, today, aliases = check.version, check.today, check.config.aliases
+    assert today is not None
+    yield from unread_feedback(version, RULE.id)
+    logged = sorted(corrections(version), key=_day)
     by_category: dict[str, list[LogEntry]] = defaultdict(list)
-    for each in sorted(logged, key=lambda each: each.day or date.min):
-        for category in categories_of(each.entry, check.config.aliases):
-            by_category[category].append(each)
+    for correction in logged:
+        for category in categories_of(correction.entry, aliases):
+            by_category[category].append(correction)
     if logged and not by_category:
         yield Skipped(RULE.id, "no feedback entry has a `category`")
 
-    checkup = last_upkeep(check, "checkup")
-    checked = checkup and checkup.day
-    cures = _cures(check)
+    cures, checkup = _cures(version), last_done(version, "checkup", today)
     for category, repeats in by_category.items():
-        path, line, day = repeats[-1].log.path, repeats[-1].line, repeats[-1].day
-        cured = cures.get(category) or _closed_by(check, repeats)
-        newest = max(filter(None, [day, cures.get(category)]), default=None)
-        has_stopped = newest and (today_of(check) - newest).days > check.config.maintenance.review_every_days
-        if len(repeats) < _REPEATED_FROM or has_stopped:
-            continue
-        message = (
-            f"{excerpt(category)} was corrected {len(repeats):,} times{f', last on {day}' if day else ''}"
-        )
-        if again := [each for each in repeats if cured and _is_after(check, each, cured)]:
-            message += f". It came back after {cured}, although it had been worked in"
-        elif category in cures:
-            message += f". It has not come back since its cure on {cured}"
-            yield Problem(
-                path, line, 1, message, "Nothing needs doing.", category, severity="note", new=False
-            )
-            continue
-        unseen = [each for each in repeats if not checked or (each.day and each.day > checked)]
-        is_new = len(unseen) >= _REPEATED_FROM or (
-            category in cures and any(each in unseen for each in again)
-        )
-        yield Problem(path, line, 1, message, _remedy(check, category, repeats), category, new=is_new)
+        newest = max(filter(None, [repeats[-1].day, cures.get(category)]), default=today)
+        is_recent = (today - newest).days <= check.config.maintenance.review_every_days
+        if len(repeats) >= _REPEATED_FROM and is_recent:
+            yield _repeated(category, repeats, cures.get(category), checkup, aliases)
 
 
-def _is_after(check: Check, correction: LogEntry, cure: date) -> bool:
-    """Whoever records a cure closes the corrections that led to it."""
-    day = correction.day or date.min
-    return day > cure or (day == cure and is_open(correction.entry, check.config.aliases))
+def _repeated(
+    category: str, repeats: list[LogEntry], cure: date | None, checkup: LogEntry | None, aliases: Aliases
+) -> Problem:
+    last = repeats[-1]
+    key = "mistake.repeated-until" if last.day else "mistake.repeated"
+    message = Message(key, category=excerpt(category), count=len(repeats), day=last.day)
+    worked_in = cure or _closed_on(repeats, aliases)
+    relapses = [repeat for repeat in repeats if worked_in and _is_after(repeat, worked_in, aliases)]
+    if relapses:
+        message = Message("clauses", first=message, second=Message("mistake.came-back", day=worked_in))
+    elif cure:
+        message = Message("clauses", first=message, second=Message("mistake.cured", day=cure))
+        remedy = Message("mistake.cured-remedy")
+        return Problem(last.log.path, last.line, 1, message, remedy, category, severity="note", new=False)
+
+    unseen = [repeat for repeat in repeats if checkup is None or _day(repeat) > _day(checkup)]
+    is_new = len(unseen) >= _REPEATED_FROM or (cure is not None and not set(relapses).isdisjoint(unseen))
+    remedy = _remedy(category, repeats, aliases)
+    return Problem(last.log.path, last.line, 1, message, remedy, category, new=is_new)
 
 
-def _cures(check: Check) -> dict[str, date]:
+def _day(entry: LogEntry) -> date:
+    return entry.day or date.min
+
+
+def _is_after(correction: LogEntry, cure: date, aliases: Aliases) -> bool:
+    # Whoever records a cure closes the corrections that led to it.
+    return _day(correction) > cure or (correction.day == cure and is_open(correction.entry, aliases))
+
+
+def _cures(version: Version) -> dict[str, date]:
     """Return the day on which each category was last recorded as cured."""
     recorded = sorted(
-        (each.day, text_of(each.entry, "cured", {}).casefold())
-        for each in entries_of(check.version, MAINTENANCE)
-        if each.day
+        (logged.day, text_of(logged.entry, "cured", {}).casefold())
+        for logged in entries_of(version, MAINTENANCE)
+        if logged.day
     )
     return {category: day for day, category in recorded if category}
 
 
-def _closed_by(check: Check, repeats: list[LogEntry]) -> date | None:
-    """With no cure on record, three closed corrections and then an open one tell the same."""
-    aliases = check.config.aliases
-    closed = list(
-        takewhile(
-            lambda each: text_of(each.entry, "status", aliases) and not is_open(each.entry, aliases), repeats
-        )
-    )
+def _closed_on(repeats: list[LogEntry], aliases: Aliases) -> date | None:
+    """If the first three or more corrections are closed, return the day of the last of those."""
+
+    def is_closed(correction: LogEntry) -> bool:
+        return bool(text_of(correction.entry, "status", aliases)) and not is_open(correction.entry, aliases)
+
+    closed = list(takewhile(is_closed, repeats))
     return closed[-1].day if len(closed) >= _REPEATED_FROM else None
 
 
-def _remedy(check: Check, category: str, repeats: list[LogEntry]) -> str:
-    entries = (
-        f"{quoted(f'{each.log.path}:{each.line}')} {excerpt(gist_of(each.entry, check.config.aliases))}"
-        for each in repeats[-_ENTRIES_SHOWN:]
+def _remedy(category: str, repeats: list[LogEntry], aliases: Aliases) -> Message:
+    latest = (
+        f"{quoted(f'{repeat.log.path}:{repeat.line}')} {excerpt(gist_of(repeat.entry, aliases))}"
+        for repeat in repeats[-_ENTRIES_SHOWN:]
     )
-    command = f"memtend add maintenance agent=NAME summary=TEXT {shlex.quote(f'cured={category}')}".replace(
-        "`", ""
-    )
-    return f"{_STEPS} Then run `{command}`. The latest: {', '.join(entries)}."
+    field = shlex.quote(f"cured={category}").replace("`", "")
+    command = f"`memtend add maintenance agent=NAME summary=TEXT {field}`"
+    return Message("mistake.remedy", command=command, latest=", ".join(latest))
 
 
 RULE = Rule("repeated-mistake", "warning", __doc__, find, is_only_due=True)

@@ -25,6 +25,7 @@ from memtend.engine.check import Check
 from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
 from memtend.model.finding import Skipped, Unset
+from memtend.model.message import Message, unit_name
 from memtend.repo.budgets import Usage, file_usage, startup_usage
 from memtend.repo.loadings import agents_of
 from memtend.repo.roles import EVERY_ROLE
@@ -57,7 +58,10 @@ def _over_budget(check: Check, usage: Usage) -> Iterator[Problem]:
     for unit in usage.exceeded:
         former = ((base, check.version.former_paths(base).get(path, path)) for base in check.base_versions)
         earlier = [file_usage(base, name) for base, name in former if base.snapshot.file_at(name)]
-        message = f"the file has {_excess(usage, unit)}"
+        used, allowed = getattr(usage.size, unit), usage.limits[unit]
+        message = Message(
+            "size.over", used=used, unit=unit_name(unit), excess=used - allowed, allowed=allowed
+        )
         yield Problem(path, 0, 0, message, remedy, unit, cause=unit, new=_grew(usage, earlier, unit))
 
 

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 
 from memtend.checks import RULES
 from memtend.config.settings import FORGOTTEN_PATH
+from memtend.engine.check import Check
 from memtend.engine.checker import Checker, rule_named
 from memtend.engine.request import Request, lies_in
 from memtend.engine.rule import Rule
@@ -254,26 +255,19 @@ class Memory:
         self, *, full: bool = False, since: Day = None, select: Names = (), require: Names = ()
     ) -> Report:
         """Tell what is unsaved, unpushed and due. `full` adds all that the monthly check-up looks at."""
-        from memtend.report.report import full_report, short_report, with_doings
-        from memtend.setup.git_hooks import with_gates
-
         with self.checker(select, require) as checker:
             check = checker.dated(checker.workspace.worktree(), self.today)
-            report = with_gates((full_report if full else short_report)(checker, check), checker.workspace)
-            return with_doings(report, check, _dated(since, report.day))
+            return _report(checker, check, since, full=full)
 
     def page(self, *, since: Day = None, select: Names = (), require: Names = ()) -> str:
         """Return the full report as one HTML page."""
         from memtend.report.growth import size_over_time
         from memtend.report.render.page.render import report_page
-        from memtend.report.report import full_report, with_doings
-        from memtend.setup.git_hooks import with_gates
 
         with self.checker(select, require) as checker:
             check = checker.dated(checker.workspace.worktree(), self.today)
-            report = with_gates(full_report(checker, check), checker.workspace)
-            report = with_doings(report, check, _dated(since, report.day))
-            return report_page(checker.workspace.root.name, report, size_over_time(check))
+            report = _report(checker, check, since, full=True)
+            return report_page(checker.workspace.root.name, report, size_over_time(check.version, report.day))
 
     def log(
         self,
@@ -413,6 +407,15 @@ class Memory:
             return once()
         with closing(open_workspace(self.path, os.environ)) as workspace:
             return lasting(workspace.root, once)
+
+
+def _report(checker: Checker, check: Check, since: Day, *, full: bool) -> Report:
+    from memtend.report.report import build_report
+    from memtend.setup.git_hooks import with_gates
+
+    assert check.today is not None
+    report = build_report(checker, check, "full" if full else "short", _dated(since, check.today))
+    return with_gates(report, checker.workspace)
 
 
 def _listed(names: Names) -> tuple[str, ...]:

@@ -5,8 +5,7 @@ stays wrong.
 
 Only the same words count, with their case, symbols and links. `memtend check --fix` removes exact copies
 within a file, in append-only logs too. A new entry of a log is also reported if an earlier one has the same
-words, apart from the day and who wrote it. In a note, a line may recur under other days' headings. Facts that
-say nearly the same are listed by `memtend report --full`.
+words, apart from the day and who wrote it. In a note, a line may recur under other days' headings.
 
 Bad:
 
@@ -44,12 +43,8 @@ def find(check: Check) -> Iterator[Problem | Skipped]:
         yield from _said_before(check, found)
         return
 
-    from memtend.checks.duplicate.near_copies import near_copies
-
     # They are for the check-up, and none is so pressing that it should open an Issue.
-    copies = (copy for path in check.files for copy in _in_file(File(check, path)))
-    known = {(each.path, each.line) for each in (*found, *copies)}
-    for each in (*found, *near_copies(check, RULE.id, known)):
+    for each in found:
         yield each._replace(is_due=True, new=False) if isinstance(each, Problem) else each
 
 

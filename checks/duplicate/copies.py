@@ -7,7 +7,8 @@ from itertools import groupby
 
 from memtend.engine.rule import Problem
 from memtend.model.fact import Fact
-from memtend.model.wording import counted, excerpt, quoted
+from memtend.model.message import Message
+from memtend.model.wording import excerpt, quoted
 from memtend.parse.entry_words import unsigned_words
 from memtend.parse.file_kinds import is_log
 from memtend.parse.repeats import Repeat
@@ -16,8 +17,8 @@ from memtend.repo.log import Log, log_of
 from memtend.repo.logs.removal import without_lines
 from memtend.repo.version import Version
 
-_FIX = "Run `memtend check --fix` to remove the copy."
-_CHOOSE = "If both say it of the same thing, keep only one."
+_FIX = Message("duplicate.fix", command="`memtend check --fix`")
+_CHOOSE = Message("duplicate.choose")
 _TERMS_IN_A_FACT = 3
 _FOR_ONE_AGENT_EACH = ("AGENTS.md", "CLAUDE.md", "GEMINI.md", "copilot-instructions.md", ".cursorrules")
 
@@ -37,9 +38,9 @@ def within_a_file(log: Log, repeats: Sequence[Repeat]) -> Iterator[Problem]:
             continue
         is_kept = config.is_read_only(log.path) or any(_has_an_amount(log, each) for each in lines)
         edits = [without_lines(log, *each) for each in removable if not is_kept]
-        what = "this repeats" if statements == 1 else f"{counted(statements, 'fact')} from here on repeat"
+        key = "duplicate.line" if statements == 1 else "duplicate.lines"
         words = next((each for each in log.text.lines[original - 1 : original + 3] if each.strip("` §")), "")
-        message = f"{what} line {original}{' on' * (statements > 1)}: {excerpt(words)}"
+        message = Message(key, count=statements, line=str(original), words=excerpt(words))
         subject = log.text.subject(original)
         yield Problem(
             log.path,
@@ -70,9 +71,9 @@ def between_files(version: Version, first: str, second: str, loads: list[list[st
         if not is_copy:
             continue
         (words, copy), *more = group
-        what = f"{counted(len(more) + 1, 'fact')} from here on are" if more else "this is"
+        key = "duplicate.several-loaded-twice" if more else "duplicate.loaded-twice"
         place = quoted(f"{first}:{known[words].line}")
-        message = f"{what} at {place} too, and an agent loads both: {excerpt(known[words].text)}"
+        message = Message(key, count=len(more) + 1, place=place, words=excerpt(known[words].text))
         yield Problem(
             second, copy.line, 1, message, _CHOOSE, first, log.text.subject(copy.line), cause=second
         )

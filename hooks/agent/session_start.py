@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 
-from memtend.checks._upkeep import last_checkup_commit
 from memtend.checks.handoff import pending_tasks
 from memtend.edit.expired_pins import drop_expired_pins
 from memtend.engine.check import Check
@@ -20,8 +19,9 @@ from memtend.hooks.agent.lessons import note_the_memory
 from memtend.hooks.agent.prompt import prepare_for_a_prompt
 from memtend.model.errors import MemtendError
 from memtend.model.wording import counted, excerpt, listed
+from memtend.repo.upkeep import last_checkup_commit
 from memtend.report.render.report import report_text
-from memtend.report.report import upkeep_report
+from memtend.report.report import build_report
 from memtend.search.building import with_index
 from memtend.search.index import Index
 from memtend.setup.git_hooks import arm_a_new_clone, missing_hooks, own_command
@@ -51,12 +51,12 @@ def answer(call: Call) -> str:
 def _briefing(call: Call) -> str:
     checker, workspace = call.checker, call.checker.workspace
     check = Check(call.version, today=call.today)
-    report = upkeep_report(checker, check)._replace(language="en")
+    report = build_report(checker, check, "upkeep")._replace(language="en")
     headline, *rest = report_text(report).splitlines()
     lines = [f"memtend: {headline}", *_about_the_set_up(workspace)]
     if workspace.git and report.sync and not report.sync.behind and has_news(workspace.git):
         lines.append("This clone is behind the remote. Run `git pull` before you read or write.")
-    news = [*_errors(call, check), *_inbox(call), *_expiring(call)]
+    news = [*_errors(call), *_inbox(call), *_expiring(call)]
     return within([*lines, *news, *rest], _TOKENS, "memtend report")
 
 
@@ -73,9 +73,9 @@ def _about_the_set_up(workspace: Workspace) -> Iterator[str]:
         yield f"`memtend` is not on the PATH. Run it as `{own_command()}`."
 
 
-def _errors(call: Call, check: Check) -> Iterator[str]:
+def _errors(call: Call) -> Iterator[str]:
     """Name the leaks, and the other errors that have come since the last check-up."""
-    checkup = last_checkup_commit(check)
+    checkup = last_checkup_commit(call.version, call.today)
     bases = [call.checker.workspace.commit(checkup)] if checkup else []
     findings = call.checker.check(call.version.snapshot, bases).findings
     errors = [found for found in findings if found.severity == "error" and (found.new or found.is_leak)]

@@ -11,8 +11,8 @@ from memtend.hooks.agent.fitting import TOKENS_WITHIN_A_TURN, error_lines, withi
 from memtend.hooks.agent.lessons import request_for_lessons
 from memtend.hooks.agent.prompt import prepare_for_a_prompt
 from memtend.parse.text import digest
-from memtend.report.render.report_sentences import unfinished_work
 from memtend.report.report import sync_state_here
+from memtend.report.sections import unfinished_work
 
 _HELD = "held"
 _OPENING = "memtend: this memory is not saved yet. Finish that, or tell the owner what is left and why."

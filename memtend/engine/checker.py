@@ -16,6 +16,7 @@ from memtend.git.snapshot import Snapshot
 from memtend.git.workspace import Workspace
 from memtend.model.errors import UsageError
 from memtend.model.finding import Finding, Result, Skipped, milder
+from memtend.model.message import replaced
 from memtend.model.wording import did_you_mean, quoted
 from memtend.parse.text import digest, nfc
 from memtend.reading.reader import Reader
@@ -142,4 +143,4 @@ def _findings(check: Check, rule: Rule, problems: Sequence[Problem]) -> Iterator
 def _remedy(check: Check, problem: Problem) -> str:
     if not (check.bases and problem.edits):
         return problem.remedy
-    return problem.remedy.replace("`memtend check --fix`", f"`{check.fix_command(check.bases[0])}`")
+    return replaced(problem.remedy, "`memtend check --fix`", f"`{check.fix_command(check.bases[0])}`")

@@ -1,6 +1,6 @@
 """What `memtend report` says, whatever the format."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from datetime import date
 from types import MappingProxyType
@@ -71,11 +71,11 @@ class FeedbackMonth(NamedTuple):
 class Checkup(NamedTuple):
     errors: tuple[Finding, ...]
     """Those that the last check-up did not have are new, and come first."""
-    suppressions: tuple[Suppression, ...]
-    gauges: tuple[Gauge, ...]
+    suppressions: tuple[Suppression, ...] = ()
+    gauges: tuple[Gauge, ...] = ()
     """The fullest first."""
-    feedback: Mapping[str, FeedbackMonth]
-    entries: tuple[Fact, ...]
+    feedback: Mapping[str, FeedbackMonth] = MappingProxyType({})
+    entries: tuple[Fact, ...] = ()
     """The newest first."""
     leaks: tuple[Finding, ...] = ()
     """Credentials, private files and personal ids, whatever their severity and age."""
@@ -86,13 +86,17 @@ class Checkup(NamedTuple):
 
     @property
     def kinds_by_agent(self) -> dict[str, Counter[str]]:
-        counts: dict[str, Counter[str]] = {}
+        """The number of facts of each kind, by agent. The agent with the most comes first."""
+        counts: dict[str, Counter[str]] = defaultdict(Counter)
         for entry in self.entries:
-            counts.setdefault(entry.agent or "", Counter())[entry.kind] += 1
-        return dict(sorted(counts.items(), key=lambda each: (-each[1].total(), each[0])))
+            counts[entry.agent or ""][entry.kind] += 1
+        return {
+            agent: counts[agent]
+            for agent in sorted(counts, key=lambda agent: (-counts[agent].total(), agent))
+        }
 
 
-class Doings(NamedTuple):
+class AgentActivity(NamedTuple):
     learnt: list[Fact]
     corrected: list[Fact]
     finished: list[Fact]
@@ -109,7 +113,7 @@ class Report(NamedTuple):
     checkup: Checkup | None = None
     language: str = "en"
     since: date | None = None
-    doings: Mapping[str, Doings] = MappingProxyType({})
+    doings: Mapping[str, AgentActivity] = MappingProxyType({})
     """By agent, what it has done since that day. The empty name is for what nobody signed."""
     leaks: tuple[Finding, ...] = ()
     """The leaks that are errors, whatever their age."""

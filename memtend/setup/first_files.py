@@ -12,6 +12,7 @@ from memtend.engine.checker import Checker
 from memtend.git.workspace import Workspace
 from memtend.kit import template
 from memtend.model.errors import RefusedError
+from memtend.model.message import Message, translated
 from memtend.model.wording import listed
 from memtend.parse.strict_yaml import YamlError, load_yaml
 from memtend.parse.text import decode
@@ -26,7 +27,6 @@ from memtend.setup.yaml_editing import edited
 
 _SECTION = r"(?m)^(?:#.*\n)*(\w+):.*\n(?:(?: .*)?\n)*"
 """A top-level key of the kit's config, with the comments above it."""
-_FIRST_CHECKUP = {"en": "Set memtend up", "ko": "memtend 설정", "ja": "memtend の導入"}
 
 
 def plan_first_files(
@@ -114,7 +114,12 @@ def _record_checkup(files: PlannedFiles, version: Version, today: date, language
     path = OWN_MAINTENANCE_LOG if log.holds(OWN_MAINTENANCE_LOG) else log.files.patterns[0].lstrip("/")
     if not path.endswith(".jsonl") or set(path) & set("*?[{"):
         return False
-    row = {"date": str(today), "agent": "memtend", "summary": _FIRST_CHECKUP[language], "setup": True}
+    row = {
+        "date": str(today),
+        "agent": "memtend",
+        "summary": translated(Message("setup.summary"), language),
+        "setup": True,
+    }
     files.create(path, f"{json.dumps(row, ensure_ascii=False)}\n")
     return True
 

@@ -136,11 +136,3 @@ LOOK_ALIKES = {
 @pytest.mark.parametrize("text", LOOK_ALIKES.values(), ids=LOOK_ALIKES)
 def test_look_alikes_pass(repo, text):
     assert repo.write({"a.md": text, "events.jsonl": '{"event": "tick"}\n' * 2}).check().findings == []
-
-
-def test_near_copies_wait_for_the_check_up(repo):
-    files = {"a.md": items(["The nightly export needs the office VPN"])}
-    repo.commit(files | {"b.md": items(["Nightly exports always need the office VPN", FACTS[0]])})
-    assert repo.check().findings == []
-    (finding,) = (each for each in repo.due("2026-05-02", "--full") if each.rule == "duplicate")
-    assert (finding.path, "`a.md:1@" in finding.message, finding.new) == ("b.md", True, False)

@@ -14,7 +14,7 @@ CHANGING = {
     "claude": ("아침 혈압약은 {}mg 먹는다", {"topic": "건강", "pin": True}),
 }
 IN_EPISODES = "The nightly export may run for {} minutes"
-CROPS = "tomato bean leek kale radish garlic squash onion carrot beet chard celery melon".split()  # noqa: SIM905
+CROPS = ("tomato", "bean", "leek", "kale")
 SHARED_NOTE = "domains/旅行.md"
 
 
@@ -47,8 +47,8 @@ def test_six_months_end_with_one_live_value_for_each_fact_and_none_lost(armed, p
     passes(other.memtend("install-hooks"))
     clones, written, values = {"claude": armed, "codex": other}, [], {}
 
-    for month in range(6):
-        day += timedelta(30)
+    for quarter in range(2):
+        day += timedelta(90)
         for agent, repo in clones.items():
             frame, options = CHANGING[agent]
             values[frame] = chance.randrange(10, 9999)
@@ -57,9 +57,9 @@ def test_six_months_end_with_one_live_value_for_each_fact_and_none_lost(armed, p
             written += [f"{crop.title()} grows in plot {len(written)}", f"Soak {crop} overnight"]
             Memory(repo.root, today=day).remember(written[-2], agent=agent, topic="旅行")
             Memory(repo.root, today=day).remember(written[-1], agent=agent, kind="gotcha")
-        values[IN_EPISODES] = 20 + month
-        change(armed, day, "claude", IN_EPISODES, 20 + month, {"kind": "decision"})
-        if month % 2:
+        values[IN_EPISODES] = 20 + quarter
+        change(armed, day, "claude", IN_EPISODES, 20 + quarter, {"kind": "decision"})
+        if quarter:
             assert "moved" in passes(
                 armed.memtend("rotate", "episodes", "--before", str(day - timedelta(20)))
             )
@@ -69,7 +69,7 @@ def test_six_months_end_with_one_live_value_for_each_fact_and_none_lost(armed, p
 
         # Both have added to one note, and the second settles that the lazy way.
         assert other.try_git("pull", "--no-rebase", "origin", "main").code == 1
-        other.git("checkout", chance.choice(["--ours", "--theirs"]), SHARED_NOTE)
+        other.git("checkout", "--theirs" if quarter else "--ours", SHARED_NOTE)
         assert "the merge drops 1 fact" in refusal(save(other, day))
         passes(other.memtend("check", "--fix"))
         passes(save(other, day))

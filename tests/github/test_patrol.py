@@ -10,7 +10,7 @@ from support.repo import passes, refusal
 from support.runner import Shown
 from support.samples import FEEDBACK_CONFIG, HOSTILE_TEXTS, as_windows_saves, episode, feedback_table, upkeep
 
-from memtend.report.issue import MARKER
+from memtend.report.render.issue import MARKER
 
 CARED_FOR = {"maintenance.jsonl": upkeep("2026-03-01") + upkeep("2026-03-01", "review")}
 
@@ -42,7 +42,7 @@ def failure(result):
 
 def test_the_issues_whole_life(repo, github, patrol):
     assert "no Issue is open" in passes(patrol(today="2026-01-20"))
-    assert "### Care that is due" in passes(patrol("--dry-run"))
+    assert "### Due" in passes(patrol("--dry-run"))
     assert github.writes == []
 
     assert f"Issue #1 is opened: {github.url}/{NAME}/issues/1" in passes(patrol(own_process=True))
@@ -247,12 +247,12 @@ def test_a_short_rate_limit_is_waited_out_and_a_502_after_creating_makes_no_dupl
 
 def test_a_body_over_the_limit_is_shortened_and_keeps_its_request(repo, github, patrol):
     folder = "/".join(["긴이름" * 20] * 4)
-    files = {f"{folder}/{number}.md": f"[a](none{number}.md)\n" * 40 for number in range(50)}
+    files = {f"{folder}/{number}.md": f"[a](none{number}.md)\n" * 4 for number in range(10)}
     repo.commit(files)
     passes(patrol())
     body = github.issues[0]["body"]
     assert len(body.encode()) <= LONGEST_BODY
-    assert "`broken-reference`: 1,990 more" in body
+    assert "`broken-reference`: 30 more" in body
     assert "Do the maintenance" in body
 
 

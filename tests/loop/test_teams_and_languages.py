@@ -4,14 +4,11 @@ import json
 import re
 
 import pytest
-import yaml
 from support.kit import SOURCE, init
 from support.repo import PROJECT, passes, refusal
 
 from memtend.api import Memory
-from memtend.report.render import plain_words
 from memtend.report.render.issue import issue_body
-from memtend.report.render.language import speaking
 
 TASK = ("type=task", "task_id=T1", "by_whom=j", "title=Count the rows", "description=All of them")
 RESULT = ("type=task_result", "task_id=T1", "from=mimi", "status=done", "evidence=wc -l: 12")
@@ -142,19 +139,6 @@ def test_a_translation_has_the_commands_and_slots_of_its_original(language):
     templates = PROJECT / "kit/templates"
     for file in (templates / language).rglob("*.in"):
         assert fixed(file) == fixed(templates / file.relative_to(templates / language)), file
-    for sentence, translations in yaml.safe_load(
-        (PROJECT / "memtend/report/render/language/sentences.yaml").read_bytes()
-    ).items():
-        assert all(
-            set(re.findall(r"\{\w+\}", each)) == set(re.findall(r"\{\w+\}", sentence))
-            for each in translations
-        )
-    assert [
-        each
-        for pair in plain_words._MEANINGS.values()
-        for each in pair
-        if english_in(speaking(language)(each))
-    ] == []
 
 
 @pytest.mark.parametrize("language", ["ko", "ja"])
@@ -198,11 +182,11 @@ def test_what_the_owner_reads_is_in_their_language_and_the_json_is_not(repo, lan
     def report(*options):
         return passes(repo.memtend("report", "--today", "2026-09-01", "--since", "2026-08-01", *options))
 
-    due = Memory(repo.root).report(full=True).due
     assert len({each.rule for each in repo.due("2026-09-01", "--full")}) >= 6
-    page = re.sub(r"(?s)<(script|style|code)\b.*?</\1>|<[^>]*>", "\n", report("--format", "html"))
-    words = json.loads(re.search(r'application/json">(.*?)</script>', report("--format", "html"))[1])["words"]
-    issue = issue_body("", due, lambda _: None, (), speaking(language))
+    html = report("--format", "html")
+    page = re.sub(r"(?s)<(script|style|code)\b.*?</\1>|<[^>]*>", "\n", html)
+    words = json.loads(re.search(r'application/json">(.*?)</script>', html)[1])["words"]
+    issue = issue_body(Memory(repo.root).report(full=True), lambda _: None, ())
     for text in (
         report(),
         report("--full"),
@@ -213,10 +197,6 @@ def test_what_the_owner_reads_is_in_their_language_and_the_json_is_not(repo, lan
     ):
         assert english_in(re.split(r"\nskipped |검사하지 않은 항목|未チェック", text)[0]) == []
     assert "the check-up was due" in report("--format", "json")
-
-
-def test_users_text_is_never_translated():
-    assert speaking("ko")("Unsaved: `Monday. Due` and `All`.") == "저장하지 않은 파일: `Monday. Due`, `All`."
 
 
 @pytest.mark.parametrize(

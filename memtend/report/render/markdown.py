@@ -5,6 +5,7 @@ from collections.abc import Callable, Container, Iterator, Sequence
 from urllib.parse import quote
 
 from memtend.model.finding import Finding, Skipped
+from memtend.model.message import Message
 from memtend.model.regex import regex
 from memtend.report.render.terminal import inert, without_leaks
 
@@ -26,8 +27,8 @@ def finding_lines(
     findings: Sequence[Finding], limit: int, link: Link = lambda _: None, mark: str = "- "
 ) -> Iterator[str]:
     """List at most `limit` of each rule. A remedy is not repeated from one finding to the next."""
-    for rule in dict.fromkeys(each.rule for each in findings):
-        of_rule, said = [each for each in findings if each.rule == rule], ""
+    for rule in dict.fromkeys(finding.rule for finding in findings):
+        of_rule, said = [finding for finding in findings if finding.rule == rule], ""
         for finding in of_rule[:limit]:
             place, address = _plain(inert(f"{finding.path}:{finding.line}")), link(finding)
             age = " (old)" if finding.tolerated else ""
@@ -40,7 +41,7 @@ def finding_lines(
 
 
 def line_links(repo_url: str, revision: str, paths: Container[str]) -> Link:
-    """GitHub shows a note's lines only with `plain=1`."""
+    """Return what gives the address of a finding's line. GitHub shows a note's lines only with `plain=1`."""
 
     def link(finding: Finding) -> str | None:
         file = quote(f"{revision}/{finding.path}", errors="surrogateescape")
@@ -53,8 +54,13 @@ def line_links(repo_url: str, revision: str, paths: Container[str]) -> Link:
     return link
 
 
-def skipped_markdown(skipped: Sequence[Skipped], title: str = "Not checked") -> list[str]:
-    lines = [f"- `{rule}`: {as_markdown(reason)}" for rule, reason in skipped]
+def skipped_markdown(skipped: Sequence[Skipped]) -> list[str]:
+    return folded(
+        Message("skipped.title"), [f"- `{rule}`: {as_markdown(reason)}" for rule, reason in skipped]
+    )
+
+
+def folded(title: str, lines: Sequence[str]) -> list[str]:
     return ["", f"<details><summary>{title}</summary>", "", *lines, "", "</details>"] if lines else []
 
 

@@ -1,139 +1,86 @@
-"""A report as text, Markdown or JSON."""
+"""The report's sections as text, Markdown or JSON."""
 
 from collections.abc import Iterator
-from typing import Any
 
-from memtend.model.fact import Fact
 from memtend.model.finding import Finding
-from memtend.model.report_parts import Checkup, Report
-from memtend.report.render import report_sentences as words
-from memtend.report.render.as_json import finding_fields, versioned
-from memtend.report.render.language import Say, speaking
-from memtend.report.render.markdown import as_markdown, finding_lines, skipped_markdown
-from memtend.report.render.plain_words import for_the_owner
+from memtend.model.message import Message, translated
+from memtend.model.report_parts import Report
+from memtend.report.render.as_json import versioned
+from memtend.report.render.markdown import as_markdown, finding_lines, folded
 from memtend.report.render.terminal import inert
 from memtend.report.render.text import collapsed, skipped_lines, spelled_out
+from memtend.report.sections import Section, meaning_of, sections_of
 
 _LINES_SHOWN = 30
-_DUE_AT_THE_START = 3
+_FINDINGS_IN_SHORT = 3
+_OPENING = ("today", "leaks")
+_UNCUT = ("activity", "skipped")
+
+
+def report_json(report: Report) -> str:
+    return versioned(
+        **{name: value for section in sections_of(report) for name, value in section.fields.items()}
+    )
 
 
 def report_text(report: Report) -> str:
     return "".join(f"{inert(line)}\n" for line in _text_lines(report))
 
 
-def _text_lines(report: Report) -> Iterator[str]:
-    say = speaking(report.language)
-    due, nothing = _due(report, say), [say(words.NOTHING_DUE)]
-    yield say(words.headline(report))
-    if leaks := _leaks(report, say):
-        shown = _DUE_AT_THE_START if report.checkup is None else _LINES_SHOWN
-        yield from collapsed(leaks, shown, "`memtend check --verbose`")
-    yield from map(say, words.sync_lines(report))
-    if report.checkup is None:
-        yield from collapsed(due, _DUE_AT_THE_START, "`memtend report --full`") if due else nothing
-    else:
-        yield from ("", say("Due"), *(spelled_out(due) if due else nothing))
-        if errors := _errors(report.checkup, say):
-            yield from ("", f"{say('Errors')}: {say(words.error_counts(report.checkup))}")
-            yield from collapsed(errors, _LINES_SHOWN, "`memtend check --verbose`")
-    for title, lines in _sections(report, say):
-        yield from ("", title, *(f"  {line}" for line in lines))
-    yield from [""] * bool(report.checkup or report.since)
-    yield from map(say, skipped_lines(report.skipped))
-
-
 def report_markdown(report: Report) -> str:
-    say = speaking(report.language)
-    due = _due(report, say)
-    lines = [f"# {say('Memory report')}", "", as_markdown(say(words.headline(report))), ""]
-    if leaks := _leaks(report, say):
-        lines += [*finding_lines(leaks, _LINES_SHOWN), ""]
-    lines += [f"- {as_markdown(say(line))}" for line in words.sync_lines(report)]
-    lines += [
-        "",
-        f"## {say('Due')}",
-        "",
-        *(finding_lines(due, _LINES_SHOWN) if due else [say(words.NOTHING_DUE)]),
-    ]
-    if report.checkup and (errors := _errors(report.checkup, say)):
-        lines += ["", f"## {say('Errors')}", "", say(words.error_counts(report.checkup)), ""]
-        lines += finding_lines(errors, _LINES_SHOWN)
-    for title, items in _sections(report, say):
-        lines += ["", f"## {as_markdown(title)}", "", *(f"- {as_markdown(item)}" for item in items)]
-    return "".join(f"{line}\n" for line in [*lines, *skipped_markdown(report.skipped, say("Not checked"))])
+    lines = [f"# {translated(Message('report.title'), report.language)}"]
+    for section in readable_sections(report):
+        title, items = as_markdown(section.title), [f"- {as_markdown(line)}" for line in section.lines]
+        if section.is_folded:
+            lines += folded(title, items)
+        elif section.title:
+            lines += ["", f"## {title}", "", *items, *finding_lines(section.findings, _LINES_SHOWN)]
+        else:
+            lines += ["", *map(as_markdown, section.lines)]
+    return "".join(f"{line}\n" for line in lines)
 
 
-def _due(report: Report, say: Say) -> list[Finding]:
-    """Whether care is new matters only to the maintenance Issue."""
-    return [for_the_owner(each._replace(new=True), say) for each in report.due]
+def readable_sections(report: Report) -> Iterator[Section]:
+    """Yield the sections that say something, in the owner's language and with long lists cut."""
+    language = report.language
+    for section in sections_of(report):
+        lines = section.lines
+        if len(lines) > _LINES_SHOWN and section.id not in _UNCUT:
+            lines = [*lines[:_LINES_SHOWN], Message("report.cut", count=len(lines) - _LINES_SHOWN)]
+        if not section.is_empty:
+            yield section._replace(
+                title=translated(section.title, language),
+                lines=[translated(line, language) for line in lines],
+                findings=[_translated_finding(finding, language) for finding in section.findings],
+            )
 
 
-def _leaks(report: Report, say: Say) -> list[Finding]:
-    return [for_the_owner(each, say) for each in report.leaks]
+def _translated_finding(finding: Finding, language: str) -> Finding:
+    message = translated(finding.message, language)
+    # A gate's message has no translation, so the owner gets its meaning before it.
+    if language != "en" and not isinstance(finding.message, Message):
+        message = f"{translated(meaning_of(finding)[0], language)} ({message})"
+    return finding._replace(message=message, remedy=translated(finding.remedy, language))
 
 
-def _errors(checkup: Checkup, say: Say) -> list[Finding]:
-    """The leaks stand at the report's head."""
-    return [for_the_owner(each, say) for each in checkup.errors if not each.is_leak]
+def _text_lines(report: Report) -> Iterator[str]:
+    is_full = report.checkup is not None
+    for section in readable_sections(report):
+        if section.id == "skipped":
+            if is_full or report.since:
+                yield ""
+            yield from (translated(line, report.language) for line in skipped_lines(report.skipped))
+            continue
+        # An agent reads the short form at every start, so that does without titles.
+        if section.id == "activity" or (is_full and section.id not in _OPENING):
+            yield from ("", section.title, *(f"  {line}" for line in section.lines))
+        else:
+            yield from section.lines
+        yield from _findings_as_text(section, is_full=is_full)
 
 
-def _sections(report: Report, say: Say) -> Iterator[tuple[str, list[str]]]:
-    for title, lines in words.checkup_sections(report.checkup) if report.checkup else ():
-        yield say(title), list(map(say, _shortened(lines)))
-    for title, lines in words.doings_sections(report, say):
-        yield title, lines
-
-
-def report_json(report: Report) -> str:
-    sync = report.sync
-    return versioned(
-        date=str(report.day),
-        leaks=list(map(finding_fields, report.leaks)),
-        branch=sync and sync.branch,
-        unsaved=sync.unsaved if sync else [],
-        unpushed=sync.unpushed if sync else 0,
-        behind=sync.behind if sync else 0,
-        has_remote=bool(sync and sync.has_remote),
-        missing_hooks=sync.missing_hooks if sync else [],
-        due=list(map(finding_fields, report.due)),
-        **(_checkup_fields(report.checkup) if report.checkup else {}),
-        **({"since": str(report.since), "agents": _doings_fields(report)} if report.since else {}),
-        skipped=[each._asdict() for each in report.skipped],
-    )
-
-
-def _doings_fields(report: Report) -> dict[str, Any]:
-    def fields(fact: Fact) -> dict[str, Any]:
-        return {
-            "id": fact.id,
-            "place": fact.place,
-            "path": fact.path,
-            "line": fact.line,
-            "text": fact.text,
-            "headings": fact.headings,
-            "context": fact.context,
-            "date": fact.date and str(fact.date),
-        }
-
-    return {
-        agent: {deed: list(map(fields, facts)) for deed, facts in doings._asdict().items()}
-        for agent, doings in report.doings.items()
-    }
-
-
-def _checkup_fields(checkup: Checkup) -> dict[str, Any]:
-    return {
-        "errors": list(map(finding_fields, checkup.errors)),
-        "suppressions": [each._asdict() for each in checkup.suppressions],
-        "budgets": [{**each._asdict(), "days_left": each.days_left} for each in checkup.nearly_full],
-        "feedback": {month: each._asdict() for month, each in checkup.feedback.items()},
-        "entries": checkup.kinds_by_agent,
-    }
-
-
-def _shortened(lines: list[str]) -> list[str]:
-    rest = len(lines) - _LINES_SHOWN
-    return (
-        [*lines[:_LINES_SHOWN], f"… and {rest:,} more. `--format json` has them all."] if rest > 0 else lines
-    )
+def _findings_as_text(section: Section, *, is_full: bool) -> Iterator[str]:
+    if section.id == "due" and is_full:
+        return spelled_out(section.findings)
+    for_more = "`memtend report --full`" if section.id == "due" else "`memtend check --verbose`"
+    return collapsed(section.findings, _LINES_SHOWN if is_full else _FINDINGS_IN_SHORT, for_more)

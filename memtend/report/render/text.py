@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from memtend.model.errors import RefusedError
 from memtend.model.finding import SEVERITIES, Finding, Result, Skipped, Unset
+from memtend.model.message import Message
 from memtend.model.wording import counted, listed
 from memtend.report.render.terminal import inert
 
@@ -67,11 +68,11 @@ def collapsed(findings: Sequence[Finding], limit: int, for_more: str) -> Iterato
 
 
 def skipped_lines(skipped: Sequence[Skipped], *, verbose: bool = False) -> list[str]:
-    unset = [each for each in skipped if isinstance(each, Unset)]
+    unset = [skip for skip in skipped if isinstance(skip, Unset)]
     if verbose or len(unset) < _COLLAPSE_FROM:
         return [f"skipped {rule}: {reason}" for rule, reason in skipped]
-    told = skipped_lines([each for each in skipped if each not in unset])
-    return [*told, f"skipped, with nothing to check here: {', '.join(each.rule for each in unset)}"]
+    told = skipped_lines([skip for skip in skipped if skip not in unset])
+    return [*told, Message("skipped.unset", rules=", ".join(skip.rule for skip in unset))]
 
 
 def closing_lines(result: Result, *, verbose: bool = False) -> Iterator[str]:
@@ -87,10 +88,12 @@ def closing_lines(result: Result, *, verbose: bool = False) -> Iterator[str]:
 
 
 def old_leaks(result: Result) -> Iterator[str]:
-    """An old leak blocks nothing, so it is named each time until it is gone."""
-    leaks = [each for each in result.findings if each.is_leak and each.tolerated and each.severity == "error"]
-    for rule in dict.fromkeys(each.rule for each in leaks):
-        places = list(dict.fromkeys(_place(each) for each in leaks if each.rule == rule))
+    """Name the leaks that are old. They block nothing, so they are named each time until they are gone."""
+    leaks = [
+        found for found in result.findings if found.is_leak and found.tolerated and found.severity == "error"
+    ]
+    for rule in dict.fromkeys(leak.rule for leak in leaks):
+        places = list(dict.fromkeys(_place(leak) for leak in leaks if leak.rule == rule))
         shown = listed(places, limit=_PLACES_SHOWN)
         yield f"Still leaking ({rule}): {shown}. `memtend report` says what to do."
 

@@ -4,15 +4,14 @@ const SNIPPET = 320;
 const MOST_OPTIONS = 300;
 const MOST_MONTHS = 24;
 const FILTERS = ["agent", "topic", "kind", "status"];
-const STATUSES = { candidate: "unreviewed" };
 
 const byId = (id) => document.getElementById(id);
 const { columns, names, words } = JSON.parse(byId("memories").textContent);
 const [form, list, more] = ["controls", "entries", "more"].map(byId);
 const everything = columns.text.map((_, number) => number);
 const valueOf = (name, number) => names[name][columns[name][number]];
-const said = (sentence, values = {}) =>
-  words[sentence].replace(/\{(\w+)\}/g, (_, name) => values[name].toLocaleString("en"));
+const said = (key, values = {}) =>
+  words[key].replace(/\{(\w+)\}/g, (_, name) => values[name].toLocaleString("en"));
 
 let texts;
 let state = {};
@@ -28,7 +27,7 @@ const address = (values) => `#${new URLSearchParams(Object.entries(values).filte
 const link = (values, ...children) => element("a", { href: address(values) }, ...children);
 
 function label(name, value) {
-  if (name === "status") return said(STATUSES[value] ?? value);
+  if (name === "status") return said(value);
   return value || (name === "agent" ? said("unsigned") : "");
 }
 
@@ -75,14 +74,14 @@ function entry(number) {
   const [path, status] = ["path", "status"].map((name) => valueOf(name, number));
   const isShort = text.length <= SNIPPET;
   const body = element("p", { className: `text ${status}`, dir: "auto" }, ...marked(text, isShort));
-  const whole = !isShort && element("button", { className: "inline" }, said("Show all of it"));
+  const whole = !isShort && element("button", { className: "inline" }, said("whole"));
   if (whole) whole.onclick = () => (body.replaceChildren(...marked(text, true).filter(Boolean)), whole.remove());
 
   const [, newerPath, newerLine] = successor.match(/(.*):(\d+)/) ?? [];
   const standing =
     status !== "live" &&
     element("p", { className: "standing" }, element("b", {}, label("status", status)), reason && ` ${reason}`, " ",
-      successor && link({ path: newerPath, line: newerLine }, said("See what holds now")));
+      successor && link({ path: newerPath, line: newerLine }, said("successor")));
   const labels = [valueOf("day", number) || said("undated"), label("agent", valueOf("agent", number))];
   labels.push(...["kind", "categories", "headings"].map((name) => valueOf(name, number)).filter(Boolean));
   const about = element("small", {}, `${labels.join(" · ")} · `, link({ path }, `${path}:${line}@${id}`));
@@ -110,7 +109,7 @@ function drawTimeline() {
     const [year, month = 0] = period.split("-").map(Number);
     const until = new Date(Date.UTC(year, month || 12, 0)).toISOString().slice(0, 10);
     const bar = link({ ...state, since: `${period}-01-01`.slice(0, 10), until }, element("i", {}));
-    bar.title = bar.ariaLabel = said("{when}: {found} entries", { when: period, found: count });
+    bar.title = bar.ariaLabel = said("period", { when: period, found: count });
     bar.firstChild.style.height = `${count && 4 + (96 * count) / peak}%`;
     return bar;
   });
@@ -129,9 +128,9 @@ function show() {
   const numbers = filtered();
   result = state.q?.trim() ? search((texts ??= searchableTexts()), numbers, state.q) : { found: numbers, marks: [], isExact: true };
   const found = result.found.length;
-  byId("count").textContent = said("{found} of {all} entries", { found, all: everything.length });
-  const remark = !found ? "Nothing matches." : !result.isExact ? "No entry has every word. These are the closest." : state.path && "In {path}";
-  byId("remark").textContent = remark ? said(remark, { path: state.path }) : "";
+  byId("count").textContent = said("count", { found, all: everything.length });
+  const remark = !found ? "nothing" : !result.isExact ? "closest" : state.path && "in-file";
+  byId("remark").textContent = remark ? said(remark, { file: state.path }) : "";
   byId("clear").hidden = !Object.values(state).some(Boolean);
   drawTimeline();
   list.replaceChildren();
@@ -150,7 +149,7 @@ function fillFilters() {
     for (const value of columns[name]) counts[value] += 1;
     const commonest = [...counts.keys()].sort((one, other) => counts[other] - counts[one]).slice(0, MOST_OPTIONS);
     const options = commonest.map((index) => new Option(label(name, names[name][index]), names[name][index] || "-"));
-    form.elements[name].append(new Option(said("All"), ""), ...options.sort((one, other) => one.text.localeCompare(other.text)));
+    form.elements[name].append(new Option(said("all"), ""), ...options.sort((one, other) => one.text.localeCompare(other.text)));
   }
 }
 

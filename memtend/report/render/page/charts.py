@@ -1,59 +1,76 @@
 """Charts in plain HTML and SVG. Labels stay outside the drawing, so that a phone does not shrink them."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from datetime import date
 
-from memtend.model.report_parts import NEARLY_FULL, FeedbackMonth, Gauge
-from memtend.report.render import report_sentences as words
-from memtend.report.render.language import Say, english
-from memtend.report.render.page.text import as_html, escaped
+from memtend.model.message import translated
+from memtend.model.report_parts import NEARLY_FULL, FeedbackMonth, Gauge, Sample
+from memtend.report.render.page.text import Html, escaped
+from memtend.report.sections import breakdown, fullness, pace
 
 _MONTHS_SHOWN = 12
 
 
-def budget_bar(gauge: Gauge, say: Say = english) -> str:
-    level = "over" if gauge.share > 1 else "near" if gauge.share > NEARLY_FULL else "fine"
-    return (
-        f'<li class="gauge"><b>{escaped(say(gauge.name))}</b> <span>{say(words.fullness(gauge))}</span>'
-        f"{_bar(gauge.share, level)}<small>{say(words.pace(gauge))}</small></li>"
+def budget_bars(gauges: Sequence[Gauge], html: Html) -> str:
+    if not gauges:
+        return f"<p>{html.say('page.no-budgets')}</p>"
+    return html.list(
+        _bar(
+            escaped(translated(gauge.name, html.language)),
+            html.text(fullness(gauge)),
+            gauge.share,
+            "over" if gauge.share > 1 else "near" if gauge.share > NEARLY_FULL else "fine",
+            html.text(pace(gauge)),
+        )
+        for gauge in gauges
     )
 
 
-def line_chart(title: str, points: Sequence[tuple[date, int]], say: Say = english) -> str:
+def feedback_bars(months: Mapping[str, FeedbackMonth], today: date, html: Html) -> str:
+    """Draw a bar for each month with feedback, and for the quiet months of the last year."""
+    if not months:
+        return f"<p>{html.say('page.no-feedback')}</p>"
+    counted_back = (divmod(today.year * 12 + today.month - 1 - step, 12) for step in range(_MONTHS_SHOWN))
+    recent = [f"{year}-{month + 1:02}" for year, month in counted_back]
+    peak, bars = max(counts.total for counts in months.values()), []
+    for month in sorted({*months, *(month for month in recent if month > min(months))}):
+        total, categories = months.get(month) or FeedbackMonth(0, Counter())
+        bars.append(_bar(month, f"{total:,}", total / peak, "fine", html.text(breakdown(categories))))
+    return f"<ul>{''.join(bars)}</ul>"
+
+
+def size_lines(sizes: Sequence[Sample], html: Html) -> str:
+    if len(sizes) < 2:
+        return f"<p>{html.say('page.one-size', count=sizes[-1].memory)}</p>"
+    charts = _line_chart(html.say("page.memory-size"), [(size.day, size.memory) for size in sizes], html)
+    if any(size.startup for size in sizes):
+        charts += _line_chart(
+            html.say("page.startup-size"), [(size.day, size.startup) for size in sizes], html
+        )
+    return f'<div class="charts">{charts}</div>'
+
+
+def _bar(name: str, figure: str, share: float, level: str, detail: str) -> str:
+    return (
+        f'<li class="gauge"><b>{name}</b> <span>{figure}</span>'
+        f'<svg class="bar {level}" aria-hidden="true"><rect width="{min(share, 1):.1%}" height="100%"/></svg>'
+        f"<small>{detail}</small></li>"
+    )
+
+
+def _line_chart(title: str, points: Sequence[tuple[date, int]], html: Html) -> str:
     (first_day, first), (last_day, last) = points[0], points[-1]
     days, peak = (last_day - first_day).days, max(value for _, value in points)
     line = " ".join(
         f"{100 * (day - first_day).days / days:.1f},{100 - 96 * value / max(peak, 1):.1f}"
         for day, value in points
     )
-    label = f"{say(title)}: {say(f'{first:,} tokens on {first_day}, {last:,} on {last_day}')}"
+    span = html.say("page.span", first=first, first_day=first_day, last=last, last_day=last_day)
     return (
-        f"<figure><figcaption><b>{say(title)}</b> <span>{say(f'peak {peak:,} tokens')}</span></figcaption>"
-        f'<svg role="img" aria-label="{label}" viewBox="0 0 100 100" preserveAspectRatio="none">'
+        f"<figure><figcaption><b>{title}</b> <span>{html.say('page.peak', count=peak)}</span></figcaption>"
+        f'<svg role="img" aria-label="{title}: {span}" viewBox="0 0 100 100" preserveAspectRatio="none">'
         f'<polygon points="0,100 {line} 100,100"/><polyline points="{line}"/></svg>'
         f'<div class="ends"><span>{first_day}<br>{first:,}</span>'
         f"<span>{last_day}<br>{last:,}</span></div></figure>"
-    )
-
-
-def feedback_trend(months: Mapping[str, FeedbackMonth], today: date) -> str:
-    """A month without feedback is the good news, so it has its row too."""
-    counted_back = (divmod(today.year * 12 + today.month - 1 - step, 12) for step in range(_MONTHS_SHOWN))
-    recent = sorted(f"{year}-{month + 1:02}" for year, month in counted_back)
-    shown = sorted({*months, *(month for month in recent if month > min(months))})
-    peak = max(each.total for each in months.values())
-    rows = []
-    for month in shown:
-        total, categories = months.get(month) or (0, None)
-        detail = as_html(words.breakdown(categories)) if categories else ""
-        rows.append(
-            f'<li class="gauge"><b>{month}</b> <span>{total:,}</span>{_bar(total / peak, "fine")}'
-            f"<small>{detail}</small></li>"
-        )
-    return f"<ul>{''.join(rows)}</ul>"
-
-
-def _bar(share: float, level: str) -> str:
-    return (
-        f'<svg class="bar {level}" aria-hidden="true"><rect width="{min(share, 1):.1%}" height="100%"/></svg>'
     )

@@ -1,46 +1,38 @@
-"""The page: the state of things, the memories to browse, and the budgets and trends."""
+"""The page: the state of things, the memories to browse, and then the report's sections."""
 
 import base64
 import hashlib
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from memtend.leaks.credentials import without_credentials
-from memtend.model.report_parts import Checkup, Report, Sample
-from memtend.report.render.language import Say, speaking
-from memtend.report.render.page.details import Details
-from memtend.report.render.page.memories import Shown, as_data, shown
-from memtend.report.render.page.text import as_html, escaped
-from memtend.report.render.plain_words import meaning_of, safekeeping
-from memtend.report.render.report_sentences import NOTHING_DUE
+from memtend.model.finding import Finding
+from memtend.model.message import Message, labelled, translated
+from memtend.model.report_parts import Checkup, Report, Sample, SyncState
+from memtend.report.render.page.charts import budget_bars, feedback_bars, size_lines
+from memtend.report.render.page.memories import memory_browser
+from memtend.report.render.page.text import Html, escaped
+from memtend.report.sections import Section, meaning_of, sections_of
 
-_TITLES_IN_VIEW = 3
-_WITHOUT_SCRIPTS = 500
-_FILTERS = {"agent": "Agent", "topic": "Topic", "kind": "Kind", "status": "Status"}
-_SCRIPTS_WORDS = (
-    "{found} of {all} entries", "No entry has every word. These are the closest.", "Nothing matches.", "All",
-    "unsigned", "undated", "live", "unreviewed", "retracted", "superseded", "expired", "Show all of it",
-    "See what holds now", "In {path}", "{when}: {found} entries",
-)  # fmt: skip
+_MEANINGS_IN_VIEW = 3
+_FINDINGS_IN_VIEW = 3
+_TOLD_AT_THE_TOP = ("today", "leaks", "sync")
 
 
 def report_page(name: str, report: Report, sizes: Sequence[Sample]) -> str:
-    checkup, say = report.checkup, speaking(report.language)
-    assert checkup is not None
-    style, *scripts = (
-        Path(__file__).with_name(each).read_text(encoding="utf-8")
-        for each in ("page.css", "matching.js", "browsing.js")
-    )
-    script = "\n".join(scripts)
+    """Return a full report as one HTML file that loads nothing."""
+    assert report.checkup is not None
+    html, name, sections = Html(report.language), escaped(without_credentials(name)), sections_of(report)
+    style, script = _asset("page.css"), f"{_asset('matching.js')}\n{_asset('browsing.js')}"
     # Should escaping ever fail, the browser still runs nothing else and loads nothing.
     policy = f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; form-action 'none'"
-    name, memories = escaped(without_credentials(name)), list(shown(checkup.entries))
-    sections = "\n".join(
-        f"<section><h2>{as_html(say(title))}</h2>{body}</section>"
-        for title, body in Details(say).sections(report, checkup, sizes)
+    saving = " ".join(map(html.text, [Message("page.as-of", day=report.day), *_saving(report.sync)]))
+    details = "\n".join(
+        f"<section><h2>{html.text(title)}</h2>{body}</section>"
+        for title, body in _details(sections, report, sizes, html)
     )
-    data = as_data(memories, {each: say(each) for each in _SCRIPTS_WORDS})
-    sync = " ".join(as_html(say(each)) for each in (f"As of {report.day}.", *safekeeping(report.sync)))
+    browser, data = memory_browser(report.checkup.entries, html)
     return f"""\
 <!doctype html>
 <html lang="{report.language}">
@@ -49,16 +41,16 @@ def report_page(name: str, report: Report, sizes: Sequence[Sample]) -> str:
 <meta http-equiv="Content-Security-Policy" content="{policy}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="color-scheme" content="light dark">
-<title>{name}: {say("memory report")}</title>
+<title>{name}: {html.say("page.title")}</title>
 <style>{style}</style>
 </head>
 <body>
-<header><h1>{name}</h1><p>{sync}</p></header>
+<header><h1>{name}</h1><p>{saving}</p></header>
 <main>
-{_state(report, checkup, say)}
-{_browser(memories, say)}
+{_state(report, report.checkup, html)}
+<section id="browser"><h2>{html.say("page.memories")}</h2>{browser}</section>
 <aside id="details" tabindex="-1">
-{sections}
+{details}
 </aside>
 </main>
 <script id="memories" type="application/json">{data}</script>
@@ -68,50 +60,85 @@ def report_page(name: str, report: Report, sizes: Sequence[Sample]) -> str:
 """
 
 
-def _state(report: Report, checkup: Checkup, say: Say) -> str:
-    """A leak is spelled out. All else takes a line, so that the search stays at the top."""
-    errors = [each for each in checkup.errors if each not in checkup.leaks]
-    titles = dict.fromkeys((say(meaning_of(each)[0]), each.severity) for each in (*errors, *report.due))
-    lines = [f'<li class="{severity}">{title}</li>' for title, severity in list(titles)[:_TITLES_IN_VIEW]]
-    lines += [f"<li>{say(f'{len(titles) - _TITLES_IN_VIEW:,} more')}</li>"] * (len(titles) > _TITLES_IN_VIEW)
-    fine = "" if titles or checkup.leaks else f'<p class="well">{say(NOTHING_DUE)}</p>'
-    alarm = f'<div role="alert">{Details(say).groups(checkup.leaks)}</div>' if checkup.leaks else ""
-    label = say("Details, budgets and trends" if titles else "Budgets and trends")
-    body = f'{alarm}{fine}<ul>{"".join(lines)}</ul><p><a href="#details">{label}</a></p>'
-    return f'<section id="state"><h2>{say("The state of things")}</h2>{body}</section>'
+def _saving(sync: SyncState | None) -> Iterator[Message]:
+    """Say whether the memory is safe, to an owner who runs no commands."""
+    if sync is None:
+        yield Message("page.no-git")
+        return
+    if sync.missing_hooks:
+        yield Message("page.missing-hooks")
+    if sync.unsaved:
+        yield Message("page.unsaved", count=len(sync.unsaved))
+    if not sync.has_remote:
+        yield Message("page.no-remote")
+    elif sync.unpushed:
+        yield Message("page.unpushed", count=sync.unpushed)
+    if sync.behind:
+        yield Message("page.behind", count=sync.behind)
+    if sync.has_remote and not (sync.unsaved or sync.unpushed or sync.behind):
+        yield Message("sync.saved")
 
 
-def _browser(memories: Sequence[Shown], say: Say) -> str:
-    opening = f'<section id="browser"><h2>{say("Memories")}</h2>'
-    if not memories:
-        return f"{opening}<p>{say('There are none yet.')}</p></section>"
-    filters = "".join(
-        f'<label>{say(title)}<select name="{name}" aria-label="{say(title)}"></select></label>'
-        for name, title in _FILTERS.items()
-    )
-    cut = f"<p>{say(f'Without scripts, only the newest {_WITHOUT_SCRIPTS} are listed.')}</p>"
-    listed = "".join(map(_entry, memories[:_WITHOUT_SCRIPTS]))
-    return f"""\
-{opening}
-<form id="controls" role="search" autocomplete="off" hidden>
-<input id="search" name="q" type="search"
- aria-label="{say("Search the memories")}" placeholder="{say("Search")}">
-<div class="filters">{filters}
-<label>{say("From")}<input name="since" type="date"></label>
-<label>{say("To")}<input name="until" type="date"></label></div>
-</form>
-<nav id="timeline" aria-label="{say("Timeline")}"></nav>
-<p><span id="count" role="status"></span> <a id="clear" href="#" hidden>{say("Clear")}</a></p>
-<p id="remark"></p>
-<ul id="entries"></ul><button id="more" hidden>{say("Show more")}</button>
-<noscript>{cut * (len(memories) > _WITHOUT_SCRIPTS)}<ul class="entries">{listed}</ul></noscript>
-</section>"""
+def _state(report: Report, checkup: Checkup, html: Html) -> str:
+    """Spell out the leaks, and give each other kind of finding a line, so that the search stays near."""
+    findings = [*(error for error in checkup.errors if not error.is_leak), *report.due]
+    meanings = list(dict.fromkeys((meaning_of(finding)[0], finding.severity) for finding in findings))
+    items = [f'<li class="{severity}">{html.text(title)}</li>' for title, severity in meanings]
+    if rest := items[_MEANINGS_IN_VIEW:]:
+        items[_MEANINGS_IN_VIEW:] = [f"<li>{html.say('more', count=len(rest))}</li>"]
+    if checkup.leaks:
+        opening = f'<div role="alert">{_findings(checkup.leaks, html)}</div>'
+    else:
+        opening = "" if findings else f'<p class="well">{html.say("due.none")}</p>'
+    link = f'<a href="#details">{html.say("page.to-details" if findings else "page.to-trends")}</a>'
+    body = f"{opening}<ul>{''.join(items)}</ul><p>{link}</p>"
+    return f'<section id="state"><h2>{html.say("page.state")}</h2>{body}</section>'
 
 
-def _entry(memory: Shown) -> str:
-    labels = (memory.day, memory.agent, memory.kind, memory.reason, f"{memory.path}:{memory.line}")
-    said = f'<p class="text {memory.status}" dir="auto">{escaped(memory.text)}</p>'
-    return f"<li>{said}<small>{escaped(' · '.join(filter(None, labels)))}</small></li>"
+def _details(
+    sections: Iterable[Section], report: Report, sizes: Sequence[Sample], html: Html
+) -> Iterator[tuple[str, str]]:
+    """Yield the title and the body of each section. Those with figures are drawn as charts."""
+    assert report.checkup is not None
+    for section in sections:
+        if section.id == "budgets":
+            yield Message("page.budgets"), budget_bars(report.checkup.gauges, html)
+            yield Message("page.sizes"), size_lines(sizes, html)
+        elif section.id == "feedback":
+            yield section.title, feedback_bars(report.checkup.feedback, report.day, html)
+        elif section.id in _TOLD_AT_THE_TOP or section.is_empty:
+            continue
+        elif section.findings:
+            yield section.title, _findings(section.findings, html)
+        elif section.is_folded:
+            yield section.title, html.folded(html.say("page.show"), html.lines(section.lines))
+        elif section.id != "due":
+            yield section.title, html.lines(section.lines)
+
+
+def _findings(findings: Iterable[Finding], html: Html) -> str:
+    """Group findings by what they mean to the owner, with the remedies folded away for an agent."""
+    groups: dict[tuple[Message, Message], list[Finding]] = defaultdict(list)
+    for finding in findings:
+        groups[meaning_of(finding)].append(finding)
+    parts = []
+    for (title, advice), group in groups.items():
+        places = html.list((_finding(finding, html) for finding in group), _FINDINGS_IN_VIEW)
+        remedies = html.lines(
+            dict.fromkeys(labelled(f"`{finding.rule}`", finding.remedy) for finding in group)
+        )
+        body = f"<p>{html.text(advice)}</p>{places}{html.folded(html.say('page.for-agent'), remedies)}"
+        parts.append(f'<div class="finding {group[0].severity}"><h3>{html.text(title)}</h3>{body}</div>')
+    return "".join(parts)
+
+
+def _finding(finding: Finding, html: Html) -> str:
+    message = translated(finding.message, html.language).partition(" (fingerprint ")[0]
+    return f"<li>{html.text(message)}<small>{escaped(finding.path)}:{finding.line}</small></li>"
+
+
+def _asset(name: str) -> str:
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")
 
 
 def _hash(source: str) -> str:

@@ -1,14 +1,43 @@
-"""Users' text as HTML in which it stays text."""
+"""The page's building blocks, in the owner's language. Users' text stays text in them."""
 
+from collections.abc import Iterable
 from html import escape
 
+from memtend.model.message import Message, translated
 from memtend.report.render.markdown import CODE_SPAN
 from memtend.report.render.terminal import inert
+
+_ROWS_IN_VIEW = 8
+_MOST_ROWS = 500
 
 
 def escaped(text: str) -> str:
     return escape("\n".join(map(inert, text.expandtabs(4).split("\n"))))
 
 
-def as_html(sentence: str) -> str:
-    return CODE_SPAN.sub(r"<code>\1</code>", escape(inert(sentence)))
+class Html:
+    def __init__(self, language: str) -> None:
+        self.language = language
+
+    def text(self, message: str) -> str:
+        """Translate and escape a message, and show what stands in backticks as code."""
+        return CODE_SPAN.sub(r"<code>\1</code>", escape(inert(translated(message, self.language))))
+
+    def say(self, key: str, **values: object) -> str:
+        return self.text(Message(key, **values))
+
+    def lines(self, messages: Iterable[str]) -> str:
+        return self.list(f"<li>{self.text(message)}</li>" for message in messages)
+
+    def list(self, items: Iterable[str], in_view: int = _ROWS_IN_VIEW) -> str:
+        """Show the first few of some `<li>` elements, and fold the rest away."""
+        every = tuple(items)
+        first, rest = every[:in_view], every[in_view:_MOST_ROWS]
+        summary = self.say(
+            "page.more-of" if every[_MOST_ROWS:] else "more", count=len(rest), total=len(every)
+        )
+        more = self.folded(summary, f"<ul>{''.join(rest)}</ul>") if rest else ""
+        return f"<ul>{''.join(first)}</ul>{more}"
+
+    def folded(self, summary: str, body: str) -> str:
+        return f"<details><summary>{summary}</summary>{body}</details>"

@@ -1,0 +1,77 @@
+"""What each agent has learnt, corrected, finished and left open since a day."""
+
+from collections import defaultdict
+from datetime import date
+from typing import Literal
+
+from memtend.checks.handoff import pending_tasks
+from memtend.model.fact import RETIRED, Fact
+from memtend.model.regex import regex
+from memtend.model.report_parts import AgentActivity
+from memtend.parse.entries import Entry
+from memtend.parse.status import is_open
+from memtend.repo.edits import edited_file
+from memtend.repo.facts import facts_of, memory_files
+from memtend.repo.of_the_kit import files_of_the_kit, is_the_kits_wording
+from memtend.repo.upkeep import FEEDBACK, MAINTENANCE
+from memtend.repo.version import Version
+
+_RETRACTION = regex(r"\(retracted (?P<day>\d{4}-\d\d-\d\d)(?: by (?P<agent>[^:]+))?:")
+
+_Kind = Literal["learnt", "corrected", "finished", "open"]
+
+
+def activity_since(version: Version, since: date, today: date) -> dict[str, AgentActivity]:
+    """Return the activity by agent. The empty name, for what nobody signed, comes last."""
+    by_agent: dict[str, AgentActivity] = defaultdict(lambda: AgentActivity([], [], [], []))
+    owners = {(pending.path, pending.task.line): pending.owner for pending in pending_tasks(version)}
+    of_the_kit, earlier = set(files_of_the_kit(version)), _before(version, since)
+    paths = [path for path in memory_files(version) if path not in of_the_kit]
+    for fact, entry in facts_of(version, paths, today):
+        if is_the_kits_wording(fact.text):
+            continue
+        if (fact.path, fact.line) in owners:
+            by_agent[owners[fact.path, fact.line] or ""].open.append(fact)
+        elif retraction := _RETRACTION.search(fact.text):
+            if retraction["day"] >= str(since):
+                by_agent[(retraction["agent"] or fact.agent or "").casefold()].corrected.append(fact)
+        elif kind := _kind_of(version, fact, entry):
+            is_recent = kind == "open" or (fact.date or date.min) >= since
+            # A box is ticked, and a correction closed, long after the day that it bears.
+            if is_recent or (kind != "learnt" and _was_edited(fact, version, earlier)):
+                getattr(by_agent[fact.agent or ""], kind).append(fact)
+    by_agent.pop("memtend", None)
+    return {agent: by_agent[agent] for agent in sorted(by_agent, key=lambda agent: (not agent, agent))}
+
+
+def _before(version: Version, day: date) -> Version | None:
+    """Return the last commit before a day."""
+    for commit, time in version.timeline.main_line():
+        if version.config.day_at(time) < day:
+            return version.at_commit(commit)
+    return None
+
+
+def _was_edited(fact: Fact, version: Version, earlier: Version | None) -> bool:
+    if not (earlier and earlier.has_file(fact.path)):
+        return False
+    line = version.text(fact.path).lines[fact.line - 1].strip()
+    return line in edited_file(version, earlier, fact.path).put_in
+
+
+def _kind_of(version: Version, fact: Fact, entry: Entry) -> _Kind | None:
+    if fact.supersedes:
+        return "corrected"
+    if fact.status in RETIRED:
+        return None
+    collections = version.config.collections_of(fact.path)
+    names = {collection.name for collection in collections}
+    names |= {collection.schema.name for collection in collections if collection.schema}
+    if FEEDBACK in names:
+        return "open" if is_open(entry, version.config.aliases) else "corrected"
+    if fact.text.startswith("[ ]"):
+        return "open"
+    is_a_result = names & {"result", "ledger", MAINTENANCE} or fact.kind == "task_result"
+    if is_a_result or fact.text.lower().startswith("[x]"):
+        return "finished"
+    return None if "task" in names else "learnt"
