@@ -16,29 +16,22 @@ Good:
     {"from":"codex","type":"task_result","task_id":"T7","status":"done","summary":"Fixed","evidence":"4f2a9c1"}
 """
 
-import re
 from collections.abc import Iterable, Iterator
 from datetime import date
 from functools import cached_property
-from typing import NamedTuple
 
 from memtend.engine.check import Check
 from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
 from memtend.model.finding import Skipped, Unset
 from memtend.model.message import Message
-from memtend.model.regex import regex
 from memtend.model.wording import excerpt
-from memtend.parse.handoffs import Handoff, handoff_in
-from memtend.repo.collections import contracts_of, entries_in, held_by
+from memtend.repo.handoffs import IN_DONE, pending_tasks, records_in
 from memtend.repo.version import Version
 
-_IN_DONE = regex(r"(?i)(?:^|/)(?:done|completed?|finished|완료|完了)/")
 _LONGEST_WAIT_DAYS = 7
 _MAX_SEARCHES_BY_NAME = 20
 """Each goes through every path, so with more it is cheaper to open every file once."""
-
-Placed = tuple[str, Handoff]
 
 
 def find(check: Check) -> Iterator[Problem | Skipped]:
@@ -62,7 +55,7 @@ def _in_file(file: File) -> Iterator[Problem]:
     path = file.path
     for _, record in records_in(file.version, [path]):
         name = excerpt(record.task_id)
-        is_finished = not record.is_called_off and (record.is_finished or _IN_DONE.search(path))
+        is_finished = not record.is_called_off and (record.is_finished or IN_DONE.search(path))
         if record.is_result and record.lacks_evidence:
             message = f"the result of {name} has no evidence"
             remedy = "Add `evidence`: a command with its output, a commit or a file."
@@ -71,25 +64,6 @@ def _in_file(file: File) -> Iterator[Problem]:
             message = f"the task {name} is finished, but has no result"
             remedy = "Write its `task_result`, with evidence. Or make it pending again."
             yield Problem(path, record.line, 1, message, remedy, f"result {name}")
-
-
-class Pending(NamedTuple):
-    path: str
-    task: Handoff
-
-    @property
-    def owner(self) -> str | None:
-        """The agent in whose inbox it lies."""
-        inbox = re.search(r"(?:^|/)inbox(?:es)?/(?!pending/)([^/]+)/", self.path)
-        return inbox[1].casefold() if inbox else None
-
-
-def pending_tasks(version: Version) -> Iterator[Pending]:
-    collections = (each for each in version.config.collections if each.schema and each.schema.name == "task")
-    paths = dict.fromkeys(path for each in collections for path in held_by(version, each))
-    for path, task in records_in(version, (path for path in paths if not _IN_DONE.search(path))):
-        if not (task.is_result or task.is_finished or task.is_called_off):
-            yield Pending(path, task)
 
 
 def _overdue(check: Check) -> Iterator[Problem]:
@@ -135,15 +109,6 @@ class _Results:
 
     def _among(self, paths: Iterable[str]) -> dict[str, str]:
         return {each.task_id: path for path, each in records_in(self._version, paths) if each.is_result}
-
-
-def records_in(version: Version, paths: Iterable[str]) -> Iterator[Placed]:
-    for path in filter(version.snapshot.is_file, paths):
-        for shape, schema, _ in contracts_of(version.config, path):
-            if schema and schema.name in ("task", "result"):
-                for entry in entries_in(version.config, path, version.document(path), shape):
-                    if record := handoff_in(entry, version.config.aliases, is_result=schema.name == "result"):
-                        yield path, record
 
 
 RULE = Rule("handoff", "error", __doc__, find, _in_file, find_at_start=_overdue)

@@ -2,12 +2,12 @@
 
 import posixpath
 
-from memtend.checks.core_memory.block import wanted_lines
 from memtend.facts.core_memory import lines_on
 from memtend.facts.wording import setting_of, with_last_day
 from memtend.hooks.agent.call import Call
 from memtend.hooks.agent.fitting import within
 from memtend.model.fact import Fact
+from memtend.repo.core_memory import wanted_lines
 from memtend.repo.facts import facts_of
 
 _TOKENS = 600

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 
-from memtend.checks.handoff import pending_tasks
 from memtend.edit.expired_pins import drop_expired_pins
 from memtend.engine.check import Check
 from memtend.facts.wording import under
@@ -19,6 +18,7 @@ from memtend.hooks.agent.lessons import note_the_memory
 from memtend.hooks.agent.prompt import prepare_for_a_prompt
 from memtend.model.errors import MemtendError
 from memtend.model.wording import counted, excerpt, listed
+from memtend.repo.handoffs import pending_tasks
 from memtend.repo.upkeep import last_checkup_commit
 from memtend.report.render.report import report_text
 from memtend.report.report import build_report

@@ -4,12 +4,12 @@ import posixpath
 from collections.abc import Iterable
 
 from memtend.checks import unindexed_note
-from memtend.checks.core_memory import block_holders
 from memtend.edit.draft import Draft
 from memtend.edit.topic_files import as_text
 from memtend.model.finding import Finding, Splice
 from memtend.parse.core_block import PINNED_INTO
 from memtend.parse.paths import is_note
+from memtend.repo.core_memory import block_holders
 from memtend.repo.references.repoint import relative
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from datetime import date
 
-from memtend.checks.core_memory import block_holders
 from memtend.edit.open_log import OpenLog, on_the_disk, opened
 from memtend.edit.saved_text import SavedText
 from memtend.model.finding import Edit, Splice
 from memtend.model.plan import FileChange, Plan
+from memtend.repo.core_memory import block_holders, outdated_blocks, wanted_lines
 from memtend.repo.version import Version
 
 
@@ -50,23 +50,17 @@ class Draft:
         Return the files whose blocks have changed.
         """
         paths = list(dict.fromkeys([*block_holders(self.version), *holders]))
-        if not paths:
-            return []
-
-        from memtend.checks.core_memory.block import outdated_blocks
-
-        found = outdated_blocks(self.version, paths, [*self._changes, *also_from], today)
-        problems = [each for each in found if each.edits]
-        for problem in problems:
-            self.edit(problem.path, problem.edits)
-        return [problem.path for problem in problems]
+        outdated = list(
+            outdated_blocks(self.version, paths, [*self._changes, *also_from], today) if paths else ()
+        )
+        for block in outdated:
+            if block.edit:
+                self.edit(block.path, [block.edit])
+        return [block.path for block in outdated if block.edit]
 
     def changes_core_memory(self) -> bool:
         if not block_holders(self.version):
             return False
-
-        from memtend.checks.core_memory.block import wanted_lines
-
         return wanted_lines(self.before, self._changes) != wanted_lines(self.version, self._changes)
 
     def _change(self, path: str) -> FileChange:

@@ -3,11 +3,10 @@
 from contextlib import suppress
 from datetime import date
 
-from memtend.checks.core_memory import block_holders
-from memtend.checks.core_memory.block import lines_of_block, wanted_lines
 from memtend.engine.checker import Checker
 from memtend.model.errors import MemtendError
 from memtend.model.wording import listed
+from memtend.repo.core_memory import block_holders, lines_of_block, wanted_lines
 from memtend.repo.version import Version
 
 

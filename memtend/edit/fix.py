@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
-from memtend.checks.core_memory import block_holders
 from memtend.config.settings import FORGOTTEN_PATH
 from memtend.edit.saved_text import SavedText
 from memtend.edit.transaction import transaction
@@ -17,6 +16,7 @@ from memtend.model.plan import FileChange, Outcome, Plan
 from memtend.model.wording import counted, listed
 from memtend.parse.conflicts import with_both_sides
 from memtend.parse.text import decode
+from memtend.repo.core_memory import block_holders
 from memtend.repo.log import log_of
 from memtend.repo.version import Version
 

@@ -4,7 +4,6 @@ from collections import defaultdict
 from datetime import date
 from typing import Literal
 
-from memtend.checks.handoff import pending_tasks
 from memtend.model.fact import RETIRED, Fact
 from memtend.model.regex import regex
 from memtend.model.report_parts import AgentActivity
@@ -12,6 +11,7 @@ from memtend.parse.entries import Entry
 from memtend.parse.status import is_open
 from memtend.repo.edits import edited_file
 from memtend.repo.facts import facts_of, memory_files
+from memtend.repo.handoffs import pending_tasks
 from memtend.repo.of_the_kit import files_of_the_kit, is_the_kits_wording
 from memtend.repo.upkeep import FEEDBACK, MAINTENANCE
 from memtend.repo.version import Version

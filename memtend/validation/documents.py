@@ -1,13 +1,13 @@
 """Gathers a user's schema and all that it refers to, from the repo and nowhere else."""
 
 import posixpath
-import re
 from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote, unquote, urldefrag, urljoin, urlsplit
 
 from memtend.git.snapshot import Snapshot, join, leaves_tree
 from memtend.model.errors import UnreadableError, UsageError
+from memtend.model.regex import regex
 from memtend.parse.strict_json import JsonError, load_json
 from memtend.parse.strict_yaml import YamlError, load_yaml
 from memtend.parse.text import Text, decode
@@ -15,6 +15,7 @@ from memtend.parse.text import Text, decode
 Documents = dict[str, Any]
 """Schemas by address. The first is the one to validate against."""
 
+_KNOWN_DRAFT = regex(r"https?://json-schema\.org/(?:draft-0[467]|draft/20(?:19-09|20-12))/schema#?")
 _REFERRING = ("$ref", "$dynamicRef")
 _DATA = ("const", "enum", "default", "examples")
 _BY_NAME = ("properties", "patternProperties", "dependentSchemas", "$defs", "definitions")
@@ -88,7 +89,10 @@ def with_bases(schema: Any, base: str) -> Iterator[tuple[dict[str, Any], str]]:
 def _with_an_id(document: Any, location: str) -> Any:
     if not isinstance(document, dict):
         return document
-    key = "id" if re.search("draft-0[34]", str(document.get("$schema"))) else "$id"
+    if not _KNOWN_DRAFT.fullmatch(str(document.get("$schema"))):
+        # No meta-schema is fetched, so one of the owner's own stands for the newest draft.
+        document = {key: value for key, value in document.items() if key != "$schema"}
+    key = "id" if "draft-04" in str(document.get("$schema")) else "$id"
     own = document.get(key)
     return {**document, key: urljoin(location, own) if isinstance(own, str) else location}
 

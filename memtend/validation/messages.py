@@ -1,16 +1,13 @@
 """Words a schema's verdict for people: the field, what is wrong, and what is allowed."""
 
 import json
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from memtend.model.wording import counted, did_you_mean, listed, quoted
 from memtend.parse.dates import read_date
 from memtend.parse.fields import field_name, spellings
 from memtend.parse.strict_yaml import KeyPath
-from memtend.validation.patterns import matches
-
-if TYPE_CHECKING:
-    from jsonschema import ValidationError
 
 _TYPES = {
     "string": "text",
@@ -48,20 +45,35 @@ class Violation(NamedTuple):
     remedy: str
 
 
-def described(error: "ValidationError") -> list[Violation]:
-    path: KeyPath = tuple(error.absolute_path)
-    keyword = str(error.validator)
-    schema: Any = error.schema
-    wanted: Any = error.validator_value
-    value: Any = error.instance
+def described(error: Any, holder_of: Callable[[Any], dict[str, Any]], name: str = "") -> list[Violation]:
+    """Word one of the library's errors. `holder_of` gives the part of the schema that has its keyword."""
+    path: KeyPath = tuple(error.instance_path)
+    keyword, detail, value, schema = error.kind.name, error.kind.value, error.instance, holder_of(error)
     if keyword == "required":
-        return [_missing((*path, name), value, schema) for name in wanted if name not in value]
-    if keyword == "additionalProperties":
-        return [_unknown((*path, name), schema) for name in value if not _is_declared(name, schema)]
-    if keyword in ("anyOf", "oneOf") and error.context:
-        return [_no_alternative(path, error)]
-    name = f"a key of {_named(path)}" if "propertyNames" in list(error.schema_path)[-2:-1] else _named(path)
-    return [Violation(path, keyword, *_wrong_value(name, keyword, wanted, value, error.message))]
+        return [_missing((*path, detail), value, schema)]
+    if keyword in ("additionalProperties", "unevaluatedProperties"):
+        return [_unknown((*path, key), schema) for key in detail]
+    if keyword == "propertyNames":
+        return [
+            found._replace(path=path) for found in described(detail, holder_of, f"a key of {_named(path)}")
+        ]
+    if keyword == "pattern" and not isinstance(value, str):
+        # Under `propertyNames`, the owner's `pattern` is given the object, and has the key as its detail.
+        name, value = f"a key of {_named(path)}", detail
+    if keyword in ("anyOf", "oneOf") and all(detail):
+        reasons = (
+            found.message for errors in detail for inner in errors for found in described(inner, holder_of)
+        )
+        message = (
+            f"{_named(path)} fits none of its allowed forms: {'; '.join(list(dict.fromkeys(reasons))[:4])}"
+        )
+        return [Violation(path, "anyOf", message, "Make it fit one of them.")]
+    # `allow` lists hold fingerprints that were made with this name for a schema of `false`.
+    keyword = "None" if keyword == "falseSchema" else keyword
+    wanted = schema.get(keyword, detail)
+    return [
+        Violation(path, keyword, *_wrong_value(name or _named(path), keyword, wanted, value, error.message))
+    ]
 
 
 def _wrong_value(name: str, keyword: str, wanted: Any, value: Any, fallback: str) -> tuple[str, str]:
@@ -128,19 +140,9 @@ def _missing(path: KeyPath, record: dict[str, Any], schema: dict[str, Any]) -> V
 
 def _unknown(path: KeyPath, schema: dict[str, Any]) -> Violation:
     known = list(schema.get("properties", ()))
-    remedy = did_you_mean(str(path[-1]), known).strip() or f"Remove it. Known: {listed(known, limit=30)}."
+    remedy = did_you_mean(str(path[-1]), known).strip()
+    remedy = remedy or (f"Remove it. Known: {listed(known, limit=30)}." if known else "Remove it.")
     return Violation(path, "additionalProperties", f"{_named(path)} is not a known key", remedy)
-
-
-def _no_alternative(path: KeyPath, error: "ValidationError") -> Violation:
-    reasons = dict.fromkeys(each.message for inner in error.context for each in described(inner))
-    message = f"{_named(path)} fits none of its allowed forms: {'; '.join(list(reasons)[:4])}"
-    return Violation(path, "anyOf", message, "Make it fit one of them.")
-
-
-def _is_declared(name: str, schema: dict[str, Any]) -> bool:
-    patterns = schema.get("patternProperties", ())
-    return name in schema.get("properties", ()) or any(matches(pattern, name) for pattern in patterns)
 
 
 def _named(path: KeyPath) -> str:

@@ -1,29 +1,25 @@
-"""Validates against a JSON Schema: jsonschema-rs passes what is valid, and jsonschema judges the rest."""
+"""Validates a value against a JSON Schema."""
 
 import json
-import re
-from datetime import datetime
 from functools import cache, cached_property
 from typing import Any
 
 from memtend import schemas
 from memtend.model.errors import UsageError
-from memtend.model.regex import regex
 from memtend.parse.text import digest
-from memtend.validation.documents import Documents, address, path_of, subschemas, with_bases
+from memtend.validation.documents import Documents, address, path_of, subschemas
 from memtend.validation.messages import Violation, described
-from memtend.validation.patterns import is_a_pattern, time_limits
+from memtend.validation.time_limit import LimitedPattern
 
-# The two libraries read these differently outside ASCII.
-_UNICODE_CLASS = regex(r"\\[wWdDsSbB]")
-_DATE_TIME = regex(r"(.{10}[Tt]\d\d:\d\d:\d\d)(?:\.\d+)?(?:[Zz]|[+-](?:[01]\d|2[0-3]):[0-5]\d)", re.ASCII)
+_MOST_BACKTRACKING = 100_000
 
 
 class Schema:
     def __init__(self, name: str, documents: Documents) -> None:
         self.name = name
         self._documents = documents
-        self._root = next(iter(documents.values()))
+        self._stopped_by: UsageError | None = None
+        self._part_at = cache(self._look_up)
 
     @cached_property
     def digest(self) -> str:
@@ -32,11 +28,9 @@ class Schema:
     @property
     def paths(self) -> list[str]:
         """The repo's files that it is made of."""
-        return (
-            []
-            if self.name in schemas.RECORDS
-            else [path_of(each) for each in self._documents if each.startswith(address(""))]
-        )
+        if self.name in (*schemas.RECORDS, "config"):
+            return []
+        return [path_of(location) for location in self._documents if location.startswith(address(""))]
 
     @cached_property
     def field_names(self) -> frozenset[str]:
@@ -44,125 +38,97 @@ class Schema:
         return frozenset(name for names in named if isinstance(names, dict | list) for name in names)
 
     def violations(self, data: Any) -> list[Violation]:
-        return [] if self.surely_passes([data]) else self.judge(data)
-
-    def surely_passes(self, values: list[Any]) -> bool:
         try:
-            return self._first_pass is not None and all(map(self._first_pass.is_valid, values))
-        except ValueError:
-            return False  # A lone surrogate, or nesting that only the slower library takes.
-
-    def judge(self, data: Any) -> list[Violation]:
-        from referencing.exceptions import Unresolvable
-
-        try:
-            with time_limits():
-                found = [each for error in self._judge.iter_errors(data) for each in described(error)]
-        except Unresolvable as error:
-            raise UsageError(f"{self.name}: `$ref` names `{error.ref}`, which is not there.") from None
-        except UsageError as error:
-            raise UsageError(f"{self.name}: {error}") from None
-        except RecursionError:
+            errors = list(self._validator.iter_errors(data))
+        except UnicodeEncodeError:
             return [
-                Violation((), "depth", "it nests too deeply to validate, or the schema loops", "Flatten it.")
+                Violation((), "text", "it has half of a character, such as `\\ud800`", "Write the whole one.")
             ]
-        return list(dict.fromkeys(found))
+        except ValueError:
+            return [Violation((), "depth", "it nests too deeply to validate", "Flatten it.")]
+        if self._stopped_by:
+            raise UsageError(f"{self.name}: {self._stopped_by}")
+        return list(dict.fromkeys(found for error in errors for found in described(error, self._holder_of)))
 
     def verify(self) -> None:
         """Raise a UsageError if this is not a sound schema."""
-        import jsonschema
+        import jsonschema_rs
 
-        formats = jsonschema.FormatChecker(())
-        formats.checks("regex")(is_a_pattern)
-        for name in self.paths:
-            document = self._documents[address(name)]
+        for path in self.paths:
+            document = self._documents[address(path)]
             if not isinstance(document, dict | bool):
-                raise UsageError(f"{name}: a schema must be an object.")
-            dialect = _dialect(document)
-            meta = dialect(dialect.META_SCHEMA, format_checker=formats)
-            if error := jsonschema.exceptions.best_match(meta.iter_errors(document)):
-                violation = described(error)[0]
-                raise UsageError(f"{name}: not a valid schema: {violation.message}. {violation.remedy}")
-            self._verify_references(address(name), name)
-
-    def _verify_references(self, location: str, name: str) -> None:
-        from referencing.exceptions import Unresolvable
-
-        for part, base in with_bases(self._documents[location], location):
-            seen: list[Any] = []
-            resolver = self._registry.resolver(base)
-            while isinstance(part, dict) and isinstance(reference := part.get("$ref"), str):
-                if "//json-schema.org/" in reference:
-                    break
-                if any(part is earlier for earlier in seen):
-                    raise UsageError(f"{name}: `$ref` names `{reference}`, which leads back to itself.")
-                seen.append(part)
-                try:
-                    resolved = resolver.lookup(reference)
-                except Unresolvable:
-                    raise UsageError(f"{name}: `$ref` names `{reference}`, which is not there.") from None
-                part, resolver = resolved.contents, resolved.resolver
-                if not isinstance(part, dict | bool):
-                    raise UsageError(f"{name}: `$ref` names `{reference}`, which is not a schema.")
+                raise UsageError(f"{path}: a schema must be an object.")
+            try:
+                jsonschema_rs.meta.validate(document)
+            except jsonschema_rs.ValidationError as error:
+                _, _, message, remedy = described(error, lambda _: {})[0]
+                raise UsageError(f"{path}: not a valid schema: {message}. {remedy}") from None
+        try:
+            for part in self._parts:
+                if isinstance(part.get("pattern"), str):
+                    LimitedPattern(part["pattern"]).search("")
+            self._validator.is_valid(None)
+        except UsageError as error:
+            raise UsageError(f"{self.name}: {error}") from None
+        except (ValueError, jsonschema_rs.ReferencingError) as error:
+            problem = str(error).partition("\n")[0]
+            raise UsageError(f"{self.name}: not a valid schema: {problem}.") from None
 
     @cached_property
     def _parts(self) -> list[dict[str, Any]]:
         return list(subschemas(list(self._documents.values())))
 
     @cached_property
-    def _first_pass(self) -> Any:
+    def _validator(self) -> Any:
         import jsonschema_rs
 
-        patterns = [str((part.get("pattern"), *part.get("patternProperties", ()))) for part in self._parts]
-        if any(map(_UNICODE_CLASS.search, patterns)):
-            return None
-        try:
-            # This engine never backtracks. A pattern that it cannot run is left to the other library.
-            linear = jsonschema_rs.RegexOptions()
-            return jsonschema_rs.validator_for(
-                self._root, validate_formats=True, retriever=self._retrieve, pattern_options=linear
-            )
-        except (ValueError, jsonschema_rs.ReferencingError):
-            return None
+        location, root = next(iter(self._documents.items()))
+        return jsonschema_rs.validator_for(
+            root,
+            base_uri=location,
+            validate_formats=True,
+            retriever=self._retrieve,
+            pattern_options=jsonschema_rs.FancyRegexOptions(backtrack_limit=_MOST_BACKTRACKING),
+            keywords={"pattern": self._owners_pattern()} if self.paths else None,
+        )
+
+    def _owners_pattern(self) -> Any:
+        """Return a `pattern` keyword that has a time limit, and whose letters are those of any script."""
+        schema = self
+
+        class Pattern:
+            def __init__(self, _holder: Any, expression: str, _path: Any) -> None:
+                self._pattern = LimitedPattern(expression)
+
+            def validate(self, value: Any) -> None:
+                # The library takes any exception for a mismatch, so a timeout is kept for afterwards.
+                try:
+                    if isinstance(value, str) and not schema._stopped_by and not self._pattern.search(value):
+                        raise ValueError(value)
+                except UsageError as error:
+                    schema._stopped_by = error
+
+        return Pattern
 
     def _retrieve(self, location: str) -> Any:
         return self._documents[location]
 
-    @cached_property
-    def _registry(self) -> Any:
-        from referencing import Registry, Resource
-        from referencing.jsonschema import DRAFT202012, specification_with
+    def _holder_of(self, error: Any) -> dict[str, Any]:
+        """Return the part of the schema that has the keyword which an error is about."""
+        location = error.absolute_keyword_location or f"#/{'/'.join(map(str, error.schema_path))}"
+        return self._part_at(location.rpartition("/")[0])
 
-        def resource(document: Any) -> Resource[Any]:
-            dialect = document.get("$schema", "") if isinstance(document, dict) else ""
-            return specification_with(dialect, DRAFT202012).create_resource(document)
+    def _look_up(self, location: str) -> dict[str, Any]:
+        import jsonschema_rs
 
-        resources = [(location, resource(document)) for location, document in self._documents.items()]
-        return Registry().with_resources(resources).crawl()
-
-    @cached_property
-    def _judge(self) -> Any:
-        import jsonschema
-
-        formats = jsonschema.FormatChecker()
-        formats.checks("date-time", raises=ValueError)(_is_date_time)
-        return _dialect(self._root)(self._root, registry=self._registry, format_checker=formats)
+        registry = jsonschema_rs.Registry(list(self._documents.items()), retriever=self._retrieve)
+        try:
+            holder = registry.resolver(next(iter(self._documents))).lookup(location).contents
+        except (ValueError, jsonschema_rs.ReferencingError):
+            return {}
+        return holder if isinstance(holder, dict) else {}
 
 
 @cache
 def built_in_schema(name: str) -> Schema:
     return Schema(name, {address(name): schemas.built_in(name)})
-
-
-def _dialect(document: Any) -> Any:
-    import jsonschema
-
-    names_one = isinstance(document, dict) and isinstance(document.get("$schema"), str)
-    return jsonschema.validators.validator_for(document if names_one else {}, jsonschema.Draft202012Validator)
-
-
-def _is_date_time(value: object) -> bool:
-    if not isinstance(value, str):
-        return True
-    match = _DATE_TIME.fullmatch(value)
-    return match is not None and bool(datetime.strptime(match[1].upper(), "%Y-%m-%dT%H:%M:%S"))

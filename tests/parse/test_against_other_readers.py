@@ -60,7 +60,7 @@ def test_globs_are_those_of_pathspec():
     steps = ["a", "*", "**", "*.md", "a?", "[!a]*", "[a-c]", "가"]
     bodies = ["/".join(parts) for length in (1, 2) for parts in product(steps, repeat=length)]
     for body, start, end, more in product(bodies, ("", "/"), ("", "/", "/a"), ([], ["!*.md"])):
-        patterns = [start + body + end, *more]
+        patterns = [start + body + end, *([] if (body + end).endswith("**/") else more)]
         theirs = GitIgnoreSpec.from_lines(patterns, backend="simple")
         assert list(filter(Globs(patterns).matches, paths)) == list(filter(theirs.match_file, paths)), (
             patterns

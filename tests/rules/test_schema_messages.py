@@ -67,10 +67,22 @@ CASES = {
         "Remove it. Known: `id`.",
     ),
     "keyword without wording": (
+        {"contains": {"const": 1}},
+        [2],
+        "`x` fails `contains`: None of [2] are valid under the given schema",
+        "Change it to fit the schema.",
+    ),
+    "letters of any script": (
+        {"pattern": r"^\w+$"},
+        "한글!",
+        "`x` is `한글!`, which does not match `^\\w+$`",
+        "Write it in that form.",
+    ),
+    "dependentRequired": (
         {"dependentRequired": {"end": ["start"]}},
         {"end": 1},
-        "`x` fails `dependentRequired`: 'start' is a dependency of 'end'",
-        "Change it to fit the schema.",
+        "`x.start` is missing",
+        "Add it.",
     ),
 }
 

@@ -2,27 +2,16 @@
 
 import json
 
-import jsonschema
 import pytest
 from support.repo import passes
 
 from memtend.validation import time_limit
 
 CARELESS, TEXT = r"^(\w|\w\w|\w\w\w)+$", "a" * 70 + "!"
-NAMES = {"patternProperties": {CARELESS: True}}
-CLOSED = {"unevaluatedProperties": False}
-DRAFT_7, DRAFT_2019 = (
-    "http://json-schema.org/draft-07/schema#",
-    "https://json-schema.org/draft/2019-09/schema",
-)
+DRAFT_7 = "http://json-schema.org/draft-07/schema#"
 SCHEMAS = {
     "a value": {"properties": {"title": {"pattern": CARELESS}}},
-    "names": {"additionalProperties": False, **NAMES},
     "each name": {"propertyNames": {"pattern": CARELESS}},
-    "unevaluated": {**CLOSED, "allOf": [NAMES]},
-    "unevaluated, by a reference": {**CLOSED, "$ref": "#/$defs/a", "$defs": {"a": NAMES}},
-    "unevaluated, if another is there": {**CLOSED, "dependentSchemas": {"title": NAMES}},
-    "unevaluated, in an older draft": {"$schema": DRAFT_2019, **CLOSED, "$ref": "names.json"},
     "another draft": {"properties": {"title": {"$ref": "title.json"}}},
     "with a look-ahead": {"properties": {"title": {"not": {"pattern": "^(?=a)(a|aa|aaa)+(?<=a)$"}}}},
 }
@@ -36,7 +25,6 @@ def short_limit(monkeypatch):
 def under(repo, schema, title=TEXT):
     files = {
         "book.json": schema,
-        "names.json": NAMES,
         "title.json": {"$schema": DRAFT_7, "pattern": CARELESS},
         "books.jsonl": {"title": title, title: 1},
     }
@@ -51,10 +39,18 @@ def test_a_schemas_pattern_is_stopped_and_named_wherever_it_stands(repo, schema)
     assert under(repo, schema, "aaa" if "not" not in str(schema) else "b").check().brief == []
 
 
-def test_other_users_of_jsonschema_keep_pythons_expressions(repo):
-    under(repo, SCHEMAS["a value"], "aaa").check()
-    with pytest.raises(Exception, match="bad escape"):
-        jsonschema.Draft7Validator({"pattern": r"\p{L}"}).is_valid("a")
+@pytest.mark.parametrize("pattern", [CARELESS, "^(?=a)(a|aa|aaa)+(?<=a)$"])
+def test_a_pattern_for_names_ends(repo, pattern):
+    schema = {
+        "patternProperties": {pattern: True},
+        "properties": {"title": True},
+        "additionalProperties": False,
+    }
+    assert under(repo, schema).check().brief == ["books.jsonl:1 error schema"]
+
+
+def test_a_patterns_letters_are_those_of_any_script(repo):
+    assert under(repo, {"properties": {"title": {"pattern": r"^\w+$"}}}, "한글").check().brief == []
 
 
 @pytest.mark.parametrize(

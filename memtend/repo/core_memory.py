@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
+from typing import NamedTuple
 
-from memtend.checks.core_memory import block_holders
 from memtend.config.settings import CoreMemory
-from memtend.engine.rule import Problem
 from memtend.facts.core_memory import (
     CoreLine,
     first_forms,
@@ -16,7 +15,7 @@ from memtend.facts.core_memory import (
     source_of,
 )
 from memtend.model.finding import Splice
-from memtend.parse.core_block import END, START, START_OF_PINNED, core_block_lines, marks_in
+from memtend.parse.core_block import END, PINNED_INTO, START, START_OF_PINNED, core_block_lines, marks_in
 from memtend.parse.expiry import expiry_in
 from memtend.parse.fields import Aliases
 from memtend.parse.front_matter import read_front_matter
@@ -29,13 +28,30 @@ from memtend.repo.logs.forgotten import Forgotten
 from memtend.repo.roles import MEMORY
 from memtend.repo.version import Version
 
-_FIX = "Run `memtend check --fix`."
+
+class Outdated(NamedTuple):
+    path: str
+    line: int
+    message: str
+    state: str
+    """A digest of what the block has and what it should have."""
+    edit: Splice | None
+    """What mends it. If its marks do not pair up, only a person can."""
+
+
+def block_holders(version: Version) -> list[str]:
+    """Return the entry files that have a block, or that the config wants one in."""
+    settings = version.config.core_memory
+    paths = dict.fromkeys(
+        filter(None, map(version.snapshot.file_at, settings.into if settings else PINNED_INTO))
+    )
+    return [path for path in paths if settings or START_OF_PINNED in version.text(path).content]
 
 
 def outdated_blocks(
     version: Version, holders: Sequence[str], changed: Iterable[str], today: date | None = None
-) -> Iterator[Problem]:
-    """With no day, a block that was right on any day passes. With one, it has to be what that day wants."""
+) -> Iterator[Outdated]:
+    """Yield the blocks that are not what a day wants. With no day, one that was right on any day passes."""
     wanted = wanted_lines(version, changed)
     lines, key = lines_on(wanted, today or date.min), digest(*first_forms(wanted))
     for path in holders:
@@ -44,26 +60,19 @@ def outdated_blocks(
         block = lines_of_block(text)
         is_right = block == lines if today else is_up_to_date(block, wanted)
         if not (starts or ends):
-            place, start = (
-                read_front_matter(text).last + 1,
-                START if version.config.core_memory else START_OF_PINNED,
-            )
+            line = read_front_matter(text).last + 1
+            start = START if version.config.core_memory else START_OF_PINNED
             if not is_right:
-                edit = Splice(place, 0, (start, *lines, END, ""))
-                yield Problem(
-                    path, place, 1, "the block of core memories is missing", _FIX, key, edits=(edit,)
-                )
+                edit = Splice(line, 0, (start, *lines, END, ""))
+                yield Outdated(path, line, "the block of core memories is missing", key, edit)
         elif len(starts) != 1 or len(ends) != 1 or ends < starts:
-            remedy = "Delete the block and its marks, and then run `memtend check --fix`."
-            yield Problem(
-                path, min(starts + ends), 1, "the core memories' two marks do not pair up", remedy, "marks"
+            yield Outdated(
+                path, min(starts + ends), "the core memories' two marks do not pair up", "marks", None
             )
         elif not is_right:
             edit = Splice(starts[0] + 1, ends[0] - starts[0] - 1, tuple(lines))
             state = digest(key, text.span(starts[0], ends[0]))
-            yield Problem(
-                path, starts[0], 1, "the block of core memories is out of date", _FIX, state, edits=(edit,)
-            )
+            yield Outdated(path, starts[0], "the block of core memories is out of date", state, edit)
 
 
 def lines_of_block(text: Text) -> list[str]:

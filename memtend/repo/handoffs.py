@@ -1,11 +1,17 @@
-"""What a task's or a result's record says about the handoff."""
+"""The tasks that agents hand to each other, and their results."""
 
+import re
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from memtend.model.regex import regex
 from memtend.parse.entries import Entry
 from memtend.parse.fields import Aliases
 from memtend.parse.status import day_of, text_of
+from memtend.repo.collections import contracts_of, entries_in, held_by
+from memtend.repo.version import Version
+
+IN_DONE = regex(r"(?i)(?:^|/)(?:done|completed?|finished|완료|完了)/")
 
 _FINISHED = regex(
     r"(?i)(?:done|completed?|finished|closed|resolved|완료|完了|完成)(?!.*(?:예정|안|않|予定|ない|前))"
@@ -29,7 +35,37 @@ class Handoff(NamedTuple):
     """As YYYY-MM-DD, or empty."""
 
 
-def handoff_in(entry: Entry, aliases: Aliases, *, is_result: bool) -> Handoff | None:
+class Pending(NamedTuple):
+    path: str
+    task: Handoff
+
+    @property
+    def owner(self) -> str | None:
+        """The agent in whose inbox it lies."""
+        inbox = re.search(r"(?:^|/)inbox(?:es)?/(?!pending/)([^/]+)/", self.path)
+        return inbox[1].casefold() if inbox else None
+
+
+def pending_tasks(version: Version) -> Iterator[Pending]:
+    collections = (each for each in version.config.collections if each.schema and each.schema.name == "task")
+    paths = dict.fromkeys(path for each in collections for path in held_by(version, each))
+    for path, task in records_in(version, (path for path in paths if not IN_DONE.search(path))):
+        if not (task.is_result or task.is_finished or task.is_called_off):
+            yield Pending(path, task)
+
+
+def records_in(version: Version, paths: Iterable[str]) -> Iterator[tuple[str, Handoff]]:
+    for path in filter(version.snapshot.is_file, paths):
+        for shape, schema, _ in contracts_of(version.config, path):
+            if schema and schema.name in ("task", "result"):
+                for entry in entries_in(version.config, path, version.document(path), shape):
+                    if record := _handoff_in(
+                        entry, version.config.aliases, is_result=schema.name == "result"
+                    ):
+                        yield path, record
+
+
+def _handoff_in(entry: Entry, aliases: Aliases, *, is_result: bool) -> Handoff | None:
     """`is_result` says that its collection holds nothing else."""
     if not (task_id := text_of(entry, "task_id", aliases)):
         return None
