@@ -193,7 +193,7 @@ def _rotate(parser: ArgumentParser) -> None:
 
 @_command("log", "reporting", "Show where entries came from: who added each, and what happened to it since.")
 def _log(parser: ArgumentParser) -> None:
-    parser.add_argument("place", nargs="?", metavar="PATH[:LINE]")
+    parser.add_argument("place", nargs="?", default="", metavar="PATH[:LINE]")
     parser.add_argument("--agent", metavar="NAME", help="only this agent's entries")
     parser.add_argument("--kind", metavar="KIND", help="only entries of this kind")
     parser.add_argument("--since", type=_day, metavar="YYYY-MM-DD", help="only entries dated from this day")

@@ -4,7 +4,7 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from memtend.api import Memory
 from memtend.model.finding import Result
@@ -32,11 +32,6 @@ def called(method: Callable[..., _Returned], arguments: Namespace, **others: obj
     code = method.__code__
     parameters = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
     return method(**{name: value for name, value in vars(arguments).items() if name in parameters} | others)
-
-
-def given(arguments: Namespace, *names: str) -> dict[str, Any]:
-    """Pick the options that a method takes under the same names."""
-    return {name: getattr(arguments, name) for name in names}
 
 
 def report(result: Result, arguments: Namespace) -> int:

@@ -3,7 +3,7 @@
 import sys
 from argparse import Namespace
 
-from memtend.cli.common import given, memory_for, say, told
+from memtend.cli.common import called, memory_for, say, told
 from memtend.model.plan import Outcome
 from memtend.model.wording import listed
 
@@ -11,21 +11,15 @@ _LABELS = {True: "ok", False: "DOWN", None: "not tried"}
 
 
 def init(arguments: Namespace) -> int:
-    options = given(
-        arguments, "topics", "agents", "timezone", "actions", "layout", "folder", "source", "rev", "language"
-    )
-    return _tell(memory_for(arguments).init(dry_run=arguments.dry_run, **options), arguments)
+    return _tell(called(memory_for(arguments).init, arguments), arguments)
 
 
 def upgrade(arguments: Namespace) -> int:
-    return _tell(
-        memory_for(arguments).upgrade(**given(arguments, "keep", "source", "rev", "dry_run")), arguments
-    )
+    return _tell(called(memory_for(arguments).upgrade, arguments), arguments)
 
 
 def install_hooks(arguments: Namespace) -> int:
-    options = given(arguments, "uninstall", "memory", "auto_memory", "dry_run")
-    return _tell(memory_for(arguments).install_hooks(arguments.agent, **options), arguments)
+    return _tell(called(memory_for(arguments).install_hooks, arguments, agents=arguments.agent), arguments)
 
 
 def doctor(arguments: Namespace) -> int:

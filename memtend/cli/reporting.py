@@ -5,7 +5,7 @@ from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from memtend.cli.common import given, memory_for, say
+from memtend.cli.common import called, memory_for, say
 from memtend.model.finding import Skipped
 from memtend.model.wording import counted, excerpt
 from memtend.report.patrol import Round
@@ -27,29 +27,22 @@ def budget(arguments: Namespace) -> int:
 
 
 def report(arguments: Namespace) -> int:
-    memory, options = memory_for(arguments).linked(), given(arguments, "select", "require", "since")
+    memory = memory_for(arguments).linked()
     if arguments.format == "html":
-        sys.stdout.write(memory.page(**options))
+        sys.stdout.write(called(memory.page, arguments))
     else:
-        sys.stdout.write(_REPORTS[arguments.format](memory.report(full=arguments.full, **options)))
+        sys.stdout.write(_REPORTS[arguments.format](called(memory.report, arguments)))
     return 0
 
 
 def log(arguments: Namespace) -> int:
-    found = (
-        memory_for(arguments)
-        .linked()
-        .log(arguments.place or "", **given(arguments, "agent", "kind", "since", "last"))
-    )
+    found = called(memory_for(arguments).linked().log, arguments)
     sys.stdout.write((stories_json if arguments.format == "json" else stories_text)(*found))
     return 0
 
 
 def patrol(arguments: Namespace) -> int:
-    tell_round(
-        memory_for(arguments).patrol(**given(arguments, "select", "require", "dry_run")),
-        dry_run=arguments.dry_run,
-    )
+    tell_round(called(memory_for(arguments).patrol, arguments), dry_run=arguments.dry_run)
     return 0
 
 
@@ -68,7 +61,7 @@ def tell_round(done: Round, *, dry_run: bool = False) -> None:
 
 
 def replay(arguments: Namespace) -> int:
-    commits, skipped = memory_for(arguments).replay(**given(arguments, "last", "strict", "select", "require"))
+    commits, skipped = called(memory_for(arguments).replay, arguments)
     if arguments.format == "json":
         sys.stdout.write(_as_json(commits, skipped))
     else:

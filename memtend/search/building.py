@@ -1,7 +1,6 @@
 """Brings the index up to date with a version. Only what has changed is read."""
 
 import json
-import os
 import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
@@ -10,7 +9,7 @@ from datetime import date
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from memtend import __version__
+from memtend.cache import installation
 from memtend.config.settings import FORGOTTEN_PATH
 from memtend.facts.status import with_status
 from memtend.leaks.credentials import find_credentials, without_credentials
@@ -28,10 +27,8 @@ from memtend.search.words import TOKENIZER
 _Answer = TypeVar("_Answer")
 _Signature = tuple[str | None, int | None]
 
-_LAYOUT = 2
-"""Raise it when the same files would give other rows."""
-# A server goes on with the code that it started with, even if that is upgraded on the disk.
-_INSTALLATION = f"{__version__} {_LAYOUT} {__file__} {os.stat(__file__).st_mtime_ns}"
+_LAYOUT = "2"
+"""Change it when the same files give other rows. An editable installation does not tell."""
 
 _LOCK_WAIT_SECONDS = 2
 _IN_MEMORY = ":memory:"
@@ -85,7 +82,7 @@ def _file_of(version: Version) -> Path | None:
     if workspace.cache_folder is None or not version.reader.is_stored:
         return None
     forgotten = version.snapshot.file_id(FORGOTTEN_PATH) or ""
-    inputs = digest(_INSTALLATION, version.config.identity, forgotten, str(workspace.shallow))
+    inputs = digest(_LAYOUT, installation(), version.config.identity, forgotten, str(workspace.shallow))
     return workspace.cache_folder / f"recall-{digest(workspace.worktree_name)}-{inputs}.sqlite"
 
 

@@ -18,13 +18,13 @@ from memtend.parse.file_kinds import format_of
 from memtend.parse.setting import LIST_MARK
 from memtend.parse.text import digest
 from memtend.parse.words import searched_words
+from memtend.reading.pieces import pieces_of
 from memtend.reading.reader import Reader
 from memtend.repo.log import Log
 from memtend.repo.logs.forgotten import Forgotten
 from memtend.repo.version import Version
 from memtend.search.words import searchable
 
-_PART_BYTES = 32 * 1024
 _COMMON_FILE_NAMES = ("memory", "index", "readme", "episodes", "notes")
 
 
@@ -71,10 +71,12 @@ class StoredFact(NamedTuple):
 def parts_of(version: Version, path: str) -> Iterator[Part]:
     content = version.snapshot.read(path)
     lines_above, copies = 0, Counter[str]()
-    for piece in _pieces_of(content) if format_of(path) == "jsonl" else [content]:
+    # A merge conflict has to be seen whole.
+    is_cut = format_of(path) == "jsonl" and not (b"<" in content and b"<<<<<<<" in content)
+    for piece in pieces_of(content) if is_cut else [content]:
         copies[key := sha1(piece).hexdigest()] += 1
         yield Part(path, f"{key} {copies[key]}", lines_above, piece)
-        lines_above += len(piece.splitlines())
+        lines_above += len(piece.splitlines()) if b"\r" in piece else piece.count(b"\n")
 
 
 def read_part(version: Version, part: Part, today: date) -> tuple[list[StoredFact], str]:
@@ -88,20 +90,6 @@ def read_part(version: Version, part: Part, today: date) -> tuple[list[StoredFac
         for fact, entry in version.shared(Forgotten).kept_in(log)
     ]
     return facts, _trouble(log)
-
-
-def _pieces_of(log: bytes) -> Iterator[bytes]:
-    """Cut between rows, from the start, so that appending moves no earlier cut."""
-    start = 0
-    # A conflict has to be seen whole.
-    if b"\0" not in log and b"<<<<<<<" not in log:
-        between_rows = re.compile(rb"\}\r?\n(?=\{)")
-        # Each append has the end read again, so that is cut finer.
-        for size in (_PART_BYTES, _PART_BYTES // 8):
-            while cut := between_rows.search(log, start + size):
-                yield log[start : cut.end()]
-                start = cut.end()
-    yield log[start:]
 
 
 def _stored(fact: Fact, note: str, earlier_id: str, is_item: bool, today: date) -> StoredFact:

@@ -1,7 +1,11 @@
+import inspect
+
 import pytest
 from support.samples import body, needs_git, posix_only
 
+from memtend.api import Memory
 from memtend.checks import RULES
+from memtend.cli.arguments import parse_arguments
 
 
 def test_a_finding_has_its_place_its_cause_and_its_remedy(repo):
@@ -65,6 +69,31 @@ def test_wrong_usage_exits_2_and_says_why(repo, arguments, words):
     result = repo.memtend(*arguments)
     assert (result.code, result.out) == (2, "")
     assert words in result.err
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *(
+            "check",
+            "budget",
+            "report",
+            "patrol",
+            "rotate",
+            "log",
+            "replay",
+            "init",
+            "upgrade",
+            "install-hooks",
+        ),
+        *("recall a", "remember a --agent=b", "retract a --reason=b", "add a b=c", "forget a --reason=b"),
+    ],
+)
+def test_a_command_has_an_option_for_each_parameter_of_its_method(line):
+    arguments = parse_arguments(line.split())
+    parameters = inspect.signature(getattr(Memory(), arguments.command.replace("-", "_"))).parameters
+    renamed = {"recall": {"query"}, "install-hooks": {"agents"}}.get(arguments.command, set())
+    assert parameters.keys() - vars(arguments).keys() == renamed
 
 
 def test_a_plain_folder_has_no_index(folder):
