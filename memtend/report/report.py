@@ -1,5 +1,6 @@
 """Gathers what a report says. `sections.py` puts it into words."""
 
+import gc
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import date
@@ -14,14 +15,17 @@ from memtend.engine.unread import ALL_RULES
 from memtend.git.outgoing import first_adding
 from memtend.git.sync_state import sync_state_of
 from memtend.leaks.credentials import without_credentials
+from memtend.model.fact import Fact, without_a_day_to_come
 from memtend.model.finding import Finding, Result, Unset, combined
 from memtend.model.report_parts import Checkup, FeedbackMonth, Report, Suppression, SyncState
 from memtend.parse.status import categories_of
-from memtend.repo.facts import facts_of, memory_files
+from memtend.repo.facts import facts_as_written, memory_files, signed_by_git
 from memtend.repo.upkeep import corrections, last_checkup_commit
 from memtend.repo.version import Version
 from memtend.report.activity import activity_since
 from memtend.report.growth import gauges
+
+_FILES_AT_ONCE = 500
 
 Depth = Literal["upkeep", "short", "full"]
 """`upkeep` reads only the logs, `short` also searches every file for leaks, and `full` runs every rule."""
@@ -123,7 +127,7 @@ def _checkup(checker: Checker, check: Check, today: date) -> tuple[Result, Check
         Suppression(CONFIG_PATH, line, rules.get(fingerprint, ""), without_credentials(reason))
         for fingerprint, (reason, line) in allowed.items()
     )
-    facts = [fact for fact, _ in facts_of(version, memory_files(version), today)]
+    facts = _all_facts(version, today)
     return result, Checkup(
         errors=tuple(sorted(errors_in(result.findings), key=lambda finding: finding.tolerated)),
         suppressions=(*_suppressing_comments(version), *in_config),
@@ -132,6 +136,18 @@ def _checkup(checker: Checker, check: Check, today: date) -> tuple[Result, Check
         entries=tuple(sorted(facts, key=lambda fact: (fact.date or date.min, fact.line), reverse=True)),
         leaks=tuple(finding for finding in result.findings if finding.is_leak and finding.severity != "note"),
     )
+
+
+def _all_facts(version: Version, today: date) -> list[Fact]:
+    """Return every fact of a version, without keeping every file parsed."""
+    paths, facts = memory_files(version), list[Fact]()
+    for start in range(0, len(paths), _FILES_AT_ONCE):
+        # A version holds on to what it has parsed, in reference cycles, so each batch gets one of its own.
+        if start:
+            gc.collect()
+        batch = facts_as_written(version.at(version.snapshot), paths[start : start + _FILES_AT_ONCE], today)
+        facts += (without_a_day_to_come(fact, today) for fact, _ in batch)
+    return signed_by_git(version, facts)
 
 
 def _judge_history(checker: Checker, check: Check) -> Result:
