@@ -57,12 +57,12 @@ def _check(checker: Checker, arguments: Namespace, job: Job) -> int:
     result = check_in_action(checker, tip, comparison, job)
 
     blocks = result.blocks(strict=arguments.strict == "true")
-    bases = listed([each[:7] for each in comparison.bases])
+    bases = listed([base[:7] for base in comparison.bases])
     against = f"Compared with {bases}." if bases else "There is no base, so every error counts."
     link = line_links(f"{job.server_url}/{job.repository}", commit, tip.version.snapshot.nodes)
     sys.stdout.write(f"{render_github(result)}{against}\n")
     job.summarize(step_summary(result, blocks=blocks, against=against, link=link))
-    counts = Counter(each.severity for each in result.findings if not each.tolerated)
+    counts = Counter(finding.severity for finding in result.findings if finding.new)
     job.set_outputs(
         {
             "errors": counts["error"],
@@ -81,7 +81,7 @@ def _patrol(checker: Checker, arguments: Namespace, job: Job) -> int:
     (deed, issue), findings = done.outcome, done.result.findings
     lines = ["## memtend: patrol", "", done.account, done.body or "", *skipped_markdown(done.result.skipped)]
     job.summarize("\n".join(lines) + "\n")
-    due = sum(each.is_due for each in findings)
+    due = sum(finding.is_due for finding in findings)
     job.set_outputs(
         {
             "errors": len(findings) - due,

@@ -2,22 +2,17 @@
 
 import sys
 from argparse import Namespace
-from collections import Counter
-from collections.abc import Iterator, Sequence
 
 from memtend.cli.common import called, memory_for, say
-from memtend.model.finding import Skipped
-from memtend.model.wording import counted, excerpt
 from memtend.report.patrol import Round
-from memtend.report.render.as_json import finding_fields, versioned
 from memtend.report.render.budget import render_budget_json, render_budget_text
+from memtend.report.render.replay import replay_json, replay_text
 from memtend.report.render.report import report_json, report_markdown, report_text
 from memtend.report.render.stories import stories_json, stories_text
-from memtend.report.render.text import collapsed, skipped_lines, spelled_out
-from memtend.report.replay import Replayed
+from memtend.report.render.text import collapsed, skipped_lines
 
 _REPORTS = {"text": report_text, "markdown": report_markdown, "json": report_json}
-_GROUPS_PER_RULE = 2
+_GROUPS_PER_RULE = 10
 
 
 def budget(arguments: Namespace) -> int:
@@ -42,66 +37,30 @@ def log(arguments: Namespace) -> int:
 
 
 def patrol(arguments: Namespace) -> int:
-    tell_round(called(memory_for(arguments).patrol, arguments), dry_run=arguments.dry_run)
+    done = called(memory_for(arguments).patrol, arguments)
+    tell_round(done, dry_run=arguments.dry_run)
     return 0
 
 
 def tell_round(done: Round, *, dry_run: bool = False) -> None:
-    say(
-        *(
-            (done.body or "").splitlines()
-            if dry_run
-            else collapsed(done.result.findings, 10, "`memtend report --full`")
+    """Print what a patrol found and did. A dry run shows the Issue's body instead of the findings."""
+    skipped = skipped_lines(done.result.skipped)
+    if dry_run:
+        say(
+            *(done.body or "").splitlines(),
+            *skipped,
+            f"Nothing is posted. Without `--dry-run`: {done.account}",
         )
-    )
-    say(
-        *skipped_lines(done.result.skipped),
-        "Nothing is posted. Without `--dry-run`: " * dry_run + done.account,
-    )
+    else:
+        say(
+            *collapsed(done.result.findings, _GROUPS_PER_RULE, "`memtend report --full`"),
+            *skipped,
+            done.account,
+        )
 
 
 def replay(arguments: Namespace) -> int:
-    commits, skipped = called(memory_for(arguments).replay, arguments)
-    if arguments.format == "json":
-        sys.stdout.write(_as_json(commits, skipped))
-    else:
-        say(*_refusals(commits, verbose=arguments.verbose), *skipped_lines(skipped[:5]), _summary(commits))
+    done = called(memory_for(arguments).replay, arguments)
+    is_json = arguments.format == "json"
+    sys.stdout.write(replay_json(done) if is_json else replay_text(done, verbose=arguments.verbose))
     return 0
-
-
-def _refusals(commits: Sequence[Replayed], *, verbose: bool) -> Iterator[str]:
-    for each in (each for each in commits if each.blocking):
-        yield f"{each.commit[:7]} {each.day} {excerpt(each.subject)}"
-        lines = (
-            spelled_out(each.blocking)
-            if verbose
-            else collapsed(each.blocking, _GROUPS_PER_RULE, "`--verbose`")
-        )
-        yield from (f"  {line}" for line in lines)
-
-
-def _summary(commits: Sequence[Replayed]) -> str:
-    refused = [each for each in commits if each.blocking]
-    by_rule = Counter(rule for each in refused for rule in {finding.rule for finding in each.blocking})
-    reasons = ", ".join(
-        f"{count:,} for {rule}"
-        for rule, count in sorted(by_rule.items(), key=lambda each: (-each[1], each[0]))
-    )
-    verdict = (
-        f"{len(refused):,} would have been refused ({reasons})" if refused else "none would have been refused"
-    )
-    return f"Replayed {counted(len(commits), 'commit')}: {verdict}."
-
-
-def _as_json(commits: Sequence[Replayed], skipped: Sequence[Skipped]) -> str:
-    refused = [
-        {
-            "commit": commit,
-            "date": str(day),
-            "subject": subject,
-            "findings": list(map(finding_fields, blocking)),
-        }
-        for commit, day, subject, blocking, _ in commits
-        if blocking
-    ]
-    return versioned(replayed=len(commits), refused=refused, skipped=[each._asdict() for each in skipped])

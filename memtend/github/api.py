@@ -49,7 +49,7 @@ class GitHubRepo:
         self._issues: dict[int, ApiIssue] = {}
 
     def is_public(self) -> bool:
-        """An internal repo is closed to strangers, which is what "private" means at a push too."""
+        """Tell whether strangers can read the repo. They cannot read an internal one."""
         facts = self._repo.raw_data
         if isinstance(facts.get("visibility"), str):
             return bool(facts["visibility"] == "public")
@@ -71,66 +71,70 @@ class GitHubRepo:
         def listed() -> dict[str, str]:
             url, parameters = f"{self._repo.url}/activity", {"ref": ref, "per_page": 100}
             activity = self._client.requester.requestJsonAndCheck("GET", url, parameters)[1]
-            return {str(each["after"]): str(each["before"]) for each in activity}
+            return {str(push["after"]): str(push["before"]) for push in activity}
 
-        return self._asking("list the pushes", listed)
+        return self._request("list the pushes", listed)
 
     def own_issues(self, state: Literal["open", "closed"], marker: str, label: str) -> list[Issue]:
-        """Return them oldest first. They are listed, because search lags and a label can be dropped."""
+        """Return the patrol's Issues, the oldest first."""
         if self._repo.raw_data.get("has_issues") is False:
             raise ApiError(f"{_DISABLED}.")
 
         def find() -> list[Issue]:
+            # All are listed, because search lags and a label can be dropped.
             listed = self._repo.get_issues(state=state)
-            marked = {each.number: each for each in listed if (each.body or "").startswith(marker)}
-            ours = (each for each in marked.values() if each.state == state and self._is_ours(each, label))
-            return sorted(map(self._remembered, ours))
+            marked = {issue.number: issue for issue in listed if (issue.body or "").startswith(marker)}
+            ours = (
+                issue for issue in marked.values() if issue.state == state and self._is_ours(issue, label)
+            )
+            return sorted(map(self._track, ours))
 
-        return self._asking("list the Issues", find)
+        return self._request("list the Issues", find)
 
     def create_issue(self, title: str, body: str, label: str) -> Issue:
         def create() -> Issue:
             created = self._repo.create_issue(title, body, labels=[label])
             if created.number is None:
                 raise ValueError("the answer names no Issue")
-            return self._remembered(created)
+            return self._track(created)
 
-        return self._asking("open the Issue", create, is_repeatable=False)
+        return self._request("open the Issue", create, is_repeatable=False)
 
     def reword(self, issue: Issue, body: str) -> None:
-        """It is open afterwards."""
-        self._asking("edit the Issue", lambda: self._issues[issue.number].edit(body=body, state="open"))
+        """Replace an Issue's body, and reopen it if it is closed."""
+        self._request("edit the Issue", lambda: self._issues[issue.number].edit(body=body, state="open"))
 
     def close(self, issue: Issue, comment: str) -> None:
-        """The comment comes last, so that no rerun after a failure repeats it."""
+        """Close an Issue and only then comment on it, so that no rerun repeats the comment."""
         stored, has_tried = self._issues[issue.number], False
 
         def say() -> None:
             nonlocal has_tried
-            if not (has_tried and [each.body for each in stored.get_comments()][-1:] == [comment]):
+            if not (has_tried and [posted.body for posted in stored.get_comments()][-1:] == [comment]):
                 has_tried = True
                 stored.create_comment(comment)
 
-        self._asking("close the Issue", lambda: stored.edit(state="closed"))
-        self._asking("comment on the closed Issue", say)
+        self._request("close the Issue", lambda: stored.edit(state="closed"))
+        self._request("comment on the closed Issue", say)
 
     @cached_property
     def _repo(self) -> Repository:
-        return self._asking(f"read {self.name}", lambda: self._client.get_repo(self.name))
+        return self._request(f"read {self.name}", lambda: self._client.get_repo(self.name))
 
     def _is_ours(self, issue: ApiIssue, label: str) -> bool:
-        """Anyone can copy a marker. With the label too, an Issue from an earlier token is adopted."""
+        """Tell by its author whether the patrol opened an Issue, since anyone can copy a marker."""
         author = issue.user
         if author is None or issue.pull_request is not None:
             return False
         if author.login == _ACTIONS_BOT or author.login == self._own_login:
             return True
+        # With the label too, an Issue from an earlier token is adopted.
         is_trusted = author.login.endswith("[bot]") or author.login == self._repo.full_name.partition("/")[0]
-        return is_trusted and any(each.name == label for each in issue.labels)
+        return is_trusted and any(given.name == label for given in issue.labels)
 
     @cached_property
     def _own_login(self) -> str | None:
-        """A workflow's token and an app's may not ask who they are."""
+        """The token's user, or None for a workflow's or an app's token, which may not ask."""
         try:
             return self._client.get_user().login
         except GithubException as error:
@@ -138,12 +142,12 @@ class GitHubRepo:
                 return None
             raise
 
-    def _remembered(self, issue: ApiIssue) -> Issue:
+    def _track(self, issue: ApiIssue) -> Issue:
         self._issues[issue.number] = issue
         return Issue(issue.number, issue.html_url, issue.body or "", issue.state == "open")
 
-    def _asking(self, purpose: str, request: Callable[[], _Answer], is_repeatable: bool = True) -> _Answer:
-        """A request that met a rate limit did nothing. Any other that failed may have been carried out."""
+    def _request(self, purpose: str, request: Callable[[], _Answer], is_repeatable: bool = True) -> _Answer:
+        """Make a request. Retry it after a short rate limit or, if it is repeatable, a server's failure."""
         pauses = list(_PAUSES)
         while True:
             wait: float | None
@@ -151,12 +155,12 @@ class GitHubRepo:
                 return request()
             except GithubException as error:
                 reason, wait = _reason(error), _rate_limit_wait(error)
-                is_passing = error.status >= 500
+                is_transient = error.status >= 500
             except (OSError, ValueError, TypeError, AssertionError, RuntimeError) as error:
                 # requests raises the first. PyGithub raises the others at an answer that is not GitHub's.
                 reason, wait = f"the API gave no usable answer ({type(error).__name__})", None
-                is_passing = isinstance(error, OSError)
-            if wait is None and is_passing and is_repeatable:
+                is_transient = isinstance(error, OSError)
+            if wait is None and is_transient and is_repeatable:
                 wait = 0
             if wait is None or wait > _LONGEST_WAIT_SECONDS or not pauses:
                 raise ApiError(f"could not {purpose}: {reason}.".replace(self._token, "***"))

@@ -3,11 +3,13 @@
 import copy
 import pickle
 import re
+from typing import get_args
 
 from support.repo import PROJECT
 
 from memtend.checks import RULES
 from memtend.model.catalogue import CATALOGUE, LANGUAGES
+from memtend.model.fact import Status
 from memtend.model.message import SLOT, Message, listing, translated
 
 
@@ -29,6 +31,13 @@ def test_the_catalogue_has_each_key_that_the_code_names():
     )
     assert len(calls) > 50
     assert {key for keys in calls for key in keys if key} - CATALOGUE.keys() == set()
+
+
+def test_the_pages_script_and_the_catalogue_have_the_same_keys():
+    script = (PROJECT / "memtend/report/render/page/browsing.js").read_text(encoding="utf-8")
+    keys = {key.removeprefix("script.") for key in CATALOGUE if key.startswith("script.")}
+    assert set(re.findall(r'said\("(.*?)"', script)) <= keys
+    assert {key for key in keys if f'"{key}"' not in script} <= set(get_args(Status)) <= keys
 
 
 def test_each_meaning_is_of_a_rule_and_has_its_advice():

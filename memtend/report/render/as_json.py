@@ -26,13 +26,14 @@ def versioned(**fields: Any) -> str:
 
 
 def dumped(value: Any) -> str:
+    """Return JSON with leaks masked, in which a GitHub runner finds no command."""
     # All ASCII, so that it reads the same under any locale.
     return json.dumps(_masked(value), indent=2).replace("##[", "#\\u0023[") + "\n"
 
 
 def _masked(value: Any) -> Any:
     if isinstance(value, dict):
-        return {_masked(key): _masked(each) for key, each in value.items()}
+        return {_masked(key): _masked(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return list(map(_masked, value))
     return without_leaks(value) if isinstance(value, str) else value

@@ -17,7 +17,7 @@ def render_budget_text(files: Sequence[Usage], startups: Sequence[Startup]) -> s
         lines += _rows(usage, usage.name)
     for startup in startups:
         lines += _startup_rows(startup)
-    if not any(usage.limits for usage in (*files, *(each.usage for each in startups))):
+    if not any(usage.limits for usage in (*files, *(startup.usage for startup in startups))):
         hint = "No budget applies to any file. Set `budgets` or `startup` in `.memtend.yaml`."
         lines = [*lines, hint] if startups else [hint]
     return "".join(f"{inert(line)}\n" for line in lines)
@@ -39,7 +39,7 @@ def _startup_rows(startup: Startup) -> Iterator[str]:
             yield _row(use.used, use.allowed, use.unit, f"    {use.limit}")
         if file.lost:
             yield _remark(f"    lost: {lines_named(*file.lost)}")
-    yield from (_remark(f"  not loaded: {each.path} ({each.why})") for each in loading.omitted)
+    yield from (_remark(f"  not loaded: {file.path} ({file.why})") for file in loading.omitted)
 
 
 def _startup_fields(startup: Startup) -> dict[str, Any]:
@@ -56,7 +56,7 @@ def _startup_fields(startup: Startup) -> dict[str, Any]:
     return _fields("agent", usage) | {
         "files": list(map(fields, loading.files)),
         "elsewhere": list(map(fields, loading.elsewhere)),
-        "not_loaded": [{"path": each.path, "why": each.why} for each in loading.omitted],
+        "not_loaded": [{"path": file.path, "why": file.why} for file in loading.omitted],
         "source": AGENTS[usage.name].source,
     }
 

@@ -15,11 +15,11 @@ def render_diff(plan: Plan) -> str:
     lines: list[str] = []
     for path, *versions in plan:
         before, after = (
-            _LINE.findall(without_credentials(decode(each or b"", "replace"))) for each in versions
+            _LINE.findall(without_credentials(decode(content or b"", "replace"))) for content in versions
         )
         old_name, new_name = (
-            "/dev/null" if each is None else f"{side}/{path}"
-            for side, each in zip("ab", versions, strict=True)
+            "/dev/null" if content is None else f"{side}/{path}"
+            for side, content in zip("ab", versions, strict=True)
         )
         for line in unified_diff(before, after, old_name, new_name, n=1):
             lines += [line[:-1]] if line.endswith("\n") else [line, "\\ No newline at end of file"]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from memtend.model.finding import SEVERITIES, Finding, Result
+from memtend.model.finding import SEVERITIES, Finding, Result, Severity
 from memtend.report.render.markdown import Link, as_markdown, finding_lines, skipped_markdown
 from memtend.report.render.terminal import inert
 from memtend.report.render.text import closing_lines, collapsed, old_leaks, spelled_out
@@ -19,9 +19,8 @@ _IN_PROPERTY = {**_IN_DATA, **str.maketrans({":": "%3A", ",": "%2C"})}
 def render_github(result: Result, *, verbose: bool = False) -> str:
     lines: list[str] = []
     for severity in SEVERITIES:
-        findings = [each for each in result.findings if each.severity == severity and not each.tolerated]
-        lines += _annotated(findings, verbose=verbose)
-    old = spelled_out([each for each in result.findings if verbose and each.tolerated])
+        lines += _annotated(_new(result, severity), verbose=verbose)
+    old = spelled_out([finding for finding in result.findings if verbose and finding.tolerated])
     return "".join(f"{line}\n" for line in [*lines, *map(inert, (*old, *closing_lines(result)))])
 
 
@@ -33,14 +32,18 @@ def annotation(command: str, message: str, **properties: object) -> str:
     return f"::{command} {listed}::{data}"
 
 
+def _new(result: Result, severity: Severity) -> list[Finding]:
+    return [finding for finding in result.findings if finding.severity == severity and finding.new]
+
+
 def _annotated(findings: Sequence[Finding], *, verbose: bool) -> Iterator[str]:
-    """GitHub drops what is past its limit, so the last annotation says that there is more."""
-    room = _ANNOTATIONS_PER_SEVERITY - (len(findings) > _ANNOTATIONS_PER_SEVERITY)
-    for each in findings[:room]:
+    """Annotate as many findings as GitHub shows, and list the rest in the log."""
+    room = len(findings) if len(findings) <= _ANNOTATIONS_PER_SEVERITY else _ANNOTATIONS_PER_SEVERITY - 1
+    for finding in findings[:room]:
         # The log shows an annotation's message, but not its place.
-        message = f"{inert(f'{each.path}:{each.line}: {each.message}')}\n{inert(each.remedy)}"
-        place = {"file": each.path, "line": each.line, "col": each.column}
-        yield annotation(_COMMANDS[each.severity], message, **place, title=f"memtend {each.rule}")
+        message = f"{inert(f'{finding.path}:{finding.line}: {finding.message}')}\n{inert(finding.remedy)}"
+        place = {"file": finding.path, "line": finding.line, "col": finding.column}
+        yield annotation(_COMMANDS[finding.severity], message, **place, title=f"memtend {finding.rule}")
     if rest := findings[room:]:
         yield annotation(_COMMANDS[rest[0].severity], f"{len(rest):,} more are in the log.", title="memtend")
         listing = (
@@ -53,7 +56,7 @@ def step_summary(result: Result, *, blocks: bool, against: str, link: Link) -> s
     *_, verdict = closing_lines(result)
     lines = [f"## memtend: {'failed' if blocks else 'passed'}", "", as_markdown(f"{verdict} {against}")]
     for severity in SEVERITIES:
-        if findings := [each for each in result.findings if each.severity == severity and not each.tolerated]:
+        if findings := _new(result, severity):
             lines += [
                 "",
                 f"### {severity.title()}s",
@@ -62,7 +65,7 @@ def step_summary(result: Result, *, blocks: bool, against: str, link: Link) -> s
             ]
     for line in old_leaks(result):
         lines += ["", as_markdown(line)]
-    if old := sum(each.tolerated and each.severity == "error" for each in result.findings):
+    if old := sum(finding.tolerated and finding.severity == "error" for finding in result.findings):
         lines += ["", f"Older errors, which do not block: {old:,}. `memtend report --full` lists them."]
     whole = "".join(f"{line}\n" for line in [*lines, *skipped_markdown(result.skipped)])
     # GitHub drops a summary of over 1 MiB whole.

@@ -18,7 +18,7 @@ class TerminalProgress:
         self._is_busy = False
 
     def __call__(self, items: Sequence[_Item], noun: str) -> Iterator[_Item]:
-        """Work within other work is not shown."""
+        """Yield the items, and show how far that has come. Work within other work is not shown."""
         if self._is_busy:
             yield from items
             return

@@ -25,7 +25,7 @@ def render_sarif(result: Result, rules: Sequence[Rule]) -> str:
         "tool": {"driver": {"name": "memtend", "version": __version__, "rules": list(map(_rule, rules))}},
         "columnKind": "unicodeCodePoints",
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notices}],
-        "results": [_result(each, ids) for each in result.findings],
+        "results": [_result(finding, ids) for finding in result.findings],
     }
     return dumped({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})
 
@@ -60,5 +60,5 @@ def _result(finding: Finding, ids: list[str]) -> dict[str, Any]:
 
 
 def _message(text: str) -> dict[str, str]:
-    """In SARIF, brackets make a link and braces a placeholder."""
+    """Escape brackets and braces, which in SARIF make a link and a placeholder."""
     return {"text": re.sub(r"[{}]", r"\g<0>\g<0>", re.sub(r"[\[\]]", r"\\\g<0>", inert(text)))}

@@ -10,7 +10,7 @@ _MAY_HOLD_A_LEAK = regex(r"[A-Za-z0-9]{16}|[A-Za-z0-9_-]{24}|\d{5}|\d[-. _]\d{3}
 
 
 def without_leaks(text: str) -> str:
-    """What files say is masked as they are read. Their names have to stay whole until they are shown."""
+    """Mask the tokens and ids in the file names that a text quotes. Contents are masked as they are read."""
     if not _MAY_HOLD_A_LEAK.search(text):
         return text
 

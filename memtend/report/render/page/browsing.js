@@ -43,8 +43,8 @@ function searchableTexts() {
 
 function filtered() {
   let numbers = everything;
-  for (const name of [...FILTERS, "path"].filter((each) => state[each])) {
-    const wanted = names[name].findIndex((each) => (each || "-") === state[name]);
+  for (const name of [...FILTERS, "path"].filter((filter) => state[filter])) {
+    const wanted = names[name].findIndex((value) => (value || "-") === state[name]);
     numbers = numbers.filter((number) => columns[name][number] === wanted);
   }
   if (state.since || state.until) {
@@ -113,7 +113,7 @@ function drawTimeline() {
     bar.firstChild.style.height = `${count && 4 + (96 * count) / peak}%`;
     return bar;
   });
-  const ends = [...new Set([[...counts.keys()][0], [...counts.keys()].at(-1)])].map((each) => element("span", {}, each));
+  const ends = [...new Set([[...counts.keys()][0], [...counts.keys()].at(-1)])].map((period) => element("span", {}, period));
   byId("timeline").replaceChildren(element("div", { className: "bars" }, ...bars), element("div", { className: "ends" }, ...ends));
   byId("timeline").hidden = !bars.length;
 }
