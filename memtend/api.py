@@ -397,7 +397,7 @@ class Memory:
                 yield Checker(workspace, RULES, reader, _listed(select), _listed(require), self.today)
 
     def _written(self, write: Callable[[Checker], Outcome], dry_run: bool) -> Outcome:
-        from memtend.edit.lock import lasting
+        from memtend.edit.lock import retry_if_stashed
 
         def once() -> Outcome:
             with self.checker() as checker:
@@ -406,7 +406,7 @@ class Memory:
         if dry_run:
             return once()
         with closing(open_workspace(self.path, os.environ)) as workspace:
-            return lasting(workspace.root, once)
+            return retry_if_stashed(workspace.root, once)
 
 
 def _report(checker: Checker, check: Check, since: Day, *, full: bool) -> Report:

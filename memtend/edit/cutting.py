@@ -4,6 +4,7 @@ from datetime import date
 from itertools import takewhile
 from typing import NamedTuple
 
+from memtend.facts.places import holds
 from memtend.facts.wording import listing
 from memtend.model.errors import RefusedError, UsageError
 from memtend.model.fact import RETIRED, Fact
@@ -61,6 +62,10 @@ def cut_of_fact(log: Log, fact: Fact, today: date) -> Cut:
             each for each in log.entries if each.line == fact.line and each.entry.data == statement.data
         )
         return Cut(log, removal(entry), [entry], True, [fact])
+    is_all_of_a_note = facts == [fact] and log.shape == "file" and log.entries[0].is_front_matter
+    if is_all_of_a_note and holds(log.entries[0].text, fact.words):
+        # Its description repeats it, and would stand in for it afterwards.
+        return _of_section(log.entries[0], facts)
     cut = _of_lines(log, fact, facts)
     inside = (*fact.setting, fact.words)
     later = (each for each in facts if each.line > fact.line)

@@ -66,7 +66,7 @@ def _both_sides_kept(version: Version, request: Request) -> Plan:
     wanted = [workspace.relative(each) for each in request.paths]
     for path in filter(version.has_file, dict.fromkeys(unmerged)):
         if (
-            version.config.is_append_only(path)
+            (version.config.is_append_only(path) or path == FORGOTTEN_PATH)
             and log_of(version, path).shape != "file"
             and lies_in(path, wanted)
         ):

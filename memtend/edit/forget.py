@@ -1,6 +1,6 @@
 """`forget`: removes a fact, and writes the record that lets that through the gates and keeps it out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 
 from memtend.checks.lost_memory import lost_from
@@ -15,7 +15,7 @@ from memtend.edit.transaction import Transaction, transaction
 from memtend.engine.check import Check
 from memtend.engine.checker import Checker
 from memtend.facts.identity import key_of
-from memtend.facts.places import read_place
+from memtend.facts.places import holds, read_place
 from memtend.facts.status import is_retraction_of
 from memtend.facts.wording import described, listing
 from memtend.leaks.credentials import find_credentials
@@ -23,10 +23,10 @@ from memtend.model.errors import RefusedError, UsageError
 from memtend.model.fact import RETIRED, Fact
 from memtend.model.finding import Splice
 from memtend.model.plan import FileChange, Outcome
-from memtend.model.wording import counted, quoted
+from memtend.model.wording import counted, listed, quoted
 from memtend.parse.definitions import definitions_in
 from memtend.parse.text import decode
-from memtend.repo.facts import facts_in_families
+from memtend.repo.facts import facts_in_families, memory_files
 from memtend.repo.log import Log, LogEntry, excerpt, log_of
 from memtend.repo.logs.forgotten import Forgotten, Record
 from memtend.repo.logs.pairing import pair
@@ -49,13 +49,14 @@ def forget(checker: Checker, name: str, reason: str, today: date | None, *, dry_
         cuts += _footnotes_of(cuts, change.today)
         gone = [fact for cut in cuts for fact in cut.facts]
         staying = set(facts_in_families(draft.before, [cuts[0].log.path], change.today)) - set(gone)
-        banned = set(map(key_of, gone)) - set(map(key_of, staying))
+        banned = _marks_of(gone) - _marks_of(staying)
         # The records go first: until the facts are gone too, `check --fix` can finish the job.
         for cut in cuts:
             add_record(draft, _record_of(cut, cuts, banned, reason, change.today))
         _remove(draft, cuts)
         _keep_the_others(change, gone)
         change.sync_core_memory()
+        elsewhere = _lines_with(draft.version, gone[0].words) if gone else []
         plan = change.write()
         if not dry_run:
             checker.reader.erase()
@@ -65,9 +66,7 @@ def forget(checker: Checker, name: str, reason: str, today: date | None, *, dry_
         if gone
         else f"{verb} from `{first.log.path}`: {excerpt(first.entries[0])}",
         *told_of_others("With it:", gone[1:]),
-        *told_of_others(
-            "The same words stay at:", [each for each in staying if gone and each.words == gone[0].words]
-        ),
+        *([f"The same words stay at {listed(elsewhere, limit=10)}."] if elsewhere else []),
     ]
     if not dry_run:
         account += [line for each in plan if each.path == first.log.path for line in _told_of_footnotes(each)]
@@ -111,6 +110,22 @@ def add_record(draft: Draft, record: Record) -> None:
     file = draft.open(FORGOTTEN_PATH)
     if record not in file.log.version.shared(Forgotten).records:
         draft.edit(FORGOTTEN_PATH, [Splice(len(file.saved.lines) + 1, 0, (as_line(record.as_json()),))])
+
+
+def _marks_of(facts: Iterable[Fact]) -> set[str]:
+    return {mark for fact in facts for mark in (fact.id, key_of(fact))}
+
+
+def _lines_with(version: Version, words: str) -> list[str]:
+    """Return the lines of the memory on which some words stand."""
+    texts = ((path, version.text(path)) for path in memory_files(version))
+    return [
+        f"{path}:{number}"
+        for path, text in texts
+        if words in text.content
+        for number, line in enumerate(text.lines, 1)
+        if holds(line, words)
+    ]
 
 
 def _cut_named(version: Version, name: str, today: date) -> Cut:
@@ -176,16 +191,23 @@ def _keep_the_others(change: Transaction, gone: list[Fact]) -> None:
     ids = {each.id for each in gone}
     harmed = [each for each in changes.removed if each.id not in ids]
     harmed += [old for old, new in changes.changed if (old.status, old.expires) != (new.status, new.expires)]
+    if said_again := [fact for fact in changes.added if fact.status not in RETIRED and _repeats(fact, gone)]:
+        opening = "the note's front matter says the same, so nothing was removed. Take it out of there first:"
+        raise RefusedError("\n".join([opening, *listing(said_again)]))
     if harmed:
         raise RefusedError(
             "\n".join(["that would change other facts too, so nothing was removed:", *listing(harmed)])
         )
 
 
+def _repeats(fact: Fact, gone: list[Fact]) -> bool:
+    return any(holds(fact.words, other.words) for other in gone)
+
+
 def _record_of(cut: Cut, cuts: list[Cut], banned: set[str], reason: str, today: date) -> Record:
     log, entries = cut.log, cut.entries
     versions = [*_earlier_versions(log, entries), *zip(entries, entries, strict=True)]
-    keys = tuple(sorted(banned.intersection(map(key_of, cut.facts))))
+    keys = tuple(sorted(banned & _marks_of(cut.facts)))
     # Of the passages that go together, the longest is the least likely to be written again by chance.
     main = max(entries, key=lambda each: len(each.text)) if cut.is_whole else None
     whole = {old.exact_hash for old, new in versions if new is main}

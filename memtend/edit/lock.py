@@ -52,8 +52,8 @@ def writing_lock(workspace: Workspace) -> Iterator[None]:
         raise MemtendError(f"another memtend has been writing here for {_WAIT_SECONDS} seconds.") from None
 
 
-def lasting(root: Path, write: Callable[[], Outcome]) -> Outcome:
-    """A manager that starts during a write can undo it. So the write counts only once that one has ended."""
+def retry_if_stashed(root: Path, write: Callable[[], Outcome]) -> Outcome:
+    """Write, and write again if a hook manager that started meanwhile has undone it."""
     for _ in range(_TRIES):
         outcome = write()
         if not (outcome.plan and _wait_for_managers(root)) or all(

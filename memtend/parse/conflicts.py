@@ -34,6 +34,16 @@ def find_conflicts(text: Text, examples: Sequence[Lines] = ()) -> list[Flaw]:
     return flaws
 
 
+def with_blank_markers(lines: Sequence[str]) -> list[str]:
+    """Blank the markers of each conflict, so that Markdown takes none for text or for a heading's line."""
+    blanked, is_open = [], False
+    for line in lines:
+        marker = line[0] if line and is_conflict_marker(line) and (is_open or line[0] == "<") else ""
+        blanked.append("" if marker else line)
+        is_open = marker != ">" if marker else is_open
+    return blanked
+
+
 def with_both_sides(lines: Sequence[str]) -> list[str]:
     """Take the markers out, and the common ancestor's lines where git shows those."""
     kept, part = [], ""

@@ -6,9 +6,10 @@ from functools import lru_cache
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
-from memtend.model.fact import Fact
+from memtend.model.fact import RETIRED, Fact
 from memtend.model.regex import regex
 from memtend.parse.blocks import Heading, cells, without_line_marks
+from memtend.parse.conflicts import find_conflicts
 from memtend.parse.core_block import core_block_lines
 from memtend.parse.dates import find_date
 from memtend.parse.entries import Entry, Shape
@@ -20,7 +21,7 @@ from memtend.parse.markdown import Markdown
 from memtend.parse.markdown_entries import MarkdownEntries, entry_marks
 from memtend.parse.setting import LIST_MARK, Nesting
 from memtend.parse.signatures import agent_in, date_of_heading
-from memtend.parse.status import bookkeeping_names, is_pinned, is_struck, status_of, text_of
+from memtend.parse.status import MAIN_FIELDS, bookkeeping_names, is_pinned, is_struck, status_of, text_of
 from memtend.parse.text import nfc
 from memtend.parse.words import Signature, Wording, WordReader
 
@@ -76,7 +77,19 @@ def facts_in_note(
         statements = MarkdownEntries(note, source.aliases, None).statements()
     reader = _NoteReader(source, note, shown)
     # A scope's labels can follow its facts, so they are whole only at the end.
-    return list(map(reader.fact, list(reader.read(statements))))
+    parsed = sorted(map(reader.fact, list(reader.read(statements))), key=lambda found: found.fact.line)
+    return _retired_on_both_sides(parsed) if find_conflicts(note.text, note.blocks.code) else parsed
+
+
+def _retired_on_both_sides(parsed: list[ParsedFact]) -> list[ParsedFact]:
+    """Settle an unfinished merge, which shows a fact once as one side struck it and once as it was."""
+    retired = {(fact.words, fact.setting): fact.status for fact, _, _ in parsed if fact.status in RETIRED}
+    return [
+        ParsedFact(
+            fact._replace(status=retired.get((fact.words, fact.setting), fact.status)), entry, signature
+        )
+        for fact, entry, signature in parsed
+    ]
 
 
 class _Reader:
@@ -155,7 +168,7 @@ class _NoteReader(_Reader):
         headings = {} if self._has_entry_marks else {each.line: each for each in blocks.headings}
         headers = {table.header for table in blocks.tables}
         bare_heading: _Statement | None = None
-        says_something = False
+        said: list[_Statement] = []
         for entry in statements:
             if entry.line in copied or (entry.line in headers and not self._has_entry_marks):
                 continue
@@ -170,13 +183,21 @@ class _NoteReader(_Reader):
                     yield from _if_signed(bare_heading)
                 bare_heading = self._open_section(entry, heading)
             elif statement := self._statement(entry):
-                bare_heading, says_something = None, True
+                bare_heading = None
+                said.append(statement)
                 yield statement
         if bare_heading and (found := list(_if_signed(bare_heading))):
             yield from found
-        elif self._front.data and not says_something:
+        elif self._front_matter_is_a_fact(said):
             record = self.record(self._front, self._scopes[:1])
             yield from [record] if record.text else []
+
+    def _front_matter_is_a_fact(self, said: list[_Statement]) -> bool:
+        """Tell whether it stands in for the note's text. A description does so beside what was signed in."""
+        if not self._front.data or not _keys_outside(tuple(self._front.data), self._bookkeeping):
+            return False
+        is_described = bool(self._front.fields(MAIN_FIELDS))
+        return all(is_described and all(statement.wording.signature) for statement in said)
 
     def _open_section(self, entry: Entry, heading: Heading) -> _Statement:
         own = self.labels.in_fields(entry)._replace(day=date_of_heading(heading.title), line=entry.line)

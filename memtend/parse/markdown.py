@@ -6,6 +6,7 @@ from functools import cached_property
 from memtend.model.regex import regex
 from memtend.parse.block_parser import parse_blocks
 from memtend.parse.blocks import Blocks, Lines
+from memtend.parse.conflicts import with_blank_markers
 from memtend.parse.front_matter import FrontMatter, read_front_matter
 from memtend.parse.inline import BLANK, STRIKE_MARK, Inline, read_inline
 from memtend.parse.text import Text
@@ -28,6 +29,8 @@ class Markdown:
         if "%%" in content:
             content = _PERCENT_COMMENT.sub(lambda match: "\n" * match[0].count("\n"), content)
         body = content.split("\n")
+        if "<<<<<<<" in content:
+            body = with_blank_markers(body)
         first, last = self.front_matter.first, self.front_matter.last
         if last:
             body[first - 1 : last] = [""] * (last - first + 1)

@@ -75,6 +75,11 @@ def _at_place(version: Version, place: Place, today: date) -> Fact:
     home = facts_in_families(version, [place.path], today) if version.role(place.path) in MEMORY else []
     found = [fact for fact in home if fact.id == place.id]
     if on_the_line := [fact for fact in found if (fact.path, fact.line) == place[:2]]:
+        if _has_slid_there(version, place, on_the_line[0], found, today):
+            advice = f"To mean what is on that line now, give `{place.path}:{place.line}`, or commit first."
+            raise _refusal(
+                f"twins have moved since `{place.path}` was committed.", f"{advice} They are:", found
+            )
         return on_the_line[0]
     found = found or _with_id(version, place.id, today)
     gone = f"the fact at `{place.path}:{place.line}@{place.id}`"
@@ -85,12 +90,20 @@ def _at_place(version: Version, place: Place, today: date) -> Fact:
         raise _refusal(f"{gone} has been edited or removed.", "That line now has:", there)
     if len({_whereabouts(version, fact) for fact in found}) > 1:
         raise _refusal(f"{gone} has moved, and has twins.", "Name one of these:", found)
-    if _was_a_twin(version, place, found[0], today):
+    has_left_home = version.config.live_path(found[0].path) != version.config.live_path(place.path)
+    if _was_a_twin(version, place, found[0], today, if_unknown=has_left_home):
         raise _refusal(f"{gone} has been edited or removed.", "Another has its words:", found)
     return min(found, key=lambda fact: (fact.status not in STANDING, abs(fact.line - (place.line or 0))))
 
 
-def _was_a_twin(version: Version, place: Place, fact: Fact, today: date) -> bool:
+def _has_slid_there(version: Version, place: Place, fact: Fact, twins: Sequence[Fact], today: date) -> bool:
+    """Tell whether, in the last commit, one of a fact's twins stood on the line that the fact has now."""
+    others = {_whereabouts(version, twin) for twin in twins} - {_whereabouts(version, fact)}
+    committed = facts_in_families(version.tips[0], [place.path], today) if others and version.tips else []
+    return any(twin.place == fact.place and key_of(twin) != key_of(fact) for twin in committed)
+
+
+def _was_a_twin(version: Version, place: Place, fact: Fact, today: date, *, if_unknown: bool) -> bool:
     """Tell whether git shows that a fact stood where it does now while another stood at the place."""
     commits = [*version.snapshot.tips[:1], *version.timeline.commits_touching([place.path])[:_COMMITS_ASKED]]
     for commit in dict.fromkeys(commits):
@@ -101,7 +114,7 @@ def _was_a_twin(version: Version, place: Place, fact: Fact, today: date) -> bool
             meant = min(at_home, key=lambda twin: abs(twin.line - (place.line or 0)))
             here, taken = _whereabouts(version, fact), {_whereabouts(version, twin) for twin in twins}
             return here in taken and here != _whereabouts(version, meant)
-    return False
+    return if_unknown
 
 
 def _with_id(version: Version, fact_id: str, today: date) -> list[Fact]:

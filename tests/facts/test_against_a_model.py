@@ -141,6 +141,8 @@ class Memories(RuleBasedStateMachine):
         if known.id in self.forgotten_ids or any(
             (each.id, each.note) == (known.id, known.note) for each in others
         ):
+            # Until a commit, a place cannot show which twin has slid onto its line.
+            self.repo.commit()
             return self.current(known).place
         if how == "id" and all(each.id != known.id for each in others):
             return known.id

@@ -147,3 +147,40 @@ def test_an_agents_own_notes_are_not_shown_to_another_unasked(repo):
     question = "What is the wholesale refund limit?"
     assert "300" not in shown_with(repo, question, MEMTEND_AGENT="bob")
     assert "300" in shown_with(repo, question, MEMTEND_AGENT="ann")
+
+
+def test_a_note_that_has_only_a_description_keeps_it_beside_a_new_fact(repo):
+    passes(
+        write(
+            repo.write({"memory/n.md": "---\ndescription: The rent is 900\n---\n"}),
+            "Jun is tall",
+            "--topic",
+            "n",
+        )
+    )
+    assert live_words(repo) == ["The rent is 900", "Jun is tall"]
+
+
+def test_a_new_last_day_retires_nothing_that_is_nested(repo):
+    repo.write({"memory/n.md": "# N\n\n- Mina is in Busan\n  - Allergic to peanuts\n"})
+    assert write(repo, "Mina is in Busan", "--topic", "n", "--expires", "2027-06-01").code == 1
+    assert len(live_words(repo)) == 2
+
+
+def test_a_fact_under_the_title_is_pinned_where_it_stands(repo):
+    repo.write({"memory/n.md": "# Me\n\nThe rent is 900.\n\n## Health\n\n- Runs\n"})
+    assert "now pinned" in passes(write(repo, "The rent is 900.", "--topic", "n", "--pin"))
+    assert live_words(repo) == ["The rent is 900.", "Runs"]
+
+
+def test_an_episode_of_another_kind_is_another_fact(repo):
+    told = [passes(write(repo, "Use tabs", "--kind", kind)) for kind in ("decision", "preference")]
+    assert ["Wrote: " in each for each in told] == [True, True]
+
+
+def test_a_heading_is_named_with_those_above_it(repo):
+    repo.write({"memory/p.md": "# P\n\n## Ann\n\n### Health\n\n- Runs\n\n## Bob\n\n### Health\n\n- Swims\n"})
+    assert "under P > Bob > Health: Naps" in passes(
+        write(repo, "Naps", "--topic", "p", "--heading", "Bob > Health")
+    )
+    assert repo.read("memory/p.md").count("#") == 11

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from support.garden import SIGNED, live_words, place_of, write
+from support.garden import SIGNED, live_facts, live_words, place_of, write
 from support.repo import passes, refusal
 from support.samples import episode
 
@@ -93,3 +93,33 @@ def test_it_is_refused_on_a_later_day_and_a_near_value_is_not(repo):
     assert "was forgotten" in refusal(write(repo, "The timeout is 2.5 seconds", today="2026-07-01"))
     passes(write(repo, "The timeout is 25 seconds"))
     assert live_words(repo) == ["The timeout is 25 seconds"]
+
+
+def test_a_description_that_repeats_it_goes_too_and_an_index_line_is_named(repo):
+    note = "---\nname: health\ndescription: Mina takes insulin\n---\n\nMina takes insulin\n"
+    repo.commit({"memory/health.md": note, "memory/MEMORY.md": "- [Health](health.md): Mina takes insulin\n"})
+    place = next(each.place for each in live_facts(repo) if each.path == "memory/health.md")
+    assert "stay at `memory/MEMORY.md:1`" in forget(repo, place)
+    assert not (repo.root / "memory/health.md").exists()
+
+
+def test_it_stays_out_under_a_renamed_heading(repo):
+    repo.commit({"memory/a.md": "## Health\n\n- Takes insulin\n- Runs\n"})
+    forget(repo, "insulin")
+    repo.commit()
+    assert repo.gate({"memory/a.md": "## Medical\n\n- Takes insulin\n- Runs\n"}).code == 1
+    assert live_words(repo) == ["Runs"]
+
+
+def test_fix_keeps_the_records_of_two_clones(repo):
+    repo.commit({"a.md": "- One thing\n- Stays\n", "b.md": "- Another thing\n- Stays\n"})
+    other = repo.clone("other")
+    for clone, words in ((repo, "One thing"), (other, "Another thing")):
+        forget(clone, words)
+        clone.commit()
+    assert other.try_git("pull", "--no-rebase").code == 1
+    passes(other.memtend("check", "--fix"))
+    assert [json.loads(row)["path"] for row in other.read(".memtend/forgotten.jsonl").splitlines()] == [
+        "b.md",
+        "a.md",
+    ]

@@ -121,3 +121,43 @@ def test_forget_refuses_a_fact_that_others_stand_under(repo):
     before = repo.write({"memory/cars.md": "# Cars\n\n- The Volvo\n  - Is leased\n"}).contents()
     assert "Is leased" in refusal(repo.memtend(*COMMANDS["forget"]("Volvo")))
     assert repo.contents() == before
+
+
+@each_command
+def test_a_place_leads_to_another_note_only_if_git_shows_that_the_fact_moved(repo, command):
+    fact = f"- Allergic to peanuts{SIGNED}"
+    place = place_of(repo.write({"memory/alice.md": f"# A\n\n{fact}"}), "peanuts")
+    before = repo.write(
+        {"memory/alice.md": "# A\n\n- Allergic to soy\n", "memory/bob.md": f"# B\n\n{fact}"}
+    ).contents()
+    assert (repo.memtend(*command(place)).code, repo.contents()) == (2, before)
+    repo.commit({"memory/alice.md": f"# A\n\n{fact}", "memory/bob.md": None})
+    passes(repo.move("memory/alice.md", "memory/ali.md").memtend(*command(place)))
+    assert others(repo) == []
+
+
+@each_command
+def test_a_twin_that_slides_onto_the_line_is_not_taken_for_the_fact(repo, command):
+    note = "## Alice\n\n- Allergic to peanuts\n\n## Bob\n\n- Allergic to peanuts\n"
+    repo.commit({"memory/p.md": note})
+    bobs = Memory(repo.root).facts()[1].place
+    before = repo.write({"memory/p.md": f"# P\n\nAbout people.\n\n{note}"}).contents()
+    assert (repo.memtend(*command(bobs)).code, repo.contents()) == (2, before)
+
+
+def test_an_unfinished_merge_serves_no_marker_and_no_retracted_fact(repo):
+    sides = (
+        "<<<<<<< HEAD\n- ~~Rent is 900~~ (retracted 2026-05-02: Moved)\n=======\n- Rent is 900\n- Has a cat\n"
+    )
+    repo.write({"memory/n.md": f"# N\n\n- Likes tea\n{sides}>>>>>>> theirs\n"})
+    assert live_words(repo) == ["Likes tea", "Has a cat"]
+
+
+@pytest.mark.parametrize(
+    "above", ["# Log\n\n## Old flat\n\nStatus: superseded\n\n", "---\nexpires: 2026-02-01\n---\n# Log\n\n"]
+)
+def test_rotation_revives_nothing(repo, above):
+    config = "collections: {log: {files: memory/log.md, entry: item, append_only: true}}\n"
+    repo.commit({".memtend.yaml": config, "memory/log.md": f"{above}- 2026-01-03 Rent is 900\n"})
+    passes(repo.memtend("rotate", "--before", "2026-05-01"))
+    assert (len(Memory(repo.root).facts()), live_words(repo)) == (1, [])

@@ -12,6 +12,7 @@ from memtend.model.errors import RefusedError, UsageError
 from memtend.model.fact import STANDING, Fact, on_day
 from memtend.model.finding import Splice
 from memtend.model.regex import regex
+from memtend.parse.blocks import Heading
 from memtend.parse.core_block import core_block_lines
 from memtend.parse.filing import Arrival, filed
 from memtend.parse.markdown_entries import entry_marks
@@ -144,19 +145,12 @@ def _filed(log: Log, item: str, frame: Frame) -> list[Splice]:
 def _frame(log: Log, heading: str | None) -> Frame:
     """Below whatever section comes last, a fact would seem to be about that."""
     outline, headings = log.outline, log.note.blocks.headings
-    named = [
-        each
-        for each in headings
-        if (
-            nfc(each.title).casefold() == nfc(heading).casefold()
-            if heading
-            else FACTS_HEADING.fullmatch(each.title)
-        )
-    ]
+    named = [found for found in headings if _is_named(log, found, heading)]
     if heading and len({outline.above(each.line) for each in named}) > 1:
         lines = ", ".join(str(each.line) for each in named)
         raise UsageError(
-            f"`{log.path}` has that heading in several sections, on the lines {lines}. Name a unique one."
+            f"`{log.path}` has that heading in several sections, on the lines {lines}. "
+            "Name it as `OUTER > INNER`."
         )
     # `Facts` within the section on one subject is for facts about that.
     named = [each for each in named if heading or len(outline.above(each.line)) <= _has_a_title(log)]
@@ -165,6 +159,14 @@ def _frame(log: Log, heading: str | None) -> Frame:
     if not heading and len(headings) <= _has_a_title(log):
         return outline.frame(len(log.text.lines) + 1)
     return _new_section(log, heading)
+
+
+def _is_named(log: Log, found: Heading, name: str | None) -> bool:
+    """Tell whether a heading has a name, which may begin with outer headings as `recall` shows them."""
+    if name is None:
+        return bool(FACTS_HEADING.fullmatch(found.title))
+    titles = [*(outer.title for outer in log.outline.above(found.line)), found.title]
+    return nfc(f" > {' > '.join(titles)}").casefold().endswith(nfc(f" > {name}").casefold())
 
 
 def _new_section(log: Log, heading: str | None) -> Frame:

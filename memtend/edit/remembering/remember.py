@@ -13,8 +13,7 @@ from memtend.edit.remembering.placing import place_fact
 from memtend.edit.remembering.retiring import retire, retired_with
 from memtend.edit.transaction import Transaction, transaction
 from memtend.engine.checker import Checker
-from memtend.facts.identity import key_of
-from memtend.facts.wording import described
+from memtend.facts.wording import FACTS_HEADING, described
 from memtend.model.errors import RefusedError, UsageError
 from memtend.model.fact import RETIRED, Fact
 from memtend.model.finding import Edit, Result
@@ -50,6 +49,7 @@ def remember(
             new = new.superseding(fact_named(version, old_name, change.today))
         fact, twin = _trial(change, new, file)
         if twin and twin.expires != fact.expires and not new.supersedes:
+            _refuse_to_retire_others(change, twin)
             new = new.superseding(twin)._replace(reason="its last day changed")
             fact, twin = _trial(change, new, file)
         if twin:
@@ -114,11 +114,10 @@ def _trial(change: Transaction, new: NewFact, file: str | None) -> tuple[Fact, F
     """Draft the fact. Return it, and the same fact if its destination has that already."""
     draft, old = change.start_over(), new.supersedes
     fact = place_fact(draft, home_of(draft, new, file, change.today), new, change.now)
-    key = key_of(fact)
     twins = (
         each
         for each in facts_in_families(draft.before, [fact.path], change.today)
-        if each.words == fact.words and key_of(each) == key and each.status == fact.status and each != old
+        if _is_the_same(each, fact) and each != old
     )
     twin = min(twins, key=lambda each: each.expires != fact.expires, default=None)
     if old and twin and twin.expires != fact.expires:
@@ -126,6 +125,28 @@ def _trial(change: Transaction, new: NewFact, file: str | None) -> tuple[Fact, F
     if old and old.status == "superseded" and not twin:
         raise RefusedError(f"{old.place} was superseded already. `memtend recall` finds what holds now.")
     return fact, twin
+
+
+def _is_the_same(one: Fact, other: Fact) -> bool:
+    """Compare two facts of one note or log. The heading `Facts` says nothing, so it makes no difference."""
+    if (one.words, one.status, one.context) != (other.words, other.status, other.context):
+        return False
+    if format_of(one.path) == "jsonl":
+        return one.kind == other.kind
+    first, second = (
+        [title for title in fact.headings if not FACTS_HEADING.fullmatch(title)] for fact in (one, other)
+    )
+    return first == second
+
+
+def _refuse_to_retire_others(change: Transaction, twin: Fact) -> None:
+    """A new last day supersedes the fact, and with it would go all that is nested in it."""
+    inside = (*twin.setting, twin.words)
+    facts = facts_in_families(change.draft.before, [twin.path], change.today)
+    if any(fact.setting[: len(inside)] == inside and fact.status not in RETIRED for fact in facts):
+        raise RefusedError(
+            f"other facts stand under {twin.place}, so its last day has to be changed by hand."
+        )
 
 
 def _refuse_a_stale_line(change: Transaction, twin: Fact, old: Fact | None, old_name: str | None) -> None:

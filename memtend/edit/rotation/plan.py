@@ -57,12 +57,17 @@ def plan_rotation(version: Version, path: str, before: date | None) -> Rotation:
     if clashing := [entry for entry, home in homes.items() if _would_cite_another(entry, archives[home].log)]:
         held["with a label that the archive defines otherwise"] = len(clashing)
         homes = {entry: home for entry, home in homes.items() if entry not in clashing}
-    twins = archived_twins(log, list(homes))
-
-    changes, leads = (
-        _changes(live, archives, lay_out(live, archives, homes, twins), links) if homes else ([], [])
-    )
-    after = version.with_files({change.path: change.content or b"" for change in changes})
+    while True:
+        twins = archived_twins(log, list(homes))
+        archives = {home: archive for home, archive in archives.items() if home in homes.values()}
+        changes, leads = (
+            _changes(live, archives, lay_out(live, archives, homes, twins), links) if homes else ([], [])
+        )
+        after = version.with_files({change.path: change.content or b"" for change in changes})
+        if not (altered := _altered_by_moving(log, after, homes)):
+            break
+        held["whose status or last day comes from what they stand under"] += len(altered)
+        homes = {entry: home for entry, home in homes.items() if entry not in altered}
     _prove_entries(version, after, [change.path for change in changes], twins)
     _prove_links(version, after, leads)
     return Rotation(
@@ -96,6 +101,24 @@ def _changes(
         after = SavedText.of(after).edited(edits[name]).encoded() if name in edits else after
         changes.append(FileChange(name, before, after))
     return changes, [(link, relinker.places_of(link), relinker.target_of(link)) for link in links]
+
+
+def _altered_by_moving(log: Log, after: Version, homes: Mapping[LogEntry, str]) -> set[LogEntry]:
+    """Return the entries with a fact that would have another status or last day in its archive."""
+    if log.format != "markdown":
+        return set()
+    archived = {
+        (fact.id, fact.status, fact.expires)
+        for home in set(homes.values())
+        for fact, _ in log_of(after, home).facts
+    }
+    ids = {fact_id for fact_id, _, _ in archived}
+    lines = {
+        fact.line
+        for fact, _ in log.facts
+        if fact.id in ids and (fact.id, fact.status, fact.expires) not in archived
+    }
+    return {entry for entry in homes if not lines.isdisjoint(entry.lines)}
 
 
 def _would_cite_another(entry: LogEntry, archive: Log) -> bool:

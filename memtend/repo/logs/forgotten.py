@@ -26,7 +26,7 @@ class Record(NamedTuple):
     left: int = 0
     """How many identical entries stayed."""
     facts: tuple[str, ...] = ()
-    """The keys of the facts that may not come back, whoever signs them."""
+    """The keys and ids of the facts that may not come back, under another signature or another heading."""
 
     def as_json(self) -> dict[str, Any]:
         return {key: value for key, value in self._asdict().items() if value}
@@ -69,9 +69,9 @@ class Forgotten:
             return
         by_key = {key: record for record in self._of_family(log.path) for key in record.facts}
         facts = [
-            (fact, by_key[key])
+            (fact, banning)
             for fact, _ in (log.facts if by_key else ())
-            if (key := key_of(fact)) in by_key
+            if (banning := by_key.get(fact.id) or by_key.get(key_of(fact)))
         ]
         found = {fact.line for fact, _ in facts}
         by_hash = {each: record for record in records for each in (record.hash, *record.earlier)}
