@@ -52,7 +52,7 @@ def _overdue(version: Version, duty: Duty, interval: int, today: date) -> Iterat
     if entry and entry.day:
         path, line, since = entry.log.path, entry.line, entry.day
         why = Message("overdue.last" if last else "overdue.since-setup", day=since)
-    elif (start := version.timeline.start()) is not None:
+    elif (start := version.history.start()) is not None:
         path, line, since = _log_path(version), 0, version.config.day_at(start)
         why = Message("overdue.since-start", day=since)
         if version.workspace.shallow:

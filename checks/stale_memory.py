@@ -182,7 +182,7 @@ def _old_flow_lines(log: Log, today: date) -> Iterator[Problem | Skipped]:
     elif version.workspace.shallow:
         yield Skipped(RULE.id, "a shallow clone makes old lines look new. Run `git fetch --unshallow`")
     renames = version.former_paths(version.tips[0]) if version.tips else {}
-    changed_at = version.timeline.last_changes(renames.get(log.path, log.path))
+    changed_at = version.history.last_changes(renames.get(log.path, log.path))
     if changed_at is None:
         yield Skipped(RULE.id, f"git cannot date the lines of {quoted(log.path)} in this clone")
         return
@@ -228,7 +228,7 @@ def _left_behind(version: Version, path: str) -> Iterator[Problem]:
     is_committed = head and head.snapshot.nodes.get(path) == version.snapshot.nodes[path]
     if not is_committed or version.workspace.shallow:
         return
-    written, later = version.timeline.since_last_change(path, _folder_described_by(path))
+    written, later = version.history.since_last_change(path, _folder_described_by(path))
     days = (config.day_at(max(later)) - config.day_at(written)).days if later else 0
     is_left_behind = days >= _DAYS_LEFT_BEHIND and len(later) >= _COMMITS_LEFT_BEHIND
     if is_left_behind or days > config.maintenance.stale_days:

@@ -112,7 +112,7 @@ def _is_translated(lost: list[Part], written: list[Part]) -> bool:
 def _is_a_habit(loss: Loss) -> bool:
     """A page from which nearly every commit takes as much is one of current state, whatever its name."""
     old = loss.comparison.old
-    edits = old.version.timeline.lines_taken_out([old.path], last=_EARLIER_EDITS).get(old.path, [])
+    edits = old.version.history.lines_taken_out([old.path], last=_EARLIER_EDITS).get(old.path, [])
     return (
         loss.comparison.new.exists and sum(each * 2 > len(loss.parts) for each in edits) >= _EARLIER_EDITS - 1
     )

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from memtend.agents.protocols import Request
 from memtend.git.commits import FILES, walk
-from memtend.git.rewrites import reflog
+from memtend.git.reflog import reflog
 from memtend.hooks.agent.call import Call
 from memtend.parse.text import digest
 from memtend.repo.roles import MEMORY

@@ -14,7 +14,7 @@ from memtend.engine.unread import ALL_RULES
 from memtend.git.commits import FILES, walk
 from memtend.git.git import Git
 from memtend.git.outgoing import commits_lacking
-from memtend.git.rewrites import Abandoned, abandoned_commits
+from memtend.git.reflog import Abandoned, abandoned_commits
 from memtend.model.finding import Result, Severity, Skipped, milder
 from memtend.parse.file_kinds import format_of
 from memtend.parse.paths import is_note

@@ -8,7 +8,7 @@ from memtend.engine.check import Check
 from memtend.engine.checker import Checker
 from memtend.git.commits import walk
 from memtend.git.git import Git
-from memtend.git.outgoing import commits_lacking, footholds, loose_files, messages, new_files
+from memtend.git.outgoing import boundary_commits, commits_lacking, loose_files, messages, new_files
 from memtend.git.snapshot import NO_FILES, Snapshot
 from memtend.model.finding import Finding, Result, combined
 from memtend.model.wording import quoted
@@ -49,7 +49,7 @@ def _held_already(checker: Checker, tip: Version, had: Sequence[str]) -> set[str
     """Return what the remote's files leak where the tip's history leaves them. No later commit brings it."""
     git, commits = checker.workspace.required_git(), tip.snapshot.tips
     unallowed = tip.with_config(tip.config._replace(allowed={}))
-    forks = map(unallowed.at_commit, footholds(git, commits[0], had) if commits and had else ())
+    forks = map(unallowed.at_commit, boundary_commits(git, commits[0], had) if commits and had else ())
     return {value for each in forks for _, value in _values(checker, each, checker.judge(Check(each)))}
 
 

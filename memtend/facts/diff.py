@@ -1,10 +1,12 @@
-"""What became of each fact between two versions of a note or a log."""
+"""What became of each fact between two versions of a memory. It goes by ids alone, and never by likeness."""
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from memtend.model.fact import Fact
+
+_Item = TypeVar("_Item")
 
 
 class Change(NamedTuple):
@@ -13,37 +15,71 @@ class Change(NamedTuple):
 
 
 class Diff(NamedTuple):
-    added: list[Fact]
-    removed: list[Fact]
+    """Each old fact and each new one is in exactly one list. A rewording is a removal and an addition."""
+
+    kept: list[Change]
+    """At most their lines differ."""
+    moved: list[Change]
+    """They are in another file or setting, and stand as they did."""
     changed: list[Change]
-    """The facts whose status, pin, last day or setting is another. A mere move is no change."""
+    """Their status, pin or last day is another, wherever they are now."""
+    removed: list[Fact]
+    added: list[Fact]
+
+    @property
+    def pairs(self) -> list[Change]:
+        """The facts that both versions have."""
+        return [*self.kept, *self.moved, *self.changed]
 
 
 def diff(before: Sequence[Fact], after: Sequence[Fact]) -> Diff:
-    _, old, new = _paired(before, after, _state)
-    in_place, old, new = _paired(old, new, lambda fact: (fact.id, fact.setting))
-    moved, old, new = _paired(old, new, lambda fact: fact.id)
-    return Diff(new, old, sorted([*in_place, *moved], key=lambda change: change.old.line))
+    """Compare two lists of facts. Of those with one id, the ones that differ least are paired first."""
+    pairs, removed, added = paired(
+        before,
+        after,
+        lambda fact: (fact.id, fact.setting, fact.path, _state(fact)),
+        lambda fact: (fact.id, fact.setting, _state(fact)),
+        lambda fact: (fact.id, fact.setting, fact.path),
+        lambda fact: (fact.id, fact.setting),
+        lambda fact: (fact.id, _state(fact)),
+        lambda fact: fact.id,
+    )
+    result = Diff([], [], [], removed, added)
+    for old, new in pairs:
+        if _state(old) != _state(new):
+            result.changed.append(Change(old, new))
+        elif (old.path, old.setting) != (new.path, new.setting):
+            result.moved.append(Change(old, new))
+        else:
+            result.kept.append(Change(old, new))
+    return result
+
+
+def paired(
+    before: Sequence[_Item], after: Sequence[_Item], *keys: Callable[[_Item], Hashable]
+) -> tuple[list[tuple[_Item, _Item]], list[_Item], list[_Item]]:
+    """Pair off items that have equal keys, by one key after another.
+
+    Return the pairs, what is left of `before` and what is left of `after`, each in the order given.
+    """
+    partners: dict[int, int] = {}
+    old, new = list(range(len(before))), list(range(len(after)))
+    for key in keys:
+        if not (old and new):
+            break
+        waiting: dict[Hashable, deque[int]] = defaultdict(deque)
+        for index in old:
+            waiting[key(before[index])].append(index)
+        unpaired = []
+        for index in new:
+            if equals := waiting.get(key(after[index])):
+                partners[equals.popleft()] = index
+            else:
+                unpaired.append(index)
+        old, new = [index for index in old if index not in partners], unpaired
+    pairs = [(before[index], after[partners[index]]) for index in sorted(partners)]
+    return pairs, [before[index] for index in old], [after[index] for index in new]
 
 
 def _state(fact: Fact) -> Hashable:
-    return fact.id, fact.setting, fact.status, fact.pinned, fact.expires
-
-
-def _paired(
-    before: Sequence[Fact], after: Sequence[Fact], key: Callable[[Fact], Hashable]
-) -> tuple[list[Change], list[Fact], list[Fact]]:
-    """Pair facts with equal keys in their order. Return the pairs, and what is left of each side."""
-    waiting: dict[Hashable, deque[Fact]] = defaultdict(deque)
-    for fact in before:
-        waiting[key(fact)].append(fact)
-    pairs, unpaired = [], []
-    for fact in after:
-        if olds := waiting.get(key(fact)):
-            pairs.append(Change(olds.popleft(), fact))
-        else:
-            unpaired.append(fact)
-    left = sorted(
-        (fact for olds in waiting.values() for fact in olds), key=lambda fact: (fact.path, fact.line)
-    )
-    return pairs, left, unpaired
+    return fact.status, fact.pinned, fact.expires

@@ -54,7 +54,7 @@ class Commit(NamedTuple):
 
 def walk(git: Git, revisions: Iterable[str], *options: str, paths: Iterable[str] = ()) -> Iterator[Commit]:
     """Yield commits as `git log` lists them. A path is taken literally, unless it has a pathspec's magic."""
-    named = [each if each.startswith(":(") else f":(literal){each}" for each in paths if "\n" not in each]
+    named = [path if path.startswith(":(") else f":(literal){path}" for path in paths if "\n" not in path]
     request = as_lines(revisions)
     log = request and git.output(
         "log", *_PLAIN, *options, "--stdin", stdin=request + as_lines(["--", *named])

@@ -1,4 +1,4 @@
-"""What became of the paths that a snapshot no longer has."""
+"""A snapshot's past: what became of its files and lines, and when."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -6,17 +6,16 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from memtend.git.commits import Commit, walk
-from memtend.git.deletions import NO_DELETIONS, Deletions, Store, deletions_before
+from memtend.git.deletions import NO_DELETIONS, Deletions, Renames, Store, deletions_before, renames_since
 from memtend.git.git import Git, GitError, as_lines
-from memtend.git.renames import Renames
 from memtend.git.snapshot import Snapshot, ancestors
 from memtend.model.errors import UnreadableError
+from memtend.model.regex import regex
 
 UNCOMMITTED = ""
 """Stands for a commit where the change is still in the index or the working tree."""
 
-
-_FEW_COMMITS = 50
+_BLAMED = regex(r"^author-time (\d+)\n(?:[^\t].*\n)*\t\ufeff?(.*)", re.MULTILINE)
 
 
 class Rename(NamedTuple):
@@ -39,11 +38,11 @@ class History:
         self._git = git if snapshot.tips else None
         self._snapshot = snapshot
         self._store = store
+        self._last_fetch = last_fetch
         self.lacks_trees = False
         """The deletions were asked for, but this is a partial clone without the older trees."""
         self.lacks_versions = False
         """The same, for the removed lines and the files' older contents."""
-        self._renames = Renames(git, lambda: self._deletions, store, last_fetch) if git else None
         self._renames_in = cache(self._find_renames)
 
     @cached_property
@@ -104,7 +103,7 @@ class History:
 
     def renames_since(self, base: Snapshot) -> dict[str, str]:
         """Map today's paths to those that they had in the base, moves not yet staged included."""
-        if self._git is None or self._renames is None:
+        if self._git is None:
             return {}
         now, changed = self._snapshot.nodes, self._snapshot.differences(base)
         vanished = {base.nodes[path]: path for path in changed if path not in now}
@@ -113,23 +112,8 @@ class History:
         moved = {
             path: vanished[now[path]] for path in changed if path not in base.nodes and now[path] in vanished
         }
-        return moved | {new: old for old, new in self._renames.since(base.tips[0], self._snapshot).items()}
-
-    def object_ids_at(self, commit: str) -> dict[str, str | None] | None:
-        """Return what a commit had wherever it differs from the snapshot's own, or None if it is gone."""
-        assert self._git is not None
-        tip, options = self._snapshot.tips[0], ("-r", "-z", "--raw", "--no-abbrev", "--no-renames")
-        listing = "" if commit == tip else self._git.answer("diff-tree", *options, commit, tip)
-        if listing is None:
-            return None
-        records = listing.split("\0")[:-1]
-        ids = (details.split()[2] for details in records[::2])
-        return {
-            path: each if each.strip("0") else None for each, path in zip(ids, records[1::2], strict=True)
-        }
-
-    def paths_changed_since(self, commit: str) -> list[str] | None:
-        return None if (ids := self.object_ids_at(commit)) is None else list(ids)
+        renames = renames_since(self._git, base.tips[0], self._snapshot)
+        return moved | {new: old for old, new in renames.items()}
 
     def content_before(self, commit: str, path: str) -> bytes | None:
         """Return a file as it was just before a commit."""
@@ -168,13 +152,55 @@ class History:
 
     def commits_since(self, base: str, *options: str, paths: Sequence[str] = ()) -> list[Commit]:
         """Return the commits that the snapshot has and a base lacks, the newest first."""
-        revisions = [*self._snapshot.tips, f"^{base}"]
-        try:
-            return list(walk(self._git, revisions, *options, paths=paths)) if self._git else []
-        except GitError:
-            return []
+        return self._walk([*self._snapshot.tips, f"^{base}"], *options, paths=paths)
+
+    def commits_touching(self, paths: Sequence[str]) -> list[str]:
+        """Return the commits that changed some files, the newest first."""
+        return [commit.id for commit in self._walk(self._snapshot.tips, "--topo-order", paths=paths)]
+
+    def main_line(self) -> list[tuple[str, int]]:
+        """Return the first-parent commits with their times, the newest first."""
+        commits = self._walk(self._snapshot.tips[:1], "--first-parent")
+        return [(commit.id, commit.committed) for commit in commits]
+
+    def start(self) -> int | None:
+        """Return when the first commit was written."""
+        roots = self._walk(self._snapshot.tips, "--max-parents=0")
+        return min((commit.authored for commit in roots), default=None)
+
+    def last_changes(self, path: str) -> dict[str, int] | None:
+        """Map a file's committed lines, stripped, to when their words last changed, if git can say."""
+        if self._git is None:
+            return {}
+        tip = self._snapshot.tips[0]
+        options = ("--line-porcelain", "-w", "-M", "--no-textconv", "--ignore-revs-file=")
+        blame = self._git.answer("blame", *options, tip, "--", path) or ""
+        if not blame and self._git.answer("ls-tree", tip, "--", path):
+            return None
+        by_age = sorted((int(time), lines) for time, lines in _BLAMED.findall(blame))
+        return {line.strip(): time for time, lines in by_age for line in lines.split("\r")}
+
+    def since_last_change(self, path: str, folder: str) -> tuple[int, list[int]]:
+        """Return when a file was last changed, and when each later commit changed a folder."""
+        tip = self._snapshot.tips[:1]
+        last = next(iter(self._walk(tip, "--max-count=1", paths=[path])), None)
+        if last is None:
+            return 0, []
+        later = self._walk([*tip, f"^{last.id}"], "--no-merges", paths=[folder] if folder else [])
+        # The author's time, unlike the committer's, outlasts a rebase.
+        return last.authored, [commit.authored for commit in later if commit.authored > last.authored]
+
+    def lines_taken_out(self, paths: list[str], last: int = -1) -> dict[str, list[int]]:
+        """Return, for each file, how many lines each of the commits that changed it removed."""
+        removed: dict[str, list[int]] = {}
+        options = ("--no-merges", "--no-renames", "--numstat", f"--max-count={last}")
+        for commit in self._walk(self._snapshot.tips, *options, paths=paths) if paths else ():
+            for path, count in commit.lines_taken_out().items():
+                removed.setdefault(path, []).append(count)
+        return removed
 
     def merged_by_union(self, paths: Sequence[str]) -> list[str]:
+        """Return those of some files that have `merge=union`."""
         if self._git is None or not paths:
             return []
         names = "".join(f"{path}\0" for path in paths)
@@ -188,8 +214,8 @@ class History:
         options = ("--no-merges", "--full-history", "--no-renames", "-U0", f"-{commits}")
         try:
             patches = [
-                each.diff.replace("\r\n", "\n")
-                for each in walk(self._git, self._snapshot.tips, *options, paths=paths)
+                commit.diff.replace("\r\n", "\n")
+                for commit in walk(self._git, self._snapshot.tips, *options, paths=paths)
             ]
         except GitError:
             if not self._git.is_filtered():
@@ -227,7 +253,19 @@ class History:
         return destinations.pop() if len(destinations) == 1 else None
 
     def _find_renames(self, commit: str) -> dict[str, str]:
-        assert self._renames is not None
+        assert self._git is not None
         if commit == UNCOMMITTED:
-            return self._renames.since(self._snapshot.tips[0], self._snapshot)
+            return renames_since(self._git, self._snapshot.tips[0], self._snapshot)
         return self._renames.in_commit(commit)
+
+    @cached_property
+    def _renames(self) -> Renames:
+        assert self._git is not None
+        return Renames(self._git, self._deletions, self._store, self._last_fetch)
+
+    def _walk(self, revisions: Sequence[str], *options: str, paths: Sequence[str] = ()) -> list[Commit]:
+        """List commits, or none where this clone lacks what git needs for that."""
+        try:
+            return list(walk(self._git, revisions, *options, paths=paths)) if self._git else []
+        except GitError:
+            return []

@@ -19,30 +19,30 @@ class Message(NamedTuple):
 
 
 def commits_lacking(git: Git, tips: Iterable[str], had: Iterable[str]) -> list[str]:
-    """Return them oldest first. Of what the remote has, this clone may know only part."""
+    """Return the commits that only the tips lead to, the oldest first."""
     return reachable(git, tips, had, "--reverse", "--topo-order")
 
 
 def fork_points(git: Git, tip: str, had: Iterable[str]) -> list[str]:
     """Return the newest of the commits at which a tip's history leaves what the remote has."""
-    edge = footholds(git, tip, had)
+    edge = boundary_commits(git, tip, had)
     return git.output("merge-base", "--independent", *edge).split() if len(edge) > 1 else edge
 
 
 def first_adding(git: Git, tip: str, path: str) -> list[str]:
     """Return the commit that first had a file, if one did."""
-    return [each.id for each in walk(git, [tip], "--diff-filter=A", "--no-renames", paths=[path])][-1:]
+    return [commit.id for commit in walk(git, [tip], "--diff-filter=A", "--no-renames", paths=[path])][-1:]
 
 
 def past_adoption(git: Git, tip: str, base: str, config: str) -> str:
-    """If the config arrives between a base and a tip, what came before it is as old as the base."""
+    """Return the commit before the config came, if it came between a base and a tip, and else the base."""
     if git.answer("rev-parse", "--verify", "--quiet", f"{base}:{config}"):
         return base
-    parent = next((git.commit_id(f"{each}^") for each in first_adding(git, tip, config)), None)
+    parent = next((git.commit_id(f"{commit}^") for commit in first_adding(git, tip, config)), None)
     return parent if parent and not commits_lacking(git, [base], [parent]) else base
 
 
-def footholds(git: Git, tip: str, had: Iterable[str]) -> list[str]:
+def boundary_commits(git: Git, tip: str, had: Iterable[str]) -> list[str]:
     """Return every commit at which a tip's history leaves what the remote has: the tip, if it has that."""
     walked = reachable(git, [tip], had, "--boundary")
     return [line[1:] for line in walked if line.startswith("-")][:_MAX_FORKS] if walked else [tip]
@@ -52,13 +52,14 @@ def new_files(git: Git, commits: Sequence[str]) -> Iterator[Snapshot]:
     """Yield, for each commit, only the files that neither its parents nor an earlier one had."""
     seen: set[tuple[str, Node | None]] = set()
     for commit in walk(git, commits, *FILES, "--no-walk=unsorted", "-c", "--no-renames"):
-        files = {each.path: each.nodes[-1] for each in commit.changed_files()}
+        files = {file.path: file.nodes[-1] for file in commit.changed_files()}
         if unseen := {path: node for path, node in files.items() if node and (path, node) not in seen}:
             seen.update(unseen.items())
             yield stored_files(git, unseen, (commit.id,))
 
 
 def messages(git: Git, commits: Sequence[str], pushed_objects: Iterable[str]) -> Iterator[Message]:
+    """Yield the messages of some commits, and those of the annotated tags among some objects."""
     for commit in commits:
         yield Message(f"commit {commit[:7]}", commit, _body(git.blob(commit)))
     for object_id in pushed_objects:

@@ -42,7 +42,7 @@ def last_checkup_commit(version: Version, today: date) -> str | None:
         return sum(entry.day == checkup.day for entry in _recorded(within, "checkup", today))
 
     recording, wanted, misses = version.snapshot.tips[0], count(version), 0
-    for commit in version.timeline.commits_touching(files_of(version, MAINTENANCE)):
+    for commit in version.history.commits_touching(files_of(version, MAINTENANCE)):
         if count(version.at_commit(commit)) >= wanted:
             recording = commit
         elif (misses := misses + 1) > _COMMITS_OF_OTHER_BRANCHES:

@@ -7,7 +7,6 @@ from typing import Any, TypeVar
 from memtend.config.settings import Config
 from memtend.git.history import History
 from memtend.git.snapshot import Snapshot, ancestors
-from memtend.git.timeline import Timeline
 from memtend.git.workspace import Workspace
 from memtend.model.errors import UnreadableError
 from memtend.parse.document import NO_DOCUMENT, Document
@@ -82,10 +81,6 @@ class Version:
     @cached_property
     def history(self) -> History:
         return self.workspace.history(self.snapshot, self.reader)
-
-    @property
-    def timeline(self) -> Timeline:
-        return Timeline(self.workspace.git, self.snapshot.tips)
 
     @property
     def tips(self) -> "tuple[Version, ...]":

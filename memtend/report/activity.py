@@ -46,7 +46,7 @@ def activity_since(version: Version, since: date, today: date) -> dict[str, Agen
 
 def _before(version: Version, day: date) -> Version | None:
     """Return the last commit before a day."""
-    for commit, time in version.timeline.main_line():
+    for commit, time in version.history.main_line():
         if version.config.day_at(time) < day:
             return version.at_commit(commit)
     return None

@@ -32,7 +32,7 @@ class _MainLine:
 
     def __init__(self, version: Version, today: date) -> None:
         self._commits = [
-            (version.config.day_at(time), commit) for commit, time in version.timeline.main_line()
+            (version.config.day_at(time), commit) for commit, time in version.history.main_line()
         ]
         self.first_day = self._commits[-1][0] if self._commits else today
 

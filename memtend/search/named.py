@@ -105,7 +105,7 @@ def _has_slid_there(version: Version, place: Place, fact: Fact, twins: Sequence[
 
 def _was_a_twin(version: Version, place: Place, fact: Fact, today: date, *, if_unknown: bool) -> bool:
     """Tell whether git shows that a fact stood where it does now while another stood at the place."""
-    commits = [*version.snapshot.tips[:1], *version.timeline.commits_touching([place.path])[:_COMMITS_ASKED]]
+    commits = [*version.snapshot.tips[:1], *version.history.commits_touching([place.path])[:_COMMITS_ASKED]]
     for commit in dict.fromkeys(commits):
         earlier = version.at_commit(commit)
         facts = facts_in_families(earlier, [place.path, fact.path], today)

@@ -48,6 +48,7 @@ def retired_with(changes: Diff, fact: Fact | None, before: Version) -> list[Fact
     Refuse a draft that fails to retire it, as unbalanced marks in its text can, or that changes any other.
     """
     retired, harmed = [], [each for each in changes.removed if not _stands_in_for_text(each, before)]
+    harmed += [old for old, new in changes.moved if old.setting != new.setting]
     for old, new in changes.changed:
         if fact and new.status in RETIRED and _goes_with(old, fact, before):
             retired.append((old != fact, new))

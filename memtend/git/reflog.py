@@ -36,14 +36,14 @@ class Move(NamedTuple):
 
 
 def abandoned_commits(git: Git, tip: str) -> list[Abandoned]:
-    """Look at each branch that a tip holds, the newest step first."""
+    """Return what was left behind on each branch that a tip holds, the newest first."""
     tracking = git.output("for-each-ref", "--format=%(refname)", "refs/remotes/").split()
     pushes = reflog(git, tracking, "--grep-reflog=by push", f"-{_PUSHES}")
     options = ("--format=%(refname)", "--sort=-committerdate", f"--count={_BRANCHES}", "--merged", tip)
     found = []
     for branch in git.output("for-each-ref", *options, "refs/heads/").split():
         moves = reflog(git, [branch], f"-{_STEPS}")
-        gone = set(reachable(git, (each.commit for each in moves), [tip]))
+        gone = set(reachable(git, (move.commit for move in moves), [tip]))
         for newer, older in pairwise(_since_a_push(git, moves, pushes) if gone else ()):
             if older.commit in gone and not re.match("commit(?! .amend)|cherry-pick|revert", newer.reason):
                 is_amended = newer.reason.startswith(("commit (amend)", "reset"))
@@ -52,17 +52,17 @@ def abandoned_commits(git: Git, tip: str) -> list[Abandoned]:
 
 
 def _off_any_branch(git: Git, tip: str, pushes: list[Move]) -> Iterator[Abandoned]:
-    """A branch's log goes when the branch is deleted, and a detached HEAD has none. HEAD's own stays."""
+    """Yield what a rebase left behind on a detached HEAD, or on a branch that has since been deleted."""
     moves = reflog(git, ["HEAD"], f"-{_STEPS}")
-    moves = _since_a_push(git, moves, pushes) if any("(start)" in each.reason for each in moves) else []
+    moves = _since_a_push(git, moves, pushes) if any("(start)" in move.reason for move in moves) else []
     for place, (start, older) in enumerate(pairwise(moves)):
         if "(start)" not in start.reason:
             continue
         steps = takewhile(
-            lambda each: not re.match(r"checkout|.*\(start\)", each.reason), reversed(moves[:place])
+            lambda move: not re.match(r"checkout|.*\(start\)", move.reason), reversed(moves[:place])
         )
         later = [start, *steps]
-        end = next((each for each in later if re.search(r"\((?:finish|abort)\)", each.reason)), later[-1])
+        end = next((move for move in later if re.search(r"\((?:finish|abort)\)", move.reason)), later[-1])
         is_sent = "(abort)" not in end.reason and not reachable(git, [end.commit], [tip], "-1")
         if (
             is_sent
@@ -76,7 +76,7 @@ def _off_any_branch(git: Git, tip: str, pushes: list[Move]) -> Iterator[Abandone
 
 def _since_a_push(git: Git, moves: list[Move], pushes: list[Move]) -> list[Move]:
     """Cut a branch's moves off at the last one that a push took along. Within a second, the ids decide."""
-    for push in sorted(pushes, key=lambda each: -each.time):
+    for push in sorted(pushes, key=lambda push: -push.time):
         for place, move in enumerate(moves):
             is_pushed = move.commit == push.commit and move.time == push.time and move.makes_its_commit
             if is_pushed or (
