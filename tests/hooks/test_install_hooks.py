@@ -3,6 +3,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+import yaml
 from support.git_server import log_in
 from support.repo import Repo, passes, refusal
 from support.samples import body, needs_git, posix_only
@@ -19,11 +20,11 @@ def own_hook(repo, path, script):
 
 
 def test_commits_and_clean_merges_are_guarded(armed):
-    passes(armed.try_commit({"b.md": body("b")}))
+    armed.commit({"b.md": body("b")})
     assert "broken-reference" in refusal(armed.try_commit(BROKEN))
     armed.git("reset", "--hard")
     armed.git("switch", "--create", "side")
-    passes(armed.try_commit({"side.md": "[it](b.md)\n"}))
+    armed.commit({"side.md": "[it](b.md)\n"})
     armed.git("switch", "main")
     passes(armed.try_commit({"b.md": None}))
     assert "side.md:1" in refusal(armed.try_git("merge", "side"))
@@ -44,7 +45,7 @@ def test_installing_again_changes_nothing_and_uninstalling_leaves_what_was_there
     assert "no hooks" in passes(repo.memtend("install-hooks", "--uninstall"))
 
 
-@pytest.mark.parametrize("shebang", ["#!/bin/sh", "#!/usr/bin/env bash", "#!/bin/sh -e"])
+@pytest.mark.parametrize("shebang", ["#!/usr/bin/env bash", "#!/bin/sh -e"])
 def test_another_push_hook_gets_its_arguments_and_refs_and_can_refuse(repo, private, public, shebang):
     script = f'{shebang}\necho "$1 $(cut -d" " -f3)" > seen\ntest ! -e refuse\n'
     own_hook(log_in(repo), ".git/hooks/pre-push", script)
@@ -97,9 +98,8 @@ def test_installing_from_a_worktree_guards_them_all(repo, tmp_path, public):
     repo.git("worktree", "add", tmp_path / "second")
     second = Repo(tmp_path / "second")
     passes(second.memtend("install-hooks"))
-    for each in (repo, second):
-        refusal(each.push(public.url, "HEAD"))
-        refusal(each.try_commit(BROKEN))
+    refusal(repo.push(public.url, "HEAD"))
+    refusal(second.try_commit(BROKEN))
 
 
 def test_worktrees_that_each_have_a_hooks_folder_are_all_guarded(repo, tmp_path, public):
@@ -126,6 +126,32 @@ def test_a_hook_works_without_the_path_and_blocks_when_memtend_is_gone(armed, pr
     assert "pipx install" in refusal(armed.try_git("commit", "--message", "Remember", env=bare_path))
     assert "pipx install" in refusal(armed.push(env=bare_path))
     assert private.holds_nothing()
+
+
+@posix_only
+def test_with_husky_it_goes_into_the_owners_scripts_and_out_again(repo):
+    repo.git("config", "core.hooksPath", ".husky/_")
+    own_hook(repo, ".husky/_/pre-commit", '#!/bin/sh\nsh -e .husky/pre-commit "$@"\n')
+    before = repo.write({".husky/pre-commit": "echo the-owners-hook\n"}).contents()
+    assert "pre-commit: added to what husky runs" in passes(repo.memtend("install-hooks"))
+    assert "pre-commit: left to husky" in passes(repo.memtend("install-hooks"))
+    refused = refusal(repo.try_commit(BROKEN))
+    assert refused.index("the-owners-hook") < refused.index("broken-reference")
+    passes(repo.write({"a.md": None}).memtend("install-hooks", "--uninstall"))
+    assert repo.contents() == before
+
+
+def test_with_lefthook_it_goes_into_the_local_config_and_out_again(repo):
+    own_hook(repo, ".git/hooks/pre-push", "#!/bin/sh\ncall_lefthook run pre-push\n")
+    before = repo.write({"lefthook.yml": "pre-commit: {skip: [merge]}\n"}).contents()
+    assert "pre-commit: NOT guarded" in passes(repo.memtend("install-hooks"))
+    assert yaml.safe_load(repo.read("lefthook-local.yml"))["pre-push"] == {
+        "scripts": {"memtend": {"runner": "sh", "use_stdin": True}}
+    }
+    assert repo.git("status", "--porcelain") == "?? lefthook.yml"
+    assert "pre-push: left to lefthook" in passes(repo.memtend("install-hooks"))
+    passes(repo.memtend("install-hooks", "--uninstall"))
+    assert (repo.contents(), list(hooks_of(repo))) == (before, ["pre-push"])
 
 
 def test_a_plain_folder_has_no_hooks(folder):

@@ -2,26 +2,25 @@
 
 import os
 import re
-import sys
 
 import yaml
 from support.git_server import log_in
-from support.project import published_project
-from support.repo import PROJECT, Repo, passes, run
+from support.project import published_project, without_memtend
+from support.repo import PROJECT, passes, run
 from support.samples import posix_only
 
 
 def follow(page, repo, answers, home):
     """Each block runs in a new shell, on a machine that has no memtend yet. Return what they printed."""
-    folders = [each for each in os.environ["PATH"].split(os.pathsep) if not each.startswith(sys.prefix)]
-    interpreter = os.path.dirname(os.path.realpath(sys.executable))
     # pip's settings stay where they were, since they name the package index.
     settings = {"XDG_CONFIG_HOME": os.environ.get("XDG_CONFIG_HOME", os.path.expanduser("~/.config"))}
-    environment = {"HOME": str(home), "PATH": os.pathsep.join([interpreter, *folders]), **settings}
+    environment = {"HOME": str(home), **without_memtend(), **settings}
     output = ""
-    for block in re.findall(
-        r"```sh\n(.*?)```", (PROJECT / "kit" / page).read_text(encoding="utf-8"), re.DOTALL
-    ):
+    text = (PROJECT / "kit" / page).read_text(encoding="utf-8")
+    for block in re.findall(r"(?s)```sh\n(.*?)```", text):
+        # This owner has no other repos.
+        if "<OTHER>" in block:
+            continue
         script = re.sub(r"<([A-Z,]+)>", lambda slot: answers[slot[1]], block)
         output += passes(run("sh", "-c", script, cwd=repo.root, env=environment))
         answers.update(
@@ -37,10 +36,9 @@ def test_setup_and_then_upgrade(repo, private, tmp_path):
     answers = {
         "KIT": kit.root.as_uri(),
         "TOPIC,TOPIC": "건강,일",
-        "AGENT,AGENT": "claude,cursor",
+        "AGENT,AGENT": "codex",
         "ZONE": "Asia/Seoul",
         "LANGUAGE": "en",
-        "OTHER": str(Repo.init(tmp_path / "code").root),
     }
     assert "The push arrived." in follow("SETUP.md", repo, answers, tmp_path / "home")
     assert "domains/건강.md" in private.git("-c", "core.quotePath=false", "ls-tree", "-r", "main")

@@ -1,15 +1,13 @@
 """A working repo that is linked to a memory, a fresh clone, and the plugin."""
 
 import json
-import os
 import shutil
-import sys
 
 import pytest
 from support.agents import call_installed, heard, payload
 from support.fakes import TOKEN
 from support.kit import init
-from support.project import published_project
+from support.project import lending_dependencies, published_project, without_memtend
 from support.repo import PROJECT, Repo, passes, refusal, run
 from support.samples import posix_only
 
@@ -27,11 +25,6 @@ def code(tmp_path):
     repo = Repo.init(tmp_path / "shop")
     repo.commit({"main.py": "pass\n", "README.md": "[a](gone.md)\n"})
     return repo
-
-
-def without_memtend():
-    folders = [each for each in os.environ["PATH"].split(os.pathsep) if not each.startswith(sys.prefix)]
-    return {"PATH": os.pathsep.join([os.path.dirname(os.path.realpath(sys.executable)), *folders])}
 
 
 def test_a_linked_repo_recalls_remembers_and_is_checked_and_reminded(memory, code):
@@ -91,7 +84,10 @@ def test_a_fresh_clone_installs_the_pinned_version_and_is_guarded(repo, tmp_path
     init(repo, "--source", kit.root, "--rev", "HEAD")
     repo.commit()
     kit.commit({"memtend/__init__.py": "raise SystemExit('Not the pinned one')\n"})
-    clone, bare = repo.clone("sandbox"), without_memtend() | {"CLAUDE_ENV_FILE": str(tmp_path / "variables")}
+    clone, bare = (
+        repo.clone("sandbox"),
+        lending_dependencies() | {"CLAUDE_ENV_FILE": str(tmp_path / "variables")},
+    )
     assert "Today is" in call_installed(clone, "claude", "session-start", env=bare)
     clone.stage({"a.md": f"{TOKEN}\n"})
     assert "error credential" in refusal(clone.try_git("commit", "--message", "Leak", env=bare))
@@ -119,7 +115,7 @@ def test_the_plugin_installs_itself_and_acts_only_where_there_is_a_memory(memory
     assert {name: each[0].get("matcher", "") for name, each in hooks.items()} == dict(
         TRIGGERS["claude"].values()
     )
-    variables = without_memtend() | {
+    variables = lending_dependencies() | {
         "CLAUDE_PLUGIN_ROOT": str(plugin),
         "CLAUDE_PLUGIN_DATA": str(tmp_path / "data"),
     }

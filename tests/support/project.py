@@ -1,8 +1,24 @@
 """The project as a user gets it: from a git URL."""
 
+import os
 import shutil
+import sys
+import sysconfig
 
 from support.repo import PROJECT, Repo, succeed
+
+
+def without_memtend():
+    """Return the variables of a machine that has Python, and no memtend."""
+    folders = [folder for folder in os.environ["PATH"].split(os.pathsep) if not folder.startswith(sys.prefix)]
+    interpreter = os.path.dirname(os.path.realpath(sys.executable))
+    return {"PATH": os.pathsep.join([interpreter, *folders]), "PYTHONPATH": ""}
+
+
+def lending_dependencies():
+    """Like `without_memtend`, but pip installs memtend alone, and it uses the tests' dependencies."""
+    lent = {"PYTHONPATH": sysconfig.get_path("purelib"), "PIP_NO_DEPS": "1", "PIP_IGNORE_INSTALLED": "1"}
+    return without_memtend() | lent
 
 
 def project_files():
