@@ -95,11 +95,14 @@ class Importer:
         return ordered, [omitted for omitted in missed if omitted.path not in depths]
 
     def _read(self, source: str) -> Iterator[_Import]:
-        note = self._tree.note(source)
+        if b"@" not in self._tree.content(source):
+            return
+        note = self._tree.document(source).note
+        comments = _comments(note)
         reads_asides = self._syntax and self._syntax.reads_html
         for match in _WRITTEN.finditer(note.text.content):
             if target := self._target(source, match[1]):
-                surroundings = _surroundings(note, match.start())
+                surroundings = _surroundings(note, comments, match.start())
                 if surroundings != "code" and (surroundings != "aside" or reads_asides):
                     line, column = note.text.place(match.start())
                     before = note.text.lines[line - 1][: column - 1][-1:].strip()
@@ -150,7 +153,7 @@ class Importer:
         return None
 
 
-def _surroundings(note: Markdown, offset: int) -> Surroundings:
+def _surroundings(note: Markdown, comments: list[range], offset: int) -> Surroundings:
     (line, column), lines = note.text.place(offset), note.text.lines
     for first, last in note.blocks.code:
         if first <= line <= last:
@@ -160,17 +163,19 @@ def _surroundings(note: Markdown, offset: int) -> Surroundings:
             return "html" if opening.startswith("<") else "aside"
     if any(code.start() < column <= code.end() for code in CODE_SPAN.finditer(lines[line - 1])):
         return "code"
-    if note.front_matter.first <= line <= note.front_matter.last or _is_in_a_comment(note, offset):
+    if note.front_matter.first <= line <= note.front_matter.last or any(offset in span for span in comments):
         return "aside"
     return "html" if _is_in_an_html_block(lines, line) else "prose"
 
 
-def _is_in_a_comment(note: Markdown, offset: int) -> bool:
-    return "<!--" in note.text.content and any(
-        comment.start <= offset - inline.start < comment.end and inline.source[comment.start] == "<"
-        for inline in note.inlines
+def _comments(note: Markdown) -> list[range]:
+    """Return the offsets of each HTML comment."""
+    return [
+        range(inline.start + comment.start, inline.start + comment.end)
+        for inline in (note.inlines if "<!--" in note.text.content else ())
         for comment in inline.comments
-    )
+        if inline.source[comment.start] == "<"
+    ]
 
 
 def _is_in_an_html_block(lines: list[str], line: int) -> bool:

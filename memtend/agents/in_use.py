@@ -7,7 +7,6 @@ from memtend.agents.tree import Tree
 from memtend.git.snapshot import join
 from memtend.model.regex import regex
 from memtend.parse.file_kinds import is_archived
-from memtend.parse.references import markdown_references
 
 _NAMED_FOR_MEMORY = regex(r"(?i)memor(?:y|ies)|기억|메모리|記憶|记忆|(?:^|/)\.?claude")
 _CLAUDES_TYPE_FIELD = regex(r"(?m)^\s*type: *(?:user|feedback|project|reference)\b")
@@ -65,7 +64,7 @@ def _is_claudes_index(tree: Tree, path: str) -> bool:
     configured = tree.json_strings(".claude/settings.json", "autoMemoryDirectory")
     if any(place.replace("\\", "/").rstrip("/").endswith(f"/{folder}") for place in configured):
         return True
-    links = [link.path for link in markdown_references(tree.note(path)) if link.syntax == "link"]
+    links = [link.path for link in tree.document(tree.real(path)).references if link.syntax == "link"]
     return any(
         _CLAUDES_TYPE_FIELD.search(tree.front_matter(join(folder, link))) for link in links[:_NOTES_SAMPLED]
     )

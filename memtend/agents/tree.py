@@ -11,9 +11,8 @@ from operator import getitem
 from memtend.git.snapshot import Snapshot, join
 from memtend.model.errors import UnreadableError
 from memtend.model.regex import regex
-from memtend.parse.markdown import Markdown
+from memtend.parse.document import Document
 from memtend.parse.strict_json import JsonError, load_json, without_comments
-from memtend.parse.text import Text, decode
 
 FRONT_MATTER = regex(r"\A---[^\S\n]*\n(?:.*\n)*?---[^\S\n]*(?:\n|\Z)")
 """As agents find it: only at the very top, and whether or not it is valid YAML."""
@@ -25,11 +24,12 @@ _MAY_BE_LOADED = regex(
 
 
 class Tree:
-    def __init__(self, snapshot: Snapshot, includes: Callable[[str], bool]) -> None:
-        self.snapshot = snapshot
+    def __init__(
+        self, snapshot: Snapshot, includes: Callable[[str], bool], document: Callable[[str], Document]
+    ) -> None:
+        self.snapshot, self.document = snapshot, document
         self._includes = includes
         self._contents: dict[str, bytes] = {}
-        self._notes: dict[str, Markdown] = {}
 
     def matching(self, pattern: str, folder: str = "") -> list[str]:
         """Return the files whose path from a folder matches a pattern, the nearest first."""
@@ -66,11 +66,6 @@ class Tree:
     def text(self, path: str) -> str:
         """Return a file's text, with its line endings as they are stored."""
         return self.content(path).decode("utf-8-sig", "replace")
-
-    def note(self, path: str) -> Markdown:
-        if path not in self._notes:
-            self._notes[path] = Markdown(Text(decode(self.content(path), "replace")))
-        return self._notes[path]
 
     def front_matter(self, path: str) -> str:
         match = FRONT_MATTER.match(self.text(path))

@@ -25,7 +25,7 @@ def tree_of(version: Version) -> Tree:
 
 
 def _tree(version: Version) -> Tree:
-    return Tree(version.snapshot, version.config.includes)
+    return Tree(version.snapshot, version.config.includes, version.document)
 
 
 def _in_use(version: Version) -> list[str]:

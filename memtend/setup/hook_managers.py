@@ -112,10 +112,10 @@ class Lefthook:
                 if not holder[key]:
                     del holder[key]
 
-        self._script(hook).unlink()
+        self._script(hook).unlink(missing_ok=True)
         config = edited(self._stored_config(), remove) or self._stored_config()
         if config.strip() in (b"", b"{}"):
-            self._config.unlink()
+            self._config.unlink(missing_ok=True)
         else:
             self._config.write_bytes(config)
 

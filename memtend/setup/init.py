@@ -42,7 +42,8 @@ def init(checker: Checker, options: InitOptions, *, dry_run: bool) -> Outcome:
 
     # The git that answers has read `.gitignore` before it was written.
     workspace.close()
-    findings = checker.check(workspace.worktree(), list(map(workspace.commit, workspace.parents))).findings
+    bases = list(map(workspace.commit, workspace.parents))
+    findings = checker.check(workspace.worktree(), bases, whole=True).findings
     account = [
         *_about_leaks([finding for finding in findings if finding.is_leak]),
         *_about_the_layout(choices),

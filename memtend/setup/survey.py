@@ -9,7 +9,6 @@ from memtend.config.settings import BUILT_IN_COLLECTIONS, Config
 from memtend.parse.entries import Shape
 from memtend.parse.fields import spellings
 from memtend.parse.file_kinds import INDEX_NAMES, format_of, is_archived, is_entry_file, is_plain_note
-from memtend.parse.markdown import Markdown
 from memtend.parse.markdown_entries import MarkdownEntries
 from memtend.parse.paths import is_note
 from memtend.repo.budgets import startup_usage
@@ -117,23 +116,15 @@ class Survey:
     def _conforms(self, path: str) -> bool:
         """Tell whether half or more of a log's rows fit its built-in schema."""
         rows = sum(bool(line.strip()) for line in self.version.text(path).lines)
-        return (
-            2
-            * len(
-                {
-                    breach.line
-                    for breach in breaches_in(self.version.config, path, self.version.document(path))
-                }
-            )
-            <= rows
-        )
+        breaches = breaches_in(self.version.config, path, self.version.document(path))
+        return 2 * len({breach.line for breach in breaches}) <= rows
 
     def _feedback_logs(self) -> Iterator[dict[str, object]]:
         """Yield a collection for each note that is named for feedback, and whose entries have a status."""
         status = spellings("status", {})
         for path in self._memory:
             if is_plain_note(path) and _FEEDBACK.search(posixpath.basename(path)):
-                entries = MarkdownEntries(Markdown(self.version.text(path)), {}, None)
+                entries = MarkdownEntries(self.version.document(path).note, {}, None)
                 for shape, least in _LEAST_STATUSES.items():
                     if sum(bool(entry.fields(status)) for entry in entries.of_shape(shape)) >= least:
                         yield {"files": _glob(path), "entry": shape}

@@ -84,10 +84,8 @@ def test_a_fresh_clone_installs_the_pinned_version_and_is_guarded(repo, tmp_path
     init(repo, "--source", kit.root, "--rev", "HEAD")
     repo.commit()
     kit.commit({"memtend/__init__.py": "raise SystemExit('Not the pinned one')\n"})
-    clone, bare = (
-        repo.clone("sandbox"),
-        lending_dependencies() | {"CLAUDE_ENV_FILE": str(tmp_path / "variables")},
-    )
+    clone = repo.clone("sandbox")
+    bare = lending_dependencies(tmp_path / "bin") | {"CLAUDE_ENV_FILE": str(tmp_path / "variables")}
     assert "Today is" in call_installed(clone, "claude", "session-start", env=bare)
     clone.stage({"a.md": f"{TOKEN}\n"})
     assert "error credential" in refusal(clone.try_git("commit", "--message", "Leak", env=bare))
@@ -115,7 +113,7 @@ def test_the_plugin_installs_itself_and_acts_only_where_there_is_a_memory(memory
     assert {name: each[0].get("matcher", "") for name, each in hooks.items()} == dict(
         TRIGGERS["claude"].values()
     )
-    variables = lending_dependencies() | {
+    variables = lending_dependencies(tmp_path / "bin") | {
         "CLAUDE_PLUGIN_ROOT": str(plugin),
         "CLAUDE_PLUGIN_DATA": str(tmp_path / "data"),
     }

@@ -1,6 +1,7 @@
 """The project as a user gets it: from a git URL."""
 
 import os
+import shlex
 import shutil
 import sys
 import sysconfig
@@ -15,10 +16,18 @@ def without_memtend():
     return {"PATH": os.pathsep.join([interpreter, *folders]), "PYTHONPATH": ""}
 
 
-def lending_dependencies():
-    """Like `without_memtend`, but pip installs memtend alone, and it uses the tests' dependencies."""
-    lent = {"PYTHONPATH": sysconfig.get_path("purelib"), "PIP_NO_DEPS": "1", "PIP_IGNORE_INSTALLED": "1"}
-    return without_memtend() | lent
+def lending_dependencies(folder):
+    """Like `without_memtend`, but a new environment borrows pip and the dependencies from the tests'."""
+    variables, shim = without_memtend(), folder / "python3"
+    folder.mkdir()
+    shim.write_text(f'#!/bin/sh\nexec {shlex.quote(os.path.realpath(sys.executable))} "$@" --without-pip\n')
+    shim.chmod(0o755)
+    return {
+        "PATH": f"{folder}{os.pathsep}{variables['PATH']}",
+        "PYTHONPATH": sysconfig.get_path("purelib"),
+        "PIP_NO_DEPS": "1",
+        "PIP_IGNORE_INSTALLED": "1",
+    }
 
 
 def project_files():
