@@ -1,7 +1,5 @@
 """Hands a hook's call to the code of its event. These run at every turn, so only that code is imported."""
 
-from importlib import import_module
-
 from memtend.agents import protocols
 from memtend.hooks.agent.hook import Hook
 
@@ -22,6 +20,8 @@ def answer(hook: Hook) -> str:
 
         if (told := answer_if_prepared(hook)) is not None:
             return told
+
+    from importlib import import_module
 
     from memtend.hooks.agent.call import opened
 

@@ -100,7 +100,9 @@ NO_GLOBS = Globs(())
 def _expression(pattern: str, *, names: bool = False) -> re.Pattern[str]:
     """Translate a glob. With `names`, each placeholder is a group, and stands for one name throughout."""
     plain = re.sub(r"(?<!\\) +$", "", _from_the_root(pattern))
-    plain = plain.removesuffix("/") if plain.replace("**/", "").strip("/") and plain.endswith("**/") else plain
+    plain = (
+        plain.removesuffix("/") if plain.replace("**/", "").strip("/") and plain.endswith("**/") else plain
+    )
     parts, named = [], set()
     for part in _PART.findall(plain.strip("/")):
         if names and (placeholder := PLACEHOLDER.fullmatch(part)) and (name := placeholder[1]).isidentifier():
