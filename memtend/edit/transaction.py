@@ -12,10 +12,11 @@ from memtend.edit.writing import apply_plan, remove_drafts
 from memtend.engine.checker import Checker
 from memtend.facts.diff import Diff, diff
 from memtend.model.errors import RefusedError
+from memtend.model.fact import Fact
 from memtend.model.finding import Finding
 from memtend.model.plan import Plan
 from memtend.model.wording import listed
-from memtend.repo.facts import facts_in_families
+from memtend.repo.facts import facts_in_families, with_rows_about
 from memtend.repo.version import Version
 
 
@@ -27,6 +28,13 @@ class Transaction:
         self.today = self.now.date()
         self.synced: list[str] = []
         """The entry files whose core memories it has brought up to date."""
+        self.subjects: list[str] = []
+        """The words of all facts that it adds or retires, if it is sure to touch no others in a log."""
+
+    def facts_in(self, version: Version, paths: list[str]) -> list[Fact]:
+        """Return the facts of some notes and logs. Of a long log, only those that bear on the subjects."""
+        relevant = with_rows_about(version, paths, self.subjects) if self.subjects else version
+        return facts_in_families(relevant, paths, self.today)
 
     def start_over(self, *, look_again: bool = False) -> Draft:
         """Drop the draft. After files have been written, it has to look at them again."""
@@ -37,7 +45,7 @@ class Transaction:
         """Return what the draft does to the facts of the notes and logs that it changes."""
         draft = self.draft
         paths = [change.path for change in draft.plan if change.path != FORGOTTEN_PATH]
-        return diff(*(facts_in_families(each, paths, self.today) for each in (draft.before, draft.version)))
+        return diff(self.facts_in(draft.before, paths), self.facts_in(draft.version, paths))
 
     def sync_core_memory(self, holders: Iterable[str] = (), also_from: Iterable[str] = ()) -> None:
         self.synced += self.draft.sync_core_memory(self.today, holders, also_from)

@@ -22,7 +22,7 @@ from memtend.parse.front_matter import read_front_matter
 from memtend.parse.provenance import unreviewed
 from memtend.parse.status import categories_of, is_pinned, text_of
 from memtend.parse.text import Text, digest
-from memtend.repo.facts import facts_as_written, is_withdrawn
+from memtend.repo.facts import facts_as_written, is_withdrawn, with_rows_about
 from memtend.repo.log import LogEntry, entries_of
 from memtend.repo.logs.forgotten import Forgotten
 from memtend.repo.roles import MEMORY
@@ -116,7 +116,9 @@ def _pinned_lines(version: Version, paths: set[str]) -> list[CoreLine]:
     ]
     return [
         line_of_pin(fact, entry, aliases)
-        for fact, entry in (facts_as_written(version, sources, date.min) if sources else ())
+        for fact, entry in (
+            facts_as_written(with_rows_about(version, sources, ["pinned"]), sources, date.min)
+        )
         if fact.pinned and fact.status == "live" and not unreviewed(entry, aliases)
     ]
 

@@ -1,21 +1,30 @@
 """A version's facts: settled within each note or log, without the forgotten ones, and signed by git."""
 
+import json
 from collections.abc import Callable, Iterable, Sequence
 from datetime import date
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 
 from memtend.facts.status import with_status
 from memtend.git.commits import walk
 from memtend.model.fact import RETIRED, Fact, on_day, without_a_day_to_come
+from memtend.model.regex import regex
 from memtend.parse.entries import Entry
+from memtend.parse.file_kinds import format_of
 from memtend.parse.signatures import product_named
 from memtend.parse.status import is_retracted
+from memtend.parse.text import nfc
+from memtend.reading.scan import readable
 from memtend.repo.log import Log, LogEntry, log_of
 from memtend.repo.logs.forgotten import Forgotten
 from memtend.repo.references.resolve import families
 from memtend.repo.roles import MEMORY
 from memtend.repo.tracing import Traced, origins
 from memtend.repo.version import Version
+
+_MANY_ROWS = 200
+# JSON may escape these, and a row does not have the dot that joins its values or the mask of a credential.
+_PLAIN_WORD = regex(r"""[^"'\\/<>&·\[\]]+""")
 
 Found = list[tuple[Fact, Entry]]
 """Facts, each with the statement that it was read from."""
@@ -51,6 +60,44 @@ def facts_in_families(version: Version, paths: Iterable[str], today: date) -> li
     """Return the facts of some files together with those of their archives and live files."""
     every = dict.fromkeys(each for path in paths for each in family_of(version, path))
     return [on_day(fact, today) for path in every for fact, _ in _settled(version, path)]
+
+
+def with_rows_about(version: Version, paths: Iterable[str], texts: Sequence[str]) -> Version:
+    """Return a version in which some long logs have only the rows that can bear on facts with these words.
+
+    The other rows are blank, so each fact that is left has its own line and its own status.
+    """
+    logs = {file for path in paths if format_of(path) == "jsonl" for file in family_of(version, path)}
+    long_logs = [
+        log
+        for log in logs
+        if version.scan(log).size.lines > _MANY_ROWS and not version.scan(log).misencoded_line
+    ]
+    shortened = {log: _rows_with(version.snapshot.read(log), ("supersedes", *texts)) for log in long_logs}
+    return version.with_files(shortened) if shortened else version
+
+
+@lru_cache(maxsize=2)
+def _rows_with(content: bytes, texts: tuple[str, ...]) -> bytes:
+    """Blank each row that lacks some word of every text, however it escapes them."""
+    rows = readable(content).split("\n")
+    composed, kept = list(map(nfc, rows)), [""] * len(rows)
+    for text in texts:
+        # Python spells JSON's constants otherwise.
+        plain = [
+            word for word in text.split() if _PLAIN_WORD.fullmatch(word) and word not in ("True", "False")
+        ]
+        numbers: Iterable[int] = range(len(rows))
+        for word in sorted(plain, key=len, reverse=True):
+            escaped = json.dumps(word)[1:-1]
+            numbers = [
+                number
+                for number in numbers
+                if word in composed[number] or (escaped != word and escaped.lower() in rows[number].lower())
+            ]
+        for number in numbers:
+            kept[number] = rows[number]
+    return "\n".join(kept).encode()
 
 
 def is_withdrawn(entry: LogEntry) -> bool:

@@ -161,3 +161,16 @@ def test_rotation_revives_nothing(repo, above):
     repo.commit({".memtend.yaml": config, "memory/log.md": f"{above}- 2026-01-03 Rent is 900\n"})
     passes(repo.memtend("rotate", "--before", "2026-05-01"))
     assert (len(Memory(repo.root).facts()), live_words(repo)) == (1, [])
+
+
+@pytest.mark.parametrize("escapes", [False, True])
+def test_a_long_log_is_written_like_a_short_one(repo, escapes):
+    text = 'Say "안녕" at 9/5'
+    rows = [json.loads(episode(f"Lesson {number}", context="general")) for number in range(300)]
+    rows[100]["learning"] = text
+    repo.commit({"episodes.jsonl": "".join(json.dumps(row, ensure_ascii=escapes) + "\n" for row in rows)})
+    assert write(repo, text, "--kind", "gotcha").out.startswith("episodes.jsonl:101@")
+    passes(write(repo, "Say hello", "--kind", "gotcha", "--supersedes", "안녕"))
+    passes(repo.memtend(*COMMANDS["retract"]("Lesson 7")))
+    assert write(repo, text, "--kind", "gotcha").out.startswith("episodes.jsonl:303@")
+    assert len(live_words(repo)) == 300

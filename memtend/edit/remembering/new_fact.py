@@ -19,7 +19,9 @@ from memtend.parse.markdown import Markdown
 from memtend.parse.signatures import agent_in
 from memtend.parse.status import MAIN_FIELDS, bookkeeping_names
 from memtend.parse.text import Text, nfc
+from memtend.repo.facts import with_rows_about
 from memtend.repo.log import Log, log_of
+from memtend.repo.version import Version
 
 
 class NewFact(NamedTuple):
@@ -58,6 +60,11 @@ class NewFact(NamedTuple):
     def signed(self, prose: str, today: date) -> str:
         return f"{prose} ({', '.join(f'{name}: {value}' for name, value in self.signature(today).items())})"
 
+    @property
+    def subjects(self) -> list[str]:
+        """Its words, and those of the fact that it supersedes."""
+        return [nfc(self.text), *([self.supersedes.words] if self.supersedes else [])]
+
     def as_prose(self, log: Log, today: date) -> str:
         """Return its text as Markdown. `Status: deprecated` in it is what it says, and no field of it."""
         aliases, prose = log.version.config.aliases, as_prose(self.text, log.path)
@@ -92,9 +99,12 @@ def appended_row(log: Log, fields: dict[str, Any], now: datetime) -> Splice:
     return Splice(len(log.text.lines) + 1, 0, (as_line(record, like=last),))
 
 
-def record_of(log: Log, fact: Fact) -> dict[str, Any]:
+def record_of(version: Version, fact: Fact) -> dict[str, Any]:
     """Return a row's fields, without those that are true of that row alone."""
-    aliases = log.version.config.aliases
+    aliases, log = (
+        version.config.aliases,
+        log_of(with_rows_about(version, [fact.path], [fact.words]), fact.path),
+    )
     own = ("date", "agent", "status", "source", "reviewed_by", "expires", "pinned", "supersedes", "id")
     apart = {each for name in own for each in spellings(name, aliases)}
     data = next(entry.data for each, entry in log.facts if (each.line, each.id) == (fact.line, fact.id))
@@ -111,7 +121,7 @@ def fields_of_row(log: Log, fact: NewFact) -> dict[str, Any]:
     config, old = log.version.config, fact.supersedes
     inherited: dict[str, Any] = {}
     if old and config.live_path(old.path) == log.path:
-        record = record_of(log_of(log.version, old.path), old)
+        record = record_of(log.version, old)
         inherited = {
             key: value for key, value in record.items() if key in ("kind", "type", "context", "category")
         }

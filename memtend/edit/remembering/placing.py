@@ -19,8 +19,10 @@ from memtend.parse.markdown_entries import entry_marks
 from memtend.parse.outline import Frame, Line
 from memtend.parse.setting import LIST_MARK, end_of_nested
 from memtend.parse.text import nfc
+from memtend.repo.facts import with_rows_about
 from memtend.repo.log import Log, log_of
 from memtend.repo.logs.forgotten import Forgotten
+from memtend.repo.version import Version
 
 _FACTS_IN = {"ko": "사실", "ja": "事実"}
 _HERMES_MEMORY = regex(r"(?:^|/)memories/(?:MEMORY|USER)\.md$")
@@ -29,11 +31,15 @@ _HERMES_MEMORY = regex(r"(?:^|/)memories/(?:MEMORY|USER)\.md$")
 def place_fact(draft: Draft, path: str, new: NewFact, now: datetime) -> Fact:
     """Add the fact to the draft, and return it as it reads there."""
     file = draft.open(path)
-    had = [fact for fact, _ in file.log.facts]
+
+    def read(version: Version) -> Log:
+        return log_of(with_rows_about(version, [path], new.subjects), path)
+
+    had = [fact for fact, _ in read(file.log.version).facts]
     old = new.supersedes if new.supersedes and new.supersedes.path == path and not new.heading else None
     for splices in _ways_to_write(file.log, new, now):
         draft.put(path, file.saved.edited(splices).encoded())
-        log = log_of(draft.version, path)
+        log = read(draft.version)
         added = diff(had, [fact for fact, _ in log.facts]).added
         # Below `Never do any of these:`, it would say the opposite.
         if all(fact.context in ((), old and old.context) for fact in added):

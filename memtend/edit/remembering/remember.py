@@ -22,7 +22,6 @@ from memtend.model.regex import regex
 from memtend.model.wording import listed
 from memtend.parse.dates import read_date
 from memtend.parse.file_kinds import format_of
-from memtend.repo.facts import facts_in_families
 from memtend.search.named import bare_line, fact_named
 
 _TYPED_BULLET = regex(r"[-*] (?![\d$€£¥₩])")
@@ -47,6 +46,7 @@ def remember(
         file = file and version.path_of(file)
         if old_name is not None:
             new = new.superseding(fact_named(version, old_name, change.today))
+        change.subjects = new.subjects
         fact, twin = _trial(change, new, file)
         if twin and twin.expires != fact.expires and not new.supersedes:
             _refuse_to_retire_others(change, twin)
@@ -116,7 +116,7 @@ def _trial(change: Transaction, new: NewFact, file: str | None) -> tuple[Fact, F
     fact = place_fact(draft, home_of(draft, new, file, change.today), new, change.now)
     twins = (
         each
-        for each in facts_in_families(draft.before, [fact.path], change.today)
+        for each in change.facts_in(draft.before, [fact.path])
         if _is_the_same(each, fact) and each != old
     )
     twin = min(twins, key=lambda each: each.expires != fact.expires, default=None)
@@ -142,7 +142,7 @@ def _is_the_same(one: Fact, other: Fact) -> bool:
 def _refuse_to_retire_others(change: Transaction, twin: Fact) -> None:
     """A new last day supersedes the fact, and with it would go all that is nested in it."""
     inside = (*twin.setting, twin.words)
-    facts = facts_in_families(change.draft.before, [twin.path], change.today)
+    facts = change.facts_in(change.draft.before, [twin.path])
     if any(fact.setting[: len(inside)] == inside and fact.status not in RETIRED for fact in facts):
         raise RefusedError(
             f"other facts stand under {twin.place}, so its last day has to be changed by hand."
@@ -191,7 +191,7 @@ def _retire_the_old(change: Transaction, fact: Fact, new: NewFact, *, is_new: bo
 
 def _as_drafted(change: Transaction, fact: Fact) -> Fact:
     """Return a fact on the line that it has once core memory has been written above it."""
-    facts = facts_in_families(change.draft.version, [fact.path], change.today)
+    facts = change.facts_in(change.draft.version, [fact.path])
     same = [
         each for each in facts if (each.id, each.setting, each.status) == (fact.id, fact.setting, fact.status)
     ]

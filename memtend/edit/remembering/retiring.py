@@ -30,7 +30,12 @@ def retire(draft: Draft, fact: Fact, how: Status, reason: str, agent: str | None
     if log.format == "jsonl":
         # Rows are never edited, and an archive is never added to.
         path = version.config.live_path(fact.path)
-        fields = {"agent": agent or "unknown", **record_of(log, fact), "status": how, "reason": reason}
+        fields = {
+            "agent": agent or "unknown",
+            **record_of(version, fact),
+            "status": how,
+            "reason": reason,
+        }
         draft.edit(path, [appended_row(draft.open(path).log, {**fields, "supersedes": fact.id}, now)])
         return
     if (log.format != "markdown" and fact.path.endswith(".json")) or fact.line <= log.note.front_matter.last:

@@ -23,7 +23,7 @@ def retract(
     with transaction(checker, today, dry_run=dry_run) as change:
         draft = change.draft
         fact = fact_named(draft.before, name, change.today)
-        retired = []
+        change.subjects, retired = [fact.words], []
         if fact.status not in RETIRED:
             retire(draft, fact, "retracted", reason, agent, change.now)
         change.sync_core_memory()
