@@ -27,6 +27,8 @@ from memtend.search.index import Index
 from memtend.setup.git_hooks import arm_a_new_clone, missing_hooks, own_command
 
 _TOKENS = 500
+_MOST_FILES_JUDGED = 500
+"""With no check-up to compare with, a larger repo is judged only for what is not yet committed."""
 _MOST_NAMED = 2
 
 
@@ -76,7 +78,14 @@ def _about_the_set_up(workspace: Workspace) -> Iterator[str]:
 def _errors(call: Call) -> Iterator[str]:
     """Name the leaks, and the other errors that have come since the last check-up."""
     checkup = last_checkup_commit(call.version, call.today)
-    bases = [call.checker.workspace.commit(checkup)] if checkup else []
+    since = (
+        [checkup]
+        if checkup
+        else call.version.snapshot.tips
+        if len(call.version.files) > _MOST_FILES_JUDGED
+        else []
+    )
+    bases = list(map(call.checker.workspace.commit, since))
     findings = call.checker.check(call.version.snapshot, bases).findings
     errors = [found for found in findings if found.severity == "error" and (found.new or found.is_leak)]
     if errors:
