@@ -20,9 +20,11 @@ def check_in_action(checker: Checker, tip: Check, comparison: Comparison, job: J
     results = [_visibility(tip.config, job), Result(skipped=comparison.skipped)]
     if tip.version.workspace.shallow:
         results.append(Result(skipped=(Skipped("all", _SHALLOW),)))
-    if for_content := checker.keeping(lambda rule: rule.judges != "remote"):
+    if for_content := checker.with_rules(lambda rule: rule.judges != "remote"):
         results += _content(for_content, tip, comparison.published)
-    if comparison.maybe_unchecked and (of_history := checker.keeping(lambda rule: rule.judges == "history")):
+    if comparison.maybe_unchecked and (
+        of_history := checker.with_rules(lambda rule: rule.judges == "history")
+    ):
         further = tip._replace(bases=(tip.version.workspace.commit(comparison.maybe_unchecked),))
         results += [of_history.judge(further), *dropped_entries(of_history, further)]
     return combined(results)

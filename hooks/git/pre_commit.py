@@ -27,7 +27,7 @@ def check_commit(checker: Checker, environment: Mapping[str, str]) -> Result:
 
 def _if_amending(checker: Checker, index: Snapshot, result: Result) -> Result:
     """What only an unpushed commit has may be corrected by amending it. To drop it there is a warning."""
-    workspace, of_history = checker.workspace, checker.keeping(lambda rule: rule.judges == "history")
+    workspace, of_history = checker.workspace, checker.with_rules(lambda rule: rule.judges == "history")
     about_history = [each for each in result.findings if of_history and each.rule in of_history.select]
     if of_history is None or not about_history or len(workspace.parents) != 1:
         return result

@@ -41,8 +41,8 @@ def check_push(checker: Checker, push: Push) -> Result:
         # Deleting a ref sends nothing, and is how a leak is cleaned up.
         return Result()
     gate = _PushGate(checker, push)
-    for_remote = checker.keeping(lambda rule: rule.judges == "remote")
-    for_content = checker.keeping(lambda rule: rule.judges != "remote")
+    for_remote = checker.with_rules(lambda rule: rule.judges == "remote")
+    for_content = checker.with_rules(lambda rule: rule.judges != "remote")
     result = combined(gate.judge_remote(for_remote) if for_remote else [])
     if result.blocks(strict=False) or for_content is None:
         return result
@@ -94,7 +94,7 @@ class _PushGate:
         yield combined(dropped_entries(checker, check)).without(
             {each.fingerprint for each in result.findings}
         )
-        if replaced and not base and checker.keeping(lambda rule: rule is append_only.RULE):
+        if replaced and not base and checker.with_rules(lambda rule: rule is append_only.RULE):
             yield Result(tuple(append_only.unseen_overwrite(check.version, update.ref)))
 
     def _bases_of_new_ref(self, commit: str) -> list[str]:

@@ -133,7 +133,7 @@ def draft_addition(
     for entry, record in after.shared(Forgotten).come_back(log_of(after, path)):
         if entry.line in lines:
             raise RefusedError(f"this entry was forgotten on {record.date}, so it may not come back.")
-    narrow = checker.keeping(lambda rule: rule.judges == "text")
+    narrow = checker.with_rules(lambda rule: rule.judges == "text")
     assert narrow is not None
     judged = narrow.judge(
         Check(after.with_config(after.config.including_everything()), only=frozenset([path]))

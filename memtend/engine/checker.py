@@ -61,7 +61,7 @@ class Checker(NamedTuple):
         """Find all that is new since the bases, and the old leaks. With no base, all is new."""
         return self.judge(narrowed_to_the_change(check, self.rules) if check.bases else check)
 
-    def keeping(self, is_wanted: Callable[[Rule], bool]) -> "Checker | None":
+    def with_rules(self, is_wanted: Callable[[Rule], bool]) -> "Checker | None":
         """Keep, of the selected rules that a gate runs, only some. Return None if that leaves none."""
         wanted = [rule for rule in self.rules if is_wanted(rule) and not rule.is_only_due]
         kept = [rule.id for rule in wanted if not self.select or rule.id in self.select]

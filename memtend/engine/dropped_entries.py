@@ -27,7 +27,7 @@ _SIGNED = "(agent: "
 
 
 def dropped_entries(checker: Checker, tip: Check, severity: Severity = "warning") -> Iterator[Result]:
-    narrow, workspace = checker.keeping(lambda rule: rule.judges == "history"), checker.workspace
+    narrow, workspace = checker.with_rules(lambda rule: rule.judges == "history"), checker.workspace
     if narrow is None or not tip.bases:
         return
     git, commit, bases = (

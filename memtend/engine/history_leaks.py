@@ -19,7 +19,7 @@ _TOO_LATE = "It is in the history, so revoke whatever it gives access to. `git f
 
 def leaks_in_history(checker: Checker, tip: Check, objects: Sequence[str], had: Sequence[str]) -> Result:
     """Judge, under the tip's config, all that leads to some objects from the commits that the remote has."""
-    git, narrow = checker.workspace.required_git(), checker.keeping(lambda rule: rule.finds_leaks)
+    git, narrow = checker.workspace.required_git(), checker.with_rules(lambda rule: rule.finds_leaks)
     if narrow is None:
         return Result()
     commits = commits_lacking(git, objects, had)
@@ -34,7 +34,7 @@ def leaks_in_history(checker: Checker, tip: Check, objects: Sequence[str], had: 
         values = _values(narrow, tip.version.at(files), result)
         result = result._replace(findings=tuple(each for each, value in values if value not in held()))
         results.append(_amended(git, result, commit, f", in commit {commit[:7]}" if commit else ", in a tag"))
-    if for_messages := narrow.keeping(lambda rule: rule.judges == "text"):
+    if for_messages := narrow.with_rules(lambda rule: rule.judges == "text"):
         results += _in_messages(for_messages, tip, git, commits, objects)
     return combined(results)._replace(files=0)
 

@@ -41,7 +41,7 @@ def replay_last(checker: Checker, last: int, *, strict: bool) -> Replay:
 def replay(checker: Checker, today: Version, last: int, *, strict: bool) -> Iterator[Replayed]:
     """Judge under today's config, the oldest commit first."""
     workspace, git = checker.workspace, checker.workspace.required_git()
-    narrow = checker.keeping(lambda rule: rule.judges not in ("config", "remote")) or checker
+    narrow = checker.with_rules(lambda rule: rule.judges not in ("config", "remote")) or checker
     commits = list(walk(git, ["HEAD"], f"--max-count={last}", "--topo-order", "--reverse"))
     for commit in workspace.progress(commits, "commits"):
         if workspace.shallow and not commit.parents:

@@ -105,7 +105,7 @@ def _brief_findings(checker: Checker, check: Check, *, with_leaks: bool) -> Resu
         rule._replace(find=rule.find_at_start, in_file=None) for rule in checker.rules if rule.find_at_start
     ]
     result = unselected._replace(rules=rules).judge(check)
-    if with_leaks and (for_leaks := unselected.keeping(lambda rule: rule.finds_leaks)):
+    if with_leaks and (for_leaks := unselected.with_rules(lambda rule: rule.finds_leaks)):
         result = _extended(result, for_leaks.judge(Check(check.version)))
     # A rule that the repo has no use for is no news at every start.
     told = (skip for skip in result.skipped if skip.rule != ALL_RULES and not isinstance(skip, Unset))
@@ -151,7 +151,7 @@ def _all_facts(version: Version, today: date) -> list[Fact]:
 
 
 def _judge_history(checker: Checker, check: Check) -> Result:
-    for_history = checker.keeping(lambda rule: rule.judges == "history")
+    for_history = checker.with_rules(lambda rule: rule.judges == "history")
     return for_history.judge(check) if for_history else Result()
 
 
