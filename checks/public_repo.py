@@ -39,14 +39,14 @@ def find(check: Check) -> Iterator[Problem | Skipped]:
 
 def _judge_remote(check: Check, address: Address) -> Iterator[Problem | Skipped]:
     # Only a push asks, and `ssl` and `urllib` are slow to import.
-    from memtend.git.visibility import is_a_gateway
+    from memtend.git.visibility import is_a_gateway, visibility
 
-    workspace = check.version.workspace
-    verdict, reason = workspace.visibility(address)
+    git = check.version.workspace.required_git()
+    verdict, reason = visibility(git, address)
     if verdict == "public":
         yield _public(address, reason)
     elif verdict == "unknown":
-        is_gateway = is_a_gateway(workspace.required_git(), address)
+        is_gateway = is_a_gateway(git, address)
         # A gateway's port changes, and it shows of the real address only the owner and the name.
         is_vouched_for = any(
             vouched.identity == address.identity or (is_gateway and vouched.name == address.name)

@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any, NoReturn, Protocol
 
 from memtend import schemas
-from memtend.config.expressions import expression_fault
 from memtend.config.globs import Globs, glob_fault
 from memtend.config.settings import (
     BUILT_IN_COLLECTIONS,
@@ -32,6 +31,7 @@ from memtend.parse.strict_yaml import KeyPath, Yaml, YamlError, line_of, load_ya
 from memtend.parse.text import decode, digest, nfc
 from memtend.validation.documents import gather
 from memtend.validation.schema import Schema, built_in_schema
+from memtend.validation.time_limit import expression_fault
 
 
 class Memo(Protocol):

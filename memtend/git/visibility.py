@@ -3,6 +3,7 @@
 import re
 import threading
 import time
+from functools import lru_cache
 
 from memtend.git.address import Address, parse_address
 from memtend.git.anonymous_request import Answer, Connection, ask
@@ -14,6 +15,8 @@ _BEHIND_A_GATEWAY = "it is a gateway on this machine, which hides the host and l
 _KNOWN_TO_BE_PUBLIC = {"github.com": "git/git.git", "gitlab.com": "gitlab-org/gitlab-runner.git"}
 
 
+# A `Git` lasts for one command, so an answer is never carried over to the next.
+@lru_cache(maxsize=16)
 def visibility(git: Git, address: Address) -> Answer:
     """Ask the remote's web address and any `memtend.askUrl` at once, and combine their answers."""
     if address.kind == "local":

@@ -5,7 +5,6 @@ from collections.abc import Collection, Mapping
 from contextlib import closing
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from memtend.git.deletions import Store
 from memtend.git.disk import Disk, folder_snapshot
@@ -16,10 +15,6 @@ from memtend.git.snapshot import Snapshot, leaves_tree
 from memtend.git.trees import commit_snapshot, index_and_head, index_snapshot, worktree_snapshot
 from memtend.model.errors import UsageError
 from memtend.model.progress import Progress, unshown
-
-if TYPE_CHECKING:
-    from memtend.git.address import Address
-    from memtend.git.anonymous_request import Answer
 
 _MAX_REMOTE_TIPS = 20
 _MAX_PATHS_ASKED = 50
@@ -37,7 +32,6 @@ class Workspace:
         self._environment = environment
         self._object_format = "sha1"
         self._commits: dict[str, Snapshot] = {}
-        self._answers: dict[Address, Answer] = {}
 
         probe = Git(self._directory, environment)
         questions = ("--show-toplevel", "--absolute-git-dir", "--git-common-dir", "--show-object-format")
@@ -149,13 +143,6 @@ class Workspace:
             for name in git.output("remote").split()
         )
         return tuple(url for listing in listings for url in listing.splitlines())
-
-    def visibility(self, address: "Address") -> "Answer":
-        from memtend.git.visibility import visibility
-
-        if address not in self._answers:
-            self._answers[address] = visibility(self.required_git(), address)
-        return self._answers[address]
 
     def history(self, snapshot: Snapshot, store: Store | None = None) -> History:
         # A shallow clone's past can grow while its tip stays.

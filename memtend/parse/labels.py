@@ -12,12 +12,11 @@ from memtend.model.fact import Status
 from memtend.model.regex import regex
 from memtend.parse.blocks import without_line_marks
 from memtend.parse.entries import Entry
-from memtend.parse.expiry import expiry_in, expiry_names
 from memtend.parse.fields import Aliases, field_name, labels
 from memtend.parse.inline import struck_spans, without_strike_marks, without_struck
 from memtend.parse.provenance import unreviewed
 from memtend.parse.signatures import agent_in, date_in, stamp_of
-from memtend.parse.status import bookkeeping_names, categories_of, status_of, text_of
+from memtend.parse.status import bookkeeping_names, categories_of, expiry_in, expiry_names, status_of, text_of
 
 _KIND = regex(r"[\w -]{1,40}")
 _INHERITED = ("agent", "day", "status", "kind", "categories", "expires")

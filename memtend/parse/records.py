@@ -1,7 +1,7 @@
 """JSON and JSONL files as entries, with the places where they do not parse."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from memtend.model.regex import regex
 from memtend.parse.conflicts import is_conflict_marker
@@ -10,6 +10,8 @@ from memtend.parse.strict_json import JsonError, load_json, without_comments
 from memtend.parse.text import Flaw, Text, line_digest
 
 _LONGEST_SPREAD = 500
+_BETWEEN_RECORDS = regex(r"[^\S\n]*[,\ufeff]?[^\S\n]*")
+_LENIENT_DECODER = json.JSONDecoder(strict=False)
 _HEADER = regex(r"(?i)(?=(?:#.*\n)*#.*(?:json|schema|format|append))(?:#.*\n)+")
 """Remarks that describe the log, above its first record, are there for a reader that skips them."""
 
@@ -77,3 +79,34 @@ def read_json(text: Text, *, comments: bool) -> Iterator[Entry | Flaw]:
             )
             return
     yield flaws[-1]
+
+
+def record_spans(text: Text, flawed_lines: Container[int]) -> Iterator[tuple[int, int, int]]:
+    """Yield the line, start and end of each record of a log, damaged ones included.
+
+    Records that are glued on one line are yielded singly, and one that is spread over lines is yielded once.
+    """
+    start = covered = 0
+    for number, line in enumerate(text.lines, 1):
+        end = start + len(line)
+        if end > covered and line.strip() and not is_conflict_marker(line):
+            position = max(start, covered)
+            while number in flawed_lines and (span := _object_at(text.content, position)):
+                yield number, *span
+                position = covered = span[1]
+            if text.content[position:end].strip():
+                yield number, position, end
+        start = end + 1
+
+
+def _object_at(content: str, position: int) -> tuple[int, int] | None:
+    space = _BETWEEN_RECORDS.match(content, position)
+    assert space is not None
+    if not content.startswith("{", space.end()):
+        return None
+    # The decoder's error counts the lines before it, which on the whole file would take quadratic time.
+    window = content[space.end() : max(content.find("\n", position), position) + 2**16]
+    try:
+        return space.end(), space.end() + _LENIENT_DECODER.raw_decode(window)[1]
+    except (ValueError, RecursionError):
+        return None

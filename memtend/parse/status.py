@@ -1,8 +1,8 @@
-"""What an entry's fields say of it: its status, its date and its categories."""
+"""What an entry's fields say of it: its status, its date, its last day and its categories."""
 
 import re
 from collections.abc import Iterator
-from datetime import date
+from datetime import date, timedelta
 from functools import cache
 from typing import cast
 from unicodedata import normalize
@@ -10,7 +10,7 @@ from unicodedata import normalize
 from memtend.model.fact import Status
 from memtend.model.regex import regex
 from memtend.parse.blocks import ITEM_MARK, cells
-from memtend.parse.dates import read_date
+from memtend.parse.dates import DateFault, read_date, read_month
 from memtend.parse.entries import Entry
 from memtend.parse.fields import ALIASES, Aliases, field_name, spellings
 from memtend.parse.inline import STRIKE_MARK, struck_spans, without_struck
@@ -19,6 +19,12 @@ MAIN_FIELDS = ("learning", "text", "summary", "content", "description")
 """The fields in which a record says what it has to say."""
 CANDIDATE_WORDS = ("candidate", "후보", "候補")
 
+_EXPIRY_NAMES = (
+    "expires_at", "expires_on", "expire_at", "expiresat", "expiry", "expiry_date", "expiration",
+    "expiration_date", "valid_until", "valid_through", "valid_to", "validuntil", "stale_after",
+    "만료", "만료일", "유효기간", "유효_기간", "유효기한", "有効期限", "失効日",
+    "有效期", "有效期至", "过期时间", "过期日期", "到期日",
+)  # fmt: skip
 _OPEN = regex(r"[\W_]*(?:(?:raw|open|pending|candidate)(?![a-z])|미처리|未処理)")
 _DECLINED = (
     r"reject|declin|dismiss|won'?t|cancel|drop|skip|duplicate|invalid|no_?(?:change|action)|n/?a$"
@@ -192,3 +198,21 @@ def categories_of(entry: Entry, aliases: Aliases) -> list[str]:
 def day_of(entry: Entry, aliases: Aliases) -> date | None:
     days = (read_date(str(value)) for _, value in entry.fields(spellings("date", aliases)))
     return next((day for day in days if isinstance(day, date)), None)
+
+
+def expiry_names(aliases: Aliases) -> tuple[str, ...]:
+    return (*spellings("expires", aliases), *_EXPIRY_NAMES)
+
+
+def expiry_in(entry: Entry, aliases: Aliases) -> date | None:
+    days = (last_day(str(value)) for _, value in entry.fields(expiry_names(aliases)))
+    return next((day for day in days if isinstance(day, date)), None)
+
+
+def last_day(written: str) -> date | DateFault:
+    """Read an expiry date. A month lasts to its end."""
+    day, month = read_date(written), read_month(written)
+    if day != "unreadable" or not month:
+        return day
+    next_month = (date(*month, 1) + timedelta(31)).replace(day=1)
+    return next_month - timedelta(1)

@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 from memtend.model.regex import regex
 from memtend.parse.entries import Entry
-from memtend.parse.expiry import expiry_in, expiry_names
 from memtend.parse.fields import Aliases, labels
 from memtend.parse.inline import without_strike_marks
 from memtend.parse.signatures import agent_in, date_in
-from memtend.parse.status import bookkeeping_names, split_struck, status_of
+from memtend.parse.status import bookkeeping_names, expiry_in, expiry_names, split_struck, status_of
 
 _BRACKET = r"[(（](?:[^()（）]|\([^()]*\))*[)）]"
 _LAST_BRACKET = regex(rf"\s*({_BRACKET})[.。]?$")

@@ -16,11 +16,10 @@ from memtend.facts.core_memory import (
 )
 from memtend.model.finding import Splice
 from memtend.parse.core_block import END, PINNED_INTO, START, START_OF_PINNED, core_block_lines, marks_in
-from memtend.parse.expiry import expiry_in
 from memtend.parse.fields import Aliases
 from memtend.parse.front_matter import read_front_matter
 from memtend.parse.provenance import unreviewed
-from memtend.parse.status import categories_of, is_pinned, text_of
+from memtend.parse.status import categories_of, expiry_in, is_pinned, text_of
 from memtend.parse.text import Text, digest
 from memtend.repo.facts import facts_as_written, is_withdrawn, with_rows_about
 from memtend.repo.log import LogEntry, entries_of

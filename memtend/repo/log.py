@@ -22,10 +22,10 @@ from memtend.parse.fields import field_name
 from memtend.parse.file_kinds import format_of
 from memtend.parse.front_matter import read_front_matter
 from memtend.parse.labels import Labels
-from memtend.parse.log_records import record_spans
 from memtend.parse.markdown import Markdown
 from memtend.parse.markdown_entries import MarkdownEntries
 from memtend.parse.outline import Outline
+from memtend.parse.records import record_spans
 from memtend.parse.status import day_of
 from memtend.parse.strict_json import JsonError, load_json
 from memtend.parse.text import Text, digest, nfc

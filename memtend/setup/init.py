@@ -6,6 +6,7 @@ from memtend.config.settings import CONFIG_PATH, Config
 from memtend.edit.lock import writing_lock
 from memtend.engine.checker import Checker
 from memtend.git.address import parse_address
+from memtend.git.visibility import visibility
 from memtend.model.errors import RefusedError, UsageError
 from memtend.model.finding import Finding
 from memtend.model.plan import Outcome
@@ -68,7 +69,7 @@ def _refuse_a_public_remote(version: Version) -> Iterator[str]:
     if version.config.visibility == "any":
         return
     for address in map(parse_address, urls):
-        verdict, reason = version.workspace.visibility(address)
+        verdict, reason = visibility(version.workspace.required_git(), address)
         if verdict == "public":
             raise RefusedError(
                 f"{address.shown} is public, so nothing was written. Make it private in its host's settings."

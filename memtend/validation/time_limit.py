@@ -1,4 +1,4 @@
-"""Runs every regular expression that comes from the repo, under one limit on its time."""
+"""Checks and runs the regular expressions that come from the repo, under one limit on their time."""
 
 import re
 from functools import cached_property
@@ -60,3 +60,18 @@ def is_too_large(expression: str) -> bool:
             last = sizes.pop() if part[0] == ")" and len(sizes) > 1 else 1
             sizes[-1] += last
     return sum(sizes) > _MOST_PARTS
+
+
+def expression_fault(expression: str) -> str | None:
+    """Say why an owner's regular expression cannot be run, if it cannot."""
+    import regex
+
+    if is_too_large(expression):
+        return "has counted repeats that are too large."
+    if re.search("[\b\f]", expression):
+        return "has a control character. Put it in single quotes, in which YAML leaves `\\b` alone."
+    try:
+        regex.compile(expression)
+    except (regex.error, RecursionError, OverflowError) as error:
+        return f"is not valid: {error}."
+    return None
