@@ -28,22 +28,22 @@ from memtend.repo.roles import MEMORY, OWN_FILES
 
 
 def find(check: Check) -> Iterator[Problem | Skipped]:
-    if not check.config.require and not any(each.require for each in check.config.collections):
+    if not check.config.require and not any(collection.require for collection in check.config.collections):
         yield Unset(RULE.id, "no fields are required")
 
 
 def _in_file(file: File) -> Iterator[Problem | NotJudged]:
     collections = file.config.collections_of(file.path)
-    if any(each.require for each in collections):
+    if any(collection.require for collection in collections):
         yield from without_entries(file, RULE.id)
     breaches = file.breaches if collections or (file.config.require and file.role in MEMORY) else []
-    told = {
-        (each.line, each.field)
-        for each in breaches
-        if each.rule != RULE.id and each.rule in file.check.run.running
+    reported_by_schema = {
+        (breach.line, breach.field)
+        for breach in breaches
+        if breach.rule != RULE.id and breach.rule in file.check.run.running
     }
     for breach in breaches:
-        if breach.rule == RULE.id and (breach.line, breach.field) not in told:
+        if breach.rule == RULE.id and (breach.line, breach.field) not in reported_by_schema:
             yield as_problem(file.path, breach)
 
 

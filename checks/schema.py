@@ -29,19 +29,27 @@ from memtend.repo.roles import OWN_FILES
 
 def find(check: Check) -> Iterator[Problem | Skipped]:
     version, config = check.version, check.config
-    held = (path for each in config.all_collections if each.schema for path in held_by(version, each))
+    held = (
+        path
+        for collection in config.all_collections
+        if collection.schema
+        for path in held_by(version, collection)
+    )
     # The first match of a glob settles it, without listing a collection that may be very large.
     named = (
-        path for each in config.collections if each.schema for path in each.files.among(version.snapshot)
+        path
+        for collection in config.collections
+        if collection.schema
+        for path in collection.files.among(version.snapshot)
     )
     if not any(map(config.includes, chain(named, held))):
         yield Unset(RULE.id, "no file is in a collection that has a schema")
 
 
 def _in_file(file: File) -> Iterator[Problem | NotJudged]:
-    if any(each.schema for each in file.config.collections_of(file.path)):
+    if any(collection.schema for collection in file.config.collections_of(file.path)):
         yield from without_entries(file, RULE.id)
-        yield from (as_problem(file.path, each) for each in file.breaches if each.rule == RULE.id)
+        yield from (as_problem(file.path, breach) for breach in file.breaches if breach.rule == RULE.id)
 
 
 RULE = Rule("schema", "error", __doc__, find, _in_file, roles=OWN_FILES)

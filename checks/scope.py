@@ -47,10 +47,11 @@ def _in_file(file: File) -> Iterable[Problem]:
 
 
 def _disagreements(file: File) -> Iterator[Problem]:
+    """Yield the fields that contradict the placeholders in their file's path."""
     path, config, named = file.path, file.config, file.config.placeholders_in(file.path)
     # In an inbox, `by_whom` and `from` are the sender, and the path names the receiver.
-    is_mail = any(each.holds_handoffs for each in config.collections_of(path))
-    for entry in (each.entry for each in file.log.collection_entries) if named else ():
+    is_mail = any(collection.holds_handoffs for collection in config.collections_of(path))
+    for entry in (placed.entry for placed in file.log.collection_entries) if named else ():
         for name, expected in named.items():
             for key, value in entry.fields((name,) if is_mail else spellings(name, config.aliases))[:1]:
                 if _plain(expected) not in map(_plain, value if isinstance(value, list) else [value]):
@@ -61,14 +62,13 @@ def _disagreements(file: File) -> Iterator[Problem]:
 
 
 def _crossings(file: File) -> Iterator[Problem]:
+    """Yield the references into another project, and those from lasting memory to a temporary file."""
     path, config = file.path, file.config
     for reference, target, _, is_file in file.links:
         if target is None:
             continue
-        project, theirs = (
-            _project_of(config, path, is_file=True),
-            _project_of(config, target, is_file=is_file),
-        )
+        project = _project_of(config, path, is_file=True)
+        theirs = _project_of(config, target, is_file=is_file)
         if project and theirs and theirs != project:
             message = (
                 f"{quoted(target)} belongs to the project {quoted(theirs)}, and this to {quoted(project)}"
@@ -84,10 +84,13 @@ def _crossings(file: File) -> Iterator[Problem]:
 
 
 def _project_of(config: Config, path: str, *, is_file: bool) -> str | None:
-    """A project's folder is the project's, and so is a file in it that no glob matches."""
+    """Return the project that a path belongs to: by its collection, or else by the folder it is in."""
     if is_file and config.collections_of(path):
         return config.placeholders_in(path).get(_PROJECT)
-    return next(filter(None, (each.files.name_of_place(_PROJECT, path) for each in config.collections)), None)
+    return next(
+        filter(None, (collection.files.name_of_place(_PROJECT, path) for collection in config.collections)),
+        None,
+    )
 
 
 def _plain(value: object) -> str:

@@ -39,13 +39,14 @@ def find(check: Check) -> Iterator[Problem]:
 
 
 def _awaits_files(check: Check, files: Globs) -> bool:
-    """Its folder is there, with nothing in it but what keeps it in git."""
+    """Tell whether a glob's folder is there, with only a `.gitkeep` or a README in it."""
     folder = re.split(r"[*?\[{]", files.patterns[0])[0].lstrip("/").rpartition("/")[0]
     within = check.version.snapshot.starting_with(f"{folder}/") if folder else []
     return bool(within) and all(path.endswith(("/.gitkeep", "/README.md")) for path in within)
 
 
 def _is_new(check: Check, files: Globs) -> bool:
+    """Tell whether each base had another config, or a file that the glob matches."""
     node = check.version.snapshot.nodes[CONFIG_PATH]
     return all(base.nodes.get(CONFIG_PATH) != node or any(files.among(base)) for base in check.bases)
 

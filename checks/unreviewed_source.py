@@ -57,14 +57,15 @@ def _start_up_readers(check: Check) -> dict[str, str]:
 
 def _may_name_sources(document: Document, aliases: Aliases) -> bool:
     """Tell, without cutting a file into entries, whether any of them can have a source or be a candidate."""
-    text, sieve = document.text.content, may_have_field if document.format == "markdown" else may_hold
+    text = document.text.content
+    may_have = may_have_field if document.format == "markdown" else may_hold
     return document.format != "other" and (
-        sieve(text, spellings("source", aliases)) or may_hold(text, CANDIDATE_WORDS)
+        may_have(text, spellings("source", aliases)) or may_hold(text, CANDIDATE_WORDS)
     )
 
 
 def _in_log(log: Log, reader: str | None) -> Iterator[Problem]:
-    """`reader` is an agent that reads the file at start-up."""
+    """Yield a file's problems. `reader` is an agent that reads the file at start-up."""
     is_configured = log.version.config.is_configured(log.path)
     for entry, line, source, is_held_back in unreviewed_in(log):
         origin = (
@@ -88,8 +89,10 @@ def unreviewed_in(log: Log) -> Iterator[Unreviewed]:
     sources = spellings("source", aliases)
     names = (*sources, *spellings("status", aliases))
     seen = set()
-    for passage in (each.entry for each in log.entries):
-        stated = passage.fields(sources) or passage.fields(names) * is_candidate(passage, aliases)
+    for passage in (placed.entry for placed in log.entries):
+        stated = passage.fields(sources)
+        if not stated and is_candidate(passage, aliases):
+            stated = passage.fields(names)
         entry = passage if passage.text.startswith("---") else log.described_by(passage, names)
         if stated and entry.line not in seen and (found := unreviewed(entry, aliases)):
             seen.add(entry.line)

@@ -43,7 +43,7 @@ def _fault(file: File, directive: Directive) -> tuple[str, str] | None:
     check = file.check
     if not directive.rule:
         return "this comment is not one that memtend knows", f"Write it as `{FORM}`."
-    known = (*check.run.severities, *(each.id for each in check.config.patterns))
+    known = (*check.run.severities, *(pattern.id for pattern in check.config.patterns))
     if directive.rule not in known:
         hint = did_you_mean(directive.rule, known).strip() or "`memtend explain` lists the rules."
         return f"{quoted(directive.rule)} is not a rule", hint

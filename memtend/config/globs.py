@@ -21,6 +21,8 @@ _MOST_WILDCARDS_UNTIMED = 3
 
 
 class Globs:
+    """A list of globs, in which a later one with `!` takes an earlier one back."""
+
     def __init__(self, patterns: Sequence[str]) -> None:
         self.patterns = tuple(patterns)
 
@@ -38,7 +40,7 @@ class Globs:
 
     def longest_match(self, path: str) -> int:
         """Return the length of the longest glob that matches a path by itself."""
-        return max((len(each) for each in self.patterns if Globs([each]).matches(path)), default=0)
+        return max((len(glob) for glob in self.patterns if Globs([glob]).matches(path)), default=0)
 
     def among(self, snapshot: Snapshot) -> Iterator[str]:
         """Yield the matching paths. A glob that names a folder is tried only there."""
@@ -49,37 +51,37 @@ class Globs:
         ]
         prefixes = sorted({start[0] if start else "" for start in starts})
         outermost = (
-            each
-            for each in prefixes
-            if not any(each != other and each.startswith(other) for other in prefixes)
+            prefix
+            for prefix in prefixes
+            if not any(prefix != other and prefix.startswith(other) for other in prefixes)
         )
         return (path for prefix in outermost for path in snapshot.starting_with(prefix) if self.matches(path))
 
     @cached_property
     def placeholders(self) -> list[str]:
-        return list(dict.fromkeys(name for each in self.patterns for name in PLACEHOLDER.findall(each)))
+        return list(dict.fromkeys(name for glob in self.patterns for name in PLACEHOLDER.findall(glob)))
 
     def names_in(self, path: str) -> dict[str, str]:
         """Return what each placeholder stands for in a path."""
         matches = (
-            _expression(each, names=True).match(nfc(path))
-            for each in self.patterns
-            if PLACEHOLDER.search(each)
+            _expression(glob, names=True).match(nfc(path))
+            for glob in self.patterns
+            if PLACEHOLDER.search(glob)
         )
         return next((match.groupdict() for match in matches if match), {})
 
     def name_of_place(self, name: str, path: str) -> str | None:
         """Return what a placeholder stands for, if a path is or lies in the folder that it names."""
         folders = (
-            each[: each.index(f"{{{name}}}/") + len(name) + 2]
-            for each in self.patterns
-            if f"{{{name}}}/" in each
+            glob[: glob.index(f"{{{name}}}/") + len(name) + 2]
+            for glob in self.patterns
+            if f"{{{name}}}/" in glob
         )
         return next(
             (
                 match[name]
-                for each in folders
-                if (match := _expression(f"/{each.lstrip('/')}", names=True).match(nfc(path)))
+                for folder in folders
+                if (match := _expression(f"/{folder.lstrip('/')}", names=True).match(nfc(path)))
             ),
             None,
         )
@@ -119,6 +121,7 @@ def _expression(pattern: str, *, names: bool = False) -> re.Pattern[str]:
 
 
 def _translated(part: str, *, is_last: bool) -> str:
+    """Return the regular expression for one part of a glob."""
     if part.startswith("**") and part.endswith("/"):
         return "(?:[^/]+/)*"
     if part == "**" and is_last:

@@ -35,11 +35,12 @@ from memtend.validation.time_limit import expression_fault
 
 
 class Memo(Protocol):
-    def once(self, key: str, snapshot: Snapshot, path: str, work_out: Callable[[], Any]) -> Any:
+    def once(self, key: str, snapshot: Snapshot, path: str, compute: Callable[[], Any]) -> Any:
         """Return a JSON value that follows from one file, from an earlier run if there was one."""
 
 
 def load_config(snapshot: Snapshot, rule_ids: Sequence[str], memo: Memo) -> Config:
+    """Return a snapshot's config, or the defaults if it has none. Raise a UsageError for a fault."""
     if CONFIG_PATH not in snapshot.nodes:
         return Config()
     values, lines = memo.once("config", snapshot, CONFIG_PATH, lambda: _validated(_parse(snapshot)))
@@ -47,6 +48,7 @@ def load_config(snapshot: Snapshot, rule_ids: Sequence[str], memo: Memo) -> Conf
 
 
 def time_zone_fault(name: str) -> str | None:
+    """Say why a name is no time zone, if it is none."""
     import zoneinfo
 
     try:
@@ -58,17 +60,19 @@ def time_zone_fault(name: str) -> str | None:
 
 
 def _validated(yaml: Yaml) -> tuple[Any, list[tuple[KeyPath, int]]]:
+    """Check the config against its schema, and return its values and lines in a form for the cache."""
     values = {} if yaml.value is None else yaml.value
     # A section whose lines are all commented out is null to YAML.
     known = schemas.built_in("config")["properties"]
     if isinstance(values, dict):
         values = {key: value for key, value in values.items() if value is not None or key not in known}
-    faults = [(line_of(yaml.lines, each.path), each) for each in built_in_schema("config").violations(values)]
-    if faults:
-        faults.sort(key=lambda fault: fault[0])
-        raise UsageError(
-            "\n".join(f"{CONFIG_PATH}:{line}: {each.message}. {each.remedy}" for line, each in faults)
+    if violations := built_in_schema("config").violations(values):
+        violations.sort(key=lambda violation: line_of(yaml.lines, violation.path))
+        messages = (
+            f"{CONFIG_PATH}:{line_of(yaml.lines, path)}: {message}. {remedy}"
+            for path, _, message, remedy in violations
         )
+        raise UsageError("\n".join(messages))
     return values, list(yaml.lines.items())
 
 
@@ -96,6 +100,8 @@ def _parse(snapshot: Snapshot) -> Yaml:
 
 
 class _ConfigFile:
+    """Turns the values that fit the schema into a `Config`, and checks what a schema cannot."""
+
     def __init__(self, yaml: Yaml, snapshot: Snapshot, memo: Memo) -> None:
         self._values = yaml.value
         self._line = partial(line_of, yaml.lines)
@@ -107,7 +113,7 @@ class _ConfigFile:
     def read(self, rule_ids: Sequence[str]) -> Config:
         values = self._values
         for rule in values.get("rules", {}):
-            if rule not in (*rule_ids, *(each["id"] for each in values.get("patterns", []))):
+            if rule not in (*rule_ids, *(pattern["id"] for pattern in values.get("patterns", []))):
                 hint = did_you_mean(rule, rule_ids) or " `memtend explain` lists them."
                 self._refuse(("rules", rule), f"{quoted(rule)} is not a rule.{hint}")
 
@@ -141,7 +147,7 @@ class _ConfigFile:
             patterns=tuple(self._patterns(rule_ids)),
             core_memory=self._core_memory(),
             roles={
-                role: self._globs(("roles", role), each) for role, each in values.get("roles", {}).items()
+                role: self._globs(("roles", role), globs) for role, globs in values.get("roles", {}).items()
             },
             semantic_model=values.get("semantic", {}).get("model"),
             language=values.get("language", "en"),
@@ -172,12 +178,15 @@ class _ConfigFile:
                 rule = "Use letters and `-`, without `ignore`, `secret` or `hidden`, and no other rule's id."
                 self._refuse(key, f"{quoted(name)} cannot be a pattern's id. {rule}")
             taken.add(name)
-            forbid, require = (nfc(values.get(each, "")) for each in ("forbid", "require"))
+            forbid, require = (nfc(values.get(field, "")) for field in ("forbid", "require"))
             if not (forbid or require):
                 self._refuse(key, f"the pattern {quoted(name)} needs `forbid` or `require`.")
-            for each in filter(None, (forbid, require)):
+            for expression in filter(None, (forbid, require)):
                 if fault := self._memo.once(
-                    f"expression {digest(each)}", self._snapshot, CONFIG_PATH, partial(expression_fault, each)
+                    f"expression {digest(expression)}",
+                    self._snapshot,
+                    CONFIG_PATH,
+                    partial(expression_fault, expression),
                 ):
                     self._refuse(key, f"the expression of {quoted(name)} {fault}")
             files = self._globs((*key, "files"), values["files"]) if "files" in values else None
@@ -190,7 +199,10 @@ class _ConfigFile:
         values = self._values.get("core_memory")
         if values is None:
             return None
-        names = [*self._values.get("collections", {}), *(each.name for each in BUILT_IN_COLLECTIONS)]
+        names = [
+            *self._values.get("collections", {}),
+            *(collection.name for collection in BUILT_IN_COLLECTIONS),
+        ]
         if (name := values.get("from", "episodes")) not in names:
             self._refuse(
                 ("core_memory", "from"), f"{quoted(name)} is not a collection.{did_you_mean(name, names)}"
@@ -221,6 +233,7 @@ class _ConfigFile:
         return schema
 
     def _globs(self, key: KeyPath, written: str | list[str]) -> Globs:
+        """Check some globs, and note each one for the rule `unmatched-glob`."""
         patterns = _texts(written)
         for index, pattern in enumerate(patterns):
             if fault := glob_fault(pattern):

@@ -41,12 +41,13 @@ class Collection(NamedTuple):
         return self.schema is not None and self.schema.name in ("task", "result")
 
     def holds(self, path: str) -> bool:
-        """A collection's archives belong to it."""
+        """Tell whether a path is one of the collection's files, or an archive of one."""
         return self.files.matches(path) or (
             (live := rotated_from(path)) is not None and self.files.matches(live)
         )
 
     def shape_of(self, path: str) -> Shape:
+        """Return what counts as one entry in a file of the collection."""
         file_format = format_of(path)
         return self.entry if file_format == "markdown" else "row" if file_format == "jsonl" else "file"
 
@@ -70,13 +71,15 @@ BUILT_IN_COLLECTIONS = (
 
 
 class Catalog:
+    """Finds the collections that a path is in. A configured one comes before a built-in one."""
+
     def __init__(self, configured: tuple[Collection, ...]) -> None:
         names = {collection.name for collection in configured}
         self.configured = configured
         self.built_in = [collection for collection in BUILT_IN_COLLECTIONS if collection.name not in names]
         self._by_path: dict[str, tuple[Collection, ...]] = {}
 
-    def holding(self, path: str) -> tuple[Collection, ...]:
+    def collections_of(self, path: str) -> tuple[Collection, ...]:
         if path not in self._by_path:
             found = [collection for collection in self.configured if collection.holds(path)]
             if not found and path.endswith(".jsonl"):
@@ -185,7 +188,7 @@ class Config(NamedTuple):
 
     @property
     def has_scopes(self) -> bool:
-        return any(each.temporary or each.files.placeholders for each in self.collections)
+        return any(collection.temporary or collection.files.placeholders for collection in self.collections)
 
     def includes(self, path: str) -> bool:
         return (self.include is None or self.include.matches(path)) and not self.exclude.matches(path)
@@ -203,7 +206,7 @@ class Config(NamedTuple):
 
     @property
     def zone(self) -> tzinfo | None:
-        """None stands for the machine's."""
+        """The config's time zone, or None for the machine's."""
         if not self.timezone:
             return None
 
@@ -220,7 +223,7 @@ class Config(NamedTuple):
         return datetime.fromtimestamp(timestamp, timezone.utc).astimezone(self.zone).date()
 
     def collections_of(self, path: str) -> tuple[Collection, ...]:
-        return self.catalog.holding(path)
+        return self.catalog.collections_of(path)
 
     def collection_named(self, name: str) -> Collection:
         by_name = {collection.name: collection for collection in self.all_collections}
@@ -231,12 +234,12 @@ class Config(NamedTuple):
 
     def placeholders_in(self, path: str) -> dict[str, str]:
         """Return what a path has in place of its collections' placeholders, such as `{agent}`."""
-        found = (each.files.names_in(self.live_path(path)) for each in self.collections_of(path))
-        return {name: value for each in found for name, value in each.items()}
+        found = (collection.files.names_in(self.live_path(path)) for collection in self.collections_of(path))
+        return {name: value for names in found for name, value in names.items()}
 
     def is_configured(self, path: str) -> bool:
         """Tell whether a file is in a collection that the owner has named, and not just a built-in one."""
-        return any(each in self.collections for each in self.collections_of(path))
+        return any(collection in self.collections for collection in self.collections_of(path))
 
     def is_read_only(self, path: str) -> bool:
         return any(collection.read_only for collection in self.collections_of(path))
@@ -253,7 +256,7 @@ class Config(NamedTuple):
         return live if live is not None and self.collections_of(live) else path
 
     def limits_of(self, path: str) -> Limits:
-        """For each unit, the glob that spells out most of the path wins."""
+        """Return a file's budget. For each unit, the glob that spells out most of the path wins."""
         if not self.budgets or self.live_path(path) != path:
             return {}
         matching = sorted((budget for budget in self.budgets if budget.files.matches(path)), key=_specificity)

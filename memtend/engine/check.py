@@ -23,12 +23,16 @@ class Run(NamedTuple):
     running: Mapping[str, tuple[Role, ...]]
     """The roles that each running rule judges."""
     reports_flaws: bool
+    """A running rule says where files do not parse."""
     used_directives: set[tuple[str, int, int]]
     """The places of the comments that have silenced a problem."""
     shared: dict[object, Any]
+    """The results of `Check.shared`."""
 
 
 class Check(NamedTuple):
+    """One version to judge, with its bases and the part of it that is in scope."""
+
     version: Version
     bases: tuple[Snapshot, ...] = ()
     """A problem that one of these has already is old."""
@@ -51,8 +55,9 @@ class Check(NamedTuple):
     is_base: bool = False
     """The version is a base, which is judged only to learn which problems are old."""
     run: Run = Run({}, {}, False, set(), {})
+    """Set by the engine."""
     roles: tuple[Role, ...] = EVERY_ROLE
-    """The engine sets these two. The roles are those of the rule that is called."""
+    """Set by the engine to the roles of the rule that it calls."""
 
     @property
     def config(self) -> Config:
@@ -97,11 +102,12 @@ class Check(NamedTuple):
         version, config = self.version, self.config
         is_committed = version.snapshot.source == "commit"
         bases = [
-            each.tips[0] for each in self.bases if is_committed or each.tips[0] not in version.snapshot.tips
+            base.tips[0] for base in self.bases if is_committed or base.tips[0] not in version.snapshot.tips
         ]
         commits = version.history.commits_since(bases[0]) if bases else []
-        days = [config.day_at(time) for each in commits for time in (each.authored, each.committed)]
-        days += [] if is_committed and days else [self.today or config.now(self.clock).date()]
+        days = [config.day_at(time) for commit in commits for time in (commit.authored, commit.committed)]
+        if not (is_committed and days):
+            days.append(self.today or config.now(self.clock).date())
         return min(days), max(days)
 
     def own_config(self, other: Version) -> Config:
@@ -109,6 +115,7 @@ class Check(NamedTuple):
         return load_config(other.snapshot, list(self.run.severities), other.reader)
 
     def fix_command(self, base: Snapshot) -> str:
-        """What is wrong only against an older base, `--fix` sees only when it is given that base."""
+        """Return the command that fixes what is wrong against a base."""
+        # `--fix` compares with the next commit's parents unless it is given another base.
         commit, parents = base.tips[0], self.version.workspace.parents
         return "memtend check --fix" + ("" if commit in parents else f" --base {commit[:12]}")

@@ -6,7 +6,7 @@ from datetime import date
 from typing import NamedTuple
 
 from memtend.config.load import load_config
-from memtend.engine.baseline import with_ages
+from memtend.engine.baseline import marked_new_or_old
 from memtend.engine.check import Check, Run
 from memtend.engine.rule import Problem, Rule
 from memtend.engine.run import run_rules
@@ -24,6 +24,8 @@ from memtend.repo.version import Version
 
 
 class Checker(NamedTuple):
+    """The selected rules, ready to be run on any snapshot of one workspace."""
+
     workspace: Workspace
     rules: Sequence[Rule]
     reader: Reader
@@ -36,7 +38,7 @@ class Checker(NamedTuple):
         """Read a snapshot under its own config."""
         rule_ids = [rule.id for rule in self.rules]
         config = load_config(snapshot, rule_ids, self.reader)._replace(require=self.require)
-        known = (*rule_ids, *(each.id for each in config.patterns))
+        known = (*rule_ids, *(pattern.id for pattern in config.patterns))
         if unknown := next((name for name in self.select if name not in known), None):
             raise _no_such_rule(unknown, known)
         return Version(self.workspace, snapshot, config, self.reader)
@@ -62,31 +64,32 @@ class Checker(NamedTuple):
         return self.judge(narrowed_to_the_change(check, self.rules) if check.bases else check)
 
     def with_rules(self, is_wanted: Callable[[Rule], bool]) -> "Checker | None":
-        """Keep, of the selected rules that a gate runs, only some. Return None if that leaves none."""
+        """Return a checker with only the wanted ones of its gate rules, or None if that leaves none."""
         wanted = [rule for rule in self.rules if is_wanted(rule) and not rule.is_only_due]
         kept = [rule.id for rule in wanted if not self.select or rule.id in self.select]
         if any(rule.spawns for rule in wanted):
-            kept += [each for each in self.select if each not in (rule.id for rule in self.rules)]
+            built_in = {rule.id for rule in self.rules}
+            kept += [rule_id for rule_id in self.select if rule_id not in built_in]
         return self._replace(select=tuple(kept)) if kept else None
 
     def judge(self, check: Check) -> Result:
-        rules, skipped = self._running(check)
-        severities, running = (
-            {rule.id: rule.severity for rule in self.rules},
-            {rule.id: rule.roles for rule in rules},
-        )
+        """Run the rules on the files that a check names, and mark each finding as new or old."""
+        rules, skipped = self._rules_to_run(check)
+        severities = {rule.id: rule.severity for rule in self.rules}
+        running = {rule.id: rule.roles for rule in rules}
         run = Run(severities, running, any(rule.reports_flaws for rule in rules), set(), {})
         check = check._replace(run=run, clock=self.today)
         problems, unchecked, silenced = run_rules(check, rules)
-        aged = with_ages(check, problems)
-        findings = [finding for rule in rules for finding in _findings(check, rule, aged[rule])]
+        marked = marked_new_or_old(check, problems)
+        findings = [finding for rule in rules for finding in _findings(check, rule, marked[rule])]
         kept = [finding for finding in findings if finding.fingerprint not in check.config.allowed]
         kept.sort(key=lambda finding: (finding.path, finding.line, finding.column, finding.rule))
         suppressed = silenced + len(findings) - len(kept)
-        told = tuple(dict.fromkeys([*unchecked, *skipped, *unread(check)]))
-        return Result(tuple(kept), told, suppressed, len(check.included))
+        all_skipped = tuple(dict.fromkeys([*unchecked, *skipped, *unread(check)]))
+        return Result(tuple(kept), all_skipped, suppressed, len(check.included))
 
-    def _running(self, check: Check) -> tuple[list[Rule], list[Skipped]]:
+    def _rules_to_run(self, check: Check) -> tuple[list[Rule], list[Skipped]]:
+        """Return the selected rules that can run, and why each of the others cannot."""
         rules, skipped, severities = [], [], check.config.severities
         for parent in self.rules:
             for rule in (parent, *(parent.spawns(check.config) if parent.spawns else ())):
@@ -94,7 +97,8 @@ class Checker(NamedTuple):
                 if self.select and not {rule.id, parent.id} & {*self.select}:
                     continue
                 if rule.is_only_due and check.today is None:
-                    skipped += [Skipped(rule.id, "`memtend report --full` runs it")] if self.select else []
+                    if self.select:
+                        skipped.append(Skipped(rule.id, "`memtend report --full` runs it"))
                 elif is_off and not rule.watches_the_config:
                     skipped.append(Skipped(rule.id, "it is off in the config"))
                 else:
@@ -116,6 +120,7 @@ def _no_such_rule(name: str, known: Iterable[str]) -> UsageError:
 
 
 def _findings(check: Check, rule: Rule, problems: Sequence[Problem]) -> Iterator[Finding]:
+    """Give each problem its rule, its configured severity and its fingerprint."""
     configured = check.config.severities.get(rule.id, rule.severity)
     if configured == "off" or (rule.watches_the_config and milder(configured, rule.severity) == configured):
         configured = rule.severity
@@ -141,6 +146,7 @@ def _findings(check: Check, rule: Rule, problems: Sequence[Problem]) -> Iterator
 
 
 def _remedy(check: Check, problem: Problem) -> str:
+    """Return a problem's remedy, with the `--base` that `--fix` needs in order to see the problem."""
     if not (check.bases and problem.edits):
         return problem.remedy
     return replaced(problem.remedy, "`memtend check --fix`", f"`{check.fix_command(check.bases[0])}`")

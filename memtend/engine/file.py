@@ -34,7 +34,7 @@ class File:
 
     @property
     def is_left_out(self) -> bool:
-        """The config's `include` or `exclude` leaves it out. Only a rule that finds leaks is given it."""
+        """Tell whether `include` or `exclude` leaves the file out. Only leak rules are given such files."""
         return not self.config.includes(self.path)
 
     @cached_property
@@ -65,11 +65,12 @@ class File:
 
     @cached_property
     def links(self) -> list[Link]:
+        """The references that count as links, each with where it leads."""
         version, path, links = self.version, self.path, []
         resolver = version.shared(Resolver)
-        for reference in (
-            self.document.references if path in self.check.old_lines else version.references(path)
-        ):
+        is_appended_to = path in self.check.old_lines
+        references = self.document.references if is_appended_to else version.references(path)
+        for reference in references:
             if resolver.counts(path, reference):
                 target = resolver.target(path, reference)
                 is_sound = target is not None and resolver.has_anchor(target, reference)

@@ -27,7 +27,7 @@ class Request(NamedTuple):
         return workspace.index() if self.staged else workspace.worktree()
 
     def _paths_in(self, workspace: Workspace, snapshot: Snapshot) -> list[str]:
-        """Return the paths from the root. One that was deleted is fine, but not one that never was."""
+        """Return the paths from the root. Refuse one that does not exist and never did."""
         paths = [workspace.relative(path) for path in self.paths]
         known = {nfc(path) for path in (*snapshot.nodes, *snapshot.folders)} if paths else set()
         for path in paths:
@@ -38,24 +38,27 @@ class Request(NamedTuple):
         return paths
 
     def opened(self, checker: Checker) -> tuple[Version, list[str]]:
+        """Return the version that was asked for, and the paths from its root."""
         snapshot = self._snapshot(checker.workspace)
         return checker.version(snapshot), self._paths_in(checker.workspace, snapshot)
 
     def judged(self, checker: Checker) -> tuple[Snapshot, Result]:
+        """Judge the whole snapshot, and return it with the findings in the paths that were asked for."""
         workspace = checker.workspace
-        snapshot, bases = (
-            self._snapshot(workspace),
-            [] if self.base is None else [workspace.commit(self.base)],
-        )
+        snapshot = self._snapshot(workspace)
+        bases = [] if self.base is None else [workspace.commit(self.base)]
         paths = self._paths_in(workspace, snapshot)
         return snapshot, narrowed(checker.check(snapshot, bases, whole=True), paths)
 
 
 def narrowed(result: Result, paths: Sequence[str]) -> Result:
     """Keep the findings in or under some paths."""
-    return result._replace(findings=tuple(each for each in result.findings if lies_in(each.path, paths)))
+    return result._replace(
+        findings=tuple(finding for finding in result.findings if lies_in(finding.path, paths))
+    )
 
 
 def lies_in(path: str, places: Sequence[str]) -> bool:
     """Tell whether a path is, or is under, one of some places. No places stand for everywhere."""
-    return not places or f"{nfc(path)}/".startswith(tuple(each and f"{nfc(each)}/" for each in places))
+    prefixes = tuple(f"{nfc(place)}/" if place else "" for place in places)
+    return not prefixes or f"{nfc(path)}/".startswith(prefixes)

@@ -33,7 +33,7 @@ class Problem(NamedTuple):
     """Set where a problem stays the same in another file."""
     edits: tuple[Edit | Splice, ...] = ()
     is_due: bool = False
-    """It is care that is due, although its rule is a gate's."""
+    """It is upkeep for the report, although its rule runs at gates too."""
 
 
 class NotJudged(NamedTuple):
@@ -47,7 +47,7 @@ Find = Callable[[Check], Iterable[Problem | Skipped]]
 
 
 class Rule(NamedTuple):
-    """All that the engine knows of a rule is declared here."""
+    """A check, with all that the engine needs to know of it."""
 
     id: str
     severity: Severity

@@ -12,13 +12,14 @@ from memtend.model.finding import Skipped
 from memtend.model.wording import listed
 
 
-class Found(NamedTuple):
+class RuleResults(NamedTuple):
     problems: dict[Rule, list[Problem]]
     skipped: list[Skipped]
     silenced: int
 
 
-def run_rules(check: Check, rules: Sequence[Rule]) -> Found:
+def run_rules(check: Check, rules: Sequence[Rule]) -> RuleResults:
+    """Return each rule's problems, what was skipped, and how many problems comments have silenced."""
     in_files = _judge_files(check, [rule for rule in rules if rule.in_file])
     problems: dict[Rule, list[Problem]] = {rule: [] for rule in rules}
     skipped, silenced = [], 0
@@ -32,42 +33,47 @@ def run_rules(check: Check, rules: Sequence[Rule]) -> Found:
                 skipped.append(outcome)
             elif outcome.path != CONFIG_PATH and not own.judges(outcome.path):
                 continue
-            elif _use_directive(check, rule, outcome):
+            elif _silence(check, rule, outcome):
                 silenced += 1
             else:
                 problems[rule].append(outcome)
-    return Found(problems, skipped, silenced)
+    return RuleResults(problems, skipped, silenced)
 
 
 def _judge_files(check: Check, rules: Sequence[Rule]) -> dict[str, list[Problem | Skipped]]:
     """Give each file to all rules in turn, so that it is parsed once and need not be held."""
     outcomes: dict[str, list[Problem | Skipped]] = defaultdict(list)
-    passed_over: dict[tuple[str, NotJudged], list[str]] = defaultdict(list)
+    not_judged: dict[tuple[str, NotJudged], list[str]] = defaultdict(list)
     for file, its_rules in _files_with_their_rules(check, rules):
         for rule in its_rules:
-            for outcome in rule.in_file(file) if rule.in_file and file.role in rule.roles else ():
+            if rule.in_file is None or file.role not in rule.roles:
+                continue
+            for outcome in rule.in_file(file):
                 if isinstance(outcome, NotJudged):
-                    passed_over[rule.id, outcome].append(file.path)
+                    not_judged[rule.id, outcome].append(file.path)
                 else:
                     outcomes[rule.id].append(outcome)
-    for (rule_id, (name, reason)), paths in passed_over.items():
+    for (rule_id, (name, reason)), paths in not_judged.items():
         outcomes[rule_id].append(Skipped(name, f"{listed(paths, limit=3)}: {reason}"))
     return outcomes
 
 
 def _files_with_their_rules(check: Check, rules: Sequence[Rule]) -> Iterator[tuple[File, Sequence[Rule]]]:
+    """Yield each file with the rules that judge it. A file that is left out gets the leak rules."""
     snapshot, for_leaks = check.version.snapshot, [rule for rule in rules if rule.finds_leaks]
     paths = included = set(check.included if rules else ())
     if for_leaks:
-        paths = set(
-            filter(snapshot.is_file, snapshot.nodes if check.only is None else check.only | check.leaking)
-        )
+        searched = snapshot.nodes if check.only is None else check.only | check.leaking
+        paths = set(filter(snapshot.is_file, searched))
     for path in check.version.workspace.progress(sorted(paths), "files"):
         yield File(check, path), rules if path in included else for_leaks
 
 
-def _use_directive(check: Check, rule: Rule, problem: Problem) -> bool:
-    """Spend a comment on a problem. One about a whole file takes a comment anywhere in it."""
+def _silence(check: Check, rule: Rule, problem: Problem) -> bool:
+    """Use up a comment that silences a problem, and tell whether there was one.
+
+    A problem about a whole file takes a comment anywhere in it.
+    """
     version, used = check.version, check.run.used_directives
     if not (version.snapshot.is_file(problem.path) and version.scan(problem.path).addresses_memtend):
         return False

@@ -73,11 +73,8 @@ def _names_altered(path: str, version: Version, base: Version) -> Iterator[str]:
 
 
 def _note_at(version: Version, path: str) -> Document:
-    return (
-        version.document(path)
-        if format_of(path) == "markdown" and version.snapshot.is_file(path)
-        else NO_DOCUMENT
-    )
+    is_a_note = format_of(path) == "markdown" and version.snapshot.is_file(path)
+    return version.document(path) if is_a_note else NO_DOCUMENT
 
 
 def _names_mentioned(version: Version) -> dict[str, str]:
@@ -104,6 +101,7 @@ def _names_mentioned(version: Version) -> dict[str, str]:
 
 
 def _name_of(path: str) -> str:
+    """Return the last part of a path, in the form in which a wikilink would match it."""
     return wiki_key(posixpath.basename(posixpath.normpath(path.replace("\\", "/"))))
 
 

@@ -16,11 +16,13 @@ _CONFIG_NAMES = (CONFIG_PATH, ".memtend.yml", "memtend.yaml", "memtend.yml")
 
 
 def unread(check: Check) -> Iterator[Skipped]:
+    """Yield the configs and the files that a check did not read."""
     yield from _unread_configs(check.version)
     yield from unread_files(check)
 
 
 def unread_files(check: Check) -> Iterator[Skipped]:
+    """Yield, for each reason, the files that a check could not read."""
     version, snapshot = check.version, check.version.snapshot
     by_reason: dict[str, list[str]] = defaultdict(list)
     for path in snapshot.links_and_submodules if check.only is None else ():
@@ -34,13 +36,14 @@ def unread_files(check: Check) -> Iterator[Skipped]:
         by_reason["not UTF-8"] += version.unparsed
     for reason, paths in sorted(by_reason.items()):
         # A file that the config leaves out was still to be searched for leaks.
-        if due := sorted(
-            each for each in paths if each in version.unreadable or version.config.includes(each)
+        if wanted := sorted(
+            path for path in paths if path in version.unreadable or version.config.includes(path)
         ):
-            yield Skipped(ALL_RULES, f"did not read {listed(due, limit=5)}: {reason}")
+            yield Skipped(ALL_RULES, f"did not read {listed(wanted, limit=5)}: {reason}")
 
 
 def _unread_configs(version: Version) -> Iterator[Skipped]:
+    """Point out a config that has the wrong name or place, or is not staged."""
     snapshot = version.snapshot
     if CONFIG_PATH in snapshot.nodes:
         return

@@ -34,8 +34,9 @@ class Disk:
             return node
 
     def read(self, path: str, node: Node) -> bytes:
+        """Return a file's content, unless it has changed since its node was made."""
         content = self._content(path, node)
-        # Facts are cached under the id, so they must come from exactly that content.
+        # Scans are cached under the id, so they must come from exactly that content.
         if self._object_id(content) != node.object_id:
             raise UnreadableError("it changed during the check")
         return content

@@ -57,9 +57,10 @@ class Git:
         self._users_environment = environment
         self._environment = {**environment, **_SETTINGS}
         self._environment.pop("GIT_FLUSH", None)
-        self._listeners: dict[tuple[str, ...], subprocess.Popen[bytes]] = {}
+        self._running: dict[tuple[str, ...], subprocess.Popen[bytes]] = {}
 
     def output(self, *arguments: str, stdin: str = "") -> str:
+        """Return a command's output. Raise a GitError if it fails."""
         return self.begin(*arguments, stdin=stdin)()
 
     def begin(self, *arguments: str, stdin: str = "") -> Callable[[], str]:
@@ -75,11 +76,11 @@ class Git:
         return finish
 
     def records(self, *arguments: str, stdin: str = "") -> list[str]:
-        """Run a command that was given `-z`."""
+        """Run a command that was given `-z`, and return its records."""
         return self.output(*arguments, stdin=stdin).split("\0")[:-1]
 
     def batches(self, *arguments: str) -> Iterator[list[str]]:
-        """Like `records`, but a long listing can be taken in while git is still writing it."""
+        """Yield the records of a command that was given `-z`, while git is still writing them."""
         with self._start(arguments, errors=subprocess.DEVNULL) as process:
             assert process.stdout is not None
             rest = b""
@@ -93,7 +94,7 @@ class Git:
             raise GitError(f"git {arguments[0]} failed")
 
     def answer(self, *arguments: str) -> str | None:
-        """Run a command whose failure means "there is none"."""
+        """Return a command's output without its last line break, or None if the command fails."""
         try:
             return self.output(*arguments).removesuffix("\n")
         except GitError:
@@ -112,7 +113,7 @@ class Git:
         return Attempt(not done.returncode, done.stdout.decode(errors="replace"))
 
     def merged_text(self, ours: str, base: str, theirs: str, labels: Sequence[str]) -> str:
-        """Where both sides changed the same lines, the result has conflict markers."""
+        """Merge three texts. Where both sides changed the same lines, the result has conflict markers."""
         from tempfile import TemporaryDirectory
 
         with TemporaryDirectory() as folder:
@@ -129,13 +130,14 @@ class Git:
         return self.answer("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
 
     def ignores(self, path: str) -> bool:
-        """Git ends at a path that it cannot take, such as one behind a symlink. That is not ignored."""
+        """Tell whether git's ignore rules match a path."""
         if re.search("[\0\ud800-\udc7f\udd00-\udfff]", path):
             return False
         command = ("check-ignore", "--no-index", "--verbose", "--non-matching", "-z", "--stdin")
         replies, answer = self._ask(command, f"./{path}\0"), b""
         while answer.count(b"\0") < len(_IGNORE_FIELDS):
             if not (more := os.read(replies.fileno(), _BATCH_BYTES)):
+                # Git exits at a path that it cannot take, such as one behind a symlink.
                 self.close()
                 return False
             answer += more
@@ -146,6 +148,7 @@ class Git:
         return self.answer("config", "--get-regexp", r"^remote\..*\.partialclonefilter$", by) is not None
 
     def variable(self, name: str) -> str | None:
+        """Return a variable of the user's environment."""
         return self._users_environment.get(name)
 
     def remote_refs(self, url: str, seconds: float = _SECONDS_FOR_REFS, *refs: str) -> dict[str, str] | None:
@@ -156,7 +159,8 @@ class Git:
         return {ref: tip for tip, ref in re.findall(r"^([0-9a-f]+)\t(\S+)", listing, re.MULTILINE)}
 
     def fetch(self, *arguments: str, settings: Sequence[tuple[str, str]] = ()) -> bool:
-        """The settings go through the environment, where no other user can read them."""
+        """Run `git fetch` with some config settings, and tell whether it succeeded."""
+        # The settings go through the environment, where no other user can read them.
         first = int(self.variable("GIT_CONFIG_COUNT") or 0)
         variables = {"GIT_CONFIG_COUNT": str(first + len(settings))}
         for number, (key, value) in enumerate(settings, first):
@@ -179,6 +183,7 @@ class Git:
         return named[1] if named else alias
 
     def blob(self, object_id: str) -> bytes:
+        """Return a blob's content or, for a git-lfs pointer, the content that has been fetched for it."""
         replies = self._ask(("cat-file", "--batch"), f"{object_id}\n")
         header = replies.readline().split()
         found = len(header) == 3
@@ -190,11 +195,9 @@ class Git:
         if replies.read(1) != b"\n":
             self.close()
             raise UnreadableError("git could not read the content")
-        return (
-            self._from_lfs(pointer[1].decode()) or content
-            if (pointer := LFS_POINTER.fullmatch(content))
-            else content
-        )
+        if pointer := LFS_POINTER.fullmatch(content):
+            return self._from_lfs(pointer[1].decode()) or content
+        return content
 
     def _from_lfs(self, name: str) -> bytes | None:
         """Return what git-lfs keeps for a pointer, if it has fetched that."""
@@ -209,15 +212,15 @@ class Git:
         return git_dir / (self.answer("config", "--path", "lfs.storage") or "lfs")
 
     def close(self) -> None:
-        while self._listeners:
-            with self._listeners.popitem()[1] as listener:
-                listener.kill()
+        while self._running:
+            with self._running.popitem()[1] as process:
+                process.kill()
 
     def _ask(self, command: tuple[str, ...], request: str) -> IO[bytes]:
         """Put a request to a command that stays running, and return the stream of its replies."""
-        if command not in self._listeners:
-            self._listeners[command] = self._start(command, errors=subprocess.DEVNULL)
-        requests, replies = self._listeners[command].stdin, self._listeners[command].stdout
+        if command not in self._running:
+            self._running[command] = self._start(command, errors=subprocess.DEVNULL)
+        requests, replies = self._running[command].stdin, self._running[command].stdout
         assert requests is not None
         assert replies is not None
         requests.write(request.encode(errors="surrogateescape"))
@@ -227,7 +230,8 @@ class Git:
     def _unattended(
         self, command: Sequence[str], seconds: float, variables: Mapping[str, str] | None = None
     ) -> str | None:
-        """Run a program that might prompt or hang. In a session of its own, it has no terminal to ask at."""
+        """Return the output of a program that might prompt or hang, or None if it fails or times out."""
+        # In a session of its own, it has no terminal to ask at.
         try:
             done = subprocess.run(
                 command,

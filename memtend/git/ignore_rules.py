@@ -16,11 +16,11 @@ class IgnoreRules:
         self._rules_in = cache(self._read_rules)
 
     def ignore(self, path: str) -> bool:
-        """A folder's path ends in a slash. Nothing within an ignored folder can be taken back in."""
+        """Tell whether a path, or a folder above it, is ignored. A folder's path ends in a slash."""
         above = ancestors(path.rstrip("/"))[:-1]
-        return any(map(self._names, [*(f"{folder}/" for folder in above), path]))
+        return any(map(self._matches, [*(f"{folder}/" for folder in above), path]))
 
-    def _names(self, path: str) -> bool:
+    def _matches(self, path: str) -> bool:
         for folder in ancestors(path.rstrip("/")):
             rules = self._rules_in(folder)
             verdict = rules.check_file(path[len(folder) :].lstrip("/")).include if rules else None

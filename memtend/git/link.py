@@ -10,6 +10,7 @@ MEMORY_SETTING = "memtend.memory"
 
 
 def linked_memory(folder: Path, environment: Mapping[str, str]) -> Path | None:
+    """Return the folder of the memory that a clone is linked to, if it is linked."""
     try:
         named = Git(folder, environment).answer("config", "--local", "--type=path", MEMORY_SETTING)
     except GitIsMissingError:

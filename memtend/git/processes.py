@@ -2,6 +2,7 @@
 
 import os
 import re
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -14,8 +15,9 @@ _TAKES_A_VALUE = re.compile(r"-[a-zA-Z]*[mFCct]|--(?:message|file|author|date|tr
 
 
 def stashing_managers(root: Path) -> list[Any]:
-    """Return the hook managers that run here. Each puts edits aside, and may then undo newer ones."""
-    if not any(next(root.glob(each), None) for each in _MANAGERS_CONFIGS):
+    """Return the other hook managers that are running in a repo."""
+    # Each puts unstaged edits aside, and may undo newer ones when it brings them back.
+    if not any(next(root.glob(glob), None) for glob in _MANAGERS_CONFIGS):
         return []
 
     import psutil
@@ -25,13 +27,11 @@ def stashing_managers(root: Path) -> list[Any]:
         with suppress(psutil.Error, OSError):
             if _is_a_manager(process.cmdline()) and Path(process.cwd()).resolve() == root:
                 found.append(process)
-    return [each for each in found if each not in _ancestors()] if found else []
+    return [process for process in found if process not in _ancestors()] if found else []
 
 
 def have_ended(processes: list[Any], seconds: float) -> bool:
-    """A process that has ended counts, even if its parent has not asked for its exit code yet."""
-    import time
-
+    """Wait for some processes to end, and tell whether they did in time. A zombie has ended."""
     import psutil
 
     deadline = time.monotonic() + seconds
@@ -45,23 +45,25 @@ def have_ended(processes: list[Any], seconds: float) -> bool:
 
 
 def is_within_an_amend() -> bool:
-    """Git tells its hooks nothing of `--amend`, so the calling git's command line is read."""
+    """Tell whether this process is a hook of `git commit --amend`."""
+    # Git tells its hooks nothing of `--amend`, so the calling git's command line is read.
     import psutil
 
     for process in _ancestors():
         with suppress(psutil.Error):
             words = process.cmdline()
             if "commit" in words and Path(words[0]).stem == "git":
-                return any(len(each) > 3 and "--amend".startswith(each) for each in _options(words))
+                return any(len(option) > 3 and "--amend".startswith(option) for option in _options(words))
     return False
 
 
 def _is_a_manager(words: list[str]) -> bool:
-    names = [os.path.basename(each) for each in words[:4]]
+    names = [os.path.basename(word) for word in words[:4]]
     return any(map(_MANAGER.fullmatch, names if names and _INTERPRETER.fullmatch(names[0]) else names[:1]))
 
 
 def _options(words: list[str]) -> Iterator[str]:
+    """Yield the options of `git commit`, without their values."""
     rest = iter(words[words.index("commit") + 1 :])
     for word in rest:
         if word == "--":

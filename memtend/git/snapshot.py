@@ -70,8 +70,8 @@ class Snapshot:
 
     def with_files(self, contents: Mapping[str, bytes | None]) -> "Snapshot":
         """Return this tree as it would be after some files were written, or with None deleted."""
-        written = {path: each for path, each in contents.items() if each is not None}
-        nodes = {**self.nodes, **{path: Node("file", blob_id(each)) for path, each in written.items()}}
+        written = {path: content for path, content in contents.items() if content is not None}
+        nodes = {**self.nodes, **{path: Node("file", blob_id(content)) for path, content in written.items()}}
         for path in contents.keys() - written.keys():
             nodes.pop(path, None)
 
@@ -93,7 +93,7 @@ class Snapshot:
         return frozenset(path for path, node in self.nodes.items() if node.kind != "file")
 
     def holding(self, text: str) -> list[str]:
-        """Return the paths with a text in them: a quick first sieve where the files are very many."""
+        """Return the paths that contain a text. It is a quick first filter where the files are very many."""
         return [path for path in self.nodes if text in path]
 
     def starting_with(self, prefix: str) -> list[str]:
@@ -107,11 +107,11 @@ class Snapshot:
     def differences(self, other: "Snapshot") -> list[str]:
         """Return the paths that only one of the two has, or that differ."""
         if other not in self._differences:
-            self.note_differences(other, self._may_differ(other) if other is not self else ())
+            self.note_differences(other, () if other is self else self._may_differ(other))
         return self._differences[other]
 
     def note_differences(self, other: "Snapshot", paths: Iterable[str]) -> None:
-        """Spare `differences` its pass over every file, where git has named all that can differ."""
+        """Record the differences from another snapshot, given all the paths that can differ."""
         self._differences[other] = sorted(
             path for path in paths if self.nodes.get(path) != other.nodes.get(path)
         )
@@ -120,6 +120,7 @@ class Snapshot:
         return {*self.nodes, *other.nodes}
 
     def file_id(self, path: str) -> str | None:
+        """Return the object id of the file that a path names, through any symlinks."""
         file = self.file_at(path)
         return self.nodes[file].object_id if file else None
 

@@ -10,17 +10,14 @@ _SECONDS_TO_ASK = 3
 def sync_state_of(git: Git) -> SyncState:
     changes = git.records("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
     upstream = git.commit_id("@{upstream}") if git.commit_id("HEAD") else None
+    remote_tips = git.output("for-each-ref", "--format=%(objectname)", "refs/remotes/").split()
     return SyncState(
-        branch_of(git),
-        tuple(dict.fromkeys(record[3:] for record in changes)),
-        len(
-            reachable(
-                git, ["HEAD"], git.output("for-each-ref", "--format=%(objectname)", "refs/remotes/").split()
-            )
-        ),
-        len(reachable(git, [upstream], ["HEAD"])) if upstream else 0,
-        bool(git.output("remote").strip()),
-        upstream is not None,
+        branch=branch_of(git),
+        unsaved=tuple(dict.fromkeys(record[3:] for record in changes)),
+        unpushed=len(reachable(git, ["HEAD"], remote_tips)),
+        behind=len(reachable(git, [upstream], ["HEAD"])) if upstream else 0,
+        has_remote=bool(git.output("remote").strip()),
+        has_upstream=upstream is not None,
         stashes=len(git.output("stash", "list").splitlines()),
     )
 

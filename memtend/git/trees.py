@@ -28,7 +28,7 @@ def is_empty(object_id: str) -> bool:
 
 
 class _Listing(Mapping[str, Node]):
-    """What git lists of each path. It becomes a `Node` only when asked for, as few of very many are."""
+    """A mapping over git's listing, which makes a `Node` only for the paths that are asked for."""
 
     def __init__(self, details: dict[str, str]) -> None:
         self.details = details
@@ -48,7 +48,7 @@ class _Listing(Mapping[str, Node]):
         return len(self.details)
 
 
-class _Listed(Snapshot):
+class _ListedSnapshot(Snapshot):
     def __init__(self, git: Git, source: Source, details: dict[str, str], tips: tuple[str, ...]) -> None:
         super().__init__(source, _Listing(details), lambda _, node: git.blob(node.object_id), tips)
         self.details = details
@@ -58,24 +58,26 @@ class _Listed(Snapshot):
         return _not_regular(self.details.items())
 
     def _may_differ(self, other: Snapshot) -> Iterable[str]:
-        if isinstance(other, _Listed):
+        if isinstance(other, _ListedSnapshot):
             return {path for path, _ in self.details.items() ^ other.details.items()}
         return super()._may_differ(other)
 
 
 def commit_snapshot(git: Git, commit: str) -> Snapshot:
     records = chain.from_iterable(git.batches("ls-tree", "-r", "-z", "--full-tree", commit))
-    return _Listed(git, "commit", _by_path(records), (commit,))
+    return _ListedSnapshot(git, "commit", _by_path(records), (commit,))
 
 
 def index_and_head(git: Git, parents: tuple[str, ...]) -> tuple[Snapshot, Snapshot]:
-    """Work out HEAD by undoing the staged changes, which is quicker than listing every file again."""
+    """Return the snapshots of the index and of HEAD."""
+    # Undoing the staged changes is quicker than listing every file again.
     staged = git.begin("diff-index", *_RAW_CHANGES, parents[0], "--")
     index = index_snapshot(git, parents)
-    return index, _undone(git, index, staged().split("\0")[:-1], parents[0])
+    return index, _before_changes(git, index, staged().split("\0")[:-1], parents[0])
 
 
-def _undone(git: Git, index: _Listed, records: list[str], commit: str) -> Snapshot:
+def _before_changes(git: Git, index: _ListedSnapshot, records: list[str], commit: str) -> Snapshot:
+    """Return a commit's snapshot, given the index and its raw differences from that commit."""
     details, paths = dict(index.details), records[1::2]
     for change, path in zip(records[::2], paths, strict=True):
         mode, _, object_id, _, status = change[1:].split()
@@ -85,23 +87,23 @@ def _undone(git: Git, index: _Listed, records: list[str], commit: str) -> Snapsh
             details.pop(path, None)
         else:
             details[path] = f"{mode} {object_id}"
-    before = _Listed(git, "commit", details, (commit,))
+    before = _ListedSnapshot(git, "commit", details, (commit,))
     before.links_and_submodules = _not_regular(
-        (each, details[each]) for each in {*index.links_and_submodules, *paths} if each in details
+        (path, details[path]) for path in {*index.links_and_submodules, *paths} if path in details
     )
     index.note_differences(before, paths)
     return before
 
 
-def index_snapshot(git: Git, parents: tuple[str, ...]) -> _Listed:
+def index_snapshot(git: Git, parents: tuple[str, ...]) -> _ListedSnapshot:
     details = _index_details(git)
     # `git add -N` leaves an empty entry that no commit will hold.
     empty = {f"{mode} {blob} 0" for mode in ("100644", "100755", "120000") for blob in _EMPTY_BLOBS}
-    if paths := [f":(literal){path}" for path, each in details.items() if each in empty]:
+    if paths := [f":(literal){path}" for path, listed in details.items() if listed in empty]:
         among = paths if len(paths) <= _MAX_PATHSPECS else []
         for path in git.records("diff-files", "-z", "--name-only", "--diff-filter=A", "--", *among):
             details.pop(path, None)
-    return _Listed(git, "index", details, parents)
+    return _ListedSnapshot(git, "index", details, parents)
 
 
 def worktree_snapshot(git: Git, disk: Disk, parents: tuple[str, ...]) -> Snapshot:
@@ -140,7 +142,7 @@ def worktree_snapshot(git: Git, disk: Disk, parents: tuple[str, ...]) -> Snapsho
 
 
 def _index_details(git: Git, *options: str) -> dict[str, str]:
-    """Of an unmerged path's versions, ours counts."""
+    """Return git's listing of each path in the index. For an unmerged path, it is that of our side."""
     details: dict[str, str] = {}
     listed = 0
     for records in git.batches("ls-files", "-z", "--stage", *options):
@@ -148,7 +150,7 @@ def _index_details(git: Git, *options: str) -> dict[str, str]:
         listed += len(records)
     if len(details) < listed:
         records = git.records("ls-files", "-z", "--unmerged", *options)
-        details |= _by_path(each for each in records if each.partition("\t")[0].endswith(" 2"))
+        details |= _by_path(record for record in records if record.partition("\t")[0].endswith(" 2"))
     return details
 
 
@@ -157,7 +159,8 @@ def _by_path(records: Iterable[str]) -> dict[str, str]:
 
 
 def _not_regular(listing: Iterable[tuple[str, str]]) -> frozenset[str]:
-    """A regular file's mode begins with `10`."""
+    """Return the symlinks and submodules in a listing."""
+    # A regular file's mode begins with `10`.
     return frozenset([path for path, details in listing if details[1] != "0"])
 
 

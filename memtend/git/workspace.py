@@ -42,7 +42,7 @@ class Workspace:
                 return
             raise
         except GitIsMissingError:
-            if any((each / ".git").exists() for each in (self.root, *self.root.parents)):
+            if any((folder / ".git").exists() for folder in (self.root, *self.root.parents)):
                 raise
             return
         root, git_dir, common_dir, object_format, shallow, _ = answers
@@ -61,12 +61,12 @@ class Workspace:
 
     @property
     def worktree_name(self) -> str:
-        """It tells apart the working trees that share one cache folder."""
+        """The name that tells apart the working trees which share one cache folder."""
         return self._git_dir.name if self.git else ""
 
     @property
     def worktree_folder(self) -> Path | None:
-        """It holds what is about this working tree alone."""
+        """The folder for what memtend stores about this working tree alone."""
         return self._git_dir / "memtend" if self.git else None
 
     @cached_property
@@ -78,22 +78,14 @@ class Workspace:
         if self.git is None or not self._head_and_pick:
             return ()
         head, *picked = self._head_and_pick
-        return (
-            head,
-            *(
-                merged_commits(self.git, self._git_dir, self._environment)
-                or picked
-                or squashed_commit(self.git, self._git_dir)
-            ),
-        )
+        merged = merged_commits(self.git, self._git_dir, self._environment)
+        return (head, *(merged or picked or squashed_commit(self.git, self._git_dir)))
 
     @cached_property
     def _head_and_pick(self) -> list[str]:
-        return (
-            self.git.output("rev-parse", "--revs-only", "HEAD", "CHERRY_PICK_HEAD").split()
-            if self.git
-            else []
-        )
+        if self.git is None:
+            return []
+        return self.git.output("rev-parse", "--revs-only", "HEAD", "CHERRY_PICK_HEAD").split()
 
     def worktree(self) -> Snapshot:
         if self.git is None:
@@ -121,10 +113,11 @@ class Workspace:
         return self._commits[revision]
 
     def forget_commits(self, but: str) -> None:
-        """A walk through a long history would otherwise hold every tree."""
-        self._commits = {name: each for name, each in self._commits.items() if name == but}
+        """Drop the snapshots of all commits but one, so that a long walk does not hold every tree."""
+        self._commits = {name: snapshot for name, snapshot in self._commits.items() if name == but}
 
     def fork_point(self, first: str, second: str) -> str | None:
+        """Return the commit at which two revisions parted or, for a commit being picked, its parent."""
         if [second] == self._head_and_pick[1:]:
             return self.required_git().commit_id(f"{second}^")
         return self.required_git().answer("merge-base", "--end-of-options", first, second)
@@ -150,12 +143,12 @@ class Workspace:
 
     @cached_property
     def last_fetch(self) -> str:
-        """It changes when a shallow or a partial clone gets more of its past."""
+        """A stamp that changes when a shallow or a partial clone gets more of its past."""
         if self.cache_folder is None:
             return ""
         git_dir = self.cache_folder.parent
         marks = [*git_dir.glob("shallow"), *git_dir.glob("objects/pack/*.promisor")]
-        return str(max((each.stat().st_mtime_ns for each in marks), default=""))
+        return str(max((mark.stat().st_mtime_ns for mark in marks), default=""))
 
     def lies_on_disk(self, path: str) -> bool:
         """Tell whether something is at exactly this path, without following a symlink."""
@@ -174,12 +167,11 @@ class Workspace:
         return True
 
     def edited_since_staging(self, paths: Collection[str]) -> set[str]:
+        """Return those of some paths whose files differ from the index."""
         literal = [f":(literal){path}" for path in sorted(paths)[:_MAX_PATHS_ASKED] if path]
-        return (
-            set(self.required_git().records("ls-files", "-z", "--modified", "--", *literal))
-            if literal
-            else set()
-        )
+        if not literal:
+            return set()
+        return set(self.required_git().records("ls-files", "-z", "--modified", "--", *literal))
 
     def is_ignored(self, path: str) -> bool:
         return self.git is not None and self.git.ignores(path)
@@ -200,7 +192,8 @@ class Workspace:
 
 
 def open_workspace(directory: Path, environment: Mapping[str, str]) -> Workspace:
-    """Within a git hook, the environment names the hook's repo and index. That holds for that repo only."""
+    """Open the workspace that holds a directory."""
+    # Within a git hook, the environment names the hook's repo and index. That holds for that repo only.
     unlocated = without_repo_location(environment)
     if len(unlocated) == len(environment) or directory == Path.cwd():
         return Workspace(directory, environment)
@@ -214,7 +207,7 @@ def without_repo_location(environment: Mapping[str, str]) -> dict[str, str]:
 
 
 def _anchored(environment: Mapping[str, str], directory: Path, root: Path) -> dict[str, str]:
-    """Keep relative locations right when git is run from the root."""
+    """Return the environment with git's locations made absolute, since git is run from the root."""
     anchored = dict(environment)
     for name in _LOCATION_VARIABLES:
         if name in environment:

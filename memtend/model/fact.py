@@ -48,7 +48,7 @@ class Fact(NamedTuple):
 
     @property
     def setting(self) -> tuple[str, ...]:
-        """All that it stands under within its note, the outermost first."""
+        """The headings and the lines that it stands under, the outermost first."""
         return (*self.headings, *self.context)
 
 

@@ -49,10 +49,13 @@ class Finding(NamedTuple):
 
     @property
     def tolerated(self) -> bool:
+        """Tell whether the base had it already, so that it does not block."""
         return not self.new
 
 
 class Skipped(NamedTuple):
+    """What a rule could not check, and why."""
+
     rule: str
     reason: str
 
@@ -68,14 +71,15 @@ class Result(NamedTuple):
     files: int = 0
 
     def blocks(self, *, strict: bool) -> bool:
+        """Tell whether a new finding is an error or, with `strict`, a warning."""
         blocking = ("error", "warning") if strict else ("error",)
         return any(finding.severity in blocking and not finding.tolerated for finding in self.findings)
 
-    def advising(self, advice: str, is_for: Callable[[Finding], bool]) -> "Result":
+    def with_advice(self, advice: str, is_for: Callable[[Finding], bool]) -> "Result":
         """Add a sentence to the remedies of some findings."""
         findings = (
-            each._replace(remedy=f"{each.remedy} {advice}") if is_for(each) else each
-            for each in self.findings
+            finding._replace(remedy=f"{finding.remedy} {advice}") if is_for(finding) else finding
+            for finding in self.findings
         )
         return self._replace(findings=tuple(findings))
 

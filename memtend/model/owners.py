@@ -10,5 +10,5 @@ def may_see(agent: str | None, owner: str | None) -> bool:
 
 
 def _as_a_folder(name: str) -> str:
-    """Spell `Support bot` as `support-bot`."""
+    """Spell a name as its folder would be: `Support bot` as `support-bot`."""
     return re.sub(r"[ ._-]+", "-", normalize("NFC", name).casefold())

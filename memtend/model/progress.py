@@ -1,4 +1,4 @@
-"""How long work tells of its progress, without knowing to whom."""
+"""The callback by which long work reports its progress."""
 
 from collections.abc import Iterable, Sequence
 from typing import Protocol, TypeVar
@@ -12,4 +12,5 @@ class Progress(Protocol):
 
 
 def unshown(items: Sequence[_Item], noun: str) -> Iterable[_Item]:
+    """Report no progress."""
     return items

@@ -29,6 +29,8 @@ class SyncState(NamedTuple):
 
 
 class Suppression(NamedTuple):
+    """A comment or an `allow` entry that silences a finding."""
+
     path: str
     line: int
     rule: str
@@ -37,6 +39,8 @@ class Suppression(NamedTuple):
 
 
 class Gauge(NamedTuple):
+    """How much of a budget is used, and how fast that grows."""
+
     name: str
     """A path, or an agent's start-up reading."""
     unit: str
@@ -57,6 +61,8 @@ class Gauge(NamedTuple):
 
 
 class Sample(NamedTuple):
+    """The memory's size in tokens on one day."""
+
     day: date
     memory: int
     startup: int
@@ -69,6 +75,8 @@ class FeedbackMonth(NamedTuple):
 
 
 class Checkup(NamedTuple):
+    """What `report --full` adds to the short report."""
+
     errors: tuple[Finding, ...]
     """Those that the last check-up did not have are new, and come first."""
     suppressions: tuple[Suppression, ...] = ()

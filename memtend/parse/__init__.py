@@ -1,1 +1,6 @@
-"""Text to values: blocks, fields, dates, links and facts. Nothing here reads a file or asks git."""
+"""Turns text into a `Document`, and a document into entries and facts. Nothing here reads a file.
+
+Start at `document`. Markdown is read by `markdown`, from `front_matter`, `block_parser` and `inline`, and
+JSON by `records`. `markdown_entries` cuts a note into entries, whose fields `fields`, `status` and
+`signatures` read. `facts` makes facts of those, with `labels`, `setting` and `words`.
+"""

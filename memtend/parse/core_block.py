@@ -23,6 +23,6 @@ def marks_in(text: Text) -> tuple[list[int], list[int]]:
 
 
 def core_block_lines(text: Text) -> range:
-    """Its lines are copies, so they are no facts of their own."""
+    """Return the lines of the block. They are copies, and so no facts of their own."""
     starts, ends = marks_in(text)
     return range(starts[0], ends[0] + 1) if starts and ends else range(0)

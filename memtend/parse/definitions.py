@@ -26,33 +26,39 @@ def definitions_in(lines: Sequence[str]) -> Iterator[Definition]:
 
 def undefined_in(lines: Sequence[str], elsewhere: Sequence[str]) -> list[int]:
     """Return the indexes of the other lines that define what these use, and what those use in turn."""
-    offered = {each.label: each.lines for each in reversed(list(definitions_in(elsewhere)))}
-    for each in definitions_in(lines) if offered else ():
-        offered.pop(each.label, None)
-    text, needed = _plain("\n".join(lines)) if offered else "", list[int]()
+    offered = dict(reversed(list(definitions_in(elsewhere))))
+    if not offered:
+        return []
+    for definition in definitions_in(lines):
+        offered.pop(definition.label, None)
+    needed: list[int] = []
+    text = _plain("\n".join(lines))
     while used := [index for label in list(offered) if label in text for index in offered.pop(label)]:
-        text, needed = _plain("\n".join(elsewhere[each] for each in used)), needed + used
+        needed += used
+        text = _plain("\n".join(elsewhere[index] for index in used))
     return sorted(needed)
 
 
 def used_in(text: str, lines: Sequence[str]) -> dict[str, Definition]:
     """Return, by label, those of a note's definitions that a text uses."""
     words = _plain(text)
-    return {each.label: each for each in reversed(list(definitions_in(lines))) if each.label in words}
+    return {
+        definition.label: definition
+        for definition in reversed(list(definitions_in(lines)))
+        if definition.label in words
+    }
 
 
 def _plain(text: str) -> str:
-    """A label may be wrapped, or spaced otherwise."""
+    """Return a text in the form in which labels are compared: without case, wrapping or padding."""
     return " ".join(text.lower().split()).replace("[ ", "[").replace(" ]", "]")
 
 
 def _end_of(lines: Sequence[str], first: int, *, is_a_footnote: bool) -> int:
-    """A footnote goes on to the end of its paragraph, and with whatever is indented."""
-    end = (
-        first
-        + 1
-        + (lines[first].rstrip().endswith("]:") and bool("".join(lines[first + 1 : first + 2]).strip()))
-    )
+    """Return the index after a definition. A footnote takes its paragraph and whatever is indented."""
+    end = first + 1
+    if lines[first].rstrip().endswith("]:") and end < len(lines) and lines[end].strip():
+        end += 1
     for index in range(end, len(lines)):
         line = lines[index]
         if not line.strip():

@@ -23,6 +23,7 @@ class Directive(NamedTuple):
 
 
 def read_directives(note: Markdown) -> list[Directive]:
+    """Return the comments that are addressed to memtend, each with the line that it is about."""
     text = note.text
     comments = []
     own_lines: set[int] = set()

@@ -27,10 +27,10 @@ class Entry(NamedTuple):
         nested = data.get("metadata")
         levels = (nested, data) if isinstance(nested, dict) else (data,)
         filled = {
-            name: (key, each[key])
-            for each in levels
-            for key, name in _keys_named(tuple(each), wanted)
-            if not _is_empty(each[key])
+            name: (key, level[key])
+            for level in levels
+            for key, name in _keys_named(tuple(level), wanted)
+            if not _is_empty(level[key])
         }
         return [filled[name] for name in wanted if name in filled] if filled else []
 
@@ -40,7 +40,8 @@ class Entry(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def _keys_named(keys: tuple[str, ...], names: tuple[str, ...]) -> list[tuple[str, str]]:
-    """The rows of a log have the same keys, so this is worked out once for them all."""
+    """Return the keys that have one of the names, each with its name."""
+    # The cache helps because the rows of a log have the same keys.
     return [(key, field_name(key)) for key in keys if field_name(key) in names]
 
 

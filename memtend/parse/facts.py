@@ -51,6 +51,8 @@ class ParsedFact(NamedTuple):
 
 
 class _Statement(NamedTuple):
+    """A paragraph, an item, a row or a record that has been read, but has inherited nothing yet."""
+
     entry: Entry
     text: str
     wording: Wording
@@ -62,7 +64,7 @@ class _Statement(NamedTuple):
 
 
 def facts_in_records(records: Iterable[Entry], source: Source) -> list[ParsedFact]:
-    reader, scopes = _Reader(source), [Scope([source.labels])]
+    reader, scopes = _RecordReader(source), [Scope([source.labels])]
     return [reader.fact(reader.record(record, scopes)) for record in records]
 
 
@@ -72,7 +74,10 @@ def facts_in_note(
     statements: Iterable[Entry] | None = None,
     shown: Callable[[Entry], str] = lambda entry: entry.text,
 ) -> list[ParsedFact]:
-    """`statements` are the note's, if it has been cut already. `shown` gives the text to report for one."""
+    """Return a note's facts in order.
+
+    `statements` are the note's, if it has been cut already. `shown` gives the text to report for one.
+    """
     if statements is None:
         statements = MarkdownEntries(note, source.aliases, None).statements()
     reader = _NoteReader(source, note, shown)
@@ -92,7 +97,7 @@ def _retired_on_both_sides(parsed: list[ParsedFact]) -> list[ParsedFact]:
     ]
 
 
-class _Reader:
+class _RecordReader:
     def __init__(self, source: Source) -> None:
         self.source, self.aliases = source, source.aliases
         self.labels = LabelReader(source.aliases, reviews_sources=source.reviews_sources)
@@ -103,7 +108,7 @@ class _Reader:
         """Read a JSON record or front matter, or a table's row if its cells are given as `data`."""
         data = entry.data if data is None else data
         values = said = self._values(data)
-        reason = text_of(entry, "reason", self.aliases) if self._replaced_by(entry) else ""
+        reason = text_of(entry, "reason", self.aliases) if self._superseded_ids(entry) else ""
         if reason:
             said = self._values({key: value for key, value in data.items() if field_name(key) != "reason"})
         text = " · ".join(values)
@@ -116,17 +121,32 @@ class _Reader:
         return _Statement(entry, text, wording, self.labels.in_statement(entry, text), scopes)
 
     def fact(self, statement: _Statement) -> ParsedFact:
+        """Complete a statement with what it inherits from its scopes."""
         entry, text, (words, signature, reason), own, scopes, context, run = statement
         agent, day, status, kind, categories, expires, *_ = inherited(own, scopes, entry.line, run)
         headings = tuple(scope.title for scope in scopes if scope.level)
         fact = Fact(
-            "", text, self.source.path, entry.line, entry.last_line, headings, agent, day, status or "live",
-            kind or "", categories or (), self._replaced_by(entry), is_pinned(entry, self.aliases), context,
-            nfc(words), expires, reason,
-        )  # fmt: skip
+            id="",
+            text=text,
+            path=self.source.path,
+            line=entry.line,
+            last_line=entry.last_line,
+            headings=headings,
+            agent=agent,
+            date=day,
+            status=status or "live",
+            kind=kind or "",
+            categories=categories or (),
+            supersedes=self._superseded_ids(entry),
+            pinned=is_pinned(entry, self.aliases),
+            context=context,
+            words=nfc(words),
+            expires=expires,
+            reason=reason,
+        )
         return ParsedFact(fact, entry, signature)
 
-    def _replaced_by(self, entry: Entry) -> tuple[str, ...]:
+    def _superseded_ids(self, entry: Entry) -> tuple[str, ...]:
         if "supersedes" not in entry.text:
             return ()
         return tuple(_ID.findall(text_of(entry, "supersedes", self.aliases)))
@@ -137,9 +157,8 @@ class _Reader:
         while waiting:
             value = waiting.pop()
             if isinstance(value, dict):
-                value = [value[key] for key in _keys_outside(tuple(value), self._bookkeeping)] or [
-                    *value.values()
-                ]
+                keys = _keys_outside(tuple(value), self._bookkeeping) or list(value)
+                value = [value[key] for key in keys]
             if isinstance(value, list):
                 waiting += value[::-1]
             elif value is not None:
@@ -147,7 +166,7 @@ class _Reader:
         return list(filter(None, texts))
 
 
-class _NoteReader(_Reader):
+class _NoteReader(_RecordReader):
     def __init__(self, source: Source, note: Markdown, shown: Callable[[Entry], str]) -> None:
         super().__init__(source)
         self._note, self._shown, self._lines = note, shown, note.text.lines
@@ -164,8 +183,9 @@ class _NoteReader(_Reader):
         self._status_of_entry = self._statuses_of_entries()
 
     def read(self, statements: Iterable[Entry]) -> Iterator[_Statement]:
+        """Yield the statements that are facts, keeping track of the sections and items around them."""
         blocks, copied = self._note.blocks, core_block_lines(self._note.text)
-        headings = {} if self._has_entry_marks else {each.line: each for each in blocks.headings}
+        headings = {} if self._has_entry_marks else {heading.line: heading for heading in blocks.headings}
         headers = {table.header for table in blocks.tables}
         bare_heading: _Statement | None = None
         said: list[_Statement] = []
@@ -180,30 +200,35 @@ class _NoteReader(_Reader):
             if heading:
                 # A section that has only its heading and labels says what its heading does.
                 if bare_heading and heading.level <= bare_heading.scopes[-1].level:
-                    yield from _if_signed(bare_heading)
+                    yield from _as_a_fact_if_signed(bare_heading)
                 bare_heading = self._open_section(entry, heading)
             elif statement := self._statement(entry):
                 bare_heading = None
                 said.append(statement)
                 yield statement
-        if bare_heading and (found := list(_if_signed(bare_heading))):
+        if bare_heading and (found := list(_as_a_fact_if_signed(bare_heading))):
             yield from found
         elif self._front_matter_is_a_fact(said):
             record = self.record(self._front, self._scopes[:1])
-            yield from [record] if record.text else []
+            if record.text:
+                yield record
 
     def _front_matter_is_a_fact(self, said: list[_Statement]) -> bool:
-        """Tell whether it stands in for the note's text. A description does so beside what was signed in."""
+        """Tell whether the front matter stands in for the note's text.
+
+        It does in a note with no text, and with a description it does so beside signed facts too.
+        """
         if not self._front.data or not _keys_outside(tuple(self._front.data), self._bookkeeping):
             return False
         is_described = bool(self._front.fields(MAIN_FIELDS))
         return all(is_described and all(statement.wording.signature) for statement in said)
 
     def _open_section(self, entry: Entry, heading: Heading) -> _Statement:
+        """Start a heading's scope, and return the heading as a statement."""
         own = self.labels.in_fields(entry)._replace(day=date_of_heading(heading.title), line=entry.line)
         own = own._replace(status=own.status or self._status_of_entry.get(entry.line))
         scope = Scope([own], heading.level, unescaped(without_strike_marks(heading.title)))
-        self._scopes = [*(each for each in self._scopes if each.level < heading.level), scope]
+        self._scopes = [*(outer for outer in self._scopes if outer.level < heading.level), scope]
         self._nesting, self._run = Nesting(), 0
         return self._prose(entry, heading.title)
 
@@ -221,7 +246,7 @@ class _NoteReader(_Reader):
 
         nesting, is_item = self._nesting, bool(LIST_MARK.match(entry.text))
         nesting.arrive_at(entry.line, entry.text, is_row=is_row)
-        self._file_labels(entry, label_lines, is_item=is_item)
+        self._add_labels_to_scope(entry, label_lines, is_item=is_item)
         scopes, context = [*self._scopes, *nesting.scopes], nesting.context
         words = "" if is_all_labels else statement.wording.words
         if is_item:
@@ -234,17 +259,18 @@ class _NoteReader(_Reader):
             return None
         return statement._replace(scopes=scopes, context=context, run=self._run)
 
-    def _file_labels(self, entry: Entry, found: list[Labels], *, is_item: bool) -> None:
-        """Labels on lines of their own speak for the item that they are in, or else for the section."""
+    def _add_labels_to_scope(self, entry: Entry, found: list[Labels], *, is_item: bool) -> None:
+        """Give the labels on lines of their own to the item that they are in, or else to the section."""
         if not (self._run and self._lines[entry.line - 2].strip()):
-            self._run, self._signs_from = entry.line, 0 if found else entry.line
+            self._run = entry.line
+            self._signs_from = 0 if found else entry.line
         if is_item and found and found[0].line != entry.line:
             # They go on with an item's text. Only a signature there can close the whole run.
-            found = [Labels(each.agent, each.day, line=each.line) for each in found]
+            found = [Labels(label.agent, label.day, line=label.line) for label in found]
         if outer := self._nesting.scopes:
             outer[-1].add(found)
         else:
-            self._scopes[-1].add(each._replace(signs_from=self._signs_from) for each in found)
+            self._scopes[-1].add(label._replace(signs_from=self._signs_from) for label in found)
 
     def _prose(self, entry: Entry, text: str) -> _Statement:
         words, signature, reason = self.words.of_prose(text, is_struck=is_struck(entry, self.aliases))
@@ -254,9 +280,13 @@ class _NoteReader(_Reader):
         )
 
     def _row(self, row: Entry, written: str) -> _Statement:
-        """A `From` that names no agent, or a `State` that is no status, is part of what the row says."""
-        plain = {*spellings("agent", self.aliases)} if agent_in(row, self.aliases) is None else set()
-        plain |= {"state"} if status_of(row, self.aliases) == "live" else set()
+        """Read a table's row as a record whose keys are the columns."""
+        # A `From` that names no agent, or a `State` that is no status, is part of what the row says.
+        plain: set[str] = set()
+        if agent_in(row, self.aliases) is None:
+            plain.update(spellings("agent", self.aliases))
+        if status_of(row, self.aliases) == "live":
+            plain.add("state")
         values = [cell.strip() for _, cell in cells(written)]
         names = ["" if field_name(name) in plain else field_name(name) for _, name in self._columns[row.line]]
         named = {
@@ -273,7 +303,7 @@ class _NoteReader(_Reader):
         )
 
     def _statuses_of_entries(self) -> dict[int, Any]:
-        """In a log of sections or items, a status on a line of its own holds for the whole entry."""
+        """Return, by first line, the status that a section or an item of a log has on a line of its own."""
         if self.source.shape not in ("section", "item"):
             return {}
         found = {}
@@ -286,7 +316,8 @@ class _NoteReader(_Reader):
         return found
 
 
-def _if_signed(heading: _Statement) -> Iterator[_Statement]:
+def _as_a_fact_if_signed(heading: _Statement) -> Iterator[_Statement]:
+    """Yield a heading below the title that says more than a date, and has an agent or a date."""
     title, own = heading.text, heading.scopes[-1]
     says_more = re.search(r"[^\W\d]{2}", title.replace(find_date(title) or "\0", ""))
     if says_more and own.level > 1 and ("agent" in own.labels or "day" in own.labels):

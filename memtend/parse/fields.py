@@ -54,19 +54,20 @@ def _spellings(name: str, more: tuple[tuple[str, tuple[str, ...]], ...]) -> tupl
 def may_hold(text: str, words: Iterable[str]) -> bool:
     """Tell, without cutting a file into entries, whether it may have some fields or values."""
     lowered = unicodedata.normalize("NFC", text).lower()
-    return "\\u" in lowered or any(each in lowered for each in {word.partition("_")[0][:5] for word in words})
+    return "\\u" in lowered or any(stem in lowered for stem in {word.partition("_")[0][:5] for word in words})
 
 
 def may_have_field(text: str, names: Sequence[str]) -> bool:
-    """Like `may_hold`, but a word of prose does not count: a name has a colon after it, or heads a column."""
+    """Like `may_hold`, but count only a name that has a colon after it or stands in a table."""
     if not may_hold(text, names):
         return False
-    parts = (each[-40:] for line in text.split("\n") for each in re.split("[:：]", line)[:-1])
+    parts = (before_colon[-40:] for line in text.split("\n") for before_colon in re.split("[:：]", line)[:-1])
     cells = (line for line in text.split("\n") if "|" in line)
     return may_hold("\n".join([*parts, *cells]), names)
 
 
 def field_value(written: str) -> str:
+    """Return a value without the emphasis or backticks around it."""
     value = written.strip()
     wrapped = re.fullmatch(r"(\*\*|__|\*|_|`)((?:(?!\1).)*)\1", value)
     return wrapped[2].strip() if wrapped else value
@@ -80,7 +81,7 @@ def labels(line: str) -> Iterator[tuple[str, str]]:
     if "`" in line and re.search(r"\w", CODE_SPAN.sub("", line)):
         # Code within a sentence is quoted, and says nothing of the entry.
         code = [range(*span.span()) for span in CODE_SPAN.finditer(line)]
-        matches = [each for each in matches if not any(_is_quoted(each, span) for span in code)]
+        matches = [label for label in matches if not any(_is_quoted(label, span) for span in code)]
     closer = ""
     for match, following in zip(matches, [*matches[1:], None], strict=False):
         value = line[match.end() : following.start() if following else None]
@@ -96,6 +97,7 @@ def _is_quoted(label: re.Match[str], code: range) -> bool:
 
 
 def _unmatched(value: str, closer: str) -> int | None:
+    """Return the offset of the first closing bracket that the value itself did not open."""
     depth = 0
     for index, character in enumerate(value):
         depth += (_CLOSERS.get(character) == closer) - (character == closer)

@@ -101,7 +101,10 @@ def archive_for(path: str, day: date) -> str:
 
 
 def is_log(path: str, *, among_topics: bool = False) -> bool:
-    """Among notes on topics, `history.md` is a log, and `medical-history.md` is one more topic."""
+    """Tell by its path whether a file is a record of the past.
+
+    Among notes on topics, `history.md` is a log, and `medical-history.md` is one more topic.
+    """
     folder, name = posixpath.split(path)
     says_log = _LOG.fullmatch(posixpath.splitext(name)[0]) if among_topics else _LOG.search(name)
     is_dated = find_date(path) or _PERIOD.search(path)
@@ -115,7 +118,7 @@ def is_plan(path: str, *, among_topics: bool = False) -> bool:
 
 
 def is_working_document(path: str) -> bool:
-    """Plans, reports and a program's manual are rewritten and thrown away as the work goes."""
+    """Tell by its path whether a file is a plan, a report or a manual, which is rewritten freely."""
     if path.endswith(".mdc") or _NO_MEMORY_ANYWHERE.search(path):
         return True
     if _AMONG_MEMORIES.search(path):

@@ -66,7 +66,7 @@ def read_front_matter(text: Text) -> FrontMatter:
 
 
 def _starts_a_log(opening: str, body: list[str], rest: list[str]) -> bool:
-    """A log rules off each entry, and starts each with the same label. Cline's is `Date:`."""
+    """Tell whether the fences are rules between a log's entries, which all start with one label."""
     label = opening.partition(":")[0] + ":"
     if next((line for line in rest if line.strip() not in ("", "---")), "").startswith(label):
         return True
@@ -88,6 +88,7 @@ def _opening_line(lines: list[str]) -> int | None:
 
 
 def _flaw(text: Text, line: int, error: YamlError) -> Flaw:
+    """Put a YAML error into words that name its usual cause."""
     problem, remedy = error.problem, "Mend the YAML. A value in double quotes can hold any text."
     if "twice" in problem:
         remedy = "Keep one of them: readers silently drop all but the last."

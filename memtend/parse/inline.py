@@ -54,7 +54,7 @@ def retracted_spans(source: str) -> list[Span]:
 
 
 def struck_spans(source: str) -> list[Span]:
-    """Return what is struck through, with `~~` or with a tag such as `<del>`. This alone decides that."""
+    """Return what is struck through, with `~~` or with a tag such as `<del>`."""
     if "~~" not in source and "<" not in source:
         return []
     codes, comments, escapes = _verbatim_spans(source)
@@ -75,6 +75,7 @@ def without_strike_marks(source: str) -> str:
 
 
 def blanked(text: str, spans: list[Span]) -> str:
+    """Overwrite some sorted spans with `BLANK`, and keep their line breaks."""
     pieces, position = [], 0
     for start, end, _ in spans:
         lines = text[start:end].split("\n")
@@ -84,6 +85,7 @@ def blanked(text: str, spans: list[Span]) -> str:
 
 
 def _verbatim_spans(source: str) -> tuple[list[Span], list[Span], list[Span]]:
+    """Return the code spans, the comments and the backslash escapes."""
     codes: list[Span] = []
     comments: list[Span] = []
     escapes: list[Span] = []

@@ -46,21 +46,24 @@ class Scope:
         self.add(found)
 
     def add(self, found: Iterable[Labels]) -> None:
-        for each in found:
-            for name in compress(_INHERITED, each):
-                self.labels.setdefault(name, []).append(each)
+        for label in found:
+            for name in compress(_INHERITED, label):
+                self.labels.setdefault(name, []).append(label)
 
     def says(self, name: str, line: int, run: int) -> Any:
-        """A label that signs the fact's own run of lines counts first, then the nearest above, then below."""
+        """Return the value that this scope gives a fact on a line.
+
+        A label that signs the fact's own run of lines counts first, then the nearest above, then below.
+        """
         found = self.labels[name]
         if len(found) == 1 and name != "status":
             return getattr(found[0], name)
-        index = bisect(found, line, key=lambda each: each.line)
+        index = bisect(found, line, key=lambda label: label.line)
         above, below = found[max(index - 1, 0) : index], found[index : index + 1]
-        signing = [each for each in below if each.signs_from == run]
+        signing = [label for label in below if label.signs_from == run]
         # A status that closes one run of lines says nothing of another.
-        others = [each for each in (*above, *below) if name != "status" or each.signs_from in (0, run)]
-        return next((getattr(each, name) for each in (*signing, *others)), None)
+        others = [label for label in (*above, *below) if name != "status" or label.signs_from in (0, run)]
+        return next((getattr(label, name) for label in (*signing, *others)), None)
 
 
 def inherited(own: Labels, scopes: Sequence[Scope], line: int, run: int) -> Labels:
@@ -80,7 +83,7 @@ class LabelReader:
         self._known: dict[tuple[bool, str], Labels] = {}
 
     def in_fields(self, entry: Entry) -> Labels:
-        """Entry after entry has the same fields, so those are read once."""
+        """Return the labels in an entry's fields. Fields that were seen before are not read again."""
         data, opening = entry.data, entry.text.lstrip()[:3]
         is_plain = not ("~~" in entry.text or "<" in entry.text or opening.startswith("|"))
         if not (is_plain and isinstance(data, dict)) or "metadata" in data:
@@ -101,28 +104,32 @@ class LabelReader:
 
     def on_own_lines(self, entry: Entry) -> tuple[list[Labels], bool]:
         """Return the labels on lines of their own, such as `- Agent: codex`, and whether that is all."""
-        found, is_all = [], True
+        found, is_all_labels = [], True
         for number, line in enumerate(entry.text.split("\n"), entry.line):
             pairs = dict(labels(line)) if entry.data else {}
             first = next(iter(pairs), "")
             opening = re.sub(r"^[\W_]+", "", without_line_marks(line)) if first in self._names else ""
             if not (opening and field_name(opening).startswith(first)):
-                is_all = False
+                is_all_labels = False
                 continue
             own = Entry(number, number, line, pairs)
             stated = self.in_fields(own)._replace(line=number)
             if any(len(value) > _LONGEST_VALUE for value in pairs.values()):
-                is_all = False
+                is_all_labels = False
                 continue
             found.append(stated)
             # `Status: done` is a label, though it retires nothing. `State: Oregon` is a fact.
-            is_plain = (
+            is_plain_status = (
                 stated.status is None
                 and "state" not in pairs
                 and len(text_of(own, "status", self._aliases).split()) == 1
             )
-            is_all &= sum(getattr(stated, name) is not None for name in _INHERITED) + is_plain >= len(pairs)
-        return found, is_all
+            understood = sum(getattr(stated, name) is not None for name in _INHERITED)
+            if is_plain_status:
+                understood += 1
+            if understood < len(pairs):
+                is_all_labels = False
+        return found, is_all_labels
 
     def _read(self, entry: Entry) -> Labels:
         aliases = self._aliases
@@ -143,10 +150,11 @@ class LabelReader:
 
 
 def _is_expiry_struck(entry: Entry, aliases: Aliases) -> bool:
+    """Tell whether an entry's expiry date stands only within struck text."""
     written = [str(value) for _, value in entry.fields(expiry_names(aliases))[:1]]
     return any(
-        each in span.content and each not in without_struck(entry.text)
-        for each in written
+        day in span.content and day not in without_struck(entry.text)
+        for day in written
         for span in struck_spans(entry.text)
     )
 

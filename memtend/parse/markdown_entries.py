@@ -16,7 +16,7 @@ from memtend.parse.inline import STRIKE_MARK, without_strike_marks
 from memtend.parse.markdown import Markdown
 from memtend.parse.text import Text
 
-_Found = tuple[str, Any, int]
+_Field = tuple[str, Any, int]
 """A field's name, its value and its line."""
 
 _TYPED_ITEM = regex(rf"[\s>]*{TYPED_BULLET}")
@@ -50,15 +50,8 @@ class MarkdownEntries:
         entries = []
         if matter.last:
             text = self._note.text.span(matter.first, matter.last)
-            entries.append(
-                Entry(
-                    matter.first,
-                    matter.last,
-                    text,
-                    matter.data,
-                    {str(key[0]): line for key, line in (matter.lines or {}).items() if len(key) == 1},
-                )
-            )
+            field_lines = {str(key[0]): line for key, line in (matter.lines or {}).items() if len(key) == 1}
+            entries.append(Entry(matter.first, matter.last, text, matter.data, field_lines))
         covered = 0
         for first, last in sorted(spans, key=lambda span: (span[0], -span[1])):
             if first > covered:
@@ -91,9 +84,10 @@ class MarkdownEntries:
             [number for number in range(above + 1, below) if text.lines[number - 1].strip()]
             for above, below in pairwise(borders)
         )
-        return [(each[0], each[-1]) for each in written if each]
+        return [(lines[0], lines[-1]) for lines in written if lines]
 
     def _prose(self) -> Iterator[tuple[int, int]]:
+        """Yield the runs of prose, cut before each item that has a typed bullet."""
         lines = self._note.text.lines
         for first, last in self._note.blocks.prose:
             starts = [line for line in range(first + 1, last + 1) if _TYPED_ITEM.match(lines[line - 1])]
@@ -155,13 +149,14 @@ class MarkdownEntries:
         return 0 if levels == [1] else min(levels[titles:], default=0)
 
     def _is_one_day(self) -> bool:
-        """A log with no title, while it has one day. In a file named for its day, that is the title."""
+        """Tell whether the first heading is the only day of a log that has no title."""
+        # In a file that is named for its day, that heading is the title.
         first, *others = (find_date(heading.title) for heading in self._headings)
         top = self._headings[0]
         is_a_day = first and (top.level > 1 or top.title.startswith(first))
         return bool(is_a_day) and not any(others) and not self._file_date
 
-    def _is_signed(self, heading: Heading, found: list[_Found]) -> bool:
+    def _is_signed(self, heading: Heading, found: list[_Field]) -> bool:
         return bool(find_date(heading.title)) or any(name in self._signature_names for name, _, _ in found)
 
     def _items(self) -> list[Entry]:
@@ -183,7 +178,7 @@ class MarkdownEntries:
             if line in rows and any(value for _, value, _ in found):
                 yield self._entry(line, line, found, self._date_above(line))
 
-    def _row_fields(self) -> Iterator[tuple[int, list[_Found]]]:
+    def _row_fields(self) -> Iterator[tuple[int, list[_Field]]]:
         for header, rows in self._note.blocks.tables:
             names = self._header(header)
             for line in rows:
@@ -191,7 +186,8 @@ class MarkdownEntries:
                 values += [""] * (len(names) - len(values))
                 yield line, [(name, value, line) for name, value in zip(names, values, strict=False)]
 
-    def _two_column_fields(self) -> list[_Found]:
+    def _two_column_fields(self) -> list[_Field]:
+        """Read each row of a table with two columns as a name and its value."""
         lines = (line for header, rows in self._note.blocks.tables for line in (header, *rows))
         pairs = ((self._cell_values(line), line) for line in lines)
         return [(field_name(values[0]), values[1], line) for values, line in pairs if len(values) == 2]
@@ -203,12 +199,10 @@ class MarkdownEntries:
         row = without_strike_marks(self._note.text.lines[line - 1])
         return [field_value(cell.replace("\\|", "|")) for _, cell in cells(row)]
 
-    def _labelled(self, first: int, last: int) -> list[_Found]:
+    def _labelled(self, first: int, last: int) -> list[_Field]:
         """Return the labelled fields. A retracted entry keeps its own, but live ones come before them."""
-        source, start = (
-            self._note.text.lines,
-            max(first, self._note.front_matter.last + 1 if self._note.front_matter.first == 1 else 0),
-        )
+        source, matter = self._note.text.lines, self._note.front_matter
+        start = max(first, matter.last + 1) if matter.first == 1 else first
         with_colons = [
             line for line, text in enumerate(source[start - 1 : last], start) if ":" in text or "：" in text
         ]
@@ -238,8 +232,9 @@ class MarkdownEntries:
         return self._heading_dates[index - 1] if index else (None, 1)
 
     def _entry(
-        self, first: int, last: int, found: list[_Found], dated: tuple[str | None, int] | None
+        self, first: int, last: int, found: list[_Field], dated: tuple[str | None, int] | None
     ) -> Entry:
+        """Build an entry from its lines and fields. `dated` is a date to fall back on, with its line."""
         lines = self._note.text.lines
         while last > first and not lines[last - 1].strip():
             last -= 1

@@ -40,11 +40,12 @@ class Outline:
         self._chains: list[tuple[Heading, ...]] = [()]
         self._ends = dict.fromkeys(self._starts, len(self._lines))
         for heading in note.blocks.headings:
-            outer = tuple(each for each in self._chains[-1] if each.level < heading.level)
+            outer = tuple(earlier for earlier in self._chains[-1] if earlier.level < heading.level)
             self._ends.update({closed.line: heading.line - 1 for closed in self._chains[-1][len(outer) :]})
             self._chains.append((*outer, heading))
 
     def above(self, line: int) -> tuple[Heading, ...]:
+        """Return the headings over a line, the outermost first."""
         chain = self._chains[bisect_right(self._starts, line)]
         return chain[:-1] if chain and chain[-1].line == line else chain
 
@@ -54,24 +55,25 @@ class Outline:
     def topics_above(self, line: int) -> tuple[str, ...]:
         """Return the titles over a line that name no day or month."""
         titles = (heading.title for heading in self.above(line))
-        return tuple(each for each in titles if not (find_date(each) or read_month(each)))
+        return tuple(title for title in titles if not (find_date(title) or read_month(title)))
 
     def section_end(self, heading_line: int) -> int:
         return self._ends[heading_line]
 
     def frame(self, line: int) -> Frame:
+        """Return the headings and the table's header over a line."""
         headings, table = self.above(line), self._tables.get(line)
         return Frame(
             _titles(headings),
             self.columns(table) if table else (),
-            tuple(self.lines(each.line, self._prose_ends[each.line]) for each in headings),
+            tuple(self.lines(heading.line, self._prose_ends[heading.line]) for heading in headings),
             self.lines(table.header, table.header + 1) if table else (),
         )
 
     def frame_below(self, heading: Heading) -> Frame:
         """Return the frame of the text that follows a heading."""
         headings = (*self.above(heading.line), heading)
-        lines = tuple(self.lines(each.line, self._prose_ends[each.line]) for each in headings)
+        lines = tuple(self.lines(outer.line, self._prose_ends[outer.line]) for outer in headings)
         return Frame(_titles(headings), heading_lines=lines)
 
     def lines(self, first: int, last: int) -> tuple[Line, ...]:
@@ -93,6 +95,7 @@ class Outline:
         return self._table_ends.get(frame.identity)
 
     def text_end(self, line: int) -> int:
+        """Return the last line up to this one that is not blank."""
         while line and not self._lines[line - 1].strip():
             line -= 1
         return line
@@ -101,10 +104,11 @@ class Outline:
         """Return the last line of the last list item up to a line, unless a heading comes between."""
         items = self.note.blocks.items
         index = bisect_left(items, (line + 1,))
-        is_near = index and bisect_right(self._starts, items[index - 1].last) == bisect_right(
-            self._starts, line
-        )
-        return self.text_end(items[index - 1].last) if is_near else None
+        if not index:
+            return None
+        last = items[index - 1].last
+        is_in_the_section = bisect_right(self._starts, last) == bisect_right(self._starts, line)
+        return self.text_end(last) if is_in_the_section else None
 
     @property
     def last_titles(self) -> Titles:

@@ -30,12 +30,13 @@ class Unreviewed(NamedTuple):
 
 
 def unreviewed(entry: Entry, aliases: Aliases) -> Unreviewed | None:
+    """Describe an entry that is a candidate, or is from outside and has no reviewer. Else return None."""
     stated = (
-        each
+        origin
         for _, value in entry.fields(spellings("source", aliases))
-        for each in (value if isinstance(value, list) else [value])
+        for origin in (value if isinstance(value, list) else [value])
     )
-    source = next((str(each) for each in stated if _OUTSIDE.match(str(each))), "")
+    source = next((str(origin) for origin in stated if _OUTSIDE.match(str(origin))), "")
     is_from_outside = bool(source and _NOBODY.fullmatch(text_of(entry, "reviewed_by", aliases)))
     if not (is_from_outside or is_candidate(entry, aliases)) or is_retracted(entry, aliases):
         return None

@@ -26,7 +26,7 @@ class _Item(NamedTuple):
 
 
 class Nesting:
-    """Follows a section's statements in their order."""
+    """Tracks the open list items and the lead-in line, as a section's statements are read in order."""
 
     def __init__(self) -> None:
         self._items: list[_Item] = []
@@ -83,5 +83,6 @@ def end_of_nested(lines: Sequence[str], first: int, last: int) -> int:
 
 
 def _leads_in(paragraph: str, *, touches: bool) -> bool:
+    """Tell whether a paragraph introduces the list or table below it."""
     is_a_caption = len(paragraph) <= _LONGEST_CAPTION and not _ENDS_A_SENTENCE.search(paragraph)
     return bool(paragraph) and (touches or is_a_caption or bool(_ANNOUNCES.search(paragraph)))

@@ -66,10 +66,14 @@ def agent_in(entry: Entry, aliases: Aliases) -> str | None:
 
 
 def _is_a_signature(entry: Entry, key: str, name: str, aliases: Aliases) -> bool:
-    """`From: Seoul` and `Author: Frank Herbert` are none. Agents write their names in lower case."""
+    """Tell whether a field with an everyday name, such as `From`, names the entry's writer."""
+    # `From: Seoul` and `Author: Frank Herbert` do not. Agents write their names in lower case.
     is_handle, is_dated = name.isascii() and name.islower(), date_in(entry, aliases) is not None
-    signs = is_handle + is_dated + (field_name(key) not in ("from", "by") and (is_handle or is_dated))
-    return bool(product_named(name)) or signs >= 2
+    if product_named(name):
+        return True
+    if field_name(key) in ("from", "by"):
+        return is_handle and is_dated
+    return is_handle or is_dated
 
 
 def date_in(entry: Entry, aliases: Aliases) -> date | None:
@@ -94,6 +98,7 @@ def stamp_of(text: str) -> tuple[str | None, date | None]:
 
 
 def date_of_heading(title: str) -> date | None:
+    """Return the day in a heading, unless it is a day on which something is to happen."""
     day = read_date(written := find_date(title) or "")
     return day if isinstance(day, date) and not _LOOKS_AHEAD.search(title.replace(written, "\0")) else None
 

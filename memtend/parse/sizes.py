@@ -1,4 +1,4 @@
-"""The ruler for budgets. It is for comparing, not billing."""
+"""Measures text for budgets. The tokens are an estimate, for comparing and not for billing."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -13,11 +13,12 @@ class Size(NamedTuple):
 
 
 def measure(text: str) -> Size:
-    """After NFC, four ASCII characters or one other character are one token."""
+    """Measure a text. After NFC, four ASCII characters or one other character are one token."""
     return measure_composed(normalize("NFC", text))
 
 
 def measure_composed(text: str) -> Size:
+    """Measure a text that is in NFC already."""
     ascii_characters = ascii_length(text)
     tokens = (ascii_characters + 3) // 4 + len(text) - ascii_characters
     lines = text.count("\n") + (text != "" and not text.endswith("\n"))

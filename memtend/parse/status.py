@@ -57,7 +57,8 @@ _BETWEEN_CATEGORIES = regex(r"[`,，、;；・·|]|(?:^|\s)#|\s/\s|<br\s*/?>")
 
 
 def is_open(entry: Entry, aliases: Aliases) -> bool:
-    """A status that is not known to close it leaves it open, so that no typo closes a correction."""
+    """Tell whether an entry is still to be dealt with."""
+    # An unknown status leaves it open, so that no typo closes a correction.
     return is_called_open(entry, aliases) or bool(unknown_status(entry, aliases))
 
 
@@ -67,20 +68,15 @@ def is_called_open(entry: Entry, aliases: Aliases) -> bool:
 
 def unknown_status(entry: Entry, aliases: Aliases) -> str:
     """Return the status if it is known as neither open nor closed. A number is a code, and no status."""
-    status, own = next(_statuses(entry, aliases), ""), spellings("done", aliases)
-    is_closed = (_CLOSED.match(status) and not _NOT_YET.match(status)) or status.strip("_").startswith(
-        own[1:]
-    )
+    status = next(_statuses(entry, aliases), "")
+    is_an_alias_of_done = status.strip("_").startswith(spellings("done", aliases)[1:])
+    is_closed = is_an_alias_of_done or (_CLOSED.match(status) and not _NOT_YET.match(status))
     is_known = is_closed or _OPEN.match(status) or _RETIRED.match(status) or status.isdigit()
     return "" if is_known or not status else text_of(entry, "status", aliases)
 
 
-def is_declined(entry: Entry, aliases: Aliases) -> bool:
-    return any(re.match(rf"[\W_]*(?:{_DECLINED})", each) for each in _statuses(entry, aliases))
-
-
 def is_candidate(entry: Entry, aliases: Aliases) -> bool:
-    return any(each.startswith(CANDIDATE_WORDS) for each in _statuses(entry, aliases))
+    return any(status.startswith(CANDIDATE_WORDS) for status in _statuses(entry, aliases))
 
 
 def has_unticked_box(entry: Entry) -> bool:
@@ -116,7 +112,8 @@ def is_struck(entry: Entry, aliases: Aliases) -> bool:
         named = zip(data, values, strict=False)
         parts = [value for key, value in named if isinstance(value, str) and field_name(key) not in apart]
         # A row can be struck as a whole, across its cells.
-        parts += [text.lstrip("| ")] if text[0] == "|" and not struck_spans(cells(text)[0][1]) else []
+        if text[0] == "|" and not struck_spans(cells(text)[0][1]):
+            parts.append(text.lstrip("| "))
     else:
         first, *rest = text.split("\n")
         body = "\n".join(line for line in rest if line.strip() and not _LABEL_LINE.match(line))
@@ -145,13 +142,14 @@ def split_struck(text: str) -> tuple[str, str] | None:
 
 
 def bookkeeping_names(aliases: Aliases) -> frozenset[str]:
+    """Return the names of the fields that say who wrote an entry, when, and how it stands."""
     return _bookkeeping_names(tuple((name, tuple(more)) for name, more in aliases.items()) if aliases else ())
 
 
 @cache
 def _bookkeeping_names(aliases: tuple[tuple[str, tuple[str, ...]], ...]) -> frozenset[str]:
     names = (*ALIASES, "kind", "type", "expires", "supersedes", "pinned")
-    return frozenset(each for name in names for each in spellings(name, dict(aliases)))
+    return frozenset(spelling for name in names for spelling in spellings(name, dict(aliases)))
 
 
 def is_pinned(entry: Entry, aliases: Aliases) -> bool:
@@ -159,7 +157,7 @@ def is_pinned(entry: Entry, aliases: Aliases) -> bool:
 
 
 def _statuses(entry: Entry, aliases: Aliases) -> Iterator[str]:
-    """In `~~raw~~ done` and `raw → done`, the last word counts."""
+    """Yield the value of each status field. In `~~raw~~ done` and `raw → done`, the last word counts."""
     for _, value in entry.fields(spellings("status", aliases)):
         written = str(value)
         # A table's cells come without their strike marks.
@@ -188,8 +186,8 @@ def gist_of(entry: Entry, aliases: Aliases) -> str:
 
 def categories_of(entry: Entry, aliases: Aliases) -> list[str]:
     values = (value for _, value in entry.fields(spellings("category", aliases))[:1])
-    written = (str(each) for value in values for each in (value if isinstance(value, list) else [value]))
-    parts = (part for each in written for part in _BETWEEN_CATEGORIES.split(normalize("NFKC", each)))
+    written = (str(item) for value in values for item in (value if isinstance(value, list) else [value]))
+    parts = (part for listing in written for part in _BETWEEN_CATEGORIES.split(normalize("NFKC", listing)))
     return list(
         dict.fromkeys(filter(None, (" ".join(part.strip(" *_[]").casefold().split()) for part in parts)))
     )

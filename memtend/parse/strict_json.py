@@ -81,6 +81,7 @@ def _explained(text: str, error: json.JSONDecodeError) -> JsonError:
 
 
 def _unexpected(parser_message: str, before: str, rest: str) -> tuple[str, str]:
+    """Return the problem and the remedy for a character that the parser did not expect."""
     if "control character" in parser_message:
         return "a string holds a raw tab, line break or control character", "Write it as `\\t` or `\\n`."
     if "escape" in parser_message:

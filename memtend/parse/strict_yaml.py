@@ -49,6 +49,8 @@ def load_yaml(text: str) -> Yaml:
 
 
 class _Builder:
+    """Builds a value from the YAML parser's events, and notes the line of each key."""
+
     def __init__(self, text: str) -> None:
         import yaml
 

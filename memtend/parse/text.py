@@ -46,6 +46,7 @@ def without_entities(text: str) -> str:
 
 
 def digest(*parts: str) -> str:
+    """Return 12 hex digits that stand for some texts. Stored ids and fingerprints depend on it."""
     return hashlib.sha256("\0".join(parts).encode(errors="surrogatepass")).hexdigest()[:12]
 
 
@@ -69,6 +70,7 @@ class Text:
         return list(accumulate([len(line) + 1 for line in self.lines[:-1]], initial=0))
 
     def place(self, offset: int) -> tuple[int, int]:
+        """Return the line and the column of an offset."""
         line = bisect_right(self._starts, offset)
         return line, offset - self._starts[line - 1] + 1
 
@@ -79,6 +81,7 @@ class Text:
         return "\n".join(self.lines[first - 1 : last])
 
     def subject(self, line: int) -> str:
+        """Return the digest of a line, by which a problem on it is recognised after it has moved."""
         if line not in self._digests:
             self._digests[line] = line_digest(self.lines[line - 1])
         return self._digests[line]

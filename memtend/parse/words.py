@@ -32,7 +32,7 @@ class Wording(NamedTuple):
 
 
 class WordReader:
-    """Fact after fact has the same signature, so it reads each one once."""
+    """Reads the wording of facts, and remembers each signature that it has read."""
 
     def __init__(self, aliases: Aliases) -> None:
         self._aliases = aliases
@@ -56,7 +56,7 @@ class WordReader:
         return Wording(" · ".join(words.strip() for words, _ in parts), reason=next(reasons, ""))
 
     def _without_signatures(self, words: str) -> tuple[str, Signature]:
-        """A pin is added in brackets of its own, so there can be several."""
+        """Take the signatures off the end of a fact's words. A pin has brackets of its own."""
         found = Signature()
         while words.rstrip(".。").endswith((")", "）")):
             bracket = _LAST_BRACKET.search(words, max(len(words) - _LONGEST_SIGNATURE, 0))
@@ -73,7 +73,8 @@ class WordReader:
         return self._signatures[bracket]
 
     def _read_signature(self, bracket: str) -> Signature | None:
-        """It has only fields, and signs the fact or says how it stands. `(status: shipped)` does neither."""
+        """Read a bracket that signs a fact or says how it stands. Return None for any other."""
+        # `(status: shipped)` does neither, and so is part of the words.
         fields, aliases = dict(labels(bracket)), self._aliases
         if not (fields and self._names.issuperset(fields) and _OPENS_WITH_A_LABEL.match(bracket)):
             return None

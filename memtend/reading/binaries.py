@@ -36,6 +36,8 @@ _INSTALLED = regex(r"(?:^|/)(?:node_modules|(?:site|dist)-packages|\.venv)/|\.mi
 
 
 class Packed(NamedTuple):
+    """A leak inside an archive, another binary file, or a text that is not UTF-8."""
+
     member: str
     """Its file's masked name in the archive, if it has one."""
     found: Credential
@@ -95,6 +97,7 @@ def _search_archive(content: bytes) -> Searched:
 
 
 def _unread_parts(content: bytes) -> tuple[str, ...]:
+    """Return the reasons why some of a file cannot be searched."""
     return (_PDF_GAP,) if content.startswith(b"%PDF-") and b"/FlateDecode" in content else ()
 
 

@@ -13,7 +13,7 @@ _MOST_BYTES_IN_A_CHARACTER = 4
 
 
 def pieces_of(content: bytes) -> list[bytes]:
-    """Cut from the start, so that appending moves no earlier cut."""
+    """Cut a log between records, counting from its start so that an append moves no earlier cut."""
     # Each append has the end read again, so that is cut finer.
     sizes = (_PIECE_BYTES, _PIECE_BYTES // 8)
     if len(content) < 2 * sizes[-1] or b"\0" in content:
@@ -33,30 +33,33 @@ def _next_cut(content: bytes, start: int) -> int | None:
 
 
 def joined_scans(scans: Sequence[Scan], content: bytes) -> Scan:
-    above = list(accumulate((each.size.lines for each in scans), initial=0))
-    before = list(accumulate((each.characters for each in scans), initial=0))
-    placed = list(zip(scans, above, before, strict=False))
-    ascii_characters = sum(each.ascii_characters for each in scans)
-    others = sum(each.size.tokens - (each.ascii_characters + 3) // 4 for each in scans)
+    """Return the scan of a whole log, given the scans of its pieces."""
+    lines_before = list(accumulate((scan.size.lines for scan in scans), initial=0))
+    characters_before = list(accumulate((scan.characters for scan in scans), initial=0))
+    placed = list(zip(scans, lines_before, characters_before, strict=False))
+    ascii_characters = sum(scan.ascii_characters for scan in scans)
+    others = sum(scan.size.tokens - (scan.ascii_characters + 3) // 4 for scan in scans)
     return scans[0]._replace(
-        size=Size((ascii_characters + 3) // 4 + others, above[-1], sum(each.size.bytes for each in scans)),
+        size=Size(
+            (ascii_characters + 3) // 4 + others, lines_before[-1], sum(scan.size.bytes for scan in scans)
+        ),
         misencoded_line=next(
             (scan.misencoded_line + lines for scan, lines, _ in placed if scan.misencoded_line), 0
         ),
         credentials=[
-            each._replace(line=each.line + lines, start=each.start + offset, end=each.end + offset)
+            found._replace(line=found.line + lines, start=found.start + offset, end=found.end + offset)
             for scan, lines, offset in placed
-            for each in scan.credentials
+            for found in scan.credentials
         ],
         packed=tuple(
-            each._replace(found=each.found._replace(line=each.found.line + lines))
+            leak._replace(found=leak.found._replace(line=leak.found.line + lines))
             for scan, lines, _ in placed
-            for each in scan.packed
+            for leak in scan.packed
         ),
-        unseen=[each._replace(line=each.line + lines) for scan, lines, _ in placed for each in scan.unseen],
+        unseen=[run._replace(line=run.line + lines) for scan, lines, _ in placed for run in scan.unseen],
         sign=_sign_of(content[: _head_bytes(placed)]),
-        addresses_memtend=any(each.addresses_memtend for each in scans),
-        characters=before[-1],
+        addresses_memtend=any(scan.addresses_memtend for scan in scans),
+        characters=characters_before[-1],
         ascii_characters=ascii_characters,
     )
 
@@ -64,10 +67,10 @@ def joined_scans(scans: Sequence[Scan], content: bytes) -> Scan:
 def _head_bytes(placed: Sequence[tuple[Scan, int, int]]) -> int:
     """Return a length that surely covers the characters which give a sign, and that no append changes."""
     head = [scan for scan, _, offset in placed if offset < HEAD_CHARACTERS]
-    return sum(_MOST_BYTES_IN_A_CHARACTER * each.characters - 3 * each.ascii_characters for each in head)
+    return sum(_MOST_BYTES_IN_A_CHARACTER * scan.characters - 3 * scan.ascii_characters for scan in head)
 
 
 @lru_cache(maxsize=1)
 def _sign_of(head: bytes) -> str:
-    """A push holds many versions of a log, and they start alike."""
+    # The cache helps a push, which holds many versions of a log that start alike.
     return content_sign(readable(head))

@@ -21,29 +21,31 @@ from memtend.parse.text import Text
 from memtend.reading.pieces import joined_scans, pieces_of
 from memtend.reading.scan import Scan, readable, scan_file
 
-_BETWEEN_NAMES = regex(r'\\u0000|\\[nt]|"')
+_BETWEEN_JSON_NAMES = regex(r'\\u0000|\\[nt]|"')
 # A parsed note takes about ten times its text.
 _CHARACTERS_HELD = 4_000_000
 _FEWEST_DOCUMENTS_HELD = 8
 
 
 class Reader:
+    """Gives the scan, the document and the references of a file, from a cache where it can."""
+
     def __init__(self, cache_folder: Path | None, forgotten: bytes = b"") -> None:
         """`forgotten` is the working tree's record of forgotten facts. Nothing stored is older than it."""
         self.is_stored = cache_folder is not None
         self._forgotten = set(forgotten.split())
         self._cache = Cache(cache_folder, sha1(b" ".join(sorted(self._forgotten))).hexdigest()[:12])
-        self._records_seen: set[str | None] = set()
+        self._forgotten_files_seen: set[str | None] = set()
         self._last_read = ("", b"")
         self._documents: dict[tuple[str, str, bool], Document] = {}
         self._characters_held = 0
-        self._known: dict[str, Any] = {}
-        self._kept: dict[str, Any] = {}
+        self._in_memory: dict[str, Any] = {}
+        self._with_paths: dict[str, Any] = {}
 
     def close(self) -> None:
-        for key, value in self._kept.items():
+        for key, value in self._with_paths.items():
             # A value with a token or an id in one of its paths is worked out again each time.
-            if not any_name_leaks(set(_BETWEEN_NAMES.split(json.dumps(value, ensure_ascii=False)))):
+            if not any_name_leaks(set(_BETWEEN_JSON_NAMES.split(json.dumps(value, ensure_ascii=False)))):
                 self._cache.put(key, value)
         self._cache.close()
 
@@ -52,16 +54,17 @@ class Reader:
         self._cache.erase()
 
     def scan(self, snapshot: Snapshot, path: str) -> Scan:
+        """Return what the search for leaks finds in a file, with its size and encoding."""
         file_format = format_of(path)
 
-        def scan() -> Scan:
+        def compute() -> Scan:
             content = self._read(snapshot, path)
             if file_format == "jsonl" and len(pieces := pieces_of(content)) > 1:
                 return joined_scans(list(map(self._scan_of_piece, pieces)), content)
             return scan_file(content, file_format)
 
         key = f"scan {snapshot.nodes[path].object_id} {file_format}"
-        found: Scan = self._stored(key, scan, Scan.restore)
+        found: Scan = self._stored(key, compute, Scan.restore)
         return found
 
     def document(self, snapshot: Snapshot, path: str, *, is_in_a_collection: bool) -> Document:
@@ -92,33 +95,34 @@ class Reader:
         name: str,
         snapshot: Snapshot,
         paths: Iterable[str],
-        work_out: Callable[[list[str]], Mapping[str, str]],
+        compute: Callable[[list[str]], Mapping[str, str]],
     ) -> dict[str, str]:
         """Return a short text for those of very many files that have one, in a single look-up.
 
-        `work_out` is given only the files that have changed since the last call with this name.
+        `compute` is given only the files that have changed since the last call with this name.
         """
         nodes = snapshot.nodes
         stamps = {
             path: f"{zlib.crc32(path.encode(errors='surrogateescape')):x}{nodes[path].object_id[:12]}"
             for path in paths
         }
-        known: dict[str, str] = self._known.get(name) or self._cache.get(name) or {}
+        known: dict[str, str] = self._in_memory.get(name) or self._cache.get(name) or {}
         if changed := [path for path, stamp in stamps.items() if stamp not in known]:
-            texts = work_out(changed)
+            texts = compute(changed)
             known = {stamp: known.get(stamp) or texts.get(path, "") for path, stamp in stamps.items()}
             self._cache.put(name, known)
-        self._known[name] = known
+        self._in_memory[name] = known
         return {path: known[stamp] for path, stamp in stamps.items() if known[stamp]}
 
     def kept(self, key: str) -> Any:
-        return self._kept[key] if key in self._kept else self._cache.get(key)
+        """Return the value that `keep` has stored under a key, in this run or an earlier one."""
+        return self._with_paths[key] if key in self._with_paths else self._cache.get(key)
 
     def keep(self, key: str, value: Any) -> None:
         """Store a JSON value that may hold paths."""
-        self._kept[key] = value
+        self._with_paths[key] = value
 
-    def once(self, key: str, snapshot: Snapshot, path: str, work_out: Callable[[], Any]) -> Any:
+    def once(self, key: str, snapshot: Snapshot, path: str, compute: Callable[[], Any]) -> Any:
         """Return a JSON value that follows from one file. If the file has a credential, it is not stored."""
         file = snapshot.file_at(path)
         try:
@@ -126,17 +130,18 @@ class Reader:
         except UnreadableError:
             may_store = False
         if file is None or not may_store:
-            return work_out()
-        return self._stored(f"{key} {snapshot.nodes[file].object_id}", lambda: [work_out()], list)[0]
+            return compute()
+        return self._stored(f"{key} {snapshot.nodes[file].object_id}", lambda: [compute()], list)[0]
 
-    def _stored(self, key: str, work_out: Callable[[], Any], restore: Callable[[Any], Any]) -> Any:
-        if key not in self._known:
+    def _stored(self, key: str, compute: Callable[[], Any], restore: Callable[[Any], Any]) -> Any:
+        """Return a value from memory or from the cache, or else compute and store it."""
+        if key not in self._in_memory:
             if (stored := self._cache.get(key)) is not None:
-                self._known[key] = restore(stored)
+                self._in_memory[key] = restore(stored)
             else:
-                self._known[key] = work_out()
-                self._cache.put(key, self._known[key])
-        return self._known[key]
+                self._in_memory[key] = compute()
+                self._cache.put(key, self._in_memory[key])
+        return self._in_memory[key]
 
     def _scan_of_piece(self, piece: bytes) -> Scan:
         key = f"piece {sha1(piece).hexdigest()}"
@@ -152,7 +157,8 @@ class Reader:
 
     def _store_nothing_if_older(self, snapshot: Snapshot) -> None:
         # A version from before a fact was forgotten, such as a gate's base, still has its words.
-        if self._forgotten and (record := snapshot.file_id(FORGOTTEN_PATH)) not in self._records_seen:
-            self._records_seen.add(record)
+        """Stop storing once a snapshot is read that is older than a forgetting."""
+        if self._forgotten and (record := snapshot.file_id(FORGOTTEN_PATH)) not in self._forgotten_files_seen:
+            self._forgotten_files_seen.add(record)
             if record is None or not self._forgotten <= set(snapshot.read(FORGOTTEN_PATH).split()):
                 self._cache.store_nothing()

@@ -24,8 +24,11 @@ class Scan(NamedTuple):
     is_utf16: bool
     credentials: list[Credential]
     unseen: list[Unseen]
+    """The runs of invisible characters."""
     sign: str
+    """The kind of private file that its content shows it to be, such as `transcript`."""
     addresses_memtend: bool
+    """It has the word `memtend`, and so may have a comment that silences a rule."""
     characters: int = 0
     ascii_characters: int = 0
     nul_line: int = 0
@@ -37,12 +40,16 @@ class Scan(NamedTuple):
 
     @classmethod
     def restore(cls, stored: list[Any]) -> "Scan":
+        """Rebuild a scan from its JSON form in the cache."""
         scan = cls(*stored)
         return scan._replace(
             size=Size(*scan.size),
-            credentials=[Credential(*each) for each in scan.credentials],
-            unseen=[Unseen(*each) for each in scan.unseen],
-            packed=tuple(Packed(each[0], Credential(*each[1]), *each[2:]) for each in scan.packed),
+            credentials=[Credential(*found) for found in scan.credentials],
+            unseen=[Unseen(*run) for run in scan.unseen],
+            packed=tuple(
+                Packed(member, Credential(*found), weight, needs_prose)
+                for member, found, weight, needs_prose in scan.packed
+            ),
             gaps=tuple(scan.gaps),
         )
 
@@ -51,6 +58,7 @@ NOTHING = Scan(False, Size(), 0, False, [], [], "", False)
 
 
 def scan_file(content: bytes, file_format: Format) -> Scan:
+    """Measure a file, tell its encoding, and search it for leaks."""
     if content.startswith(b"\0GITCRYPT"):
         raise UnreadableError("git-crypt has encrypted it")
     if LFS_POINTER.fullmatch(content):
@@ -71,8 +79,8 @@ def scan_file(content: bytes, file_format: Format) -> Scan:
     misencoded_line = 1 if is_utf16 else _misencoded_line(content)
     _, packed, gaps = search_binary(content) if is_packed or misencoded_line else ("", (), ())
     if not is_packed:
-        lines = {each.line for each in credentials}
-        packed = tuple(each for each in packed if each.found.line and each.found.line not in lines)
+        lines = {found.line for found in credentials}
+        packed = tuple(leak for leak in packed if leak.found.line and leak.found.line not in lines)
     safe = Text(masked(text, [(found.start, found.end) for found in credentials]))
     unseen = [] if misencoded_line else find_unseen(safe, is_json=file_format.startswith("json"))
     composed, addresses_memtend = nfc(text), "memtend" in text
@@ -94,7 +102,7 @@ def scan_file(content: bytes, file_format: Format) -> Scan:
 
 
 def readable(content: bytes) -> str:
-    """Return the text. Of one that is not UTF-8 the ASCII survives, UTF-16's too once its NULs are gone."""
+    """Decode a file leniently. In another encoding, UTF-16 included, its ASCII stays readable."""
     return decode(content.replace(b"\0", b""), "replace")
 
 

@@ -19,17 +19,18 @@ def held_by(version: Version, collection: Collection) -> list[str]:
     return version.shared(_listings)(collection)
 
 
-def files_of(version: Version, collection: str) -> list[str]:
-    """`include` is about what to judge, and the logs that feed the report can lie outside it."""
-    named = (each for each in version.config.all_collections if each.name == collection)
-    return [
-        path for each in named for path in held_by(version, each) if not version.config.exclude.matches(path)
-    ]
+def files_of(version: Version, name: str) -> list[str]:
+    """Return the files and archives of a named collection, unless `exclude` leaves them out."""
+    # `include` is about what to judge, and the logs that feed the report can lie outside it.
+    config = version.config
+    named = (collection for collection in config.all_collections if collection.name == name)
+    paths = (path for collection in named for path in held_by(version, collection))
+    return [path for path in paths if not config.exclude.matches(path)]
 
 
 def append_only_files(version: Version) -> list[str]:
-    logs = (each for each in version.config.all_collections if each.append_only)
-    return sorted({path for each in logs for path in held_by(version, each) if version.config.includes(path)})
+    logs = (collection for collection in version.config.all_collections if collection.append_only)
+    return sorted({path for log in logs for path in held_by(version, log) if version.config.includes(path)})
 
 
 def contracts_of(config: Config, path: str) -> list[Contract]:
@@ -51,6 +52,7 @@ def entries_in(config: Config, path: str, document: Document, shape: Shape) -> l
 
 
 def breaches_in(config: Config, path: str, document: Document) -> list[Breach]:
+    """Return the ways in which a file's entries fail their contracts."""
     breaches: list[Breach] = []
     for contract in contracts_of(config, path):
         declared = None
@@ -69,12 +71,13 @@ def lacks_entries(config: Config, path: str, document: Document) -> bool:
     if document.format != "markdown":
         return False
     blocks = document.note.blocks
-    return len(blocks.prose) > 2 and any(
-        not (
-            shape == "file" or (shape == "row" and blocks.tables) or entries_in(config, path, document, shape)
-        )
-        for shape, _, _ in contracts_of(config, path)
-    )
+
+    def has_entries(shape: Shape) -> bool:
+        if shape == "file" or (shape == "row" and blocks.tables):
+            return True
+        return bool(entries_in(config, path, document, shape))
+
+    return len(blocks.prose) > 2 and not all(has_entries(shape) for shape, _, _ in contracts_of(config, path))
 
 
 def _listings(version: Version) -> Callable[[Collection], list[str]]:

@@ -49,7 +49,7 @@ class Log:
         self.path = path
         self.format = format_of(path)
         self.exists = version.snapshot.is_file(path)
-        shapes = (each.shape_of(path) for each in version.config.collections_of(path))
+        shapes = (collection.shape_of(path) for collection in version.config.collections_of(path))
         default: Shape = "row" if self.format in ("jsonl", "other") else "file"
         self.shape = next((shape for shape in shapes if shape != "file"), default)
 
@@ -63,14 +63,14 @@ class Log:
 
     @cached_property
     def unmasked(self) -> str:
-        """Only for hashing: this alone has the credentials in it."""
+        """The text with its credentials in it. It is only for hashing."""
         return Text(text_at(self.version.snapshot, self.path)).content
 
     @cached_property
-    def as_a_record(self) -> "Callable[[LogEntry], Entry]":
-        """A parsed record takes several times its text, so not all of a long log's are kept."""
+    def parsed_entry(self) -> "Callable[[LogEntry], Entry]":
+        """Parses a record. Only the latest are kept, since each takes several times its text."""
         return lru_cache(_RECORDS_KEPT)(
-            lambda each: Entry(each.line, each.last_line, each.text, each.record_in(each.text))
+            lambda placed: Entry(placed.line, placed.last_line, placed.text, placed.record_in(placed.text))
         )
 
     @cached_property
@@ -83,20 +83,19 @@ class Log:
 
     @cached_property
     def entries(self) -> "list[LogEntry]":
-        """A note that is one entry is cut into its passages, so that a finding can name the lost one."""
+        """The file's entries. A note that is one entry is cut into passages, so that each can be named."""
         text = self.text
         if self.format == "markdown":
             entries = self._cutter.passages() if self.shape == "file" else self._cutter.of_shape(self.shape)
-            return [
-                LogEntry(
-                    self, each.line, text.offset(each.line), text.offset(each.line) + len(each.text), each
-                )
-                for each in entries
-            ]
+            return list(map(self._placed, entries))
         if self.shape == "file":
             return [LogEntry(self, 1, 0, len(text.content.rstrip()))] if text.content.strip() else []
         flawed = {flaw.line for flaw in self.document.flaws}
         return [LogEntry(self, *span) for span in record_spans(text, flawed)]
+
+    def _placed(self, entry: Entry) -> "LogEntry":
+        start = self.text.offset(entry.line)
+        return LogEntry(self, entry.line, start, start + len(entry.text), entry)
 
     @cached_property
     def collection_entries(self) -> "list[LogEntry]":
@@ -105,7 +104,7 @@ class Log:
             return []
         if self.format != "markdown" or self.shape != "file":
             return self.entries
-        return [LogEntry(self, 1, 0, len(each.text), each) for each in self._cutter.of_shape("file")]
+        return [LogEntry(self, 1, 0, len(entry.text), entry) for entry in self._cutter.of_shape("file")]
 
     @cached_property
     def statements(self) -> list[Entry]:
@@ -115,7 +114,7 @@ class Log:
         if self.format == "jsonl" and not (self.credentials or self.document.flaws):
             return self.document.records
         if self.format.startswith("json"):
-            return [each.entry for each in self.entries if each.entry.data is not None]
+            return [placed.entry for placed in self.entries if placed.entry.data is not None]
         return MarkdownEntries(self.note, self.version.config.aliases, None).statements()
 
     @cached_property
@@ -132,10 +131,10 @@ class Log:
         if self.format.startswith("json"):
             parsed = facts_in_records(self.statements, source)
         else:
-            parsed = facts_in_note(self.note, source, self.statements, self._shown)
-        return [(identified(each), each.entry) for each in parsed]
+            parsed = facts_in_note(self.note, source, self.statements, self._redacted_text)
+        return [(identified(found), found.entry) for found in parsed]
 
-    def _shown(self, entry: Entry) -> str:
+    def _redacted_text(self, entry: Entry) -> str:
         if not self.credentials:
             return entry.text
         start = self.text.offset(entry.line)
@@ -143,8 +142,7 @@ class Log:
 
     def entry_on(self, first: int, last: int) -> "LogEntry":
         """Return some lines of a note as an entry, though the note may be cut otherwise."""
-        text, start = self.text.span(first, last), self.text.offset(first)
-        return LogEntry(self, first, start, start + len(text), Entry(first, last, text, None))
+        return self._placed(Entry(first, last, self.text.span(first, last), None))
 
     @property
     def note(self) -> Markdown:
@@ -156,13 +154,19 @@ class Log:
         return MarkdownEntries(self.outline.note, self.version.config.aliases, file_date)
 
     def described_by(self, passage: Entry, names: tuple[str, ...]) -> Entry:
-        """In a note that is one entry, a label on a line of its own is its section's, or the note's."""
-        is_label = passage.text.startswith("---") or field_name(passage.text.lstrip("-+*> ")).startswith(
-            names
-        )
+        """Return the entry that a passage's fields speak for.
+
+        In a note that is one entry, a label on a line of its own is its section's, or the note's.
+        """
+        opening = field_name(passage.text.lstrip("-+*> "))
+        is_label = passage.text.startswith("---") or opening.startswith(names)
         if not (self.format == "markdown" and self.shape == "file" and is_label):
             return passage
-        return next(each for each in self._sections_and_whole if each.line <= passage.line <= each.last_line)
+        return next(
+            section
+            for section in self._sections_and_whole
+            if section.line <= passage.line <= section.last_line
+        )
 
     @cached_property
     def _sections_and_whole(self) -> list[Entry]:
@@ -177,10 +181,13 @@ class Log:
             return None
 
     def redacted(self, start: int, end: int, others: Iterable[Replacement] = ()) -> str:
+        """Return a stretch of the text, with its credentials redacted and any other replacements made."""
         credentials = self.credentials
         within = credentials[bisect_left(credentials, (start,)) : bisect_left(credentials, (end,))]
         masks, pieces = ((first, last, REDACTED) for first, last in within), []
-        for first, last, new in sorted([*masks, *others], key=lambda each: (each[0], -each[1])):
+        for first, last, new in sorted(
+            [*masks, *others], key=lambda replacement: (replacement[0], -replacement[1])
+        ):
             if first >= start:
                 pieces += [self.text.content[start:first], new]
                 start = last
@@ -189,10 +196,12 @@ class Log:
     @cached_property
     def credentials(self) -> list[tuple[int, int]]:
         found = self.version.scan(self.path).credentials if self.exists else ()
-        return [(each.start, each.end) for each in found]
+        return [(credential.start, credential.end) for credential in found]
 
 
 class LogEntry:
+    """A stretch of a log's text that is one entry."""
+
     def __init__(self, log: Log, line: int, start: int, end: int, entry: Entry | None = None) -> None:
         self.log, self.line, self.start, self.end = log, line, start, end
         self.last_line = line + log.text.content.count("\n", start, end)
@@ -215,7 +224,7 @@ class LogEntry:
 
     @property
     def entry(self) -> Entry:
-        return self._in_markdown or self.log.as_a_record(self)
+        return self._in_markdown or self.log.parsed_entry(self)
 
     @cached_property
     def day(self) -> date | None:
@@ -254,13 +263,13 @@ class LogEntry:
 
     @cached_property
     def hash(self) -> str:
-        """The same however the entry is laid out, and in an archive too."""
+        """A digest that stays the same however the entry is laid out, and in an archive too."""
         return self._hash_of(self.plain)
 
     @cached_property
     def exact_hash(self) -> str:
         """Like `hash`, but every symbol counts, and so do the headings above the entry."""
-        titles = (each.title for each in self.log.outline.above(self.line))
+        titles = (heading.title for heading in self.log.outline.above(self.line))
         return digest("entry", as_in_any_folder(" ".join(self.plain.split())), *titles)
 
     @cached_property
@@ -295,7 +304,7 @@ def log_of(version: Version, path: str) -> Log:
 def entries_of(version: Version, collection: str) -> list[LogEntry]:
     """Return the entries of a collection's files and archives."""
     return [
-        each for path in files_of(version, collection) for each in log_of(version, path).collection_entries
+        entry for path in files_of(version, collection) for entry in log_of(version, path).collection_entries
     ]
 
 

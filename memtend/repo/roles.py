@@ -1,4 +1,4 @@
-"""Gives each file its role. This is the one place that decides it, and `docs/roles.md` has the table."""
+"""Gives each file its role, which decides the rules that judge it."""
 
 import posixpath
 from collections.abc import Sequence
@@ -41,7 +41,10 @@ _PROMPT = regex(
     r"|\.(?:claude|codex|gemini|cursor|agents?|opencode|windsurf|clinerules|kiro)/"
     r"(?:commands?|agents?|skills|workflows|output-styles)/)|\.(?:prompt|instructions)\.md$"
 )
-_SIGNS = (".claude-plugin/plugin.json", "settings.json", "CLAUDE.md", "SKILL.md")
+_PLUGIN_MANIFEST = ".claude-plugin/plugin.json"
+_IN_CLAUDES_HOME = ("settings.json", "CLAUDE.md")
+_ROLE_MARKERS = (_PLUGIN_MANIFEST, *_IN_CLAUDES_HOME, "SKILL.md")
+"""The files whose presence changes the roles of others."""
 _IN_MEMORY = regex(r"(?<!skills)(?:^|/)(?:memory|memories|memory-bank)/(?!SKILL\.md)[^/]+$")
 _TEMPLATE_ITSELF = regex(r"(?i)/_?template[^/]*$|\.template\.\w+$|(?:^|/)[_.]?templates?/")
 _IMPORTERS = ("CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md", "GEMINI.md")
@@ -69,17 +72,17 @@ class Roles:
         """Gives a path's role, and the reason for it."""
 
     def _decide(self, path: str) -> tuple[Role, str]:
-        """The first that applies counts."""
+        """Return a path's role and the reason for it. The first test that applies decides."""
         config, is_prose = self._config, format_of(path) in ("markdown", "jsonl") or _OTHER_PROSE.search(path)
         if config.roles and (role := self._configured(path)):
             return role, "`roles` in the config says so"
-        if reason := self._vendored.as_a_package(path):
+        if reason := self._vendored.why_a_package(path):
             return "vendored", reason
         if format_of(path) != "other" and (collections := config.collections_of(path)):
             is_state = _is_state(path) and not config.is_append_only(path)
             return "state" if is_state else "memory", f"it is in the collection `{collections[0].name}`"
         # The `.env` in an installed skill is the owner's own.
-        if (reason := self._vendored.otherwise(path)) and not private_kind(path, ""):
+        if (reason := self._vendored.why_copied(path)) and not private_kind(path, ""):
             return "vendored", reason
         if not is_prose:
             return "data", "it is not prose"
@@ -93,7 +96,7 @@ class Roles:
             return "instructions", "it is a template"
         if is_entry_file(path) and "/workflows/" not in path:
             return "memory", "an agent loads it by its name"
-        if not is_a_memory and (reason := self._instructs(path)) and path not in self._imported:
+        if not is_a_memory and (reason := self._why_instructions(path)) and path not in self._imported:
             return "instructions", reason
         if _is_state(path):
             return "state", "its name says that it is about the present"
@@ -105,13 +108,13 @@ class Roles:
         came_or_went = [path for path in changed if (path in now) != (path in then)]
         if (
             any(path.endswith(READ_FILES) for path in changed)
-            or any(path.endswith((*MARKERS, *_SIGNS)) for path in came_or_went)
+            or any(path.endswith((*MARKERS, *_ROLE_MARKERS)) for path in came_or_went)
             or (any("wiki/" in path for path in came_or_went) and self._wikis != earlier._wikis)
         ):
-            suspects = set(now)
+            candidates = set(now)
         else:
-            suspects = set() if set(_IMPORTERS).isdisjoint(changed) else self._imported ^ earlier._imported
-        return {path for path in suspects if path in now and self.of(path)[0] != earlier.of(path)[0]}
+            candidates = set() if set(_IMPORTERS).isdisjoint(changed) else self._imported ^ earlier._imported
+        return {path for path in candidates if path in now and self.of(path)[0] != earlier.of(path)[0]}
 
     @property
     def _wikis(self) -> set[str]:
@@ -127,17 +130,19 @@ class Roles:
         }
 
     def _is_saved_source(self, path: str) -> bool:
-        """A wiki that an agent keeps has its sources, never to be edited, in `raw/` beside `wiki/`."""
+        """Tell whether a file was saved from elsewhere, such as a clipping."""
+        # A wiki that an agent keeps has its sources, never to be edited, in `raw/` beside `wiki/`.
         raw = _RAW.match(path)
         return bool(_SAVED.search(path) or (raw and f"{raw[1]}wiki" in self._snapshot.folders))
 
     def _configured(self, path: str) -> Role | None:
-        """Where the globs of two roles match, the longer glob wins."""
+        """Return the role that the config gives a path. Where two roles match, the longer glob wins."""
         roles = self._config.roles
         matching = [role for role in EVERY_ROLE if role in roles and roles[role].matches(path)]
         return max(matching, key=lambda role: roles[role].longest_match(path), default=None)
 
-    def _instructs(self, path: str) -> str:
+    def _why_instructions(self, path: str) -> str:
+        """Return the reason why a file is a skill, a prompt or a command, or nothing."""
         folder, name = posixpath.split(path)
         if name == "SKILL.md":
             return "it is a skill"
@@ -152,17 +157,18 @@ class Roles:
         return "it is a prompt or a command" if is_command or _PROMPT.search(path) else ""
 
     def _find_skill(self, folder: str) -> str:
-        """A repo that is itself a skill can hold memory too, so the root does not count."""
+        """Return the skill's folder that a folder lies in, or nothing."""
+        # A repo that is itself a skill can hold memory too, so the root does not count.
         above = ancestors(f"{folder}/")[:-1] if folder else []
-        return next((each for each in above if f"{each}/SKILL.md" in self._snapshot.nodes), "")
+        return next((skill for skill in above if f"{skill}/SKILL.md" in self._snapshot.nodes), "")
 
     def _is_claudes_folder(self, folder: str) -> bool:
-        """Tell a plugin, or a copy of `~/.claude`."""
-        has = [join(folder, name) in self._snapshot.nodes for name in _SIGNS[:3]]
-        return has[0] or all(has[1:])
+        """Tell whether a folder is a plugin, or a copy of `~/.claude`."""
+        nodes = self._snapshot.nodes
+        is_a_plugin = join(folder, _PLUGIN_MANIFEST) in nodes
+        return is_a_plugin or all(join(folder, name) in nodes for name in _IN_CLAUDES_HOME)
 
 
 def _is_state(path: str) -> bool:
-    return format_of(path) == "markdown" and bool(
-        _STATE.fullmatch(posixpath.splitext(posixpath.basename(path))[0])
-    )
+    stem = posixpath.splitext(posixpath.basename(path))[0]
+    return format_of(path) == "markdown" and bool(_STATE.fullmatch(stem))

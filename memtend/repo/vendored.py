@@ -38,12 +38,14 @@ class Vendored:
         self._package, self._skill = cache(self._find_package), cache(self._find_skill)
         self._attributes = cache(self._read_attributes)
 
-    def as_a_package(self, path: str) -> str:
+    def why_a_package(self, path: str) -> str:
+        """Say why a file belongs to an installed package."""
         if path.endswith((".min.js", ".min.css")):
             return "it is a minified library"
         return self._package(path[: path.rfind("/") + 1])
 
-    def otherwise(self, path: str) -> str:
+    def why_copied(self, path: str) -> str:
+        """Say why a file that is in no package is someone else's: an attribute, a skill or a manual."""
         folder, is_set = path[: path.rfind("/") + 1], {}
         for home, files, name, value in self._attributes(folder):
             if files.matches(path[len(home) :]):
@@ -53,7 +55,8 @@ class Vendored:
         return "" if is_set.get("linguist-vendored") is False else self._skill(folder) or self._manual(path)
 
     def _manual(self, path: str) -> str:
-        """Only the manual: a project with a licence of its own can still have the owner's memory in it."""
+        """Say why a file is the manual of a project that was copied in."""
+        # Only the manual: a project with a licence of its own can still have the owner's memory in it.
         home = match[1] if (match := _MANUAL.fullmatch(path)) else ""
         is_licensed = home and any(f"{home}/{name}" in self._snapshot.nodes for name in _LICENCES)
         return f"it is the manual of `{home}/`, which has a licence of its own" if is_licensed else ""
@@ -62,8 +65,8 @@ class Vendored:
         if match := _PACKAGES.search(folder):
             return f"it is in `{match[0].lstrip('/')}`"
         for above in ancestors(folder)[:-1]:
-            present = (f"{above}/{posixpath.basename(each)}" for each in _PACKAGE_MARKERS)
-            if any(each in self._snapshot.nodes and each.endswith(_PACKAGE_MARKERS) for each in present):
+            present = (f"{above}/{posixpath.basename(marker)}" for marker in _PACKAGE_MARKERS)
+            if any(path in self._snapshot.nodes and path.endswith(_PACKAGE_MARKERS) for path in present):
                 return f"`{above}/` holds installed packages"
         return ""
 
@@ -71,9 +74,9 @@ class Vendored:
         if match := _PLUGINS.search(folder):
             return f"it is in `{match[0].lstrip('/')}`"
         nodes = self._snapshot.nodes
-        for above in (each for each in ancestors(folder)[:-1] if f"{each}/SKILL.md" in nodes):
+        for above in (parent for parent in ancestors(folder)[:-1] if f"{parent}/SKILL.md" in nodes):
             if (
-                any(f"{above}/{each}" in nodes for each in _SKILL_MARKERS)
+                any(f"{above}/{marker}" in nodes for marker in _SKILL_MARKERS)
                 or posixpath.basename(above) in self._locked
             ):
                 return f"`{above}/` is an installed skill"
@@ -81,7 +84,7 @@ class Vendored:
 
     @cached_property
     def _locked(self) -> set[str]:
-        """The skills that an installer has listed."""
+        """The names of the skills that an installer has listed."""
         names: set[str] = set()
         for path in _LOCKS:
             with suppress(ValueError, KeyError, TypeError, RecursionError):

@@ -36,7 +36,7 @@ class Version:
         return Version(self.workspace, snapshot, self.config, self.reader)
 
     def earlier(self, snapshot: Snapshot) -> "Version":
-        """Like `at`, but it gives the same object each time, with all that it has read."""
+        """Return the version of a snapshot, the same object each time, so that nothing is read twice."""
         return self._earlier.setdefault(snapshot, self.at(snapshot))
 
     def at_commit(self, revision: str) -> "Version":
@@ -74,8 +74,8 @@ class Version:
         path, snapshot = self.workspace.relative(typed), self.snapshot
         if path in snapshot.nodes or path in snapshot.folders:
             return path
-        known = {nfc(each).casefold(): each for each in sorted({*snapshot.nodes, *snapshot.folders})}
-        start = next(each for each in (path, *ancestors(path)) if nfc(each).casefold() in known)
+        known = {nfc(name).casefold(): name for name in sorted({*snapshot.nodes, *snapshot.folders})}
+        start = next(step for step in (path, *ancestors(path)) if nfc(step).casefold() in known)
         return (start if start in snapshot.folders else known[nfc(start).casefold()]) + path[len(start) :]
 
     @cached_property
@@ -85,9 +85,10 @@ class Version:
     @property
     def tips(self) -> "tuple[Version, ...]":
         """The commit that this version is, or the commits that it would have as parents."""
-        return tuple(self.earlier(self.workspace.commit(each)) for each in self.snapshot.tips)
+        return tuple(self.earlier(self.workspace.commit(tip)) for tip in self.snapshot.tips)
 
     def changed_since(self, earlier: "Version") -> list[str]:
+        """Return the included paths that differ from an earlier version."""
         return list(filter(self.config.includes, self.snapshot.differences(earlier.snapshot)))
 
     def former_paths(self, earlier: "Version") -> Mapping[str, str]:
@@ -97,7 +98,7 @@ class Version:
         return self._renames[earlier]
 
     def is_left_out_by_git(self, path: str) -> bool:
-        """Git's ignore rules do not apply to a file that it tracks."""
+        """Tell whether git ignores a path. It never ignores a file that it tracks."""
         return path not in self.snapshot.nodes and self.workspace.is_ignored(path)
 
     def shared(self, build: "Callable[[Version], _Shared]") -> _Shared:
@@ -108,6 +109,7 @@ class Version:
         return built
 
     def scan(self, path: str) -> Scan:
+        """Return a file's scan. If the file cannot be read, note that and return an empty one."""
         try:
             return self.reader.scan(self.snapshot, path)
         except UnreadableError as error:
@@ -117,7 +119,9 @@ class Version:
     def document(self, path: str) -> Document:
         """Return a file as it is parsed, with its credentials masked."""
         try:
-            document = self.reader.document(self.snapshot, path, is_in_a_collection=self._has_terms(path))
+            document = self.reader.document(
+                self.snapshot, path, is_in_a_collection=self._is_collected_json(path)
+            )
         except UnreadableError as error:
             self.unreadable[path] = str(error)
             return NO_DOCUMENT
@@ -133,10 +137,12 @@ class Version:
         if format_of(path) == "other":
             return []
         try:
-            return self.reader.references(self.snapshot, path, is_in_a_collection=self._has_terms(path))
+            return self.reader.references(
+                self.snapshot, path, is_in_a_collection=self._is_collected_json(path)
+            )
         except UnreadableError as error:
             self.unreadable[path] = str(error)
             return []
 
-    def _has_terms(self, path: str) -> bool:
+    def _is_collected_json(self, path: str) -> bool:
         return format_of(path).startswith("json") and bool(self.config.collections_of(path))

@@ -19,6 +19,8 @@ _NOUNS = {"row": "row", "section": "section", "item": "item", "file": "note"}
 
 
 class Breach(NamedTuple):
+    """One way in which an entry fails its contract."""
+
     rule: Literal["schema", "required-fields"]
     line: int
     field: str
@@ -35,7 +37,10 @@ class Contract(NamedTuple):
     require: tuple[str, ...]
 
     def breaches(self, entry: Entry, aliases: Aliases, declared: Container[str] | None) -> list[Breach]:
-        """For Markdown, `declared` holds the keys of the front matter. For JSON it is None."""
+        """Return the ways in which an entry fails the contract.
+
+        For Markdown, `declared` holds the keys of the front matter. For JSON it is None.
+        """
         found = [*self._schema_breaches(entry, declared), *self._field_breaches(entry, aliases, declared)]
         if not found or self.shape == "file":
             return found
@@ -52,7 +57,8 @@ class Contract(NamedTuple):
             yield Breach("schema", line, ".".join(map(str, path)), keyword, message, remedy, "")
 
     def _schema_view(self, schema: Schema, data: dict[str, Any], declared: Container[str]) -> dict[str, Any]:
-        """Leave out what only looks like a field: any line of prose can start with `Note:`."""
+        """Return the fields of a Markdown entry that the schema is to judge."""
+        # Any line of prose can start with `Note:`, so outside front matter only the schema's own names count.
         named = {field_name(name): name for name in schema.field_names}
         labelled = {
             named.get(key, key): value

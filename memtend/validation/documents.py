@@ -23,6 +23,7 @@ _BY_NAME = ("properties", "patternProperties", "dependentSchemas", "$defs", "def
 
 def address(path: str) -> str:
     # Relative references resolve only against a known scheme. No `.invalid` host can exist.
+    """Return the URL by which the validator knows a file of the repo."""
     return f"https://repo.invalid/{quote(path, errors='surrogateescape')}"
 
 
@@ -31,9 +32,13 @@ def path_of(location: str) -> str:
 
 
 def gather(root: str, snapshot: Snapshot) -> Documents:
-    """A reference leads to a schema that declares its address. Failing that, a relative one names a file."""
+    """Read a schema and all that it refers to.
+
+    A reference leads to the schema that declares its address. Failing that, a relative one names a file.
+    """
     documents: Documents = {}
     declared: set[str] = set()
+    # Each is a file, the address from which its reference counts, and the reference.
     pending: list[tuple[str, str, str]] = []
 
     def load(path: str) -> None:
@@ -41,15 +46,15 @@ def gather(root: str, snapshot: Snapshot) -> Documents:
         for part, base in with_bases(document, address(path)):
             declared.add(base)
             pending.extend(
-                (path, base, urldefrag(each).url)
-                for each in map(part.get, _REFERRING)
-                if isinstance(each, str)
+                (path, base, urldefrag(reference).url)
+                for reference in map(part.get, _REFERRING)
+                if isinstance(reference, str)
             )
 
     load(root)
     # An absolute address can be declared in a file that is not read yet.
     while pending:
-        pending.sort(key=lambda each: not _is_absolute(each[2]))
+        pending.sort(key=lambda reference: not _is_absolute(reference[2]))
         path, base, target = pending.pop()
         location = urljoin(base, target)
         if (
@@ -76,17 +81,18 @@ def with_bases(schema: Any, base: str) -> Iterator[tuple[dict[str, Any], str]]:
     while pending:
         part, base = pending.pop()
         if isinstance(part, list):
-            pending += ((each, base) for each in part)
+            pending += ((item, base) for item in part)
         elif isinstance(part, dict):
             own = part.get("$id", part.get("id"))
             base = urljoin(base, urldefrag(own).url) if isinstance(own, str) else base
             yield part, base
             for keyword, value in part.items():
                 inner = value.values() if keyword in _BY_NAME and isinstance(value, dict) else [value]
-                pending += ((each, base) for each in inner if keyword not in _DATA)
+                pending += ((item, base) for item in inner if keyword not in _DATA)
 
 
 def _with_an_id(document: Any, location: str) -> Any:
+    """Return a schema with an absolute id, and without a `$schema` that is no known draft."""
     if not isinstance(document, dict):
         return document
     if not _KNOWN_DRAFT.fullmatch(str(document.get("$schema"))):
@@ -106,6 +112,7 @@ def subschemas(schema: Any) -> Iterator[dict[str, Any]]:
 
 
 def _inside(path: str, target: str, snapshot: Snapshot) -> str:
+    """Return the repo's file that a relative reference names, or raise a UsageError."""
     inside = join(posixpath.dirname(path), unquote(target))
     if leaves_tree(inside):
         raise UsageError(f"{path}: `$ref` names `{target}`, which is outside the repo. Copy that schema in.")

@@ -1,4 +1,4 @@
-"""Words a schema's verdict for people: the field, what is wrong, and what is allowed."""
+"""Puts a schema's errors into words: the field, what is wrong, and what is allowed."""
 
 import json
 from collections.abc import Callable
@@ -45,8 +45,8 @@ class Violation(NamedTuple):
     remedy: str
 
 
-def described(error: Any, holder_of: Callable[[Any], dict[str, Any]], name: str = "") -> list[Violation]:
-    """Word one of the library's errors. `holder_of` gives the part of the schema that has its keyword."""
+def violations_in(error: Any, holder_of: Callable[[Any], dict[str, Any]], name: str = "") -> list[Violation]:
+    """Put one of the library's errors into words. `holder_of` gives the subschema with its keyword."""
     path: KeyPath = tuple(error.instance_path)
     keyword, detail, value, schema = error.kind.name, error.kind.value, error.instance, holder_of(error)
     if keyword == "required":
@@ -55,14 +55,18 @@ def described(error: Any, holder_of: Callable[[Any], dict[str, Any]], name: str 
         return [_unknown((*path, key), schema) for key in detail]
     if keyword == "propertyNames":
         return [
-            found._replace(path=path) for found in described(detail, holder_of, f"a key of {_named(path)}")
+            found._replace(path=path)
+            for found in violations_in(detail, holder_of, f"a key of {_named(path)}")
         ]
     if keyword == "pattern" and not isinstance(value, str):
         # Under `propertyNames`, the owner's `pattern` is given the object, and has the key as its detail.
         name, value = f"a key of {_named(path)}", detail
     if keyword in ("anyOf", "oneOf") and all(detail):
         reasons = (
-            found.message for errors in detail for inner in errors for found in described(inner, holder_of)
+            found.message
+            for errors in detail
+            for inner in errors
+            for found in violations_in(inner, holder_of)
         )
         message = (
             f"{_named(path)} fits none of its allowed forms: {'; '.join(list(dict.fromkeys(reasons))[:4])}"
@@ -77,6 +81,7 @@ def described(error: Any, holder_of: Callable[[Any], dict[str, Any]], name: str 
 
 
 def _wrong_value(name: str, keyword: str, wanted: Any, value: Any, fallback: str) -> tuple[str, str]:
+    """Return the message and the remedy for a value that fails a keyword."""
     if keyword in ("pattern", "minLength", "format") and not value.strip():
         return f"{name} is blank", "Fill it in."
     if keyword in ("enum", "const"):
@@ -87,7 +92,7 @@ def _wrong_value(name: str, keyword: str, wanted: Any, value: Any, fallback: str
         return message, did_you_mean(_plain(value), allowed).strip() or "Use an allowed value."
     if keyword == "type":
         types = wanted if isinstance(wanted, list) else [wanted]
-        expected = " or ".join(_TYPES.get(each, str(each)) for each in types)
+        expected = " or ".join(_TYPES.get(kind, str(kind)) for kind in types)
         quotable = "string" in types and isinstance(value, int | float)
         remedy = "Put it in quotes." if quotable else f"Write it as {expected}."
         return f"{name} is {_shown(value)}, but must be {expected}", remedy

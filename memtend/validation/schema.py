@@ -8,7 +8,7 @@ from memtend import schemas
 from memtend.model.errors import UsageError
 from memtend.parse.text import digest
 from memtend.validation.documents import Documents, address, path_of, subschemas
-from memtend.validation.messages import Violation, described
+from memtend.validation.messages import Violation, violations_in
 from memtend.validation.time_limit import LimitedPattern
 
 _MOST_BACKTRACKING = 100_000
@@ -18,7 +18,7 @@ class Schema:
     def __init__(self, name: str, documents: Documents) -> None:
         self.name = name
         self._documents = documents
-        self._stopped_by: UsageError | None = None
+        self._timeout: UsageError | None = None
         self._part_at = cache(self._look_up)
 
     @cached_property
@@ -46,9 +46,11 @@ class Schema:
             ]
         except ValueError:
             return [Violation((), "depth", "it nests too deeply to validate", "Flatten it.")]
-        if self._stopped_by:
-            raise UsageError(f"{self.name}: {self._stopped_by}")
-        return list(dict.fromkeys(found for error in errors for found in described(error, self._holder_of)))
+        if self._timeout:
+            raise UsageError(f"{self.name}: {self._timeout}")
+        return list(
+            dict.fromkeys(found for error in errors for found in violations_in(error, self._holder_of))
+        )
 
     def verify(self) -> None:
         """Raise a UsageError if this is not a sound schema."""
@@ -61,7 +63,7 @@ class Schema:
             try:
                 jsonschema_rs.meta.validate(document)
             except jsonschema_rs.ValidationError as error:
-                _, _, message, remedy = described(error, lambda _: {})[0]
+                _, _, message, remedy = violations_in(error, lambda _: {})[0]
                 raise UsageError(f"{path}: not a valid schema: {message}. {remedy}") from None
         try:
             for part in self._parts:
@@ -89,10 +91,10 @@ class Schema:
             validate_formats=True,
             retriever=self._retrieve,
             pattern_options=jsonschema_rs.FancyRegexOptions(backtrack_limit=_MOST_BACKTRACKING),
-            keywords={"pattern": self._owners_pattern()} if self.paths else None,
+            keywords={"pattern": self._limited_pattern_keyword()} if self.paths else None,
         )
 
-    def _owners_pattern(self) -> Any:
+    def _limited_pattern_keyword(self) -> Any:
         """Return a `pattern` keyword that has a time limit, and whose letters are those of any script."""
         schema = self
 
@@ -103,10 +105,10 @@ class Schema:
             def validate(self, value: Any) -> None:
                 # The library takes any exception for a mismatch, so a timeout is kept for afterwards.
                 try:
-                    if isinstance(value, str) and not schema._stopped_by and not self._pattern.search(value):
+                    if isinstance(value, str) and not schema._timeout and not self._pattern.search(value):
                         raise ValueError(value)
                 except UsageError as error:
-                    schema._stopped_by = error
+                    schema._timeout = error
 
         return Pattern
 

@@ -48,7 +48,8 @@ class LimitedPattern:
 
 
 def is_too_large(expression: str) -> bool:
-    """A counted repeat is written out when it is compiled, and no timeout covers that."""
+    """Tell whether an expression's counted repeats would take too long to compile."""
+    # A counted repeat is written out when it is compiled, and no timeout covers that.
     sizes, last = [0], 0
     for part in _PART.finditer(expression):
         if part[0] == "(":
