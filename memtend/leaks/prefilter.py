@@ -22,17 +22,20 @@ class Vocabulary:
         self.ascii = f"{ascii_words} {self.non_ascii.encode('ascii', 'ignore').decode()}"
         """The words in ASCII, and the ASCII within the others."""
         self.words = f"{ascii_words} {self.non_ascii}"
+        self._non_ascii_characters = set(self.non_ascii)
         self._present: dict[tuple[str, ...], list[str]] = {}
 
     def present(self, stems: tuple[str, ...]) -> list[str]:
         """Return the stems whose first word the text may have."""
         if stems not in self._present:
-            self._present[stems] = [
-                stem
-                for stem, word in _with_first_words(stems)
-                if word in (self.ascii if word.isascii() else self.non_ascii)
-            ]
+            self._present[stems] = [stem for stem, word in _with_first_words(stems) if self._has(word)]
         return self._present[stems]
+
+    def _has(self, word: str) -> bool:
+        if word.isascii():
+            return word in self.ascii
+        # Most texts lack most characters, and a look-up is much cheaper than a search.
+        return word[0] in self._non_ascii_characters and word in self.non_ascii
 
 
 @lru_cache(maxsize=2)
