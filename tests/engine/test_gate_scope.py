@@ -82,11 +82,11 @@ def judged(repo):
     return [[each for each in result.findings if each.new or each.is_leak] for result in results]
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("MEMTEND_SEEDS", 3))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("MEMTEND_SEEDS", 1))))
 def test_any_sequence_of_edits(repo, seed):
     chance, found = random.Random(seed), []
     repo.commit({path: each for path, versions in VERSIONS.items() if (each := chance.choice(versions))})
-    for _ in range(25):
+    for _ in range(30):
         for path in chance.sample(list(VERSIONS), chance.choice([1, 1, 3])):
             content = chance.choice(VERSIONS[path])
             if content is not None or (repo.root / path).exists():

@@ -1,4 +1,6 @@
 import json
+import os
+import sysconfig
 
 import pytest
 from filelock import FileLock
@@ -21,8 +23,12 @@ def pre_commit_source(tmp_path_factory, worker_id):
 
 
 @pytest.fixture
-def use_pre_commit(repo, pre_commit_source):
+def use_pre_commit(repo, pre_commit_source, monkeypatch):
     """Commit a config with some of the project's hooks, and install pre-commit for some stages."""
+    # The hooks' environment gets memtend alone, and borrows pip and the dependencies from the tests'.
+    monkeypatch.setenv("PYTHONPATH", sysconfig.get_path("purelib"), prepend=os.pathsep)
+    for name in ("VIRTUALENV_NO_SEED", "PIP_NO_DEPS", "PIP_IGNORE_INSTALLED"):
+        monkeypatch.setenv(name, "1")
 
     def install(*hook_ids, stages=("pre-commit", "pre-merge-commit")):
         url, commit = pre_commit_source

@@ -3,6 +3,7 @@
 import pytest
 from support.fakes import TOKEN
 from support.repo import Repo, report_of
+from support.samples import body
 
 BROKEN = "[it](none.md)\n"
 
@@ -10,6 +11,12 @@ BROKEN = "[it](none.md)\n"
 def hook(repo, event, **variables):
     env = {f"PRE_COMMIT_{name}": value for name, value in variables.items()}
     return report_of(repo.memtend("hook", event, "--format", "json", env=env))
+
+
+def at_a_commit(repo):
+    return report_of(
+        repo.memtend("hook", "pre-commit", "--format", "json", env={"GIT_INDEX_FILE": ".git/index"})
+    )
 
 
 @pytest.fixture
@@ -44,12 +51,33 @@ def test_a_run_between_unrelated_refs_compares_with_the_first(repo):
 
 def test_a_commit_is_told_to_stage_only_the_faulty_file_that_was_edited_since(repo):
     repo.stage({"edited.md": BROKEN, "same.md": BROKEN}).write({"edited.md": "Mended.\n"})
-    result = repo.memtend("hook", "pre-commit", "--format", "json", env={"GIT_INDEX_FILE": ".git/index"})
     told = {
         each.path: each.remedy.endswith("If they mend it, `git add` it.")
-        for each in report_of(result).findings
+        for each in at_a_commit(repo).findings
     }
     assert told == {"edited.md": True, "same.md": False}
+
+
+def test_deleting_a_linked_file_blocks_though_the_note_is_untouched(repo):
+    repo.commit({"work.md": "See [the plans](plans.md).\n", "plans.md": "Text.\n"})
+    report = at_a_commit(repo.stage({"plans.md": None}))
+    assert (report.code, report.new) == (1, ["work.md:1 error broken-reference"])
+
+
+def test_a_target_that_is_only_on_the_disk_blocks(repo):
+    repo.commit()
+    report = at_a_commit(repo.stage({"a.md": "[it](b.md)\n"}).write({"b.md": "Text.\n"}))
+    assert (report.code, "git add -- b.md" in report.only.remedy) == (1, True)
+
+
+def test_a_placeholder_in_place_of_facts_blocks_and_the_other_rot_is_shown(repo):
+    repo.commit({"plans.md": body("plans")})
+    report = at_a_commit(repo.stage({"plans.md": "[... rest unchanged ...]\n"}))
+    assert (report.code, "lost-memory" in [finding.rule for finding in report.findings]) == (1, True)
+    rot = "- The fair is on 2026-06-13 (Fri)\n" + "- The pump needs \ufffd priming\n" * 2
+    report = at_a_commit(repo.stage({"plans.md": body("plans"), "a.md": rot}))
+    warnings = {finding.rule for finding in report.findings if finding.severity == "warning"}
+    assert (report.code, warnings) == (0, {"odd-date", "duplicate", "damaged-text"})
 
 
 def test_the_pushed_commit_is_the_to_ref_or_else_the_local_branch_or_else_head(repo, backup):

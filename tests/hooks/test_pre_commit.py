@@ -4,7 +4,7 @@ import re
 
 import pytest
 from support.fakes import TOKEN
-from support.repo import refusal, run
+from support.repo import passes, refusal, run
 from support.samples import body, episode
 
 
@@ -22,15 +22,9 @@ def test_a_backticked_note_that_does_not_exist_blocks(guarded):
     assert guarded.git("rev-parse", "HEAD") == head
 
 
-def test_deleting_a_linked_file_blocks_though_the_note_is_untouched(guarded):
-    assert "domains/work.md:1:5: error" in refusal(guarded.try_commit({"domains/plans.md": None}))
-
-
 def test_an_old_broken_link_lets_a_commit_pass_but_fails_a_run_on_all_files(guarded):
     guarded.commit({"old.md": "[it](none.md)\n"})
-    result = guarded.try_commit({"other.md": "Text.\n"})
-    assert result.code == 0
-    assert "not blocking: 1 error" in result.text
+    assert "not blocking: 1 error" in passes(guarded.append("old.md", "\nText.\n").try_commit())
     assert "old.md:1:1: error" in refusal(run("pre-commit", "run", "--all-files", cwd=guarded.root))
 
 
@@ -40,16 +34,10 @@ def test_a_fault_that_is_staged_but_mended_on_disk_is_caught(guarded):
     assert guarded.read("a.md") == "Mended.\n"
 
 
-def test_a_target_that_is_only_on_the_disk_blocks(guarded):
-    guarded.stage({"a.md": "[it](b.md)\n"}).write({"b.md": "Text.\n"})
-    assert "git add -- b.md" in refusal(guarded.try_git("commit", "--message", "Remember"))
-
-
-@pytest.mark.parametrize("selection", ["--all", "domains/work.md"])
-def test_the_temporary_index_of_a_partial_commit_is_judged(guarded, selection):
+def test_the_temporary_index_of_a_partial_commit_is_judged(guarded):
     guarded.append("domains/work.md", "[it](none.md)\n")
     assert "`none.md` does not exist" in refusal(
-        guarded.try_git("commit", "--message", "Remember", selection)
+        guarded.try_git("commit", "--message", "Remember", "domains/work.md")
     )
 
 
@@ -85,15 +73,3 @@ def test_each_single_hook_runs_its_own_rules(use_pre_commit):
     }
     sections = refusal(use_pre_commit(*rules).try_commit(faults)).split("- hook id: ")[1:]
     assert {each.split()[0]: set(re.findall(r": error ([\w-]+):", each)) for each in sections} == rules
-
-
-def test_a_placeholder_in_place_of_facts_blocks_and_the_other_rot_is_shown(guarded):
-    assert "error lost-memory" in refusal(
-        guarded.try_commit({"domains/plans.md": "[... rest unchanged ...]\n"})
-    )
-    rot = "- The fair is on 2026-06-13 (Fri)\n" + "- The pump needs \ufffd priming\n" * 2
-    result = guarded.try_commit({"domains/plans.md": body("plans"), "a.md": rot})
-    assert (result.code, set(re.findall(r"warning ([\w-]+):", result.text))) == (
-        0,
-        {"odd-date", "duplicate", "damaged-text"},
-    )

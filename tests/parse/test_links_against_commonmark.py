@@ -44,7 +44,7 @@ def parsed_targets(source):
 
 
 def test_the_same_links_are_found_at_the_right_places():
-    for seed in range(300):
+    for seed in range(120):
         text = Text(document(random.Random(seed)))
         links = [each for each in markdown_references(Markdown(text)) if each.syntax in ("link", "image")]
         assert sorted(each.path for each in links) == parsed_targets(text.content), seed

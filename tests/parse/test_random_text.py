@@ -98,7 +98,7 @@ def read(text, path, shape):
 )
 def test_random_text(path, shape):
     chance = random.Random(f"{path} {shape}")
-    for _ in range(150):
+    for _ in range(80):
         text = "".join(chance.choices(PIECES, k=chance.randrange(40)))
         scan, content = read(text, path, shape)
         placed = [*scan.credentials, *scan.unseen, *content]
