@@ -1,4 +1,5 @@
 import os
+import shutil
 import sys
 import sysconfig
 from pathlib import Path
@@ -88,9 +89,15 @@ def local_wheels(tmp_path_factory):
         yield
 
 
+@pytest.fixture(scope="session")
+def empty_repo(tmp_path_factory, isolated_environment):
+    return Repo.init(tmp_path_factory.mktemp("empty"))
+
+
 @pytest.fixture
-def repo(tmp_path):
-    return Repo.init(tmp_path / "memory")
+def repo(tmp_path, empty_repo):
+    # Copying is cheaper than starting git.
+    return Repo(shutil.copytree(empty_repo.root, tmp_path / "memory"))
 
 
 @pytest.fixture

@@ -66,7 +66,7 @@ def test_what_is_missing_or_wrong_is_named(found, note, messages):
     assert [each.message for each in found[note]] == messages
 
 
-def test_require_spares_entry_files_indexes_and_readmes(repo):
+def test_require_spares_entry_files_indexes_and_readmes(folder):
     spared = [
         "CLAUDE.md",
         "AGENTS.md",
@@ -76,16 +76,16 @@ def test_require_spares_entry_files_indexes_and_readmes(repo):
         "a/INDEX.md",
         "context_index.md",
     ]
-    repo.write(dict.fromkeys([*spared, "README.md", "a/README.ko.md", "note.md"], "Text.\n"))
-    assert repo.check("--require", "agent").brief == [
+    folder.write(dict.fromkeys([*spared, "README.md", "a/README.ko.md", "note.md"], "Text.\n"))
+    assert folder.check("--require", "agent").brief == [
         "note.md:1 error required-fields",
         "note.md:1 warning unindexed-note",
     ]
 
 
-def test_a_date_in_the_files_name_counts(repo):
-    repo.write(dict.fromkeys(["2026-05-02-export.md", "export.md"], "agent: codex\n"))
-    assert repo.check("--require", "agent,date").brief == ["export.md:1 error required-fields"]
+def test_a_date_in_the_files_name_counts(folder):
+    folder.write(dict.fromkeys(["2026-05-02-export.md", "export.md"], "agent: codex\n"))
+    assert folder.check("--require", "agent,date").brief == ["export.md:1 error required-fields"]
 
 
 def with_collection(repo, entry, files, more=""):
@@ -121,22 +121,22 @@ def with_collection(repo, entry, files, more=""):
         ("row", "log.jsonl", '{"by_whom": "a", "ts": 1777700000}\n{"ts": "2026-05-02T10:00:00Z"}\n', 2),
     ],
 )
-def test_each_entry_of_a_collection_needs_its_own_fields(repo, entry, path, text, line):
-    finding = with_collection(repo, entry, {path: text}).check().only
+def test_each_entry_of_a_collection_needs_its_own_fields(folder, entry, path, text, line):
+    finding = with_collection(folder, entry, {path: text}).check().only
     assert (finding.path, finding.line) == (path, line)
     assert finding.message.endswith("has no `agent`")
 
 
-def test_the_config_extends_the_aliases(repo):
+def test_the_config_extends_the_aliases(folder):
     row = json.dumps({"담당": "codex", "date": "2026-05-02"}) + "\n"
-    assert with_collection(repo, "row", {"log.jsonl": row}).check().code == 1
-    assert with_collection(repo, "row", {}, "aliases: {agent: [담당]}\n").check().brief == []
+    assert with_collection(folder, "row", {"log.jsonl": row}).check().code == 1
+    assert with_collection(folder, "row", {}, "aliases: {agent: [담당]}\n").check().brief == []
 
 
-def test_a_log_in_another_shape_than_its_collection_names_does_not_pass_in_silence(repo):
-    report = with_collection(repo, "row", {"log.md": "# Log\n\n- One\n- Two\n- Three\n"}).check()
+def test_a_log_in_another_shape_than_its_collection_names_does_not_pass_in_silence(folder):
+    report = with_collection(folder, "row", {"log.md": "# Log\n\n- One\n- Two\n- Three\n"}).check()
     assert "`log.md`: no entries of the shape" in report.why_skipped("required-fields")
 
 
-def test_with_nothing_required_the_rule_is_listed_as_skipped(repo):
-    assert repo.write({"a.md": "Text.\n"}).check().why_skipped("required-fields") == "no fields are required"
+def test_with_nothing_required_the_rule_is_listed_as_skipped(folder):
+    assert folder.write({"a.md": "Text.\n"}).check().why_skipped("required-fields") == "no fields are required"

@@ -50,15 +50,15 @@ def test_a_good_episode_passes(found, row):
     assert found[row] == []
 
 
-def test_logs_are_known_by_name_in_any_folder_and_in_their_archives(repo):
+def test_logs_are_known_by_name_in_any_folder_and_in_their_archives(folder):
     held = ["a/archive/episodes-2026-Q1.jsonl", "a/episodes-codex.jsonl", "logs/maintenance.jsonl"]
-    repo.write(dict.fromkeys([*held, "other.jsonl", "my-episodes.jsonl"], "{}\n"))
-    assert sorted({each.path for each in repo.check().findings}) == held
+    folder.write(dict.fromkeys([*held, "other.jsonl", "my-episodes.jsonl"], "{}\n"))
+    assert sorted({each.path for each in folder.check().findings}) == held
 
 
-def test_the_config_can_say_otherwise(repo):
-    repo.write({".memtend.yaml": "collections: {shows: {files: episodes.jsonl}}\n", "episodes.jsonl": "{}\n"})
-    report = repo.check()
+def test_the_config_can_say_otherwise(folder):
+    folder.write({".memtend.yaml": "collections: {shows: {files: episodes.jsonl}}\n", "episodes.jsonl": "{}\n"})
+    report = folder.check()
     assert (report.brief, report.why_skipped("schema")) == (
         [],
         "no file is in a collection that has a schema",
@@ -71,14 +71,14 @@ def with_schema(repo, schema, files="tasks/*", entry="file"):
     return repo.write({".memtend.yaml": config, "schemas/task.json": text})
 
 
-def test_an_own_schema_may_refer_to_other_files_of_the_repo(repo):
+def test_an_own_schema_may_refer_to_other_files_of_the_repo(folder):
     schema = {
         "$id": "https://example.com/task",
         "properties": {"owner": {"$ref": "../people.yaml#/$defs/name"}},
     }
-    with_schema(repo, schema).write({"people.yaml": "$defs: {name: {enum: [codex, claude]}}\n"})
-    repo.write({"tasks/1.json": '{"owner": "codex"}', "tasks/2.json": '{"owner": "nobody"}'})
-    finding = repo.check().only
+    with_schema(folder, schema).write({"people.yaml": "$defs: {name: {enum: [codex, claude]}}\n"})
+    folder.write({"tasks/1.json": '{"owner": "codex"}', "tasks/2.json": '{"owner": "nobody"}'})
+    finding = folder.check().only
     assert (finding.path, finding.message) == (
         "tasks/2.json",
         "`owner` is `nobody`, but must be `codex` or `claude`",
@@ -94,11 +94,11 @@ def test_an_own_schema_may_refer_to_other_files_of_the_repo(repo):
         ("row", "| Name | Status |\n|---|---|\n| a | `done` |\n| b | dne |\n", 4),
     ],
 )
-def test_a_schema_holds_markdown_entries_of_every_shape(repo, entry, text, line):
+def test_a_schema_holds_markdown_entries_of_every_shape(folder, entry, text, line):
     with_schema(
-        repo, {"required": ["status"], "properties": {"status": {"enum": ["open", "done"]}}}, entry=entry
+        folder, {"required": ["status"], "properties": {"status": {"enum": ["open", "done"]}}}, entry=entry
     )
-    assert repo.write({"tasks/a.md": text}).check().brief == [f"tasks/a.md:{line} error schema"]
+    assert folder.write({"tasks/a.md": text}).check().brief == [f"tasks/a.md:{line} error schema"]
 
 
 def test_a_changed_schema_is_not_answered_from_the_cache(repo):
@@ -127,33 +127,33 @@ def test_a_changed_schema_is_not_answered_from_the_cache(repo):
         ({"$ref": "file:///outside.json"}, "read only from the repo"),
     ],
 )
-def test_a_bad_schema_is_wrong_usage_and_names_the_cause(repo, schema, cause):
-    (repo.root.parent / "outside.json").write_text("{}")
-    result = with_schema(repo, schema).write({"tasks/1.json": "{}"}).memtend("check")
+def test_a_bad_schema_is_wrong_usage_and_names_the_cause(folder, schema, cause):
+    (folder.root.parent / "outside.json").write_text("{}")
+    result = with_schema(folder, schema).write({"tasks/1.json": "{}"}).memtend("check")
     assert result.code == 2
     assert cause in result.err
 
 
 @pytest.mark.parametrize("keyword", ["$ref", "$dynamicRef", "$schema"])
-def test_no_address_in_a_schema_is_fetched(repo, keyword):
+def test_no_address_in_a_schema_is_fetched(folder, keyword):
     with recording_server() as server:
-        with_schema(repo, {keyword: f"{server.url}/schema.json"}).write({"tasks/1.json": "{}"})
-        result = repo.memtend("check")
+        with_schema(folder, {keyword: f"{server.url}/schema.json"}).write({"tasks/1.json": "{}"})
+        result = folder.memtend("check")
     assert server.requests == []
     assert result.code == (0 if keyword == "$schema" else 2)
 
 
-def test_a_file_without_entries_is_listed_as_skipped(repo):
-    report = with_schema(repo, {}).write({"tasks/a.csv": "a,b\n"}).check()
+def test_a_file_without_entries_is_listed_as_skipped(folder):
+    report = with_schema(folder, {}).write({"tasks/a.csv": "a,b\n"}).check()
     assert "`tasks/a.csv`: only Markdown, JSON and JSONL" in report.why_skipped("schema")
 
 
-def test_a_ref_to_what_is_not_a_schema_is_named(repo):
+def test_a_ref_to_what_is_not_a_schema_is_named(folder):
     config = "collections: {rows: {files: rows.jsonl, schema: own.json}}\n"
-    repo.write(
+    folder.write(
         {".memtend.yaml": config, "rows.jsonl": "{}\n", "own.json": '{"$ref": "#/required", "required": []}'}
     )
-    result = repo.memtend("check")
+    result = folder.memtend("check")
     assert (result.code, "own.json: not a valid schema" in result.err) == (2, True)
 
 
@@ -163,12 +163,12 @@ def under(repo, schema, row):
     return repo.write(files)
 
 
-def test_a_relative_reference_may_name_an_embedded_schema(repo):
+def test_a_relative_reference_may_name_an_embedded_schema(folder):
     title = {"$id": "title.json", "type": "string"}
     schema = {
         "$id": "https://example.invalid/book",
         "properties": {"title": {"$ref": "title.json"}},
         "$defs": {"a": title},
     }
-    assert under(repo, schema, {"title": "Dune"}).check().brief == []
-    assert under(repo, schema, {"title": 7}).check().brief == ["books.jsonl:1 error schema"]
+    assert under(folder, schema, {"title": "Dune"}).check().brief == []
+    assert under(folder, schema, {"title": 7}).check().brief == ["books.jsonl:1 error schema"]

@@ -33,24 +33,24 @@ def under(repo, schema, title=TEXT):
 
 
 @pytest.mark.parametrize("schema", SCHEMAS.values(), ids=SCHEMAS)
-def test_a_schemas_pattern_is_stopped_and_named_wherever_it_stands(repo, schema):
-    result = under(repo, schema).memtend("check")
+def test_a_schemas_pattern_is_stopped_and_named_wherever_it_stands(folder, schema):
+    result = under(folder, schema).memtend("check")
     assert (result.code, "book.json: the pattern `^(" in result.err) == (2, True)
-    assert under(repo, schema, "aaa" if "not" not in str(schema) else "b").check().brief == []
+    assert under(folder, schema, "aaa" if "not" not in str(schema) else "b").check().brief == []
 
 
 @pytest.mark.parametrize("pattern", [CARELESS, "^(?=a)(a|aa|aaa)+(?<=a)$"])
-def test_a_pattern_for_names_ends(repo, pattern):
+def test_a_pattern_for_names_ends(folder, pattern):
     schema = {
         "patternProperties": {pattern: True},
         "properties": {"title": True},
         "additionalProperties": False,
     }
-    assert under(repo, schema).check().brief == ["books.jsonl:1 error schema"]
+    assert under(folder, schema).check().brief == ["books.jsonl:1 error schema"]
 
 
-def test_a_patterns_letters_are_those_of_any_script(repo):
-    assert under(repo, {"properties": {"title": {"pattern": r"^\w+$"}}}, "한글").check().brief == []
+def test_a_patterns_letters_are_those_of_any_script(folder):
+    assert under(folder, {"properties": {"title": {"pattern": r"^\w+$"}}}, "한글").check().brief == []
 
 
 @pytest.mark.parametrize(
@@ -58,10 +58,10 @@ def test_a_patterns_letters_are_those_of_any_script(repo):
     [(r"((\w{99}){99}){99}", 2), (r"^\w{3}|\d{4}-\d{2}-\d{2}-[0-9a-f]{40}-[({]{64}", 0)],
     ids=["nested", "in a row"],
 )
-def test_counted_repeats_count_as_they_are_spelled_out(repo, pattern, code):
-    assert under(repo, {"properties": {"title": {"pattern": pattern}}}, "aaa").memtend("check").code == code
+def test_counted_repeats_count_as_they_are_spelled_out(folder, pattern, code):
+    assert under(folder, {"properties": {"title": {"pattern": pattern}}}, "aaa").memtend("check").code == code
     config = json.dumps({"patterns": [{"id": "own", "files": "a.md", "forbid": pattern}]})
-    assert repo.write({".memtend.yaml": config}).memtend("check").code == code
+    assert folder.write({".memtend.yaml": config}).memtend("check").code == code
 
 
 WILD = "*a" * 12 + "*[bc]*a"
@@ -80,7 +80,7 @@ def test_a_glob_with_many_wildcards_ends(folder, files):
     passes(folder.write({**files, "b" + "a" * 80 + ".md": "A note.\n"}).memtend("check"))
 
 
-def test_a_glob_with_many_wildcards_still_matches(repo):
+def test_a_glob_with_many_wildcards_still_matches(folder):
     config = "collections: {a: {files: '{project}/**/*-*-*.md', require: [agent]}}\n"
-    repo.write({".memtend.yaml": config, "shop/x/a-b-c.md": "A note.\n", "shop/x/a-b.md": "A note.\n"})
-    assert repo.check().brief == ["shop/x/a-b-c.md:1 error required-fields"]
+    folder.write({".memtend.yaml": config, "shop/x/a-b-c.md": "A note.\n", "shop/x/a-b.md": "A note.\n"})
+    assert folder.check().brief == ["shop/x/a-b-c.md:1 error required-fields"]
