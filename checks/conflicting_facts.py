@@ -77,4 +77,4 @@ def _conflict(older: Fact, newer: Fact, aliases: Aliases) -> Problem:
     return Problem(older.path, older.line, 1, message, remedy, key, subject, new=True)
 
 
-RULE = Rule("conflicting-facts", "warning", __doc__, find, is_only_due=True)
+RULE = Rule("conflicting-facts", "warning", __doc__, find, is_for_the_report=True)

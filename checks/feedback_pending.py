@@ -54,4 +54,4 @@ def _still_open(correction: LogEntry, aliases: Aliases) -> Problem:
     return Problem(correction.log.path, correction.line, 1, message, remedy, key, cause="open", new=True)
 
 
-RULE = Rule("feedback-pending", "warning", __doc__, find, is_only_due=True, find_at_start=find)
+RULE = Rule("feedback-pending", "warning", __doc__, find, is_for_the_report=True, find_at_start=find)

@@ -81,4 +81,4 @@ def _log_path(version: Version) -> str:
     return next(iter(version.config.collection_named(MAINTENANCE).files.patterns), "").lstrip("/")
 
 
-RULE = Rule("maintenance-overdue", "warning", __doc__, find, is_only_due=True, find_at_start=find)
+RULE = Rule("maintenance-overdue", "warning", __doc__, find, is_for_the_report=True, find_at_start=find)

@@ -126,4 +126,4 @@ def _remedy(category: str, repeats: list[LogEntry], aliases: Aliases) -> Message
     return Message("mistake.remedy", command=command, latest=", ".join(latest))
 
 
-RULE = Rule("repeated-mistake", "warning", __doc__, find, is_only_due=True)
+RULE = Rule("repeated-mistake", "warning", __doc__, find, is_for_the_report=True)

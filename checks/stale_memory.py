@@ -165,7 +165,7 @@ def _entries_with(log: Log, names: tuple[str, ...]) -> Iterator[_DatedEntry]:
                 stated += [(line, written) for written in in_prose.findall(prose)]
         if not stated:
             continue
-        (line, written), entry = stated[0], log.described_by(passage, names)
+        (line, written), entry = stated[0], log.entry_described_by(passage, names)
         is_struck = any(written in span.content for span in struck_spans(log.text.lines[line - 1]))
         is_withdrawn = is_retracted(entry, log.version.config.aliases) or entry.line in replaced_rows(log)
         if not (is_struck or is_withdrawn):
@@ -244,4 +244,4 @@ def _folder_described_by(path: str) -> str:
     return ""
 
 
-RULE = Rule("stale-memory", "warning", __doc__, find, is_only_due=True)
+RULE = Rule("stale-memory", "warning", __doc__, find, is_for_the_report=True)

@@ -93,7 +93,7 @@ def unreviewed_in(log: Log) -> Iterator[Unreviewed]:
         stated = passage.fields(sources)
         if not stated and is_candidate(passage, aliases):
             stated = passage.fields(names)
-        entry = passage if passage.text.startswith("---") else log.described_by(passage, names)
+        entry = passage if passage.text.startswith("---") else log.entry_described_by(passage, names)
         if stated and entry.line not in seen and (found := unreviewed(entry, aliases)):
             seen.add(entry.line)
             yield found._replace(line=passage.line_of(stated[0][0]))

@@ -25,7 +25,7 @@ from memtend.model.errors import MemtendError, RefusedError, UsageError
 from memtend.model.fact import Fact, Recalled
 from memtend.model.finding import Finding, Result
 from memtend.model.plan import Outcome
-from memtend.model.progress import Progress, unshown
+from memtend.model.progress import Progress, no_progress
 from memtend.reading.reader import Reader
 from memtend.repo.roles import FileRole
 
@@ -65,7 +65,7 @@ class Memory:
         *,
         today: date | None = None,
         cache: bool = True,
-        progress: Progress = unshown,
+        progress: Progress = no_progress,
     ) -> None:
         """`path` is any folder of the repo, and other paths count from it. `today` replaces the clock's."""
         self.path = Path(os.path.expanduser(path)).absolute()
@@ -113,7 +113,7 @@ class Memory:
     def files(self, paths: Names = (), *, staged: bool = False, rev: str | None = None) -> list[FileRole]:
         """List the files that `check` judges, each with its role and the reason for that."""
         with self.checker() as checker:
-            version, places = Request(_listed(paths), staged, rev).opened(checker)
+            version, places = Request(_listed(paths), staged, rev).version_and_paths(checker)
             return [
                 FileRole(path, *version.roles.of(path)) for path in version.files if lies_in(path, places)
             ]
@@ -123,7 +123,7 @@ class Memory:
         from memtend.repo.facts import facts_of, memory_files
 
         with self.checker() as checker:
-            version, places = Request(_listed(paths), staged, rev).opened(checker)
+            version, places = Request(_listed(paths), staged, rev).version_and_paths(checker)
             wanted = [path for path in memory_files(version) if lies_in(path, places)]
             return [fact for fact, _ in facts_of(version, wanted, version.config.now(self.today).date())]
 
@@ -256,7 +256,7 @@ class Memory:
     ) -> Report:
         """Tell what is unsaved, unpushed and due. `full` adds all that the monthly check-up looks at."""
         with self.checker(select, require) as checker:
-            check = checker.dated(checker.workspace.worktree(), self.today)
+            check = checker.check_on_day(checker.workspace.worktree(), self.today)
             return _report(checker, check, since, full=full)
 
     def page(self, *, since: Day = None, select: Names = (), require: Names = ()) -> str:
@@ -265,7 +265,7 @@ class Memory:
         from memtend.report.render.page.render import report_page
 
         with self.checker(select, require) as checker:
-            check = checker.dated(checker.workspace.worktree(), self.today)
+            check = checker.check_on_day(checker.workspace.worktree(), self.today)
             report = _report(checker, check, since, full=True)
             return report_page(checker.workspace.root.name, report, size_over_time(check.version, report.day))
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from memtend.edit.expired_pins import drop_expired_pins
 from memtend.engine.check import Check
 from memtend.facts.wording import under
-from memtend.git.sync_state import has_news
+from memtend.git.sync_state import remote_has_new_commits
 from memtend.git.workspace import Workspace
 from memtend.hooks.agent import before_compact
 from memtend.hooks.agent.call import Call
@@ -56,7 +56,7 @@ def _briefing(call: Call) -> str:
     report = build_report(checker, check, "upkeep")._replace(language="en")
     headline, *rest = report_text(report).splitlines()
     lines = [f"memtend: {headline}", *_about_the_set_up(workspace)]
-    if workspace.git and report.sync and not report.sync.behind and has_news(workspace.git):
+    if workspace.git and report.sync and not report.sync.behind and remote_has_new_commits(workspace.git):
         lines.append("This clone is behind the remote. Run `git pull` before you read or write.")
     news = [*_errors(call), *_inbox(call), *_expiring(call)]
     return within([*lines, *news, *rest], _TOKENS, "memtend report")

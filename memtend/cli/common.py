@@ -9,7 +9,7 @@ from typing import TypeVar
 from memtend.api import Memory
 from memtend.model.finding import Result
 from memtend.model.plan import Outcome
-from memtend.model.progress import Progress, unshown
+from memtend.model.progress import Progress, no_progress
 from memtend.report.render.terminal import inert
 from memtend.report.render.text import render_text
 
@@ -17,7 +17,7 @@ _Returned = TypeVar("_Returned")
 
 
 def memory_for(arguments: Namespace) -> Memory:
-    progress: Progress = unshown
+    progress: Progress = no_progress
     if sys.stderr.isatty() and os.environ.get("TERM") != "dumb":
         from memtend.report.render.progress import TerminalProgress
 

@@ -46,7 +46,7 @@ class Checker(NamedTuple):
     def worktree(self) -> Version:
         return self.version(self.workspace.worktree())
 
-    def dated(self, snapshot: Snapshot, today: date | None) -> Check:
+    def check_on_day(self, snapshot: Snapshot, today: date | None) -> Check:
         """Return a check that knows what day it is, and so can find what is due."""
         version = self.version(snapshot)
         return Check(version, today=version.config.now(today).date())
@@ -65,7 +65,7 @@ class Checker(NamedTuple):
 
     def with_rules(self, is_wanted: Callable[[Rule], bool]) -> "Checker | None":
         """Return a checker with only the wanted ones of its gate rules, or None if that leaves none."""
-        wanted = [rule for rule in self.rules if is_wanted(rule) and not rule.is_only_due]
+        wanted = [rule for rule in self.rules if is_wanted(rule) and not rule.is_for_the_report]
         kept = [rule.id for rule in wanted if not self.select or rule.id in self.select]
         if any(rule.spawns for rule in wanted):
             built_in = {rule.id for rule in self.rules}
@@ -96,7 +96,7 @@ class Checker(NamedTuple):
                 is_off = "off" in (severities.get(rule.id), severities.get(parent.id))
                 if self.select and not {rule.id, parent.id} & {*self.select}:
                     continue
-                if rule.is_only_due and check.today is None:
+                if rule.is_for_the_report and check.today is None:
                     if self.select:
                         skipped.append(Skipped(rule.id, "`memtend report --full` runs it"))
                 elif is_off and not rule.watches_the_config:
@@ -141,7 +141,7 @@ def _findings(check: Check, rule: Rule, problems: Sequence[Problem]) -> Iterator
             rule.finds_leaks,
             problem.cause,
             problem.edits,
-            rule.is_only_due or problem.is_due,
+            rule.is_for_the_report or problem.is_due,
         )
 
 

@@ -37,7 +37,7 @@ class Request(NamedTuple):
                 raise UsageError(f"{quoted(path)} is not among the files to check.{hint}")
         return paths
 
-    def opened(self, checker: Checker) -> tuple[Version, list[str]]:
+    def version_and_paths(self, checker: Checker) -> tuple[Version, list[str]]:
         """Return the version that was asked for, and the paths from its root."""
         snapshot = self._snapshot(checker.workspace)
         return checker.version(snapshot), self._paths_in(checker.workspace, snapshot)

@@ -59,7 +59,7 @@ class Rule(NamedTuple):
     """Looks at one file. A gate gives it the changed files, and those that refer to what has changed."""
     survives_rewording: bool = False
     """An old problem with the same key is the same problem, however its line has changed."""
-    is_only_due: bool = False
+    is_for_the_report: bool = False
     """It finds upkeep that is due. Only `report` and `patrol` run it, so it never blocks."""
     judges: Literal["text", "layout", "history", "config", "remote"] = "text"
     """What it needs to see, which decides where it runs.

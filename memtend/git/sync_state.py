@@ -26,7 +26,7 @@ def branch_of(git: Git) -> str | None:
     return git.output("branch", "--show-current").strip() or None
 
 
-def has_news(git: Git) -> bool:
+def remote_has_new_commits(git: Git) -> bool:
     """Ask the remote, briefly, whether the branch has commits there that this clone has not fetched."""
     branch = branch_of(git)
     remote, ref = (git.answer("config", f"branch.{branch}.{name}") for name in ("remote", "merge"))

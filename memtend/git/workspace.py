@@ -14,7 +14,7 @@ from memtend.git.merging import merged_commits, squashed_commit
 from memtend.git.snapshot import Snapshot, leaves_tree
 from memtend.git.trees import commit_snapshot, index_and_head, index_snapshot, worktree_snapshot
 from memtend.model.errors import UsageError
-from memtend.model.progress import Progress, unshown
+from memtend.model.progress import Progress, no_progress
 
 _MAX_REMOTE_TIPS = 20
 _MAX_PATHS_ASKED = 50
@@ -28,7 +28,7 @@ class Workspace:
         self.git: Git | None = None
         self.cache_folder: Path | None = None
         self.shallow = False
-        self.progress: Progress = unshown
+        self.progress: Progress = no_progress
         self._environment = environment
         self._object_format = "sha1"
         self._commits: dict[str, Snapshot] = {}
@@ -112,7 +112,7 @@ class Workspace:
             self._commits[revision] = commit_snapshot(git, commit)
         return self._commits[revision]
 
-    def forget_commits(self, but: str) -> None:
+    def drop_snapshots(self, but: str) -> None:
         """Drop the snapshots of all commits but one, so that a long walk does not hold every tree."""
         self._commits = {name: snapshot for name, snapshot in self._commits.items() if name == but}
 

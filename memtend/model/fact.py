@@ -71,6 +71,6 @@ def on_day(fact: Fact, today: datetime.date) -> Fact:
     return fact._replace(status="expired") if has_expired else fact
 
 
-def without_a_day_to_come(fact: Fact, today: datetime.date) -> Fact:
+def without_future_date(fact: Fact, today: datetime.date) -> Fact:
     """Drop a date in the future, which is an event's and not the writing's. Time zones get one day."""
     return fact._replace(date=None) if fact.date and (fact.date - today).days > 1 else fact

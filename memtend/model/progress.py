@@ -11,6 +11,6 @@ class Progress(Protocol):
         """Return the items, and count them as they are taken."""
 
 
-def unshown(items: Sequence[_Item], noun: str) -> Iterable[_Item]:
+def no_progress(items: Sequence[_Item], noun: str) -> Iterable[_Item]:
     """Report no progress."""
     return items

@@ -7,7 +7,7 @@ from functools import cache, lru_cache, partial
 
 from memtend.facts.status import with_status
 from memtend.git.commits import walk
-from memtend.model.fact import RETIRED, Fact, on_day, without_a_day_to_come
+from memtend.model.fact import RETIRED, Fact, on_day, without_future_date
 from memtend.model.regex import regex
 from memtend.parse.entries import Entry
 from memtend.parse.file_kinds import format_of
@@ -43,7 +43,7 @@ def family_of(version: Version, path: str) -> list[str]:
 def facts_of(version: Version, paths: Sequence[str], today: date) -> Found:
     """Return some files' facts in the files' order."""
     found = facts_as_written(version, paths, today)
-    facts = [without_a_day_to_come(fact, today) for fact, _ in found]
+    facts = [without_future_date(fact, today) for fact, _ in found]
     return list(zip(signed_by_git(version, facts), (entry for _, entry in found), strict=True))
 
 

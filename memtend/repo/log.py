@@ -153,7 +153,7 @@ class Log:
         file_date = find_date(posixpath.basename(self.path))
         return MarkdownEntries(self.outline.note, self.version.config.aliases, file_date)
 
-    def described_by(self, passage: Entry, names: tuple[str, ...]) -> Entry:
+    def entry_described_by(self, passage: Entry, names: tuple[str, ...]) -> Entry:
         """Return the entry that a passage's fields speak for.
 
         In a note that is one entry, a label on a line of its own is its section's, or the note's.

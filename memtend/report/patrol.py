@@ -50,7 +50,7 @@ def patrol(checker: Checker, job: Job, today: date | None, *, dry_run: bool) -> 
     """Judge the default branch, and open, edit or close the Issue to match."""
     workspace, repo = checker.workspace, job.api()
     branch, revision = _watched(workspace.required_git(), repo.default_branch)
-    check = checker.dated(workspace.commit(revision), today)
+    check = checker.check_on_day(workspace.commit(revision), today)
     if check.config.visibility != "any" and repo.is_public():
         raise RefusedError(f"{repo.name} is public, so nothing was posted. {MAKE_PRIVATE}")
     result, body = _pressing(checker, check), None
@@ -74,7 +74,7 @@ def _watched(git: Git, default_branch: str) -> tuple[str, str]:
 def _pressing(checker: Checker, check: Check) -> Result:
     """Return the errors and the upkeep that are new since the last check-up, and the leaks of any age."""
     # A selection that was made for the gates names no upkeep, and must not switch all of it off.
-    upkeep = [rule.id for rule in checker.rules if rule.is_only_due]
+    upkeep = [rule.id for rule in checker.rules if rule.is_for_the_report]
     if checker.select and set(upkeep).isdisjoint(checker.select):
         checker = checker._replace(select=(*checker.select, *upkeep))
     result = judge_since_checkup(checker, check)

@@ -54,4 +54,4 @@ def replay(checker: Checker, today: Version, last: int, *, strict: bool) -> Iter
             tuple(each for each in result.skipped if each.rule == ALL_RULES),
         )
         yield Replayed(commit.id, day, without_credentials(commit.subject), blocking, skipped)
-        workspace.forget_commits(but=commit.id)
+        workspace.drop_snapshots(but=commit.id)

@@ -15,7 +15,7 @@ from memtend.engine.unread import ALL_RULES
 from memtend.git.outgoing import first_adding
 from memtend.git.sync_state import sync_state_of
 from memtend.leaks.credentials import without_credentials
-from memtend.model.fact import Fact, without_a_day_to_come
+from memtend.model.fact import Fact, without_future_date
 from memtend.model.finding import Finding, Result, Unset, combined
 from memtend.model.report_parts import Checkup, FeedbackMonth, Report, Suppression, SyncState
 from memtend.parse.status import categories_of
@@ -146,7 +146,7 @@ def _all_facts(version: Version, today: date) -> list[Fact]:
         if start:
             gc.collect()
         batch = facts_as_written(version.at(version.snapshot), paths[start : start + _FILES_AT_ONCE], today)
-        facts += (without_a_day_to_come(fact, today) for fact, _ in batch)
+        facts += (without_future_date(fact, today) for fact, _ in batch)
     return signed_by_git(version, facts)
 
 

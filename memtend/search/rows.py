@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from memtend.git.snapshot import Node, Snapshot
 from memtend.migrations import first_id
-from memtend.model.fact import Fact, without_a_day_to_come
+from memtend.model.fact import Fact, without_future_date
 from memtend.parse.dates import find_date
 from memtend.parse.file_kinds import format_of
 from memtend.parse.setting import LIST_MARK
@@ -108,7 +108,7 @@ def _stored(fact: Fact, note: str, earlier_id: str, is_item: bool, today: date) 
         written_agent=fact.agent,
         written_day=_ordinal(fact.date),
         agent=fact.agent,
-        day=_ordinal(without_a_day_to_come(fact, today).date),
+        day=_ordinal(without_future_date(fact, today).date),
         last_day=_ordinal(fact.expires),
         marked=fact.status,
         marked_reason=fact.reason,

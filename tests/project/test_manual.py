@@ -93,7 +93,7 @@ def test_a_rules_bad_example_fails_and_its_good_one_passes(tmp_path, rule):
         if was := re.search("where the entry was `(.*)`", rule.documentation):
             repo.commit({EXAMPLE_PLACES[rule.id][0]: f"{was[1]}\n"})
         repo.write(example_files(rule, verdict))
-        findings = repo.due("2026-07-15", "--full") if rule.is_only_due else repo.check().findings
+        findings = repo.due("2026-07-15", "--full") if rule.is_for_the_report else repo.check().findings
         assert (rule.id.replace("patterns", "no-hedging") in {each.rule for each in findings}) == fails
 
 

@@ -139,4 +139,6 @@ def test_a_log_in_another_shape_than_its_collection_names_does_not_pass_in_silen
 
 
 def test_with_nothing_required_the_rule_is_listed_as_skipped(folder):
-    assert folder.write({"a.md": "Text.\n"}).check().why_skipped("required-fields") == "no fields are required"
+    assert (
+        folder.write({"a.md": "Text.\n"}).check().why_skipped("required-fields") == "no fields are required"
+    )

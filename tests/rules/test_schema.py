@@ -57,7 +57,9 @@ def test_logs_are_known_by_name_in_any_folder_and_in_their_archives(folder):
 
 
 def test_the_config_can_say_otherwise(folder):
-    folder.write({".memtend.yaml": "collections: {shows: {files: episodes.jsonl}}\n", "episodes.jsonl": "{}\n"})
+    folder.write(
+        {".memtend.yaml": "collections: {shows: {files: episodes.jsonl}}\n", "episodes.jsonl": "{}\n"}
+    )
     report = folder.check()
     assert (report.brief, report.why_skipped("schema")) == (
         [],
