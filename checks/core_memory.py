@@ -40,7 +40,7 @@ def find(check: Check) -> Iterator[Problem | Skipped]:
             yield Skipped(RULE.id, f"{quoted(name)} does not exist")
     if holders := block_holders(version):
         # A pin that the base had is in the block, and the block says where it came from.
-        changed = (path for each in check.base_versions for path in version.changed_since(each))
+        changed = (path for base in check.base_versions for path in version.changed_since(base))
         for path, line, message, state, edit in outdated_blocks(
             version, holders, changed if check.bases else version.files
         ):

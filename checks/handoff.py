@@ -35,7 +35,7 @@ _MAX_SEARCHES_BY_NAME = 20
 
 
 def find(check: Check) -> Iterator[Problem | Skipped]:
-    if any(each.holds_handoffs for each in check.config.collections):
+    if any(collection.holds_handoffs for collection in check.config.collections):
         if check.is_at_a_gate and _takes_a_result_away(check):
             others = (path for path in check._replace(only=None).files if path not in (check.only or ()))
             yield from (problem for path in others for problem in _in_file(File(check, path)))
@@ -67,12 +67,10 @@ def _in_file(file: File) -> Iterator[Problem]:
 
 
 def _overdue(check: Check) -> Iterator[Problem]:
-    for path, task in pending_tasks(check.version) if check.today else ():
-        if (
-            check.today
-            and task.day
-            and (check.today - date.fromisoformat(task.day)).days > _LONGEST_WAIT_DAYS
-        ):
+    if check.today is None:
+        return
+    for path, task in pending_tasks(check.version):
+        if task.day and (check.today - date.fromisoformat(task.day)).days > _LONGEST_WAIT_DAYS:
             message = Message("task.pending", task=excerpt(task.task_id), day=task.day)
             remedy = Message("task.pending-remedy")
             problem = Problem(path, task.line, 1, message, remedy, message, severity="warning")
@@ -100,7 +98,7 @@ class _Results:
     @cached_property
     def _recent(self) -> dict[str, str]:
         return self._among(
-            path for each in self._check.previous for path in self._version.changed_since(each)
+            path for earlier in self._check.previous for path in self._version.changed_since(earlier)
         )
 
     @cached_property
@@ -108,7 +106,7 @@ class _Results:
         return self._among(self._version.snapshot.nodes)
 
     def _among(self, paths: Iterable[str]) -> dict[str, str]:
-        return {each.task_id: path for path, each in records_in(self._version, paths) if each.is_result}
+        return {record.task_id: path for path, record in records_in(self._version, paths) if record.is_result}
 
 
 RULE = Rule("handoff", "error", __doc__, find, _in_file, find_at_start=_overdue)

@@ -50,13 +50,14 @@ def without_combining_marks(name: str) -> str:
 
 
 def _first_words(text: str, aliases: Aliases) -> str:
+    """Return a text without its strike marks and its signature, as version 1 read it."""
     text = without_strike_marks(nfc(text))
     if "(" not in text and "（" not in text:
         return text.strip()
-    apart = bookkeeping_names(aliases)
+    bookkeeping = bookkeeping_names(aliases)
 
     def unless_a_signature(bracket: re.Match[str]) -> str:
         names = [name for name, _ in labels(bracket[0])]
-        return "" if names and apart.issuperset(names) else bracket[0]
+        return "" if names and bookkeeping.issuperset(names) else bracket[0]
 
     return _BRACKET.sub(unless_a_signature, _TARGET.sub("]", text)).strip()

@@ -6,7 +6,7 @@ from argparse import Namespace
 from collections.abc import Callable
 
 from memtend.cli.common import called, memory_for, say, told
-from memtend.edit.add import FIELD_NAME
+from memtend.edit.arguments import FIELD_NAME
 from memtend.model.errors import RefusedError, UsageError
 from memtend.model.plan import Outcome
 from memtend.report.render.text import render_findings

@@ -1,33 +1,28 @@
 """`add`: writes one new entry, if the commit gate would let it through."""
 
 import json
-import re
 from collections.abc import Mapping
 from datetime import date, datetime
 from typing import NamedTuple
 
 from memtend.checks import duplicate
 from memtend.config.settings import Collection
-from memtend.edit.account import nearest_to, told_of_nearest
+from memtend.edit.arguments import cleaned_fields
 from memtend.edit.destination import destination
-from memtend.edit.draft import Draft
+from memtend.edit.draft import Draft, OpenFile
 from memtend.edit.new_passage import new_note, new_passage
-from memtend.edit.new_record import as_line, new_record
-from memtend.edit.open_log import OpenLog
+from memtend.edit.new_record import as_line, last_line, new_record
 from memtend.edit.transaction import Transaction, transaction
 from memtend.engine.check import Check
 from memtend.engine.checker import Checker
-from memtend.model.errors import RefusedError, UsageError
+from memtend.facts.wording import ask_if_still_true
+from memtend.model.errors import RefusedError
 from memtend.model.fact import Fact
 from memtend.model.finding import Finding, Result, Splice
 from memtend.model.plan import Outcome
-from memtend.parse.fields import spellings
 from memtend.parse.file_kinds import format_of
-from memtend.parse.text import LINE_END
 from memtend.repo.log import log_of
 from memtend.repo.logs.forgotten import Forgotten
-
-FIELD_NAME = r"\w[\w .-]{0,63}"
 
 
 class Addition(NamedTuple):
@@ -46,7 +41,7 @@ def add(
     *,
     dry_run: bool,
 ) -> Outcome:
-    fields = cleaned(fields)
+    fields = cleaned_fields(fields)
     with transaction(checker, today, dry_run=dry_run) as change:
         version = change.draft.before
         collection = version.config.collection_named(name)
@@ -63,38 +58,14 @@ def add(
         return Outcome(plan, [], Result(tuple(findings)), place=place)
     ignored = " Git ignores that file, so no commit will hold it." * version.is_left_out_by_git(path)
     is_a_lesson = fact is not None and "learning" in fields
-    nearest = (
-        nearest_to(change.draft.version, [fact], fact.agent, change.today) if fact and is_a_lesson else []
-    )
-    account = [f"Added {place}.{ignored}", *change.told_of_sync(), *told_of_nearest(nearest)]
+    nearest = change.nearest_to([fact], fact.agent) if fact and is_a_lesson else []
+    account = [f"Added {place}.{ignored}", *change.core_memory_notice(), *ask_if_still_true(nearest)]
     return Outcome(plan, account, Result(tuple(findings)), place=place, echoes=tuple(nearest))
 
 
 def _said_before(checker: Checker, draft: Draft, path: str) -> tuple[Finding, ...]:
     narrow = checker._replace(rules=[duplicate.FOR_A_NEW_ENTRY], select=())
     return narrow.judge(Check(draft.version, (draft.before.snapshot,), frozenset([path]))).findings
-
-
-def cleaned(fields: Mapping[str, object]) -> dict[str, object]:
-    """A field that is refused is not repeated, since it may be a credential."""
-    plain: dict[str, object] = {}
-    for number, (key, value) in enumerate(fields.items(), 1):
-        if not re.fullmatch(FIELD_NAME, key):
-            raise UsageError(f"field {number} has no plain name.")
-        try:
-            written = json.dumps(value, ensure_ascii=False, allow_nan=False, default=_as_iso_date)
-        except (TypeError, ValueError):
-            raise UsageError(f"field {number} has a value that JSON cannot hold.") from None
-        if re.search("[\ud800-\udfff]", written):
-            raise UsageError(f"field {number} is not UTF-8. Set the terminal's encoding to UTF-8.")
-        plain[key] = LINE_END.sub("\n", value).strip() if isinstance(value, str) else json.loads(written)
-    return plain
-
-
-def _as_iso_date(value: object) -> str:
-    if not isinstance(value, date):
-        raise TypeError
-    return value.isoformat()
 
 
 def _as_texts(fields: Mapping[str, object]) -> dict[str, str]:
@@ -152,7 +123,7 @@ def draft_addition(
 
 
 def _written(
-    file: OpenLog, collection: Collection, fields: Mapping[str, object], now: datetime
+    file: OpenFile, collection: Collection, fields: Mapping[str, object], now: datetime
 ) -> list[Splice]:
     log = file.log
     if format_of(log.path) == "other":
@@ -165,11 +136,9 @@ def _written(
             "`--file`, or set the collection's `entry` to `section`, `item` or `row`."
         )
 
-    last = log.text.content.rstrip().rpartition("\n")[2]
-    date_names = spellings("date", log.version.config.aliases)
-    record = new_record(fields, collection.schema, date_names, log.parsed(last), now)
+    record = new_record(log, fields, collection.schema, now)
     if log.format == "jsonl":
-        lines = [as_line(record, like=last)]
+        lines = [as_line(record, like=last_line(log))]
     elif log.format == "markdown":
         lines = new_note(record)
     else:

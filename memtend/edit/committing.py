@@ -15,6 +15,7 @@ from memtend.git.git import Git
 from memtend.model.errors import RefusedError
 from memtend.model.finding import Finding
 from memtend.model.plan import FileChange
+from memtend.repo.core_memory import block_holders, wanted_lines
 from memtend.repo.served import SCOPE_FILE
 
 
@@ -28,7 +29,7 @@ def commit_files(
         if draft.before.is_left_out_by_git(path) or not is_checked:
             raise RefusedError(f"`{path}` would be neither checked nor kept. Choose another name.")
         draft.put(path, content)
-    if draft.changes_core_memory():
+    if _changes_core_memory(draft):
         raise RefusedError(
             "that would change the core memories, which every agent reads. Leave pins as they are."
         )
@@ -39,6 +40,12 @@ def commit_files(
     if draft.plan:
         _commit_plan(change.checker, draft, agent, subject)
     return warnings
+
+
+def _changes_core_memory(draft: Draft) -> bool:
+    if not block_holders(draft.version):
+        return False
+    return wanted_lines(draft.before, draft.paths) != wanted_lines(draft.version, draft.paths)
 
 
 def _commit_plan(checker: Checker, draft: Draft, agent: str, subject: str) -> None:

@@ -19,6 +19,7 @@ _PLAIN_NAME = regex(r"\w[\w. -]*")
 def destination(
     version: Version, collection: Collection, fields: Mapping[str, str], named: str | None
 ) -> str:
+    """Return the file that was named, or else the only one of the collection that fits the fields."""
     config = version.config
     if named is not None:
         if collection not in config.collections_of(named) or ".git" in named.lower().split("/"):
@@ -32,13 +33,15 @@ def destination(
     existing = [path for path in existing if not is_archived(path)] or existing
     if collection in BUILT_IN_COLLECTIONS:
         patterns = [pattern.replace("*", "") for pattern in patterns]
-    spelled = [
-        posixpath.normpath(each).lstrip("/")
-        for each in patterns
-        if not _WILDCARD.search(each) and each[0] != "!"
+    literal = [
+        posixpath.normpath(pattern).lstrip("/")
+        for pattern in patterns
+        if not _WILDCARD.search(pattern) and pattern[0] != "!"
     ]
-    as_spelled = [path for path in existing if path in spelled or posixpath.basename(path) in spelled]
-    choices = as_spelled or [path for path in existing if collection.shape_of(path) != "file"] or spelled[:1]
+    named_literally = [path for path in existing if path in literal or posixpath.basename(path) in literal]
+    choices = (
+        named_literally or [path for path in existing if collection.shape_of(path) != "file"] or literal[:1]
+    )
     if len(choices) != 1:
         among = f" It has {listed(choices, limit=5)}." if choices else ""
         raise UsageError(f"say with `--file PATH` which file of `{collection.name}` to write.{among}")
@@ -46,6 +49,8 @@ def destination(
 
 
 def _filled(pattern: str, fields: Mapping[str, str]) -> str:
+    """Put the fields into a pattern's placeholders, and `*` where a field is not given."""
+
     def value(placeholder: re.Match[str]) -> str:
         name = fields.get(placeholder[1])
         if name is not None and not _PLAIN_NAME.fullmatch(name):

@@ -1,14 +1,30 @@
 """Changes to several files, gathered so that they can be judged together before any is written."""
 
+import posixpath
+import shlex
 from collections.abc import Iterable
-from datetime import date
+from typing import NamedTuple
 
-from memtend.edit.open_log import OpenLog, on_the_disk, opened
 from memtend.edit.saved_text import SavedText
+from memtend.edit.writing import read_file
+from memtend.git.git import Git
+from memtend.model.errors import RefusedError
 from memtend.model.finding import Edit, Splice
 from memtend.model.plan import FileChange, Plan
-from memtend.repo.core_memory import block_holders, outdated_blocks, wanted_lines
+from memtend.parse.conflicts import find_conflicts
+from memtend.repo.log import Log, log_of
 from memtend.repo.version import Version
+
+
+class OpenFile(NamedTuple):
+    """A file that may be written, both parsed and as its bytes."""
+
+    log: Log
+    content: bytes | None
+
+    @property
+    def saved(self) -> SavedText:
+        return SavedText.of(self.content or b"")
 
 
 class Draft:
@@ -16,54 +32,84 @@ class Draft:
         self.before = self.version = version
         """`version` is the memory as it would be afterwards."""
         self._changes: dict[str, FileChange] = {}
-        self._read: dict[str, bytes | None] = {}
+        self._on_the_disk: dict[str, bytes | None] = {}
 
     @property
     def plan(self) -> Plan:
         """The files in the order in which they were first changed."""
-        return tuple(each for each in self._changes.values() if each.content != each.expected)
+        return tuple(change for change in self._changes.values() if change.content != change.expected)
 
-    def open(self, path: str) -> OpenLog:
-        """Return a file as the draft has it, or refuse one that may not be written."""
-        return opened(self.version, path, self._change(path).content)
-
-    def edit(self, path: str, edits: Iterable[Edit | Splice]) -> None:
-        self.put(path, SavedText.of(self.content(path) or b"").edited(edits).encoded())
+    @property
+    def paths(self) -> list[str]:
+        """The files that were given a content, also if it is the one that they had."""
+        return list(self._changes)
 
     def content(self, path: str) -> bytes | None:
         return self._change(path).content
 
+    def open(self, path: str) -> OpenFile:
+        """Return a file as the draft has it, or refuse one that may not be written."""
+        version, content = self.version, self.content(path)
+        if content is None or not version.snapshot.is_file(path) or version.snapshot.read(path) != content:
+            version = version.with_files({path: content or b""})
+        log = log_of(version, path)
+        if version.config.is_read_only(path):
+            raise RefusedError(f"`{path}` is in a read-only collection.")
+        if version.scan(path).misencoded_line or b"\0" in (content or b""):
+            raise RefusedError(f"`{path}` is not UTF-8 text. `memtend check` says how to convert it.")
+        if path in version.unreadable:
+            raise RefusedError(f"`{path}` cannot be read: {version.unreadable[path]}.")
+        if conflicts := find_conflicts(log.text, log.outline.note.blocks.code):
+            raise RefusedError(f"{path}:{conflicts[0].line}: {conflicts[0].message}. {conflicts[0].remedy}")
+        return OpenFile(log, content)
+
     def put(self, path: str, content: bytes | None) -> None:
-        """None deletes the file."""
+        """Replace a file's content. None deletes the file."""
         self._changes[path] = self._change(path)._replace(content=content)
         self.version = self.version.with_files({path: content})
 
+    def edit(self, path: str, edits: Iterable[Edit | Splice]) -> None:
+        self.put(path, SavedText.of(self.content(path) or b"").edited(edits).encoded())
+
     def create(self, path: str, text: str) -> None:
-        """A file that is there already is left as it is."""
-        if self._change(path).content is None:
+        """Add a file, unless it is there already."""
+        if self.content(path) is None:
             self.edit(path, [Splice(1, 0, tuple(text.splitlines()))])
 
-    def sync_core_memory(self, today: date, holders: Iterable[str], also_from: Iterable[str]) -> list[str]:
-        """Bring the blocks up to date, and start one in each of the `holders` that has none.
-
-        New pins are looked for in the files that are changed, and in those of `also_from`.
-        Return the files whose blocks have changed.
-        """
-        paths = list(dict.fromkeys([*block_holders(self.version), *holders]))
-        outdated = list(
-            outdated_blocks(self.version, paths, [*self._changes, *also_from], today) if paths else ()
-        )
-        for block in outdated:
-            if block.edit:
-                self.edit(block.path, [block.edit])
-        return [block.path for block in outdated if block.edit]
-
-    def changes_core_memory(self) -> bool:
-        if not block_holders(self.version):
-            return False
-        return wanted_lines(self.before, self._changes) != wanted_lines(self.version, self._changes)
-
     def _change(self, path: str) -> FileChange:
-        if path not in self._changes and path not in self._read:
-            self._read[path] = on_the_disk(self.before, path)
-        return self._changes.get(path) or FileChange(path, self._read[path], self._read[path])
+        if path not in self._on_the_disk:
+            self._on_the_disk[path] = _read_for_writing(self.before, path)
+        content = self._on_the_disk[path]
+        return self._changes.get(path) or FileChange(path, content, content)
+
+
+def _read_for_writing(version: Version, path: str) -> bytes | None:
+    """Return what is on the disk. Refuse a file in which git would not see a change."""
+    content, git = read_file(version.workspace.root, path), version.workspace.git
+    if git is None:
+        return content
+    is_known = version.snapshot.is_file(path)
+    # `S` and `s` stand for skip-worktree, and `h` for assume-unchanged.
+    tag = git.output("ls-files", "-v", "--", f":(literal){path}")[:1] if is_known else ""
+    if content is None and (tag in ("S", "s") if is_known else _is_outside_the_cone(git, path)):
+        folder = shlex.quote(posixpath.dirname(path) or path)
+        raise RefusedError(
+            f"`{path}` is outside the sparse checkout. Run `git sparse-checkout add {folder}`."
+        )
+    if tag in ("S", "s", "h"):
+        option = "--no-assume-unchanged" if tag == "h" else "--no-skip-worktree"
+        raise RefusedError(
+            f"git is told to overlook changes to `{path}`. Run `git update-index {option} "
+            f"{shlex.quote(path)}`."
+        )
+    return content
+
+
+def _is_outside_the_cone(git: Git, path: str) -> bool:
+    if "/" not in path or git.answer("config", "--bool", "core.sparseCheckoutCone") != "true":
+        return False
+    cone = git.answer("-c", "core.quotePath=false", "sparse-checkout", "list")
+    folder = f"{posixpath.dirname(path)}/"
+    return cone is not None and not any(
+        folder.startswith(f"{kept}/") or f"{kept}/".startswith(folder) for kept in cone.split("\n")
+    )

@@ -11,7 +11,7 @@ from memtend.repo.version import Version
 
 
 def drop_expired_pins(checker: Checker, version: Version, today: date) -> list[str]:
-    """Return what to tell the agent, which may have read the block already. It is nothing if all is well."""
+    """Update the blocks for today. Return what to tell the agent, which may have read them already."""
     holders = block_holders(version)
     shown = {line for path in holders for line in lines_of_block(version.text(path))}
     expiring = [line for line in wanted_lines(version, version.files) if line.expires] if holders else []
@@ -23,12 +23,12 @@ def drop_expired_pins(checker: Checker, version: Version, today: date) -> list[s
 
     from memtend.edit.transaction import transaction
 
-    told = [f"This core memory has expired, and no longer holds: {line.text[2:]}" for line in expired]
+    messages = [f"This core memory has expired, and no longer holds: {line.text[2:]}" for line in expired]
     # An agent's sandbox may be read-only, and the briefing has to be given all the same.
     with suppress(MemtendError, OSError), transaction(checker, today) as change:
         change.sync_core_memory(also_from=version.files)
         if plan := change.write():
-            told.append(
-                f"memtend has brought {listed([each.path for each in plan])} up to date. Commit that."
+            messages.append(
+                f"memtend has brought {listed([file.path for file in plan])} up to date. Commit that."
             )
-    return told
+    return messages

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from memtend.config.settings import FORGOTTEN_PATH
 from memtend.edit.saved_text import SavedText
-from memtend.edit.transaction import transaction
-from memtend.edit.writing import apply_plan, read_file
+from memtend.edit.transaction import Transaction, transaction
+from memtend.edit.writing import read_file
 from memtend.engine.checker import Checker
 from memtend.engine.request import Request, lies_in
 from memtend.git.snapshot import Snapshot
@@ -22,66 +22,70 @@ from memtend.repo.version import Version
 
 
 def fix(checker: Checker, request: Request, *, dry_run: bool) -> Outcome:
-    workspace, root = checker.workspace, checker.workspace.root
+    """Mend the files in rounds. Each is written before the next, which judges what it has left."""
     with transaction(checker, checker.today, dry_run=dry_run) as change:
-        settled = () if request.staged else _both_sides_kept(change.draft.before, request)
-        if not dry_run:
-            apply_plan(root, settled)
+        plan = () if request.staged else change.apply(_plan_both_sides(change.draft.before, request))
         snapshot, result = request.judged(checker)
-        plan = plan_fixes(root, snapshot, result.findings)
+        plan += change.apply(_plan_edits(checker.workspace.root, snapshot, result.findings))
         if dry_run:
-            return Outcome((*settled, *plan), [], result)
-        apply_plan(root, plan)
-        # An entry that was put back can make a stale copy of its older version.
-        restoring = {rule.id for rule in checker.rules if rule.judges == "history"}
-        if not request.staged and any(each.rule in restoring and each.edits for each in result.findings):
-            snapshot, mended = request.judged(checker)
-            stale = (each for each in mended.findings if each.rule in restoring and each.cause)
-            apply_plan(root, plan_fixes(root, snapshot, stale))
-        plan = (*settled, *plan)
-        # So can a pinned fact that was put back leave the core memories behind.
-        if plan and not (request.staged or checker.select):
-            version = change.start_over(look_again=True).before
-            had = (path for each in version.tips[1:] for path in block_holders(each))
-            change.sync_core_memory(filter(version.has_file, had), also_from=[each.path for each in plan])
-            plan += change.write()
+            return Outcome(plan, [], result)
+        if not request.staged:
+            _remove_stale_copies(change, request, result.findings)
+            if plan and not checker.select:
+                plan += _mend_core_memory(change, plan)
         if plan and change.draft.before.snapshot.is_file(FORGOTTEN_PATH):
             # What it has removed may be a forgotten fact that a merge had brought back.
             checker.reader.erase()
-    paths, account = list(dict.fromkeys(each.path for each in plan)), []
+    paths, account = list(dict.fromkeys(file.path for file in plan)), []
     if paths:
-        stage = "" if workspace.git is None else " Stage them with `git add`."
+        stage = "" if checker.workspace.git is None else " Stage them with `git add`."
         account.append(f"Fixed {counted(len(paths), 'file')}: {listed(paths)}.{stage}")
     if left := sorted({finding.path for finding in result.findings if finding.edits} - set(paths)):
         account.append(f"Left {listed(left)} alone: the disk differs. Run it without `--staged`.")
     return Outcome(plan, account, request.judged(checker)[1] if plan else result, left)
 
 
-def _both_sides_kept(version: Version, request: Request) -> Plan:
-    """That settles a conflict in a log that is only added to. Copies and stale entries go afterwards."""
+def _remove_stale_copies(change: Transaction, request: Request, fixed: Iterable[Finding]) -> None:
+    """Remove the older versions of entries, where putting an entry back has made one a stale copy."""
+    checker = change.checker
+    restoring = {rule.id for rule in checker.rules if rule.judges == "history"}
+    if any(finding.rule in restoring and finding.edits for finding in fixed):
+        snapshot, result = request.judged(checker)
+        stale = (finding for finding in result.findings if finding.rule in restoring and finding.cause)
+        change.apply(_plan_edits(checker.workspace.root, snapshot, stale))
+
+
+def _mend_core_memory(change: Transaction, fixed: Plan) -> Plan:
+    """Add the pins that were put back to the blocks, and keep a block that only a merged branch had."""
+    version = change.start_over(look_again=True).before
+    merged_holders = (path for tip in version.tips[1:] for path in block_holders(tip))
+    change.sync_core_memory(filter(version.has_file, merged_holders), also_from=[file.path for file in fixed])
+    return change.write()
+
+
+def _plan_both_sides(version: Version, request: Request) -> Plan:
+    """Settle the conflicts in logs that are only added to, by keeping both sides. Copies go afterwards."""
     workspace, changes = version.workspace, []
-    unmerged = (
-        workspace.git.records("diff-files", "-z", "--name-only", "--diff-filter=U") if workspace.git else []
-    )
-    wanted = [workspace.relative(each) for each in request.paths]
+    if workspace.git is None:
+        return ()
+    unmerged = workspace.git.records("diff-files", "-z", "--name-only", "--diff-filter=U")
+    wanted = list(map(workspace.relative, request.paths))
     for path in filter(version.has_file, dict.fromkeys(unmerged)):
-        if (
-            (version.config.is_append_only(path) or path == FORGOTTEN_PATH)
-            and log_of(version, path).shape != "file"
-            and lies_in(path, wanted)
-        ):
-            saved = SavedText.of(content := read_file(workspace.root, path) or b"")
-            changes.append(
-                FileChange(path, content, saved._replace(lines=with_both_sides(saved.lines)).encoded())
-            )
-    return tuple(each for each in changes if each.content != each.expected)
+        is_only_added_to = version.config.is_append_only(path) or path == FORGOTTEN_PATH
+        if is_only_added_to and log_of(version, path).shape != "file" and lies_in(path, wanted):
+            content = read_file(workspace.root, path) or b""
+            saved = SavedText.of(content)
+            settled = saved._replace(lines=with_both_sides(saved.lines))
+            changes.append(FileChange(path, content, settled.encoded()))
+    return tuple(change for change in changes if change.content != change.expected)
 
 
-def plan_fixes(root: Path, snapshot: Snapshot, findings: Iterable[Finding]) -> Plan:
-    """The findings are about a snapshot. A file whose text on the disk is another is left alone."""
+def _plan_edits(root: Path, snapshot: Snapshot, findings: Iterable[Finding]) -> Plan:
+    """Plan the edits of findings about a snapshot, but in no file that differs on the disk."""
     by_path: dict[str, list[Edit | Splice]] = defaultdict(list)
     # The findings for the entries that one file lost all carry the same, possibly long, edits.
-    for finding in {(each.path, id(each.edits)): each for each in findings if each.edits}.values():
+    distinct = {(finding.path, id(finding.edits)): finding for finding in findings if finding.edits}
+    for finding in distinct.values():
         by_path[finding.path] += finding.edits
     changes = []
     for path, edits in by_path.items():

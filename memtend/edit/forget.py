@@ -5,7 +5,6 @@ from datetime import date
 
 from memtend.checks.lost_memory import lost_from
 from memtend.config.settings import FORGOTTEN_PATH
-from memtend.edit.account import told_of_others
 from memtend.edit.arguments import one_line
 from memtend.edit.cutting import Cut, cut_at_line, cut_of_fact
 from memtend.edit.draft import Draft
@@ -17,7 +16,7 @@ from memtend.engine.checker import Checker
 from memtend.facts.identity import key_of
 from memtend.facts.places import holds, read_place
 from memtend.facts.status import is_retraction_of
-from memtend.facts.wording import described, listing
+from memtend.facts.wording import described, listing, listing_after
 from memtend.leaks.credentials import find_credentials
 from memtend.model.errors import RefusedError, UsageError
 from memtend.model.fact import RETIRED, Fact
@@ -65,12 +64,12 @@ def forget(checker: Checker, name: str, reason: str, today: date | None, *, dry_
         f"{verb}: {described(gone[0])}"
         if gone
         else f"{verb} from `{first.log.path}`: {excerpt(first.entries[0])}",
-        *told_of_others("With it:", gone[1:]),
+        *listing_after("With it:", gone[1:]),
         *([f"The same words stay at {listed(elsewhere, limit=10)}."] if elsewhere else []),
     ]
     if not dry_run:
         account += [line for each in plan if each.path == first.log.path for line in _told_of_footnotes(each)]
-        account += [*change.told_of_sync(), *([_COMMIT, _HISTORY] if checker.workspace.git else [])]
+        account += [*change.core_memory_notice(), *([_COMMIT, _HISTORY] if checker.workspace.git else [])]
     return Outcome(plan, account, place=gone[0].place if gone else "", retired=tuple(gone))
 
 

@@ -20,23 +20,19 @@ _TRIES = 5
 _LOCK = "write.lock"
 
 
-def own_folder(workspace: Workspace) -> Path | None:
-    """Some agents' sandboxes make the git directory read-only."""
+def writable_cache_folder(workspace: Workspace) -> Path | None:
+    """Return memtend's folder in the git directory, unless an agent's sandbox has made that read-only."""
     folder = workspace.cache_folder
     if folder is None:
         return None
-    lock = folder / _LOCK
-    return (
-        folder
-        if os.access(next(each for each in (lock, folder, folder.parent) if each.exists()), os.W_OK)
-        else None
-    )
+    nearest = next(path for path in (folder / _LOCK, folder, folder.parent) if path.exists())
+    return folder if os.access(nearest, os.W_OK) else None
 
 
 @contextmanager
 def writing_lock(workspace: Workspace) -> Iterator[None]:
-    """The system releases the lock of a process that dies."""
-    if folder := own_folder(workspace):
+    """Wait for the lock, and hold it. The system releases it if the process dies."""
+    if folder := writable_cache_folder(workspace):
         file = folder / _LOCK
     else:
         file = Path(tempfile.gettempdir(), f"memtend-{digest(str(workspace.root))}.lock")
@@ -56,9 +52,8 @@ def retry_if_stashed(root: Path, write: Callable[[], Outcome]) -> Outcome:
     """Write, and write again if a hook manager that started meanwhile has undone it."""
     for _ in range(_TRIES):
         outcome = write()
-        if not (outcome.plan and _wait_for_managers(root)) or all(
-            _stands(root, each) for each in outcome.plan
-        ):
+        may_be_undone = outcome.plan and _wait_for_managers(root)
+        if not may_be_undone or all(_is_on_the_disk(root, change) for change in outcome.plan):
             return outcome
     raise MemtendError(
         "commits' hooks undid this each time that it was written. Run it again when they are over."
@@ -66,7 +61,7 @@ def retry_if_stashed(root: Path, write: Callable[[], Outcome]) -> Outcome:
 
 
 def _wait_for_managers(root: Path) -> bool:
-    """Tell whether there were any."""
+    """Wait until the hook managers that stash edits have ended. Tell whether there were any."""
     managers = stashing_managers(root)
     if managers and not have_ended(managers, _WAIT_SECONDS):
         raise MemtendError(
@@ -75,8 +70,8 @@ def _wait_for_managers(root: Path) -> bool:
     return bool(managers)
 
 
-def _stands(root: Path, change: FileChange) -> bool:
-    before, planned, now = (
-        set((each or b"").splitlines()) for each in (*change[1:], read_file(root, change.path))
-    )
+def _is_on_the_disk(root: Path, change: FileChange) -> bool:
+    """Tell whether a file has the lines that a change added, and none that it removed."""
+    contents = (change.expected, change.content, read_file(root, change.path))
+    before, planned, now = (set((content or b"").splitlines()) for content in contents)
     return planned - before <= now and now.isdisjoint(before - planned)

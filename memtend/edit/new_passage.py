@@ -1,4 +1,4 @@
-"""Writes the fields given to `add` as Markdown, in the shape and the place that a note's entries have."""
+"""Writes a new entry's fields as Markdown, in the shape and the place that a note's entries have."""
 
 from collections.abc import Mapping, Sequence
 from datetime import date
@@ -7,6 +7,7 @@ from memtend.model.errors import RefusedError
 from memtend.model.finding import Splice
 from memtend.model.wording import listed, quoted
 from memtend.parse.dates import find_date, read_date, read_month
+from memtend.parse.entries import Shape
 from memtend.parse.fields import field_name, spellings
 from memtend.parse.filing import Arrival, filed
 from memtend.parse.outline import Frame, Line
@@ -14,6 +15,7 @@ from memtend.repo.log import Log, LogEntry
 
 
 def new_passage(log: Log, fields: Mapping[str, str], today: date) -> list[Splice]:
+    """Return the edits that add a row, an item or a section at the end where the newest entries are."""
     aliases = log.version.config.aliases
     date_key = next((key for key in fields if field_name(key) in spellings("date", aliases)), "date")
     dated = {date_key: today.isoformat(), **fields}
@@ -30,13 +32,19 @@ def new_passage(log: Log, fields: Mapping[str, str], today: date) -> list[Splice
     else:
         lines = _item(dated, neighbour) if log.shape == "item" else _section(dated, date_key, neighbour)
     if neighbour and is_newest_first:
-        return [_before(neighbour, lines, frame, old_frame)]
-    arrival = Arrival([Line(text) for text in lines], frame, log.shape == "section")
-    insertions = filed(log.outline, log.shape, [arrival])
-    return [Splice(after + 1, 0, tuple(line.text for line in each)) for after, each in insertions.items()]
+        return [_on_top(neighbour, lines, frame, old_frame)]
+    return inserted_under(frame, log, log.shape, lines)
+
+
+def inserted_under(frame: Frame, log: Log, shape: Shape, lines: Sequence[str]) -> list[Splice]:
+    """Return the edits that put an entry last under some headings, and add those if they are missing."""
+    arrival = Arrival([Line(text) for text in lines], frame, shape == "section")
+    insertions = filed(log.outline, shape, [arrival])
+    return [Splice(after + 1, 0, tuple(line.text for line in new)) for after, new in insertions.items()]
 
 
 def new_note(record: Mapping[str, object]) -> list[str]:
+    """Return the lines of a note that has `text` as its body and the other fields as front matter."""
     import yaml
 
     matter = {key: value for key, value in record.items() if key != "text"}
@@ -50,6 +58,7 @@ def new_note(record: Mapping[str, object]) -> list[str]:
 
 
 def _empty_frame(log: Log, keys: Sequence[str]) -> Frame:
+    """Return the headings and the table under which the first entry of a log goes."""
     outline, tables = log.outline, log.outline.note.blocks.tables
     if log.shape == "row" and tables:
         return outline.frame(tables[-1].header)
@@ -63,7 +72,7 @@ def _empty_frame(log: Log, keys: Sequence[str]) -> Frame:
 
 
 def _dated_for(frame: Frame, day: date) -> Frame:
-    """Under a heading for another day or month, an entry gets a heading of its own."""
+    """Swap a heading for another day or month for one that fits the day."""
     for depth, (level, title) in enumerate(frame.titles):
         month = read_month(title)
         if find_date(title) and read_date(title) != day:
@@ -79,15 +88,17 @@ def _dated_for(frame: Frame, day: date) -> Frame:
     return frame
 
 
-def _before(first: LogEntry, lines: list[str], frame: Frame, old_frame: Frame) -> Splice:
+def _on_top(first: LogEntry, lines: list[str], frame: Frame, old_frame: Frame) -> Splice:
+    """Return the edit that puts a new entry above the first one."""
     if frame == old_frame:
-        return Splice(first.line, 0, (*lines, *[""] * (first.log.shape == "section")))
+        return Splice(first.line, 0, (*lines, "") if first.log.shape == "section" else tuple(lines))
     depth = len(frame.titles) - 1
     opening = (frame.heading_lines[depth][0].text, "", *(line.text for line in frame.table_lines))
     return Splice(old_frame.heading_lines[depth][0].origin, 0, (*opening, *lines, ""))
 
 
 def _row(log: Log, frame: Frame, fields: Mapping[str, str], optional: str | None) -> str:
+    """Return a row of the table. Each field needs a column, but for the `optional` one."""
     values = dict.fromkeys(frame.columns, "")
     for key, value in fields.items():
         column = next((name for name in spellings(key, log.version.config.aliases) if name in values), None)
@@ -116,7 +127,7 @@ def _item(fields: Mapping[str, str], neighbour: LogEntry | None) -> list[str]:
 
 def _section(fields: Mapping[str, str], date_key: str, neighbour: LogEntry | None) -> list[str]:
     headings = neighbour.log.outline.note.blocks.headings if neighbour else []
-    level = next((each.level for each in headings if neighbour and each.line == neighbour.line), 2)
+    level = next((heading.level for heading in headings if neighbour and heading.line == neighbour.line), 2)
     title = " ".join(fields.get("title", "").split())
     labels = _labels({key: value for key, value in fields.items() if key not in (date_key, "title", "text")})
     body = ["", *fields["text"].split("\n")] if "text" in fields else []
@@ -126,7 +137,7 @@ def _section(fields: Mapping[str, str], date_key: str, neighbour: LogEntry | Non
 def _labels(fields: Mapping[str, str]) -> list[str]:
     labelled = (f"{key}: {value}".split("\n") for key, value in fields.items())
     return [
-        line for first, *rest in labelled for line in (f"- {first}", *(_indented(each, 2) for each in rest))
+        line for first, *rest in labelled for line in (f"- {first}", *(_indented(more, 2) for more in rest))
     ]
 
 

@@ -34,19 +34,20 @@ class SavedText(NamedTuple):
         return "".join([self.bom, *self.lines]).encode(errors="surrogateescape")
 
     def edited(self, edits: Iterable[Edit | Splice]) -> "SavedText":
-        """All places are in the text as it is now. An edit whose old text is not there is left out."""
+        """Return the text with some edits made. One whose old text is not there is left out.
+
+        All places are in the text as it is now.
+        """
         unique = list(dict.fromkeys(edits))
         lines = list(self.lines)
-        for line, column, old, new in sorted(
-            (each for each in unique if isinstance(each, Edit)), reverse=True
-        ):
+        within_lines = [edit for edit in unique if isinstance(edit, Edit)]
+        splices = [edit for edit in unique if isinstance(edit, Splice)]
+        for line, column, old, new in sorted(within_lines, reverse=True):
             text = "".join(lines[line - 1 : line])
             if text.startswith(old, column - 1):
                 inserted = new.replace("\n", self.newline)
                 lines[line - 1 : line] = [text[: column - 1] + inserted + text[column - 1 + len(old) :]]
-        return self._replace(
-            lines=self._spliced(lines, [each for each in unique if isinstance(each, Splice)])
-        )
+        return self._replace(lines=self._spliced(lines, splices))
 
     def _spliced(self, lines: list[str], splices: list[Splice]) -> list[str]:
         removed = {number for line, count, _ in splices for number in range(line, line + count)}
@@ -58,5 +59,6 @@ class SavedText(NamedTuple):
         spliced: list[str] = []
         for number, text in enumerate(lines, 1):
             spliced += before.get(number, ())
-            spliced += [] if number in removed else [text]
+            if number not in removed:
+                spliced.append(text)
         return spliced + before[len(lines) + 1]

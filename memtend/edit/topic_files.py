@@ -37,6 +37,7 @@ BUNDLE_WORDS = {
 
 
 def slug(topic: str) -> str:
+    """Return a topic's name as a file name that is safe on every system."""
     spelled = nfc(topic).lower().replace("++", "pp").replace("#", "-sharp")
     name = re.sub("-+", "-", "".join(map(_in_a_slug, spelled)))[:_LONGEST_SLUG].strip("-")
     if not re.search(r"[^\W_]", name):
@@ -45,12 +46,14 @@ def slug(topic: str) -> str:
 
 
 def _in_a_slug(character: str) -> str:
-    """In Hindi and Thai, a vowel sign or a tone mark makes another word. An emoji's variant does not."""
+    """Keep a character that is part of a word, and turn any other into a hyphen."""
+    # In Hindi and Thai, a vowel sign or a tone mark makes another word. An emoji's variant does not.
     is_a_mark = unicodedata.category(character) in ("Mn", "Mc") and not "\ufe00" <= character <= "\ufe0f"
     return character if character.isalnum() or is_a_mark else "-"
 
 
 def as_text(topic: str) -> str:
+    """Escape what Markdown, or an import with `@`, would read as more than text."""
     return re.sub(r"[\\`*_\[\]<>|~@]", r"\\\g<0>", topic)
 
 
@@ -59,6 +62,6 @@ def bundle_text(
 ) -> str:
     lists = dict(zip(words.labels, ([f"`{note}`"], optional, forbidden), strict=True))
     parts = (
-        "\n".join([f"{label}:", *(f"- {each}" for each in items)]) for label, items in lists.items() if items
+        "\n".join([f"{label}:", *(f"- {item}" for item in items)]) for label, items in lists.items() if items
     )
     return "\n\n".join([f"# {as_text(topic)}", *parts]) + "\n"

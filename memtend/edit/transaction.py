@@ -1,32 +1,37 @@
 """The one way in which memories are written: lock, draft, judge, write."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from datetime import date
 
 from memtend.config.settings import FORGOTTEN_PATH
 from memtend.edit.beside import add_to_index
 from memtend.edit.draft import Draft
 from memtend.edit.lock import writing_lock
-from memtend.edit.writing import apply_plan, remove_drafts
+from memtend.edit.writing import apply_plan, remove_temporary_files
 from memtend.engine.checker import Checker
 from memtend.facts.diff import Diff, diff
-from memtend.model.errors import RefusedError
+from memtend.model.errors import MemtendError, RefusedError
 from memtend.model.fact import Fact
 from memtend.model.finding import Finding
 from memtend.model.plan import Plan
 from memtend.model.wording import listed
+from memtend.repo.core_memory import block_holders, outdated_blocks
 from memtend.repo.facts import facts_in_families, with_rows_about
 from memtend.repo.version import Version
+from memtend.search.building import with_index
+from memtend.search.nearest import nearest_facts
 
 
 class Transaction:
+    """One command's write. `transaction` begins it, and holds the lock for as long as it lasts."""
+
     def __init__(self, checker: Checker, today: date | None, *, dry_run: bool) -> None:
         self.checker, self.dry_run = checker, dry_run
         self.draft = Draft(checker.worktree())
         self.now = self.draft.before.config.now(today)
         self.today = self.now.date()
-        self.synced: list[str] = []
+        self._synced: list[str] = []
         """The entry files whose core memories it has brought up to date."""
         self.subjects: list[str] = []
         """The words of all facts that it adds or retires, if it is sure to touch no others in a log."""
@@ -37,7 +42,7 @@ class Transaction:
         return facts_in_families(relevant, paths, self.today)
 
     def start_over(self, *, look_again: bool = False) -> Draft:
-        """Drop the draft. After files have been written, it has to look at them again."""
+        """Begin a new draft. `look_again` reads the files anew, which is needed after a write."""
         self.draft = Draft(self.checker.worktree() if look_again else self.draft.before)
         return self.draft
 
@@ -48,15 +53,18 @@ class Transaction:
         return diff(self.facts_in(draft.before, paths), self.facts_in(draft.version, paths))
 
     def sync_core_memory(self, holders: Iterable[str] = (), also_from: Iterable[str] = ()) -> None:
-        self.synced += self.draft.sync_core_memory(self.today, holders, also_from)
+        """Bring the blocks up to date, and start one in each of the `holders` that has none.
 
-    def told_of_sync(self) -> list[str]:
-        paths = list(dict.fromkeys(self.synced))
-        return (
-            [f"The core memories in {listed(paths)} are up to date again."]
-            if paths and not self.dry_run
-            else []
-        )
+        New pins are looked for in the files that are changed, and in those of `also_from`.
+        """
+        draft = self.draft
+        paths = list(dict.fromkeys([*block_holders(draft.version), *holders]))
+        if not paths:
+            return
+        for block in list(outdated_blocks(draft.version, paths, [*draft.paths, *also_from], self.today)):
+            if block.edit:
+                draft.edit(block.path, [block.edit])
+                self._synced.append(block.path)
 
     def judge(self, notes: Mapping[str, str | None] | None = None) -> list[Finding]:
         """Refuse the draft if the commit gate would, and else return the warnings that are its doing.
@@ -78,12 +86,32 @@ class Transaction:
         return own
 
     def write(self) -> Plan:
-        """Carry the draft out, unless this is a dry run."""
+        """Carry the draft out, unless this is a dry run. What only adds to a file may be appended."""
         plan, root = self.draft.plan, self.checker.workspace.root
         if not self.dry_run:
-            remove_drafts(root, self.draft.before.snapshot.nodes)
+            remove_temporary_files(root, self.draft.before.snapshot.nodes)
             apply_plan(root, plan, may_append=True)
         return plan
+
+    def apply(self, plan: Plan) -> Plan:
+        """Carry a plan out, unless this is a dry run. Each file is replaced whole."""
+        if not self.dry_run:
+            apply_plan(self.checker.workspace.root, plan)
+        return plan
+
+    def core_memory_notice(self) -> list[str]:
+        """Return the sentence that names the blocks which were written, if any were."""
+        if self.dry_run or not self._synced:
+            return []
+        return [f"The core memories in {listed(list(dict.fromkeys(self._synced)))} are up to date again."]
+
+    def nearest_to(self, facts: Sequence[Fact], agent: str | None) -> list[Fact]:
+        """Return the live facts that the write may have made untrue. Call it once the lock is released."""
+        version = self.draft.before if self.dry_run else self.draft.version
+        # The write has been made by now, so a search that fails must not fail it.
+        with suppress(MemtendError):
+            return with_index(version, self.today, lambda index: nearest_facts(index, facts, agent))
+        return []
 
     def _at_the_gate(self, version: Version) -> list[Finding]:
         workspace = self.checker.workspace

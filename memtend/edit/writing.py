@@ -10,7 +10,7 @@ from memtend.git.snapshot import ancestors
 from memtend.model.errors import MemtendError, RefusedError
 from memtend.model.plan import FileChange, Plan
 
-_DRAFT_SUFFIX = ".memtend-draft"
+_TEMPORARY_SUFFIX = ".memtend-draft"
 
 
 def read_file(root: Path, path: str) -> bytes | None:
@@ -28,37 +28,39 @@ def read_file(root: Path, path: str) -> bytes | None:
 
 
 def apply_plan(root: Path, plan: Plan, *, may_append: bool = False) -> None:
-    """Write every draft before replacing any file, so that a full disk changes nothing. Order is kept.
+    """Change the files in order. All are written aside first, so that a full disk changes nothing.
 
     With `may_append`, a first change that only adds to a file's end is made in place, so that another
     program's `>>` is not lost.
     """
     appended = plan[0] if may_append and plan and _only_adds(plan[0]) else None
-    drafts = {
-        change: (root / change.path).with_name(f".{Path(change.path).name}{_DRAFT_SUFFIX}")
+    temporaries = {
+        change: (root / change.path).with_name(f".{Path(change.path).name}{_TEMPORARY_SUFFIX}")
         for change in plan
         if change is not appended
     }
     try:
-        for change, draft in drafts.items():
+        for change, temporary in temporaries.items():
             _require_expected(root, change.path, change.expected)
             if change.content is not None:
-                _write_draft(draft, change.content, like=root / change.path)
+                _write_temporary(temporary, change.content, like=root / change.path)
         if appended:
             change = appended
             _append(root, appended)
-        for change, draft in drafts.items():
+        for change, temporary in temporaries.items():
             _require_expected(root, change.path, change.expected)
             if change.content is None:
                 (root / change.path).unlink()
             else:
-                os.replace(draft, root / change.path)
+                os.replace(temporary, root / change.path)
             _flush_folders(root, change.path)
     except OSError as error:
-        raise _failure(change.path, error) from None
+        raise MemtendError(
+            f"`{change.path}` could not be written: {error.strerror}. Nothing is lost."
+        ) from None
     finally:
-        for draft in filter(os.path.lexists, drafts.values()):
-            draft.unlink()
+        for temporary in filter(os.path.lexists, temporaries.values()):
+            temporary.unlink()
 
 
 def _only_adds(change: FileChange) -> bool:
@@ -67,6 +69,7 @@ def _only_adds(change: FileChange) -> bool:
 
 
 def _append(root: Path, change: FileChange) -> None:
+    """Add to the end of a file, and take it back if only a part could be written."""
     with (root / change.path).open("ab", buffering=0) as file:
         rest, written = (change.content or b"")[len(change.expected or b"") :], 0
         try:
@@ -79,19 +82,16 @@ def _append(root: Path, change: FileChange) -> None:
         os.fsync(file.fileno())
 
 
-def remove_drafts(root: Path, paths: Iterable[str]) -> None:
-    """A run that was killed leaves its drafts. They hold nothing that is not in the files."""
+def remove_temporary_files(root: Path, paths: Iterable[str]) -> None:
+    """Delete what a killed run has left. It holds nothing that is not in the files."""
     for path in paths:
-        if path.endswith(_DRAFT_SUFFIX):
+        if path.endswith(_TEMPORARY_SUFFIX):
             (root / path).unlink(missing_ok=True)
 
 
-def _failure(path: str, error: OSError) -> MemtendError:
-    return MemtendError(f"`{path}` could not be written: {error.strerror}. Nothing is lost.")
-
-
 def _flush_folders(root: Path, path: str) -> None:
-    """Without this, a power cut could keep a later file's replacement and undo an earlier one's."""
+    """Make a file's replacement durable."""
+    # Without this, a power cut could keep a later file's replacement and undo an earlier one's.
     for folder in ancestors(path)[:2] if os.name == "posix" else ():
         descriptor = os.open(root / folder, os.O_RDONLY)
         try:
@@ -105,12 +105,12 @@ def _require_expected(root: Path, path: str, expected: bytes | None) -> None:
         raise MemtendError(f"`{path}` changed meanwhile, so it was left alone. Run the command again.")
 
 
-def _write_draft(draft: Path, content: bytes, like: Path) -> None:
-    draft.parent.mkdir(parents=True, exist_ok=True)
-    draft.unlink(missing_ok=True)
-    with draft.open("xb") as file:
+def _write_temporary(temporary: Path, content: bytes, like: Path) -> None:
+    temporary.parent.mkdir(parents=True, exist_ok=True)
+    temporary.unlink(missing_ok=True)
+    with temporary.open("xb") as file:
         file.write(content)
         file.flush()
         os.fsync(file.fileno())
     if like.exists():
-        shutil.copymode(like, draft)
+        shutil.copymode(like, temporary)

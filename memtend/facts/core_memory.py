@@ -27,10 +27,11 @@ class CoreLine(NamedTuple):
 
 
 def line_of_pin(fact: Fact, entry: Entry, aliases: Aliases) -> CoreLine:
-    said = _said_by_record(entry, aliases) if entry.text.lstrip().startswith("{") else ""
-    setting = _telling_setting(fact).rstrip(":：")
+    """Return the line for a pinned fact. It names the file that the fact is in."""
+    said = _words_of_record(entry, aliases) if entry.text.lstrip().startswith("{") else ""
+    setting = _setting_beyond_the_path(fact).rstrip(":：")
     words = said or shortened(fact.words, _LONGEST_LINE)
-    first_words = said or _plain(first_core_words(fact, aliases))
+    first_words = said or _as_one_line(first_core_words(fact, aliases))
     return CoreLine(
         _line(f"{setting}: {words}" if setting else words, fact.date, fact.expires, fact.path),
         _line(first_words, fact.date, None, fact.path),
@@ -39,11 +40,13 @@ def line_of_pin(fact: Fact, entry: Entry, aliases: Aliases) -> CoreLine:
 
 
 def line_of_entry(entry: Entry, day: date | None, expires: date | None, aliases: Aliases) -> CoreLine:
-    words = _said_by_record(entry, aliases) or _plain(gist_of(entry, aliases))
+    """Return the line for an entry that the config's `core_memory` picks."""
+    words = _words_of_record(entry, aliases) or _as_one_line(gist_of(entry, aliases))
     return CoreLine(_line(words, day, expires), _line(words, day, None), expires)
 
 
 def lines_on(wanted: Sequence[CoreLine], today: date) -> list[str]:
+    """Return the lines that have not expired on a day, each once."""
     return list(dict.fromkeys(line.text for line in wanted if (line.expires or date.max) >= today))
 
 
@@ -52,7 +55,8 @@ def first_forms(wanted: Sequence[CoreLine]) -> list[str]:
 
 
 def is_up_to_date(block: Sequence[str], wanted: Sequence[CoreLine]) -> bool:
-    """A line that expires may be there or not, so that the answer is the same on any day."""
+    """Tell whether a block has the wanted lines, in their present or their first form."""
+    # A line that expires may be there or not, so that the answer is the same on any day.
     for forms in ([line.text for line in wanted], [line.first_form for line in wanted]):
         due = (form for form, line in zip(forms, wanted, strict=True) if not line.expires or form in block)
         if list(dict.fromkeys(due)) == list(block):
@@ -66,20 +70,21 @@ def source_of(line: str) -> str | None:
     return match[1] if match else None
 
 
-def _telling_setting(fact: Fact) -> str:
-    """The line names its file, so a title that repeats a part of the path adds nothing."""
+def _setting_beyond_the_path(fact: Fact) -> str:
+    """Return a fact's setting without the headings that only repeat a part of its path."""
     names = set(map(field_name, posixpath.splitext(fact.path)[0].split("/")))
-    headings = (each for each in fact.headings if field_name(each) not in names)
+    headings = (title for title in fact.headings if field_name(title) not in names)
     return setting_of(fact._replace(headings=tuple(headings)))
 
 
-def _said_by_record(entry: Entry, aliases: Aliases) -> str:
+def _words_of_record(entry: Entry, aliases: Aliases) -> str:
+    """Return a record's main field after its context, or nothing if it has no main field."""
     said = next(filter(None, (text_of(entry, name, aliases) for name in MAIN_FIELDS)), "")
     context = " ".join(text_of(entry, "context", aliases).split()) if said else ""
-    return _plain(said, f"{context}: " if context else "")
+    return _as_one_line(said, f"{context}: " if context else "")
 
 
-def _plain(text: str, opening: str = "") -> str:
+def _as_one_line(text: str, opening: str = "") -> str:
     words = " ".join(re.sub(rf"^(?:{ITEM_MARK}|#+\s+)", "", text).split())
     return shortened(opening + words, _LONGEST_LINE)
 

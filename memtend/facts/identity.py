@@ -19,7 +19,13 @@ def identified(parsed: ParsedFact) -> Fact:
 
 def key_of(fact: Fact) -> str:
     """Return a digest of a fact's words and setting. Within a note, equal keys mean the same fact."""
-    return digest("key", *(as_in_any_folder(nfc(each)) for each in (fact.words, *fact.setting)))
+    return digest("key", *(as_in_any_folder(nfc(text)) for text in (fact.words, *fact.setting)))
+
+
+def is_nested_in(fact: Fact, outer: Fact) -> bool:
+    """Tell whether a fact stands under another one of its note, at any depth."""
+    inside = (*outer.setting, outer.words)
+    return fact.setting[: len(inside)] == inside
 
 
 def as_in_any_folder(text: str) -> str:

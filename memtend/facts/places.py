@@ -33,12 +33,13 @@ def holds(words: str, quoted: str) -> bool:
     """Tell whether some words have a quotation in them, and not as a part of a longer word or number."""
     start = words.find(quoted)
     while start >= 0:
-        if not (_joins(words, start) or _joins(words, start + len(quoted))):
+        if not (_is_inside_a_word(words, start) or _is_inside_a_word(words, start + len(quoted))):
             return True
         start = words.find(quoted, start + 1)
     return False
 
 
-def _joins(words: str, offset: int) -> bool:
-    """Korean, Japanese and Chinese put no space between a word and what follows it."""
+def _is_inside_a_word(words: str, offset: int) -> bool:
+    """Tell whether an offset lies between two letters or digits of one word."""
+    # Korean, Japanese and Chinese put no space between a word and what follows it, so they never count.
     return offset > 0 and bool(_IN_A_WORD.match(words, offset - 1) and _IN_A_WORD.match(words, offset))

@@ -6,7 +6,7 @@ from datetime import date
 from functools import cached_property
 
 from memtend.migrations import first_id
-from memtend.model.fact import RETIRED, Fact, on_day
+from memtend.model.fact import RETIRED, Fact, Status, on_day
 from memtend.parse.fields import Aliases
 from memtend.parse.file_kinds import format_of
 
@@ -39,24 +39,30 @@ def is_retraction_of(row: Fact, fact: Fact, aliases: Aliases) -> bool:
 
 
 class _Pointers:
+    """Follows the `supersedes` ids within one note or log. Facts are given by their positions."""
+
     def __init__(self, facts: Sequence[Fact], aliases: Aliases) -> None:
         self._facts, self._aliases = facts, aliases
 
     def retired_by(self, number: int, pointer: str, *, is_spent: bool) -> list[int]:
-        """Return the facts that one of a successor's `supersedes` ids retires."""
+        """Return the facts that one of a successor's `supersedes` ids retires.
+
+        `is_spent` says that the fact which it meant was forgotten.
+        """
         successor = self._facts[number]
-        named = [each for each in self._by_id.get(pointer) or self._by_first_id[pointer] if each != number]
-        earlier = list(self._before(number, named))
+        named = [index for index in self._by_id.get(pointer) or self._by_first_id[pointer] if index != number]
+        earlier = list(self._written_before(number, named))
         if format_of(successor.path) == "jsonl":
-            return [each for each in earlier if _is_a_copy(successor, self._facts[each])] or earlier
+            return [index for index in earlier if _is_a_copy(successor, self._facts[index])] or earlier
         # In a note the old fact is struck through. Once it is, the pointer says nothing of its twins.
-        if is_spent or any(self._facts[each].status in RETIRED for each in named):
+        if is_spent or any(self._facts[index].status in RETIRED for index in named):
             return []
-        beside = [each for each in earlier if self._facts[each].setting == successor.setting]
+        beside = [index for index in earlier if self._facts[index].setting == successor.setting]
         return beside if len(beside) == 1 else earlier if len(earlier) == 1 else []
 
-    def _before(self, number: int, others: list[int]) -> Iterator[int]:
-        """The same words, written again after they were replaced, hold again."""
+    def _written_before(self, number: int, others: list[int]) -> Iterator[int]:
+        """Yield those of the others that are older than a successor."""
+        # The same words, written again after they were replaced, hold again.
         successor = self._facts[number]
         for other in others:
             fact = self._facts[other]
@@ -83,11 +89,13 @@ class _Pointers:
 
 
 def _retired(fact: Fact, successor: Fact) -> Fact:
-    is_retracted = successor.status == "retracted" and format_of(successor.path) == "jsonl"
-    reason = successor.reason if format_of(successor.path) == "jsonl" else ""
-    return fact._replace(status="retracted" if is_retracted else "superseded", reason=reason)
+    """Return a fact as its successor leaves it. Only a log's row can retract it or give a reason."""
+    if format_of(successor.path) != "jsonl":
+        return fact._replace(status="superseded", reason="")
+    status: Status = "retracted" if successor.status == "retracted" else "superseded"
+    return fact._replace(status=status, reason=successor.reason)
 
 
 def _is_a_copy(row: Fact, fact: Fact) -> bool:
-    """A copy leaves out some of a row's fields, such as its own `id`."""
+    """Tell whether a row has no value that the fact lacks. It may leave some out, such as `id`."""
     return set(row.words.split(" · ")) <= set(fact.words.split(" · "))

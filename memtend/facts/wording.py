@@ -17,7 +17,7 @@ _MOST_LISTED = 10
 def setting_of(fact: Fact) -> str:
     """Return what a fact stands under, such as `People > Alice > Never serve:`."""
     headings = (
-        shortened(each, _LONGEST_TITLE) for each in fact.headings if not FACTS_HEADING.fullmatch(each)
+        shortened(title, _LONGEST_TITLE) for title in fact.headings if not FACTS_HEADING.fullmatch(title)
     )
     return " > ".join([*headings, *map(_with_both_ends, fact.context)])
 
@@ -28,6 +28,7 @@ def under(fact: Fact) -> str:
 
 
 def described(fact: Fact) -> str:
+    """Return a fact's place, setting and words on one line."""
     return f"{fact.place}{under(fact).rstrip(':：')}: {shortened(fact.words, _LONGEST_WORDS)}"
 
 
@@ -43,11 +44,21 @@ def listing(facts: Sequence[Fact]) -> Iterator[str]:
         yield f"  … and {len(facts) - _MOST_LISTED:,} more."
 
 
+def listing_after(opening: str, facts: Sequence[Fact]) -> list[str]:
+    """Return an opening line and a listing, or no line at all if there are no facts."""
+    return [opening, *listing(facts)] if facts else []
+
+
+def ask_if_still_true(facts: Sequence[Fact]) -> list[str]:
+    return listing_after("Does this one still hold?" if len(facts) == 1 else "Do these still hold?", facts)
+
+
 def shortened(text: str, limit: int) -> str:
     return text if len(text) <= limit else f"{text[:limit]}…"
 
 
 def _with_both_ends(text: str) -> str:
-    """A long paragraph says at its end what the list below it is."""
+    """Shorten a text in its middle."""
+    # A long paragraph says at its end what the list below it is.
     half = _LONGEST_CONTEXT // 2
     return text if len(text) <= _LONGEST_CONTEXT else f"{text[:half]}…{text[-half:]}"

@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from memtend.api import Memory
+from memtend.edit.arguments import agent_named
 from memtend.edit.committing import commit_files
 from memtend.edit.new_passage import new_note
-from memtend.edit.remembering.new_fact import agent_named
 from memtend.edit.topic_files import slug
 from memtend.edit.transaction import Transaction, transaction
 from memtend.git.commits import FILES, walk

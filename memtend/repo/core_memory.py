@@ -80,7 +80,10 @@ def lines_of_block(text: Text) -> list[str]:
 
 
 def wanted_lines(version: Version, changed: Iterable[str]) -> list[CoreLine]:
-    """Pins are looked for in the `changed` files, and in those that a block names. Expired ones count."""
+    """Return the lines that a block should have, the expired ones included.
+
+    Pins are looked for in the `changed` files, and in those that a block names.
+    """
     settings = version.config.core_memory
     lines = (line for path in block_holders(version) for line in lines_of_block(version.text(path)))
     pinned = _pinned_lines(version, {*filter(None, map(source_of, lines)), *changed})
@@ -90,18 +93,18 @@ def wanted_lines(version: Version, changed: Iterable[str]) -> list[CoreLine]:
 def _newest_lines(version: Version, settings: CoreMemory) -> list[CoreLine]:
     """Return the newest matching entries. A candidate is left out, since the block is read at every start."""
     aliases, entries = version.config.aliases, entries_of(version, settings.collection)
-    forgotten = {log: version.shared(Forgotten).lines_in(log) for log in {each.log for each in entries}}
+    forgotten = {log: version.shared(Forgotten).lines_in(log) for log in {entry.log for entry in entries}}
     matching = [
-        each
-        for each in entries
-        if all(_has(each, name, wanted, aliases) for name, wanted in settings.where.items())
-        and not (is_withdrawn(each) or unreviewed(each.entry, aliases) or is_pinned(each.entry, aliases))
-        and forgotten[each.log].isdisjoint(each.lines)
+        entry
+        for entry in entries
+        if all(_field_matches(entry, name, wanted, aliases) for name, wanted in settings.where.items())
+        and not (is_withdrawn(entry) or unreviewed(entry.entry, aliases) or is_pinned(entry.entry, aliases))
+        and forgotten[entry.log].isdisjoint(entry.lines)
     ]
-    matching.sort(key=lambda each: each.day or date.min)
+    matching.sort(key=lambda entry: entry.day or date.min)
     lines = (
-        line_of_entry(each.entry, each.day, expiry_in(each.entry, aliases), aliases)
-        for each in reversed(matching)
+        line_of_entry(entry.entry, entry.day, expiry_in(entry.entry, aliases), aliases)
+        for entry in reversed(matching)
     )
     return list(dict.fromkeys(lines))[: settings.keep]
 
@@ -113,19 +116,21 @@ def _pinned_lines(version: Version, paths: set[str]) -> list[CoreLine]:
         for path in sorted(paths)
         if version.has_file(path) and version.role(path) in MEMORY and "pinned" in version.text(path).content
     ]
+    found = facts_as_written(with_rows_about(version, sources, ["pinned"]), sources, date.min)
     return [
         line_of_pin(fact, entry, aliases)
-        for fact, entry in (
-            facts_as_written(with_rows_about(version, sources, ["pinned"]), sources, date.min)
-        )
+        for fact, entry in found
         if fact.pinned and fact.status == "live" and not unreviewed(entry, aliases)
     ]
 
 
-def _has(memory: LogEntry, name: str, wanted: object, aliases: Aliases) -> bool:
+def _field_matches(memory: LogEntry, name: str, wanted: object, aliases: Aliases) -> bool:
+    """Tell whether a field of an entry has the wanted value, or one of a list of them."""
     values = (
         categories_of(memory.entry, aliases)
         if name == "category"
         else [text_of(memory.entry, name, aliases).casefold()]
     )
-    return any(str(each).casefold() in values for each in (wanted if isinstance(wanted, list) else [wanted]))
+    return any(
+        str(value).casefold() in values for value in (wanted if isinstance(wanted, list) else [wanted])
+    )

@@ -47,14 +47,20 @@ class Pending(NamedTuple):
 
 
 def pending_tasks(version: Version) -> Iterator[Pending]:
-    collections = (each for each in version.config.collections if each.schema and each.schema.name == "task")
-    paths = dict.fromkeys(path for each in collections for path in held_by(version, each))
+    """Yield the tasks that are neither finished nor called off."""
+    collections = (
+        collection
+        for collection in version.config.collections
+        if collection.schema and collection.schema.name == "task"
+    )
+    paths = dict.fromkeys(path for collection in collections for path in held_by(version, collection))
     for path, task in records_in(version, (path for path in paths if not IN_DONE.search(path))):
         if not (task.is_result or task.is_finished or task.is_called_off):
             yield Pending(path, task)
 
 
 def records_in(version: Version, paths: Iterable[str]) -> Iterator[tuple[str, Handoff]]:
+    """Yield the tasks and results in some files, each with its path."""
     for path in filter(version.snapshot.is_file, paths):
         for shape, schema, _ in contracts_of(version.config, path):
             if schema and schema.name in ("task", "result"):
@@ -66,7 +72,7 @@ def records_in(version: Version, paths: Iterable[str]) -> Iterator[tuple[str, Ha
 
 
 def _handoff_in(entry: Entry, aliases: Aliases, *, is_result: bool) -> Handoff | None:
-    """`is_result` says that its collection holds nothing else."""
+    """Read an entry that has a `task_id`. `is_result` says that its collection holds only results."""
     if not (task_id := text_of(entry, "task_id", aliases)):
         return None
     status = text_of(entry, "status", aliases)
@@ -82,12 +88,12 @@ def _handoff_in(entry: Entry, aliases: Aliases, *, is_result: bool) -> Handoff |
 
 
 def _is_evidence(value: Any) -> bool:
-    """A command counts only with what it printed. Whether any of it is true is not known."""
+    """Tell whether a value says more than "done". A command counts only with what it printed."""
     if isinstance(value, list):
         return any(map(_is_evidence, value))
     if not isinstance(value, dict):
         return not _NO_EVIDENCE.fullmatch(str(value))
-    rest = [each for key, each in value.items() if key not in ("command", "cmd", "type", "kind")]
+    rest = [part for key, part in value.items() if key not in ("command", "cmd", "type", "kind")]
     if value.get("command") or value.get("cmd"):
-        return any(each not in (None, "", [], {}) for each in rest)
+        return any(part not in (None, "", [], {}) for part in rest)
     return any(map(_is_evidence, rest))

@@ -1,27 +1,22 @@
 """A fact that is to be written, and the forms that it takes: a signed line of a note, or a log's row."""
 
-import re
 from datetime import date, datetime
 from typing import Any, NamedTuple
 
-from memtend.edit.arguments import one_line
-from memtend.edit.new_record import as_line, new_record
-from memtend.model.errors import UsageError
+from memtend.edit.new_record import as_line, last_line, last_record, new_record
 from memtend.model.fact import STANDING, Fact
 from memtend.model.finding import Splice
-from memtend.model.wording import quoted
-from memtend.parse.entries import Entry
 from memtend.parse.escapes import escaped
 from memtend.parse.facts import Source, facts_in_note
 from memtend.parse.fields import field_name, labels, spellings
 from memtend.parse.file_kinds import is_entry_file
 from memtend.parse.markdown import Markdown
-from memtend.parse.signatures import agent_in
 from memtend.parse.status import MAIN_FIELDS, bookkeeping_names
 from memtend.parse.text import Text, nfc
 from memtend.repo.facts import with_rows_about
 from memtend.repo.log import Log, log_of
 from memtend.repo.version import Version
+from memtend.validation.schema import Schema
 
 
 class NewFact(NamedTuple):
@@ -40,6 +35,7 @@ class NewFact(NamedTuple):
 
     @property
     def marks(self) -> dict[str, Any]:
+        """The fields that say how the fact stands, where they are set."""
         old = self.supersedes
         every = {
             "expires": self.expires and str(self.expires),
@@ -70,12 +66,13 @@ class NewFact(NamedTuple):
         aliases, prose = log.version.config.aliases, as_prose(self.text, log.path)
         opening = next((name for name, _ in labels(self.text.partition("(")[0])), "")
         alone = Markdown(Text(f"- {self.signed(prose, today)}"))
-        facts = [each.fact for each in facts_in_note(alone, Source(log.path, aliases))]
+        facts = [parsed.fact for parsed in facts_in_note(alone, Source(log.path, aliases))]
         if opening not in bookkeeping_names(aliases) and len(facts) == 1 and self._reads_as(facts[0], today):
             return prose
         return as_prose(self.text, log.path, labels=True)
 
     def _reads_as(self, fact: Fact, today: date) -> bool:
+        """Tell whether a fact that was parsed is this one, with nothing lost or gained."""
         return (
             (fact.words, fact.agent, fact.date) == (nfc(self.text), self.agent.casefold(), today)
             and (fact.pinned, fact.expires) == (self.pin, self.expires)
@@ -84,32 +81,25 @@ class NewFact(NamedTuple):
         )
 
 
-def agent_named(name: str) -> str:
-    """Return a name that will read as a signature."""
-    name = one_line(name, "`--agent`")
-    if re.search(r"[^\w .-]", name) or not agent_in(Entry(1, 1, "", {"agent": name}), {}):
-        raise UsageError(f"{quoted(name)} is not an agent's name. Give your own, such as `claude`.")
-    return name
-
-
 def appended_row(log: Log, fields: dict[str, Any], now: datetime) -> Splice:
-    config, last = log.version.config, log.text.content.rstrip().rpartition("\n")[2]
-    schema = next((each.schema for each in config.collections_of(log.path) if each.schema), None)
-    record = new_record(fields, schema, spellings("date", config.aliases), log.parsed(last), now)
-    return Splice(len(log.text.lines) + 1, 0, (as_line(record, like=last),))
+    record = new_record(log, fields, next(iter(_schemas_of(log)), None), now)
+    return Splice(len(log.text.lines) + 1, 0, (as_line(record, like=last_line(log)),))
+
+
+def _schemas_of(log: Log) -> list[Schema]:
+    collections = log.version.config.collections_of(log.path)
+    return [collection.schema for collection in collections if collection.schema]
 
 
 def record_of(version: Version, fact: Fact) -> dict[str, Any]:
     """Return a row's fields, without those that are true of that row alone."""
-    aliases, log = (
-        version.config.aliases,
-        log_of(with_rows_about(version, [fact.path], [fact.words]), fact.path),
-    )
+    aliases = version.config.aliases
+    log = log_of(with_rows_about(version, [fact.path], [fact.words]), fact.path)
     own = ("date", "agent", "status", "source", "reviewed_by", "expires", "pinned", "supersedes", "id")
-    apart = {each for name in own for each in spellings(name, aliases)}
-    data = next(entry.data for each, entry in log.facts if (each.line, each.id) == (fact.line, fact.id))
+    left_out = {spelling for name in own for spelling in spellings(name, aliases)}
+    data = next(entry.data for other, entry in log.facts if (other.line, other.id) == (fact.line, fact.id))
     fields = data if isinstance(data, dict) else {"text": data}
-    return {key: value for key, value in fields.items() if field_name(key) not in apart}
+    return {key: value for key, value in fields.items() if field_name(key) not in left_out}
 
 
 def as_prose(text: str, path: str, *, labels: bool = False) -> str:
@@ -117,7 +107,7 @@ def as_prose(text: str, path: str, *, labels: bool = False) -> str:
 
 
 def fields_of_row(log: Log, fact: NewFact) -> dict[str, Any]:
-    """A row that replaces another of its log keeps that one's kind and context."""
+    """Return a new fact as a log's row. One that replaces another there keeps its kind and context."""
     config, old = log.version.config, fact.supersedes
     inherited: dict[str, Any] = {}
     if old and config.live_path(old.path) == log.path:
@@ -125,12 +115,7 @@ def fields_of_row(log: Log, fact: NewFact) -> dict[str, Any]:
         inherited = {
             key: value for key, value in record.items() if key in ("kind", "type", "context", "category")
         }
-    schemas = [each.schema for each in config.collections_of(log.path) if each.schema]
-    last = log.parsed(log.text.content.rstrip().rpartition("\n")[2])
-    known = [
-        *(name for each in schemas for name in each.field_names),
-        *(last if isinstance(last, dict) else ()),
-    ]
+    known = [*(name for schema in _schemas_of(log) for name in schema.field_names), *last_record(log)]
     main = next((name for name in MAIN_FIELDS if name in known), "text")
     defaults = {"kind": "implementation", "context": "general"} if main == "learning" else {}
     given = {name: value for name, value in (("kind", fact.kind), ("context", fact.topic)) if value}

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from memtend.edit.draft import Draft
-from memtend.edit.new_passage import new_passage
+from memtend.edit.new_passage import inserted_under, new_passage
 from memtend.edit.remembering.new_fact import NewFact, appended_row, as_prose, fields_of_row
 from memtend.facts.diff import diff
 from memtend.facts.wording import FACTS_HEADING
@@ -14,7 +14,6 @@ from memtend.model.finding import Splice
 from memtend.model.regex import regex
 from memtend.parse.blocks import Heading
 from memtend.parse.core_block import core_block_lines
-from memtend.parse.filing import Arrival, filed
 from memtend.parse.markdown_entries import entry_marks
 from memtend.parse.outline import Frame, Line
 from memtend.parse.setting import LIST_MARK, end_of_nested
@@ -36,7 +35,7 @@ def place_fact(draft: Draft, path: str, new: NewFact, now: datetime) -> Fact:
         return log_of(with_rows_about(version, [path], new.subjects), path)
 
     had = [fact for fact, _ in read(file.log.version).facts]
-    old = new.supersedes if new.supersedes and new.supersedes.path == path and not new.heading else None
+    old = _goes_beside(new, path)
     for splices in _ways_to_write(file.log, new, now):
         draft.put(path, file.saved.edited(splices).encoded())
         log = read(draft.version)
@@ -47,8 +46,14 @@ def place_fact(draft: Draft, path: str, new: NewFact, now: datetime) -> Fact:
     raise RefusedError(f"in `{path}` this would stand under another line. Name a heading with `--heading`.")
 
 
+def _goes_beside(new: NewFact, path: str) -> Fact | None:
+    """Return the fact that a new one supersedes, if the new one is to stand next to it."""
+    old = new.supersedes
+    return old if old and old.path == path and not new.heading else None
+
+
 def _read_back(log: Log, added: list[Fact], new: NewFact, now: datetime) -> Fact:
-    """A file that leaves a comment or a code fence open would swallow it."""
+    """Return the one fact that was added. Refuse if it is not as given, or would not hold."""
     text = nfc(new.text)
     is_whole = len(added) == 1 and (
         text in added[0].words if log.format == "jsonl" else text == added[0].words
@@ -85,13 +90,11 @@ def _ways_to_write(log: Log, new: NewFact, now: datetime) -> Iterator[list[Splic
         )
     text = new.as_prose(log, now.date())
     signed = new.signed(text, now.date())
-    lines, old = log.text.lines, new.supersedes
-    if old and (old.path != log.path or new.heading):
-        old = None
+    lines, old = log.text.lines, _goes_beside(new, log.path)
     if log.shape == "item":
         yield new_passage(log, {"text": text, **new.signature(now.date())}, now.date())
         yield [_at_the_top(log, f"- {signed}", log.outline.frame(len(lines) + 1))]
-    elif _is_of_hermes(log):
+    elif _is_hermes_memory(log):
         last = log.outline.text_end(len(lines))
         needs_a_mark = last and lines[last - 1].strip() != "§"
         yield [Splice(last + 1, 0, ("§", signed) if needs_a_mark else (signed,))]
@@ -101,25 +104,27 @@ def _ways_to_write(log: Log, new: NewFact, now: datetime) -> Iterator[list[Splic
         frame = (
             log.outline.frame(old.line)._replace(columns=(), table_lines=())
             if old
-            else _frame(log, new.heading)
+            else _frame_for(log, new.heading)
         )
-        yield _filed(log, f"- {signed}", frame)
-        yield from _clear_of_a_lead_in(log, f"- {signed}", frame, has_heading=bool(new.heading))
+        yield inserted_under(frame, log, "item", [f"- {signed}"])
+        yield from _other_ways_to_write(log, f"- {signed}", frame, has_heading=bool(new.heading))
 
 
-def _is_of_hermes(log: Log) -> bool:
-    """A file with a single entry has no mark yet. One with headings or a list was written otherwise."""
+def _is_hermes_memory(log: Log) -> bool:
+    """Tell whether a file parts its entries with `§`, as Hermes does."""
     if entry_marks(log.text):
         return True
+    # A file with a single entry has no mark yet. One with headings or a list was written otherwise.
     copied = core_block_lines(log.text)
-    own = [each for each in log.statements if each.line not in copied]
+    own = [statement for statement in log.statements if statement.line not in copied]
     is_one_entry = len(own) <= 1 and not any(
-        LIST_MARK.match(each.text) or each.text[0] == "#" for each in own
+        LIST_MARK.match(statement.text) or statement.text[0] == "#" for statement in own
     )
     return is_one_entry and bool(_HERMES_MEMORY.search(log.path))
 
 
-def _clear_of_a_lead_in(log: Log, item: str, frame: Frame, *, has_heading: bool) -> Iterator[list[Splice]]:
+def _other_ways_to_write(log: Log, item: str, frame: Frame, *, has_heading: bool) -> Iterator[list[Splice]]:
+    """Yield other places for an item, in case the section ends in a list that has a lead-in line."""
     free = [
         fact
         for fact, entry in log.facts
@@ -130,7 +135,7 @@ def _clear_of_a_lead_in(log: Log, item: str, frame: Frame, *, has_heading: bool)
     if free:
         yield [Splice(end_of_nested(log.text.lines, free[-1].line, free[-1].last_line) + 1, 0, (item,))]
     if not (has_heading or any(FACTS_HEADING.fullmatch(title) for _, title in frame.titles)):
-        yield _filed(log, item, _new_section(log, None))
+        yield inserted_under(_new_section(log, None), log, "item", [item])
     yield [_at_the_top(log, item, frame)]
 
 
@@ -143,27 +148,24 @@ def _at_the_top(log: Log, item: str, frame: Frame) -> Splice:
     return Splice(above + 1, 0, (*([""] if above else []), item, *([] if is_spaced else [""])))
 
 
-def _filed(log: Log, item: str, frame: Frame) -> list[Splice]:
-    insertions = filed(log.outline, "item", [Arrival([Line(item)], frame)])
-    return [Splice(after + 1, 0, tuple(line.text for line in each)) for after, each in insertions.items()]
-
-
-def _frame(log: Log, heading: str | None) -> Frame:
-    """Below whatever section comes last, a fact would seem to be about that."""
+def _frame_for(log: Log, heading: str | None) -> Frame:
+    """Return the headings that a fact goes under: the one that is named, or else `Facts`."""
     outline, headings = log.outline, log.note.blocks.headings
+    titles = 1 if _has_a_title(log) else 0
     named = [found for found in headings if _is_named(log, found, heading)]
-    if heading and len({outline.above(each.line) for each in named}) > 1:
-        lines = ", ".join(str(each.line) for each in named)
+    if heading and len({outline.above(found.line) for found in named}) > 1:
+        lines = ", ".join(str(found.line) for found in named)
         raise UsageError(
             f"`{log.path}` has that heading in several sections, on the lines {lines}. "
             "Name it as `OUTER > INNER`."
         )
     # `Facts` within the section on one subject is for facts about that.
-    named = [each for each in named if heading or len(outline.above(each.line)) <= _has_a_title(log)]
+    named = [found for found in named if heading or len(outline.above(found.line)) <= titles]
     if named:
         return outline.frame_below(named[0])
-    if not heading and len(headings) <= _has_a_title(log):
+    if not heading and len(headings) <= titles:
         return outline.frame(len(log.text.lines) + 1)
+    # Below whatever section comes last, a fact would seem to be about that.
     return _new_section(log, heading)
 
 
@@ -178,7 +180,7 @@ def _is_named(log: Log, found: Heading, name: str | None) -> bool:
 def _new_section(log: Log, heading: str | None) -> Frame:
     headings, has_a_title = log.note.blocks.headings, _has_a_title(log)
     title = as_prose(heading or _FACTS_IN.get(log.version.config.language, "Facts"), log.path)
-    level = 2 if has_a_title or not headings else min(each.level for each in headings)
+    level = 2 if has_a_title or not headings else min(found.level for found in headings)
     above = log.outline.last_titles[:1] if has_a_title else ()
     return Frame(
         (*above, (level, title)), heading_lines=(*[()] * len(above), (Line(f"{'#' * level} {title}"),))
@@ -186,5 +188,5 @@ def _new_section(log: Log, heading: str | None) -> Frame:
 
 
 def _has_a_title(log: Log) -> bool:
-    levels = [each.level for each in log.note.blocks.headings]
+    levels = [found.level for found in log.note.blocks.headings]
     return levels[:1] == [1] and 1 not in levels[1:]

@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
-from memtend.edit.account import nearest_to, told_of_nearest, told_of_others
-from memtend.edit.arguments import one_line, refuse_leaks
+from memtend.edit.arguments import agent_named, one_line, refuse_leaks
 from memtend.edit.beside import files_for_pins
 from memtend.edit.remembering.home import home_of
-from memtend.edit.remembering.new_fact import NewFact, agent_named
+from memtend.edit.remembering.new_fact import NewFact
 from memtend.edit.remembering.placing import place_fact
 from memtend.edit.remembering.retiring import retire, retired_with
 from memtend.edit.transaction import Transaction, transaction
 from memtend.engine.checker import Checker
-from memtend.facts.wording import FACTS_HEADING, described
+from memtend.facts.identity import is_nested_in
+from memtend.facts.wording import FACTS_HEADING, ask_if_still_true, described, listing_after
 from memtend.model.errors import RefusedError, UsageError
 from memtend.model.fact import RETIRED, Fact
 from memtend.model.finding import Edit, Result
@@ -37,7 +37,10 @@ def remember(
     *,
     dry_run: bool,
 ) -> Outcome:
-    """`old_name` names the fact which it supersedes."""
+    """Write a fact, unless its file has the same one already: its twin.
+
+    `old_name` names the fact which it supersedes.
+    """
     refuse_leaks([new.text, new.agent, new.topic, new.kind, new.heading, new.reason, file])
     if new.reason is not None and old_name is None:
         raise UsageError("`--reason` says why a fact is superseded, so it goes with `--supersedes`.")
@@ -47,26 +50,25 @@ def remember(
         if old_name is not None:
             new = new.superseding(fact_named(version, old_name, change.today))
         change.subjects = new.subjects
-        fact, twin = _trial(change, new, file)
+        fact, twin = _draft_fact(change, new, file)
         if twin and twin.expires != fact.expires and not new.supersedes:
-            _refuse_to_retire_others(change, twin)
+            _refuse_if_it_has_nested_facts(change, twin)
             new = new.superseding(twin)._replace(reason="its last day changed")
-            fact, twin = _trial(change, new, file)
+            fact, twin = _draft_fact(change, new, file)
         if twin:
             _refuse_a_stale_line(change, twin, new.supersedes, old_name)
-            fact = _kept(change, twin, new, file)
+            fact = _keep_the_twin(change, twin, new, file)
         struck = _retire_the_old(change, fact, new, is_new=twin is None)
         change.sync_core_memory(files_for_pins(change.draft) if new.pin else (), also_from=[fact.path])
         warnings = change.judge({fact.path: new.topic})
         changes = change.diff()
-        others = [each for each in changes.changed if each.old != twin]
+        # The twin may have gained a pin, which is no harm to it.
+        others = [pair for pair in changes.changed if pair.old != twin]
         retired = retired_with(changes._replace(changed=others), struck, version)
-        fact = _as_drafted(change, fact)
+        fact = _as_it_now_reads(change, fact)
         plan = change.write()
-    nearest = nearest_to(
-        version if dry_run else change.draft.version, [fact, *retired], new.agent, change.today
-    )
-    account = [*_account(change, fact, twin, retired), *told_of_nearest(nearest)]
+    nearest = change.nearest_to([fact, *retired], new.agent)
+    account = [*_describe(change, fact, twin, retired), *ask_if_still_true(nearest)]
     return Outcome(
         plan,
         account,
@@ -78,26 +80,20 @@ def remember(
 
 
 def _cleaned(new: NewFact, today: date) -> NewFact:
+    """Check the arguments, and take a typed bullet or `(expires: DATE)` out of the text."""
     text = one_line(new.text, "the text")
     if not re.search(r"\w", text):
         raise UsageError("the text has no words.")
-    text, expires = text[2:] if _TYPED_BULLET.match(text) else text, new.expires
-    if (
-        (typed := _TYPED_EXPIRY.search(text))
-        and isinstance(day := read_date(typed[1]), date)
-        and expires in (None, day)
-    ):
+    if _TYPED_BULLET.match(text):
+        text = text[2:]
+    expires, typed = new.expires, _TYPED_EXPIRY.search(text)
+    if typed and isinstance(day := read_date(typed[1]), date) and expires in (None, day):
         text, expires = text[: typed.start()], day
     if expires and expires < today:
         raise UsageError(f"`--expires` is {expires}, which is past. Today is {today}.")
+    options = {"topic": new.topic, "kind": new.kind, "heading": new.heading, "reason": new.reason}
     topic, kind, heading, reason = (
-        None if value is None else one_line(value, f"`--{name}`")
-        for name, value in (
-            ("topic", new.topic),
-            ("kind", new.kind),
-            ("heading", new.heading),
-            ("reason", new.reason),
-        )
+        None if value is None else one_line(value, f"`--{name}`") for name, value in options.items()
     )
     return new._replace(
         text=text,
@@ -110,16 +106,13 @@ def _cleaned(new: NewFact, today: date) -> NewFact:
     )
 
 
-def _trial(change: Transaction, new: NewFact, file: str | None) -> tuple[Fact, Fact | None]:
-    """Draft the fact. Return it, and the same fact if its destination has that already."""
+def _draft_fact(change: Transaction, new: NewFact, file: str | None) -> tuple[Fact, Fact | None]:
+    """Begin a draft with the new fact. Return it, and its twin if its file has one."""
     draft, old = change.start_over(), new.supersedes
     fact = place_fact(draft, home_of(draft, new, file, change.today), new, change.now)
-    twins = (
-        each
-        for each in change.facts_in(draft.before, [fact.path])
-        if _is_the_same(each, fact) and each != old
-    )
-    twin = min(twins, key=lambda each: each.expires != fact.expires, default=None)
+    had = change.facts_in(draft.before, [fact.path])
+    twins = (other for other in had if _is_the_same(other, fact) and other != old)
+    twin = min(twins, key=lambda other: other.expires != fact.expires, default=None)
     if old and twin and twin.expires != fact.expires:
         twin = None
     if old and old.status == "superseded" and not twin:
@@ -139,24 +132,23 @@ def _is_the_same(one: Fact, other: Fact) -> bool:
     return first == second
 
 
-def _refuse_to_retire_others(change: Transaction, twin: Fact) -> None:
-    """A new last day supersedes the fact, and with it would go all that is nested in it."""
-    inside = (*twin.setting, twin.words)
+def _refuse_if_it_has_nested_facts(change: Transaction, twin: Fact) -> None:
+    """Refuse to give a fact a new last day, if superseding it would retire what is nested in it."""
     facts = change.facts_in(change.draft.before, [twin.path])
-    if any(fact.setting[: len(inside)] == inside and fact.status not in RETIRED for fact in facts):
+    if any(is_nested_in(fact, twin) and fact.status not in RETIRED for fact in facts):
         raise RefusedError(
             f"other facts stand under {twin.place}, so its last day has to be changed by hand."
         )
 
 
 def _refuse_a_stale_line(change: Transaction, twin: Fact, old: Fact | None, old_name: str | None) -> None:
-    """Run again after lines have moved, a command with a bare `PATH:LINE` would strike another fact."""
+    """Refuse a command that is run again with a bare `PATH:LINE` on which another fact now stands."""
     is_another = old and old.status not in RETIRED and twin.supersedes and old.id not in twin.supersedes
     if is_another and old_name and bare_line(change.draft.before, old_name):
         raise RefusedError(f"{twin.place} says that already. To retire the other, use `memtend retract`.")
 
 
-def _kept(change: Transaction, twin: Fact, new: NewFact, file: str | None) -> Fact:
+def _keep_the_twin(change: Transaction, twin: Fact, new: NewFact, file: str | None) -> Fact:
     """Drop the draft in favour of the fact that is there, and pin that if a pin was asked for."""
     draft = change.start_over()
     # A run that was killed may have left its new topic half made.
@@ -175,47 +167,47 @@ def _kept(change: Transaction, twin: Fact, new: NewFact, file: str | None) -> Fa
 
 
 def _retire_the_old(change: Transaction, fact: Fact, new: NewFact, *, is_new: bool) -> Fact | None:
-    """Return the fact that is superseded now, if there is one."""
+    """Retire the fact that is superseded, and return it. Return None if none is left to retire."""
     draft, old = change.draft, new.supersedes
     if old is None or old.status in RETIRED:
         return None
+    # A new row's `supersedes` retires an earlier row of its log by itself.
     is_in_its_log = format_of(fact.path) == "jsonl" and draft.before.config.live_path(old.path) == fact.path
     if not (is_new and is_in_its_log):
         # Lines that were put in above the old fact have pushed it down.
-        was, now = (each.text(old.path).lines for each in (draft.before, draft.version))
+        was, now = draft.before.text(old.path).lines, draft.version.text(old.path).lines
         shift = 0 if was[: old.last_line] == now[: old.last_line] or not is_new else len(now) - len(was)
         moved = old._replace(line=old.line + shift, last_line=old.last_line + shift)
-        retire(draft, moved, "superseded", _why(new, old, fact), new.agent, change.now)
+        retire(draft, moved, "superseded", _reason_on_the_old(new, old, fact), new.agent, change.now)
     return old
 
 
-def _as_drafted(change: Transaction, fact: Fact) -> Fact:
+def _as_it_now_reads(change: Transaction, fact: Fact) -> Fact:
     """Return a fact on the line that it has once core memory has been written above it."""
     facts = change.facts_in(change.draft.version, [fact.path])
     same = [
-        each for each in facts if (each.id, each.setting, each.status) == (fact.id, fact.setting, fact.status)
+        other
+        for other in facts
+        if (other.id, other.setting, other.status) == (fact.id, fact.setting, fact.status)
     ]
     if not same:
         raise RefusedError(
             f"in `{fact.path}` this would not hold once it was written, so nothing was written."
         )
-    return min(
-        same,
-        key=lambda each: (
-            each.pinned != fact.pinned,
-            each.expires != fact.expires,
-            abs(each.line - fact.line),
-        ),
-    )
+
+    def distance(other: Fact) -> tuple[bool, bool, int]:
+        return other.pinned != fact.pinned, other.expires != fact.expires, abs(other.line - fact.line)
+
+    return min(same, key=distance)
 
 
-def _why(new: NewFact, old: Fact, fact: Fact) -> str:
+def _reason_on_the_old(new: NewFact, old: Fact, fact: Fact) -> str:
     if old.path == fact.path:
         return new.reason or "see the newer fact here"
     return f"{new.reason}; see {fact.path}" if new.reason else f"see {fact.path}"
 
 
-def _account(change: Transaction, fact: Fact, twin: Fact | None, retired: list[Fact]) -> Iterator[str]:
+def _describe(change: Transaction, fact: Fact, twin: Fact | None, retired: list[Fact]) -> Iterator[str]:
     would = change.dry_run
     if twin is None:
         yield f"{'Would write' if would else 'Wrote'}: {described(fact)}"
@@ -228,8 +220,8 @@ def _account(change: Transaction, fact: Fact, twin: Fact | None, retired: list[F
         yield "It is a candidate until someone has reviewed it."
     if retired:
         yield f"{'Would supersede' if would else 'Superseded'}: {described(retired[0])}"
-        yield from told_of_others("With it:", retired[1:])
-    if others := [each.path for each in change.draft.plan if each.path != fact.path]:
+        yield from listing_after("With it:", retired[1:])
+    if others := [file.path for file in change.draft.plan if file.path != fact.path]:
         yield f"{'It would also change' if would else 'Also changed'} {listed(others)}."
     if change.draft.before.is_left_out_by_git(fact.path):
         yield "Git ignores that file, so no commit will hold it."

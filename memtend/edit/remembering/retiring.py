@@ -6,7 +6,7 @@ from datetime import datetime
 from memtend.edit.draft import Draft
 from memtend.edit.remembering.new_fact import appended_row, as_prose, record_of
 from memtend.facts.diff import Diff
-from memtend.facts.identity import key_of
+from memtend.facts.identity import is_nested_in, key_of
 from memtend.facts.wording import listing
 from memtend.model.errors import RefusedError
 from memtend.model.fact import RETIRED, Fact, Status
@@ -25,6 +25,7 @@ _STRIKE_TAGS = ("del", "s", "strike")
 
 
 def retire(draft: Draft, fact: Fact, how: Status, reason: str, agent: str | None, now: datetime) -> None:
+    """Strike a fact through in a note, or append the row that retires it in a log of JSONL."""
     version = draft.version
     log = log_of(version, fact.path)
     if log.format == "jsonl":
@@ -43,7 +44,7 @@ def retire(draft: Draft, fact: Fact, how: Status, reason: str, agent: str | None
     by = f" by {agent}" if agent else ""
     remark = f" ({how} {now.date()}{by}: {as_prose(reason, fact.path, labels=True)})"
     log = draft.open(fact.path).log
-    is_row = not entry_marks(log.text) and any(fact.line in each.rows for each in log.note.blocks.tables)
+    is_row = not entry_marks(log.text) and any(fact.line in table.rows for table in log.note.blocks.tables)
     draft.edit(fact.path, _struck_row(log, fact.line, remark) if is_row else _struck_lines(log, fact, remark))
 
 
@@ -52,11 +53,12 @@ def retired_with(changes: Diff, fact: Fact | None, before: Version) -> list[Fact
 
     Refuse a draft that fails to retire it, as unbalanced marks in its text can, or that changes any other.
     """
-    retired, harmed = [], [each for each in changes.removed if not _stands_in_for_text(each, before)]
+    retired: list[Fact] = []
+    harmed = [gone for gone in changes.removed if not _stands_in_for_text(gone, before)]
     harmed += [old for old, new in changes.moved if old.setting != new.setting]
     for old, new in changes.changed:
         if fact and new.status in RETIRED and _goes_with(old, fact, before):
-            retired.append((old != fact, new))
+            retired.insert(0 if old == fact else len(retired), new)
         else:
             harmed.append(old)
     if fact and (fact in harmed or not retired):
@@ -64,24 +66,27 @@ def retired_with(changes: Diff, fact: Fact | None, before: Version) -> list[Fact
     if harmed:
         opening = "that would change other facts too, so nothing was written:"
         raise RefusedError("\n".join([opening, *listing(harmed)]))
-    return [new for _, new in sorted(retired, key=lambda each: each[0])]
+    return retired
 
 
 def _stands_in_for_text(fact: Fact, version: Version) -> bool:
-    """A heading or front matter is a fact only until something is written below it."""
+    """Tell whether a fact is a heading or front matter. Those are facts only while no text follows."""
     note = log_of(version, fact.path).outline.note
-    return fact.line <= note.front_matter.last or any(each.line == fact.line for each in note.blocks.headings)
+    return fact.line <= note.front_matter.last or any(
+        heading.line == fact.line for heading in note.blocks.headings
+    )
 
 
 def _goes_with(other: Fact, fact: Fact, version: Version) -> bool:
-    live_path, inside = version.config.live_path, (*fact.setting, fact.words)
-    is_within = other.setting[: len(inside)] == inside or key_of(other) == key_of(fact)
+    """Tell whether retiring a fact rightly retires another: the same fact, or one that is nested in it."""
+    live_path = version.config.live_path
+    is_within = is_nested_in(other, fact) or key_of(other) == key_of(fact)
     return is_within and live_path(other.path) == live_path(fact.path)
 
 
 def _struck_lines(log: Log, fact: Fact, remark: str) -> list[Edit]:
     lines = log.text.lines
-    opening, closing = _marks(log.text.span(fact.line, fact.last_line))
+    opening, closing = _strike_marks(log.text.span(fact.line, fact.last_line))
     marks = _BLOCK_MARKS.match(lines[fact.line - 1])
     assert marks is not None
     return [
@@ -91,30 +96,29 @@ def _struck_lines(log: Log, fact: Fact, remark: str) -> list[Edit]:
 
 
 def _struck_row(log: Log, line: int, remark: str) -> list[Edit]:
-    """The cells that say who wrote it, when, and how it stands are left as they are."""
-    header = next(each for each in log.note.blocks.tables if line in each.rows)
-    apart, columns = bookkeeping_names(log.version.config.aliases), log.outline.columns(header)
-    filled = [
-        (n, *each) for n, each in enumerate(cells(log.text.lines[line - 1])) if re.search(r"\w", each[1])
-    ]
-    said = [
-        each for each in filled if field_name("".join(columns[each[0] : each[0] + 1])) not in apart
-    ] or filled
-    edits = []
-    for index, start, cell in said:
-        opening, closing = _marks(cell)
-        reason = remark.replace("|", "\\|") * (index == said[-1][0])
+    """Strike a row's cells, but for those that say who wrote it, when, and how it stands."""
+    table = next(table for table in log.note.blocks.tables if line in table.rows)
+    bookkeeping = bookkeeping_names(log.version.config.aliases)
+    names = dict(enumerate(map(field_name, log.outline.columns(table))))
+    row = enumerate(cells(log.text.lines[line - 1]))
+    filled = [(column, start, cell) for column, (start, cell) in row if re.search(r"\w", cell)]
+    worded = [(column, start, cell) for column, start, cell in filled if names.get(column) not in bookkeeping]
+    struck, edits = worded or filled, []
+    for number, (_, start, cell) in enumerate(struck, 1):
+        opening, closing = _strike_marks(cell)
+        if number == len(struck):
+            closing += remark.replace("|", "\\|")
         edits.append(Edit(line, start + len(cell) - len(cell.lstrip()) + 1, "", opening))
-        edits.append(Edit(line, start + len(cell.rstrip()) + 1, "", closing + reason))
+        edits.append(Edit(line, start + len(cell.rstrip()) + 1, "", closing))
     return edits
 
 
-def _marks(text: str) -> tuple[str, str]:
-    """A strike cannot enclose marks of its own kind."""
+def _strike_marks(text: str) -> tuple[str, str]:
+    """Return what opens and closes a strike around a text: `~~`, or else a tag that it does not use."""
     is_plain = not (
         STRIKE_MARK.search(text) or text.rstrip().endswith(("~", "\\")) or re.search(r"(?m)^[\W\d]*~", text)
     )
     if is_plain:
         return "~~", "~~"
-    tag = next((each for each in _STRIKE_TAGS if f"</{each}>" not in text.lower()), "del")
+    tag = next((name for name in _STRIKE_TAGS if f"</{name}>" not in text.lower()), "del")
     return f"<{tag}>", f" </{tag}>" if text.rstrip().endswith("\\") else f"</{tag}>"

@@ -2,13 +2,11 @@
 
 from datetime import date
 
-from memtend.edit.account import nearest_to, told_of_nearest, told_of_others
-from memtend.edit.arguments import one_line, refuse_leaks
-from memtend.edit.remembering.new_fact import agent_named
+from memtend.edit.arguments import agent_named, one_line, refuse_leaks
 from memtend.edit.remembering.retiring import retire, retired_with
 from memtend.edit.transaction import transaction
 from memtend.engine.checker import Checker
-from memtend.facts.wording import described
+from memtend.facts.wording import ask_if_still_true, described, listing_after
 from memtend.model.fact import RETIRED
 from memtend.model.finding import Result
 from memtend.model.plan import Outcome
@@ -23,22 +21,23 @@ def retract(
     with transaction(checker, today, dry_run=dry_run) as change:
         draft = change.draft
         fact = fact_named(draft.before, name, change.today)
-        change.subjects, retired = [fact.words], []
-        if fact.status not in RETIRED:
+        change.subjects, was_retired = [fact.words], fact.status in RETIRED
+        if not was_retired:
             retire(draft, fact, "retracted", reason, agent, change.now)
         change.sync_core_memory()
-        if fact.status not in RETIRED:
-            retired = retired_with(change.diff(), fact, draft.before)
+        retired = [] if was_retired else retired_with(change.diff(), fact, draft.before)
         warnings = change.judge()
         plan = change.write()
-    nearest = nearest_to(draft.before if dry_run else draft.version, retired or [fact], agent, change.today)
-    deed = "Would retract" if dry_run else "Retracted"
-    shown = retired[0] if retired else fact
+    nearest = change.nearest_to(retired or [fact], agent)
+    if was_retired:
+        opening, shown = f"It was {fact.status} already", fact
+    else:
+        opening, shown = "Would retract" if dry_run else "Retracted", retired[0]
     account = [
-        f"{deed if retired else f'It was {fact.status} already'}: {described(shown)}",
-        *told_of_others("With it:", retired[1:]),
-        *change.told_of_sync(),
-        *told_of_nearest(nearest),
+        f"{opening}: {described(shown)}",
+        *listing_after("With it:", retired[1:]),
+        *change.core_memory_notice(),
+        *ask_if_still_true(nearest),
     ]
     return Outcome(
         plan,

@@ -27,7 +27,7 @@ class _Step(NamedTuple):
 
 
 def carry_out(root: Path, plan: Plan, folder: Path | None) -> None:
-    """`folder` is where the journal goes, if there is a place for it."""
+    """Apply a plan that ends with the live file. The journal goes into `folder`, if there is one."""
     if folder is None or not plan:
         apply_plan(root, plan)
         return
@@ -46,25 +46,29 @@ def carry_out(root: Path, plan: Plan, folder: Path | None) -> None:
 
 
 def finish_interrupted(root: Path, folder: Path | None) -> bool:
-    """If a file has been edited since, take back what was written instead, so that planning starts afresh."""
+    """Finish the rotation that a journal describes, and tell whether it did.
+
+    If a file has been edited since, take back what was written instead, so that planning starts afresh.
+    """
     journal = read_file(folder, _NAME) if folder else None
     if folder is None or journal is None:
         return False
-    steps = [_Step(*each) for each in json.loads(journal)]
+    steps = [_Step(*fields) for fields in json.loads(journal)]
     planned = (
-        (each, FileChange(each.path, read_file(root, each.path), _bytes(each.planned))) for each in steps
+        (step, FileChange(step.path, read_file(root, step.path), _bytes(step.planned))) for step in steps
     )
     left = [(step, change) for step, change in planned if change.expected != change.content]
     can_finish = 0 < len(left) < len(steps) and all(
         _hash(change.expected) == step.expected_hash for step, change in left
     )
-    apply_plan(root, tuple(change for _, change in left) if can_finish else tuple(_taken_back(root, steps)))
+    apply_plan(root, tuple(change for _, change in left) if can_finish else tuple(_undoing(root, steps)))
     (folder / _NAME).unlink()
     return can_finish
 
 
-def _taken_back(root: Path, steps: list[_Step]) -> Iterator[FileChange]:
-    """An archive is taken back only while the live file has every line that was to leave it."""
+def _undoing(root: Path, steps: list[_Step]) -> Iterator[FileChange]:
+    """Yield the changes that undo the steps which were made."""
+    # An archive is taken back only while the live file has every line that was to leave it.
     *others, live = steps
     missing = set(live.leaving) - _checksums(read_file(root, live.path))
     has_moved = len(missing) * 2 >= len(live.leaving)
@@ -79,9 +83,10 @@ def _taken_back(root: Path, steps: list[_Step]) -> Iterator[FileChange]:
 
 
 def _with_former_links(now: bytes, before: bytes, planned: bytes) -> bytes:
-    """In a note, a rotation only repoints links. One that still has an old link was not written."""
+    """Undo the repointing of links in a note, and keep the edits that were made since."""
     pairs = zip(planned.splitlines(), before.splitlines(), strict=True)
     former = {new: old for new, old in pairs if new != old}
+    # A note that still has an old link was not written.
     if not (set(former.values()) - set(former)).isdisjoint(now.splitlines()):
         return now
     lines = zip(now.splitlines(), now.splitlines(keepends=True), strict=True)

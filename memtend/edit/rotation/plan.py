@@ -6,7 +6,7 @@ from datetime import date
 from itertools import pairwise
 from typing import NamedTuple
 
-from memtend.edit.open_log import OpenLog, on_the_disk, open_log
+from memtend.edit.draft import Draft, OpenFile
 from memtend.edit.rotation.choice import choose, is_at_half_budget
 from memtend.edit.rotation.layout import Layout, Place, lay_out
 from memtend.edit.rotation.relinking import Link, Relinker, links_around, pinned_lines
@@ -43,8 +43,8 @@ class Rotation(NamedTuple):
     is_small_enough: bool
 
 
-def plan_rotation(version: Version, path: str, before: date | None) -> Rotation:
-    live = open_log(version, path)
+def plan_rotation(draft: Draft, path: str, before: date | None) -> Rotation:
+    live = draft.open(path)
     log, version = live.log, live.log.version
     if line := next(
         (one.last_line for one, other in pairwise(log.entries) if one.last_line == other.line), 0
@@ -53,7 +53,7 @@ def plan_rotation(version: Version, path: str, before: date | None) -> Rotation:
     links = list(links_around(version, path))
     days, held = choose(log, before, pinned_lines(version, path, links))
     homes = {entry: archive_for(path, day) for entry, day in days.items()}
-    archives = {home: _open_archive(version, home) for home in sorted(set(homes.values()))}
+    archives = {home: _open_archive(draft, home) for home in sorted(set(homes.values()))}
     if clashing := [entry for entry, home in homes.items() if _would_cite_another(entry, archives[home].log)]:
         held["with a label that the archive defines otherwise"] = len(clashing)
         homes = {entry: home for entry, home in homes.items() if entry not in clashing}
@@ -61,7 +61,9 @@ def plan_rotation(version: Version, path: str, before: date | None) -> Rotation:
         twins = archived_twins(log, list(homes))
         archives = {home: archive for home, archive in archives.items() if home in homes.values()}
         changes, leads = (
-            _changes(live, archives, lay_out(live, archives, homes, twins), links) if homes else ([], [])
+            _changes(draft, live, archives, lay_out(live, archives, homes, twins), links)
+            if homes
+            else ([], [])
         )
         after = version.with_files({change.path: change.content or b"" for change in changes})
         if not (altered := _altered_by_moving(log, after, homes)):
@@ -81,7 +83,7 @@ def plan_rotation(version: Version, path: str, before: date | None) -> Rotation:
 
 
 def _changes(
-    live: OpenLog, archives: Mapping[str, OpenLog], layout: Layout, links: list[Link]
+    draft: Draft, live: OpenFile, archives: Mapping[str, OpenFile], layout: Layout, links: list[Link]
 ) -> tuple[list[FileChange], list[_Lead]]:
     version, path = live.log.version, live.log.path
     files, like_live = {**archives, path: live}, live.saved._replace(bom="")
@@ -96,7 +98,7 @@ def _changes(
     # The live file goes last, so that a kill leaves an entry in two places and never in none.
     changes = []
     for name in (*archives, *sorted(edits.keys() - files.keys()), path):
-        before = files[name].content if name in files else on_the_disk(version, name)
+        before = draft.content(name)
         after = contents.get(name, before or b"")
         after = SavedText.of(after).edited(edits[name]).encoded() if name in edits else after
         changes.append(FileChange(name, before, after))
@@ -134,7 +136,8 @@ def _would_cite_another(entry: LogEntry, archive: Log) -> bool:
     return any(theirs.get(label, text) != text for label, text in own.items())
 
 
-def _open_archive(version: Version, path: str) -> OpenLog:
+def _open_archive(draft: Draft, path: str) -> OpenFile:
+    version = draft.before
     if version.is_left_out_by_git(path):
         raise RefusedError(
             f"git ignores `{path}`, so entries moved there would be lost. Take it out of `.gitignore`."
@@ -143,7 +146,7 @@ def _open_archive(version: Version, path: str) -> OpenLog:
         raise RefusedError(
             f"the config excludes `{path}`, so entries moved there would count as lost. Include it."
         )
-    return open_log(version, path)
+    return draft.open(path)
 
 
 def _prove_entries(

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from datetime import date
 
-from memtend.edit.lock import own_folder
+from memtend.edit.lock import writable_cache_folder
 from memtend.edit.rotation.journal import carry_out, finish_interrupted
 from memtend.edit.rotation.plan import Rotation, plan_rotation
 from memtend.edit.transaction import transaction
-from memtend.edit.writing import remove_drafts
 from memtend.engine.checker import Checker
 from memtend.model.errors import MemtendError, UsageError
 from memtend.model.plan import FileChange, Outcome
@@ -18,34 +17,33 @@ from memtend.repo.version import Version
 
 
 def rotate(checker: Checker, collection: str | None, before: date | None, *, dry_run: bool) -> Outcome:
-    workspace, folder = checker.workspace, own_folder(checker.workspace) and checker.workspace.worktree_folder
+    """Rotate one log after the other. Each plan is proved and journalled, in place of being judged."""
+    workspace = checker.workspace
+    journal_folder = workspace.worktree_folder if writable_cache_folder(workspace) else None
     changes: list[FileChange] = []
     account = []
     with transaction(checker, checker.today, dry_run=dry_run) as change:
-        if not dry_run and finish_interrupted(workspace.root, folder):
+        if not dry_run and finish_interrupted(workspace.root, journal_folder):
             account.append("Finished a rotation that was interrupted.")
-        version = checker.worktree()
-        if not dry_run:
-            remove_drafts(workspace.root, version.snapshot.nodes)
-        paths = _logs(version, collection)
+        version = change.start_over(look_again=True).before
+        paths = _live_logs(version, collection)
         unbudgeted = [] if before else [path for path in paths if not version.config.limits_of(path)]
         for path in (path for path in paths if path not in unbudgeted):
             try:
-                rotation = plan_rotation(checker.worktree(), path, before)
+                rotation = plan_rotation(change.draft, path, before)
                 if not dry_run:
-                    carry_out(workspace.root, rotation.plan, folder)
+                    carry_out(workspace.root, rotation.plan, journal_folder)
             except MemtendError as error:
                 # The logs before this one are rotated all the same.
                 raise type(error)("\n".join([*account, str(error)])) from None
             changes += rotation.plan
-            account += _account(rotation, "would move" if dry_run else "moved")
+            account += _describe(rotation, "would move" if dry_run else "moved")
+            change.start_over(look_again=True)
         if not dry_run:
             # The block names the files that its pinned facts are in.
-            change.sync_core_memory(
-                also_from=filter(is_archived, change.start_over(look_again=True).before.files)
-            )
+            change.sync_core_memory(also_from=filter(is_archived, change.draft.before.files))
             changes += change.write()
-            account += change.told_of_sync()
+            account += change.core_memory_notice()
     if unbudgeted:
         account.append(
             f"Left {listed(unbudgeted, limit=5)} alone: with no budget to go by, give `--before DATE`."
@@ -55,7 +53,8 @@ def rotate(checker: Checker, collection: str | None, before: date | None, *, dry
     return Outcome(tuple(changes), account, left_alone=unbudgeted)
 
 
-def _logs(version: Version, name: str | None) -> list[str]:
+def _live_logs(version: Version, name: str | None) -> list[str]:
+    """Return the files that can be rotated, of one collection or of all."""
     config = version.config
     wanted = {config.collection_named(name)} if name else set(config.all_collections)
     held = [path for path in version.files if wanted.intersection(config.collections_of(path))]
@@ -68,13 +67,12 @@ def _logs(version: Version, name: str | None) -> list[str]:
     return logs
 
 
-def _account(rotation: Rotation, verb: str) -> Iterator[str]:
+def _describe(rotation: Rotation, verb: str) -> Iterator[str]:
     path = rotation.tallies[0].path
-    yield (
-        f"{path}: {verb} {counted(rotation.moved, 'entry', 'entries')}."
-        if rotation.moved
-        else f"{path}: nothing to move."
-    )
+    if rotation.moved:
+        yield f"{path}: {verb} {counted(rotation.moved, 'entry', 'entries')}."
+    else:
+        yield f"{path}: nothing to move."
     for name, (had, has), (was, now) in rotation.tallies:
         yield f"  {name}: {had:,} -> {has:,} entries, {was.tokens:,} -> {now.tokens:,} tokens"
     if rotation.already_archived:
@@ -89,6 +87,6 @@ def _account(rotation: Rotation, verb: str) -> Iterator[str]:
         yield "  If they keep their date under another name, add that to `aliases` in the config."
     if rotation.moved:
         yield "  Verified: every entry is still there, and every link still leads where it did."
-    logs = {each.path for each in rotation.tallies}
-    if notes := [each.path for each in rotation.plan if each.path not in logs]:
+    logs = {tally.path for tally in rotation.tallies}
+    if notes := [change.path for change in rotation.plan if change.path not in logs]:
         yield f"  Links are repointed in {listed(notes)}."

@@ -33,10 +33,14 @@ class Record(NamedTuple):
 
 
 class Forgotten:
+    """A version's records, and what they keep out of its notes and logs."""
+
     def __init__(self, version: Version) -> None:
         self._version = version
         rows = read_jsonl(version.text(FORGOTTEN_PATH)) if version.snapshot.is_file(FORGOTTEN_PATH) else ()
-        self.records = [record for row in rows if isinstance(row, Entry) and (record := _record(row.data))]
+        self.records = [
+            record for row in rows if isinstance(row, Entry) and (record := _read_record(row.data))
+        ]
         self._by_path: dict[str, list[Record]] = defaultdict(list)
         for record in self.records:
             self._by_path[record.path].append(record)
@@ -44,8 +48,10 @@ class Forgotten:
     def hashes_since(self, base: "Forgotten") -> set[str]:
         """Return the hashes and ids of what may be missing from what a base had."""
         older = set(base.records)
-        kept_to = (each for each in self.records if not each.left or self._copies(each) >= each.left)
-        whole = (each for record in kept_to for each in (record.hash, *record.earlier))
+        obeyed = (
+            record for record in self.records if not record.left or self._copies_left(record) >= record.left
+        )
+        whole = (digest for record in obeyed for digest in (record.hash, *record.earlier))
         return {*whole, *(part for record in self.records if record not in older for part in record.parts)}
 
     def paths(self) -> set[str]:
@@ -53,19 +59,20 @@ class Forgotten:
 
     def ids_in(self, path: str) -> set[str]:
         """Return the ids of the facts that left a note or a log, among other hashes."""
-        return {each for record in self._of_family(path) for each in (record.hash, *record.parts)}
+        return {digest for record in self._of_family(path) for digest in (record.hash, *record.parts)}
 
     def kept_in(self, log: Log) -> list[tuple[Fact, Entry]]:
         """Return a file's facts without those that were forgotten, whatever brought them back."""
         lines = self.lines_in(log)
-        return [each for each in log.facts if each[0].line not in lines] if lines else log.facts
+        return [(fact, entry) for fact, entry in log.facts if fact.line not in lines] if lines else log.facts
 
     def lines_in(self, log: Log) -> set[int]:
+        """Return the lines of a file on which something forgotten stands."""
         return {line for entry, _ in self.come_back(log) for line in entry.lines}
 
     def come_back(self, log: Log) -> Iterator[tuple[LogEntry, Record]]:
         """Yield what a file has of the forgotten: whole entries, and facts within other entries."""
-        if not (records := self._that_bind(log)):
+        if not (records := self._records_for(log)):
             return
         by_key = {key: record for record in self._of_family(log.path) for key in record.facts}
         facts = [
@@ -74,10 +81,10 @@ class Forgotten:
             if (banning := by_key.get(fact.id) or by_key.get(key_of(fact)))
         ]
         found = {fact.line for fact, _ in facts}
-        by_hash = {each: record for record in records for each in (record.hash, *record.earlier)}
+        by_hash = {digest: record for record in records for digest in (record.hash, *record.earlier)}
         copies: dict[Record, list[LogEntry]] = defaultdict(list)
         for entry in log.entries:
-            for record in {by_hash[each] for each in entry.hashes if each in by_hash}:
+            for record in {by_hash[digest] for digest in entry.hashes if digest in by_hash}:
                 copies[record].append(entry)
         covered: set[int] = set()
         for record, entries in copies.items():
@@ -93,8 +100,9 @@ class Forgotten:
     def _of_family(self, path: str) -> list[Record]:
         return self._by_path.get(self._version.config.live_path(path), [])
 
-    def _that_bind(self, log: Log) -> list[Record]:
-        """A row is the same in any file of its collection. The same words in another note are not."""
+    def _records_for(self, log: Log) -> list[Record]:
+        """Return the records that apply to a file."""
+        # A row is the same in any file of its collection. The same words in another note are not.
         if log.format != "jsonl":
             return self._of_family(log.path)
         config = self._version.config
@@ -106,12 +114,14 @@ class Forgotten:
             for record in records
         ]
 
-    def _copies(self, record: Record) -> int:
+    def _copies_left(self, record: Record) -> int:
         logs = (log_of(self._version, path) for path in self._version.shared(families).get(record.path, ()))
-        return sum(bool(each.hashes & {record.hash, *record.earlier}) for log in logs for each in log.entries)
+        return sum(
+            bool(entry.hashes & {record.hash, *record.earlier}) for log in logs for entry in log.entries
+        )
 
 
-def _record(row: Any) -> Record | None:
+def _read_record(row: Any) -> Record | None:
     if not isinstance(row, dict) or not all(isinstance(row.get(key), str) for key in ("path", "hash")):
         return None
     return Record(

@@ -8,6 +8,7 @@ from memtend.repo.log import Log, LogEntry
 
 
 def removal(entry: LogEntry) -> Edit | Splice:
+    """Return the edit that removes an entry, and leaves whatever shares a line with it."""
     text = entry.log.text
     if text.span(entry.line, entry.last_line).strip() != text.content[entry.start : entry.end].strip():
         return Edit(*text.place(entry.start), text.content[entry.start : entry.end], "")
@@ -15,41 +16,42 @@ def removal(entry: LogEntry) -> Edit | Splice:
 
 
 def without_lines(log: Log, first: int, last: int) -> Splice:
-    """Definitions that other text uses stay."""
+    """Return the edit that removes some lines, but for the definitions in them that other text uses."""
     lines = log.text.lines
     first, last = _with_its_entry_mark(log, first, last)
     if log.format == "markdown" and "]:" in log.text.span(first, last):
         going = log.redacted(log.text.offset(first), log.text.offset(last) + len(lines[last - 1])).split("\n")
-        if kept := undefined_in([*lines[: first - 1], *lines[last:]], going):
-            spaced = (
-                *[""] * has_text(log, first - 1),
-                *(going[each] for each in kept),
-                *[""] * has_text(log, last + 1),
-            )
-            return Splice(first, last - first + 1, spaced)
+        if kept := [going[index] for index in undefined_in([*lines[: first - 1], *lines[last:]], going)]:
+            if has_text(log, first - 1):
+                kept.insert(0, "")
+            if has_text(log, last + 1):
+                kept.append("")
+            return Splice(first, last - first + 1, tuple(kept))
     return with_blank_lines(log, first, last)
 
 
 def _with_its_entry_mark(log: Log, first: int, last: int) -> tuple[int, int]:
-    """Of Hermes's marks around an entry, one goes. The last stays while it keeps several lines one entry."""
+    """Widen some lines to take in one of the `§` marks that Hermes puts between entries."""
     marks = entry_marks(log.text) if log.format == "markdown" else []
+    if not marks:
+        return first, last
     copied = core_block_lines(log.text)
-    written = (
-        [n for n in range(1, len(log.text.lines) + 1) if n not in copied and has_text(log, n)]
-        if marks
-        else []
-    )
-    others = [number for number in written if not first <= number <= last]
+    written = (line for line in range(1, len(log.text.lines) + 1) if has_text(log, line))
+    others = [line for line in written if line not in copied and not first <= line <= last]
+    # The last mark stays while it keeps several lines one entry.
     if len(marks) == 1 and len(others) > 2:
         return first, last
-    above, below = [n for n in others if n < first][-1:], [n for n in others if n > last][:1]
-    if below and below[0] in marks and (not above or above[0] in marks):
-        return first, below[0]
-    return (above[0], last) if above and above[0] in marks and not below else (first, last)
+    above = max((line for line in others if line < first), default=None)
+    below = min((line for line in others if line > last), default=None)
+    if below and below in marks and (not above or above in marks):
+        return first, below
+    if above and above in marks and not below:
+        return above, last
+    return first, last
 
 
 def with_blank_lines(log: Log, first: int, last: int) -> Splice:
-    """Of the blank lines on both sides, one side's go too."""
+    """Return the edit that removes some lines, and the blank lines that would be left over."""
     lines = log.text.lines
     if log.format == "markdown" and first > 1 and not has_text(log, last + 1):
         while first > 1 and not lines[first - 2].strip():
@@ -61,11 +63,12 @@ def with_blank_lines(log: Log, first: int, last: int) -> Splice:
 
 
 def is_spaced(entry: LogEntry) -> bool:
-    """The blank line above a list's first item parts it from no other item."""
+    """Tell whether a blank line parts an entry from the one above it."""
     log = entry.log
     if log.format != "markdown" or entry.line == 1 or has_text(log, entry.line - 1):
         return False
     above = log.outline.text_end(entry.line - 1)
+    # The blank line above a list's first item parts it from no other item.
     return log.shape != "item" or log.outline.last_item_before(above) == above
 
 
