@@ -94,9 +94,9 @@ def _facts_in(entry: LogEntry, facts: list[Fact]) -> list[Fact]:
 
 def _entry_cut(entry: LogEntry, facts: list[Fact]) -> Cut:
     within = _facts_in(entry, facts)
-    return Cut(
-        entry.log, removal(entry), [entry], True, within[:1] if entry.log.format == "jsonl" else within
-    )
+    if entry.log.format == "jsonl":
+        return Cut(entry.log, removal(entry), [entry], True, within[:1])
+    return _without_kept_definitions(Cut(entry.log, removal(entry), [entry], True, within))
 
 
 def _section_cut(entry: LogEntry, facts: list[Fact]) -> Cut:
@@ -108,7 +108,7 @@ def _section_cut(entry: LogEntry, facts: list[Fact]) -> Cut:
     )
     entries = [inner for inner in log.entries if first <= inner.line <= last]
     within = [fact for fact in facts if first <= fact.line <= last]
-    return Cut(log, without_lines(log, first, last), entries, True, within)
+    return _without_kept_definitions(Cut(log, without_lines(log, first, last), entries, True, within))
 
 
 def _fact_cut(log: Log, fact: Fact, facts: list[Fact]) -> Cut:
@@ -130,3 +130,12 @@ def _fact_cut(log: Log, fact: Fact, facts: list[Fact]) -> Cut:
     is_whole = bool(entries) and fact.line <= entries[0].line and entries[-1].last_line <= last
     edit = (with_blank_lines if is_a_footnote else without_lines)(log, fact.line, last)
     return Cut(log, edit, entries, is_whole, within)
+
+
+def _without_kept_definitions(cut: Cut) -> Cut:
+    """Take out of a cut's facts the definitions that its edit puts back, since other text uses them."""
+    kept = "\n".join(["", *cut.edit.inserted, ""]) if isinstance(cut.edit, Splice) else ""
+    span = cut.log.text.span
+    return cut._replace(
+        facts=[fact for fact in cut.facts if f"\n{span(fact.line, fact.last_line)}\n" not in kept]
+    )

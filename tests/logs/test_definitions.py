@@ -47,9 +47,18 @@ def test_a_wrapped_label_and_a_definition_on_two_lines_stay_whole(repo):
     assert repo.read("log.md") == kept + definition
 
 
-def test_forget_names_a_footnote_that_it_leaves(memory):
-    assert "Its footnote is still at `log.md:9`" in passes(
-        memory.memtend("forget", "log.md:3", "--reason", "Asked")
+def test_a_footnote_that_stays_is_not_recorded_as_forgotten(repo):
+    log = "# Log\n\n## 2026-01-05\n\nTapes last.[^old]\n\n"
+    repo.commit({**SECTIONS.config(), "log.md": f"{log}{NEW}[^old]: Ten years.\n\n{FOR_NEW}"})
+    assert "Ten years" not in passes(repo.memtend("forget", "log.md:7", "--reason", "Asked"))
+    assert repo.read("log.md") == f"{log}[^old]: Ten years.\n"
+    assert repo.gate().brief == []
+
+
+def test_forget_names_a_footnote_that_shares_a_paragraph_and_so_stays(repo):
+    repo.commit({**SECTIONS.config(), "log.md": f"{OLD}{NEW}[^old]: Ten years.\n{FOR_NEW}"})
+    assert "Its footnote is still at `log.md:7`" in passes(
+        repo.memtend("forget", "log.md:3", "--reason", "Asked")
     )
 
 

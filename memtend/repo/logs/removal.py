@@ -1,5 +1,7 @@
 """The edits that take an entry out of its file."""
 
+from itertools import pairwise
+
 from memtend.model.finding import Edit, Splice
 from memtend.parse.core_block import core_block_lines
 from memtend.parse.definitions import undefined_in
@@ -21,7 +23,13 @@ def without_lines(log: Log, first: int, last: int) -> Splice:
     first, last = _with_its_entry_mark(log, first, last)
     if log.format == "markdown" and "]:" in log.text.span(first, last):
         going = log.redacted(log.text.offset(first), log.text.offset(last) + len(lines[last - 1])).split("\n")
-        if kept := [going[index] for index in undefined_in([*lines[: first - 1], *lines[last:]], going)]:
+        if used := undefined_in([*lines[: first - 1], *lines[last:]], going):
+            kept = [going[used[0]]]
+            for previous, index in pairwise(used):
+                # Definitions that stood apart stay apart, or they would become one fact.
+                if not all(map(str.strip, going[previous + 1 : index])):
+                    kept.append("")
+                kept.append(going[index])
             if has_text(log, first - 1):
                 kept.insert(0, "")
             if has_text(log, last + 1):
