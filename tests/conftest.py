@@ -2,11 +2,13 @@ import os
 import shutil
 import sys
 import sysconfig
+from functools import cache
 from pathlib import Path
 
 import pytest
 from support.git_server import git_host, log_in
 from support.github_server import github_api
+from support.kit import init
 from support.logs import FORMATS, JSONL
 from support.repo import Repo
 
@@ -98,6 +100,24 @@ def empty_repo(tmp_path_factory, isolated_environment):
 def repo(tmp_path, empty_repo):
     # Copying is cheaper than starting git.
     return Repo(shutil.copytree(empty_repo.root, tmp_path / "memory"))
+
+
+@pytest.fixture(scope="session")
+def kit(tmp_path_factory):
+    """Return a function that fills an empty repo with a committed kit. Each layout is set up only once."""
+
+    @cache
+    def original(layout):
+        repo = Repo.init(tmp_path_factory.mktemp("kit") / "memory")
+        init(repo, "--layout", layout)
+        repo.commit()
+        return repo.root
+
+    def fill(repo, layout="secretary"):
+        shutil.copytree(original(layout), repo.root, symlinks=True, dirs_exist_ok=True)
+        return repo
+
+    return fill
 
 
 @pytest.fixture

@@ -28,11 +28,11 @@ def shown_with(repo, prompt, **env):
 
 
 @pytest.mark.parametrize("where", [("--topic", "w"), ("--kind", "gotcha")])
-@pytest.mark.parametrize("pair", NEAR_EQUALS)
-def test_facts_that_differ_by_a_sign_are_both_kept(repo, pair, where):
-    for text in (*pair, *pair):
-        passes(write(repo, text, *where))
-    assert [each.rpartition(" · ")[2] for each in live_words(repo)] == list(pair)
+def test_facts_that_differ_by_a_sign_are_both_kept(folder, where):
+    texts = [text for pair in NEAR_EQUALS for text in pair]
+    for text in (*texts, *texts[1::2]):
+        passes(write(folder, text, *where))
+    assert [words.rpartition(" · ")[2] for words in live_words(folder)] == texts
 
 
 def test_white_space_and_the_form_of_hangul_make_no_other_fact(repo):
@@ -132,8 +132,8 @@ def test_an_expired_pin_leaves_at_the_next_briefing(repo):
         ("월세는 90만 원이다", "월세가 105만 원으로 올랐다"),
     ],
 )
-def test_a_write_lists_the_fact_that_it_may_have_changed_and_no_rule_of_the_kit(repo, old, new):
-    init(repo)
+def test_a_write_lists_the_fact_that_it_may_have_changed_and_no_rule_of_the_kit(repo, kit, old, new):
+    kit(repo)
     passes(write(repo, old, "--topic", "home"))
     nearest = Memory(repo.root).remember(new, agent="claude", topic="home").echoes
     assert [each.place for each in nearest] == [place_of(repo, old)]

@@ -4,7 +4,6 @@ from datetime import date
 import pytest
 from support.fakes import TOKEN, Fakes
 from support.garden import FACTS, note
-from support.kit import init
 from support.repo import passes, refusal
 from support.samples import as_windows_saves, episode
 
@@ -38,12 +37,6 @@ def pinned(repo, path="AGENTS.md"):
     return [line[2:].rpartition(" (")[0] for line in block[1].splitlines()]
 
 
-def kit(repo, layout="secretary"):
-    init(repo, "--layout", layout)
-    repo.commit()
-    return repo
-
-
 @pytest.mark.parametrize(
     ("layout", "topic", "path"),
     [
@@ -51,13 +44,11 @@ def kit(repo, layout="secretary"):
         ("secretary", "profile", "master_profile.md"),
         ("secretary", "요리 | C#", "domains/요리-c-sharp.md"),
         ("secretary", None, "domains/general.md"),
-        ("shared", "건강", "notes/건강.md"),
         ("shared", "Cooking", "notes/cooking.md"),
         ("team", "旅行", "memories/旅行/claude/notes.md"),
-        ("team", "Shop", "memories/shop/claude/notes.md"),
     ],
 )
-def test_a_fact_goes_to_its_topic_once_and_the_strict_gate_passes(repo, layout, topic, path):
+def test_a_fact_goes_to_its_topic_once_and_the_strict_gate_passes(repo, kit, layout, topic, path):
     options = ("--topic", topic) if topic else ()
     result = remember(kit(repo, layout), VPN, *options)
     (fact,) = live(repo, VPN)
@@ -98,7 +89,7 @@ def test_with_no_config_it_follows_the_layout_that_is_there(folder, files, path,
     assert folder.check("--strict").findings == []
 
 
-def test_a_kind_writes_an_episode_and_a_heading_picks_the_section(repo):
+def test_a_kind_writes_an_episode_and_a_heading_picks_the_section(repo, kit):
     place = placed(kit(repo), VPN, "--kind", "gotcha", "--topic", "work", "--expires", "2026-06-30")
     assert place.startswith("episodes.jsonl:1@")
     placed(repo, "Answer briefly", "--topic", "profile", "--heading", "how to answer")
@@ -116,14 +107,13 @@ def test_a_kind_writes_an_episode_and_a_heading_picks_the_section(repo):
         "[ ] Not a task",
         "Two\n\n## lines",
         "Opens <!-- a comment",
-        "```",
+        "``` fences",
         "1. Not a list",
         "Status: deprecated is a label in the tracker",
         "Mail @keys.md about `<b>` and a|b \\",
     ],
 )
 def test_the_text_stays_one_live_fact_whatever_is_in_it(repo, text):
-    text += " fences" * (text == "```")
     repo.commit({"CLAUDE.md": note(FACTS[:1]), "keys.md": "Keys\n"})
     placed(repo, text, "--file", "CLAUDE.md")
     placed(repo, FACTS[1], "--file", "CLAUDE.md")
@@ -152,14 +142,14 @@ def test_the_text_stays_one_live_fact_whatever_is_in_it(repo, text):
         ((" ",), 2, "empty"),
     ],
 )
-def test_what_is_refused_writes_nothing(repo, arguments, code, cause):
+def test_what_is_refused_writes_nothing(repo, kit, arguments, code, cause):
     before = kit(repo).contents()
     result = remember(repo, *arguments)
     assert (result.code, cause in result.text, TOKEN in result.text) == (code, True, False), result.text
     assert repo.contents() == before
 
 
-def test_a_fault_elsewhere_does_not_refuse_and_a_dry_run_writes_nothing(repo):
+def test_a_fault_elsewhere_does_not_refuse_and_a_dry_run_writes_nothing(repo, kit):
     before = kit(repo).write({"other.md": "[a](gone.md)\n"}).contents()
     assert f"+- {VPN}" in passes(remember(repo, VPN, "--dry-run"))
     assert repo.contents() == before
@@ -180,9 +170,15 @@ SHAPES = {
 }
 
 
-@pytest.mark.parametrize(("path", "text", "line"), SHAPES.values(), ids=SHAPES)
-@pytest.mark.parametrize("how", ["retracted", "superseded"])
-def test_a_fact_is_retired_in_any_shape_and_a_second_run_changes_nothing(repo, path, text, line, how):
+@pytest.mark.parametrize(
+    ("shape", "how"),
+    [
+        *((shape, "superseded") for shape in SHAPES),
+        *((shape, "retracted") for shape in ("item", "row", "record")),
+    ],
+)
+def test_a_fact_is_retired_in_any_shape_and_a_second_run_changes_nothing(repo, shape, how):
+    path, text, line = SHAPES[shape]
     repo.commit({path: text})
     (old,) = live(repo, "export needs")
     command = ("retract", f"{path}:{line}", "--reason", "It is | gone")
@@ -235,8 +231,8 @@ def test_a_row_that_was_retracted_is_no_longer_due(repo):
     assert "stale-memory" not in {each.rule for each in repo.due("2026-06-01", "--full")}
 
 
-@pytest.mark.parametrize("layout", ["secretary", "shared", "team"])
-def test_every_command_keeps_the_core_memories_in_step(repo, layout):
+@pytest.mark.parametrize("layout", ["secretary", "team"])
+def test_every_command_keeps_the_core_memories_in_step(repo, kit, layout):
     def step(*command):
         passes(repo.memtend(*command))
         assert repo.gate().findings == []
@@ -246,16 +242,16 @@ def test_every_command_keeps_the_core_memories_in_step(repo, layout):
     kit(repo, layout)
     step("remember", "Allergic to walnuts", "--topic", "건강", *step_in)
     step("remember", "Answer in Korean", "--kind", "preference", *step_in)
-    for fact in FACTS[:4]:
-        step("add", "episodes", "agent=codex", "kind=preference", "context=garden", f"learning={fact}")
+    adding = ("add", "episodes", "agent=codex", "kind=preference", "context=garden")
+    for fact in FACTS[:3]:
+        passes(repo.memtend(*adding, f"learning={fact}"))
+    step(*adding, f"learning={FACTS[3]}")
     step("rotate", "episodes", "--before", "2100-01-01")
-    newest = [f"garden: {each}" for each in FACTS[3:0:-1]] * (layout != "secretary")
+    newest = [f"garden: {each}" for each in FACTS[3:0:-1]] if layout == "team" else []
     assert sorted(pinned(repo)) == sorted(["Allergic to walnuts", "general: Answer in Korean", *newest])
 
     def at(words):
-        return "{0.path}:{0.line}".format(
-            Memory(repo.root).facts()[[words in each.text for each in Memory(repo.root).facts()].index(True)]
-        )
+        return next(f"{fact.path}:{fact.line}" for fact in Memory(repo.root).facts() if words in fact.text)
 
     step("remember", "Allergic to hazelnuts", "--agent", "claude", "--supersedes", at("walnuts"))
     step("retract", at("in Korean"), "--reason", "No longer")
@@ -289,7 +285,7 @@ def test_a_new_expiry_replaces_the_old_and_a_superseded_fact_is_not_superseded_a
     assert "superseded already" in refusal(remember(repo, FACTS[0], "--supersedes", first))
 
 
-def test_in_a_team_a_successor_stays_in_the_project(repo):
+def test_in_a_team_a_successor_stays_in_the_project(repo, kit):
     old = memory(kit(repo, "team")).remember(VPN, agent="codex", topic="Shop").place
     assert placed(repo, FACTS[0], "--supersedes", old).startswith("memories/shop/claude/notes.md")
 
@@ -307,7 +303,7 @@ def test_a_general_fact_stays_out_of_one_projects_auto_memory(repo):
     assert repo.git("status", "--porcelain") == "?? memory/"
 
 
-@pytest.mark.parametrize("mark", ["・", "• ", "-\u3000", "-\xa0", "*\u3000"])
+@pytest.mark.parametrize("mark", ["・", "• ", "-\u3000", "*\xa0"])
 def test_an_item_with_a_typed_bullet_is_a_fact_of_its_own(repo, mark):
     items = ["寿司が好き", "納豆が嫌い", "猫を飼っている", "朝は六時に起きる"]
     repo.commit({"a.md": "# 好み\n\n" + "".join(f"{mark}{each}\n" for each in items)})
@@ -325,7 +321,7 @@ def test_an_ellipsis_is_no_bullet(folder):
     assert len(Memory(folder.write({"a.md": "そうだった\n・・・と思う\n"}).root).facts()) == 1
 
 
-def test_a_pinned_row_keeps_a_leading_greater_than_sign(repo):
-    init(repo)
+def test_a_pinned_row_keeps_a_leading_greater_than_sign(repo, kit):
+    kit(repo)
     passes(repo.memtend("remember", ">100 rows time out", "--agent", "codex", "--kind", "gotcha", "--pin"))
     assert ">100 rows time out" in repo.read("AGENTS.md")

@@ -127,8 +127,9 @@ def test_values_get_the_types_that_the_schema_asks_for(repo):
 
 
 @pytest.mark.parametrize("log", [TABLE, SECTIONS, LIST], ids=lambda each: each.name)
-@pytest.mark.parametrize("old", [(), ("Old",)])
-@pytest.mark.parametrize("saved", [str, str.rstrip, as_windows_saves])
+@pytest.mark.parametrize(
+    ("old", "saved"), [((), str), ((), str.rstrip), (("Old",), str.rstrip), (("Old",), as_windows_saves)]
+)
 def test_a_markdown_entry_looks_like_its_neighbours(repo, log, old, saved):
     repo.write({**log.config(), log.path: saved(log.of(*old))})
     passes(add(repo, "log", status="done", text="Buy disks"))

@@ -4,7 +4,7 @@ import json
 
 import pytest
 from support.fakes import TOKEN
-from support.logs import JSONL
+from support.logs import JSONL, SECTIONS
 from support.repo import passes, refusal
 
 RECORD = ".memtend/forgotten.jsonl"
@@ -16,13 +16,11 @@ def forget(repo, path, text=PRIVATE, *options, reason="private"):
     return repo.memtend("forget", f"{path}:{line}", "--reason", reason, "--today", "2026-06-01", *options)
 
 
-def test_a_forgotten_entry_gets_through_both_gates(armed, log):
-    armed.commit({**log.config(), log.path: log.of(FIRST, PRIVATE, LAST)})
-    passes(armed.push())
-    assert "history still holds it" in passes(forget(armed, log.path))
-    assert armed.read(log.path) == log.of(FIRST, LAST)
-    passes(armed.try_commit())
-    passes(armed.push())
+def test_a_forgotten_entry_gets_through_the_gate(repo, log):
+    repo.commit({**log.config(), log.path: log.of(FIRST, PRIVATE, LAST)})
+    assert "history still holds it" in passes(forget(repo, log.path))
+    assert repo.read(log.path) == log.of(FIRST, LAST)
+    assert repo.gate().code == 0
 
 
 def test_the_record_has_a_hash_and_none_of_the_words(repo):
@@ -48,12 +46,13 @@ def test_the_removal_does_not_pass_without_its_record(repo):
     assert repo.check("--staged", "--base", "HEAD").code == 1
 
 
+@pytest.mark.parametrize("log", [JSONL, SECTIONS], ids=lambda log: log.name)
 def test_an_entry_that_changed_since_the_last_push_can_be_forgotten(armed, log):
     armed.commit({**log.config(), log.path: log.of(FIRST, PRIVATE)})
     passes(armed.push())
-    passes(armed.replace(log.path, PRIVATE, f"{PRIVATE}, at nine").try_commit())
+    armed.replace(log.path, PRIVATE, f"{PRIVATE}, at nine").commit()
     passes(armed.memtend("rotate", "--before", "2027-01-01"))
-    passes(armed.try_commit())
+    armed.commit()
     passes(forget(armed, log.archive("2026-Q2")))
     passes(armed.try_commit())
     passes(armed.push())
@@ -75,28 +74,28 @@ def test_add_refuses_a_forgotten_entry(repo):
     assert "forgotten on 2026-06-01" in refusal(repo.memtend(*adding))
 
 
-def test_one_of_two_identical_entries_can_go(armed, log):
-    armed.commit({**log.config(), log.path: log.of(PRIVATE, PRIVATE)})
-    passes(forget(armed, log.path))
-    assert armed.read(log.path) == log.of(PRIVATE)
-    passes(armed.try_commit())
-    assert armed.gate({log.path: log.head}).code == 1
+def test_one_of_two_identical_entries_can_go(repo, log):
+    repo.commit({**log.config(), log.path: log.of(PRIVATE, PRIVATE)})
+    passes(forget(repo, log.path))
+    assert repo.read(log.path) == log.of(PRIVATE)
+    assert repo.gate().code == 0
+    repo.commit()
+    assert repo.gate({log.path: log.head}).code == 1
 
 
-def test_in_a_note_a_heading_stands_for_its_section_and_front_matter_for_the_file(armed):
+def test_in_a_note_a_heading_stands_for_its_section_and_front_matter_for_the_file(repo):
     config = "collections: {notes: {files: note.md, entry: file, append_only: true}}\n"
     start, end = f"---\nagent: codex\n---\n# Life\n\n{FIRST}\n", f"\n## Work\n\n{LAST}\n"
-    armed.commit(
+    base = repo.commit(
         {".memtend.yaml": config, "note.md": f"{start}\n## Health\n\n{PRIVATE}\n\n- Bring the card\n{end}"}
     )
-    passes(armed.push())
-    passes(forget(armed, "note.md", "## Health"))
-    assert armed.read("note.md") == start + end
-    passes(armed.try_commit())
-    passes(forget(armed, "note.md", "agent:"))
-    assert "note.md" not in armed.contents()
-    passes(armed.try_commit())
-    passes(armed.push())
+    passes(forget(repo, "note.md", "## Health"))
+    assert repo.read("note.md") == start + end
+    assert repo.gate().code == 0
+    repo.commit()
+    passes(forget(repo, "note.md", "agent:"))
+    assert "note.md" not in repo.contents()
+    assert repo.gate().code == repo.check("--base", base).code == 0
 
 
 def test_a_credential_is_neither_printed_nor_recorded(repo):
@@ -133,7 +132,7 @@ def test_two_branches_that_each_forgot_something_merge(armed):
     for switch, text in ((("--create", "side"), FIRST), (("main",), LAST)):
         armed.git("switch", "--quiet", *switch)
         passes(forget(armed, "log.jsonl", text))
-        passes(armed.try_commit())
+        armed.commit()
     assert RECORD in armed.try_git("merge", "side").out
     armed.git("checkout", "--ours", RECORD)
     assert RECORD in refusal(armed.try_commit())

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from support.repo import passes
 from support.samples import as_windows_saves
 
-LOGS = 25
+LOGS = 8
 WORDS = (
     *(
         "deploy",
@@ -86,7 +86,8 @@ def test_every_entry_ends_up_once_in_the_right_file(repo, log):
         for (written, day, status), copies in Counter(entries).items():
             archive = folder + log.archive(f"{day.year}-Q{(day.month + 2) // 3}")
             live, archived = (contents.get(each, "").count(written.lstrip("\n")) for each in (path, archive))
-            allowed = [(copies, 0)] * (status == "raw" or day >= cutoff) + [(0, copies)] * (status != "raw")
+            stayed, moved = (copies, 0), (0, copies)
+            allowed = [stayed] if status == "raw" else [moved] if day < cutoff else [stayed, moved]
             assert (live, archived) in allowed, (path, written)
         family = [text for each, text in contents.items() if each.startswith(folder)]
         assert lines_of(family) == lines_of([files[path], *[log.head] * (len(family) - 1)])

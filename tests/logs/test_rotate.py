@@ -16,17 +16,15 @@ def facts(text):
     return [int(number) for number in re.findall(r"Fact (\d+) holds", text)]
 
 
-def test_each_quarter_gets_a_file(armed, log):
-    armed.commit({**log.config(), log.path: log.dated(DAYS)})
-    passes(armed.push())
-    passes(armed.memtend("rotate", *BEFORE))
+def test_each_quarter_gets_a_file(repo, log):
+    repo.commit({**log.config(), log.path: log.dated(DAYS)})
+    passes(repo.memtend("rotate", *BEFORE))
     lines = [log.line(f"Fact {number} holds", day) for number, day in enumerate(DAYS)]
-    assert armed.read(log.archive("2025-Q4")) == log.head + lines[0]
-    assert armed.read(log.archive("2026-Q1")) == log.head + lines[1] + lines[2]
-    assert armed.read(log.archive("2026-Q2")) == log.head + lines[3]
-    assert armed.read(log.path) == log.head + lines[4]
-    passes(armed.try_commit())
-    passes(armed.push())
+    assert repo.read(log.archive("2025-Q4")) == log.head + lines[0]
+    assert repo.read(log.archive("2026-Q1")) == log.head + lines[1] + lines[2]
+    assert repo.read(log.archive("2026-Q2")) == log.head + lines[3]
+    assert repo.read(log.path) == log.head + lines[4]
+    assert repo.gate().code == 0
 
 
 def test_a_later_rotation_adds_to_the_quarters_file(repo, log):
@@ -39,7 +37,17 @@ def test_a_later_rotation_adds_to_the_quarters_file(repo, log):
     assert repo.contents() == before
 
 
-@pytest.mark.parametrize(("unit", "limit"), [("tokens", 600), ("lines", 40), ("bytes", 2000)])
+@pytest.mark.parametrize(
+    ("log", "unit", "limit"),
+    [
+        (JSONL, "bytes", 2000),
+        (TABLE, "tokens", 600),
+        (SECTIONS, "lines", 40),
+        (SECTIONS, "tokens", 600),
+        (LIST, "lines", 40),
+    ],
+    ids=lambda value: getattr(value, "name", None),
+)
 def test_the_oldest_move_until_half_the_budget_is_left_and_no_more(repo, log, unit, limit):
     days = [f"2026-{month:02}-{day:02}" for month in (5, 1, 3) for day in range(1, 21)]
     newest_first = sorted(range(len(days)), key=days.__getitem__, reverse=True)

@@ -77,8 +77,8 @@ def test_they_hand_over_append_at_once_merge_and_are_refused_each_fault(repo, pr
             "results/T1.json": claude.read("results/T1.json").replace("TEXT", "It should work")
         },
     }
-    for told, files in faults.items():
-        assert told in refusal(claude.try_commit(files))
+    for message, files in faults.items():
+        assert message in refusal(claude.stage(files).memtend("check", "--staged", "--base", "HEAD"))
         claude.git("reset", "--hard")
 
     claude.replace(".memtend.yaml", ", read_only: true", "").commit()
