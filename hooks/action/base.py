@@ -1,14 +1,21 @@
 """What the Action compares a commit with."""
 
 import re
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from memtend.config.settings import CONFIG_PATH
+from memtend.git.commits import walk
 from memtend.git.git import Git
-from memtend.git.outgoing import commits_lacking, first_adding, fork_points, past_adoption
+from memtend.git.outgoing import commits_lacking, first_adding, fork_points, messages, past_adoption
 from memtend.git.workspace import Workspace
 from memtend.github.job import Job
+from memtend.model.errors import MemtendError
 from memtend.model.finding import Skipped
+
+_SKIPS = re.compile(r"(?im)\[(?:skip ci|ci skip|no ci|skip actions|actions skip)\]|^skip-checks: ?true\s*$")
+_COMMITS_IN_A_PUSH = 30
+_MOST_SKIPPED_PUSHES = 1000
 
 
 class Event(NamedTuple):
@@ -49,13 +56,50 @@ def event_of(job: Job) -> Event:
     )
 
 
-def comparison_for(workspace: Workspace, event: Event, tip: str) -> Comparison:
+def comparison_for(workspace: Workspace, job: Job, event: Event, tip: str) -> Comparison:
+    """Choose the bases. They lie before any pushes that said `[skip ci]`, since no run has seen those."""
+    git = workspace.required_git()
+    if event.is_proposal or not (
+        event.base and git.commit_id(event.base) and _skips_its_run(git, event.base)
+    ):
+        return _since_the_event(workspace, event, tip)
+    pushes, base, is_sure = _pushes(job), event.base, True
+    for _ in range(_MOST_SKIPPED_PUSHES):
+        before = pushes.get(base) and git.commit_id(pushes[base])
+        if not _skips_its_run(git, base) or not (earlier := before or git.commit_id(f"{base}^")):
+            break
+        base, is_sure = earlier, bool(before)
+    comparison = _since_the_event(workspace, event._replace(base=base), tip)
+    if is_sure:
+        return comparison
+    # Without GitHub's word, it is not known how many commits the skipped push had.
+    oldest = [*walk(git, [base], "--first-parent", f"-{_COMMITS_IN_A_PUSH}")][-1].id
+    doubt = f"a push skipped its run, so lost entries and leaks were looked for since {oldest[:7]}"
+    return comparison._replace(
+        published=[oldest, *comparison.published[1:]],
+        skipped=(*comparison.skipped, Skipped("all", doubt)),
+        maybe_unchecked=past_adoption(git, tip, oldest, CONFIG_PATH),
+    )
+
+
+def _skips_its_run(git: Git, commit: str) -> bool:
+    return any(_SKIPS.search(message.text) for message in messages(git, [commit], []))
+
+
+def _pushes(job: Job) -> Mapping[str, str]:
+    try:
+        return job.api().pushes(job.variable("GITHUB_REF"))
+    except MemtendError:
+        return {}
+
+
+def _since_the_event(workspace: Workspace, event: Event, tip: str) -> Comparison:
     git = workspace.required_git()
     trunk = git.commit_id(f"refs/remotes/origin/{event.default_branch}")
     forks = fork_points(git, tip, [trunk]) if trunk and not event.is_on_default_branch else []
     if base := _events_base(git, event, tip):
         # What a branch took in from the default branch was judged there.
-        taken_in = [each for each in forks if not event.is_proposal and commits_lacking(git, [each], [base])]
+        taken_in = [fork for fork in forks if not event.is_proposal and commits_lacking(git, [fork], [base])]
         return Comparison([past_adoption(git, tip, base, CONFIG_PATH), *taken_in[:1]], [base, *forks])
 
     lack = f"the event's base, {event.base[:7]}, could not be fetched, so entries lost since then go unseen"

@@ -47,7 +47,7 @@ def _visibility(config: Config, job: Job) -> Result:
 
 def _content(checker: Checker, tip: Check, published: list[str]) -> Iterator[Result]:
     at_tip = checker.gate(tip)
-    known = {each.fingerprint for each in at_tip.findings}
+    known = {finding.fingerprint for finding in at_tip.findings}
     yield at_tip
     yield combined(dropped_entries(checker, tip)).without(known)
     # A leak that the base has is still new to a remote that lacked the base.

@@ -9,7 +9,7 @@ from memtend.github.job import Job
 
 
 def complete_checkout(workspace: Workspace, job: Job, commits: Iterable[str], default_branch: str) -> None:
-    """Whatever cannot be fetched, the check lists under `skipped`."""
+    """Fetch the history, the default branch and some commits, as far as that can be done."""
     git = workspace.required_git()
     settings = list(_login(job))
     if workspace.shallow:
@@ -24,8 +24,9 @@ def complete_checkout(workspace: Workspace, job: Job, commits: Iterable[str], de
 
 
 def _login(job: Job) -> Iterable[tuple[str, str]]:
-    """The token goes to the job's own server only. The empty value drops a header that checkout stored."""
+    """Return the git settings that send the token to the job's own server, and to no other."""
     if not (job.token and re.fullmatch(r"https?://\S+", job.server_url)):
         return []
     login = base64.b64encode(f"x-access-token:{job.token}".encode()).decode()
+    # The empty value drops a header that checkout stored.
     return [(f"http.{job.server_url}/.extraheader", value) for value in ("", f"Authorization: Basic {login}")]

@@ -5,11 +5,10 @@ import sys
 from collections.abc import Iterator
 from functools import cached_property
 
-from memtend.checks import append_only
 from memtend.config.settings import CONFIG_PATH
 from memtend.engine.check import Check
 from memtend.engine.checker import Checker
-from memtend.engine.dropped_entries import dropped_entries
+from memtend.engine.dropped_entries import dropped_entries, unseen_overwrite
 from memtend.engine.history_leaks import leaks_in_history
 from memtend.engine.unread import ALL_RULES
 from memtend.git.outgoing import commits_lacking, first_adding, fork_points, past_adoption
@@ -22,7 +21,7 @@ from memtend.setup.git_hooks import missing_hooks
 
 
 def answer_push(checker: Checker, remote: str, url: str | None) -> Result:
-    """Git gives the URL, and the refs on standard input. pre-commit gives variables."""
+    """Judge the push that git describes on standard input or, with no URL, pre-commit in its variables."""
     if url is not None:
         return check_push(
             checker, push_from_git(remote, url, sys.stdin.buffer.read().decode(errors="replace"))
@@ -56,12 +55,13 @@ class _PushGate:
         self._git = checker.workspace.required_git()
         self._url = push.url
         self._remote = RemoteState(self._git, push)
-        self._commits = {each: self._git.commit_id(each.pushed) for each in push.updates if each.pushed}
+        self._commits = {ref: self._git.commit_id(ref.pushed) for ref in push.updates if ref.pushed}
 
     def judge_remote(self, checker: Checker) -> Iterator[Result]:
-        """An old tag or branch cannot be given a newer config, so the one that is checked out counts too."""
+        """Judge the remote under each pushed tip's config."""
+        # An old tag or branch cannot be given a newer config, so the one that is checked out counts too.
         tips = [self._version(commit) for commit in self._leading] or [self._head]
-        vouched = tuple(url for each in (*tips, self._head) for url in each.config.private_remotes)
+        vouched = tuple(url for tip in (*tips, self._head) for url in tip.config.private_remotes)
         for tip in tips:
             config = tip.config._replace(private_remotes=vouched)
             predates_opening = config.visibility != self._head.config.visibility == "any"
@@ -92,13 +92,13 @@ class _PushGate:
         result = checker.gate(check)
         yield result
         yield combined(dropped_entries(checker, check)).without(
-            {each.fingerprint for each in result.findings}
+            {finding.fingerprint for finding in result.findings}
         )
-        if replaced and not base and checker.with_rules(lambda rule: rule is append_only.RULE):
-            yield Result(tuple(append_only.unseen_overwrite(check.version, update.ref)))
+        if replaced and not base:
+            yield unseen_overwrite(checker, check.version, update.ref)
 
     def _bases_of_new_ref(self, commit: str) -> list[str]:
-        """With neither a fork nor a config, nothing shows that an error is new, so all are old."""
+        # With neither a fork nor a config, nothing shows that an error is new, so all are old.
         forks = fork_points(self._git, commit, self._remote.likely_tips)
         return forks or first_adding(self._git, commit, CONFIG_PATH) or [commit]
 
@@ -118,7 +118,7 @@ class _PushGate:
         for update, commit in self._commits.items():
             assert update.pushed is not None
             leaders = (
-                each for each in self._leading if commit and not commits_lacking(self._git, [commit], [each])
+                tip for tip in self._leading if commit and not commits_lacking(self._git, [commit], [tip])
             )
             leader = commit if commit in self._leading else next(leaders, None)
             groups.setdefault(leader, []).append(update.pushed)

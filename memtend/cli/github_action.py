@@ -10,10 +10,9 @@ from memtend.cli.reporting import tell_round
 from memtend.engine.check import Check
 from memtend.engine.checker import Checker
 from memtend.github.job import Job
-from memtend.hooks.action.base import event_of
+from memtend.hooks.action.base import comparison_for, event_of
 from memtend.hooks.action.check import check_in_action
 from memtend.hooks.action.checkout import complete_checkout
-from memtend.hooks.action.skipped_runs import with_skipped_pushes
 from memtend.model.errors import MemtendError, UsageError
 from memtend.model.wording import listed, quoted
 from memtend.report.patrol import patrol
@@ -52,7 +51,7 @@ def _check(checker: Checker, arguments: Namespace, job: Job) -> int:
         return 0
     complete_checkout(workspace, job, filter(None, [event.base]), event.default_branch)
     commit = workspace.parents[0]
-    comparison = with_skipped_pushes(workspace, job, event, commit)
+    comparison = comparison_for(workspace, job, event, commit)
     tip = Check(checker.version(workspace.commit(commit)), tuple(map(workspace.commit, comparison.bases)))
     result = check_in_action(checker, tip, comparison, job)
 

@@ -132,11 +132,6 @@ class Pattern(NamedTuple):
     def terms(self) -> object:
         return self.files and self.files.patterns, self.forbid, self.require, self.entry
 
-    def finds_all_of(self, other: "Pattern") -> bool:
-        """Tell whether it is the other pattern, with at most some more alternatives to forbid."""
-        forbids_more = other.forbid and self.forbid.startswith(f"{other.forbid}|")
-        return other.terms == (self._replace(forbid=other.forbid) if forbids_more else self).terms
-
 
 class CoreMemory(NamedTuple):
     collection: str

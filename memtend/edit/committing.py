@@ -4,18 +4,17 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from memtend.checks.lost_memory import lost_from
 from memtend.edit.draft import Draft
 from memtend.edit.forget import record_loss
 from memtend.edit.transaction import Transaction
 from memtend.edit.writing import apply_plan
-from memtend.engine.check import Check
 from memtend.engine.checker import Checker
 from memtend.git.git import Git
 from memtend.model.errors import RefusedError
 from memtend.model.finding import Finding
 from memtend.model.plan import FileChange
 from memtend.repo.core_memory import block_holders, wanted_lines
+from memtend.repo.losses import lost_from
 from memtend.repo.served import SCOPE_FILE
 
 
@@ -34,7 +33,7 @@ def commit_files(
             "that would change the core memories, which every agent reads. Leave pins as they are."
         )
     for path in contents if is_meant and draft.before.snapshot.tips else ():
-        if facts := lost_from(Check(draft.version), path):
+        if facts := lost_from(draft.version, path):
             record_loss(draft, path, facts, f"{agent}: {subject}", change.today)
     warnings = change.judge()
     if draft.plan:

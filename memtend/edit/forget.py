@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 
-from memtend.checks.lost_memory import lost_from
 from memtend.config.settings import FORGOTTEN_PATH
 from memtend.edit.arguments import one_line
 from memtend.edit.cutting import Cut, cut_at_line, cut_of_fact
@@ -11,7 +10,6 @@ from memtend.edit.draft import Draft
 from memtend.edit.new_record import as_line
 from memtend.edit.remembering.retiring import retire
 from memtend.edit.transaction import Transaction, transaction
-from memtend.engine.check import Check
 from memtend.engine.checker import Checker
 from memtend.facts.identity import key_of
 from memtend.facts.places import holds, read_place
@@ -29,6 +27,7 @@ from memtend.repo.facts import facts_in_families, memory_files
 from memtend.repo.log import Log, LogEntry, excerpt, log_of
 from memtend.repo.logs.forgotten import Forgotten, Record
 from memtend.repo.logs.pairing import pair
+from memtend.repo.losses import lost_from
 from memtend.repo.references.resolve import families
 from memtend.repo.version import Version
 from memtend.search.named import bare_line, fact_named
@@ -82,7 +81,7 @@ def forget_lost(
     with transaction(checker, today, dry_run=dry_run) as change:
         version = change.draft.before
         path = version.path_of(read_place(typed).path)
-        facts = lost_from(Check(version, (workspace.commit(base),) if base else ()), path)
+        facts = lost_from(version, path, version.at_commit(base) if base else None)
         if not facts:
             raise UsageError(f"no fact has left {quoted(path)} since {quoted(base or 'HEAD')}.")
         record_loss(change.draft, path, facts, reason, change.today)

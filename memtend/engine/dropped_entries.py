@@ -15,84 +15,104 @@ from memtend.git.commits import FILES, walk
 from memtend.git.git import Git
 from memtend.git.outgoing import commits_lacking
 from memtend.git.reflog import Abandoned, abandoned_commits
-from memtend.model.finding import Result, Severity, Skipped, milder
+from memtend.model.finding import Finding, Result, Severity, Skipped, milder
 from memtend.parse.file_kinds import format_of
 from memtend.parse.paths import is_note
+from memtend.parse.text import digest
 from memtend.reading.scan import text_at
+from memtend.repo.collections import append_only_files
 from memtend.repo.version import Version
 
 _MAX_VERSIONS = 200
-_SIGNED = "(agent: "
-"""What `remember` wrote is followed in any note. Other prose comes and goes too freely."""
+_APPEND_ONLY = "append-only"
+_EACH_COMMIT = ("--no-walk=unsorted", "-m", "--no-renames")
 
 
 def dropped_entries(checker: Checker, tip: Check, severity: Severity = "warning") -> Iterator[Result]:
+    """Judge a tip against each version that may have had more, under the rules that compare versions."""
     narrow, workspace = checker.with_rules(lambda rule: rule.judges == "history"), checker.workspace
     if narrow is None or not tip.bases:
         return
-    git, commit, bases = (
-        workspace.required_git(),
-        tip.version.snapshot.tips[0],
-        [each.tips[0] for each in tip.bases],
-    )
-    left_behind = abandoned_commits(git, commit)
-    # A commit that was left behind may have lost an entry itself, past a skipped hook.
-    left_behind += [
-        each._replace(commit=parent)
-        for each in left_behind
-        if not each.is_amended
-        for parent in _before_removals(
-            git, commits_lacking(git, [each.commit], [commit, *bases]), tip.version
-        )
-    ]
-    between = (
-        Abandoned(each, False)
-        for each in _before_removals(git, commits_lacking(git, [commit], bases), tip.version)
-    )
-    versions = [each for each in dict.fromkeys([*left_behind, *between]) if each.commit not in bases]
-    for each in versions[:_MAX_VERSIONS]:
-        # What was left behind is judged as one side of a merge. The other is what took its place.
-        other = (
-            workspace.commit(each.onto) if each.onto and git.commit_id(each.onto) else tip.version.snapshot
-        )
-        sides = (workspace.commit(each.commit), *[other] * (each in left_behind))
-        found = narrow.judge(tip._replace(bases=sides, may_reword=each.is_amended)).findings
-        lost = (
-            one
-            for one in found
-            if one.new and (one.severity == "error" or (one.severity == "warning" and is_note(one.path)))
-        )
-        yield Result(tuple(one._replace(severity=milder(one.severity, severity)) for one in lost))
+    git = workspace.required_git()
+    left_behind = _left_behind(git, tip)
+    between = _before_removals(git, _commits_between(git, tip.version.snapshot.tips[0], tip), tip.version)
+    earlier = dict.fromkeys([*left_behind, *(Abandoned(commit, False) for commit in between)])
+    bases = {base.tips[0] for base in tip.bases}
+    versions = [version for version in earlier if version.commit not in bases]
+    for version in versions[:_MAX_VERSIONS]:
+        sides = [workspace.commit(version.commit)]
+        if version in left_behind:
+            # It is judged as one side of a merge. The other is what took its place.
+            onto = version.onto and git.commit_id(version.onto)
+            sides.append(workspace.commit(onto) if onto else tip.version.snapshot)
+        found = narrow.judge(tip._replace(bases=tuple(sides), may_reword=version.is_amended)).findings
+        lost = filter(_is_a_loss, found)
+        yield Result(tuple(loss._replace(severity=milder(loss.severity, severity)) for loss in lost))
     if rest := versions[_MAX_VERSIONS:]:
-        yield Result(
-            skipped=(Skipped(ALL_RULES, f"{len(rest):,} older commits were not searched for lost entries"),)
-        )
+        reason = f"{len(rest):,} older commits were not searched for lost entries"
+        yield Result(skipped=(Skipped(ALL_RULES, reason),))
+
+
+def unseen_overwrite(checker: Checker, version: Version, ref: str) -> Result:
+    """Refuse a forced push over commits that this clone never had, where those can hold a log's entries."""
+    severity = version.config.severities.get(_APPEND_ONLY, "error")
+    logs = append_only_files(version) if checker.with_rules(lambda rule: rule.id == _APPEND_ONLY) else []
+    if severity == "off" or not logs:
+        return Result()
+    message = f"the remote's `{ref}` has commits that this clone lacks, and they may hold entries"
+    remedy = "Run `git pull`, or `git fetch` if you mean to replace them. Then push again."
+    return Result(
+        (Finding(_APPEND_ONLY, severity, logs[0], 1, 1, message, remedy, digest(message), new=True),)
+    )
+
+
+def _is_a_loss(finding: Finding) -> bool:
+    is_grave = finding.severity == "error" or (finding.severity == "warning" and is_note(finding.path))
+    return finding.new and is_grave
+
+
+def _commits_between(git: Git, commit: str, tip: Check, *more: str) -> list[str]:
+    return commits_lacking(git, [commit], [*more, *(base.tips[0] for base in tip.bases)])
+
+
+def _left_behind(git: Git, tip: Check) -> list[Abandoned]:
+    commit = tip.version.snapshot.tips[0]
+    abandoned = abandoned_commits(git, commit)
+    # A commit that was left behind may have lost an entry itself, past a skipped hook.
+    return abandoned + [
+        end._replace(commit=parent)
+        for end in abandoned
+        if not end.is_amended
+        for parent in _before_removals(git, _commits_between(git, end.commit, tip, commit), tip.version)
+    ]
 
 
 def _before_removals(git: Git, commits: Sequence[str], tip: Version) -> Iterator[str]:
     """Yield the parents of the commits that took out a line which the tip lacks too, the newest first."""
-    options, config = ("--no-walk=unsorted", "-m", "--no-renames", "--diff-filter=MD"), tip.config
-    changed = {file.path for each in walk(git, commits, *options, *FILES) for file in each.changed_files()}
-    logs = changed if CONFIG_PATH in changed else filter(config.collections_of, changed)
-    paths = [each for each in logs if format_of(each) != "other"]
-    if notes := [each for each in changed if is_note(each) and each not in paths]:
-        yield from _before_unsigning(git, commits, notes, tip)
-    if not paths:
-        return
-    held = (each for each in tip.files if config.live_path(each) in paths or each in paths)
-    kept = {line.strip() for each in held for line in text_at(tip.snapshot, each).split("\n")}
-    for commit in walk(git, commits[::-1], *options, "-U0", paths=paths):
-        if any(
-            each.strip() not in kept
-            for each in re.findall(r"(?m)^-(?!-- \"?(?:a/|\S+\.\w+$))(.*\w.*)", commit.diff)
-        ):
+    edits = walk(git, commits, *_EACH_COMMIT, "--diff-filter=MD", *FILES)
+    changed = {file.path for commit in edits for file in commit.changed_files()}
+    collected = changed if CONFIG_PATH in changed else filter(tip.config.collections_of, changed)
+    logs = [path for path in collected if format_of(path) != "other"]
+    if notes := [path for path in changed if is_note(path) and path not in logs]:
+        yield from _before_signed_lines_went(git, commits[::-1], notes, tip)
+    if logs:
+        yield from _before_lines_went(git, commits[::-1], logs, tip)
+
+
+def _before_lines_went(git: Git, commits: Sequence[str], logs: list[str], tip: Version) -> Iterator[str]:
+    held = (path for path in tip.files if tip.config.live_path(path) in logs or path in logs)
+    kept = {line.strip() for path in held for line in text_at(tip.snapshot, path).split("\n")}
+    for commit in walk(git, commits, *_EACH_COMMIT, "--diff-filter=MD", "-U0", paths=logs):
+        taken_out = re.findall(r"(?m)^-(?!-- \"?(?:a/|\S+\.\w+$))(.*\w.*)", commit.diff)
+        if any(line.strip() not in kept for line in taken_out):
             yield from commit.parents
 
 
-def _before_unsigning(git: Git, commits: Sequence[str], notes: list[str], tip: Version) -> Iterator[str]:
-    options = ("--no-walk=unsorted", "-m", "--no-renames", "-U0", "-G[(]agent: ")
-    kept = cache(lambda: "".join(text_at(tip.snapshot, each) for each in notes))
-    for commit in walk(git, commits[::-1], *options, paths=notes):
-        taken_out = re.findall(rf"(?m)^-[-+* ]*(.*?){re.escape(_SIGNED)}", commit.diff)
-        if any(each not in kept() for each in taken_out):
+def _before_signed_lines_went(
+    git: Git, commits: Sequence[str], notes: list[str], tip: Version
+) -> Iterator[str]:
+    """Look only at what `remember` wrote, since other prose comes and goes too freely."""
+    kept = cache(lambda: "".join(text_at(tip.snapshot, path) for path in notes))
+    for commit in walk(git, commits, *_EACH_COMMIT, "-U0", "-G[(]agent: ", paths=notes):
+        if any(words not in kept() for words in re.findall(r"(?m)^-[-+* ]*(.*?)\(agent: ", commit.diff)):
             yield from commit.parents

@@ -23,17 +23,21 @@ def leaks_in_history(checker: Checker, tip: Check, objects: Sequence[str], had: 
     if narrow is None:
         return Result()
     commits = commits_lacking(git, objects, had)
-    loose = (loose_files(git, each) for each in objects if git.commit_id(each) is None)
+    loose = (loose_files(git, pushed) for pushed in objects if git.commit_id(pushed) is None)
     held = cache(lambda: _held_already(narrow, tip.version, had))
     results = []
     for files in checker.workspace.progress([*new_files(git, commits), *loose], "commits"):
         result = _judged(narrow, tip.version, files)
         commit = files.tips[0] if files.tips else None
-        if commit and any(each.path not in tip.version.snapshot.nodes for each in result.findings):
+        if commit and any(leak.path not in tip.version.snapshot.nodes for leak in result.findings):
             result = _judged(narrow, tip.version.at_commit(commit), files)
         values = _values(narrow, tip.version.at(files), result)
-        result = result._replace(findings=tuple(each for each, value in values if value not in held()))
-        results.append(_amended(git, result, commit, f", in commit {commit[:7]}" if commit else ", in a tag"))
+        result = result._replace(findings=tuple(leak for leak, value in values if value not in held()))
+        results.append(
+            _with_place_and_remedy(
+                git, result, commit, f", in commit {commit[:7]}" if commit else ", in a tag"
+            )
+        )
     if for_messages := narrow.with_rules(lambda rule: rule.judges == "text"):
         results += _in_messages(for_messages, tip, git, commits, objects)
     return combined(results)._replace(files=0)
@@ -42,7 +46,7 @@ def leaks_in_history(checker: Checker, tip: Check, objects: Sequence[str], had: 
 def published_leaks(checker: Checker, tip: Check, had: Sequence[str]) -> Result:
     """Return the leaks in the commits that lead to a tip, where it is too late to keep those back."""
     leaks = leaks_in_history(checker, tip, tip.version.snapshot.tips[:1], had)
-    return leaks._replace(findings=tuple(each._replace(remedy=_TOO_LATE) for each in leaks.findings))
+    return leaks._replace(findings=tuple(leak._replace(remedy=_TOO_LATE) for leak in leaks.findings))
 
 
 def _held_already(checker: Checker, tip: Version, had: Sequence[str]) -> set[str]:
@@ -50,14 +54,14 @@ def _held_already(checker: Checker, tip: Version, had: Sequence[str]) -> set[str
     git, commits = checker.workspace.required_git(), tip.snapshot.tips
     unallowed = tip.with_config(tip.config._replace(allowed={}))
     forks = map(unallowed.at_commit, boundary_commits(git, commits[0], had) if commits and had else ())
-    return {value for each in forks for _, value in _values(checker, each, checker.judge(Check(each)))}
+    return {value for fork in forks for _, value in _values(checker, fork, checker.judge(Check(fork)))}
 
 
 def _values(checker: Checker, version: Version, leaks: Result) -> Iterator[tuple[Finding, str]]:
     rules = {rule.id: rule for rule in checker.rules}
     leaked_in = cache(lambda rule, path: rules[rule].leaked_in(version, path))
-    for each in leaks.findings:
-        yield each, leaked_in(each.rule, each.path).get(each.fingerprint, each.fingerprint)
+    for leak in leaks.findings:
+        yield leak, leaked_in(leak.rule, leak.path).get(leak.fingerprint, leak.fingerprint)
 
 
 def _in_messages(
@@ -69,28 +73,26 @@ def _in_messages(
     for owner, commit, text in messages(git, commits, objects):
         files = NO_FILES.with_files({owner: text.encode()})
         result = _judged(checker, version, files)
-        yield _amended(git, result, commit, ", in its message")
+        yield _with_place_and_remedy(git, result, commit, ", in its message")
 
 
 def _judged(checker: Checker, whole: Version, files: Snapshot) -> Result:
-    """A role depends on a file's neighbours, so the roles come from a whole version."""
+    """Judge some files, in the roles that they have in a whole version."""
     version = whole.at(files)
     version.roles = whole.roles
     result = checker.judge(Check(version, only=frozenset(version.snapshot.nodes)))
-    return result._replace(skipped=tuple(each for each in result.skipped if each.rule != "config"))
+    return result._replace(skipped=tuple(gap for gap in result.skipped if gap.rule != "config"))
 
 
-def _amended(git: Git, result: Result, commit: str | None, where: str) -> Result:
+def _with_place_and_remedy(git: Git, result: Result, commit: str | None, where: str) -> Result:
     """Say where each leak is, and how to keep that commit from being sent."""
     if not result.findings:
         return result
     undo = _undoing(git, commit) if commit else "Delete the tag, and make it again without that."
-    placed = (
-        each._replace(
-            message=each.message + where, remedy=undo + " Revoke it too." * ("revoke" in each.remedy.lower())
-        )
-        for each in result.findings
-    )
+    placed = []
+    for leak in result.findings:
+        remedy = f"{undo} Revoke it too." if "revoke" in leak.remedy.lower() else undo
+        placed.append(leak._replace(message=leak.message + where, remedy=remedy))
     return result._replace(findings=tuple(placed))
 
 
@@ -105,6 +107,6 @@ def _undoing(git: Git, commit: str) -> str:
     later = list(walk(git, [f"refs/heads/{branch}", f"^{commit}"]))
     if later:
         steps += f" That folds {len(later) + 1:,} commits into one; `git filter-repo` would keep them apart."
-    if any(len(each.parents) > 1 for each in later):
+    if any(len(commit.parents) > 1 for commit in later):
         steps += " It undoes a merge, so pull again before you push."
     return f"A later commit does not unsend it. {steps}"

@@ -1,6 +1,5 @@
 """The one reader of git's history. Whatever asks about past commits goes through it."""
 
-import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -46,10 +45,6 @@ class Commit(NamedTuple):
             yield ChangedFile(
                 path, former, [node_of(mode, blob) if int(mode) else None for mode, blob in pairs]
             )
-
-    def lines_taken_out(self) -> dict[str, int]:
-        """Return how many lines it removed from each file. It needs `--numstat`."""
-        return {path: int(count) for count, path in re.findall(r"\d+\t(\d+)\t([^\0]+)", self.diff)}
 
 
 def walk(git: Git, revisions: Iterable[str], *options: str, paths: Iterable[str] = ()) -> Iterator[Commit]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from memtend.git.commits import Commit, walk
 from memtend.git.deletions import NO_DELETIONS, Deletions, Renames, Store, deletions_before, renames_since
-from memtend.git.git import Git, GitError, as_lines
+from memtend.git.git import Git, GitError
 from memtend.git.snapshot import Snapshot, ancestors
 from memtend.model.errors import UnreadableError
 from memtend.model.regex import regex
@@ -136,20 +136,6 @@ class History:
         except GitError:
             return []
 
-    def files_holding(self, commit: str, texts: Sequence[str], suffixes: Sequence[str]) -> list[str]:
-        """Return a commit's files of some types that have any of some texts, in whatever letter case."""
-        if self._git is None or not texts:
-            return []
-        options = ("-l", "-z", "-I", "-i", "-F", "--no-textconv", "--no-color", "--no-recurse-submodules")
-        globs = (f"*{each}" for each in suffixes)
-        try:
-            found = self._git.records(
-                "grep", *options, "-f", "-", commit, "--", *globs, stdin=as_lines(texts)
-            )
-        except GitError:
-            return []
-        return [each.partition(":")[2] for each in found]
-
     def commits_since(self, base: str, *options: str, paths: Sequence[str] = ()) -> list[Commit]:
         """Return the commits that the snapshot has and a base lacks, the newest first."""
         return self._walk([*self._snapshot.tips, f"^{base}"], *options, paths=paths)
@@ -189,15 +175,6 @@ class History:
         later = self._walk([*tip, f"^{last.id}"], "--no-merges", paths=[folder] if folder else [])
         # The author's time, unlike the committer's, outlasts a rebase.
         return last.authored, [commit.authored for commit in later if commit.authored > last.authored]
-
-    def lines_taken_out(self, paths: list[str], last: int = -1) -> dict[str, list[int]]:
-        """Return, for each file, how many lines each of the commits that changed it removed."""
-        removed: dict[str, list[int]] = {}
-        options = ("--no-merges", "--no-renames", "--numstat", f"--max-count={last}")
-        for commit in self._walk(self._snapshot.tips, *options, paths=paths) if paths else ():
-            for path, count in commit.lines_taken_out().items():
-                removed.setdefault(path, []).append(count)
-        return removed
 
     def merged_by_union(self, paths: Sequence[str]) -> list[str]:
         """Return those of some files that have `merge=union`."""

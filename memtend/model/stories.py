@@ -1,4 +1,4 @@
-"""Where one memory came from, and what has happened to it."""
+"""Where one fact came from, and what has happened to it."""
 
 from datetime import date
 from typing import Literal, NamedTuple
@@ -17,9 +17,9 @@ class Event(NamedTuple):
     author: str
     subject: str
     path: str
-    """Where the entry was afterwards."""
+    """Where the fact was afterwards."""
     detail: str = ""
-    """What it said before it was changed, or why it was forgotten."""
+    """Why it was retracted or forgotten."""
 
 
 class Story(NamedTuple):

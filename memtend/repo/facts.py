@@ -19,7 +19,7 @@ from memtend.repo.log import Log, LogEntry, log_of
 from memtend.repo.logs.forgotten import Forgotten
 from memtend.repo.references.resolve import families
 from memtend.repo.roles import MEMORY
-from memtend.repo.tracing import Traced, origins
+from memtend.repo.tracing import origins
 from memtend.repo.version import Version
 
 _MANY_ROWS = 200
@@ -124,8 +124,7 @@ def signed_by_git(version: Version, facts: list[Fact]) -> list[Fact]:
     agents = {name: agent_of([each.author, *each.coauthors]) for name, each in commits.items()}
     names_agents = any(agents.values())
     wanted = [index for index, each in enumerate(facts) if not each.date or (names_agents and not each.agent)]
-    places = (facts[index] for index in wanted)
-    traced = [Traced(each.path, Entry(each.line, each.last_line, "", None), "fact") for each in places]
+    traced = [facts[index] for index in wanted]
     for index, commit in zip(wanted, map(commits.get, origins(version, traced)), strict=True):
         # The oldest commit of a shallow clone seems to add everything.
         if commit and (commit.parents or not version.workspace.shallow):

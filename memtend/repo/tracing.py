@@ -1,259 +1,238 @@
-"""Follows entries and facts back through history, to the commits that added, changed and moved them."""
+"""Follows facts back through history by their ids, to the commits that added, retired and moved them.
+
+To parse every version of every file would take too long. So a commit is looked into only if it brought a
+fact's lines, and of its parents' files only those are parsed that lost lines and have the fact's words.
+"""
 
 import posixpath
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
-from typing import Literal, NamedTuple
+from itertools import product
+from typing import NamedTuple
 
-from memtend.git.changes import Step, committed_steps, uncommitted_step
+from memtend.facts.diff import diff
+from memtend.git.commits import FILES, Commit, walk
 from memtend.git.snapshot import NO_FILES, Snapshot
-from memtend.model.errors import UnreadableError
+from memtend.git.trees import stored_files
+from memtend.model.fact import RETIRED, Fact
 from memtend.model.stories import Deed, Event
-from memtend.parse.blocks import ROUGH_BLOCK
-from memtend.parse.entries import Entry
-from memtend.parse.file_kinds import is_archived, rotated_from
-from memtend.parse.status import gist_of, is_retracted
-from memtend.parse.text import Text
-from memtend.reading.scan import readable
-from memtend.repo.log import log_of, words_of
+from memtend.parse.file_kinds import format_of, is_archived
+from memtend.parse.status import text_of
+from memtend.parse.text import nfc
+from memtend.reading.scan import text_at
+from memtend.repo.log import log_of
 from memtend.repo.version import Version
 
-Unit = Literal["file", "entry", "fact"]
 
-_ALIKE = 0.5
-_SAMPLE = 50
-_SHORTEST_MOVED = 20
-"""Shorter lines recur by chance, so one that leaves a file and comes to another was not moved."""
+class _Step(NamedTuple):
+    """A commit, or the changes that are not committed yet."""
 
-
-class Traced(NamedTuple):
-    path: str
-    entry: Entry
-    unit: Unit
-
-
-class Wording(NamedTuple):
-    """What an entry was at one point of its history."""
-
-    path: str
-    stored: str
-    """Its lines as the file has them. They can hold a credential, so they are only compared."""
-    entry: Entry
+    commit: Commit | None
+    paths: Sequence[str]
+    """The files that it changed, by their old names and their new ones."""
+    parents: Sequence[Snapshot]
+    after: Snapshot
+    renames: Mapping[str, str]
+    """From the new path to the old."""
 
 
-def trace(
-    version: Version, traced: Sequence[Traced], steps: Iterable[Step] | None = None
-) -> list[list[Event]]:
-    """Return each one's events, the oldest first. Each is known by its text, on whatever branch."""
-    files = Files(version, version.snapshot)
-    trails = [_Trail(files.wording(path, entry), unit) for path, entry, unit in traced]
+class _Written(NamedTuple):
+    """A fact as one version has it."""
+
+    fact: Fact
+    lines: tuple[str, ...]
+    """Its lines, or in a log those of its entry. They can hold a credential, so they are only compared."""
+    status: str
+    """What its entry's status field says."""
+
+
+class _Trail:
+    def __init__(self, written: _Written) -> None:
+        self.written = written
+        self.events: list[Event] = []
+        """The newest first."""
+
+
+def trace(version: Version, facts: Sequence[Fact]) -> list[list[Event]]:
+    """Return the events of each of a version's facts, the oldest first."""
+    files = _Files(version)
+    trails = [_Trail(files.written(fact)) for fact in facts]
     by_path: dict[str, list[_Trail]] = defaultdict(list)
     for trail in trails:
-        by_path[trail.wording.path].append(trail)
-    for step in (_steps(version, by_path) if steps is None else steps) if trails else ():
-        change = _Change(version, step)
-        for path, waiting in [(path, by_path.pop(path)) for path in step.after.nodes if path in by_path]:
-            for trail in waiting:
-                if change.take_back(trail, path):
-                    by_path[trail.wording.path].append(trail)
+        by_path[trail.written.fact.path].append(trail)
+    for step in _steps(version, list(by_path)) if trails else ():
+        passing = {path: by_path.pop(path) for path in step.paths if path in by_path}
+        for trail in _StepBack(version, step).taken_by(passing) if passing else ():
+            by_path[trail.written.fact.path].append(trail)
         if not by_path:
             break
     return [trail.events[::-1] for trail in trails]
 
 
-def origins(version: Version, traced: Sequence[Traced]) -> list[str]:
-    """Return the commit that added each, or nothing if that is not known or not committed yet."""
-    return [each[0].commit if each and each[0].deed == "added" else "" for each in trace(version, traced)]
+def origins(version: Version, facts: Sequence[Fact]) -> list[str]:
+    """Return the commit that first had each fact, or nothing if that is not known or not committed yet."""
+    return [
+        events[0].commit if events and events[0].deed == "added" else "" for events in trace(version, facts)
+    ]
 
 
-def _steps(version: Version, paths: Iterable[str]) -> Iterator[Step]:
+def _steps(version: Version, paths: Iterable[str]) -> Iterator[_Step]:
+    """Yield what is not committed yet, and then the commits, the newest first."""
+    snapshot, git = version.snapshot, version.workspace.required_git()
+    head = version.tips[0] if snapshot.tips else version.at(NO_FILES)
+    renames = version.former_paths(head) if snapshot.tips else {}
+    yield _Step(None, snapshot.differences(head.snapshot), [head.snapshot], snapshot, renames)
     # A rename keeps a file's type as a rule, and in a code repo most files are of other types.
     suffixes = sorted({f":(glob)**/*{posixpath.splitext(path)[1]}" for path in paths})
-    head = version.tips[:1]
-    renames = version.former_paths(head[0]) if head else {}
-    yield uncommitted_step(head[0].snapshot if head else NO_FILES, version.snapshot, renames)
-    if head:
-        yield from committed_steps(version.workspace.required_git(), version.snapshot.tips[0], suffixes)
-
-
-class Files:
-    """A snapshot's files as stored text."""
-
-    def __init__(self, version: Version, snapshot: Snapshot) -> None:
-        self._version, self.snapshot = version.at(snapshot), snapshot
-        self.text, self.wordings = cache(self._read), cache(self._cut)
-        self.lines = cache(lambda path: self.text(path)[1:-1].split("\n"))
-        self.counts = cache(lambda path: Counter(self.lines(path)))
-
-    def wording(self, path: str, entry: Entry) -> Wording:
-        return Wording(
-            path, "\n".join(self.lines(path)[entry.line - 1 : entry.last_line]).rstrip("\n"), entry
-        )
-
-    def holds(self, path: str, wording: Wording) -> bool:
-        first, more, _ = wording.stored.partition("\n")
-        return first in self.counts(path) and (not more or f"\n{wording.stored}\n" in self.text(path))
-
-    def shown(self, wording: Wording) -> str:
-        """Return its text with the credentials masked."""
-        if wording.entry.text != wording.stored or wording.entry.data is not None:
-            return wording.entry.text
-        return self._version.text(wording.path).span(wording.entry.line, wording.entry.last_line)
-
-    def _read(self, path: str) -> str:
-        """A line break on each side lets the first and the last line be found like any other."""
-        try:
-            return f"\n{readable(self.snapshot.read(path))}\n" if self.snapshot.is_file(path) else ""
-        except UnreadableError:
-            return ""
-
-    def _cut(self, path: str, like: str, unit: Unit) -> list[Wording]:
-        """Cut an old file as the config cuts `like`, which is its name today."""
-        if not self.text(path):
-            return []
-        if unit == "fact":
-            # Parsing each version of each note would take ten times as long, and where lines part is enough.
-            text = Text(self.text(path)[1:])
-            places = ((text.place(each.start())[0], each[0]) for each in ROUGH_BLOCK.finditer(text.content))
-            return [
-                Wording(path, block, Entry(line, line + block.count("\n"), block, None))
-                for line, block in places
-            ]
-        log = log_of(
-            self._version if like == path else self._version.with_files({like: self.snapshot.read(path)}),
-            like,
-        )
-        return [
-            self.wording(path, each.entry)
-            for each in (log.entries if unit == "entry" else log.collection_entries)
+    # Telling a rename with an edit needs contents that a partial clone may lack.
+    options = (*FILES, "--topo-order", "--full-history", "-c", "-M100%" if git.is_filtered() else "-M")
+    for commit in walk(git, snapshot.tips[:1], *options, paths=suffixes):
+        files = list(commit.changed_files())
+        parents = [
+            stored_files(git, {file.former_path: file.nodes[side] for file in files})
+            for side in range(max(len(commit.parents), 1))
         ]
+        after = stored_files(git, {file.path: file.nodes[-1] for file in files})
+        renames = {file.path: file.former_path for file in files if file.path != file.former_path}
+        yield _Step(commit, [*(file.path for file in files), *renames.values()], parents, after, renames)
 
 
-class _Trail:
-    def __init__(self, wording: Wording, unit: Unit) -> None:
-        self.wording, self.unit = wording, unit
-        self.events: list[Event] = []
+class _Files:
+    """A version's files, each read once."""
+
+    def __init__(self, version: Version) -> None:
+        self.version = version
+        self.lines = cache(lambda path: text_at(version.snapshot, path).split("\n"))
+        self.line_set = cache(lambda path: set(self.lines(path)))
+        self._text = cache(lambda path: _between_breaks(self.lines(path)))
+        self._squeezed = cache(lambda path: _squeezed(nfc(self._text(path))))
+        self._entries = cache(self._entries_by_line)
+
+    def written(self, fact: Fact) -> _Written:
+        first, last, status = self._entries(fact.path).get(fact.line, (fact.line, fact.last_line, ""))
+        lines = self.lines(fact.path)[first - 1 : last]
+        while lines and not lines[-1]:
+            lines.pop()
+        return _Written(fact, tuple(lines), status)
+
+    def holds(self, path: str, lines: tuple[str, ...]) -> bool:
+        has_each = self.line_set(path).issuperset(lines)
+        return has_each and (len(lines) == 1 or _between_breaks(lines) in self._text(path))
+
+    def may_have(self, path: str, fact: Fact) -> bool:
+        """Tell, without parsing it, whether a file can have a fact."""
+        if format_of(path).startswith("json") or format_of(fact.path).startswith("json"):
+            return format_of(path) == format_of(fact.path)
+        # A box gets ticked, a link gains `../`, and a credential is masked, while the id stays.
+        opening = fact.words.removeprefix("[x] ").removeprefix("[X] ").removeprefix("[ ] ")
+        opening = opening.partition(" · ")[0].partition("](")[0].partition("[redacted]")[0]
+        return _squeezed(opening) in self._squeezed(path)
+
+    def _entries_by_line(self, path: str) -> dict[int, tuple[int, int, str]]:
+        """Map the lines of a Markdown log to their entries' first and last lines and statuses."""
+        log, aliases = log_of(self.version, path), self.version.config.aliases
+        if log.format != "markdown" or log.shape == "file":
+            return {}
+        spans = ((one.lines, text_of(one.entry, "status", aliases)) for one in log.entries)
+        return {line: (lines[0], lines[-1], status) for lines, status in spans for line in lines}
 
 
-class _Change:
-    """One step of the history, for all the trails that pass through it."""
+class _StepBack:
+    """Takes the trails that pass through one step back to before it."""
 
-    def __init__(self, version: Version, step: Step) -> None:
+    def __init__(self, version: Version, step: _Step) -> None:
         self._config, self._step = version.config, step
-        self._after = Files(version, step.after)
-        self._parents = [Files(version, each) for each in step.parents]
-        self._before = self._parents[0]
-        self._new_lines = cache(lambda source, path: self._after.counts(path) - self._before.counts(source))
-        self._gone = cache(self._find_gone)
+        self._after = _Files(version.at(step.after))
+        self._parents = [_Files(version.at(parent)) for parent in step.parents]
 
-    def take_back(self, trail: _Trail, path: str) -> bool:
-        """Note what this step did to an entry. Return False once it is the step that added it."""
-        now, source = trail.wording, self._step.renames.get(path, path)
-        if not self._brings(now, source, trail.unit):
-            if source != path and self._after.holds(path, now):
-                deed: Deed = "archived" if is_archived(path) and not is_archived(source) else "moved"
-                self._note(trail, deed, now._replace(path=source))
-            return True
-        if origin := self._moved_from(now, source):
-            earlier: Wording | None = now._replace(path=origin)
-        elif trail.unit == "file":
-            earlier = next(iter(self._before.wordings(source, path, "file")), None)
-        else:
-            earlier = self._forerunner(now, source, trail.unit)
-        if earlier is None:
-            self._note(trail, "added", now)
-        elif earlier.path != source and is_archived(path):
-            self._note(trail, "archived", earlier)
-        elif earlier.stored == now.stored:
-            self._note(trail, "moved", earlier)
-        else:
-            was, is_now = (is_retracted(each.entry, self._config.aliases) for each in (earlier, now))
-            self._note(
-                trail, "retracted" if is_now and not was else "changed", earlier, self._before.shown(earlier)
-            )
-        return earlier is not None
+    def taken_by(self, trails: Mapping[str, list[_Trail]]) -> Iterator[_Trail]:
+        """Note what the step did to each file's facts, and yield the trails of those that it did not add."""
+        brought = {}
+        for path, passing in trails.items():
+            source = self._step.renames.get(path, path)
+            new_lines = self._after.line_set(path) - self._parents[0].line_set(source)
+            pointers = [line for line in new_lines if "supersedes" in line] if path.endswith(".jsonl") else []
+            for trail in passing:
+                fact, lines, _ = trail.written
+                if not new_lines.isdisjoint(lines) and self._brings(path, source, lines):
+                    brought[fact] = trail
+                    continue
+                if fact.status in RETIRED and any(fact.id in line for line in pointers):
+                    self._note(trail, "retracted", trail.written._replace(fact=fact._replace(status="live")))
+                elif source != path and self._after.holds(path, lines):
+                    self._note(
+                        trail, _move(source, path), trail.written._replace(fact=fact._replace(path=source))
+                    )
+                yield trail
+        earlier = self._forerunners([trail.written for trail in brought.values()]) if brought else {}
+        changes = diff(list(earlier), list(brought))
+        for fact in changes.added:
+            self._note(brought[fact], "added", brought[fact].written)
+        for old, new in changes.pairs:
+            self._note(brought[new], _deed(earlier[old], brought[new].written), earlier[old])
+            yield brought[new]
 
-    def _brings(self, now: Wording, source: str, unit: Unit) -> bool:
-        if unit == "file":
-            text = self._after.text(now.path)
-            return text.strip("\n") == now.stored.strip("\n") and all(
-                each.text(source) != text for each in self._parents
-            )
-        return (
-            not self._new_lines(source, now.path).keys().isdisjoint(now.stored.split("\n"))
-            and self._after.holds(now.path, now)
-            and not any(each.holds(source, now) for each in self._parents)
-        )
+    def _brings(self, path: str, source: str, lines: tuple[str, ...]) -> bool:
+        return self._after.holds(path, lines) and not any(one.holds(source, lines) for one in self._parents)
 
-    def _moved_from(self, now: Wording, source: str) -> str | None:
-        for path in self._losers.get(now.stored.partition("\n")[0], ()):
-            is_telling = len(now.stored) >= _SHORTEST_MOVED or _are_related(path, now.path)
-            if path != source and is_telling and self._before.holds(path, now):
-                return path
-        return None
+    def _forerunners(self, brought: Sequence[_Written]) -> dict[Fact, _Written]:
+        """Return the parents' facts with the ids of some others, where they no longer stand as they did."""
+        facts = [written.fact for written in brought]
+        by_id = {written.fact.id: written for written in brought}
+        own = {self._step.renames.get(fact.path, fact.path) for fact in facts}
+        found = {}
+        for parent, path in product(self._parents, self._step.paths):
+            if not parent.version.snapshot.is_file(path) or (format_of(path) == "other" and path not in own):
+                continue
+            home, log = self._new_paths.get(path, path), log_of(parent.version, path)
+            # A section or an item of a log can also change by gaining a line.
+            may_grow = path in own and log.shape in ("section", "item")
+            is_edited = may_grow or not parent.line_set(path) <= self._after.line_set(home)
+            if is_edited and any(parent.may_have(path, fact) for fact in facts):
+                for old in (parent.written(fact) for fact, _ in log.facts if fact.id in by_id):
+                    has_grown = may_grow and by_id[old.fact.id].lines[: len(old.lines)] == old.lines
+                    if has_grown or not self._after.holds(home, old.lines):
+                        found[old.fact] = old
+        return found
 
     @cached_property
-    def _losers(self) -> dict[str, list[str]]:
-        """Each line that this step took out of a file, with those files."""
-        losers, successors = defaultdict(list), {old: new for new, old in self._step.renames.items()}
-        for path in self._before.snapshot.nodes:
-            for line in self._before.counts(path) - self._after.counts(successors.get(path, path)):
-                losers[line].append(path)
-        return losers
+    def _new_paths(self) -> dict[str, str]:
+        return {old: new for new, old in self._step.renames.items()}
 
-    def _forerunner(self, now: Wording, source: str, unit: Unit) -> Wording | None:
-        """Return the most alike of the entries that this step did away with."""
-        gone = self._gone(source, now.path, unit)
-        words = words_of(now.stored) if unit == "fact" else self._words(now)
-        likeness, best = max(
-            ((len(words & own) / len(own), each) for each, own in gone if own),
-            key=lambda each: each[0],
-            default=(0, None),
-        )
-        return best if likeness > _ALIKE else None
-
-    def _find_gone(self, source: str, path: str, unit: Unit) -> list[tuple[Wording, frozenset[str]]]:
-        """Return what a file and its archives no longer have, each with the words that tell it apart."""
-        before, after = self._before, self._after
-        relatives = [each for each in before.snapshot.nodes if each != source and _are_related(each, path)]
-        # A row can only be replaced whole. Any other entry can also grow by a line.
-        if (
-            path.endswith(".jsonl")
-            and not relatives
-            and after.text(path).startswith(before.text(source)[:-1])
-        ):
-            return []
-        own = before.wordings(source, path, unit)
-        gone = [
-            *own,
-            *(
-                each
-                for other in relatives
-                for each in before.wordings(other, path, unit)
-                if not after.holds(other, each)
-            ),
-        ]
-        kept = {each.stored for each in after.wordings(path, path, unit)} if gone else set()
-        gone = [each for each in gone if each.stored not in kept]
-        if not gone:
-            return []
-        # What most entries of a log say tells nothing about which one this is.
-        counts = Counter(word for each in own[-_SAMPLE:] for word in self._words(each))
-        usual = {word for word, count in counts.items() if count > max(len(own[-_SAMPLE:]) / 2, 1)}
-        return [(each, self._words(each) - usual or self._words(each)) for each in gone]
-
-    def _words(self, wording: Wording) -> frozenset[str]:
-        return words_of(gist_of(wording.entry, self._config.aliases))
-
-    def _note(self, trail: _Trail, deed: Deed, earlier: Wording, detail: str = "") -> None:
-        step = self._step
-        day = self._config.day_at(step.timestamp) if step.commit else None
-        trail.events.append(
-            Event(deed, step.commit, day, step.author, step.subject, trail.wording.path, detail)
-        )
-        trail.wording = earlier
+    def _note(self, trail: _Trail, deed: Deed | None, earlier: _Written) -> None:
+        commit, fact = self._step.commit, trail.written.fact
+        detail = fact.reason if deed == "retracted" else ""
+        if deed and commit:
+            day = self._config.day_at(commit.authored)
+            trail.events.append(Event(deed, commit.id, day, commit.author, commit.subject, fact.path, detail))
+        elif deed:
+            trail.events.append(Event(deed, "", None, "", "", fact.path, detail))
+        trail.written = earlier
 
 
-def _are_related(one: str, other: str) -> bool:
-    return (rotated_from(one) or one) == (rotated_from(other) or other)
+def _deed(old: _Written, new: _Written) -> Deed | None:
+    """Name what happened to a fact. Return None if it was only laid out anew."""
+    was, now = old.fact, new.fact
+    if was.path != now.path:
+        return _move(was.path, now.path)
+    if now.status in RETIRED and was.status not in RETIRED:
+        return "retracted"
+    if was.path.endswith(".jsonl"):
+        return "changed" if _squeezed("".join(old.lines)) != _squeezed("".join(new.lines)) else None
+    if (was.text, was.pinned, old.status) != (now.text, now.pinned, new.status):
+        return "changed"
+    return "moved" if was.setting != now.setting else None
+
+
+def _move(source: str, path: str) -> Deed:
+    return "archived" if is_archived(path) and not is_archived(source) else "moved"
+
+
+def _between_breaks(lines: Iterable[str]) -> str:
+    return "\n".join(["", *lines, ""])
+
+
+def _squeezed(text: str) -> str:
+    """Drop the white space, and the marks of quotes and escapes."""
+    return "".join(text.replace("\\", "").replace(">", "").split())

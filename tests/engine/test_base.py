@@ -81,7 +81,7 @@ def test_a_merge_is_not_blamed_for_what_either_side_had(flawed):
     flawed.git("merge", "--no-commit", "side")
     flawed.stage({"b.md": None})
     result = flawed.memtend("hook", "pre-commit", "--format", "json", env={"GIT_INDEX_FILE": ".git/index"})
-    assert report_of(result).new == ["b.md:1 warning lost-memory", "main.md:1 error broken-reference"]
+    assert report_of(result).new == ["main.md:1 error broken-reference"]
 
 
 def test_fingerprints_are_unique_and_survive_a_shift(flawed):

@@ -18,14 +18,14 @@ def severities(report):
     return [each.severity for each in lost(report)]
 
 
-@pytest.mark.parametrize("facts", [FACTS, KOREAN, JAPANESE], ids=["en", "ko", "ja"])
-@pytest.mark.parametrize("saved", [str, as_windows_saves], ids=["plain", "windows"])
-def test_a_deleted_fact_is_quoted_and_fix_puts_it_back_where_it_stood(repo, facts, saved):
-    repo.commit({NOTE: saved(note(facts))})
-    (finding,) = lost(repo.gate({NOTE: saved(note([facts[0], *facts[2:]]))}))
-    assert (finding.severity, facts[1] in finding.message) == ("warning", True)
+@pytest.mark.parametrize(("facts", "saved"), [(FACTS, str), (KOREAN, as_windows_saves), (JAPANESE, str)])
+@pytest.mark.parametrize("place", [0, 1])
+def test_a_signed_fact_that_went_is_quoted_and_fix_puts_it_back_where_it_stood(repo, facts, saved, place):
+    repo.commit({NOTE: saved(note(facts, SIGNED))})
+    (finding,) = lost(repo.gate({NOTE: saved(note([*facts[:place], *facts[place + 1 :]], SIGNED))}))
+    assert (finding.severity, facts[place] in finding.message) == ("warning", True)
     assert repo.check("--fix").findings == []
-    assert repo.read(NOTE) == saved(note(facts))
+    assert repo.read(NOTE) == saved(note(facts, SIGNED))
 
 
 @pytest.mark.parametrize(
@@ -46,12 +46,13 @@ def test_after_a_write_in_place_of_an_append_fix_keeps_both(repo, path, before):
     assert [each for each in (*FACTS, "Bought green twine") if repo.read(path).count(each) != 1] == []
 
 
-@pytest.mark.parametrize("content", [None, "", "unchanged"])
-def test_a_note_that_is_deleted_or_emptied_comes_back(repo, content):
-    repo.commit({NOTE: note(FACTS), "README.md": "Memory\n"})
+@pytest.mark.parametrize("content", ["", "unchanged"])
+def test_a_note_that_is_emptied_comes_back_with_all_that_it_had(repo, content):
+    whole = f"---\ntags: [beds]\n---\n{note(FACTS)}- ~~Beans like wind~~ (wrong)\n\n```\nwater --all\n```\n"
+    repo.commit({NOTE: whole})
     assert severities(repo.gate({NOTE: content})) == ["warning"]
     repo.check("--fix")
-    assert repo.read(NOTE).startswith(note(FACTS))
+    assert repo.read(NOTE).startswith(whole)
 
 
 def test_a_file_of_rows_that_is_overwritten_is_told(repo):
@@ -59,80 +60,99 @@ def test_a_file_of_rows_that_is_overwritten_is_told(repo):
     assert severities(repo.gate({"lessons.jsonl": episode("Buy twine")})) == ["warning"]
 
 
-@pytest.mark.parametrize(
-    "placeholder",
-    [
-        "[... remaining sections unchanged ...]",
-        "<!-- rest of the file remains the same -->",
-        "... (existing content) ...",
-        "*(previous entries omitted for brevity)*",
-        "[Keep all other sections as they are]",
-        "(이하 기존 내용 동일)",
-        "（以下、変更なし）",
-        "（其余内容保持不变）",
-    ],
-)
-def test_a_placeholder_blocks_and_fix_replaces_it_with_the_facts(repo, placeholder):
-    repo.commit({NOTE: note(FACTS)})
-    assert severities(repo.gate({NOTE: f"{note(FACTS[:2])}{placeholder}\n"})) == ["error"]
+PLACEHOLDERS = [
+    "[... remaining sections unchanged ...]",
+    "<!-- rest of the file remains the same -->",
+    "... (existing content) ...",
+    "*(previous entries omitted for brevity)*",
+    "[Keep all other sections as they are]",
+    "(이하 기존 내용 동일)",
+    "（以下、変更なし）",
+    "（其余内容保持不变）",
+]
+
+
+def test_a_placeholder_blocks_and_fix_replaces_it_with_the_facts(repo):
+    paths = {f"memory/{number}.md": line for number, line in enumerate(PLACEHOLDERS)}
+    repo.commit(dict.fromkeys(paths, note(FACTS)))
+    report = repo.gate({path: f"{note(FACTS[:2])}{line}\n" for path, line in paths.items()})
+    assert severities(report) == ["error"] * len(paths)
     repo.check("--fix")
-    assert repo.read(NOTE) == note(FACTS)
+    assert set(map(repo.read, paths)) == {note(FACTS)}
 
 
-PRUNINGS = {
-    "a placeholder's words with nothing lost": {NOTE: note(FACTS) + "\n(rest of the file unchanged)\n"},
-    "moved": {NOTE: note(FACTS[:2]), "memory/more.md": items(FACTS[2:])},
-    "archived": {NOTE: None, "archive/garden.md": note(FACTS)},
-    "reordered and rewrapped": {NOTE: note([each.replace(" ", "\n  ", 1) for each in FACTS[::-1]])},
-    "made a table": {NOTE: "| What |\n|---|\n" + "".join(f"| {each} |\n" for each in FACTS)},
-    "reworded": {NOTE: note(["After noon, give the tomatoes some shade", *FACTS[1:]])},
-    "given a new value": {NOTE: note(["Tomatoes want shade after three", *FACTS[1:]])},
-    "condensed": {NOTE: note(["Shade tomatoes, prime the pump, lift planks for slugs", *FACTS[3:]])},
-    "struck": {NOTE: note([f"~~{FACTS[0]}~~ (wrong)", *FACTS[1:]])},
-    "translated": {NOTE: note([*KOREAN, *FACTS[4:]])},
+NAMED = {".memtend.yaml": "collections: {notes: {files: memory/}}\n"}
+LINKED = "Seeds are listed in [the catalogue](seeds.md)"
+SIGNED_NOTE = note([*FACTS, LINKED], SIGNED)
+UPKEEP = {
+    "a placeholder's words with nothing lost": {NOTE: f"{SIGNED_NOTE}\n(rest of the file unchanged)\n"},
+    "moved": {NOTE: note(FACTS[:2], SIGNED), "memory/more.md": items([*FACTS[2:], LINKED], SIGNED)},
+    "made a row": {NOTE: note([*FACTS[1:], LINKED], SIGNED), "episodes.jsonl": episode(FACTS[0])},
+    "archived": {NOTE: None, "archive/garden.md": SIGNED_NOTE},
+    "reordered and rewrapped": {
+        NOTE: note([one.replace(" ", "\n  ", 1) for one in (LINKED, *FACTS)], SIGNED)
+    },
+    "made a table": {NOTE: "| What |\n|---|\n" + "".join(f"| {fact} |\n" for fact in (*FACTS, LINKED))},
+    "edited": {NOTE: SIGNED_NOTE.replace("after noon", "after three")},
+    "repointed": {NOTE: SIGNED_NOTE.replace("seeds.md", "plants/vegetables/all-seeds.md")},
+    "struck": {NOTE: SIGNED_NOTE.replace(FACTS[0], f"~~{FACTS[0]}~~ (wrong)")},
 }
 
 
-@pytest.mark.parametrize("change", PRUNINGS.values(), ids=PRUNINGS)
-def test_upkeep_is_quiet(repo, change):
-    repo.commit({NOTE: note(FACTS)})
-    assert lost(repo.gate(change)) == []
+def test_upkeep_of_signed_facts_is_quiet(repo):
+    repo.commit({**NAMED, NOTE: SIGNED_NOTE})
+    for name, change in UPKEEP.items():
+        assert lost(repo.gate(change)) == [], name
+        repo.git("reset", "--hard")
 
 
-@pytest.mark.parametrize(
-    ("path", "going"),
-    [
-        ("memory-bank/activeContext.md", FACTS[0]),
-        ("README.md", FACTS[0]),
-        ("docs/install.md", FACTS[0]),
-        ("plans/spring.md", FACTS[0]),
-        (NOTE, "[x] Order more green twine"),
-        (NOTE, "[FLOW] Waiting for the seed delivery"),
-        (NOTE, "~~Beans dislike the wind~~ (wrong)"),
-        (NOTE, FACTS[1]),
-    ],
-)
-def test_what_is_there_to_go_may_go(repo, path, going):
-    repo.commit({path: note([*FACTS[1:], going])})
-    assert lost(repo.gate({path: note(FACTS[1:])})) == []
+def test_what_may_be_meant_is_quiet(repo):
+    after = {
+        "memory/pruned.md": note(FACTS[:4]),
+        "memory/deleted.md": None,
+        "memory/rewritten.md": note([*KOREAN, *JAPANESE]),
+        "CLAUDE.md": note(FACTS[:1]),
+        "memory-bank/activeContext.md": "",
+        "README.md": "",
+        "docs/install.md": "",
+        "plans/spring.md": "",
+    }
+    repo.commit(dict.fromkeys(after, note(FACTS)))
+    assert lost(repo.gate(after)) == []
 
 
-def test_a_fact_that_another_note_had_already_is_not_lost(repo):
-    repo.commit({NOTE: note(FACTS), "memory/pump.md": items(FACTS[1:2])})
-    assert lost(repo.gate({NOTE: note([FACTS[0], *FACTS[2:]])})) == []
+def test_a_days_note_is_not_rewritten(repo):
+    repo.commit({"memory/2026-05-02.md": note(FACTS[:4])})
+    assert severities(repo.gate({"memory/2026-05-02.md": note(FACTS[4:])})) == ["warning"]
 
 
-def test_a_page_that_every_commit_rewrites_is_one_of_current_state(repo):
-    for start in range(0, 8, 2):
-        repo.commit({"memory/digest.md": note(FACTS[start : start + 2])})
-    assert lost(repo.gate({"memory/digest.md": note(KOREAN[:1])})) == []
+def test_a_named_note_with_signed_facts_may_not_just_be_deleted(repo):
+    repo.commit({**NAMED, NOTE: note(FACTS, SIGNED)})
+    assert severities(repo.gate({NOTE: None})) == ["error"]
+    repo.check("--fix")
+    assert repo.read(NOTE) == note(FACTS, SIGNED)
 
 
-@pytest.mark.parametrize("path", ["domains/건강.md", "master_profile.md"])
-def test_a_signed_fact_of_the_kit_blocks_until_it_is_forgotten(armed, path):
+def test_a_copy_may_go_but_not_the_same_words_under_another_heading(repo):
+    fact = items(["Had the flu shot"], SIGNED)
+    repo.commit({**NAMED, NOTE: f"## Alice\n\n{fact}{fact}\n## Bob\n\n{fact}"})
+    assert lost(repo.gate({NOTE: f"## Alice\n\n{fact}\n## Bob\n\n{fact}- Likes jazz\n"})) == []
+    assert severities(repo.gate({NOTE: f"## Alice\n\n{fact}\n## Bob\n\n- Likes jazz\n"})) == ["error"]
+
+
+def test_edits_that_each_passed_do_not_add_up_to_a_refusal(repo):
+    base = repo.commit({**NAMED, NOTE: note(["one two six ten red"], SIGNED)})
+    for old, new in [("one", "cat"), ("two", "dog"), ("six", "hen")]:
+        assert lost(repo.replace(NOTE, old, new).gate()) == []
+        repo.commit()
+    assert severities(repo.check("--rev", "HEAD", "--base", base)) == ["warning"]
+
+
+def test_a_signed_fact_of_the_kit_blocks_until_it_is_forgotten(armed):
+    path = "domains/건강.md"
     init(armed)
-    passes(armed.append(path, "\n" + items(FACTS[:3], SIGNED)).try_commit())
-    passes(armed.push())
+    armed.append(path, "\n" + items(FACTS[:3], SIGNED)).commit()
+    armed.git("push", "--no-verify", "origin", "HEAD")
     text = refusal(armed.replace(path, f"- {FACTS[1]}{SIGNED}\n", "").try_commit())
     assert f"memtend forget {path} --lost --reason TEXT" in text.replace("'", "")
     passes(armed.memtend("forget", path, "--lost", "--reason", "Private"))
@@ -149,14 +169,8 @@ def test_a_shared_signature_does_not_make_another_fact_a_rewording(repo):
     ]
 
 
-def test_a_stale_copy_that_undoes_a_retraction_is_told(repo):
-    repo.commit({NOTE: (struck := note([f"~~{FACTS[0]}~~ (wrong)", *FACTS[1:]]))})
-    assert severities(repo.gate({NOTE: note(FACTS)})) == ["warning"]
-    assert (repo.check("--fix").findings, repo.read(NOTE)) == ([], struck)
-
-
 def test_forgetting_a_line_of_a_note_passes_the_gate(repo):
-    repo.commit({NOTE: note(FACTS)})
+    repo.commit({NOTE: note(FACTS, SIGNED)})
     passes(repo.memtend("forget", f"{NOTE}:4", "--reason", "Private"))
     assert repo.gate().findings == []
     assert repo.memtend("forget", NOTE, "--lost", "--reason", "Again").code == 2
@@ -179,6 +193,18 @@ def test_a_merge_that_takes_one_side_is_refused_and_fix_lets_it_through(armed, s
     passes(armed.memtend("check", "--fix"))
     passes(armed.try_commit())
     assert sorted(armed.read(NOTE).splitlines()) == sorted(note(FACTS[:5]).splitlines())
+
+
+@pytest.mark.parametrize(("added", "expected"), [("", []), (f"\n{FACTS[5]}\n", ["error"])])
+def test_of_a_paragraph_that_both_sides_reworded_a_merge_may_keep_one(repo, added, expected):
+    page = f"{FACTS[0]}\n\n%s\n\n{FACTS[1]}\n"
+    repo.commit({NOTE: page % "Water the beds at dawn."})
+    repo.git("switch", "--quiet", "--create", "other")
+    repo.commit({NOTE: page % "All beds get their soaking before sunrise." + added})
+    repo.git("switch", "--quiet", "main")
+    repo.commit({NOTE: page % "Early irrigation suits raised beds."})
+    repo.git("merge", "--no-commit", "--strategy=ours", "other")
+    assert severities(repo.check("--staged")) == expected
 
 
 def test_a_merge_that_slipped_past_the_hook_is_refused_at_the_push_and_its_remedy_works(armed):
@@ -245,9 +271,7 @@ def test_a_plain_folder_says_that_it_has_nothing_to_compare_with(folder):
 
 
 def test_deleting_a_line_with_a_credential_is_no_loss(repo):
-    repo.commit(
-        {"a.md": f"- Tapes last ten years\n- The mirror in the basement takes {TOKEN} as its login\n"}
-    )
+    repo.commit({"a.md": f"- Tapes last ten years\n- The mirror takes {TOKEN} as its login{SIGNED}\n"})
     assert repo.gate({"a.md": "- Tapes last ten years\n"}).brief == []
 
 

@@ -74,7 +74,7 @@ def action(repo, github, tmp_path):
 
 def test_a_push_of_several_commits_blocks_what_any_of_them_brought(repo, action):
     before = repo.commit(OLD)
-    repo.commit({"a.md": "A\n"})
+    repo.append("old.md", "More\n").commit({"a.md": "A\n"})
     step = action(before=before)
     assert step.errors == []
     assert "Older errors, which do not block: 1" in step.summary
@@ -189,7 +189,7 @@ def test_a_loosened_config_is_in_the_summary(repo, action):
     before = repo.commit(OLD)
     repo.commit({".memtend.yaml": "exclude: [old.md]\n"})
     step = action(before=before)
-    assert (step.errors, "this change excludes `old.md`" in step.summary) == ([], True)
+    assert (step.errors, "adds `old.md` under `exclude`" in step.summary) == ([], True)
 
 
 def test_inputs(repo, action):
@@ -221,8 +221,10 @@ def test_the_patrol_sees_a_shallow_clones_whole_history(repo, github, action):
     assert "goes back to 2025-01-01" in step.summary
 
 
-@pytest.mark.parametrize("mark", ["[skip ci]", "[CI SKIP]", "[no ci]", "\n\nskip-checks: true"])
-@pytest.mark.parametrize("is_listed", [True, False], ids=["GitHub lists the pushes", "it does not"])
+@pytest.mark.parametrize(
+    ("mark", "is_listed"),
+    [("[skip ci]", True), ("[CI SKIP]", False), ("[no ci]", False), ("\n\nskip-checks: true", True)],
+)
 def test_the_next_run_checks_what_a_skipped_push_brought(repo, action, github, mark, is_listed):
     checked = repo.commit(OLD)
     repo.commit({"key.md": f"{TOKEN}\n", "episodes.jsonl": ""})

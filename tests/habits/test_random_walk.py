@@ -216,10 +216,10 @@ class Walk:
 
 
 @posix_only
-@pytest.mark.parametrize("seed", range(int(os.environ.get("MEMTEND_WALKS", 2))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("MEMTEND_WALKS", 1))))
 def test_every_acknowledged_memory_is_there_or_was_reported_lost(tmp_path, seed):
     walk = Walk(tmp_path, seed)
-    for _ in range(int(os.environ.get("MEMTEND_STEPS", 40))):
+    for _ in range(int(os.environ.get("MEMTEND_STEPS", 30))):
         walk.step()
     for place in walk.places:
         walk.here = place

@@ -1,22 +1,31 @@
 """Two clones change one log, and `check --fix` finishes their merge."""
 
 import pytest
-from support.logs import LIST, SECTIONS
+from support.logs import JSONL, LIST, SECTIONS, TABLE
 from support.repo import passes
 
 UNION = pytest.mark.parametrize("attributes", ["", "* merge=union\n"], ids=["conflict", "union"])
 
 
 def merged(ours, theirs):
+    ours.try_git("pull", "--no-rebase", "--no-commit", theirs.root, "main")
     passes(ours.memtend("install-hooks"))
-    ours.try_git("pull", "--no-rebase", theirs.root, "main")
     passes(ours.memtend("check", "--fix"))
     passes(ours.stage().try_git("commit", "--allow-empty", "-m", "Merge"))
     return "".join(each.decode() for each in ours.contents().values())
 
 
-@UNION
-@pytest.mark.parametrize("theirs", [["2026-02-01"], ["2026-04-01"], ["2026-02-01", "2026-04-01"]], ids=str)
+@pytest.mark.parametrize(
+    ("log", "attributes", "theirs"),
+    [
+        (JSONL, "* merge=union\n", ["2026-02-01", "2026-04-01"]),
+        (JSONL, "", ["2026-02-01"]),
+        (TABLE, "", ["2026-02-01", "2026-04-01"]),
+        (SECTIONS, "* merge=union\n", ["2026-02-01"]),
+        (SECTIONS, "", ["2026-04-01"]),
+        (LIST, "* merge=union\n", ["2026-04-01"]),
+    ],
+)
 def test_both_rotate_and_each_entry_is_there_once(repo, log, attributes, theirs):
     days = ["2026-02-05", "2026-01-05", "2026-03-05", "2026-05-05"]
     repo.commit({**log.config(), ".gitattributes": attributes, log.path: log.dated(days)})

@@ -17,7 +17,7 @@ LEAK = {"keys.md": f"Token: {TOKEN}\n"}
 @pytest.fixture
 def pushed(armed):
     armed.commit({"profile.md": "Allergic to nuts.\n"})
-    passes(armed.push())
+    armed.git("push", "--no-verify", "origin", "HEAD")
     return armed
 
 

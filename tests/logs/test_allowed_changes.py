@@ -136,6 +136,8 @@ def test_changes_to_a_record(repo):
         ),
         (episode("Restart the old router"), episode("Buy disks"), LOST),
         (was[:-20] + "\n", "", LOST),
+        ('{"item": "tea", "price": 4}\n' * 2, '{"item": "tea", "price": 4}\n', LOST),
+        (was, now(agent="claude"), "lost `agent: codex`"),
         (was.replace('"', "'"), episode("Something else", context="elsewhere"), LOST),
     ]
     assert_verdicts(repo, "row", ".jsonl", cases)
@@ -219,8 +221,9 @@ def test_a_log_may_be_renamed_together_with_its_config(repo):
     config = "collections: {log: {files: %s, entry: item, append_only: true}}\n"
     facts = "".join(f"- Fact {number} still holds\n" for number in range(9))
     repo.commit({".memtend.yaml": config % "a.md", "a.md": facts})
-    assert repo.move("a.md", "b.md").gate({".memtend.yaml": config % "b.md"}).brief == []
-    assert "Fact 3" in repo.replace("b.md", "- Fact 3 still holds\n", "").gate().only.message
+    assert repo.move("a.md", "b.md").gate({".memtend.yaml": config % "b.md"}).only.rule == "loosened-config"
+    _, loss = repo.replace("b.md", "- Fact 3 still holds\n", "").gate().findings
+    assert "Fact 3" in loss.message
 
 
 def test_other_collections_may_be_rewritten(repo):
@@ -233,7 +236,7 @@ def test_other_collections_may_be_rewritten(repo):
 def test_the_config_can_say_that_episodes_may_be_rewritten(repo):
     config = "collections: {scratch: {files: episodes.jsonl}, log: {files: a.jsonl, append_only: true}}\n"
     repo.commit({".memtend.yaml": config, "episodes.jsonl": episode(), "a.jsonl": episode()})
-    assert repo.gate({"episodes.jsonl": ""}).brief == []
+    assert repo.gate({"episodes.jsonl": episode(kind="decision")}).brief == []
 
 
 @pytest.mark.parametrize("between", ["\n", "\n## Totals\n\n- Two so far\n", "\nReviewed monthly.\n\n"])

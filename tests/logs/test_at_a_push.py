@@ -6,9 +6,14 @@ import pytest
 from support.fakes import PASSWORD
 from support.garden import NEARLY_EQUAL
 from support.git_server import log_in
-from support.logs import JSONL, LIST
+from support.logs import JSONL, LIST, TABLE
 from support.repo import Repo, passes, refusal
 from support.samples import body, episode
+
+
+def publish(repo):
+    """Push past the hook, where the push is only the set-up."""
+    repo.git("push", "--no-verify", "origin", "HEAD")
 
 
 def test_a_password_in_an_old_episode_can_be_redacted(armed, private):
@@ -21,8 +26,8 @@ def test_a_password_in_an_old_episode_can_be_redacted(armed, private):
 
 
 def test_a_password_that_was_never_pushed_is_redacted_and_stays_at_home(armed, private):
-    passes(armed.try_commit({"episodes.jsonl": episode()}))
-    passes(armed.push())
+    armed.commit({"episodes.jsonl": episode()})
+    publish(armed)
     armed.append("episodes.jsonl", episode(f"The NAS password is {PASSWORD}")).commit()
     passes(armed.replace("episodes.jsonl", PASSWORD, "[redacted]").try_commit())
     armed.git(*re.search("`git (reset.*?)`", refusal(armed.push()))[1].split())
@@ -34,19 +39,19 @@ def test_a_password_that_was_never_pushed_is_redacted_and_stays_at_home(armed, p
 @pytest.mark.parametrize("pushed", ["nothing", "the note", "the episode"])
 def test_a_note_that_an_episode_cites_can_be_renamed(armed, pushed):
     start = {".memtend.yaml": "version: 1\n", "vpn.md": body("VPN"), "episodes.jsonl": episode("First")}
-    passes(armed.try_commit(start))
+    armed.commit(start)
     if pushed != "nothing":
-        passes(armed.push())
-    passes(armed.append("episodes.jsonl", episode(ref="vpn.md")).try_commit())
+        publish(armed)
+    armed.append("episodes.jsonl", episode(ref="vpn.md")).commit()
     if pushed == "the episode":
-        passes(armed.push())
+        publish(armed)
     passes(armed.move("vpn.md", "network/vpn-setup.md").try_commit())
     passes(armed.push())
 
 
 def test_a_loss_that_skipped_the_commit_gate_stops_at_the_push_and_the_remedy_gets_through(armed, private):
     before = armed.commit({"episodes.jsonl": episode("One") + episode("Two")})
-    passes(armed.push())
+    publish(armed)
     armed.commit({"episodes.jsonl": episode("Three")})
     text = refusal(armed.push())
     assert private.tip() == before
@@ -62,7 +67,7 @@ def test_a_loss_that_skipped_the_commit_gate_stops_at_the_push_and_the_remedy_ge
 
 def test_a_force_push_may_not_drop_what_another_clone_added(armed, private, tmp_path):
     armed.commit({"episodes.jsonl": episode("One")})
-    passes(armed.push())
+    publish(armed)
     other = log_in(Repo.init(tmp_path / "other"))
     other.git("pull", "--quiet", private.url, "main")
     theirs = other.append("episodes.jsonl", episode("From the laptop")).commit()
@@ -75,15 +80,17 @@ def test_a_force_push_may_not_drop_what_another_clone_added(armed, private, tmp_
     assert private.tip() == theirs
 
 
+@pytest.mark.parametrize("log", [JSONL, TABLE], ids=lambda each: each.name)
 def test_several_allowed_steps_are_allowed_together(armed, log):
     armed.commit({**log.config(), log.path: log.head + log.line("Deploys run on Fridays", status="raw")})
-    passes(armed.push())
+    publish(armed)
     for old, new in [
         ("on Fridays", "on Fridays, after the tests"),
         ("raw", "applied"),
         ("Deploys run on Fridays", "~~Deploys run on Fridays~~ (now daily)"),
     ]:
-        passes(armed.replace(log.path, old, new).try_commit())
+        assert armed.replace(log.path, old, new).gate().code == 0
+        armed.commit()
     passes(armed.memtend("rotate", "--before", "2026-07-01"))
     passes(armed.try_commit())
     passes(armed.push())
@@ -107,7 +114,7 @@ def test_a_commit_that_leaves_out_the_new_file_is_told_to_add_it(armed, command)
 
 def test_a_rename_that_was_amended_into_the_citing_commit_is_no_dead_end(armed):
     armed.commit({"health.md": body("health")})
-    passes(armed.push())
+    publish(armed)
     passes(armed.try_commit({"episodes.jsonl": episode(ref="health.md")}))
     passes(armed.move("health.md", "body.md").try_git("commit", "--amend", "--no-edit"))
     follow(armed, refusal(armed.push()))
@@ -117,7 +124,7 @@ def test_a_rename_that_was_amended_into_the_citing_commit_is_no_dead_end(armed):
 
 def test_an_entry_that_came_and_went_between_two_pushes_is_a_warning(armed):
     armed.commit({"episodes.jsonl": episode("One")})
-    passes(armed.push())
+    publish(armed)
     armed.append("episodes.jsonl", episode("Two")).commit()
     armed.git("revert", "HEAD")
     text = passes(armed.push())
@@ -130,7 +137,7 @@ def test_an_entry_that_came_and_went_between_two_pushes_is_a_warning(armed):
 def test_an_entry_that_a_rebase_dropped_is_a_warning(armed, resolved, warns):
     start = armed.commit({"episodes.jsonl": episode("One")})
     armed.append("episodes.jsonl", episode("Theirs")).commit()
-    passes(armed.push())
+    publish(armed)
     armed.git("reset", "--hard", start)
     armed.append("episodes.jsonl", episode("Ours")).commit({"note.md": "A note.\n"})
     assert "CONFLICT" in armed.try_git("pull", "--rebase", "origin", "main").out
@@ -159,10 +166,9 @@ def test_an_entry_back_from_its_archive_is_told_of_once_at_each_gate(repo, log):
     assert repo.check("--rev", "HEAD", "--base", back).new == []
 
 
-@pytest.mark.parametrize("status", ["done", "raw"])
-def test_the_push_tells_of_an_archived_entry_that_came_back_past_the_hook(armed, status):
-    first = rotated(armed, JSONL, status)
-    passes(armed.push())
+def test_the_push_tells_of_an_archived_entry_that_came_back_past_the_hook(armed):
+    first = rotated(armed, JSONL, "raw")
+    publish(armed)
     armed.commit({"log.jsonl": first})
     text = passes(armed.push())
     assert "warning append-only: this is a stale copy" in text
@@ -204,6 +210,7 @@ def test_an_archived_entry_may_be_said_of_someone_else(repo):
 
 
 @pytest.mark.parametrize("text", ["Mina takes pills", "~~Mina takes pills at night in winter~~ (wrong)"])
+@pytest.mark.parametrize("log", [JSONL, LIST], ids=lambda each: each.name)
 def test_an_entry_that_says_less_or_strikes_more_is_another_one(repo, log, text):
     archived(repo, log, log.of("Mina takes pills at night"))
     assert_fix_changes_nothing(repo.append(log.path, log.line(text)))

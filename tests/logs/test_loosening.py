@@ -97,7 +97,7 @@ def test_a_removal_on_purpose_passes(repo, log):
 
 def test_both_gates_refuse_it_and_the_remedy_gets_through(armed, private):
     armed.commit({CONFIG: STRICT, "log.md": BOTH})
-    passes(armed.push())
+    armed.git("push", "--no-verify", "origin", "HEAD")
     assert "append-only" in refusal(armed.try_commit({CONFIG: LOOSER["flag dropped"], "log.md": ONE}))
     armed.commit()
     passes(armed.memtend(*re.search("`memtend (check --fix.*?)`", refusal(armed.push()))[1].split()))
@@ -108,7 +108,7 @@ def test_both_gates_refuse_it_and_the_remedy_gets_through(armed, private):
 
 def test_the_push_tells_of_an_unpushed_entry_that_went_with_the_config(armed):
     armed.commit({CONFIG: STRICT, "log.md": ONE})
-    passes(armed.push())
+    armed.git("push", "--no-verify", "origin", "HEAD")
     armed.commit({"log.md": BOTH})
     armed.commit({CONFIG: None, "log.md": ONE})
     assert "warning append-only: an entry was lost" in passes(armed.push())

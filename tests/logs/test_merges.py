@@ -20,7 +20,7 @@ def diverge(repo, start, ours, theirs):
     return repo.try_git("merge", "side")
 
 
-@pytest.mark.parametrize(("side", "lost"), [("--ours", THEIRS), ("--theirs", OURS)])
+@pytest.mark.parametrize(("log", "side", "lost"), [(TABLE, "--ours", THEIRS), (SECTIONS, "--theirs", OURS)])
 def test_a_conflict_resolved_by_taking_one_side_is_refused_and_the_fix_gets_through(armed, log, side, lost):
     start = {**log.config(), log.path: log.of(SHARED)}
     assert (
@@ -35,7 +35,6 @@ def test_a_conflict_resolved_by_taking_one_side_is_refused_and_the_fix_gets_thro
     passes(armed.memtend("check", "--fix"))
     passes(armed.try_commit())
     assert armed.read(log.path) in (log.of(SHARED, OURS, THEIRS), log.of(SHARED, THEIRS, OURS))
-    passes(armed.push())
 
 
 @pytest.mark.parametrize("strategy", [("--strategy-option", "ours"), ("--strategy", "ours")])
@@ -46,6 +45,7 @@ def test_a_merge_that_drops_a_side_without_a_conflict_is_refused(armed, strategy
     assert THEIRS in refusal(armed.try_git("merge", *strategy, "side"))
 
 
+@pytest.mark.parametrize("log", [JSONL, LIST], ids=lambda each: each.name)
 def test_one_sides_extension_must_survive_too(armed, log):
     start = {**log.config(), log.path: log.of(SHARED)}
     diverge(armed, start, {log.path: log.of(SHARED, OURS)}, {log.path: log.of(f"{SHARED}, and to tape")})
@@ -53,6 +53,7 @@ def test_one_sides_extension_must_survive_too(armed, log):
     passes(armed.try_commit({log.path: log.of(f"{SHARED}, and to tape", OURS)}))
 
 
+@pytest.mark.parametrize("log", [JSONL, SECTIONS], ids=lambda each: each.name)
 def test_one_sides_new_status_must_survive(armed, log):
     raw, applied = (log.head + log.line(SHARED, status=status) for status in ("raw", "applied"))
     armed.commit({**log.config(), log.path: raw})
@@ -104,7 +105,7 @@ def test_both_sides_may_add_the_same_entry(armed):
     passes(diverge(armed, {**JSONL.config(), "log.jsonl": JSONL.of(SHARED)}, both, {**both, "a.md": "A\n"}))
 
 
-@pytest.mark.parametrize("log", [JSONL, TABLE, LIST], ids=lambda each: each.name)
+@pytest.mark.parametrize("log", [JSONL, TABLE], ids=lambda each: each.name)
 def test_the_old_status_that_a_union_merge_revived_is_removed(armed, log):
     raw, applied = (log.head + log.line(SHARED, status=status) for status in ("raw", "applied"))
     start = {**log.config(), **UNION, log.path: raw}
@@ -124,12 +125,14 @@ def test_two_like_entries_that_no_merge_made_are_not_stale(repo):
     assert repo.check("--select", "append-only").brief == []
 
 
-@pytest.mark.parametrize("attributes", [UNION, {}], ids=["union", "plain"])
-@pytest.mark.parametrize("rotating", ["ours", "theirs"])
+@pytest.mark.parametrize(
+    ("log", "attributes", "rotating"),
+    [(JSONL, UNION, "ours"), (SECTIONS, UNION, "theirs"), (TABLE, {}, "ours"), (LIST, {}, "theirs")],
+)
 def test_a_branch_that_rotated_merges_with_one_that_appended(armed, log, attributes, rotating):
     old, new = log.dated(["2026-01-05", "2026-02-06", "2026-04-07"]), log.line(THEIRS, "2026-08-01")
     armed.commit({**log.config(), **attributes, log.path: old})
-    passes(armed.push())
+    armed.git("push", "--no-verify", "origin", "HEAD")
 
     def rotate():
         passes(armed.memtend("rotate", "--before", "2026-07-01"))

@@ -14,12 +14,17 @@ def with_prose(log, prose):
     return log.of(FACTS[0]).replace("# Log\n", f"# Log\n\n{prose}\n", 1)
 
 
-@pytest.mark.parametrize("log", [LIST, SECTIONS, TABLE], ids=lambda each: each.name)
-def test_an_overwrite_that_drops_it_is_a_warning_at_both_gates(armed, log):
-    armed.commit({**log.config(), log.path: with_prose(log, PROSE)})
-    passes(armed.push())
+@pytest.mark.parametrize("log", [SECTIONS, TABLE], ids=lambda each: each.name)
+def test_an_overwrite_that_drops_it_is_a_warning(repo, log):
+    repo.commit({**log.config(), log.path: with_prose(log, PROSE)})
+    assert repo.gate({log.path: log.of(FACTS[0])}).only[:2] == ("append-only", "warning")
+
+
+def test_both_gates_tell_of_it(armed):
+    armed.commit({**LIST.config(), "log.md": with_prose(LIST, PROSE)})
+    armed.git("push", "--no-verify", "origin", "HEAD")
     said = f"warning append-only: text between the entries is gone: `{PROSE}`"
-    assert said in passes(armed.try_commit({log.path: log.of(FACTS[0])}))
+    assert said in passes(armed.try_commit({"log.md": LIST.of(FACTS[0])}))
     assert said in passes(armed.push())
 
 

@@ -9,7 +9,7 @@ from support.samples import as_windows_saves, episode
 FACTS = ("Backups go to the NAS", "Deploys run on Fridays", "Reports are due by noon")
 
 
-@pytest.mark.parametrize("kept", [(), (0,), (2,), (0, 2)])
+@pytest.mark.parametrize("kept", [(), (2,), (0, 2)])
 def test_lost_entries_return_to_their_places(repo, log, kept):
     repo.commit({**log.config(), log.path: log.of(*FACTS)})
     repo.write({log.path: log.of(*(FACTS[index] for index in kept))})

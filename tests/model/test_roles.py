@@ -115,9 +115,9 @@ def test_in_data_a_credential_has_to_be_surely_one(repo):
 @pytest.mark.parametrize(
     ("change", "told"),
     [
-        ({".memtend.yaml": "roles: {vendored: [notes/]}\n"}, "gives `notes/a.md` the role `vendored`"),
-        ({".memtend.yaml": "roles: {state: [a.md]}\n"}, "gives `notes/a.md` the role `state`"),
-        ({".memtend.yaml": "roles: {data: [later/]}\n"}, "gives `later/` the role `data`"),
+        ({".memtend.yaml": "roles: {vendored: [notes/]}\n"}, "adds `notes/` under `roles.vendored`"),
+        ({".memtend.yaml": "roles: {state: [a.md]}\n"}, "adds `a.md` under `roles.state`"),
+        ({".memtend.yaml": "roles: {data: [later/]}\n"}, "adds `later/` under `roles.data`"),
         ({".gitattributes": "*.md linguist-generated\n"}, "marks `notes/a.md` as vendored"),
         ({".memtend.yaml": "roles: {memory: [run.py]}\n"}, None),
         ({".gitattributes": "*.md text\nnew/* linguist-vendored\n", "new/a.md": ""}, None),
@@ -134,7 +134,9 @@ def test_loosened_config_notices_a_role_that_is_judged_less(repo, config, change
 
 def test_dropping_a_role_is_noticed_too(repo):
     repo.commit({".memtend.yaml": "roles: {memory: [prompts/]}\n", "prompts/a.md": "A\n"})
-    assert "the role `instructions`" in repo.gate({".memtend.yaml": "version: 1\n"}).only.message
+    assert (
+        "removes `prompts/` under `roles.memory`" in repo.gate({".memtend.yaml": "version: 1\n"}).only.message
+    )
 
 
 def test_the_gates_go_by_roles(armed):

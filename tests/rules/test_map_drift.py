@@ -94,7 +94,4 @@ def test_bundles_as_sections_in_the_owners_language(repo, head, required, forbid
 def test_old_drift_is_tolerated_and_a_lost_map_is_not(repo):
     repo.commit({**SOUND, **NOTES, "domains/old.md": "Text\n"})
     assert repo.gate({"domains/new.md": "New\n"}).new == ["domains/new.md:1 error map-drift"]
-    assert repo.gate({"map.md": None}).new == [
-        ".memtend.yaml:1 error map-drift",
-        "map.md:1 warning lost-memory",
-    ]
+    assert repo.gate({"map.md": None}).new == [".memtend.yaml:1 error map-drift"]

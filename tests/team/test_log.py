@@ -68,18 +68,19 @@ def test_filters_merges_and_what_is_uncommitted_or_forgotten(repo):
     assert "and 3 older" in passes(repo.memtend("log", "--last", "1"))
 
 
-def test_a_note_and_a_task_are_followed_through_renames(repo):
+def test_facts_and_a_task_are_followed_through_renames(repo):
     text = "# Plans\n\n" + "".join(f"- Fact {number} holds\n" for number in range(9))
     added = repo.commit({"a.md": text, "pending/t.json": '{"task_id": "T1"}\n'})
     changed = repo.append("a.md", "- Something else\n").commit()
     moved = repo.move("a.md", "계획.md").move("pending/t.json", "done/t.json").commit()
-    assert deeds(stories(repo, "계획.md")[0]) == [("added", added), ("changed", changed), ("moved", moved)]
+    assert deeds(stories(repo, "계획.md:3")[0]) == [("added", added), ("moved", moved)]
+    assert len(stories(repo, "계획.md")) == len(stories(repo, "계획.md:1")) == 10
     assert deeds(stories(repo, "계획.md:12")[0]) == [("added", changed), ("moved", moved)]
     repo.append("계획.md", "- Signed (agent: codex)\n").replace(
         "계획.md", "# Plans", "# Plans\n\nagent: claude"
     )
     assert [each["text"] for each in stories(repo, "계획.md", "--agent", "codex")] == [
-        "- Signed (agent: codex)"
+        "Signed (agent: codex)"
     ]
     assert deeds(stories(repo, "done/t.json")[0]) == [("added", added), ("moved", moved)]
 
@@ -91,8 +92,24 @@ def test_what_cannot_be_answered_is_said(repo):
     assert "shallow clone" in passes(repo.clone("shallow", "--depth=1").memtend("log", "a.md"))
 
 
-def test_an_earlier_wording_is_shown_without_its_credential(repo):
-    repo.commit({"a.md": f"- The nightly export logs in with {TOKEN}\n  before it runs\n- Another\n"})
-    repo.replace("a.md", TOKEN, "its own key").commit()
-    told = passes(repo.memtend("log", "a.md:2"))
-    assert ("it was `- The nightly export logs in with xxx" in told, TOKEN in told) == (True, False)
+def test_a_fact_is_followed_into_another_note_and_a_rewording_is_a_new_fact(repo):
+    added = repo.commit({"a.md": "- Tapes last ten years\n- Deploys run on Fridays at noon\n"})
+    later = repo.commit({"a.md": "- Deploys run on Fridays at one\n", "b.md": "Tapes last\nten years\n"})
+    assert deeds(stories(repo, "b.md")[0]) == [("added", added), ("moved", later)]
+    assert deeds(stories(repo, "a.md")[0]) == [("added", later)]
+
+
+def test_a_row_is_retracted_by_the_row_that_points_at_it(repo):
+    added = repo.commit({"episodes.jsonl": episode("Deploys run on Fridays")})
+    passes(repo.memtend("retract", "episodes.jsonl:1", "--reason", "Now daily", "--agent", "codex"))
+    retracted = repo.commit()
+    (story,) = stories(repo, "episodes.jsonl:1")
+    assert deeds(story) == [("added", added), ("retracted", retracted)]
+
+
+def test_the_words_of_a_forgotten_fact_are_not_shown(repo):
+    repo.commit({"a.md": "- Mina takes insulin each morning\n- Mina takes the bus each morning\n"})
+    passes(repo.memtend("forget", "a.md:1", "--reason", "Private"))
+    repo.append("a.md", "- Mina takes tea each morning\n").commit()
+    told = passes(repo.memtend("log")) + passes(repo.memtend("log", "--format", "json"))
+    assert ("forgotten: `Private`" in told, "insulin" in told) == (True, False)

@@ -1,4 +1,3 @@
-import pytest
 import yaml
 
 STRICT = """\
@@ -43,39 +42,49 @@ def test_each_way_to_ask_for_less(repo):
         allow: [{fingerprint: 3fa1c09b2d4e, reason: Because}]
     """
     assert sorted(warnings(repo, changes)) == [
-        "allows the finding `3fa1c09b2d4e`",
-        "changes what the pattern `calm` finds",
-        "drops `references: strict`",
-        "drops the agent `codex`",
-        "drops the start-up budget of 500 tokens",
-        "excludes `later/`",
-        "lets the repo be public",
-        "makes `syntax` only a warning",
-        "makes `unindexed-note` only a warning",
-        "no longer checks `.memtend.yaml` and `AGENTS.md`",
-        "no longer counts `log.md` as start-up reading",
-        "no longer holds `log.md` to `append_only`, the field `date`",
-        "raises claude's limit from 200 to 900 index_lines",
-        "raises the budget of `AGENTS.md` from 100 to 200 tokens",
-        "raises the interval from 31 to 99 every_days",
-        "switches `loosened-config` off",
+        "adds `3fa1c09b2d4e` under `allow`",
+        "adds `AGENTS.md` under `budgets`",
+        "adds `claude` under `limits`",
+        "adds `include`",
+        "adds `later/` under `exclude`",
+        "adds `loosened-config` under `rules`",
+        "adds `syntax` under `rules`",
+        "adds `visibility`",
+        "edits `calm` under `patterns`",
+        "edits `log` under `collections`",
+        "edits `maintenance`",
+        "removes `codex` under `agents`",
+        "removes `log.md` under `startup.also`",
+        "removes `references`",
+        "removes `tokens` under `startup`",
+        "removes `unindexed-note` under `rules`",
     ]
 
 
-@pytest.mark.parametrize(
-    "changes",
-    [
-        (
-            "{budgets: {'**/*.md': {tokens: 90, lines: 50, bytes: 999}}, timezone: "
-            "Asia/Seoul, rules: {unindexed-note: error, unmatched-glob: error}}"
-        ),
-        "{collections: {renamed: {files: /log.md, entry: item, append_only: true, require: [date, agent]}}}",
-        "{patterns: [{id: calm, forbid: '!|‼'}]}",
-        "{patterns: [{id: calm, forbid: '!', message: Reworded.}, {id: more, forbid: '!!'}]}",
-    ],
-)
-def test_tightening_and_respelling_pass(repo, changes):
+def test_whole_items_that_ask_for_more_pass_and_so_do_other_keys(repo):
+    changes = """
+        agents: [claude, codex, gemini]
+        budgets: {"*.md": {lines: 50, tokens: 100}, "*.jsonl": {lines: 900}}
+        collections:
+          more: {files: more.jsonl, append_only: true}
+          log: {files: log.md, entry: item, append_only: true, require: [date]}
+        patterns: [{id: more, forbid: "!!"}, {id: calm, forbid: "!", message: Reworded.}]
+        rules: {unindexed-note: error, duplicate: error}
+        timezone: Asia/Seoul
+    """
     assert warnings(repo, changes) == []
+
+
+def test_a_new_collection_that_releases_the_episodes_is_named(repo):
+    repo.commit({".memtend.yaml": "version: 1\n", "episodes.jsonl": ""})
+    report = repo.gate({".memtend.yaml": "collections: {scratch: {files: episodes.jsonl}}\n"})
+    assert report.only.message == "this change adds `scratch` under `collections`"
+
+
+def test_allowing_one_value_allows_no_other(repo):
+    budget = "budgets: {a.md: {lines: %d}}\n"
+    repo.commit({".memtend.yaml": budget % 5, "a.md": "A\n"})
+    assert len({repo.gate({".memtend.yaml": budget % lines}).only.fingerprint for lines in (6, 600)}) == 2
 
 
 def test_adopting_a_config_loosens_nothing_and_deleting_it_does(repo):
@@ -84,7 +93,7 @@ def test_adopting_a_config_loosens_nothing_and_deleting_it_does(repo):
     assert repo.check("--select", "loosened-config").findings == []
     repo.commit()
     report = repo.write({".memtend.yaml": None}).check("--select", "loosened-config", "--strict")
-    assert (report.code, "drops the pattern `calm`" in str(report.findings)) == (1, True)
+    assert (report.code, "removes `calm` under `patterns`" in str(report.findings)) == (1, True)
 
 
 def test_what_has_no_files_yet_can_be_loosened_too(repo):
@@ -92,9 +101,9 @@ def test_what_has_no_files_yet_can_be_loosened_too(repo):
         {".memtend.yaml": "collections: {a: {files: inbox/, schema: task}}\nbudgets: {'*.md': {lines: 9}}\n"}
     )
     report = repo.gate({".memtend.yaml": "budgets: {'*.md': {lines: 9}, 'later/*.md': {lines: 99}}\n"})
-    assert [each.message.split()[2] for each in report.findings if each.rule == "loosened-config"] == [
-        "raises",
-        "no",
+    assert sorted(each.message for each in report.findings if each.rule == "loosened-config") == [
+        "this change adds `later/*.md` under `budgets`",
+        "this change removes `a` under `collections`",
     ]
 
 
@@ -109,4 +118,4 @@ def test_editing_a_schema_of_ones_own_is_told_of_but_reformatting_it_is_not(repo
         }
     )
     assert repo.gate({"part.json": '{\n  "required": ["by"]\n}\n'}).findings == []
-    assert repo.gate({"part.json": "{}"}).only.message == "this change edits the schema `규칙.json`"
+    assert repo.gate({"part.json": "{}"}).only.message == "this change edits `a` under `collections`"

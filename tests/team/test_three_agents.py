@@ -82,6 +82,6 @@ def test_they_hand_over_append_at_once_merge_and_are_refused_each_fault(repo, pr
         claude.git("reset", "--hard")
 
     claude.replace(".memtend.yaml", ", read_only: true", "").commit()
-    assert "warning loosened-config: this change no longer holds `CHARTER.md`" in passes(claude.push())
+    assert "warning loosened-config: this change edits `charter` under `collections`" in passes(claude.push())
     passes(claude.append("CHARTER.md", "\nKeep invoices too.\n").try_commit())
     passes(claude.push())

@@ -157,7 +157,7 @@ def _prove_entries(
     old, new = ([log_of(each, path) for path in logs] for each in (before, after))
     if keeps_every_row(old, new):
         return
-    heirs = pair(after, old, new).heirs
+    heirs = pair(after, old, new).successors
     heirless = [entry for log in old for entry in log.entries if entry not in heirs]
     missing = Counter(entry.hash for entry in heirless) - Counter(entry.hash for entry in twins)
     if entry := next((each for each in heirless if each.hash in missing), None):

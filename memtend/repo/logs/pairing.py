@@ -1,4 +1,4 @@
-"""Finds, for each entry of an older version, the entry that it has become."""
+"""Finds, for each entry of an older version of some logs, the entry that it has become."""
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Sequence
@@ -8,6 +8,10 @@ from io import BytesIO
 from itertools import chain, groupby, islice
 from typing import NamedTuple
 
+from memtend.facts.diff import diff, paired
+from memtend.facts.identity import identified
+from memtend.model.fact import Fact
+from memtend.parse.facts import Source, facts_in_records
 from memtend.parse.phrasing import Phrase
 from memtend.repo.log import Log, LogEntry, words_of
 from memtend.repo.logs.regrouping import Regrouped
@@ -20,39 +24,42 @@ _COMMON_WORD = 200
 _SHARE_OF_A_REWORDING = 0.6
 
 
-class Loss(NamedTuple):
+class Harmed(NamedTuple):
+    """An entry that is gone, or has changed in a way that an append-only log does not allow."""
+
     old: LogEntry
     verdict: Verdict
     nearest: LogEntry | None = None
+    """What stands for it now."""
 
 
 class Pairing(NamedTuple):
-    heirs: dict[LogEntry, LogEntry]
-    losses: list[Loss]
+    successors: dict[LogEntry, LogEntry]
+    harmed: list[Harmed]
 
 
 class Lookalikes:
-    """Entries by their rarer words, so that no entry is compared with all the others."""
+    """Suggests entries by their rarer words, so that no entry is compared with all the others."""
 
     def __init__(self, entries: Sequence[LogEntry]) -> None:
         self._entries = entries
         self.taken: set[LogEntry] = set()
 
-    def of(self, logged: LogEntry) -> Iterator[LogEntry]:
-        """Yield the likeliest first."""
-        yield from self._free(self._by_hash.get(logged.hash, {}), _TRIED)
-        known = (self._by_word[word] for word in sorted(logged.words) if word in self._by_word)
+    def of(self, entry: LogEntry) -> Iterator[LogEntry]:
+        """Yield the entries that are not taken yet, the most alike first."""
+        yield from self._free(self._by_hash.get(entry.hash, {}), _TRIED)
+        known = (self._by_word[word] for word in sorted(entry.words) if word in self._by_word)
         scores: Counter[LogEntry] = Counter()
         for holders in sorted(known, key=len)[:_TELLING_WORDS]:
             scores.update(self._free(holders, _COMMON_WORD))
-        likely = [each for each, _ in scores.most_common(_TRIED * 4)] or self._entries[:_TRIED]
-        free = (each for each in likely if each not in self.taken)
-        yield from sorted(free, key=lambda each: len(each.words ^ logged.words))[:_TRIED]
+        likely = [other for other, _ in scores.most_common(_TRIED * 4)] or self._entries[:_TRIED]
+        free = (other for other in likely if other not in self.taken)
+        yield from sorted(free, key=lambda other: len(other.words ^ entry.words))[:_TRIED]
 
     def _free(self, holders: dict[LogEntry, None], limit: int) -> list[LogEntry]:
-        for taken in [each for each in islice(holders, limit) if each in self.taken]:
+        for taken in [entry for entry in islice(holders, limit) if entry in self.taken]:
             del holders[taken]
-        return [each for each in islice(holders, limit) if each not in self.taken]
+        return [entry for entry in islice(holders, limit) if entry not in self.taken]
 
     @cached_property
     def _by_hash(self) -> dict[str, dict[LogEntry, None]]:
@@ -73,43 +80,52 @@ class Lookalikes:
 def pair(
     version: Version, old: Sequence[Log], new: Sequence[Log], outdated: Container[object] = ()
 ) -> Pairing:
-    """`outdated` holds the identities from before a merge's sides parted: those are no heirs to a change."""
-    heirs, changed = _unchanged(old, new)
+    """Pair equal entries, and then each other one with an entry that is an allowed form of it.
+
+    `outdated` has the identities from before a merge's sides parted. No change can have led to one of those.
+    """
+    equal, changed, written = paired(
+        [entry for log in old for entry in log.entries],
+        [entry for log in new for entry in log.entries],
+        lambda entry: (entry.identity, entry.log.path),
+        lambda entry: entry.identity,
+    )
+    successors = dict(equal)
     if not changed:
-        return Pairing(heirs, [])
-    unchanged = set(heirs.values())
-    survival = version.shared(Survival)
-    lookalikes = Lookalikes([each for log in new for each in log.entries if each not in unchanged])
-    regrouped, failed = Regrouped(new), []
-    # A short entry fits into a longer one's heir too, so the longer one picks first.
-    for entry in sorted(changed, key=lambda each: -len(each.text)):
-        losses = []
-        whole = (each for each in regrouped.like(entry) if each not in lookalikes.taken)
-        for other in chain(whole, lookalikes.of(entry)):
-            if other.identity in outdated and entry.identity not in outdated and other.hash != entry.hash:
+        return Pairing(successors, [])
+    survival, by_facts = version.shared(Survival), _by_their_facts(changed, written)
+    lookalikes, regrouped = Lookalikes(written), Regrouped(new)
+    failed: dict[LogEntry, list[Harmed]] = {}
+    # A short entry fits into a longer one's successor too, so the longer one picks first.
+    for entry in sorted(changed, key=lambda entry: -len(entry.text)):
+        failed[entry] = []
+        sure = [*regrouped.like(entry), *by_facts.get(entry, ())]
+        for other in chain(sure, lookalikes.of(entry)):
+            is_older = (
+                other.identity in outdated and entry.identity not in outdated and other.hash != entry.hash
+            )
+            if is_older or other in lookalikes.taken:
                 continue
             if verdict := survival.harm(entry, other):
-                losses.append(Loss(entry, verdict, other))
+                failed[entry].append(Harmed(entry, verdict, other))
                 continue
-            heirs[entry] = other
+            successors[entry] = other
             lookalikes.taken.add(other)
+            del failed[entry]
             break
-        else:
-            failed.append((entry, losses))
 
-    rest = _Rest(new, unchanged)
-    found = (
-        _loss(entry, [each for each in tried if each.nearest not in lookalikes.taken])
-        for entry, tried in failed
-    )
-    losses = [each for each in found if not is_debris(each.old) and not rest.holds(each)]
-    return Pairing(heirs, sorted(losses, key=lambda each: (each.old.log.path, each.old.start)))
+    rest, harmed = _TextBetween(new, {entry for _, entry in equal}), []
+    for entry in (entry for entry in changed if entry in failed and not is_debris(entry)):
+        harm = _told_as(entry, [tried for tried in failed[entry] if tried.nearest not in lookalikes.taken])
+        if not (harm.verdict.takes_text and rest.holds(entry)):
+            harmed.append(harm)
+    return Pairing(successors, harmed)
 
 
 def keeps_every_row(old: Sequence[Log], new: Sequence[Log]) -> bool:
     """Tell, without cutting them into entries, that JSONL logs have only had rows moved or added."""
-    logs = [each for each in (*old, *new) if each.exists]
-    if any(each.format != "jsonl" or each.version.document(each.path).flaws for each in logs):
+    logs = [log for log in (*old, *new) if log.exists]
+    if any(log.format != "jsonl" or log.document.flaws for log in logs):
         return False
     had, has = (
         Counter(sha1(row).digest() for log in side if log.exists for row in _rows(log)) for side in (old, new)
@@ -121,67 +137,70 @@ def _rows(log: Log) -> Iterator[bytes]:
     return filter(None, map(bytes.strip, BytesIO(log.version.snapshot.read(log.path))))
 
 
-def _unchanged(old: Sequence[Log], new: Sequence[Log]) -> tuple[dict[LogEntry, LogEntry], list[LogEntry]]:
-    waiting: dict[object, list[LogEntry]] = defaultdict(list)
-    for log in new:
-        for entry in reversed(log.entries):
-            waiting[entry.identity].append(entry)
-    heirs: dict[LogEntry, LogEntry] = {}
-    changed = [entry for log in old for entry in log.entries]
-    # Of two like entries in different files, the one that went is in the file that now lacks it.
-    for in_same_file in (True, False):
-        for entry in changed:
-            copies = waiting.get(entry.identity)
-            if copies and (copies[-1].log.path == entry.log.path or not in_same_file):
-                heirs[entry] = copies.pop()
-        changed = [entry for entry in changed if entry not in heirs]
-    return heirs, changed
+def _by_their_facts(old: Sequence[LogEntry], new: Sequence[LogEntry]) -> dict[LogEntry, dict[LogEntry, None]]:
+    """Return, for each old entry, the new ones that have any of its facts."""
+    before, after = _holders(old), _holders(new)
+    found: dict[LogEntry, dict[LogEntry, None]] = defaultdict(dict)
+    for was, now in diff(list(before), list(after)).pairs:
+        found[before[was]][after[now]] = None
+    return found
 
 
-def _loss(entry: LogEntry, tried: list[Loss]) -> Loss:
-    for loss in sorted(tried, key=lambda each: each.verdict.harm == "reworded"):
-        assert loss.nearest is not None
-        if loss.verdict.harm != "reworded" or _resembles(entry, loss.nearest):
-            return loss
-    return Loss(entry, Verdict("lost"))
+def _holders(entries: Sequence[LogEntry]) -> dict[Fact, LogEntry]:
+    """Map the facts of some entries to those entries. Of a log of rows, only these rows are read."""
+    holders: dict[Fact, LogEntry] = {}
+    for log, group in groupby(entries, lambda entry: entry.log):
+        if log.format == "markdown":
+            by_line = {line: entry for entry in group for line in entry.lines}
+            holders |= {fact: by_line[fact.line] for fact, _ in log.facts if fact.line in by_line}
+        else:
+            rows = [entry for entry in group if entry.entry.data is not None]
+            parsed = facts_in_records(
+                (row.entry for row in rows), Source(log.path, log.version.config.aliases)
+            )
+            holders.update(zip(map(identified, parsed), rows, strict=True))
+    return holders
+
+
+def _told_as(entry: LogEntry, tried: list[Harmed]) -> Harmed:
+    """Choose how to word a harm. An entry is called reworded if another is much like it, and else lost."""
+    for harm in sorted(tried, key=lambda harm: harm.verdict.harm == "reworded"):
+        assert harm.nearest is not None
+        if harm.verdict.harm != "reworded" or _resembles(entry, harm.nearest):
+            return harm
+    return Harmed(entry, Verdict("lost"))
 
 
 def _resembles(entry: LogEntry, other: LogEntry) -> bool:
-    """Unrelated records share their keys and their short values, so the longest value has a say."""
+    # Unrelated records share their keys and their short values, so the longest value has a say.
     record = entry.entry.data if entry.log.format == "jsonl" else None
-    gist = (
-        words_of(max(map(str, record.values()), key=len, default="")) if isinstance(record, dict) else set()
-    )
+    values = map(str, record.values()) if isinstance(record, dict) else ()
+    gist = words_of(max(values, key=len, default=""))
     is_alike = len(entry.words & other.words) >= len(entry.words) * _SHARE_OF_A_REWORDING
     keeps_gist = len(gist & other.words) * 2 >= len(gist) * _SHARE_OF_A_REWORDING
     return is_alike and (keeps_gist or other.words <= entry.words)
 
 
-class _Rest:
+class _TextBetween:
     """The text of notes outside their unchanged entries. An entry that was only regrouped is still in it."""
 
     def __init__(self, logs: Sequence[Log], unchanged: set[LogEntry]) -> None:
         self._logs = [log for log in logs if log.format == "markdown"]
         self._unchanged = unchanged
 
-    def holds(self, loss: Loss) -> bool:
-        if not loss.verdict.takes_text or loss.old.log.format != "markdown":
+    def holds(self, entry: LogEntry) -> bool:
+        if entry.log.format != "markdown":
             return False
-        whole = Phrase(loss.old.text, is_markdown=True)
+        whole = Phrase(entry.text, is_markdown=True)
         return any(run.holds_whole(whole) for run in self._runs)
 
     @cached_property
     def _runs(self) -> list[Phrase]:
         runs = []
         for log in self._logs:
-            kept = (each for each in log.entries if each in self._unchanged)
-            taken = {line for each in kept for line in each.lines}
+            taken = {line for entry in log.entries if entry in self._unchanged for line in entry.lines}
             for is_taken, group in groupby(range(1, len(log.text.lines) + 1), taken.__contains__):
-                lines = list(group)
-                text = (
-                    ""
-                    if is_taken
-                    else log.redacted(log.text.offset(lines[0]), log.text.offset(lines[-1] + 1))
-                )
-                runs += [Phrase(text, is_markdown=True)] if text.strip() else []
-        return runs
+                if not is_taken:
+                    lines = list(group)
+                    runs.append(log.entry_on(lines[0], lines[-1]).text)
+        return [Phrase(run, is_markdown=True) for run in runs if run.strip()]

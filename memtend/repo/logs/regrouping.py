@@ -27,7 +27,7 @@ class Regrouped:
     def _by_heading(self) -> dict[tuple[str, str | None], list[tuple[Log, int]]]:
         found = defaultdict(list)
         for log in self._logs:
-            entries = {(each.line, each.last_line) for each in log.entries}
+            entries = {(entry.line, entry.last_line) for entry in log.entries}
             for line, _, _ in log.note.blocks.headings:
                 if (line, _last_line(log, line)) not in entries:
                     found[_heading(log, line)].append((log, line))
@@ -47,6 +47,6 @@ def _section_at(log: Log, line: int) -> LogEntry:
     text = log.text.span(line, last)
     cutter = MarkdownEntries(Markdown(Text(text)), log.version.config.aliases, log.outline.date_above(line))
     (alone,) = cutter.of_shape("file")
-    field_lines = {name: each + line - 1 for name, each in (alone.field_lines or {}).items()}
+    field_lines = {name: number + line - 1 for name, number in (alone.field_lines or {}).items()}
     entry = alone._replace(line=line, last_line=last, field_lines=field_lines)
     return LogEntry(log, line, start, start + len(text), entry)

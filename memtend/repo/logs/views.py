@@ -35,7 +35,10 @@ class Views:
         return " ".join(str(value) for _, value in logged.entry.fields(self.status_names))
 
     def text(self, logged: LogEntry, *, by_target: bool, mending: bool = False) -> str:
-        """With `by_target`, a reference stands for where it leads. With `mending`, faults are gaps."""
+        """Return an entry's text with a gap for its status.
+
+        With `by_target`, a reference stands for where it leads. With `mending`, faults are gaps too.
+        """
         free = [*self.status_names, *(map(field_name, self.breached_fields(logged)) if mending else ())]
         is_prose = logged.log.format == "markdown" and not logged.is_front_matter
         replacements = list(_field_gaps(logged, free)) if is_prose else []
@@ -56,10 +59,10 @@ class Views:
     def references(self, logged: LogEntry) -> list[Reference]:
         references = logged.log.version.references(logged.log.path)
         first, last = (
-            bisect_left(references, line, key=lambda each: each.line)
+            bisect_left(references, line, key=lambda reference: reference.line)
             for line in (logged.line, logged.last_line + 1)
         )
-        return [each for each in references[first:last] if each.written_column]
+        return [reference for reference in references[first:last] if reference.written_column]
 
     def breached_fields(self, logged: LogEntry) -> list[str]:
         by_line = self._breaches(logged.log)

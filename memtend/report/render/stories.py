@@ -1,4 +1,4 @@
-"""Entries with their histories, as text or JSON."""
+"""Facts with their histories, as text or JSON."""
 
 from collections.abc import Iterator, Sequence
 
@@ -35,34 +35,28 @@ def stories_json(stories: Sequence[Story], left_out: int, skipped: Sequence[Skip
         }
         for entry, events in stories
     ]
-    return versioned(entries=entries, left_out=left_out, skipped=[each._asdict() for each in skipped])
+    return versioned(entries=entries, left_out=left_out, skipped=[gap._asdict() for gap in skipped])
 
 
 def _lines(story: Story) -> Iterator[str]:
-    entry = story.entry
-    labels = " ".join(
-        filter(
-            None,
-            [
-                str(entry.date or ""),
-                entry.agent,
-                entry.kind,
-                entry.status * (entry.status != "live" and entry.line > 0),
-            ],
-        )
-    )
-    place = entry.place if entry.line else entry.path
-    yield f"{place}: {labels}: {excerpt(entry.text, _SHOWN_CHARACTERS)}"
+    fact = story.entry
+    labels = [str(fact.date or ""), fact.agent, fact.kind]
+    # What was forgotten has no line.
+    if fact.line and fact.status != "live":
+        labels.append(fact.status)
+    place = fact.place if fact.line else fact.path
+    yield f"{place}: {' '.join(filter(None, labels))}: {excerpt(fact.text, _SHOWN_CHARACTERS)}"
     for event in story.events:
-        where = f" to {event.path}" if event.deed in ("archived", "moved") else ""
-        how = f"in {event.commit[:7]} by {event.author}: {excerpt(without_credentials(event.subject))}"
-        day = f"{event.day} " if event.day else ""
-        if event.deed == "forgotten":
-            yield f"  {day}forgotten: {excerpt(event.detail)}"
-            continue
-        yield f"  {day}{event.deed}{where} {how if event.commit else '(not committed yet)'}"
-        if event.detail:
-            yield f"    it was {excerpt(event.detail, _SHOWN_CHARACTERS)}"
+        yield f"  {event.day} {_told(event)}" if event.day else f"  {_told(event)}"
+
+
+def _told(event: Event) -> str:
+    if event.deed == "forgotten":
+        return f"forgotten: {excerpt(event.detail)}"
+    deed = f"{event.deed} to {event.path}" if event.deed in ("archived", "moved") else event.deed
+    if not event.commit:
+        return f"{deed} (not committed yet)"
+    return f"{deed} in {event.commit[:7]} by {event.author}: {excerpt(without_credentials(event.subject))}"
 
 
 def _fields(event: Event) -> dict[str, object]:
