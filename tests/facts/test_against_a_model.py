@@ -210,6 +210,9 @@ class Memories(RuleBasedStateMachine):
         except RefusedError as error:
             self.require_a_ban(error, old.note, text)
         else:
+            if outcome.place.endswith(old.id) and not outcome.retired:
+                assert (text, outcome.plan) == (old.words, ())
+                return
             assert outcome.retired[0].words == old.words
             self.written(outcome, old.note, text, pin=False, expires=None, old=old)
 

@@ -184,3 +184,11 @@ def test_a_heading_is_named_with_those_above_it(repo):
         write(repo, "Naps", "--topic", "p", "--heading", "Bob > Health")
     )
     assert repo.read("memory/p.md").count("#") == 11
+
+
+@pytest.mark.parametrize("where", [(), ("--kind", "gotcha")])
+def test_a_fact_does_not_supersede_itself(repo, where):
+    place = write(repo, "Tapes last", *where).out.strip()
+    before = repo.contents()
+    assert "there already" in passes(write(repo, "Tapes last", *where, "--supersedes", place))
+    assert repo.contents() == before

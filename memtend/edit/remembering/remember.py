@@ -51,6 +51,8 @@ def remember(
             new = new.superseding(fact_named(version, old_name, change.today))
         change.subjects = new.subjects
         fact, twin = _draft_fact(change, new, file)
+        if (old := new.supersedes) and _is_itself(old, fact):
+            new, twin = new._replace(supersedes=None, reason=None), old
         if twin and twin.expires != fact.expires and not new.supersedes:
             _refuse_if_it_has_nested_facts(change, twin)
             new = new.superseding(twin)._replace(reason="its last day changed")
@@ -118,6 +120,11 @@ def _draft_fact(change: Transaction, new: NewFact, file: str | None) -> tuple[Fa
     if old and old.status == "superseded" and not twin:
         raise RefusedError(f"{old.place} was superseded already. `memtend recall` finds what holds now.")
     return fact, twin
+
+
+def _is_itself(old: Fact, new: Fact) -> bool:
+    """Tell whether a fact would supersede itself: its own writer says it again on the same day."""
+    return (old.id, old.path, old.expires) == (new.id, new.path, new.expires) and _is_the_same(old, new)
 
 
 def _is_the_same(one: Fact, other: Fact) -> bool:
