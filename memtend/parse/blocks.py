@@ -10,8 +10,6 @@ TYPED_BULLET = r"(?:[・•](?![・•])|[-+*][\xa0\u3000])[^\S\n]*"
 ITEM_MARK = rf"(?:(?:[-+*]|\d+[.)])[ \t]+|{TYPED_BULLET})"
 LINE_MARKS = rf"[ \t>]*(?:{ITEM_MARK}|#{{1,6}}[ \t]+)?"
 """What comes before the words of an item, a heading or a quote."""
-ROUGH_BLOCK = regex(rf"(?m)^.*\S.*(?:(?<![|}}§])\n(?![ \t>]*(?:{ITEM_MARK}|[|#{{§]|```|---)).*\S.*)*")
-"""An item, a paragraph or a row, as far as that can be told without parsing."""
 
 _LINE_MARKS = regex(f"(?m)^{LINE_MARKS}")
 _CELL_BORDER = regex(r"(?<!\\)\|")
