@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from datetime import date, datetime
 from typing import NamedTuple
 
-from memtend.checks import duplicate
 from memtend.config.settings import Collection
 from memtend.edit.arguments import cleaned_fields
 from memtend.edit.destination import destination
@@ -64,8 +63,9 @@ def add(
 
 
 def _said_before(checker: Checker, draft: Draft, path: str) -> tuple[Finding, ...]:
-    narrow = checker._replace(rules=[duplicate.FOR_A_NEW_ENTRY], select=())
-    return narrow.judge(Check(draft.version, (draft.before.snapshot,), frozenset([path]))).findings
+    narrow = checker._replace(select=("duplicate",))
+    judged = narrow.judge(Check(draft.version, (draft.before.snapshot,), frozenset([path])))
+    return tuple(finding for finding in judged.findings if finding.new)
 
 
 def _as_texts(fields: Mapping[str, object]) -> dict[str, str]:

@@ -1,26 +1,24 @@
 """What a new fact needs in other files: a line in the index for its note, and a place to be pinned in."""
 
 import posixpath
-from collections.abc import Iterable
 
-from memtend.checks import unindexed_note
 from memtend.edit.draft import Draft
 from memtend.edit.topic_files import as_text
-from memtend.model.finding import Finding, Splice
+from memtend.model.finding import Splice
 from memtend.parse.core_block import PINNED_INTO
 from memtend.parse.paths import is_note
 from memtend.repo.core_memory import block_holders
+from memtend.repo.indexes import Indexes
 from memtend.repo.references.repoint import relative
 
 
-def add_to_index(draft: Draft, findings: Iterable[Finding], note: str, topic: str | None) -> bool:
+def add_to_index(draft: Draft, note: str, topic: str | None) -> bool:
     """Tell whether the note needed a line."""
-    index = next(
-        (each.cause for each in findings if (each.rule, each.path) == (unindexed_note.RULE.id, note)), None
-    )
+    indexes = draft.version.shared(Indexes)
+    index = indexes.lacking(note)
     if index is None or draft.version.config.is_read_only(index):
         return False
-    full, index = index, unindexed_note.place_for_a_link(draft.version, index)
+    full, index = index, indexes.place_for_a_link(index)
     # Which note on another subject should link to it is for the agent to judge.
     if index != full and not any(is_note(each.path) for each in draft.version.references(index)):
         return False

@@ -74,10 +74,9 @@ class Transaction:
         draft = self.draft
         if not (draft.plan or notes):
             return []
+        for path, topic in (notes or {}).items():
+            add_to_index(draft, path, topic)
         findings = self._at_the_gate(draft.version)
-        indexed = [add_to_index(draft, findings, path, topic) for path, topic in (notes or {}).items()]
-        if any(indexed):
-            findings = self._at_the_gate(draft.version)
         earlier = {each.fingerprint for each in self._at_the_gate(draft.before)} if findings else set()
         own = [each for each in findings if each.fingerprint not in earlier]
         grave = {rule.id for rule in self.checker.rules if rule.reports_flaws or rule.finds_leaks}

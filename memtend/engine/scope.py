@@ -12,7 +12,7 @@ from memtend.model.errors import UnreadableError
 from memtend.parse.document import NO_DOCUMENT, Document
 from memtend.parse.file_kinds import format_of
 from memtend.parse.paths import without_position
-from memtend.repo.references.readers import Readers
+from memtend.repo.references.link_roots import LinkRoots
 from memtend.repo.references.resolve import Resolver, wiki_key
 from memtend.repo.version import Version
 
@@ -44,7 +44,7 @@ def _affected_by(changed: Sequence[str], version: Version, base: Version) -> Ite
     """Yield the files that may have a new problem because other files have changed."""
     snapshot = version.snapshot
     yield from version.roles.files_unlike(base.roles, changed)
-    if folders := Readers(snapshot).folders_unlike(Readers(base.snapshot), changed):
+    if folders := LinkRoots(snapshot).folders_unlike(LinkRoots(base.snapshot), changed):
         yield from (path for path in snapshot.nodes if posixpath.dirname(path) in folders)
     notes = [path for path in changed if format_of(path) == "markdown" and snapshot.is_file(path)]
     if any(reference.syntax == "import" for path in notes for reference in version.references(path)):

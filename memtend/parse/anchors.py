@@ -52,7 +52,7 @@ def read_anchors(note: Markdown) -> dict[str, int]:
 @lru_cache(maxsize=4096)
 def github_slug(text: str) -> str:
     """Keep letters, marks, digits, `_` and `-`; turn each space into `-`."""
-    return comparable("".join(filter(_survives, text)).replace(" ", "-"))
+    return comparable("".join(filter(_stays_in_a_slug, text)).replace(" ", "-"))
 
 
 def comparable(fragment: str) -> str:
@@ -66,15 +66,7 @@ def loosely(fragment: str) -> str:
     return "".join(filter(str.isalnum, nfc(fragment).lower()))
 
 
-def names_heading(words: str, anchor: str) -> bool:
-    """Tell whether a reader would find a heading by some words: its beginning, or its section number."""
-    number = re.match(r"\d+(?:\.\d+)*", words)
-    if number:
-        return anchor.partition("-")[0] == number[0].replace(".", "") or loosely(words) == loosely(anchor)
-    return loosely(anchor).lstrip("0123456789").startswith(loosely(words))
-
-
-def _survives(character: str) -> bool:
+def _stays_in_a_slug(character: str) -> bool:
     category = unicodedata.category(character)
     return character in " -" or category[0] in "LM" or category in ("Nd", "Nl", "Pc")
 

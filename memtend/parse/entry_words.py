@@ -17,19 +17,14 @@ _GAP = regex(r"(?:[,;·]\s*)?[*_(（\[]*\0(?:[T ]\d\d:[\d:.Z+]+)?[*_)）\]]*[,;:
 
 
 def said_fields(record: Entry, aliases: Aliases) -> dict[str, object]:
-    """For a JSON object, or the cells of a table's row."""
+    """Return the fields of a JSON object or a table's row, without its signature."""
     signature = _signature(record, aliases)
     said = ((key, value) for key, value in record.data.items() if key not in signature)
     return {key: nfc(" ".join(value.split())) if isinstance(value, str) else value for key, value in said}
 
 
-def unsigned_words(passage: Entry, aliases: Aliases) -> str:
-    """Return a passage without its bullet and its agent and date fields. Case, symbols and links count."""
-    return _joined(_with_gaps(passage, aliases))
-
-
 def undated_words(passage: Entry, aliases: Aliases) -> str:
-    """Also leave out the day that stamps an item or a section. A date within a sentence stays."""
+    """Return an item or a section without its marks and its signature. A date within a sentence stays."""
     written = _NUMBER_OR_HASHES.sub("", _BULLET.sub("", passage.text.partition("\n")[0]))
     is_stamped = date_of_heading(written) if passage.text.startswith("#") else stamp_of(written)[1]
     stamp = find_date(written) if is_stamped else None
@@ -55,4 +50,4 @@ def _joined(lines: list[str]) -> str:
 def _signature(entry: Entry, aliases: Aliases) -> dict[str, object]:
     dates = entry.fields(spellings("date", aliases))
     agents = entry.fields(spellings("agent", aliases))[:1] if agent_in(entry, aliases) else []
-    return dict([*(each for each in dates if isinstance(read_date(str(each[1])), date)), *agents])
+    return dict([*(field for field in dates if isinstance(read_date(str(field[1])), date)), *agents])

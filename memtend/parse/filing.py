@@ -21,7 +21,7 @@ class Arrival(NamedTuple):
 
 
 def filed(outline: Outline, shape: Shape, arrivals: Iterable[Arrival]) -> Insertions:
-    """Each entry goes last among those under the same headings."""
+    """Return the insertions that put each entry last among those under the same headings."""
     groups: dict[object, list[Arrival]] = defaultdict(list)
     for arrival in arrivals:
         groups[arrival.frame.identity].append(arrival)
@@ -31,8 +31,10 @@ def filed(outline: Outline, shape: Shape, arrivals: Iterable[Arrival]) -> Insert
     last_titles = outline.last_titles
     for group in groups.values():
         frame = group[0].frame
-        body = [line for each in group for line in (*[BLANK_LINE] * each.is_spaced, *each.lines)]
-        opening = [BLANK_LINE, *frame.table_lines, *body[group[0].is_spaced :]]
+        body: list[Line] = []
+        for arrival in group:
+            body += [BLANK_LINE, *arrival.lines] if arrival.is_spaced else arrival.lines
+        opening = [BLANK_LINE, *frame.table_lines, *(body[1:] if group[0].is_spaced else body)]
         end = outline.end_under(frame.titles, with_subsections=shape == "section")
         if end is None:
             tail += [*_missing_headings(frame, last_titles), *opening]
@@ -47,7 +49,7 @@ def filed(outline: Outline, shape: Shape, arrivals: Iterable[Arrival]) -> Insert
     if bottom and len(lines) > bottom + 1 and insertions[bottom][:1] == [BLANK_LINE]:
         insertions[bottom + 1] = insertions.pop(bottom)[1:]
     if top := insertions.get(0):
-        insertions[0] = top[1:] + [BLANK_LINE] * bool(outline.note.text.content.strip())
+        insertions[0] = [*top[1:], BLANK_LINE] if outline.note.text.content.strip() else top[1:]
     return {line: lines for line, lines in insertions.items() if lines}
 
 

@@ -8,7 +8,9 @@ from memtend.model.regex import regex
 from memtend.parse.inline import BLANK, Inline
 from memtend.parse.paths import has_extension
 
-Syntax = Literal["link", "image", "wikilink", "code", "import", "pointer", "ref"]
+Syntax = Literal["link", "image", "tag", "wikilink", "code", "import", "pointer", "ref"]
+LINKS = ("link", "image", "tag")
+"""The syntaxes whose target is a URL. A tag is HTML's."""
 
 _BRACKET = regex(r"[\[\]]")
 _BARE = r"(?:[^\s()]|\((?:[^\s()]|\([^\s()]*\))*\))"
@@ -24,7 +26,7 @@ _DEFINITION = regex(
 _WIKILINK = regex(r"!?\[\[(?P<target>[^\[\]|\n]{1,300})(?:\|[^\[\]\n]*)?\]\](?!\([^()\s]*[./#][^()\s]*\))")
 _SHELL_TEST_OR_DATA = regex(r"""^\s.*\s$|^[\d\s,.-]*,[\d\s,.-]*$|^["':]""")
 _HTML = regex(
-    r"""<(?P<tag>a|img|source|video|audio)\s(?:[^<>]{0,999}?\s)?(?:href|src)\s*=\s*["'](?P<target>[^"'<>]+)["']""",
+    r"""<(?:a|img|source|video|audio)\s(?:[^<>]{0,999}?\s)?(?:href|src)\s*=\s*["'](?P<target>[^"'<>]+)["']""",
     re.IGNORECASE,
 )
 
@@ -46,8 +48,7 @@ def marked_up(inline: Inline, whole_text: str) -> Iterator[Mark]:
         yield from _definitions(inline, whole_text) if "]:" in inline.prose else ()
     if "<" in inline.prose:
         for match in _HTML.finditer(inline.prose):
-            syntax: Syntax = "link" if match["tag"].lower() == "a" else "image"
-            yield Mark(syntax, match.start(), match.end(), match.start("target"), match["target"])
+            yield Mark("tag", match.start(), match.end(), match.start("target"), match["target"])
 
 
 def wikilinks(prose: str, source: str) -> Iterator[Mark]:

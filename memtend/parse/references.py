@@ -11,7 +11,7 @@ from memtend.model.regex import regex
 from memtend.parse.blocks import cells
 from memtend.parse.fields import field_name, field_value
 from memtend.parse.inline import BLANK, Inline, Span, blanked
-from memtend.parse.links import Mark, Syntax, marked_up, wikilinks
+from memtend.parse.links import LINKS, Mark, Syntax, marked_up, wikilinks
 from memtend.parse.markdown import Markdown
 from memtend.parse.mentions import SERENA_MEMORY, mentioned
 from memtend.parse.paths import has_extension, mentioned_path, names_a_place_here
@@ -139,7 +139,7 @@ def _split(syntax: Syntax, target: str) -> tuple[str, str, str] | None:
     written, _, fragment = target.partition("#")
     if syntax == "pointer" and (name := SERENA_MEMORY.fullmatch(target)):
         return f".serena/memories/{name[1]}.md", f".serena/memories/{name[1]}.md", ""
-    if syntax in ("link", "image"):
+    if syntax in LINKS:
         written = written.partition("?")[0]
         parts = written, unquote(without_entities(_ESCAPE.sub(itemgetter(1), written))), unquote(fragment)
     elif syntax == "wikilink":

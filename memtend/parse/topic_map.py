@@ -52,7 +52,7 @@ class Bundle(NamedTuple):
 
 
 def topics_in(note: Markdown) -> Iterator[Topic]:
-    """A table is the map if a column is about writing. Failing that, its last column says where to write."""
+    """Yield the rows of the tables with a column about writing, or else of the first with three columns."""
     lines = note.live_lines
     headers = {
         table.header: [cell for _, cell in cells(lines.get(table.header) or "|")]
@@ -76,8 +76,8 @@ def topics_in(note: Markdown) -> Iterator[Topic]:
 
 
 def bundles_in(note: Markdown) -> list[Bundle]:
-    """Each belongs to the heading above its lists. A note with one bundle needs no heading."""
-    headings = {each.line: each for each in note.blocks.headings}
+    """Return a note's bundles, each named by the heading above its lists. A single one needs none."""
+    headings = {heading.line: heading for heading in note.blocks.headings}
     bundles = [Bundle("", 1, [])]
     role: Role | None = None
     level = 0
@@ -106,7 +106,7 @@ def bundles_in(note: Markdown) -> list[Bundle]:
 
 
 def _is_a_bare_list(line: str) -> bool:
-    """Otherwise, what follows an item's first file is a remark about it."""
+    """Tell a line that only names files. In any other, what follows the first is a remark about it."""
     return not re.search(
         r"\w", re.sub(r"\band\b|및|^\s*\d+[.)]", "", _NAMED.sub("", _LINK_LABEL.sub("](", line)))
     )
@@ -119,7 +119,7 @@ def names_in(text: str) -> list[str]:
 
 
 def bundle_names_in(cell: str) -> list[str]:
-    """A word that is no path names a bundle, if it stands alone or beside the word "bundle"."""
+    """Return the words that are no paths, if they stand alone or beside the word "bundle"."""
     words = [name for name in names_in(cell) if re.fullmatch(r"[\w -]+", name)]
     speaks_of_bundles = re.search("(?i)bundle|번들|묶음|バンドル", cell) or not re.search(
         r"\w", _NAMED.sub("", cell)

@@ -1,21 +1,21 @@
-"""Weekdays that disagree with the date beside them."""
+"""Finds the weekdays that are written beside a date, in English, Korean, Japanese and Chinese."""
 
 import re
 from collections.abc import Iterator
 from datetime import date
 from itertools import chain
+from typing import NamedTuple
 
 from memtend.model.regex import regex
 from memtend.parse.code_spans import CODE_SPAN
 from memtend.parse.dates import WEEKDAYS, read_date
 from memtend.parse.markdown import Markdown
-from memtend.parse.text import Flaw
 
 _LETTERS = ("월화수목금토일", "月火水木金土日")
 _CHINESE = "一二三四五六日天"
 _ENGLISH = r"(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs?)?|Fri|Sat(?:ur)?|Sun)(?:day)?"
 _MARKS = (
-    *(each[:3] for each in WEEKDAYS), "요일", "曜", "周", "星期", "週",
+    *(name[:3] for name in WEEKDAYS), "요일", "曜", "周", "星期", "週",
     *(bracket + letter for bracket in "(（" for letter in "".join(_LETTERS)),
 )  # fmt: skip
 _DATE = r"20\d\d(?:[-/.] ?\d\d?[-/.] ?\d\d?\.?| ?[년年] ?\d\d? ?[월月] ?\d\d? ?[일日])"
@@ -32,27 +32,30 @@ _BEFORE = regex(
 )
 
 
-def wrong_weekdays(note: Markdown) -> list[Flaw]:
-    dated = " ".join(line for line in note.text.lines if "20" in line)
-    return list(_in_prose(note)) if any(mark in dated for mark in _MARKS) else []
+class NamedWeekday(NamedTuple):
+    line: int
+    column: int
+    day: date
+    weekday: int
+    """As it is written. Monday is 0."""
 
 
-def _in_prose(note: Markdown) -> Iterator[Flaw]:
+def named_weekdays(note: Markdown) -> Iterator[NamedWeekday]:
+    """Yield those in a note's prose."""
     text = note.text
-    has_names = any(each[:3] in text.content for each in WEEKDAYS)
+    dated = " ".join(line for line in text.lines if "20" in line)
+    if not any(mark in dated for mark in _MARKS):
+        return
+    has_names = any(name[:3] in dated for name in WEEKDAYS)
     for match in chain(_AFTER.finditer(text.content), _BEFORE.finditer(text.content) if has_names else ()):
         day, (line, column) = read_date(match["date"]), text.place(match.start())
-        if not isinstance(day, date) or day.weekday() == (said := _number_of(match["day"])):
-            continue
-        if match[0] in CODE_SPAN.sub("", note.live_lines.get(line, "")):
-            message = f"{day} is a {WEEKDAYS[day.weekday()]}, not a {WEEKDAYS[said]}"
-            remedy = "Find out which of the two was meant, and correct the other."
-            yield Flaw(line, column, message, remedy, subject=text.subject(line))
+        if isinstance(day, date) and match[0] in CODE_SPAN.sub("", note.live_lines.get(line, "")):
+            yield NamedWeekday(line, column, day, _number_of(match["day"]))
 
 
 def _number_of(name: str) -> int:
     if name.isascii():
-        return [each[:3] for each in WEEKDAYS].index(name[:3])
+        return [weekday[:3] for weekday in WEEKDAYS].index(name[:3])
     if name[0] in "周週星":
         return min(_CHINESE.index(name[-1]), 6)
-    return max(each.find(name[0]) for each in _LETTERS)
+    return max(letters.find(name[0]) for letters in _LETTERS)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cached_property, lru_cache, partial
 
 from memtend.model.errors import UnreadableError
@@ -65,6 +66,30 @@ def path_now(version: Version, earlier: Version, path: str) -> str:
     return next((new for new, old in version.former_paths(earlier).items() if old == path), path)
 
 
+def former_path(version: Version, earlier: Version, path: str) -> str | None:
+    """Return the path that a file had in an earlier version, or None if the file is new."""
+    former = path if earlier.snapshot.is_file(path) else version.former_paths(earlier).get(path)
+    return former if former and earlier.snapshot.is_file(former) else None
+
+
+def new_lines(version: Version, previous: Sequence[Version], path: str) -> list[int]:
+    """Return the numbers of the lines that the file had in no previous version, under whatever name."""
+    with suppress(UnreadableError):
+        content = version.snapshot.read(path)
+        formers = ((earlier, former_path(version, earlier, path)) for earlier in previous)
+        olds = [earlier.snapshot.read(former) if former else b"" for earlier, former in formers]
+        return sorted(set.intersection(*(_lines_beyond(old, content) for old in olds or [b""])))
+    return []
+
+
+def changed_files(version: Version, previous: Sequence[Version]) -> list[str]:
+    """Return the files that differ from those of every previous version. With none, all are new."""
+    if not previous:
+        return version.files
+    changed = set.intersection(*(set(version.changed_since(earlier)) for earlier in previous))
+    return sorted(filter(version.has_file, changed))
+
+
 def fork_of(sides: Sequence[Version]) -> Version | None:
     """Return the version at which the sides of a merge parted."""
     if len(sides) < 2:
@@ -81,3 +106,16 @@ def _opener(version: Version) -> Callable[[Version | None, str], EditedFile]:
 def _lines_of(content: bytes) -> Counter[str]:
     """Count the lines that are not blank, without the space around them."""
     return Counter(filter(None, map(str.strip, readable(content).split("\n"))))
+
+
+def _lines_beyond(old: bytes, new: bytes) -> set[int]:
+    if old.endswith(b"\n") and new.startswith(old):
+        # A long log is only appended to, and need not be cut into lines.
+        first = (len(old.splitlines()) if b"\r" in old else old.count(b"\n")) + 1
+        return {number for number, line in enumerate(new[len(old) :].splitlines(), first) if line.strip()}
+    spare, added = Counter(map(bytes.strip, old.splitlines())), set()
+    for number, line in enumerate(map(bytes.strip, new.splitlines()), 1):
+        spare[line] -= 1
+        if line and spare[line] < 0:
+            added.add(number)
+    return added

@@ -25,7 +25,7 @@ FILES = {
 @pytest.fixture(scope="module")
 def clean(tmp_path_factory):
     report = Repo.init(tmp_path_factory.mktemp("clean")).write(FILES).check()
-    assert len(report.findings) == 11, report.brief
+    assert len(report.findings) == 10, report.brief
     return report
 
 

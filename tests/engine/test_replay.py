@@ -50,3 +50,19 @@ def test_a_shallow_clone_does_not_blame_its_oldest_commit(repo):
 def test_a_plain_folder_is_told_that_it_is_not_in_git(tmp_path):
     done = Repo(tmp_path).memtend("replay")
     assert (done.code, "not in a git repo" in done.text) == (2, True)
+
+
+def test_it_counts_the_commits_that_the_hook_refuses_and_no_others(armed):
+    rules = "rules: {loosened-config: error}\n"
+    changes = [
+        {".memtend.yaml": f"{rules}budgets: {{a.md: {{lines: 5}}}}\n", "a.md": "[b](b.md)\n", "b.md": "B\n"},
+        {"keys.md": f"{TOKEN}\n"},
+        {"keys.md": f"# Keys\n\n{TOKEN}\n", "c.md": "![](none.png)\n"},
+        {"b.md": None},
+        {".memtend.yaml": rules},
+    ]
+    by_the_hook = []
+    for change in changes:
+        if armed.try_commit(change).code:
+            by_the_hook.append(armed.commit())
+    assert (list(replayed(armed)[1]), len(by_the_hook)) == (by_the_hook, 3)

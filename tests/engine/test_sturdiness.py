@@ -122,7 +122,7 @@ def test_a_long_log_and_a_long_note_are_ordinary(repo):
     )
     assert report.brief == [
         *FOUND,
-        "a.md:6 warning duplicate",
+        "a.md:8 warning duplicate",
         "episodes.jsonl:2 warning duplicate",
         "episodes.jsonl:4001 error schema",
     ]

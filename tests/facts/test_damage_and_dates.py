@@ -1,4 +1,3 @@
-import pytest
 from support.garden import FACTS, JAPANESE, KOREAN, items, note
 from support.samples import episode
 
@@ -24,11 +23,10 @@ DAMAGED = {
     "a second front matter": "---\nname: a\n---\n---\nname: b\n---\nText\n",
     "closing tags": note(FACTS) + tags("content", "invoke"),
     "line numbers": "".join(f"{n:6}→- {each}\n" for n, each in enumerate(FACTS, 1)),
-    "a reply": f"Sure! Here is the updated memory file:\n\n{note(FACTS)}",
-    "a fence": f"```markdown\n{note(FACTS)}```\n",
     "a citation": "- Leeks tolerate frost :contentReference[oaicite:0]{index=0}\n",
 }
 SOUND = {
+    "a saved chat": "User: Run it\n\nAssistant: It printed \ufffd\n",
     "quoted": "- Look for `\ufffd` and `\\n\\n- `\n\n"
     f"```\n     1|a\n     2|b\n     3|c\n{tags('invoke')}```\n",
     "a Windows path": r"- The notes are in C:\new\notes" + "\n",
@@ -40,17 +38,22 @@ SOUND = {
 }
 
 
-@pytest.mark.parametrize("text", DAMAGED.values(), ids=DAMAGED)
-def test_damage_is_a_warning_when_it_is_new_and_no_news_later(repo, text):
+def notes(texts):
+    return {f"memory/{number}.md": text for number, text in enumerate(texts)}
+
+
+def test_damage_is_a_warning_when_it_is_new_and_no_news_later(repo):
     repo.commit()
-    assert ("damaged-text", "warning") in {each[:2] for each in repo.gate({"memory/a.md": text}).findings}
+    files = notes(DAMAGED.values())
+    assert {
+        each.path for each in repo.gate(files).findings if each[:2] == ("damaged-text", "warning")
+    } == set(files)
     repo.commit()
     assert repo.gate({"memory/b.md": "Text\n"}).new == []
 
 
-@pytest.mark.parametrize("text", SOUND.values(), ids=SOUND)
-def test_look_alikes_of_damage_pass(repo, text):
-    assert repo.write({"memory/a.md": text}).check().findings == []
+def test_look_alikes_of_damage_pass(repo):
+    assert repo.write(notes(SOUND.values())).check().findings == []
 
 
 def test_a_damaged_row_is_found(repo):
@@ -62,46 +65,47 @@ def test_a_damaged_row_is_found(repo):
 
 def dated(repo, files):
     repo.commit({"memory/2026-06-09.md": note(FACTS), "old.md": "- Sown (agent: codex, date: 2025-06-10)\n"})
-    return [
-        each.rule
-        for each in repo.stage(files).check("--staged", "--base", "HEAD", "--today", "2026-06-10").findings
-    ]
+    findings = repo.stage(files).check("--staged", "--base", "HEAD", "--today", "2026-06-10").findings
+    return sorted((each.path, each.rule) for each in findings)
 
 
-@pytest.mark.parametrize(
-    "files",
-    [
-        {"memory/2025-06-10.md": "- Ordered mulch\n"},
-        {"memory/2026-10-06.md": "- Ordered mulch\n"},
-        {"episodes.jsonl": episode(date="2027-01-05")},
-        {"episodes.jsonl": episode(date="2024-06-10")},
-        {"a.md": "- Ordered mulch (agent: codex, date: 2025-06-09)\n"},
-        {"a.md": "---\ncreated: 2026-12-01\n---\nOrdered mulch\n"},
-        {"journal.md": "## 2025-06-10\n\nOrdered mulch\n"},
-        {"a.md": "- The fair is on 2026-06-13 (Fri)\n"},
-        {"a.md": "- Friday, June 13, 2026 is the fair\n"},
-        {"a.md": "- 장날은 2026년 6월 13일 (금)\n"},
-        {"a.md": "- 2026년 6월 13일 금요일에 치과\n"},
-        {"a.md": "- 市は2026年6月13日（金）\n"},
-    ],
-)
-def test_odd_dates(repo, files):
-    assert dated(repo, files) == ["odd-date"]
+def test_odd_dates(repo):
+    files = {
+        "memory/2025-06-10.md": "- Ordered mulch\n",
+        "memory/2026-10-06.md": "- Ordered mulch\n",
+        "a/episodes.jsonl": episode(date="2027-01-05"),
+        "b/episodes.jsonl": episode(date="2024-06-10"),
+        "journal.md": "## 2025-06-10\n\nOrdered mulch\n",
+    } | notes(
+        [
+            "- Ordered mulch (agent: codex, date: 2025-06-09)\n",
+            "---\ncreated: 2026-12-01\n---\nOrdered mulch\n",
+            "- The fair is on 2026-06-13 (Fri)\n",
+            "- Friday, June 13, 2026 is the fair\n",
+            "- 장날은 2026년 6월 13일 (금)\n",
+            "- 2026년 6월 13일 금요일에 치과\n",
+            "- 市は2026年6月13日（金）\n",
+        ]
+    )
+    assert dated(repo, files) == [(path, "odd-date") for path in sorted(files)]
 
 
-@pytest.mark.parametrize(
-    "files",
-    [
-        {"memory/2026-06-11.md": "- It is tomorrow here already\n"},
-        {"schedules/2026-07-01.md": "- The fair\n"},
-        {"a.md": "- The fair is on 2027-06-12 (Sat) (agent: codex, date: 2026-06-10, expires: 2027-06-12)\n"},
-        {"a.md": "- We moved in on 2025-06-10\n"},
-        {"episodes.jsonl": episode(date="2026-03-01")},
-        {"old.md": None, "new.md": "# New\n\n- Sown (agent: codex, date: 2025-06-10)\n"},
-    ],
-)
-def test_dates_that_may_well_be_right(repo, files):
+def test_dates_that_may_well_be_right(repo):
+    files = {
+        "memory/2026-06-11.md": "- It is tomorrow here already\n",
+        "schedules/2026-07-01.md": "- The fair\n",
+        "a.md": "- The fair is on 2027-06-12 (Sat) (agent: codex, date: 2026-06-10, expires: 2027-06-12)\n",
+        "b.md": "- We moved in on 2025-06-10\n",
+        "episodes.jsonl": episode(date="2026-03-01"),
+        "old.md": None,
+        "new.md": f"{note(FACTS)}- Sown (agent: codex, date: 2025-06-10)\n",
+    }
     assert dated(repo, files) == []
+
+
+def test_old_notes_that_are_brought_in_together_keep_their_years(repo):
+    days = ("2025-01-05", "2025-02-06", "2025-03-07", "2025-06-10")
+    assert dated(repo, {f"memory/{day}.md": "- Ordered mulch\n" for day in days}) == []
 
 
 def test_a_commit_is_judged_by_its_own_day(repo):

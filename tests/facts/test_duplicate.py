@@ -17,25 +17,24 @@ COPIES = {
 }
 
 
-@pytest.mark.parametrize(("once", "twice"), COPIES.values(), ids=COPIES)
 @pytest.mark.parametrize("saved", [str, as_windows_saves], ids=["plain", "windows"])
-def test_fix_removes_an_exact_copy_and_the_gate_lets_that_through(repo, once, twice, saved):
-    repo.commit({"memory/a.md": saved(once)})
-    assert "duplicate" in {each.rule for each in repo.gate({"memory/a.md": saved(twice)}).findings}
+def test_fix_removes_an_exact_copy_and_the_gate_lets_that_through(repo, saved):
+    once, twice = (
+        {f"memory/{name}.md": saved(texts[side]) for name, texts in COPIES.items()} for side in (0, 1)
+    )
+    repo.commit(once)
+    assert {each.path for each in repo.gate(twice).findings if each.rule == "duplicate"} == set(once)
     repo.commit()
     repo.check("--fix")
-    assert (repo.read("memory/a.md"), repo.gate().findings) == (saved(once), [])
+    assert ({path: repo.read(path) for path in once}, repo.gate().findings) == (once, [])
 
 
-def test_a_copy_may_leave_an_append_only_log_but_the_last_one_may_not(armed, log):
-    armed.commit({**log.config(), log.path: log.of(FACTS[0], FACTS[1], FACTS[1])})
-    passes(armed.push())
-    assert {each.rule for each in armed.check().findings} == {"duplicate"}
-    passes(armed.memtend("check", "--fix"))
-    assert armed.read(log.path) == log.of(FACTS[0], FACTS[1])
-    assert armed.gate({log.path: log.of(FACTS[0])}).code == 1
-    passes(armed.try_commit({log.path: log.of(FACTS[0], FACTS[1])}))
-    passes(armed.push())
+def test_a_copy_may_leave_an_append_only_log_but_the_last_one_may_not(repo, log):
+    repo.commit({**log.config(), log.path: log.of(FACTS[0], FACTS[1], FACTS[1])})
+    assert repo.check().only.rule == "duplicate"
+    passes(repo.memtend("check", "--fix"))
+    assert (repo.read(log.path), repo.gate().findings) == (log.of(FACTS[0], FACTS[1]), [])
+    assert repo.gate({log.path: log.of(FACTS[0])}).code == 1
 
 
 def test_a_row_is_the_same_however_its_json_is_spelled(repo):
@@ -58,23 +57,24 @@ def test_fix_leaves_the_same_words_about_two_people(repo):
     assert {path: repo.read(path) for path in files} == files
 
 
-@pytest.mark.parametrize(("one", "other"), NEARLY_EQUAL)
-def test_other_words_are_no_copy(repo, one, other):
-    def told(second):
-        signed = [f"{one} (agent: codex)", f"{second} (agent: claude)"]
+def test_other_words_are_no_copy(repo):
+    def told(first, second):
         files = {
-            "a.md": note([*signed, *FACTS[:2], FACTS[0]]),
-            "CLAUDE.md": note([signed[0], FACTS[0], "Short one here"]),
-            "memory/MEMORY.md": note([signed[1], FACTS[1], FACTS[0]]),
+            f"{n}.md": note([*pair, *FACTS[:2]]) for n, pair in enumerate(zip(first, second, strict=True))
         }
-        found = (each for each in repo.write(files).check().findings if each.rule == "duplicate")
-        return {each.path for each in found if FACTS[0] not in each.message}
+        files |= {"CLAUDE.md": note([*first, FACTS[0]]), "memory/MEMORY.md": note([*second, FACTS[1]])}
+        return len([each for each in repo.write(files).check().findings if each.rule == "duplicate"])
 
-    assert (told(one), told(other)) == ({"a.md", "memory/MEMORY.md"}, set())
+    ones, others = zip(*(pair for pair in NEARLY_EQUAL if "$" not in pair[0]), strict=True)
+    assert (told(ones, ones), told(ones, others)) == (len(ones) + 1, 0)
 
 
 MANY = items(f"Open the gate of garden number {number}" for number in range(12))
 SECTIONS_THAT_DIFFER = {
+    "an item that stays": (
+        f"Never:\n\n{MANY}\nAlways:\n\n- Wear gloves\n",
+        f"Never:\n\n{MANY}- Burn leaves\n",
+    ),
     "lead-in": (f"Always:\n\n{MANY}", f"Never:\n\n{MANY}"),
     "header": (TABLE, TABLE.replace("Note", "Untrue")),
     "nesting": (f"- {FACTS[0]}\n  - North\n    - Gate\n", f"- {FACTS[0]}\n  - North\n  - Gate\n"),
@@ -82,17 +82,13 @@ SECTIONS_THAT_DIFFER = {
 }
 
 
-@pytest.mark.parametrize(("one", "other"), SECTIONS_THAT_DIFFER.values(), ids=SECTIONS_THAT_DIFFER)
-def test_fix_keeps_what_stands_under_something_else(repo, one, other):
-    text = f"## Rules\n\n{one}\n## Rules\n\n{other}"
-    repo.write({"a.md": text}).check("--fix")
-    assert repo.read("a.md") == text
-
-
-def test_fix_keeps_the_lead_in_of_an_item_that_stays(repo):
-    first = f"## Rules\n\nNever:\n\n{MANY}\nAlways:\n\n- Wear gloves\n"
-    repo.write({"a.md": f"{first}\n## Rules\n\nNever:\n\n{MANY}- Burn leaves\n"}).check("--fix")
-    assert repo.read("a.md").split() == f"{first} ## Rules Never: - Burn leaves".split()
+def test_fix_keeps_what_stands_under_something_else(repo):
+    files = {
+        f"{name}.md": f"## Rules\n\n{one}\n## Rules\n\n{other}"
+        for name, (one, other) in SECTIONS_THAT_DIFFER.items()
+    }
+    repo.write(files).check("--fix")
+    assert {path: repo.read(path) for path in files} == files
 
 
 def test_fix_leaves_equal_records_with_an_amount_and_the_owner_may_drop_one(repo):
@@ -108,20 +104,17 @@ def test_rows_that_differ_in_a_late_digit_both_stay(repo):
     assert repo.read("paid.jsonl") == rows
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        note([f"{FACTS[0]} (agent: codex)", f"{FACTS[0]} (agent: claude)"]),
-        f"## Beds\n\n{items(FACTS[1:4])}\n## Shed\n\n{items(FACTS[3:6])}",
-    ],
-    ids=["signed twice", "under two headings"],
-)
-def test_where_the_copies_differ_fix_does_not_choose(repo, text):
+def test_where_two_agents_have_signed_the_words_fix_does_not_choose(repo):
+    text = note([f"{FACTS[0]} (agent: codex)", f"{FACTS[0]} (agent: claude)"])
     assert repo.write({"a.md": text}).check("--fix").only.rule == "duplicate"
     assert repo.read("a.md") == text
 
 
 LOOK_ALIKES = {
+    "other headings": f"## Beds\n\n{items(FACTS[1:4])}\n## Shed\n\n{items(FACTS[3:6])}",
+    "a stub": f"## Flush\n\n{FACTS[0]}\n\n" * 3,
+    "turns": f"**User:** {FACTS[0]}\n\n**Assistant:** {FACTS[1]}\n\n" * 2,
+    "a saved chat": items(FACTS) * 2,
     "other days": f"## 2026-05-02\n\n{items(FACTS[:2])}\n## 2026-05-03\n\n{items(FACTS[:2])}",
     "a form": "".join(f"## {each}\n\n- **Source**: the weekly report of the club\n\n" for each in FACTS[:2]),
     "nested": f"- North\n  - {FACTS[0]}\n- South\n  - {FACTS[0]}\n",
@@ -133,6 +126,6 @@ LOOK_ALIKES = {
 }
 
 
-@pytest.mark.parametrize("text", LOOK_ALIKES.values(), ids=LOOK_ALIKES)
-def test_look_alikes_pass(repo, text):
-    assert repo.write({"a.md": text, "events.jsonl": '{"event": "tick"}\n' * 2}).check().findings == []
+def test_look_alikes_pass(repo):
+    files = {f"{name}.md": text for name, text in LOOK_ALIKES.items()}
+    assert repo.write({**files, "events.jsonl": '{"event": "tick"}\n' * 2}).check().findings == []

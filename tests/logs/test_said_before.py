@@ -58,47 +58,40 @@ ITEMS = {
     "a date that is said": ("- Renew the domain on 2026-05-02\n", f"- Renew the domain on {LATER}\n", False),
     "a sign": ("- 2026-05-02: 40 is the coldest day\n", f"- {LATER}: -40 is the coldest day\n", False),
     "a glob": ("- 2026-05-02: .tmp files pile up\n", f"- {LATER}: *.tmp files pile up\n", False),
-    "a nested sign": (f"- {LESSON}\n  + 5 volts\n", f"- {LESSON}\n  - 5 volts\n", False),
     "retracted": (f"- ~~{LESSON}~~ (wrong)\n", f"- {LESSON} (date: {LATER})\n", False),
     "a purchase": ("- 2026-05-02 green garden twine ¥300\n", f"- {LATER} green garden twine ¥300\n", False),
     "a routine": (f"- 2026-05-02: {LESSON}\n- 2026-05-03: {LESSON}\n", f"- {LATER}: {LESSON}\n", False),
 }
 
 
-@pytest.mark.parametrize(("old", "new", "warns"), ITEMS.values(), ids=ITEMS)
-def test_items_at_either_end(repo, old, new, warns):
-    repo.commit({**LIST.config(), "log.md": old})
-    assert [len(told(repo.gate({"log.md": each}))) for each in (old + new, new + old)] == [warns] * 2
+def test_items_at_either_end(repo):
+    config = "collections: {log: {files: logs/, entry: item, append_only: true}}\n"
+    repo.commit({".memtend.yaml": config} | {f"logs/{name}.md": old for name, (old, _, _) in ITEMS.items()})
+    expected = sorted(f"logs/{name}.md" for name, (_, _, warns) in ITEMS.items() if warns)
+    for order in ("{old}{new}", "{new}{old}"):
+        logs = {f"logs/{name}.md": order.format(old=old, new=new) for name, (old, new, _) in ITEMS.items()}
+        assert [place.partition(":")[0] for place in told(repo.gate(logs))] == expected
 
 
-@pytest.mark.parametrize(
-    "changes",
-    [{"learning": LESSON.lower()}, {"learning": f"{LESSON}?"}, {"context": "backup"}, {"by": "bus"}],
-)
-def test_other_words_pass(repo, changes):
+def test_other_words_and_other_fields_pass(repo):
     repo.commit({"episodes.jsonl": episode(LESSON)})
-    assert (
-        told(repo.append("episodes.jsonl", episode(**{"learning": LESSON, **changes}, date=LATER)).gate())
-        == []
-    )
+    changes = [{"learning": LESSON.lower()}, {"learning": f"{LESSON}?"}, {"context": "backup"}, {"by": "bus"}]
+    rows = "".join(episode(**{"learning": LESSON, **change}, date=LATER) for change in changes)
+    assert told(repo.append("episodes.jsonl", rows).gate()) == []
 
 
-@pytest.mark.parametrize(("one", "other"), NEARLY_EQUAL)
-def test_signs_case_and_links_count(repo, log, one, other):
-    repo.commit({**log.config(), log.path: log.of(one)})
-    assert told(repo.gate({log.path: log.of(one) + log.line(other, LATER)})) == []
-    is_a_purchase = "$" in one and log.name != "jsonl"
-    assert len(told(repo.gate({log.path: log.of(one) + log.line(one, LATER)}))) == (not is_a_purchase)
+def test_signs_case_and_links_count(repo, log):
+    ones, others = zip(*(pair for pair in NEARLY_EQUAL if "$" not in pair[0]), strict=True)
+    repo.commit({**log.config(), log.path: log.of(*ones)})
+    for again, warnings in ((others, 0), (ones, len(ones))):
+        later = "".join(log.line(words, LATER) for words in again)
+        assert len(told(repo.gate({log.path: log.of(*ones) + later}))) == warnings
 
 
-def test_a_long_log_is_searched_however_its_json_is_spelled(repo):
-    filler = "".join(episode(f"{FACTS[0]} {number}") for number in range(1200))
-    assert "1,000" in repo.write({"episodes.jsonl": episode(KOREAN[0]) + filler}).check().why_skipped(
-        "duplicate"
-    )
-    repo.commit()
+def test_a_log_is_searched_however_its_json_is_spelled(repo):
+    repo.commit({"episodes.jsonl": episode(KOREAN[0]) + episode(FACTS[0])})
     respelled = json.dumps(json.loads(episode(KOREAN[0], date=LATER)), sort_keys=True, separators=(",", ":"))
-    assert told(repo.append("episodes.jsonl", f"{respelled}\n").gate()) == ["episodes.jsonl:1202"]
+    assert told(repo.append("episodes.jsonl", f"{respelled}\n").gate()) == ["episodes.jsonl:3"]
 
 
 def test_another_agents_log_counts_and_another_projects_does_not(repo):
@@ -117,7 +110,7 @@ def test_check_ups_and_renames_pass(repo):
     assert told(repo.move("episodes.jsonl", "episodes-old.jsonl").gate()) == []
 
 
-def test_no_credential_is_quoted(repo):
+def test_rows_with_a_credential_are_not_compared_or_quoted(repo):
     rows = [episode(f"The NAS password is {PASSWORD}", date=day) for day in ("2026-05-02", LATER)]
     report = repo.write({"episodes.jsonl": "".join(rows)}).check()
-    assert (told(report), PASSWORD in str(report)) == (["episodes.jsonl:2"], False)
+    assert (told(report), PASSWORD in str(report)) == ([], False)

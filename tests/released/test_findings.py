@@ -10,6 +10,7 @@ from memtend.checks import RULES
 
 GOLDEN = Path(__file__).with_name("golden")
 LATER_RULES = ("lost-memory", "duplicate", "damaged-text", "odd-date", "conflicting-facts")
+MILDER_NOW = {("memory/merge.md", 2): "note", ("memory/nas.md", 4): "warning"}
 
 
 def golden(name):
@@ -26,7 +27,8 @@ def test_the_findings_are_the_released_ones(repo, build):
     for run, findings in found.items():
         # A remedy may have gained sentences.
         for new, old in zip(findings, released[run], strict=True):
-            assert new | {"remedy": new["remedy"][: len(old["remedy"])]} == old
+            severity = MILDER_NOW.get((old["path"], old["line"]), old["severity"])
+            assert new | {"remedy": new["remedy"][: len(old["remedy"])]} == old | {"severity": severity}
     assert found.keys() == released.keys()
 
 

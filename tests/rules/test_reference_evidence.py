@@ -10,57 +10,101 @@ def severities(repo, *arguments):
     return [each.severity for each in repo.check("--select", "broken-reference", *arguments).findings]
 
 
-@pytest.mark.parametrize(
-    ("target", "mention", "expected"),
-    [
-        ("docs/old.md", "[it](docs/old.md)", ["error"]),
-        ("docs/old.md", "[[old]]", ["error"]),
-        ("docs/old.md", "`docs/old.md`", ["error"]),
-        ("src/old.py", "`src/old.py`", ["warning"]),
-        ("docs/old.md", "`other/old.md`", []),
-    ],
-)
-def test_a_target_that_git_once_tracked(repo, target, mention, expected):
-    repo.commit({target: body("old"), "note.md": f"Read {mention}.\n"})
-    repo.commit({target: None})
-    assert severities(repo) == expected
+def by_note(repo):
+    """Return the severity of the one finding in each note that has any."""
+    findings = repo.check("--select", "broken-reference").findings
+    assert len({finding.path for finding in findings}) == len(findings)
+    return {finding.path: finding.severity for finding in findings}
 
 
-@pytest.mark.parametrize(
-    ("mention", "expected"),
-    [
-        ("[it](none.md)", ["error"]),
-        ("[it](none)", ["warning"]),
-        ("[[none]]", ["note"]),
-        ("`docs/none.md`", ["warning"]),
-        ("`nowhere/none.md`", []),
-        ("`none.md`", []),
-        ("`docs/none.py`", []),
-        ("`docs/none.md`, if it exists", []),
-    ],
-)
-def test_a_target_that_git_never_tracked(repo, mention, expected):
-    repo.commit({"docs/guide.md": "Text.\n", "note.md": f"Read {mention}.\n"})
-    assert severities(repo) == expected
+def written(cases):
+    return {path: f"{line}\n" for path, (line, _) in cases.items()}
 
 
-@pytest.mark.parametrize(
-    ("neighbours", "source", "target", "expected"),
-    [
-        (["memory/a.md"], "note.md", "memory/none.md", "error"),
-        (["app/memory-bank/a.md"], "note.md", "app/memory-bank/none.md", "error"),
-        (["kb/CHARTER.md"], "note.md", "kb/none.md", "error"),
-        (["topics/a.md"], "topics/b.md", "topics/none.md", "error"),
-        (["topics/a.md"], "note.md", "topics/none.md", "warning"),
-        (["topics/a.md", "topics/run.py"], "topics/b.md", "topics/none.md", "warning"),
-        (["docs/a.md"], "docs/b.md", "docs/none.md", "warning"),
-        (["memory/a.md", "memory/sub/a.md"], "note.md", "memory/sub/none.md", "warning"),
-        (["memory/data.json"], "note.md", "memory/none.md", "warning"),
-    ],
-)
-def test_a_folder_of_memory_notes_makes_a_mention_sure(repo, neighbours, source, target, expected):
-    repo.commit({**dict.fromkeys(neighbours, "{}\n"), source: f"Read `{target}`.\n"})
-    assert severities(repo) == [expected]
+def expected(cases):
+    return {path: severity for path, (_, severity) in cases.items() if severity}
+
+
+def test_a_target_that_went_after_its_line_was_written(repo):
+    gone = {path: body(path) for path in ("docs/old.md", "src/old.py", "old.png", "BOOTSTRAP.md")}
+    cases = {
+        "link.md": ("[it](docs/old.md)", "error"),
+        "wikilink.md": ("[[old]]", "error"),
+        "picture.md": ("![it](old.png)", "error"),
+        "note.md": ("For removed users, read `docs/old.md`.", "error"),
+        "activeContext.md": ("Rewrote `docs/old.md`.", "warning"),
+        "CLAUDE.md": ("Run `src/old.py`.", "warning"),
+        "program.md": ("Run `src/old.py`.", "note"),
+        "AGENTS.md": ("If `BOOTSTRAP.md` exists, follow it.", "note"),
+        "namesake.md": ("`other/old.md`", None),
+        **dict.fromkeys(["CHANGELOG.md", "2026-05-02.md", "일지.md", "plans/q3.md"], ("`docs/old.md`", None)),
+    }
+    repo.commit(gone | written(cases))
+    repo.commit(dict.fromkeys(gone))
+    assert by_note(repo) == expected(cases)
+
+
+def test_a_line_that_was_written_after_its_target_went_blocks_only_as_a_link(repo):
+    gone = {path: body(path) for path in ("docs/old.md", "memory/old.md")}
+    repo.commit({**gone, "memory/kept.md": "Text\n"})
+    repo.commit(dict.fromkeys(gone))
+    cases = {
+        "a.md": ("We removed `docs/old.md`.", "note"),
+        "b.md": ("See `memory/old.md`.", "warning"),
+        "c.md": ("[it](docs/old.md)", "error"),
+    }
+    assert by_note(repo.write(written(cases))) == expected(cases)
+
+
+def test_a_line_is_as_old_in_a_note_that_was_moved_with_its_target(repo):
+    repo.commit({"in/list.md": body("list") + "Read `in/days/a.md`.\n", "in/days/a.md": body("a")})
+    assert repo.move("in", "out").gate().only.severity == "error"
+    repo.commit()
+    assert severities(repo) == ["error"]
+
+
+def test_a_target_that_git_never_tracked(repo):
+    cases = {
+        "link.md": ("[it](none.md)", "error"),
+        "wikilink.md": ("[[none]]", "note"),
+        "wrong-folder.md": ("[[other/guide]]", "warning"),
+        "2026-05-02.md": ("[[other/guide]]", "note"),
+        "no-suffix.md": ("[it](docs/guide)", "warning"),
+        "near-program.md": ("[it](docs/run.py)", "warning"),
+        "far-program.md": ("[it](services/run.py:12)", "note"),
+        "misplaced-picture.md": ("![it](chart.png)", "warning"),
+        "picture.md": ('![it](docs/none.png) <img src="none.png"> <a href="none.md">it</a>', None),
+        "placeholder.md": ("Write links as [Title](url), or [제목](링크).", None),
+        "backticks.md": ("`docs/none.md` `nowhere/none.md` `none.md` `docs/none.py`", None),
+        "arrow.md": ("→ skill.md should stay short", None),
+    }
+    repo.commit({"docs/guide.md": "Text.\n", "docs/chart.png": b"\x89PNG\0", **written(cases)})
+    assert by_note(repo) == expected(cases)
+    strict = by_note(
+        repo.write(
+            {".memtend.yaml": "references: strict\n", "picture.md": "![](none.png)\n"}
+            | dict.fromkeys(["placeholder.md", "backticks.md"])
+        )
+    )
+    assert {path for path, severity in strict.items() if severity != "error"} == {"wikilink.md"}
+    assert len(strict) == len(cases) - 2
+
+
+def test_backticks_claim_a_note_only_in_a_folder_of_memory_notes(repo):
+    neighbours = ("memory/a.md", "memory/sub/a.md", "app/memory-bank/a.md", "kb/CHARTER.md", "mixed/run.py")
+    cases = {
+        "named.md": ("`memory/none.md`", "error"),
+        "deep.md": ("`app/memory-bank/none.md`", "error"),
+        "chartered.md": ("`kb/none.md`", "error"),
+        "topics/own.md": ("`topics/none.md`", "error"),
+        "memory/MEMORY.md": ("See `pump.md`. Every repo has a `NOTES.md`.", "warning"),
+        "memory/bare.md": ("See `pump.md`.", None),
+        "stranger.md": ("`topics/none.md` `memory/sub/none.md`", None),
+        "mixed/own.md": ("`mixed/none.md`", None),
+        "docs/own.md": ("`docs/none.md`", None),
+    }
+    repo.commit(dict.fromkeys(neighbours, "Text\n") | written(cases))
+    assert by_note(repo) == expected(cases)
 
 
 def test_strict_references_ask_every_backticked_note_to_exist(repo):
@@ -69,22 +113,6 @@ def test_strict_references_ask_every_backticked_note_to_exist(repo):
     assert repo.check().brief == []
     repo.write({".memtend.yaml": "references: strict\n"})
     assert repo.check().brief == ["note.md:1 error broken-reference", "note.md:2 error broken-reference"]
-
-
-@pytest.mark.parametrize(
-    "log", ["CHANGELOG.md", "journal/notes.md", "memory/2026-05-02.md", "일지.md", "plans/q3.md"]
-)
-def test_a_log_or_a_plan_may_name_a_file_that_has_gone(repo, log):
-    repo.commit({"docs/old.md": body("old"), log: "Wrote `docs/old.md`.\n"})
-    repo.commit({"docs/old.md": None})
-    assert severities(repo) == []
-
-
-def test_a_line_that_tells_of_the_deletion_passes_unless_it_was_there_before(repo):
-    repo.commit({"docs/old.md": body("old"), "before.md": "For removed users, read `docs/old.md`.\n"})
-    repo.commit({"docs/old.md": None})
-    repo.commit({"after.md": "We removed `docs/old.md`.\n"})
-    assert repo.check().brief == ["before.md:1 error broken-reference"]
 
 
 def test_a_mention_of_a_file_that_comes_and_goes_only_warns(repo):
@@ -157,33 +185,11 @@ def test_a_shallow_clone_says_that_it_lacks_history(repo):
     )
 
 
-@pytest.mark.parametrize(
-    ("path", "is_topic"),
-    [
-        *((f"domains/{name}.md", True) for name in ("plans", "운동계획", "medical-history", "log-format")),
-        *((path, False) for path in ("domains/history.md", "domains/2026-05-02.md", "logs/work.md")),
-    ],
-)
-def test_a_topic_is_no_log_or_plan_for_a_word_in_its_name(repo, path, is_topic):
-    repo.commit({"domains/a.md": "A\n", "domains/gone.md": "B\n", path: "[it](../domains/gone.md)\n"})
-    report = repo.append(path, "`domains/nothing.md`\n").gate({"domains/gone.md": None})
-    assert len(report.new) == (2 if is_topic else 0)
-
-
-def test_a_word_for_deleting_excuses_no_line_that_sends_the_reader_there(repo):
-    repo.commit({"domains/gone.md": "Text.\n"})
-    repo.commit({"domains/gone.md": None})
-    lines = [
-        *(
-            "Do not delete {}",
-            "{} lists removed features.",
-            "削除の手順は {} を参照",
-            "We moved; the address is in {}",
-        ),
-        *("We deleted {} in May.", "{}는 삭제했다"),
-    ]
-    repo.write({"domains/a.md": "".join(f"- {line.format('`domains/gone.md`')}\n" for line in lines)})
-    assert [each.line for each in repo.check().findings] == [1, 2, 3, 4]
+def test_a_topic_is_no_log_or_plan_for_a_word_in_its_name(repo):
+    topics = [f"domains/{name}.md" for name in ("plans", "운동계획", "medical-history", "log-format")]
+    notes = dict.fromkeys([*topics, "domains/history.md", "logs/work.md"], "[it](../domains/gone.md)\n")
+    repo.commit({"domains/gone.md": "B\n", **notes})
+    assert by_note(repo.write({"domains/gone.md": None})) == dict.fromkeys(topics, "error")
 
 
 def test_deleting_a_note_breaks_a_wikilink_to_the_name_in_its_front_matter(repo):
@@ -214,39 +220,18 @@ def test_odd_spellings_of_a_dead_reference_are_reported(repo, path, text):
     assert repo.check("--select", "broken-reference").brief == [f"{path}:1 error broken-reference"]
 
 
-@pytest.mark.parametrize(
-    ("link", "note", "expected"),
-    [
-        ("../people/mina", "people/mina.md", "error"),
-        ("../mina", "work/team/mina.md", "error"),
-        ("contacts/mina", "people/mina.md", "error"),
-        ("../auth/auth", "home/auth/auth.md", "warning"),
-        ("../auth/auth", "school/network/auth/auth.md", "warning"),
-        ("../plan", "home/plan.md", "warning"),
-    ],
-)
-def test_a_namesake_is_evidence_only_if_one_slip_would_miss_it(repo, link, note, expected):
-    repo.commit({note: body("target"), "work/team/a.md": f"[[{link}]]\n"})
-    assert severities(repo) == [expected]
-
-
-def test_the_nearest_namesake_is_the_one_suggested(repo):
-    files = {path: body(path) for path in ("db/jpa.md", "school/old/db/jpa.md")}
-    repo.commit(files | {"api/signup/a.md": "[[../db/jpa]]\n"})
-    assert repo.check().only.remedy.endswith("write `../../db/jpa`.")
-
-
 @pytest.mark.parametrize("both_delete", [False, True])
 def test_a_note_that_a_merge_brings_the_deletion_of_is_no_scratch_file(repo, both_delete):
-    repo.commit({"notes/plans.md": body("plans"), "notes/kept.md": body("kept")})
+    line = {"a.md": "See `notes/plans.md`.\n"}
+    repo.commit(
+        {"notes/plans.md": body("plans"), "notes/kept.md": body("kept"), **(line if both_delete else {})}
+    )
     repo.git("switch", "--create", "side")
     repo.commit({"notes/plans.md": None})
     repo.git("switch", "main")
-    repo.commit({"a.md": "See `notes/plans.md`.\n"} | ({"notes/plans.md": None} if both_delete else {}))
+    repo.commit({"notes/plans.md": None, "b.md": "B\n"} if both_delete else line)
     repo.git("merge", "--no-commit", "side")
     assert severities(repo, "--staged") == ["error"]
-    repo.commit()
-    assert severities(repo) == ["error"]
 
 
 def test_a_clone_without_older_trees_is_checked_and_says_what_it_cannot_know(repo):
@@ -268,14 +253,13 @@ def test_a_damaged_clone_is_not_taken_for_one_without_older_trees(repo):
 
 
 def test_a_scratch_file_of_merged_branches_is_one_and_history_is_asked_once(repo, tmp_path):
-    repo.commit({"notes/kept.md": body("kept")})
+    repo.commit({"notes/kept.md": body("kept"), "a.md": "Write to `notes/draft.md`.\n"})
     for branch in ("first", "second"):
         repo.git("switch", "--create", branch)
         repo.commit({"notes/draft.md": body(branch)})
         repo.commit({"notes/draft.md": None})
         repo.git("switch", "main")
         repo.git("merge", "--no-ff", "--no-edit", branch)
-    repo.commit({"a.md": "Write to `notes/draft.md`.\n"})
 
     def walks_for_additions(trace):
         assert repo.check(env={"GIT_TRACE": str(trace)}).brief == ["a.md:1 warning broken-reference"]

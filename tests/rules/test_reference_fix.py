@@ -3,25 +3,25 @@
 import pytest
 from support.samples import as_windows_saves, body, episode
 
+RESPELLED = [
+    ("[it](../domains/plans.md#plans)", "[it](../life/goals.md#plans)"),
+    ("[../domains/plans.md](../domains/plans.md)", "[../life/goals.md](../life/goals.md)"),
+    ("[it](/domains/plans.md 'Title')", "[it](/life/goals.md 'Title')"),
+    ("[it][p]\n\n[p]: ../domains/plans.md", "[it][p]\n\n[p]: ../life/goals.md"),
+    ("계획은 `domains/plans.md:3`과 `domains/plans.md`", "계획은 `life/goals.md:3`과 `life/goals.md`"),
+    ("[[plans|the plan]] [[domains/plans]]", "[[goals|the plan]] [[life/goals]]"),
+    ("PLANS: → domains/plans.md", "PLANS: → life/goals.md"),
+    ("---\nref: domains/plans.md\n---", "---\nref: life/goals.md\n---"),
+]
 
-@pytest.mark.parametrize(
-    ("before", "after"),
-    [
-        ("[it](../domains/plans.md#plans)", "[it](../life/goals.md#plans)"),
-        ("[../domains/plans.md](../domains/plans.md)", "[../life/goals.md](../life/goals.md)"),
-        ("[it](/domains/plans.md 'Title')", "[it](/life/goals.md 'Title')"),
-        ("[it][p]\n\n[p]: ../domains/plans.md", "[it][p]\n\n[p]: ../life/goals.md"),
-        ("계획은 `domains/plans.md:3`과 `domains/plans.md`", "계획은 `life/goals.md:3`과 `life/goals.md`"),
-        ("[[plans|the plan]] [[domains/plans]]", "[[goals|the plan]] [[life/goals]]"),
-        ("PLANS: → domains/plans.md", "PLANS: → life/goals.md"),
-        ("---\nref: domains/plans.md\n---", "---\nref: life/goals.md\n---"),
-    ],
-)
-def test_each_syntax_keeps_its_style(repo, before, after):
-    repo.commit({"domains/plans.md": body("plans"), "notes/a.md": f"{before}\n"})
+
+def test_each_syntax_keeps_its_style(repo):
+    paths = [f"notes/{number}.md" for number in range(len(RESPELLED))]
+    notes = {path: f"{before}\n" for path, (before, _) in zip(paths, RESPELLED, strict=True)}
+    repo.commit({"domains/plans.md": body("plans"), **notes})
     repo.move("domains/plans.md", "life/goals.md").commit()
     assert repo.check("--fix").brief == []
-    assert repo.read("notes/a.md") == f"{after}\n"
+    assert list(map(repo.read, paths)) == [f"{after}\n" for _, after in RESPELLED]
 
 
 def test_it_follows_a_chain_of_renames_and_one_that_is_only_staged(repo):

@@ -29,21 +29,15 @@ def outcome(report):
     return report.code, [(each.line, each.severity) for each in report.findings if each.rule != "lost-memory"]
 
 
-def test_an_old_entry_may_cite_a_file_that_has_since_gone(repo, log):
+def test_an_old_entry_may_cite_a_file_that_has_since_gone_and_a_new_one_may_not(repo, log):
     assert outcome(repo.gate({"a.md": None})) == (0, [])
-
-
-def test_a_new_entry_must_cite_what_exists(repo, log):
-    assert outcome(log("second", "none.md").gate()) == (1, [(2, "error")])
-
-
-def test_a_new_entry_does_not_pass_for_an_old_one_with_the_same_target(repo, log):
-    repo.commit({"a.md": None})
+    repo.commit()
     assert outcome(log("second", "a.md").gate()) == (1, [(2, "error")])
 
 
-def test_an_old_entry_whose_target_never_existed_is_a_warning(repo, log):
-    log("second", "none.md").commit()
+def test_an_entry_whose_target_never_existed_blocks_and_later_warns(repo, log):
+    assert outcome(log("second", "none.md").gate()) == (1, [(2, "error")])
+    repo.commit()
     assert outcome(repo.check()) == (0, [(2, "warning")])
 
 

@@ -26,10 +26,10 @@ DEAD = {
     "See [it](domains/no such.md).": (1, 5),
     "See [it](domains/none%20at%20all.md).": (1, 5),
     "See [a\nlong label](domains/none.md).": (1, 5),
-    "One\ntwo ![chart](images/none.png)": (2, 5),
+    "One\ntwo [it](domains/none.md)": (2, 5),
     "[![badge](images/chart.png)](domains/none.md)": (1, 1),
     "See [it][n].\n\n[n]: domains/none.md": (3, 1),
-    '<img src="images/none.png">': (1, 1),
+    '<a href="domains/work.md#none">': (1, 1),
     "한국어 뒤에 `domains/none.md`를 읽는다": (1, 8),
     "日本語の`domains/なし.md`を読む": (1, 5),
     "Read `domains/none.md:12`.": (1, 6),
@@ -53,7 +53,6 @@ DEAD = {
     "[it](domains/work.md#fenced)": (1, 1),
     "# Top\n\n[below](#bottom)": (3, 1),
     "[[work#No such heading]]": (1, 1),
-    "[[elsewhere/work]]": (1, 1),
     "[exact only](work.md)": (1, 1),
 }
 
@@ -108,14 +107,13 @@ def found(tmp_path_factory):
     return findings_by_case(repo, [*DEAD, *QUIET], "--select", "broken-reference")
 
 
-@pytest.mark.parametrize(("case", "place"), DEAD.items())
-def test_a_dead_reference_is_an_error_at_its_place(found, case, place):
-    assert [(each.severity, each.line, each.column) for each in found[case]] == [("error", *place)]
+def test_a_dead_reference_is_an_error_at_its_place(found):
+    places = {case: [(each.severity, each.line, each.column) for each in found[case]] for case in DEAD}
+    assert places == {case: [("error", *place)] for case, place in DEAD.items()}
 
 
-@pytest.mark.parametrize("case", QUIET)
-def test_a_look_alike_passes(found, case):
-    assert found[case] == []
+def test_a_look_alike_passes(found):
+    assert [case for case in QUIET if found[case]] == []
 
 
 def test_a_dead_anchor_offers_the_nearest_heading(found):

@@ -77,10 +77,7 @@ def test_require_spares_entry_files_indexes_and_readmes(folder):
         "context_index.md",
     ]
     folder.write(dict.fromkeys([*spared, "README.md", "a/README.ko.md", "note.md"], "Text.\n"))
-    assert folder.check("--require", "agent").brief == [
-        "note.md:1 error required-fields",
-        "note.md:1 warning unindexed-note",
-    ]
+    assert folder.check("--require", "agent").brief == ["note.md:1 error required-fields"]
 
 
 def test_a_date_in_the_files_name_counts(folder):

@@ -65,7 +65,7 @@ def jsonl(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def notes(tmp_path_factory):
-    repo = Repo.init(tmp_path_factory.mktemp("notes"))
+    repo = Repo.init(tmp_path_factory.mktemp("notes")).write({".memtend.yaml": "references: strict\n"})
     return findings_by_case(repo, [*BAD_NOTES, *GOOD_NOTES], "--select", "syntax")
 
 
@@ -96,7 +96,7 @@ def test_a_sound_note_passes(notes, case):
 def test_comments_pass_only_in_json_that_is_known_to_take_them(repo):
     text = '{\n  // why\n  "a": [1,],\n}\n'
     repo.write(dict.fromkeys(["task.json", "tsconfig.json", ".vscode/settings.json", "own.jsonc"], text))
-    assert repo.check().brief == ["task.json:2 error syntax"]
+    assert repo.check().brief == ["task.json:2 warning syntax"]
 
 
 def test_a_fence_that_swallows_the_rest_of_a_note_is_a_warning(repo):
@@ -145,27 +145,36 @@ def test_an_empty_json_file_blocks_only_where_a_record_is_expected(repo):
 RULE_FILE = "---\ndescription: Beds: how to name them\nglobs: **/*.md, *.json\n---\nBy the compass.\n"
 
 
-@pytest.mark.parametrize(
-    ("path", "text", "expected"),
-    [
-        (".cursor/rules/beds.mdc", RULE_FILE, []),
-        (".windsurf/rules/beds.md", RULE_FILE, []),
-        ("beds.md", RULE_FILE, ["error"]),
-        ("log.md", "---\nTask: bake\n- **Heat**: first\n---\nTask: cool\n", []),
-        ("log.md", "---\n날짜: 2026-01-02\n\n배운 점:\n- **예열**: 먼저 한다\n", []),
-        ("log.md", "---\ntask: bake\n- **Heat**: first\n---\nText\n", ["error"]),
-        ("log.md", "---\nDate: 2026-01-02\nWorked on it all day.\n", []),
-        ("stats.json", '{"ratio": Infinity, "mean": NaN}\n', ["note"]),
-        ("stats.json", '{"mean": NaN,}\n', ["error"]),
-        ("usage.jsonl", '# One JSON object on each line\n{"a": 1}\n', ["note"]),
-        ("usage.jsonl", '{"a": 1}\n# One JSON object on each line\n', ["error"]),
-        ("export.csv", "číslo;název\n".encode("cp1250"), ["note"]),
-    ],
-)
-def test_a_file_is_read_as_its_own_tool_reads_it(repo, path, text, expected):
-    assert [
-        each.severity for each in repo.write({path: text}).check("--select", "syntax").findings
-    ] == expected
+AS_READ = {
+    ".cursor/rules/beds.mdc": (RULE_FILE, None),
+    ".windsurf/rules/beds.md": (RULE_FILE, None),
+    "beds.md": (RULE_FILE, "note"),
+    "vault/beds.md": (RULE_FILE, "warning"),
+    "vault/.obsidian/app.json": ("{}", None),
+    "skills/beds/SKILL.md": (RULE_FILE, "error"),
+    ".claude/agents/beds.md": (RULE_FILE, "error"),
+    ".claude/settings.json": ('{"hooks": {},}', "error"),
+    "ruled.md": ("---\nTask: bake\n- **Heat**: first\n---\nTask: cool\n", None),
+    "korean.md": ("---\n날짜: 2026-01-02\n\n배운 점:\n- **예열**: 먼저 한다\n", None),
+    "dated.md": ("---\nDate: 2026-01-02\nWorked on it all day.\n", None),
+    "nan.json": ('{"ratio": Infinity, "mean": NaN}\n', "note"),
+    "comma.json": ('{"mean": NaN,}\n', "warning"),
+    "merged.json": (CONFLICT, "error"),
+    "header.jsonl": ('# One JSON object on each line\n{"a": 1}\n', "note"),
+    "remark.jsonl": ('{"a": 1}\n# One JSON object on each line\n', "error"),
+    "testdata/bad.jsonl": ('{"a"\n', "warning"),
+    "export.csv": ("číslo;název\n".encode("cp1250"), "note"),
+}
+
+
+def test_a_flaw_blocks_only_where_a_log_or_an_agents_loader_suffers(repo):
+    def found():
+        return {finding.path: finding.severity for finding in repo.check("--select", "syntax").findings}
+
+    repo.write({path: text for path, (text, _) in AS_READ.items()})
+    assert found() == {path: severity for path, (_, severity) in AS_READ.items() if severity}
+    repo.write({".memtend.yaml": "collections: {beds: {files: [/beds.md, comma.json]}}\n"})
+    assert found().items() >= {("beds.md", "error"), ("comma.json", "error")}
 
 
 @pytest.mark.parametrize(("path", "text"), [("a.json", '{"a": NaN}\n'), ("a.jsonl", '# JSON\n{"a": 1}\n')])

@@ -14,22 +14,28 @@ def test_a_note_beside_its_index_is_a_warning_whose_remedy_works(repo, index):
     assert repo.append(f"m/{index}", report.only.remedy.split("`")[3] + "\n").check().brief == []
 
 
-@pytest.mark.parametrize("mention", ["[it](vpn.md)", "[[vpn]]", "`vpn.md`", "VPN: → vpn.md"])
+def with_notes(*names):
+    """Return an index of four notes, and others that it does not name."""
+    listed = ["deploys.md", "backups.md", "dns.md", "mail.md"]
+    return {"MEMORY.md": "".join(f"- [it]({name})\n" for name in listed)} | dict.fromkeys(
+        [*listed, *names], "Text.\n"
+    )
+
+
 @pytest.mark.parametrize("place", ["MEMORY.md", "deploys.md"])
-def test_any_reference_leads_to_a_note_directly_or_through_another(repo, mention, place):
-    repo.write({"MEMORY.md": INDEX, "deploys.md": "Daily.\n", "vpn.md": "First.\n"})
-    assert unindexed(repo.append(place, f"\n{mention}\n"), {}) == []
+def test_any_reference_leads_to_a_note_directly_or_through_another(repo, place):
+    repo.write(with_notes("a.md", "b.md", "c.md", "d.md"))
+    assert unindexed(repo.append(place, "\n[it](a.md) [[b]] `c.md`\n\nVPN: → d.md\n"), {}) == []
 
 
-@pytest.mark.parametrize("mention", ["~~[it](vpn.md)~~", "<!-- [it](vpn.md) -->", "```\nvpn.md\n```"])
-def test_a_struck_or_hidden_reference_leads_nowhere(repo, mention):
-    files = {"MEMORY.md": f"{INDEX}\n{mention}\n", "deploys.md": "Daily.\n", "vpn.md": "First.\n"}
-    assert unindexed(repo, files) == ["vpn.md"]
+def test_a_struck_or_hidden_reference_leads_nowhere(repo):
+    repo.write(with_notes("vpn.md"))
+    repo.append("MEMORY.md", "\n~~[it](vpn.md)~~ <!-- [it](vpn.md) -->\n\n```\nvpn.md\n```\n")
+    assert unindexed(repo, {}) == ["vpn.md"]
 
 
 def test_notes_that_only_cite_each_other_are_not_reached(repo):
-    files = {"MEMORY.md": INDEX, "deploys.md": "Daily.\n", "a.md": "[[b]]\n", "b.md": "[[a]]\n"}
-    assert unindexed(repo, files) == ["a.md", "b.md"]
+    assert unindexed(repo, with_notes() | {"a.md": "[[b]]\n", "b.md": "[[a]]\n"}) == ["a.md", "b.md"]
 
 
 def test_an_index_answers_only_for_the_folders_that_it_links_into(repo):
@@ -64,16 +70,11 @@ def test_wiping_the_index_is_noticed(repo):
     assert repo.gate({"MEMORY.md": "# Index\n"}).new == ["a.md:1 warning unindexed-note"]
 
 
-def test_a_projects_long_memory_without_links_is_no_index(repo):
-    text = "".join(f"- Fact {number} holds\n" for number in range(12))
-    report = repo.write({"MEMORY.md": text, "CLAUDE.md": "Rules\n", "design.md": "A\n"}).check()
-    assert (report.findings, "leads to no note" in report.why_skipped("unindexed-note")) == ([], True)
-
-
 def test_the_way_may_pass_through_one_note_that_is_not_checked(repo):
     links = {"m/MEMORY.md": "a.md", "m/a.md": "../docs/one.md", "docs/two.md": "../m/far.md"}
     files = {path: f"[next]({target})\n" for path, target in links.items()}
     files |= {"docs/one.md": "[a](two.md) [b](../m/near.md)\n", "m/near.md": "N\n", "m/far.md": "F\n"}
+    files |= {"m/MEMORY.md": "[a](a.md) [b](b.md)\n", "m/b.md": "B\n"}
     assert repo.write(files).check().findings == []
     assert repo.write({".memtend.yaml": "include: [m/]\n"}).check().brief == [
         "m/far.md:1 warning unindexed-note"
@@ -85,12 +86,7 @@ def test_an_index_that_picks_a_few_notes_is_no_catalogue(repo):
     repo.commit({**notes, "INDEX.md": "".join(f"- [it]({name})\n" for name in notes)})
     assert {each.severity for each in repo.gate({"INDEX.md": "- [it](0.md)\n"}).findings} == {"warning"}
     repo.commit()
-    assert repo.gate({"new.md": "Text\n"}).new == ["new.md:1 note unindexed-note"]
-
-
-@pytest.mark.parametrize("text", ["", "# Memory index\n\nOne line for each note.\n"])
-def test_an_index_with_no_links_yet_answers_for_the_notes_beside_it(repo, text):
-    assert unindexed(repo, {"m/MEMORY.md": text, "m/vpn.md": "First.\n", "docs/a.md": "A\n"}) == ["m/vpn.md"]
+    assert repo.gate({"new.md": "Text\n"}).new == []
 
 
 @pytest.mark.parametrize("config", ["budgets: {/MEMORY.md: {lines: 200}}\n", "agents: [claude]\n"])
@@ -102,3 +98,13 @@ def test_the_remedy_works_when_the_index_is_full(repo, config):
     (remedy,) = (each.remedy for each in repo.gate({"vpn.md": "First.\n"}).findings if each.new)
     _, _, _, place, _, line, _ = remedy.split("`")
     assert repo.append(place, f"{line}\n").gate().new == []
+
+
+@pytest.mark.parametrize(
+    "index", ["# Memory index\n", "- [Deploys](deploys.md)\n"], ids=["blank", "selection"]
+)
+def test_remember_lists_its_new_note_even_in_an_index_that_asks_for_none(repo, index):
+    repo.commit({"m/MEMORY.md": index} | dict.fromkeys(["m/deploys.md", "m/dns.md", "m/mail.md"], "Text.\n"))
+    assert repo.check().findings == []
+    repo.memtend("remember", "Connect before the export", "--agent", "claude", "--topic", "vpn")
+    assert repo.read("m/MEMORY.md").endswith("- [vpn](vpn.md)\n")

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
-from memtend.checks.map_drift.contents import Mapped
 from memtend.config.globs import PLACEHOLDER, Globs
 from memtend.config.settings import MapSettings
 from memtend.edit.draft import Draft
@@ -26,6 +25,7 @@ from memtend.parse.text import nfc
 from memtend.parse.topic_map import Topic, bundle_names_in, names_in
 from memtend.repo.facts import memory_files
 from memtend.repo.log import log_of
+from memtend.repo.topic_map import Mapped
 from memtend.repo.version import Version
 
 GENERAL = "general"

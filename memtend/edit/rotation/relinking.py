@@ -12,11 +12,12 @@ from memtend.edit.rotation.layout import Layout, Place
 from memtend.model.finding import Edit
 from memtend.model.regex import regex
 from memtend.parse.anchors import comparable
+from memtend.parse.links import LINKS
 from memtend.parse.paths import without_position
 from memtend.parse.references import Reference
 from memtend.repo.log import log_of
 from memtend.repo.references.repoint import edits_for, relative, respelled, written_target
-from memtend.repo.references.resolve import LINKS, Resolver, anchor_named
+from memtend.repo.references.resolve import Resolver, anchor_named
 from memtend.repo.version import Version
 
 _LINE_NUMBER = regex(r"(?:#L|:L?)(\d+)")

@@ -6,9 +6,10 @@ from urllib.parse import quote
 from memtend.git.snapshot import ancestors, join
 from memtend.model.finding import Edit
 from memtend.model.regex import regex
+from memtend.parse.links import LINKS
 from memtend.parse.paths import is_note, without_position
 from memtend.parse.references import Reference
-from memtend.repo.references.resolve import LINKS, Resolver
+from memtend.repo.references.resolve import Resolver
 
 _ENDS_A_LINK = {ord(character): quote(character) for character in " ()<>#?%"}
 _ENDING = regex(r"""#[^\s()<>\[\]|`"'\\,;、。]*(?<!\.)|:L?\d+(?:-L?\d+)?""")
@@ -29,7 +30,7 @@ def respelled(resolver: Resolver, source: str, reference: Reference, meant: str,
     elif reference.syntax in (*LINKS, "import") or path.startswith("."):
         spelled = relative(actual, folder)
     else:
-        start = next((each for each in ancestors(source) if join(each, path) == meant), "")
+        start = next((above for above in ancestors(source) if join(above, path) == meant), "")
         spelled = relative(actual, start) if start in ancestors(actual) else actual
     if path.startswith("./") and not spelled.startswith("."):
         spelled = f"./{spelled}"
@@ -45,7 +46,7 @@ def respelled(resolver: Resolver, source: str, reference: Reference, meant: str,
 
 
 def edits_for(reference: Reference, spelled: str) -> tuple[Edit, ...]:
-    """A link whose label repeats its path gets both changed."""
+    """Return the edits that respell a reference's path, and its label if that repeats the path."""
     columns = (reference.label_column, reference.written_column) if reference.written_column else ()
     return tuple(Edit(reference.line, column, reference.written, spelled) for column in columns if column)
 

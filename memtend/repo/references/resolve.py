@@ -9,16 +9,14 @@ from memtend.agents.imports import files_with_live_imports
 from memtend.git.snapshot import ancestors, join, leaves_tree
 from memtend.model.regex import regex
 from memtend.parse.file_kinds import format_of
-from memtend.parse.links import Syntax
+from memtend.parse.links import LINKS, Syntax
 from memtend.parse.mentions import is_import_shaped
 from memtend.parse.paths import is_note, without_position
 from memtend.parse.references import Reference
 from memtend.parse.text import nfc
 from memtend.repo.references.anchors import Anchors
-from memtend.repo.references.readers import Readers
+from memtend.repo.references.link_roots import LinkRoots
 from memtend.repo.version import Version
-
-LINKS = ("link", "image")
 
 _STEPS = ("./", "../")
 _UP_OR_HERE = regex(r"^(?:\.{0,2}/)+")
@@ -30,7 +28,7 @@ class Resolver:
         self._version = version
         self._snapshot = version.snapshot
         self.ending_with = cache(self._find_endings)
-        self._readers = Readers(version.snapshot)
+        self.link_roots = LinkRoots(version.snapshot)
         self._by_name = cache(self._group_by_name)
         self._anchors = cache(lambda path: Anchors(version.document(path).anchors or ()))
         self._has_anchors = cache(
@@ -60,7 +58,7 @@ class Resolver:
             self._targets[key] = find(source, reference)
         if self._targets[key] is None and self._may_be_loose(reference):
             # This depends on the note's own past too, so its neighbours cannot share the answer.
-            return self._as_readers_take(source, reference)
+            return self._loose_target(source, reference)
         return self._targets[key]
 
     def has_anchor(self, target: str, reference: Reference) -> bool:
@@ -97,20 +95,20 @@ class Resolver:
         """Return the paths that a link spells from the root of the repo, or of a project in it."""
         if not self._may_be_loose(reference) or reference.path.startswith("/"):
             return []
-        roots = self._readers.roots(source.rpartition("/")[0])
+        roots = self.link_roots.roots(source.rpartition("/")[0])
         return [path for root in roots for path in _spelled_out(root, reference.syntax, reference.path)]
 
-    def _as_readers_take(self, source: str, reference: Reference) -> str | None:
+    def _loose_target(self, source: str, reference: Reference) -> str | None:
         if found := next(
             filter(None, map(self._snapshot.locate, self.other_readings(source, reference))), None
         ):
             return None if self._was_exact(source, reference) else found
-        vault = self._readers.vault(source.rpartition("/")[0])
+        vault = self.link_roots.vault(source.rpartition("/")[0])
         if vault is None:
             return None
         wanted = f"/{nfc(tail(reference.path))}".casefold()
-        within = (each for each in self.namesakes(wanted) if each.startswith(f"{vault}/".lstrip("/")))
-        named = [each for each in within if f"/{nfc(each)}".casefold().endswith((wanted, f"{wanted}.md"))]
+        within = (path for path in self.namesakes(wanted) if path.startswith(f"{vault}/".lstrip("/")))
+        named = [path for path in within if f"/{nfc(path)}".casefold().endswith((wanted, f"{wanted}.md"))]
         return _nearest(source, list(filter(self._snapshot.is_file, named)))
 
     def _may_be_loose(self, reference: Reference) -> bool:
@@ -118,11 +116,11 @@ class Resolver:
         return is_link and not self._version.config.strict_references
 
     def _was_exact(self, source: str, reference: Reference) -> bool:
-        """Such a link broke when its target went or its note left the root, and `--fix` can mend it."""
+        """Tell whether a link was exact until its target went or its note left the root."""
         folder, name = posixpath.split(source)
         former = (
             candidates(source, reference)[0],
-            *(join(root, name) for root in self._readers.roots(folder)),
+            *(join(root, name) for root in self.link_roots.roots(folder)),
         )
         return any(
             path in self._version.history.deleted and path not in self._snapshot.nodes for path in former
@@ -145,14 +143,16 @@ class Resolver:
         return files_with_live_imports(self._snapshot, self._imports_in)
 
     def _imports_in(self, path: str) -> list[str]:
-        return [each.path for each in self._version.references(path) if each.syntax == "import"]
+        return [
+            reference.path for reference in self._version.references(path) if reference.syntax == "import"
+        ]
 
     @cached_property
     def _paths(self) -> list[str]:
         return [*self._snapshot.nodes, *sorted(self._snapshot.folders - {""})]
 
     def _group_by_name(self, last_letter: str) -> dict[str, list[str]]:
-        """A few names are looked up among very many files, most of which are of another type."""
+        """Group by name the paths that end in one letter, which spares grouping all for a few look-ups."""
         return grouped((path.rpartition("/")[2], path) for path in self._paths if path[-1] == last_letter)
 
     @cached_property
@@ -206,7 +206,7 @@ def _spelled_out(home: str, syntax: Syntax, path: str) -> tuple[str, ...]:
     elif syntax == "wikilink" and not is_note(path):
         spellings.insert(0, f"{path.rstrip('/')}.md")
     joined = [*dict.fromkeys([join(folder, spelling) for folder in folders for spelling in spellings])]
-    return tuple([each for each in joined if not leaves_tree(each)] or joined[:1])
+    return tuple([place for place in joined if not leaves_tree(place)] or joined[:1])
 
 
 def wiki_names(source: str, reference: Reference, path: str) -> bool:

@@ -9,7 +9,6 @@ from memtend.config.settings import MapSettings
 from memtend.git.snapshot import ancestors, join
 from memtend.model.regex import regex
 from memtend.parse.file_kinds import is_archived, is_plain_note
-from memtend.parse.markdown import Markdown
 from memtend.parse.topic_map import Bundle, bundle_names_in, bundles_in, names_in, topics_in
 from memtend.repo.references.resolve import Resolver, wiki_key
 from memtend.repo.version import Version
@@ -24,7 +23,7 @@ class Mapped:
     def __init__(self, version: Version, settings: MapSettings, index: str) -> None:
         self._version, self._settings, self._index = version, settings, index
         self._resolver = version.shared(Resolver)
-        self._note = Markdown(version.text(index))
+        self._note = version.document(index).note
         self.topics = list(topics_in(self._note))
         self.bundles = dict(self._read_bundles())
         """By name, each with the file that holds it."""
@@ -32,8 +31,8 @@ class Mapped:
     @cached_property
     def listed(self) -> list[tuple[str, str]]:
         """What the bundles send a reader to, each name with the file that has it."""
-        listings = ((path, each) for path, bundle in self.bundles.values() for each in bundle.listings)
-        return [(path, each.name) for path, each in listings if each.role != "forbidden"]
+        listings = ((path, listing) for path, bundle in self.bundles.values() for listing in bundle.listings)
+        return [(path, listing.name) for path, listing in listings if listing.role != "forbidden"]
 
     def covers(self, path: str) -> bool:
         return (
@@ -57,7 +56,7 @@ class Mapped:
         for bundle in bundles_in(self._note):
             if bundle.line > last_row:
                 yield wiki_key(bundle.title), (self._index, bundle)
-        named_outright = {each.lstrip("/") for each in self._settings.bundles.patterns}
+        named_outright = {glob.lstrip("/") for glob in self._settings.bundles.patterns}
         for path in self._settings.bundles.among(self._version.snapshot):
             stem = wiki_key(posixpath.basename(path))
             if (
@@ -67,9 +66,9 @@ class Mapped:
                 or stem.strip("-") == "template"
             ):
                 continue
-            found = bundles_in(Markdown(self._version.text(path)))
+            found = bundles_in(self._version.document(path).note)
             if len(found) > 1 or path in named_outright:
-                yield from ((wiki_key(each.title), (path, each)) for each in found)
+                yield from ((wiki_key(bundle.title), (path, bundle)) for bundle in found)
             else:
                 yield stem, (path, Bundle(stem, 0, found[0].listings if found else []))
 
@@ -88,7 +87,9 @@ class Mapped:
 
     @cached_property
     def _places(self) -> set[str | None]:
-        return {self.located(*each) for each in (*self._in_rows, *self.listed, *self._in_prose())}
+        return {
+            self.located(source, name) for source, name in (*self._in_rows, *self.listed, *self._in_prose())
+        }
 
     @cached_property
     def _globs(self) -> list[str]:
@@ -96,11 +97,14 @@ class Mapped:
         return [_STAND_IN.sub("*", name) for name in names if STANDS_FOR_MANY.search(name)]
 
     def _in_prose(self) -> Iterator[tuple[str, str]]:
-        """A folder that is only spoken of does not put all its notes on the map."""
+        """Yield the files that the map names outside its table. A folder that it only speaks of is none."""
         listings = (
-            each for path, bundle in self.bundles.values() if path == self._index for each in bundle.listings
+            listing
+            for path, bundle in self.bundles.values()
+            if path == self._index
+            for listing in bundle.listings
         )
-        forbidding = {each.line for each in listings if each.role == "forbidden"}
+        forbidding = {listing.line for listing in listings if listing.role == "forbidden"}
         bundle_names = {name for topic in self.topics for name in bundle_names_in(topic.read)}
         for number, line in self._note.live_lines.items():
             for name in names_in(line):
@@ -108,7 +112,7 @@ class Mapped:
                     yield self._index, name
 
     def _is_a_part(self, path: str) -> bool:
-        """A long note can be split into a folder of its name, if it links to the parts."""
+        """Tell a part of a long note: it lies in a folder of that note's name, and is linked from there."""
         whole = f"{posixpath.dirname(path)}.md"
         references = self._resolver.references(whole) if whole in self._places else []
-        return any(self._resolver.target(whole, each) == path for each in references)
+        return any(self._resolver.target(whole, reference) == path for reference in references)

@@ -1,21 +1,41 @@
-"""Holds a map, its bundles and the notes against each other."""
+"""A map, its bundles and the notes, where they disagree.
+
+The map tells an agent what to read and where to write. When it is wrong, facts scatter and notes go unread.
+
+With `map` in the config, it finds a topic with no place to write or with two, a bundle that is missing or
+that no topic uses, a note that is on no map, and a file that one bundle both requires and forbids. A bundle
+is a file, or a section, with lists under labels such as `Required`, `Optional` and `Do not read`.
+
+Bad:
+
+    | Topic | Read | Write to |
+    |---|---|---|
+    | Health | bundle `health` | `domains/health.md` or `diary.md` |
+
+Good:
+
+    | Topic | Read | Write to |
+    |---|---|---|
+    | Health | bundle `health` | `domains/health.md` |
+"""
 
 import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from functools import partial
 
-from memtend.checks.map_drift.contents import STANDS_FOR_MANY, Mapped
-from memtend.config.settings import MapSettings
-from memtend.engine.rule import Problem
+from memtend.config.settings import CONFIG_PATH, MapSettings
+from memtend.engine.check import Check
+from memtend.engine.rule import Problem, Rule
 from memtend.git.snapshot import ancestors, join
-from memtend.model.finding import Skipped
+from memtend.model.finding import Skipped, Unset
 from memtend.model.regex import regex
 from memtend.model.wording import listed, quoted
 from memtend.parse.file_kinds import is_archived, is_plain_note
 from memtend.parse.paths import is_note
 from memtend.parse.topic_map import Bundle, Topic, bundle_names_in, names_in
 from memtend.repo.references.resolve import wiki_key
+from memtend.repo.topic_map import STANDS_FOR_MANY, Mapped
 from memtend.repo.version import Version
 
 _PATH_SHAPED = regex(r"/|\.\w+$")
@@ -25,18 +45,31 @@ _Fault = tuple[str, str]
 """What is wrong with a topic, and the remedy."""
 
 
-class TopicMap:
+def find(check: Check) -> Iterator[Problem | Skipped]:
+    settings = check.config.map
+    if settings is None:
+        yield Unset(RULE.id, "no `map` is set")
+    elif (index := check.version.snapshot.file_at(settings.path)) is None:
+        message = f"the map, {quoted(settings.path)}, does not exist"
+        yield Problem(CONFIG_PATH, settings.line, 1, message, "Restore it, or correct `map`.", "no map")
+    else:
+        yield from _Drift(check.version, settings, index).problems()
+
+
+class _Drift:
+    """Holds a map, its bundles and the notes against each other."""
+
     def __init__(self, version: Version, settings: MapSettings, index: str) -> None:
         self._version, self._settings, self._index = version, settings, index
         self._map = Mapped(version, settings, index)
         self._located = partial(self._map.located, index)
 
-    def problems(self, rule: str) -> Iterator[Problem | Skipped]:
+    def problems(self) -> Iterator[Problem | Skipped]:
         if self._map.topics:
             yield from self._faulty_topics()
             yield from self._unused_bundles()
         else:
-            yield Skipped(rule, f"{quoted(self._index)} has no table with a column for where to write")
+            yield Skipped(RULE.id, f"{quoted(self._index)} has no table with a column for where to write")
         for path, bundle in self._map.bundles.values():
             yield from self._contradictions(path, bundle)
         yield from self._unmapped_notes()
@@ -50,7 +83,7 @@ class TopicMap:
                 yield Problem(self._index, topic.line, 1, message, remedy, f"{topic.name} {fault}")
 
     def _in_writing(self, topic: Topic, so_far: dict[str, None]) -> Iterator[_Fault]:
-        """A topic can have several rows, so its places are gathered in `so_far`."""
+        """Yield the faults of a row's place to write. `so_far` gathers the places in its topic's rows."""
         named = (
             name for name in names_in(topic.write) if _PATH_SHAPED.search(name) or f"[[{name}" in topic.write
         )
@@ -83,7 +116,7 @@ class TopicMap:
         cells = [topic.read for topic in self._map.topics]
         in_lists = [name for _, name in self._map.listed]
         files = set(map(self._located, [*(name for cell in cells for name in names_in(cell)), *in_lists]))
-        mentions = [wiki_key(each) for each in (*cells, *in_lists)]
+        mentions = [wiki_key(text) for text in (*cells, *in_lists)]
         for key, (path, bundle) in self._map.bundles.items():
             as_word = re.compile(rf"(?<![\w/-]){re.escape(key)}(?:(?![\w.-])|(?=バンドル|번들|묶음))")
             if not ((path in files and not bundle.line) or any(map(as_word.search, mentions))):
@@ -92,10 +125,12 @@ class TopicMap:
                 yield Problem(path, bundle.line, 1, message, remedy, f"unused {key}")
 
     def _contradictions(self, path: str, bundle: Bundle) -> Iterator[Problem]:
-        placed = [(each, self._map.located(path, each.name) or each.name) for each in bundle.listings]
-        required = [place for each, place in placed if each.role == "required"]
-        for listing, forbidden in ((each, place) for each, place in placed if each.role == "forbidden"):
-            for file in required:
+        placed = [
+            (listing, self._map.located(path, listing.name) or listing.name) for listing in bundle.listings
+        ]
+        required = [place for listing, place in placed if listing.role == "required"]
+        for listing, forbidden in placed:
+            for file in required if listing.role == "forbidden" else ():
                 is_covered = fnmatchcase(file, forbidden) or forbidden in ancestors(file)[:-1]
                 if file == forbidden or (is_covered and not listing.has_exceptions):
                     message = f"the bundle {quoted(bundle.title)} both requires and forbids {quoted(file)}"
@@ -108,3 +143,6 @@ class TopicMap:
         for path in filter(self._settings.notes.matches, self._version.files):
             if is_plain_note(path) and not (is_archived(path) or self._map.covers(path)):
                 yield Problem(path, 0, 1, "this note is on no map", remedy, "unmapped", cause="unmapped")
+
+
+RULE = Rule("map-drift", "error", __doc__, find, judges="layout", survives_rewording=True)

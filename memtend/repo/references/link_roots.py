@@ -11,13 +11,13 @@ _OF_A_PROJECT = ("CLAUDE.md", "AGENTS.md", "GEMINI.md", ".claude", ".cursor", ".
 _MARKERS = frozenset({*_OF_A_PROJECT, ".obsidian", ".gitignore"})
 
 
-class Readers:
+class LinkRoots:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self.roots = cache(self._find_roots)
         self.vault = cache(self._find_vault)
 
-    def folders_unlike(self, earlier: "Readers", changed: Iterable[str]) -> set[str]:
+    def folders_unlike(self, earlier: "LinkRoots", changed: Iterable[str]) -> set[str]:
         """Return the folders whose links are read otherwise after some paths have come, gone or changed."""
         if _MARKERS.isdisjoint(name for path in changed for name in path.split("/")):
             return set()
@@ -31,13 +31,13 @@ class Readers:
         """Return the folders above in which an agent may be started, the nearest first."""
         above = ancestors(folder) if folder else []
         return [
-            each for each in above if not each or any(self._has(join(each, name)) for name in _OF_A_PROJECT)
+            root for root in above if not root or any(self._has(join(root, name)) for name in _OF_A_PROJECT)
         ]
 
     def _find_vault(self, folder: str) -> str | None:
-        """Many vaults keep Obsidian's folder out of git, and only `.gitignore` tells of it."""
+        """Return the Obsidian vault that a folder is in. Of many, only `.gitignore` tells."""
         above = ancestors(posixpath.join(folder, "_")) or [""]
-        vaults = (each for each in above if self._has(join(each, ".obsidian")))
+        vaults = (root for root in above if self._has(join(root, ".obsidian")))
         return next(vaults, "" if self._ignores_obsidian else None)
 
     @cached_property
