@@ -40,11 +40,11 @@ from memtend.parse.status import is_retracted
 from memtend.repo.budgets import startup_usage
 from memtend.repo.collections import held_by
 from memtend.repo.copies import copies_in, gist_of, says_something
+from memtend.repo.edits import changed_files, new_lines
 from memtend.repo.facts import replaced_rows
 from memtend.repo.loadings import agents_of
 from memtend.repo.log import Log, log_of
 from memtend.repo.logs.removal import without_lines
-from memtend.repo.edits import changed_files, new_lines
 from memtend.repo.version import Version
 
 _FOR_ONE_AGENT_EACH = ("AGENTS.md", "CLAUDE.md", "GEMINI.md", "copilot-instructions.md", ".cursorrules")
@@ -65,8 +65,7 @@ def _in_file(file: File) -> Iterator[Problem]:
     for line, last_line, original, facts, removable in copies:
         if (is_a_log and not removable) or _has_a_credential(log, line, last_line):
             continue
-        may_go = not (file.config.is_read_only(file.path) or _has_an_amount(log, line, last_line))
-        edits = (without_lines(log, *removable),) if removable and may_go else ()
+        edits = (without_lines(log, *removable),) if removable and _may_go(log, *removable) else ()
         key, words = "duplicate.line" if facts == 1 else "duplicate.lines", log.text.lines[original - 1]
         message = Message(key, count=facts, line=str(original), words=excerpt(words))
         remedy = (
@@ -100,10 +99,18 @@ def _has_a_credential(log: Log, first: int, last: int) -> bool:
     return any(first <= found.line <= last for found in log.version.scan(log.path).credentials)
 
 
-def _has_an_amount(log: Log, first: int, last: int) -> bool:
-    # Two sales or two doses can have equal records, and each counts.
-    records = (record for record in map(log.parsed, log.text.lines[first - 1 : last]) if record)
-    return any(type(value) in (int, float) for record in records for value in record.values())
+def _may_go(log: Log, first: int, last: int) -> bool:
+    """Tell whether `--fix` may take some lines out. Of an append-only log it takes only whole entries."""
+    config = log.version.config
+    if config.is_read_only(log.path):
+        return False
+    if log.format == "jsonl":
+        # Two sales or two doses can have equal records, and each counts.
+        records = map(log.parsed, log.text.lines[first - 1 : last])
+        return not any(type(value) in (int, float) for record in records for value in record.values())
+    entries = log.entries if config.is_append_only(log.path) else []
+    touched = (entry for entry in entries if entry.line <= last and entry.last_line >= first)
+    return all(first <= entry.line and entry.last_line <= last for entry in touched)
 
 
 def _loaded_twice(version: Version) -> Iterator[Problem]:

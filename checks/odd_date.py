@@ -32,8 +32,8 @@ from memtend.parse.fields import field_name, spellings
 from memtend.parse.file_kinds import format_of, is_archived, is_log, is_plan
 from memtend.parse.signatures import agent_in, date_of_heading
 from memtend.parse.weekdays import named_weekdays
-from memtend.repo.log import Log, log_of
 from memtend.repo.edits import changed_files, former_path, new_lines
+from memtend.repo.log import Log, log_of
 
 _ISO_DATE = regex(r"20\d\d-\d\d-\d\d")
 _TIME_ZONES = timedelta(1)

@@ -3,11 +3,10 @@
 from typing import NamedTuple
 
 from memtend.model.regex import regex
-from memtend.parse.terms import CJK
 
 _PLACE = regex(r"(?s)(?P<path>.+?)(?::(?P<line>[0-9]{1,9})(?::[0-9]+)?)?(?:@(?P<id>[0-9a-f]{12}))?:?")
 _ID = regex(r"@?([0-9a-f]{12})")
-_IN_A_WORD = regex(rf"[^\W{CJK}]")
+_IN_A_WORD = regex(r"[^\W\u3400-\u9fff々\u3041-\u309f\u30a1-\u30fa\u30fc가-힣]")
 
 
 class Place(NamedTuple):

@@ -2,6 +2,7 @@ import json
 
 import pytest
 from support.garden import FACTS, KOREAN, NEARLY_EQUAL, items, note
+from support.logs import SECTIONS
 from support.repo import passes
 from support.samples import as_windows_saves, episode
 
@@ -35,6 +36,12 @@ def test_a_copy_may_leave_an_append_only_log_but_the_last_one_may_not(repo, log)
     passes(repo.memtend("check", "--fix"))
     assert (repo.read(log.path), repo.gate().findings) == (log.of(FACTS[0], FACTS[1]), [])
     assert repo.gate({log.path: log.of(FACTS[0])}).code == 1
+
+
+def test_fix_does_not_cut_into_an_entry_of_an_append_only_log(repo):
+    text = SECTIONS.of(items([FACTS[0], FACTS[0]]))
+    repo.commit({**SECTIONS.config(), SECTIONS.path: text})
+    assert (repo.check("--fix").only.rule, repo.read(SECTIONS.path)) == ("duplicate", text)
 
 
 def test_a_row_is_the_same_however_its_json_is_spelled(repo):

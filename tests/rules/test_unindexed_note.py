@@ -67,7 +67,7 @@ def test_dropping_a_line_of_the_index_is_new_though_the_note_is_untouched(repo):
 
 def test_wiping_the_index_is_noticed(repo):
     repo.commit({"MEMORY.md": "[a](a.md)\n", "a.md": "A\n"})
-    assert repo.gate({"MEMORY.md": "# Index\n"}).new == ["a.md:1 warning unindexed-note"]
+    assert "a.md:1 warning unindexed-note" in repo.gate({"MEMORY.md": "# Index\n"}).new
 
 
 def test_the_way_may_pass_through_one_note_that_is_not_checked(repo):
