@@ -7,6 +7,7 @@ An agent takes last spring's "currently" for today's. Give what still holds a ne
 | An entry with `expires`, `valid_until`, 만료일 or the like | From the day after, with 14 days' notice |
 | An entry with `review_by` | From that day |
 | A `[FLOW]` line, or an entry with `last_verified` | `stale_days`, which is 90, after that |
+| An undated "tomorrow" in an entry file | Two days after its commit |
 | A page of current state | When the work has gone on for a month without it |
 
 Archives, code, comments and retracted entries are left alone.
@@ -39,7 +40,7 @@ from memtend.parse.code_spans import CODE_SPAN
 from memtend.parse.dates import find_date
 from memtend.parse.entries import Entry
 from memtend.parse.fields import spellings
-from memtend.parse.file_kinds import format_of, is_archived
+from memtend.parse.file_kinds import format_of, is_archived, is_entry_file
 from memtend.parse.inline import struck_spans, without_struck
 from memtend.parse.status import expiry_names, gist_of, is_retired, is_retracted, last_day
 from memtend.parse.text import line_digest
@@ -59,6 +60,8 @@ _FLOW = regex(rf"[\[［【]FLOW\\?[\]］】](?!\(|{_SPEAKS_OF_THE_MARK})")
 _FLOW_IN_BACKTICKS = regex(rf"(?:[-+*]|\d+[.)])\s+`\[FLOW\]`(?!\s*[:=：—–-]|{_SPEAKS_OF_THE_MARK})")
 _FLOW_BEFORE = regex(r"FLOW\][\s|*`]*$")
 _FLOW_AFTER = regex(r"[\s|*]*\[FLOW\][\s*]*(?:$|[(（—|])")
+
+_TOMORROW = regex(r"(?i)(?<![\"'“「`])(?:\btomorrow\b(?!['’])|내일(?!로|배움)|明日|明天)")
 
 _DAYS_LEFT_BEHIND = 30
 _COMMITS_LEFT_BEHIND = 5
@@ -86,6 +89,8 @@ def find(check: Check) -> Iterator[Problem | Skipped]:
         text = version.text(path).content
         if "FLOW" in text:
             yield from _old_flow_lines(log_of(version, path), today)
+        if is_entry_file(path) and _TOMORROW.search(text):
+            yield from _past_tomorrows(log_of(version, path), today)
         if _mentions(text, date_fields):
             yield from _expired(log_of(version, path), today)
             yield from _unverified(log_of(version, path), today)
@@ -194,6 +199,18 @@ def _old_flow_lines(log: Log, today: date) -> Iterator[Problem | Skipped]:
                 Message("stale.flow-remedy"),
             )
             yield Problem(log.path, number, 1, message, remedy, line_digest(line), cause="flow", new=True)
+
+
+def _past_tomorrows(log: Log, today: date) -> Iterator[Problem]:
+    changed_at = log.version.history.last_changes(log.path) or {}
+    for fact, _ in log.facts:
+        line = log.text.lines[fact.line - 1].strip()
+        if fact.status == "live" and not fact.date and line in changed_at and _TOMORROW.search(fact.words):
+            day = log.version.config.day_at(changed_at[line])
+            if (today - day).days >= 2:
+                message = Message("stale.tomorrow", day=day, words=excerpt(fact.words))
+                remedy, key = Message("stale.tomorrow-remedy"), f"relative {line_digest(line)}"
+                yield Problem(log.path, fact.line, 1, message, remedy, key, cause="tomorrow", new=False)
 
 
 def _flow_lines(log: Log) -> list[int]:

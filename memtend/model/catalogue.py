@@ -270,6 +270,16 @@ CATALOGUE: dict[str, tuple[str, str, str]] = {
         "ルールを足す前に今あるものを直してください。そのあと {command} を実行してください。"
         "最近の指摘: {latest}。",
     ),
+    "stale.tomorrow": (
+        "this says tomorrow, and was written on {day}: {words}",
+        "내일이라고 되어 있지만 {day}에 적은 것입니다: {words}",
+        "「明日」とありますが、{day} に書かれたものです: {words}",
+    ),
+    "stale.tomorrow-remedy": (
+        "Write the date in its place, or strike the line through if it is over.",
+        "그 자리에 날짜를 적거나, 지난 일이면 취소선을 그으세요.",
+        "代わりに日付を書くか、済んだことなら取り消し線を引いてください。",
+    ),
     "stale.flow": (
         "a `[FLOW]` line has not changed since {day}: {words}",
         "`[FLOW]` 표시가 있는 줄이 {day} 이후 그대로입니다: {words}",

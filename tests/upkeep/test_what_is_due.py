@@ -105,6 +105,22 @@ def test_feedback_that_has_no_entries_is_not_passed_in_silence(repo):
     assert "not all of it reads as entries" in str(repo.report("2026-05-04")["skipped"])
 
 
+def test_an_undated_tomorrow_in_an_entry_file_is_listed_once_it_is_over(repo):
+    lines = [
+        "The plumber comes tomorrow",
+        "내일 배관공이 온다",
+        'Never write "tomorrow"',
+        "2026-05-02: Pack tomorrow",
+    ]
+    text = "".join(f"- {line}\n" for line in lines)
+    repo.commit({"MEMORY.md": text, "memory/plans.md": text}, on="2026-05-02")
+    listed = [
+        [(each.path, each.line) for each in repo.due(day, "--full", "--select", "stale-memory")]
+        for day in ("2026-05-03", "2026-05-04")
+    ]
+    assert listed == [[], [("MEMORY.md", 1), ("MEMORY.md", 2)]]
+
+
 def test_a_flow_line_is_stale_when_git_says_that_it_has_not_changed(repo):
     quiet = [
         "Mark what will go stale with `[FLOW]`.",
