@@ -327,5 +327,5 @@ def _first_difference(before: str, now: str) -> int:
 
 
 RULE = Rule(
-    "append-only", "error", __doc__, find, judges="history", watches_the_config=True, roles=EVERY_ROLE
+    "append-only", "error", __doc__, find, judges="history", cannot_be_loosened=True, roles=EVERY_ROLE
 )

@@ -24,7 +24,7 @@ from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
 from memtend.model.regex import regex
 from memtend.parse.chats import is_saved_chat
-from memtend.parse.code_spans import CODE_SPAN
+from memtend.parse.inline import CODE_SPAN
 from memtend.parse.markdown import Markdown
 from memtend.parse.mojibake import garbled_lines
 
@@ -186,4 +186,4 @@ def _second_front_matter(note: Markdown) -> Iterator[_Damage]:
         )
 
 
-RULE = Rule("damaged-text", "warning", __doc__, in_file=_in_file, tells_at_once=True)
+RULE = Rule("damaged-text", "warning", __doc__, in_file=_in_file, warns_after_a_write=True)

@@ -38,7 +38,7 @@ from memtend.parse.entry_words import said_fields, undated_words
 from memtend.parse.file_kinds import format_of, is_log
 from memtend.parse.status import is_retracted
 from memtend.repo.budgets import startup_usage
-from memtend.repo.collections import held_by
+from memtend.repo.collections import paths_held_by
 from memtend.repo.copies import copies_in, gist_of, says_something
 from memtend.repo.edits import changed_files, new_lines
 from memtend.repo.facts import replaced_rows
@@ -231,7 +231,9 @@ def _read_together(log: Log) -> list[Log]:
         names = {name: value for name, value in config.placeholders_in(live).items() if name != "agent"}
         return (posixpath.dirname(live), names) if format_of(live) == "jsonl" else live
 
-    held = {path for collection in config.collections_of(log.path) for path in held_by(version, collection)}
+    held = {
+        path for collection in config.collections_of(log.path) for path in paths_held_by(version, collection)
+    }
     others = (path for path in held - {log.path} if scope(config.live_path(path)) == scope(log.path))
     return [*(log_of(version, path) for path in sorted(filter(version.has_file, others))), log]
 
@@ -269,4 +271,6 @@ def _entries_like(log: Log, sought: Sequence[_Said]) -> list[_Said]:
     return _entries_on(log, sorted(found))
 
 
-RULE = Rule("duplicate", "warning", __doc__, _between_files, _in_file, judges="layout", tells_at_once=True)
+RULE = Rule(
+    "duplicate", "warning", __doc__, _between_files, _in_file, judges="layout", warns_after_a_write=True
+)

@@ -174,5 +174,5 @@ def _newly_vendored(check: Check) -> Iterator[Problem]:
 
 
 RULE = Rule(
-    "loosened-config", "warning", __doc__, find, judges="config", watches_the_config=True, roles=EVERY_ROLE
+    "loosened-config", "warning", __doc__, find, judges="config", cannot_be_loosened=True, roles=EVERY_ROLE
 )

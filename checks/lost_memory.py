@@ -218,4 +218,4 @@ def _stored_id(check: Check, fact: Fact) -> str:
     return first_id(fact, check.config.aliases)
 
 
-RULE = Rule("lost-memory", "error", __doc__, find, judges="history", tells_at_once=True)
+RULE = Rule("lost-memory", "error", __doc__, find, judges="history", warns_after_a_write=True)

@@ -177,4 +177,6 @@ def _is_a_diary(path: str) -> bool:
     return is_log(path) and not is_plan(path)
 
 
-RULE = Rule("odd-date", "warning", __doc__, _misdated, _wrong_weekdays, judges="layout", tells_at_once=True)
+RULE = Rule(
+    "odd-date", "warning", __doc__, _misdated, _wrong_weekdays, judges="layout", warns_after_a_write=True
+)

@@ -155,4 +155,4 @@ def _unescaped(source: str) -> str:
     return nfc(re.sub(r"\\\\|(?:\\u[0-9a-fA-F]{4})+", lambda match: json.loads(f'"{match[0]}"'), source))
 
 
-RULE = Rule("patterns", "error", __doc__, find, spawns=owners_rules, roles=EVERY_ROLE)
+RULE = Rule("patterns", "error", __doc__, find, rules_in_config=owners_rules, roles=EVERY_ROLE)

@@ -23,7 +23,7 @@ from memtend.engine.check import Check
 from memtend.engine.file import File
 from memtend.engine.rule import NotJudged, Problem, Rule
 from memtend.model.finding import Skipped, Unset
-from memtend.repo.collections import held_by
+from memtend.repo.collections import paths_held_by
 from memtend.repo.roles import OWN_FILES
 
 
@@ -33,7 +33,7 @@ def find(check: Check) -> Iterator[Problem | Skipped]:
         path
         for collection in config.all_collections
         if collection.schema
-        for path in held_by(version, collection)
+        for path in paths_held_by(version, collection)
     )
     # The first match of a glob settles it, without listing a collection that may be very large.
     named = (

@@ -36,12 +36,11 @@ from memtend.model.finding import Skipped
 from memtend.model.message import Message
 from memtend.model.regex import regex
 from memtend.model.wording import excerpt, quoted
-from memtend.parse.code_spans import CODE_SPAN
 from memtend.parse.dates import find_date
 from memtend.parse.entries import Entry
 from memtend.parse.fields import spellings
 from memtend.parse.file_kinds import format_of, is_archived, is_entry_file
-from memtend.parse.inline import struck_spans, without_struck
+from memtend.parse.inline import CODE_SPAN, struck_spans, without_struck
 from memtend.parse.status import expiry_names, gist_of, is_retired, is_retracted, last_day
 from memtend.parse.text import line_digest
 from memtend.repo.facts import replaced_rows

@@ -28,7 +28,7 @@ from memtend.model.regex import regex
 from memtend.parse.conflicts import is_conflict_marker
 from memtend.parse.file_kinds import format_of
 from memtend.parse.text import Flaw
-from memtend.reading.scan import NOTHING
+from memtend.reading.scan import EMPTY_SCAN
 from memtend.repo.references.resolve import Resolver
 from memtend.repo.roles import OWN_FILES
 
@@ -44,7 +44,7 @@ _PARSED_BY_AN_AGENT = regex(
 
 def _in_file(file: File) -> Iterator[Problem]:
     path, scan = file.path, file.scan
-    if scan is NOTHING and format_of(path) != "other" and file.version.unreadable.get(path) == TOO_LARGE:
+    if scan is EMPTY_SCAN and format_of(path) != "other" and file.version.unreadable.get(path) == TOO_LARGE:
         message = f"the file is {TOO_LARGE}, so nothing in it was checked"
         remedy = "Split it, or list it under `exclude`."
         yield Problem(path, 0, 1, message, remedy, "size", severity=_at_most(file))

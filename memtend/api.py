@@ -17,7 +17,7 @@ from memtend.checks import RULES
 from memtend.config.settings import FORGOTTEN_PATH
 from memtend.engine.check import Check
 from memtend.engine.checker import Checker, rule_named
-from memtend.engine.request import Request, lies_in
+from memtend.engine.request import Request, is_within
 from memtend.engine.rule import Rule
 from memtend.git.link import is_linked, linked_memory
 from memtend.git.workspace import open_workspace
@@ -92,7 +92,7 @@ class Memory:
     ) -> Result:
         """Judge the working tree, the index or a commit. With a `base`, only what that lacks is new."""
         with self.checker(select, require) as checker:
-            return Request(_listed(paths), staged, rev, base).judged(checker)[1]
+            return Request(_listed(paths), staged, rev, base).run(checker)[1]
 
     def fix(
         self,
@@ -115,7 +115,7 @@ class Memory:
         with self.checker() as checker:
             version, places = Request(_listed(paths), staged, rev).version_and_paths(checker)
             return [
-                FileRole(path, *version.roles.of(path)) for path in version.files if lies_in(path, places)
+                FileRole(path, *version.roles.of(path)) for path in version.files if is_within(path, places)
             ]
 
     def facts(self, paths: Names = (), *, staged: bool = False, rev: str | None = None) -> list[Fact]:
@@ -124,7 +124,7 @@ class Memory:
 
         with self.checker() as checker:
             version, places = Request(_listed(paths), staged, rev).version_and_paths(checker)
-            wanted = [path for path in memory_files(version) if lies_in(path, places)]
+            wanted = [path for path in memory_files(version) if is_within(path, places)]
             return [fact for fact, _ in facts_of(version, wanted, version.config.now(self.today).date())]
 
     def recall(

@@ -30,7 +30,7 @@ def _new_findings(call: Call) -> str:
         since = " since the last commit" if workspace.parents else ""
         count = counted(len(errors), "new error")
         lines += [f"memtend: {count}{since}. A commit is refused until that is mended.", *error_lines(errors)]
-    urgent = {rule.id for rule in checker.rules if rule.tells_at_once}
+    urgent = {rule.id for rule in checker.rules if rule.warns_after_a_write}
     warnings = [finding for finding in new if finding.severity == "warning" and finding.rule in urgent]
     if untold := _untold(call, warnings):
         lines += ["memtend: this blocks nothing, but mend it now unless you meant it.", *error_lines(untold)]

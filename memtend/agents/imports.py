@@ -14,7 +14,7 @@ from memtend.git.snapshot import Snapshot, join
 from memtend.model.finding import Severity
 from memtend.model.regex import regex
 from memtend.model.wording import quoted
-from memtend.parse.code_spans import CODE_SPAN
+from memtend.parse.inline import CODE_SPAN
 from memtend.parse.markdown import Markdown
 
 Surroundings = Literal["prose", "code", "html", "aside"]
@@ -58,7 +58,7 @@ def files_with_live_imports(snapshot: Snapshot, imports: Callable[[str], Iterabl
     `imports` gives the `@paths` that a file names.
     """
     found: set[str] = set()
-    named = list(filter(_EXPANDS_IMPORTS.search, snapshot.holding(".md")))
+    named = list(filter(_EXPANDS_IMPORTS.search, snapshot.paths_containing(".md")))
     while named:
         if (file := snapshot.file_at(named.pop())) and file not in found:
             found.add(file)

@@ -9,7 +9,7 @@ from memtend.edit.saved_text import SavedText
 from memtend.edit.transaction import Transaction, transaction
 from memtend.edit.writing import read_file
 from memtend.engine.checker import Checker
-from memtend.engine.request import Request, lies_in
+from memtend.engine.request import Request, is_within
 from memtend.git.snapshot import Snapshot
 from memtend.model.finding import Edit, Finding, Splice
 from memtend.model.plan import FileChange, Outcome, Plan
@@ -25,7 +25,7 @@ def fix(checker: Checker, request: Request, *, dry_run: bool) -> Outcome:
     """Mend the files in rounds. Each is written before the next, which judges what it has left."""
     with transaction(checker, checker.today, dry_run=dry_run) as change:
         plan = () if request.staged else change.apply(_plan_both_sides(change.draft.before, request))
-        snapshot, result = request.judged(checker)
+        snapshot, result = request.run(checker)
         plan += change.apply(_plan_edits(checker.workspace.root, snapshot, result.findings))
         if dry_run:
             return Outcome(plan, [], result)
@@ -42,7 +42,7 @@ def fix(checker: Checker, request: Request, *, dry_run: bool) -> Outcome:
         account.append(f"Fixed {counted(len(paths), 'file')}: {listed(paths)}.{stage}")
     if left := sorted({finding.path for finding in result.findings if finding.edits} - set(paths)):
         account.append(f"Left {listed(left)} alone: the disk differs. Run it without `--staged`.")
-    return Outcome(plan, account, request.judged(checker)[1] if plan else result, left)
+    return Outcome(plan, account, request.run(checker)[1] if plan else result, left)
 
 
 def _remove_stale_copies(change: Transaction, request: Request, fixed: Iterable[Finding]) -> None:
@@ -50,7 +50,7 @@ def _remove_stale_copies(change: Transaction, request: Request, fixed: Iterable[
     checker = change.checker
     restoring = {rule.id for rule in checker.rules if rule.judges == "history"}
     if any(finding.rule in restoring and finding.edits for finding in fixed):
-        snapshot, result = request.judged(checker)
+        snapshot, result = request.run(checker)
         stale = (finding for finding in result.findings if finding.rule in restoring and finding.cause)
         change.apply(_plan_edits(checker.workspace.root, snapshot, stale))
 
@@ -72,7 +72,7 @@ def _plan_both_sides(version: Version, request: Request) -> Plan:
     wanted = list(map(workspace.relative, request.paths))
     for path in filter(version.has_file, dict.fromkeys(unmerged)):
         is_only_added_to = version.config.is_append_only(path) or path == FORGOTTEN_PATH
-        if is_only_added_to and log_of(version, path).shape != "file" and lies_in(path, wanted):
+        if is_only_added_to and log_of(version, path).shape != "file" and is_within(path, wanted):
             content = read_file(workspace.root, path) or b""
             saved = SavedText.of(content)
             settled = saved._replace(lines=with_both_sides(saved.lines))

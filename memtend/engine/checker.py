@@ -67,7 +67,7 @@ class Checker(NamedTuple):
         """Return a checker with only the wanted ones of its gate rules, or None if that leaves none."""
         wanted = [rule for rule in self.rules if is_wanted(rule) and not rule.is_for_the_report]
         kept = [rule.id for rule in wanted if not self.select or rule.id in self.select]
-        if any(rule.spawns for rule in wanted):
+        if any(rule.rules_in_config for rule in wanted):
             built_in = {rule.id for rule in self.rules}
             kept += [rule_id for rule_id in self.select if rule_id not in built_in]
         return self._replace(select=tuple(kept)) if kept else None
@@ -92,14 +92,14 @@ class Checker(NamedTuple):
         """Return the selected rules that can run, and why each of the others cannot."""
         rules, skipped, severities = [], [], check.config.severities
         for parent in self.rules:
-            for rule in (parent, *(parent.spawns(check.config) if parent.spawns else ())):
+            for rule in (parent, *(parent.rules_in_config(check.config) if parent.rules_in_config else ())):
                 is_off = "off" in (severities.get(rule.id), severities.get(parent.id))
                 if self.select and not {rule.id, parent.id} & {*self.select}:
                     continue
                 if rule.is_for_the_report and check.today is None:
                     if self.select:
                         skipped.append(Skipped(rule.id, "`memtend report --full` runs it"))
-                elif is_off and not rule.watches_the_config:
+                elif is_off and not rule.cannot_be_loosened:
                     skipped.append(Skipped(rule.id, "it is off in the config"))
                 else:
                     rules.append(rule)
@@ -122,7 +122,7 @@ def _no_such_rule(name: str, known: Iterable[str]) -> UsageError:
 def _findings(check: Check, rule: Rule, problems: Sequence[Problem]) -> Iterator[Finding]:
     """Give each problem its rule, its configured severity and its fingerprint."""
     configured = check.config.severities.get(rule.id, rule.severity)
-    if configured == "off" or (rule.watches_the_config and milder(configured, rule.severity) == configured):
+    if configured == "off" or (rule.cannot_be_loosened and milder(configured, rule.severity) == configured):
         configured = rule.severity
     copies: Counter[tuple[str, ...]] = Counter()
     for problem in problems:

@@ -32,7 +32,7 @@ class Request(NamedTuple):
         known = {nfc(path) for path in (*snapshot.nodes, *snapshot.folders)} if paths else set()
         for path in paths:
             if nfc(path) not in known and workspace.history(snapshot).removed_in(path) is None:
-                is_unadded = workspace.lies_on_disk(path)
+                is_unadded = workspace.is_on_disk(path)
                 hint = " Git ignores it, or it is not added." if is_unadded else did_you_mean(path, known)
                 raise UsageError(f"{quoted(path)} is not among the files to check.{hint}")
         return paths
@@ -42,7 +42,7 @@ class Request(NamedTuple):
         snapshot = self._snapshot(checker.workspace)
         return checker.version(snapshot), self._paths_in(checker.workspace, snapshot)
 
-    def judged(self, checker: Checker) -> tuple[Snapshot, Result]:
+    def run(self, checker: Checker) -> tuple[Snapshot, Result]:
         """Judge the whole snapshot, and return it with the findings in the paths that were asked for."""
         workspace = checker.workspace
         snapshot = self._snapshot(workspace)
@@ -54,11 +54,11 @@ class Request(NamedTuple):
 def narrowed(result: Result, paths: Sequence[str]) -> Result:
     """Keep the findings in or under some paths."""
     return result._replace(
-        findings=tuple(finding for finding in result.findings if lies_in(finding.path, paths))
+        findings=tuple(finding for finding in result.findings if is_within(finding.path, paths))
     )
 
 
-def lies_in(path: str, places: Sequence[str]) -> bool:
+def is_within(path: str, places: Sequence[str]) -> bool:
     """Tell whether a path is, or is under, one of some places. No places stand for everywhere."""
     prefixes = tuple(f"{nfc(place)}/" if place else "" for place in places)
     return not prefixes or f"{nfc(path)}/".startswith(prefixes)

@@ -68,9 +68,9 @@ class Rule(NamedTuple):
     together. `history` is what earlier versions had, so a push runs it against rewritten commits too.
     `config` is left out of `replay`, which judges under today's. `remote` needs the network.
     """
-    watches_the_config: bool = False
+    cannot_be_loosened: bool = False
     """The config under which it runs cannot switch it off or make it milder."""
-    spawns: Callable[[Config], list["Rule"]] | None = None
+    rules_in_config: Callable[[Config], list["Rule"]] | None = None
     """Gives the rules that the config itself defines."""
     finds_leaks: bool = False
     """Deleting what it finds does not unsend it, so every commit of a push is searched.
@@ -90,7 +90,7 @@ class Rule(NamedTuple):
     """The roles of the files that it judges."""
     find_at_start: Find | None = None
     """Finds what belongs in the short report, which an agent gets at its start."""
-    tells_at_once: bool = False
+    warns_after_a_write: bool = False
     """An agent is told of its warnings too right after a write, while it can still undo that."""
 
     @property

@@ -47,9 +47,11 @@ def _unread_configs(version: Version) -> Iterator[Skipped]:
     snapshot = version.snapshot
     if CONFIG_PATH in snapshot.nodes:
         return
-    strays = [path for path in snapshot.holding("memtend") if posixpath.basename(path) in _CONFIG_NAMES]
+    strays = [
+        path for path in snapshot.paths_containing("memtend") if posixpath.basename(path) in _CONFIG_NAMES
+    ]
     if strays := [path for path in strays if ".github/" not in path]:
         reason = f"{listed(strays, limit=3)} is not read: the config is `{CONFIG_PATH}` at the repo's root"
         yield Skipped("config", reason)
-    if snapshot.source != "commit" and version.workspace.lies_on_disk(CONFIG_PATH):
+    if snapshot.source != "commit" and version.workspace.is_on_disk(CONFIG_PATH):
         yield Skipped("config", f"`{CONFIG_PATH}` is not staged, so it was not applied. `git add` it")

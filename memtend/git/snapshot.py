@@ -92,7 +92,7 @@ class Snapshot:
     def links_and_submodules(self) -> frozenset[str]:
         return frozenset(path for path, node in self.nodes.items() if node.kind != "file")
 
-    def holding(self, text: str) -> list[str]:
+    def paths_containing(self, text: str) -> list[str]:
         """Return the paths that contain a text. It is a quick first filter where the files are very many."""
         return [path for path in self.nodes if text in path]
 

@@ -150,7 +150,7 @@ class Workspace:
         marks = [*git_dir.glob("shallow"), *git_dir.glob("objects/pack/*.promisor")]
         return str(max((mark.stat().st_mtime_ns for mark in marks), default=""))
 
-    def lies_on_disk(self, path: str) -> bool:
+    def is_on_disk(self, path: str) -> bool:
         """Tell whether something is at exactly this path, without following a symlink."""
         return os.path.lexists(f"{self.root}/{path}") and self._is_listed(path)
 

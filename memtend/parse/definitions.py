@@ -24,7 +24,7 @@ def definitions_in(lines: Sequence[str]) -> Iterator[Definition]:
             )
 
 
-def undefined_in(lines: Sequence[str], elsewhere: Sequence[str]) -> list[int]:
+def definitions_needed(lines: Sequence[str], elsewhere: Sequence[str]) -> list[int]:
     """Return the indexes of the other lines that define what these use, and what those use in turn."""
     offered = dict(reversed(list(definitions_in(elsewhere))))
     if not offered:

@@ -3,7 +3,7 @@
 import re
 
 from memtend.model.regex import regex
-from memtend.parse.code_spans import CODE_SPAN
+from memtend.parse.inline import CODE_SPAN
 
 _MARKUP = r"[#>|§+*_`~\[\]<%@:：・•-]"
 """A backslash before any other character, as in a path or a regular expression, is a backslash."""

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from memtend.model.regex import regex
-from memtend.parse.code_spans import CODE_SPAN
+from memtend.parse.inline import CODE_SPAN
 
 Aliases = Mapping[str, Sequence[str]]
 

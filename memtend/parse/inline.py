@@ -11,6 +11,8 @@ from memtend.model.regex import regex
 
 BLANK = "\0"
 """Stands in for each character that is not live prose, so that offsets hold."""
+CODE_SPAN = regex(r"(`+)(?!`).*?(?<!`)\1(?!`)")
+"""Backticked text within one line."""
 
 _OPENER = regex(r"\\[!-/:-@\[-`{-~]|`+|<!--|%%(?=\s)|<code>")
 _MAY_SET_APART = regex(r"[\\`<%~]")

@@ -7,8 +7,8 @@ from itertools import chain
 from typing import NamedTuple
 
 from memtend.model.regex import regex
-from memtend.parse.code_spans import CODE_SPAN
 from memtend.parse.dates import WEEKDAYS, read_date
+from memtend.parse.inline import CODE_SPAN
 from memtend.parse.markdown import Markdown
 
 _LETTERS = ("월화수목금토일", "月火水木金土日")

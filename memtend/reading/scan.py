@@ -54,7 +54,7 @@ class Scan(NamedTuple):
         )
 
 
-NOTHING = Scan(False, Size(), 0, False, [], [], "", False)
+EMPTY_SCAN = Scan(False, Size(), 0, False, [], [], "", False)
 
 
 def scan_file(content: bytes, file_format: Format) -> Scan:
@@ -72,7 +72,7 @@ def scan_file(content: bytes, file_format: Format) -> Scan:
     is_packed = is_archive(content)
     if file_format == "other" and (is_packed or (not is_utf16 and is_binary(content))):
         sign, packed, gaps = search_binary(content)
-        return NOTHING._replace(size=Size(bytes=len(content)), sign=sign, packed=packed, gaps=gaps)
+        return EMPTY_SCAN._replace(size=Size(bytes=len(content)), sign=sign, packed=packed, gaps=gaps)
 
     text = readable(content)
     credentials = find_credentials(text)

@@ -14,7 +14,7 @@ from memtend.repo.version import Version
 from memtend.validation.contract import Breach, Contract
 
 
-def held_by(version: Version, collection: Collection) -> list[str]:
+def paths_held_by(version: Version, collection: Collection) -> list[str]:
     """Return a collection's files and archives, included or not."""
     return version.shared(_listings)(collection)
 
@@ -24,13 +24,15 @@ def files_of(version: Version, name: str) -> list[str]:
     # `include` is about what to judge, and the logs that feed the report can lie outside it.
     config = version.config
     named = (collection for collection in config.all_collections if collection.name == name)
-    paths = (path for collection in named for path in held_by(version, collection))
+    paths = (path for collection in named for path in paths_held_by(version, collection))
     return [path for path in paths if not config.exclude.matches(path)]
 
 
 def append_only_files(version: Version) -> list[str]:
     logs = (collection for collection in version.config.all_collections if collection.append_only)
-    return sorted({path for log in logs for path in held_by(version, log) if version.config.includes(path)})
+    return sorted(
+        {path for log in logs for path in paths_held_by(version, log) if version.config.includes(path)}
+    )
 
 
 def contracts_of(config: Config, path: str) -> list[Contract]:
@@ -81,7 +83,7 @@ def lacks_entries(config: Config, path: str, document: Document) -> bool:
 
 
 def _listings(version: Version) -> Callable[[Collection], list[str]]:
-    return cache(partial(_list, version, version.snapshot.holding("archive/")))
+    return cache(partial(_list, version, version.snapshot.paths_containing("archive/")))
 
 
 def _list(version: Version, archives: list[str], collection: Collection) -> list[str]:

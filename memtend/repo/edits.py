@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import cached_property, lru_cache, partial
 
 from memtend.model.errors import UnreadableError
-from memtend.reading.scan import NOTHING, readable
+from memtend.reading.scan import EMPTY_SCAN, readable
 from memtend.repo.version import Version
 
 _FILES_KEPT = 32
@@ -53,7 +53,9 @@ def edited_file(version: Version, earlier: Version | None, path: str) -> EditedF
 
 def is_comparable(version: Version, earlier: Version, path: str) -> bool:
     """Tell whether both versions of a file can be read, and in the same encoding."""
-    now, then = (side.scan(path) if side.snapshot.is_file(path) else NOTHING for side in (version, earlier))
+    now, then = (
+        side.scan(path) if side.snapshot.is_file(path) else EMPTY_SCAN for side in (version, earlier)
+    )
     if path in version.unreadable or path in earlier.unreadable:
         return False
     return not (now.is_utf16 or then.is_utf16 or (now.misencoded_line and not then.misencoded_line))

@@ -8,7 +8,7 @@ from memtend.model.regex import regex
 from memtend.parse.entries import Entry
 from memtend.parse.fields import Aliases
 from memtend.parse.status import day_of, text_of
-from memtend.repo.collections import contracts_of, entries_in, held_by
+from memtend.repo.collections import contracts_of, entries_in, paths_held_by
 from memtend.repo.version import Version
 
 IN_DONE = regex(r"(?i)(?:^|/)(?:done|completed?|finished|완료|完了)/")
@@ -53,7 +53,7 @@ def pending_tasks(version: Version) -> Iterator[Pending]:
         for collection in version.config.collections
         if collection.schema and collection.schema.name == "task"
     )
-    paths = dict.fromkeys(path for collection in collections for path in held_by(version, collection))
+    paths = dict.fromkeys(path for collection in collections for path in paths_held_by(version, collection))
     for path, task in records_in(version, (path for path in paths if not IN_DONE.search(path))):
         if not (task.is_result or task.is_finished or task.is_called_off):
             yield Pending(path, task)

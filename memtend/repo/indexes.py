@@ -29,7 +29,7 @@ class Indexes:
 
     def __init__(self, version: Version) -> None:
         self._version = version
-        named = (path for name in INDEX_NAMES for path in version.snapshot.holding(name))
+        named = (path for name in INDEX_NAMES for path in version.snapshot.paths_containing(name))
         self.paths = {path for path in named if is_index(version, path)}
         self.listing = cache(self._find_listing)
         """Gives the nearest index that names at least half of the notes in a folder, or None."""

@@ -14,7 +14,7 @@ from memtend.parse.file_kinds import format_of
 from memtend.parse.references import Reference
 from memtend.parse.text import Text, nfc
 from memtend.reading.reader import Reader
-from memtend.reading.scan import NOTHING, Scan
+from memtend.reading.scan import EMPTY_SCAN, Scan
 from memtend.repo.roles import Role, Roles
 
 _Shared = TypeVar("_Shared")
@@ -114,7 +114,7 @@ class Version:
             return self.reader.scan(self.snapshot, path)
         except UnreadableError as error:
             self.unreadable[path] = str(error)
-            return NOTHING
+            return EMPTY_SCAN
 
     def document(self, path: str) -> Document:
         """Return a file as it is parsed, with its credentials masked."""

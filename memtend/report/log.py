@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
-from memtend.engine.request import lies_in
+from memtend.engine.request import is_within
 from memtend.facts.places import read_id, read_place
 from memtend.model.errors import UsageError
 from memtend.model.fact import Fact
@@ -57,7 +57,7 @@ def _files_under(version: Version, path: str) -> list[str]:
     """Return a folder's memory files, or else a file and its archives."""
     config, snapshot = version.config, version.snapshot
     if path in snapshot.folders:
-        return [file for file in memory_files(version) if lies_in(file, [path])]
+        return [file for file in memory_files(version) if is_within(file, [path])]
     named = [
         file for file in filter(snapshot.is_file, snapshot.nodes) if path in (file, config.live_path(file))
     ]
@@ -92,7 +92,7 @@ def _is_wanted(fact: Fact, wanted: Wanted) -> bool:
 def _forgotten(version: Version, path: str) -> Iterator[Story]:
     """Yield a story, without the fact's words, for each record of forgetting in or under a path."""
     for record in version.shared(Forgotten).records:
-        if lies_in(version.config.live_path(record.path), [path]):
+        if is_within(version.config.live_path(record.path), [path]):
             written = read_date(record.date)
             day = written if isinstance(written, date) else None
             stand_in = Fact(

@@ -65,7 +65,7 @@ def _at_the_gate(checker: Checker, version: Version, parents: tuple[Snapshot, ..
     results = []
     if of_files := checker.with_rules(lambda rule: rule.judges not in ("config", "remote")):
         results.append(of_files.gate(Check(version, parents)))
-    if of_config := checker.with_rules(lambda rule: rule.watches_the_config):
+    if of_config := checker.with_rules(lambda rule: rule.cannot_be_loosened):
         # A config that this release cannot read says nothing of what was asked then.
         with suppress(UsageError):
             results.append(of_config.judge(Check(checker.version(version.snapshot), parents, frozenset())))

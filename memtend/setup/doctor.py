@@ -21,7 +21,7 @@ from memtend.model.errors import UsageError
 from memtend.model.wording import listed
 from memtend.parse.paths import is_note
 from memtend.parse.strict_json import JsonError, load_json, without_comments
-from memtend.repo.collections import held_by
+from memtend.repo.collections import paths_held_by
 from memtend.repo.loadings import agents_of
 from memtend.repo.roles import MEMORY
 from memtend.repo.version import Version
@@ -211,7 +211,7 @@ def _is_called(root: Path, agent: str, event: str) -> bool:
 
 
 def _unchecked_collections(version: Version) -> Iterator[Verdict]:
-    held = {collection.name: held_by(version, collection) for collection in version.config.collections}
+    held = {collection.name: paths_held_by(version, collection) for collection in version.config.collections}
     if names := [
         name for name, paths in held.items() if paths and not any(map(version.config.includes, paths))
     ]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from memtend.edit.draft import OpenFile
 from memtend.parse.dates import find_date, read_month
-from memtend.parse.definitions import undefined_in
+from memtend.parse.definitions import definitions_needed
 from memtend.parse.filing import Arrival, filed
 from memtend.parse.outline import Line
 from memtend.repo.log import Log, LogEntry
@@ -158,5 +158,5 @@ def _with_arrivals(
 
 def _missing_definitions(lines: Sequence[TracedLine], live_lines: Sequence[TracedLine]) -> list[TracedLine]:
     """Return the live file's definitions of the links and footnotes that some lines use and lack."""
-    missing = undefined_in([line.text for line in lines], [line.text for line in live_lines])
+    missing = definitions_needed([line.text for line in lines], [line.text for line in live_lines])
     return [*(live_lines[index] for index in missing), TracedLine("")] if missing else []

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from memtend.model.finding import Edit, Splice
 from memtend.parse.core_block import core_block_lines
-from memtend.parse.definitions import undefined_in
+from memtend.parse.definitions import definitions_needed
 from memtend.parse.markdown_entries import entry_marks
 from memtend.repo.log import Log, LogEntry
 
@@ -23,7 +23,7 @@ def without_lines(log: Log, first: int, last: int) -> Splice:
     first, last = _with_its_entry_mark(log, first, last)
     if log.format == "markdown" and "]:" in log.text.span(first, last):
         going = log.redacted(log.text.offset(first), log.text.offset(last) + len(lines[last - 1])).split("\n")
-        if used := undefined_in([*lines[: first - 1], *lines[last:]], going):
+        if used := definitions_needed([*lines[: first - 1], *lines[last:]], going):
             kept = [going[used[0]]]
             for previous, index in pairwise(used):
                 # Definitions that stood apart stay apart, or they would become one fact.

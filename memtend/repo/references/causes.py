@@ -66,7 +66,7 @@ class Causes:
             if (twin := self._resolver.twin(path)) and reference.syntax != "wikilink":
                 return Cause("form" if nfc(twin) == nfc(path) else "case", path, twin)
         if snapshot.source == "index" and (reference.syntax != "code" or is_note(reference.path)):
-            for path in filter(self._version.workspace.lies_on_disk, paths):
+            for path in filter(self._version.workspace.is_on_disk, paths):
                 return Cause("unstaged", path)
         for path in [*paths, *self._deleted_namesakes(source, reference)]:
             if (commit := history.removed_in(path)) is not None:
