@@ -20,11 +20,12 @@ from memtend.model.fact import Fact
 from memtend.model.finding import Finding, Result, Splice
 from memtend.model.plan import Outcome
 from memtend.parse.file_kinds import format_of
-from memtend.repo.log import log_of
+from memtend.repo.log import Log, log_of
 from memtend.repo.logs.forgotten import Forgotten
+from memtend.repo.version import Version
 
 
-class Addition(NamedTuple):
+class _Addition(NamedTuple):
     line: int
     fact: Fact | None
     """The first one in the entry."""
@@ -45,86 +46,88 @@ def add(
         version = change.draft.before
         collection = version.config.collection_named(name)
         path = destination(version, collection, _as_texts(fields), file and version.path_of(file))
-        line, fact, findings = draft_addition(change, collection, path, fields)
-        of_flaws = {rule.id for rule in checker.rules if rule.reports_flaws}
-        if any(each.severity == "error" or each.rule in of_flaws for each in findings):
-            raise RefusedError("the entry is refused, and nothing was written.", findings)
-        findings += _said_before(checker, change.draft, path)
+        file_before = change.draft.open(path)
+        splices = _new_entry(file_before, collection, fields, change.now)
+        change.draft.edit(path, splices)
+        line, fact, findings = _judge_entry(change, file_before.log, splices[0])
+        findings += _new_duplicates(checker, change.draft, path)
         change.sync_core_memory()
         plan = change.write()
     place = fact.place if fact else f"{path}:{line}"
     if dry_run:
         return Outcome(plan, [], Result(tuple(findings)), place=place)
-    ignored = " Git ignores that file, so no commit will hold it." * version.is_left_out_by_git(path)
-    is_a_lesson = fact is not None and "learning" in fields
-    nearest = change.nearest_to([fact], fact.agent) if fact and is_a_lesson else []
-    account = [f"Added {place}.{ignored}", *change.core_memory_notice(), *ask_if_still_true(nearest)]
+    added = f"Added {place}."
+    if version.is_left_out_by_git(path):
+        added += " Git ignores that file, so no commit will hold it."
+    nearest = change.nearest_to([fact], fact.agent) if fact and "learning" in fields else []
+    account = [added, *change.core_memory_notice(), *ask_if_still_true(nearest)]
     return Outcome(plan, account, Result(tuple(findings)), place=place, echoes=tuple(nearest))
 
 
-def _said_before(checker: Checker, draft: Draft, path: str) -> tuple[Finding, ...]:
+def _new_duplicates(checker: Checker, draft: Draft, path: str) -> tuple[Finding, ...]:
     narrow = checker._replace(select=("duplicate",))
     judged = narrow.judge(Check(draft.version, (draft.before.snapshot,), frozenset([path])))
     return tuple(finding for finding in judged.findings if finding.new)
 
 
 def _as_texts(fields: Mapping[str, object]) -> dict[str, str]:
-    """Markdown has no types, and says null by saying nothing."""
-    given = {
-        key: each if isinstance(each, list) else [each] for key, each in fields.items() if each is not None
-    }
-    return {
-        key: ", ".join(
-            each if isinstance(each, str) else json.dumps(each, ensure_ascii=False) for each in values
-        )
-        for key, values in given.items()
-    }
+    """Return the fields as Markdown has them: without types, and without those that are null."""
+    texts = {}
+    for key, value in fields.items():
+        if value is not None:
+            items = value if isinstance(value, list) else [value]
+            texts[key] = ", ".join(
+                item if isinstance(item, str) else json.dumps(item, ensure_ascii=False) for item in items
+            )
+    return texts
 
 
-def draft_addition(
-    change: Transaction, collection: Collection, path: str, fields: Mapping[str, object]
-) -> Addition:
-    """Only the new entry is judged, so that adding to a long log stays quick."""
-    checker, draft, version = change.checker, change.draft, change.draft.before
-    file = draft.open(path)
-    splices = _written(file, collection, fields, change.now)
-    draft.edit(path, splices)
-    (first, _, inserted), *_ = splices
-    # A row of JSONL means the same alone, and a long log takes a while to read.
-    is_alone = file.log.format == "jsonl"
-    after = version.with_files({path: f"{inserted[0]}\n".encode()}) if is_alone else draft.version
-    lines = range(1, 2) if is_alone else range(first, first + len(inserted))
+def _judge_entry(change: Transaction, before: Log, splice: Splice) -> _Addition:
+    """Read back the entry that a splice has added to a log, and refuse it if it is unsound.
 
-    added = [each for each in log_of(after, path).entries if each.last_line in lines or each.line in lines]
-    if file.log.shape != "file" and [each.line in lines for each in added] != [True]:
+    It stands in for `Transaction.judge`. Only the entry is judged, so that adding to a long log stays quick.
+    """
+    path, after = before.path, change.draft.version
+    lines = range(splice.line, splice.line + len(splice.inserted))
+    if before.format == "jsonl":
+        # A row means the same alone, and a long log takes a while to read.
+        after, lines = change.draft.before.with_files({path: f"{splice.inserted[0]}\n".encode()}), range(1, 2)
+    log, shift = log_of(after, path), splice.line - lines.start
+
+    added = [entry for entry in log.entries if entry.line in lines or entry.last_line in lines]
+    if before.shape != "file" and not (len(added) == 1 and added[0].line in lines):
         raise RefusedError(
-            f"in `{path}` this would not read as one {file.log.shape}. Take headings and list marks out of "
+            f"in `{path}` this would not read as one {before.shape}. Take headings and list marks out of "
             "the values, and close any code fence or comment that the file leaves open."
         )
-    for entry, record in after.shared(Forgotten).come_back(log_of(after, path)):
+    for entry, record in after.shared(Forgotten).come_back(log):
         if entry.line in lines:
             raise RefusedError(f"this entry was forgotten on {record.date}, so it may not come back.")
+    findings = [
+        finding._replace(line=finding.line + shift)
+        for finding in _faults_of_text(change.checker, after, path)
+        if finding.path == path and finding.line in lines
+    ]
+    of_flaws = {rule.id for rule in change.checker.rules if rule.reports_flaws}
+    if any(finding.severity == "error" or finding.rule in of_flaws for finding in findings):
+        raise RefusedError("the entry is refused, and nothing was written.", findings)
+    fact = next((fact for fact, _ in log.facts if fact.line in lines), None)
+    fact = fact and fact._replace(line=fact.line + shift, last_line=fact.last_line + shift)
+    return _Addition(added[0].line + shift, fact, findings)
+
+
+def _faults_of_text(checker: Checker, version: Version, path: str) -> tuple[Finding, ...]:
+    """Run the rules that judge a file's own text, even if the config leaves the file out."""
     narrow = checker.with_rules(lambda rule: rule.judges == "text")
     assert narrow is not None
-    judged = narrow.judge(
-        Check(after.with_config(after.config.including_everything()), only=frozenset([path]))
-    )
-    shift = first - lines.start
-    findings = [
-        each._replace(line=each.line + shift)
-        for each in judged.findings
-        if each.path == path and each.line in lines
-    ]
-    facts = (fact for fact, _ in log_of(after, path).facts if fact.line in lines)
-    fact = next(
-        (each._replace(line=each.line + shift, last_line=each.last_line + shift) for each in facts), None
-    )
-    return Addition(added[0].line + shift, fact, findings)
+    version = version.with_config(version.config.including_everything())
+    return narrow.judge(Check(version, only=frozenset([path]))).findings
 
 
-def _written(
+def _new_entry(
     file: OpenFile, collection: Collection, fields: Mapping[str, object], now: datetime
 ) -> list[Splice]:
+    """Return the edits that add the fields to a file, in that file's format."""
     log = file.log
     if format_of(log.path) == "other":
         raise RefusedError(f"`{log.path}` is not Markdown, JSON or JSONL, so it has no fields.")

@@ -7,8 +7,6 @@ from pathlib import Path
 from memtend.edit.draft import Draft
 from memtend.edit.forget import record_loss
 from memtend.edit.transaction import Transaction
-from memtend.edit.writing import apply_plan
-from memtend.engine.checker import Checker
 from memtend.git.git import Git
 from memtend.model.errors import RefusedError
 from memtend.model.finding import Finding
@@ -21,7 +19,10 @@ from memtend.repo.served import SCOPE_FILE
 def commit_files(
     change: Transaction, contents: Mapping[str, bytes | None], agent: str, subject: str, *, is_meant: bool
 ) -> list[Finding]:
-    """Return the warnings. `is_meant` says that facts may go. No other file changes, but for their record."""
+    """Judge, write and commit new contents of files, and return the warnings.
+
+    `is_meant` says that facts may go, which is then recorded. No other file changes.
+    """
     draft = change.start_over()
     for path, content in contents.items():
         is_checked = draft.before.config.includes(path) or path.endswith(f"/{SCOPE_FILE}")
@@ -37,7 +38,7 @@ def commit_files(
             record_loss(draft, path, facts, f"{agent}: {subject}", change.today)
     warnings = change.judge()
     if draft.plan:
-        _commit_plan(change.checker, draft, agent, subject)
+        _write_and_commit(change, agent, subject)
     return warnings
 
 
@@ -47,27 +48,29 @@ def _changes_core_memory(draft: Draft) -> bool:
     return wanted_lines(draft.before, draft.paths) != wanted_lines(draft.version, draft.paths)
 
 
-def _commit_plan(checker: Checker, draft: Draft, agent: str, subject: str) -> None:
-    """Edits that someone left uncommitted get a commit of their own first, so that they are not lost."""
-    root, before = checker.workspace.root, draft.before
+def _write_and_commit(change: Transaction, agent: str, subject: str) -> None:
+    """Carry the draft out and commit it, or take it back if git refuses."""
+    root, before, plan = change.checker.workspace.root, change.draft.before, change.draft.plan
+    paths = [file.path for file in plan]
+    # Edits that someone left uncommitted get a commit of their own first, so that they are not lost.
     edited = before.snapshot.differences(before.tips[0].snapshot) if before.tips else before.snapshot.nodes
-    if unsaved := [each.path for each in draft.plan if each.path in edited]:
+    if unsaved := [path for path in paths if path in edited]:
         _commit(root, unsaved, agent, "Keep edits that were not committed")
-    apply_plan(root, draft.plan)
+    change.apply(plan)
     try:
-        _commit(root, [each.path for each in draft.plan], agent, subject)
+        _commit(root, paths, agent, subject)
     except RefusedError:
-        apply_plan(root, tuple(FileChange(path, content, expected) for path, expected, content in draft.plan))
+        change.apply(tuple(FileChange(path, content, expected) for path, expected, content in plan))
         raise
 
 
 def _commit(root: Path, paths: list[str], agent: str, subject: str) -> None:
-    """Only these files are committed, through the clone's own hooks."""
+    """Commit these files alone as an agent, through the clone's own hooks."""
     identity = {"NAME": agent, "EMAIL": "agent@memtend.invalid"}
     signed = {
         f"GIT_{role}_{key}": value for role in ("AUTHOR", "COMMITTER") for key, value in identity.items()
     }
-    git, literal = Git(root, {**os.environ, **signed}), [f":(literal){each}" for each in paths]
+    git, literal = Git(root, {**os.environ, **signed}), [f":(literal){path}" for path in paths]
     attempt = git.attempt("add", "--all", "--", *literal)
     if attempt.passed:
         attempt = git.attempt(

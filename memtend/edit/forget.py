@@ -32,8 +32,8 @@ from memtend.repo.references.resolve import families
 from memtend.repo.version import Version
 from memtend.search.named import bare_line, fact_named
 
-_COMMIT = f"Commit that together with `{FORGOTTEN_PATH}`."
-_HISTORY = (
+_WHAT_TO_COMMIT = f"Commit that together with `{FORGOTTEN_PATH}`."
+_STILL_IN_HISTORY = (
     "Git's history still holds it, if it was ever committed, and so does every clone. "
     "Only rewriting history, as `git filter-repo` does, takes it out of there."
 )
@@ -47,10 +47,10 @@ def forget(checker: Checker, name: str, reason: str, today: date | None, *, dry_
         cuts += _footnotes_of(cuts, change.today)
         gone = [fact for cut in cuts for fact in cut.facts]
         staying = set(facts_in_families(draft.before, [cuts[0].log.path], change.today)) - set(gone)
-        banned = _marks_of(gone) - _marks_of(staying)
+        banned = _ids_and_keys(gone) - _ids_and_keys(staying)
         # The records go first: until the facts are gone too, `check --fix` can finish the job.
         for cut in cuts:
-            add_record(draft, _record_of(cut, cuts, banned, reason, change.today))
+            _add_record(draft, _record_of(cut, cuts, banned, reason, change.today))
         _remove(draft, cuts)
         _keep_the_others(change, gone)
         change.sync_core_memory()
@@ -58,17 +58,7 @@ def forget(checker: Checker, name: str, reason: str, today: date | None, *, dry_
         plan = change.write()
         if not dry_run:
             checker.reader.erase()
-    first, verb = cuts[0], "Would remove" if dry_run else "Removed"
-    account = [
-        f"{verb}: {described(gone[0])}"
-        if gone
-        else f"{verb} from `{first.log.path}`: {excerpt(first.entries[0])}",
-        *listing_after("With it:", gone[1:]),
-        *([f"The same words stay at {listed(elsewhere, limit=10)}."] if elsewhere else []),
-    ]
-    if not dry_run:
-        account += [line for each in plan if each.path == first.log.path for line in _told_of_footnotes(each)]
-        account += [*change.core_memory_notice(), *([_COMMIT, _HISTORY] if checker.workspace.git else [])]
+    account = list(_describe(change, cuts[0], gone, elsewhere))
     return Outcome(plan, account, place=gone[0].place if gone else "", retired=tuple(gone))
 
 
@@ -90,17 +80,19 @@ def forget_lost(
             return Outcome(plan, [])
         checker.reader.erase()
     recorded = f"Recorded that {counted(len(facts), 'fact')} left `{path}` on purpose:"
-    return Outcome(plan, [recorded, *listing(facts), _COMMIT, _HISTORY], retired=tuple(facts))
+    return Outcome(
+        plan, [recorded, *listing(facts), _WHAT_TO_COMMIT, _STILL_IN_HISTORY], retired=tuple(facts)
+    )
 
 
 def record_loss(draft: Draft, path: str, facts: Sequence[Fact], reason: str, today: date) -> None:
-    """Such a record only excuses the loss. The facts may be written again."""
-    main, *others = dict.fromkeys(each.id for each in sorted(facts, key=lambda each: -len(each.text)))
+    """Add a record that excuses the loss of some facts. It does not ban them from being written again."""
+    main, *others = dict.fromkeys(fact.id for fact in sorted(facts, key=lambda fact: -len(fact.text)))
     live = draft.version.config.live_path(path)
-    add_record(draft, Record(today.isoformat(), live, main, reason, parts=tuple(sorted(others))))
+    _add_record(draft, Record(today.isoformat(), live, main, reason, parts=tuple(sorted(others))))
 
 
-def add_record(draft: Draft, record: Record) -> None:
+def _add_record(draft: Draft, record: Record) -> None:
     if found := find_credentials(record.reason):
         raise RefusedError(f"the reason holds {found[0].name}. Say why without it.")
     if draft.before.is_left_out_by_git(FORGOTTEN_PATH):
@@ -110,7 +102,7 @@ def add_record(draft: Draft, record: Record) -> None:
         draft.edit(FORGOTTEN_PATH, [Splice(len(file.saved.lines) + 1, 0, (as_line(record.as_json()),))])
 
 
-def _marks_of(facts: Iterable[Fact]) -> set[str]:
+def _ids_and_keys(facts: Iterable[Fact]) -> set[str]:
     return {mark for fact in facts for mark in (fact.id, key_of(fact))}
 
 
@@ -137,10 +129,10 @@ def _cut_named(version: Version, name: str, today: date) -> Cut:
 
 
 def _with_retired_copies(cut: Cut, today: date) -> list[Cut]:
-    """A retraction's copy and a struck twin have the same words, and would keep them in the files."""
+    """Return a cut together with those of its facts' retired copies, which have the same words."""
     version, cuts = cut.log.version, [cut]
     aliases = version.config.aliases
-    retired = [each for each in facts_in_families(version, [cut.log.path], today) if each.status in RETIRED]
+    retired = [fact for fact in facts_in_families(version, [cut.log.path], today) if fact.status in RETIRED]
     going = list(cut.facts)
     for fact in going:
         for other in retired:
@@ -160,7 +152,7 @@ def _footnotes_of(cuts: list[Cut], today: date) -> list[Cut]:
     found = []
     for log in dict.fromkeys(cut.log for cut in cuts if cut.log.format == "markdown"):
         going = [fact for cut in cuts for fact in cut.facts if fact.path == log.path]
-        removed = "\n".join(log.text.span(each.line, each.last_line) for each in going).lower()
+        removed = "\n".join(log.text.span(fact.line, fact.last_line) for fact in going).lower()
         for label, lines in definitions_in(log.text.lines):
             if (
                 label.startswith("[^")
@@ -181,13 +173,13 @@ def _remove(draft: Draft, cuts: list[Cut]) -> None:
 
 
 def _keep_the_others(change: Transaction, gone: list[Fact]) -> None:
-    """A row that superseded another has gone, and that one must not hold again."""
+    """Keep retired what a forgotten row had superseded, and refuse a draft that changes other facts."""
     for old, new in change.diff().changed:
         if old.status in RETIRED and new.status not in RETIRED:
             retire(change.draft, new, old.status, "what replaced it was forgotten", None, change.now)
     changes = change.diff()
-    ids = {each.id for each in gone}
-    harmed = [each for each in changes.removed if each.id not in ids]
+    ids = {fact.id for fact in gone}
+    harmed = [fact for fact in changes.removed if fact.id not in ids]
     harmed += [old for old, new in changes.changed if (old.status, old.expires) != (new.status, new.expires)]
     if said_again := [fact for fact in changes.added if fact.status not in RETIRED and _repeats(fact, gone)]:
         opening = "the note's front matter says the same, so nothing was removed. Take it out of there first:"
@@ -203,14 +195,15 @@ def _repeats(fact: Fact, gone: list[Fact]) -> bool:
 
 
 def _record_of(cut: Cut, cuts: list[Cut], banned: set[str], reason: str, today: date) -> Record:
+    """Return the record of one of the cuts. Of its facts, it keeps the `banned` ids and keys out."""
     log, entries = cut.log, cut.entries
     versions = [*_earlier_versions(log, entries), *zip(entries, entries, strict=True)]
-    keys = tuple(sorted(banned & _marks_of(cut.facts)))
+    keys = tuple(sorted(banned & _ids_and_keys(cut.facts)))
     # Of the passages that go together, the longest is the least likely to be written again by chance.
-    main = max(entries, key=lambda each: len(each.text)) if cut.is_whole else None
+    main = max(entries, key=lambda entry: len(entry.text)) if cut.is_whole else None
     whole = {old.exact_hash for old, new in versions if new is main}
-    parts = {old.exact_hash for old, new in versions if new is not main} | {each.id for each in cut.facts}
-    going = {(each.log.path, each.line) for other in cuts for each in other.entries}
+    parts = {old.exact_hash for old, new in versions if new is not main} | {fact.id for fact in cut.facts}
+    going = {(entry.log.path, entry.line) for other in cuts for entry in other.entries}
     digest = main.exact_hash if main else key_of(cut.facts[0])
     return Record(
         today.isoformat(),
@@ -219,13 +212,14 @@ def _record_of(cut: Cut, cuts: list[Cut], banned: set[str], reason: str, today: 
         reason,
         earlier=tuple(sorted(whole - {digest})),
         parts=tuple(sorted(parts)),
-        left=sum(each.exact_hash in whole for each in log.entries if (log.path, each.line) not in going),
+        left=sum(entry.exact_hash in whole for entry in log.entries if (log.path, entry.line) not in going),
         facts=keys,
     )
 
 
 def _earlier_versions(log: Log, entries: list[LogEntry]) -> Iterator[tuple[LogEntry, LogEntry]]:
-    """The commit gate compares with HEAD and the push gate with the remote, where an entry may be older."""
+    """Yield entries as HEAD and the remote have them, each with the entry that it is now."""
+    # The gates compare with those commits, where an entry may have other words.
     version, workspace = log.version, log.version.workspace
     seen = set()
     for commit in (*workspace.parents, *workspace.remote_tips()):
@@ -236,15 +230,39 @@ def _earlier_versions(log: Log, entries: list[LogEntry]) -> Iterator[tuple[LogEn
         if state not in seen:
             seen.add(state)
             live = log_of(version, version.config.live_path(log.path))
-            heirs, losses = pair(version, [log_of(earlier, path) for path in paths], list({log, live}))
-            yield from ((old, new) for old, new in heirs.items() if new in entries)
+            successors, losses = pair(version, [log_of(earlier, path) for path in paths], list({log, live}))
+            yield from ((old, new) for old, new in successors.items() if new in entries)
             yield from ((old, new) for old, _, new in losses if new is not None and new in entries)
 
 
-def _told_of_footnotes(change: FileChange) -> Iterator[str]:
+def _describe(change: Transaction, named: Cut, gone: list[Fact], elsewhere: list[str]) -> Iterator[str]:
+    verb = "Would remove" if change.dry_run else "Removed"
+    if gone:
+        yield f"{verb}: {described(gone[0])}"
+    else:
+        yield f"{verb} from `{named.log.path}`: {excerpt(named.entries[0])}"
+    yield from listing_after("With it:", gone[1:])
+    if elsewhere:
+        yield f"The same words stay at {listed(elsewhere, limit=10)}."
+    if change.dry_run:
+        return
+    for file in change.draft.plan:
+        if file.path == named.log.path:
+            yield from _describe_unused_footnotes(file)
+    yield from change.core_memory_notice()
+    if change.checker.workspace.git:
+        yield from (_WHAT_TO_COMMIT, _STILL_IN_HISTORY)
+
+
+def _describe_unused_footnotes(change: FileChange) -> Iterator[str]:
     """Name the footnotes whose last use a change takes out."""
-    before, after = (decode(each or b"", "replace").lower() for each in (change.expected, change.content))
-    for each in definitions_in(after.split("\n")):
-        if each.label.startswith("[^") and before.count(each.label) > after.count(each.label) == 1:
-            place = f"{change.path}:{each.lines[0] + 1}"
+    before, after = (
+        decode(content or b"", "replace").lower() for content in (change.expected, change.content)
+    )
+    for definition in definitions_in(after.split("\n")):
+        if (
+            definition.label.startswith("[^")
+            and before.count(definition.label) > after.count(definition.label) == 1
+        ):
+            place = f"{change.path}:{definition.lines[0] + 1}"
             yield f"Its footnote is still at `{place}`. Forget that too, if it must go."

@@ -1,11 +1,10 @@
 """The one way in which memories are written: lock, draft, judge, write."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import date
 
 from memtend.config.settings import FORGOTTEN_PATH
-from memtend.edit.beside import add_to_index
 from memtend.edit.draft import Draft
 from memtend.edit.lock import writing_lock
 from memtend.edit.writing import apply_plan, remove_temporary_files
@@ -66,21 +65,18 @@ class Transaction:
                 draft.edit(block.path, [block.edit])
                 self._synced.append(block.path)
 
-    def judge(self, notes: Mapping[str, str | None] | None = None) -> list[Finding]:
-        """Refuse the draft if the commit gate would, and else return the warnings that are its doing.
-
-        Each of the `notes`, which come with their topics, gets a line in the index if it needs one.
-        """
+    def judge(self) -> list[Finding]:
+        """Refuse the draft if the commit gate would, and else return the warnings that it causes."""
         draft = self.draft
-        if not (draft.plan or notes):
+        if not draft.plan:
             return []
-        for path, topic in (notes or {}).items():
-            add_to_index(draft, path, topic)
-        findings = self._at_the_gate(draft.version)
-        earlier = {each.fingerprint for each in self._at_the_gate(draft.before)} if findings else set()
-        own = [each for each in findings if each.fingerprint not in earlier]
-        grave = {rule.id for rule in self.checker.rules if rule.reports_flaws or rule.finds_leaks}
-        if any(each.severity == "error" or each.rule in grave for each in own):
+        findings = self._gate_findings(draft.version)
+        earlier = (
+            {finding.fingerprint for finding in self._gate_findings(draft.before)} if findings else set()
+        )
+        own = [finding for finding in findings if finding.fingerprint not in earlier]
+        refusing = {rule.id for rule in self.checker.rules if rule.reports_flaws or rule.finds_leaks}
+        if any(finding.severity == "error" or finding.rule in refusing for finding in own):
             raise RefusedError("the commit gate would refuse that, so nothing was written.", own)
         return own
 
@@ -112,10 +108,12 @@ class Transaction:
             return with_index(version, self.today, lambda index: nearest_facts(index, facts, agent))
         return []
 
-    def _at_the_gate(self, version: Version) -> list[Finding]:
+    def _gate_findings(self, version: Version) -> list[Finding]:
         workspace = self.checker.workspace
         result = self.checker.check(version.snapshot, list(map(workspace.commit, workspace.parents)))
-        return [each for each in result.findings if not each.tolerated and each.severity != "note"]
+        return [
+            finding for finding in result.findings if not finding.tolerated and finding.severity != "note"
+        ]
 
 
 @contextmanager

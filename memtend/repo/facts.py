@@ -37,7 +37,7 @@ def memory_files(version: Version) -> list[str]:
 def family_of(version: Version, path: str) -> list[str]:
     """Return the archives of a note or a log, the oldest first, and then its live file."""
     live = version.config.live_path(path)
-    return sorted(version.shared(families).get(live, ()), key=lambda each: (each == live, each))
+    return sorted(version.shared(families).get(live, ()), key=lambda file: (file == live, file))
 
 
 def facts_of(version: Version, paths: Sequence[str], today: date) -> Found:
@@ -58,7 +58,7 @@ def facts_as_written(version: Version, paths: Sequence[str], today: date) -> Fou
 
 def facts_in_families(version: Version, paths: Iterable[str], today: date) -> list[Fact]:
     """Return the facts of some files together with those of their archives and live files."""
-    every = dict.fromkeys(each for path in paths for each in family_of(version, path))
+    every = dict.fromkeys(member for path in paths for member in family_of(version, path))
     return [on_day(fact, today) for path in every for fact, _ in _settled(version, path)]
 
 
@@ -107,23 +107,24 @@ def is_withdrawn(entry: LogEntry) -> bool:
 
 
 def replaced_rows(log: Log) -> set[int]:
+    """Return the lines of a log's retired rows, if any row of it or its archives supersedes another."""
     return log.version.shared(_row_finder)(log.path) if log.format == "jsonl" else set()
 
 
 def signed_by_git(version: Version, facts: list[Fact]) -> list[Fact]:
     """Fill in the day of the commit that added a fact, and its agent if the commit names exactly one."""
     git, tips = version.workspace.git, version.snapshot.tips
-    if git is None or not tips or all(each.agent and each.date for each in facts):
+    if git is None or not tips or all(fact.agent and fact.date for fact in facts):
         return facts
 
     def agent_of(names: Sequence[str]) -> str | None:
         agents = set(map(product_named, names)) - {None}
         return agents.pop() if len(agents) == 1 else None
 
-    commits = {each.id: each for each in walk(git, tips[:1])}
-    agents = {name: agent_of([each.author, *each.coauthors]) for name, each in commits.items()}
+    commits = {commit.id: commit for commit in walk(git, tips[:1])}
+    agents = {name: agent_of([commit.author, *commit.coauthors]) for name, commit in commits.items()}
     names_agents = any(agents.values())
-    wanted = [index for index, each in enumerate(facts) if not each.date or (names_agents and not each.agent)]
+    wanted = [index for index, fact in enumerate(facts) if not fact.date or (names_agents and not fact.agent)]
     traced = [facts[index] for index in wanted]
     for index, commit in zip(wanted, map(commits.get, origins(version, traced)), strict=True):
         # The oldest commit of a shallow clone seems to add everything.
@@ -141,7 +142,7 @@ def _settled(version: Version, path: str) -> Found:
 
 
 def _has_pointers(version: Version, path: str) -> bool:
-    return any("supersedes" in log_of(version, each).text.content for each in family_of(version, path))
+    return any("supersedes" in log_of(version, file).text.content for file in family_of(version, path))
 
 
 def _family_reader(version: Version) -> Callable[[str], dict[str, Found]]:
@@ -149,8 +150,9 @@ def _family_reader(version: Version) -> Callable[[str], dict[str, Found]]:
 
 
 def _read_family(version: Version, live: str) -> dict[str, Found]:
+    """Settle the facts of a live file and its archives together, and return them by file."""
     forgotten, paths = version.shared(Forgotten), family_of(version, live)
-    marked = [each for path in paths for each in forgotten.kept_in(log_of(version, path))]
+    marked = [kept for path in paths for kept in forgotten.kept_in(log_of(version, path))]
     facts = with_status(
         [fact for fact, _ in marked], date.min, version.config.aliases, forgotten.ids_in(live)
     )

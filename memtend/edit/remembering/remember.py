@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from datetime import date
 
 from memtend.edit.arguments import agent_named, one_line, refuse_leaks
-from memtend.edit.beside import files_for_pins
-from memtend.edit.remembering.home import home_of
+from memtend.edit.draft import Draft
 from memtend.edit.remembering.new_fact import NewFact
 from memtend.edit.remembering.placing import place_fact
 from memtend.edit.remembering.retiring import retire, retired_with
+from memtend.edit.remembering.topics import add_to_index, choose_file
 from memtend.edit.transaction import Transaction, transaction
 from memtend.engine.checker import Checker
 from memtend.facts.identity import is_nested_in
@@ -20,8 +20,10 @@ from memtend.model.finding import Edit, Result
 from memtend.model.plan import Outcome
 from memtend.model.regex import regex
 from memtend.model.wording import listed
+from memtend.parse.core_block import PINNED_INTO
 from memtend.parse.dates import read_date
 from memtend.parse.file_kinds import format_of
+from memtend.repo.core_memory import block_holders
 from memtend.search.named import bare_line, fact_named
 
 _TYPED_BULLET = regex(r"[-*] (?![\d$€£¥₩])")
@@ -61,8 +63,9 @@ def remember(
             _refuse_a_stale_line(change, twin, new.supersedes, old_name)
             fact = _keep_the_twin(change, twin, new, file)
         struck = _retire_the_old(change, fact, new, is_new=twin is None)
-        change.sync_core_memory(files_for_pins(change.draft) if new.pin else (), also_from=[fact.path])
-        warnings = change.judge({fact.path: new.topic})
+        change.sync_core_memory(_files_for_pins(change.draft) if new.pin else (), also_from=[fact.path])
+        add_to_index(change.draft, fact.path, new.topic)
+        warnings = change.judge()
         changes = change.diff()
         # The twin may have gained a pin, which is no harm to it.
         others = [pair for pair in changes.changed if pair.old != twin]
@@ -111,7 +114,7 @@ def _cleaned(new: NewFact, today: date) -> NewFact:
 def _draft_fact(change: Transaction, new: NewFact, file: str | None) -> tuple[Fact, Fact | None]:
     """Begin a draft with the new fact. Return it, and its twin if its file has one."""
     draft, old = change.start_over(), new.supersedes
-    fact = place_fact(draft, home_of(draft, new, file, change.today), new, change.now)
+    fact = place_fact(draft, choose_file(draft, new, file, change.today), new, change.now)
     had = change.facts_in(draft.before, [fact.path])
     twins = (other for other in had if _is_the_same(other, fact) and other != old)
     twin = min(twins, key=lambda other: other.expires != fact.expires, default=None)
@@ -159,7 +162,7 @@ def _keep_the_twin(change: Transaction, twin: Fact, new: NewFact, file: str | No
     """Drop the draft in favour of the fact that is there, and pin that if a pin was asked for."""
     draft = change.start_over()
     # A run that was killed may have left its new topic half made.
-    home_of(draft, new, file, change.today)
+    choose_file(draft, new, file, change.today)
     if twin.pinned or not new.pin:
         return twin
     log = draft.open(twin.path).log
@@ -187,6 +190,20 @@ def _retire_the_old(change: Transaction, fact: Fact, new: NewFact, *, is_new: bo
         moved = old._replace(line=old.line + shift, last_line=old.last_line + shift)
         retire(draft, moved, "superseded", _reason_on_the_old(new, old, fact), new.agent, change.now)
     return old
+
+
+def _files_for_pins(draft: Draft) -> list[str]:
+    """Return the entry files that need a block. One that leads to another needs none of its own."""
+    version, chosen = draft.version, list[str]()
+    if block_holders(version) or version.config.core_memory:
+        return []
+    for path in dict.fromkeys(filter(None, map(version.snapshot.file_at, PINNED_INTO))):
+        is_a_last_resort = path == PINNED_INTO[-1] and chosen
+        if not (is_a_last_resort or any(other in version.text(path).content for other in chosen)):
+            chosen.append(path)
+    if not chosen:
+        draft.create(PINNED_INTO[0], "# Memory")
+    return chosen or [PINNED_INTO[0]]
 
 
 def _as_it_now_reads(change: Transaction, fact: Fact) -> Fact:

@@ -1,28 +1,31 @@
 """Plans the rotation of one live file, and proves the plan before anything is written."""
 
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import date
 from itertools import pairwise
 from typing import NamedTuple
 
 from memtend.edit.draft import Draft, OpenFile
-from memtend.edit.rotation.choice import choose, is_at_half_budget
 from memtend.edit.rotation.layout import Layout, Place, lay_out
-from memtend.edit.rotation.relinking import Link, Relinker, links_around, pinned_lines
+from memtend.edit.rotation.relinking import Link, Relinker, immovable_lines, links_around
 from memtend.edit.saved_text import SavedText
+from memtend.model import wording
 from memtend.model.errors import RefusedError
 from memtend.model.plan import FileChange, Plan
 from memtend.parse.definitions import used_in
 from memtend.parse.file_kinds import archive_for
-from memtend.parse.sizes import Size
+from memtend.parse.sizes import Size, measure
+from memtend.parse.status import is_open, unknown_status
+from memtend.repo.facts import is_withdrawn
 from memtend.repo.log import Log, LogEntry, excerpt, log_of
 from memtend.repo.logs.pairing import keeps_every_row, pair
 from memtend.repo.logs.stale import archived_twins
 from memtend.repo.references.resolve import Resolver
 from memtend.repo.version import Version
 
-_Lead = tuple[Link, list[Place], str | None]
+_Expected = tuple[Link, list[Place], str | None]
 """A link, where it will stand, and the file to which it has to lead."""
 
 
@@ -44,23 +47,26 @@ class Rotation(NamedTuple):
 
 
 def plan_rotation(draft: Draft, path: str, before: date | None) -> Rotation:
+    """Plan the move of old entries to their archives. The draft is only read."""
     live = draft.open(path)
     log, version = live.log, live.log.version
-    if line := next(
-        (one.last_line for one, other in pairwise(log.entries) if one.last_line == other.line), 0
-    ):
-        raise RefusedError(f"{path}:{line}: two entries share this line. Put a line break between them.")
+    for one, other in pairwise(log.entries):
+        if one.last_line == other.line:
+            raise RefusedError(
+                f"{path}:{other.line}: two entries share this line. Put a line break between them."
+            )
     links = list(links_around(version, path))
-    days, held = choose(log, before, pinned_lines(version, path, links))
+    days, held = _choose(log, before, immovable_lines(version, path, links))
     homes = {entry: archive_for(path, day) for entry, day in days.items()}
     archives = {home: _open_archive(draft, home) for home in sorted(set(homes.values()))}
     if clashing := [entry for entry, home in homes.items() if _would_cite_another(entry, archives[home].log)]:
         held["with a label that the archive defines otherwise"] = len(clashing)
         homes = {entry: home for entry, home in homes.items() if entry not in clashing}
+    # Whether moving alters a fact shows only in the plan. Such entries stay, and it is made again.
     while True:
         twins = archived_twins(log, list(homes))
         archives = {home: archive for home, archive in archives.items() if home in homes.values()}
-        changes, leads = (
+        changes, expected = (
             _changes(draft, live, archives, lay_out(live, archives, homes, twins), links)
             if homes
             else ([], [])
@@ -71,20 +77,72 @@ def plan_rotation(draft: Draft, path: str, before: date | None) -> Rotation:
         held["whose status or last day comes from what they stand under"] += len(altered)
         homes = {entry: home for entry, home in homes.items() if entry not in altered}
     _prove_entries(version, after, [change.path for change in changes], twins)
-    _prove_links(version, after, leads)
+    _prove_links(version, after, expected)
     return Rotation(
         tuple(change for change in changes if change.content != change.expected),
         [_tally(version, after, name) for name in (path, *archives)],
         len(homes),
         len(twins),
         held,
-        before is not None or is_at_half_budget(log, log_of(after, path).text.content),
+        before is not None or _is_at_half_budget(log, log_of(after, path).text.content),
     )
+
+
+def _choose(
+    log: Log, before: date | None, immovable: Collection[int]
+) -> tuple[dict[LogEntry, date], Counter[str]]:
+    """Return the entries that move with their days, and how many stay for each reason.
+
+    With no date, the oldest move until the file is at half its budget.
+    """
+    aliases = log.version.config.aliases
+    held: Counter[str] = Counter()
+    days = {}
+    for entry, following in zip(log.entries, [*log.entries[1:], None], strict=False):
+        day = entry.day
+        if day is None:
+            held["undated"] += 1
+        elif before is not None and day >= before:
+            continue
+        elif is_open(entry.entry, aliases) and not is_withdrawn(entry):
+            unknown = unknown_status(entry.entry, aliases)
+            held[f"open, as the status {wording.excerpt(unknown, 20)} is unknown" if unknown else "open"] += 1
+        elif log.shape == "section" and len(entry.lines) == 1 and following and following.day is None:
+            held["that only date the sections below them"] += 1
+        elif any(line in immovable for line in entry.lines):
+            held["with a link that cannot be repointed"] += 1
+        else:
+            days[entry] = day
+    if before is not None:
+        return days, held
+
+    oldest_first = sorted(days, key=days.__getitem__)
+    enough = bisect_left(range(len(days)), True, key=lambda count: _fits_without(log, oldest_first[:count]))
+    # An entry that stayed behind would look like a stale copy of an identical one that went.
+    moving = {entry.hash for entry in oldest_first[:enough]}
+    return {entry: day for entry, day in days.items() if entry.hash in moving}, held
+
+
+def _is_at_half_budget(log: Log, text: str) -> bool:
+    size = measure(text)
+    return all(
+        getattr(size, unit) * 2 <= limit for unit, limit in log.version.config.limits_of(log.path).items()
+    )
+
+
+def _fits_without(log: Log, entries: Sequence[LogEntry]) -> bool:
+    content, pieces, position = log.text.content, [], 0
+    for entry in sorted(entries, key=lambda leaving: leaving.start):
+        pieces.append(content[position : entry.start])
+        position = entry.end + 1
+        position += log.shape == "section" and content.startswith("\n", position)
+    return _is_at_half_budget(log, "".join([*pieces, content[position:]]))
 
 
 def _changes(
     draft: Draft, live: OpenFile, archives: Mapping[str, OpenFile], layout: Layout, links: list[Link]
-) -> tuple[list[FileChange], list[_Lead]]:
+) -> tuple[list[FileChange], list[_Expected]]:
+    """Return the changes to the files with their links repointed, and where each link has to lead."""
     version, path = live.log.version, live.log.path
     files, like_live = {**archives, path: live}, live.saved._replace(bom="")
     contents = {
@@ -124,12 +182,13 @@ def _altered_by_moving(log: Log, after: Version, homes: Mapping[LogEntry, str]) 
 
 
 def _would_cite_another(entry: LogEntry, archive: Log) -> bool:
+    """Tell whether an archive defines a footnote or link label of the entry in another way."""
     if archive.format != "markdown" or "[" not in entry.text or "]:" not in archive.text.content:
         return False
     own, theirs = (
         {
-            label: "".join(log.text.lines[index] for index in each.lines).replace("../", "")
-            for label, each in used_in(entry.text, log.text.lines).items()
+            label: "".join(log.text.lines[index] for index in definition.lines).replace("../", "")
+            for label, definition in used_in(entry.text, log.text.lines).items()
         }
         for log in (entry.log, archive)
     )
@@ -152,32 +211,35 @@ def _open_archive(draft: Draft, path: str) -> OpenFile:
 def _prove_entries(
     before: Version, after: Version, paths: Sequence[str], twins: Mapping[LogEntry, LogEntry]
 ) -> None:
-    """Read the planned files afresh. Each entry has to be an entry still, not just text that is there."""
+    """Refuse a plan unless each entry is an entry still, when the planned files are read afresh."""
     logs = [path for path in paths if before.config.collections_of(path)]
-    old, new = ([log_of(each, path) for path in logs] for each in (before, after))
+    old, new = ([log_of(version, path) for path in logs] for version in (before, after))
     if keeps_every_row(old, new):
         return
-    heirs = pair(after, old, new).successors
-    heirless = [entry for log in old for entry in log.entries if entry not in heirs]
-    missing = Counter(entry.hash for entry in heirless) - Counter(entry.hash for entry in twins)
-    if entry := next((each for each in heirless if each.hash in missing), None):
+    successors = pair(after, old, new).successors
+    unpaired = [entry for log in old for entry in log.entries if entry not in successors]
+    missing = Counter(entry.hash for entry in unpaired) - Counter(entry.hash for entry in twins)
+    if entry := next((lost for lost in unpaired if lost.hash in missing), None):
         raise RefusedError(
             f"{entry.log.path}:{entry.line}: rotating would harm this entry, so nothing was moved: "
             f"{excerpt(entry)}. Look for a code fence or a comment that is left open, in the archive too."
         )
 
 
-def _prove_links(before: Version, after: Version, leads: Sequence[_Lead]) -> None:
+def _prove_links(before: Version, after: Version, expected: Sequence[_Expected]) -> None:
+    """Refuse a plan unless each link that worked leads to the same text afterwards."""
     was, now = before.shared(Resolver), after.shared(Resolver)
     leading: dict[str, set[tuple[int, str | None]]] = {}
-    for link, places, target in leads:
+    for link, places, target in expected:
         if link.target is None or not was.has_anchor(link.target, link.reference):
             continue
         for path, line in places:
             if path not in leading:
-                targets = ((each, now.target(path, each)) for each in after.references(path))
+                targets = ((reference, now.target(path, reference)) for reference in after.references(path))
                 leading[path] = {
-                    (each.line, to) for each, to in targets if to is not None and now.has_anchor(to, each)
+                    (reference.line, to)
+                    for reference, to in targets
+                    if to is not None and now.has_anchor(to, reference)
                 }
             if (line, target) not in leading[path]:
                 where = f"{link.source}:{link.reference.line}"

@@ -56,7 +56,8 @@ def links_around(version: Version, live: str) -> Iterator[Link]:
                 )
 
 
-def pinned_lines(version: Version, live: str, links: list[Link]) -> set[int]:
+def immovable_lines(version: Version, live: str, links: list[Link]) -> set[int]:
+    """Return the lines of a live file that have to stay, since a link could not follow them."""
     fixed = [link for link in links if not link.can_be_edited(version)]
     inward = {link.place.line for link in fixed if link.place and link.place.path == live}
     outward = {
@@ -66,12 +67,12 @@ def pinned_lines(version: Version, live: str, links: list[Link]) -> set[int]:
 
 
 def _lines_of_several_entries(version: Version, live: str, link: Link) -> range:
-    """No one link can lead to lines that end up in two files."""
+    """Return the range that a link leads to, if it spans entries which could end up in two files."""
     span = _LINE_RANGE.match(link.ending) if link.place and link.place.path == live else None
     if span is None:
         return range(0)
     log, first, last = log_of(version, live), int(span[1]), int(span[2])
-    is_one = any(each.line <= first and last <= each.last_line for each in log.entries)
+    is_one = any(entry.line <= first and last <= entry.last_line for entry in log.entries)
     return range(0) if is_one else range(first, min(last, len(log.text.lines)) + 1)
 
 
@@ -95,9 +96,10 @@ class Relinker:
         for link in links:
             for path, line in self.places_of(link) if link.can_be_edited(self._moved) else ():
                 edits[path] += (edit._replace(line=line) for edit in self._edits_in(path, link))
-        return {path: each for path, each in edits.items() if each}
+        return {path: in_file for path, in_file in edits.items() if in_file}
 
     def places_of(self, link: Link) -> list[Place]:
+        """Return where a link stands afterwards. A definition or a heading can be in several files."""
         place = Place(link.source, link.reference.line)
         return self._copies.get(place, []) if link.source in self._layout.files else [place]
 
@@ -118,15 +120,13 @@ class Relinker:
             yield from edits_for(reference, spelled)
 
     def _spelling(self, path: str, link: Link, target: str | None) -> str:
+        """Return how a file has to spell the path of a link, for it to lead to the target."""
         reference, written = link.reference, link.reference.written
         is_relative = reference.syntax in (*LINKS, "import") or written.startswith(("./", "../"))
         is_deeper = posixpath.dirname(path) != posixpath.dirname(link.source)
         if target == link.target and is_deeper and is_relative and written and not written.startswith("/"):
-            return (
-                written
-                if target is None and reference.syntax == "import"
-                else f"../{written.removeprefix('./')}"
-            )
+            is_a_dead_import = target is None and reference.syntax == "import"
+            return written if is_a_dead_import else f"../{written.removeprefix('./')}"
         if target is None or self._resolver.target(path, reference) == target:
             return written
         assert link.target is not None
@@ -139,6 +139,7 @@ class Relinker:
         return spelled if spelled.startswith("../") else f"./{spelled}"
 
     def _new_ending(self, link: Link) -> str:
+        """Return a link's `#fragment` or `:line` for the place that its target has moved to."""
         if link.place is None or link.place not in self._layout.moves:
             return link.ending
         path, line = self._layout.moves[link.place]
