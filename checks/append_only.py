@@ -1,13 +1,16 @@
-"""An entry of a log that was lost or reworded; a forgotten one come back; a change to a read-only file.
+"""A log's entry that was lost or reworded, a forgotten one that came back, or a change to a read-only file.
 
 An agent that means to append can overwrite instead, and a merge can drop one side. Nobody rereads a log.
 
-An entry may be extended, struck through with a reason, given a new status, repaired, archived or redacted.
-A change that loosens the config is still held to the terms from before it. A stale copy, and text that is
-gone from between the entries, are warnings.
+An entry may be extended, struck through with a reason, given a new status, repaired if it was invalid,
+reformatted, moved within its collection or redacted with `[redacted]`. A word inserted inside a clause counts
+as rewording. It is a warning when a merge revives an archived entry or an older status, and when text between
+the entries goes. A change is also held to its base's config, so to stop guarding a log, commit and push that
+setting by itself first.
 
-`memtend check --fix` puts lost entries back, and `memtend forget` removes one on purpose. Only the owner
-changes a `read_only` file: `allow` takes the finding's fingerprint, which covers that one change.
+Remedy: `memtend check --fix` puts lost entries back, keeps both sides of a conflict and removes stale copies.
+`memtend forget` removes an entry on purpose. To change a `read_only` file, the owner lists the finding's
+fingerprint under `allow`, which covers that one change.
 
 Bad, where the entry was `- Deploys run on Fridays`:
 

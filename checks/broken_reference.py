@@ -1,11 +1,22 @@
-"""A link, image, anchor, backticked path, import, wikilink or `ref` that leads nowhere in a fresh clone.
+"""A link, image, anchor, wikilink, `@` import, backticked path or `ref` field that leads nowhere.
 
 An agent follows what its memory points to. When the target is gone, it reads nothing and says nothing.
 
-A dead link to a note, or to a file that git had, is an error. So is a backticked note that was deleted after
-its line was written, or that would lie in a folder of memory notes. The rest is milder, or passes. With
-`references: strict`, every link must be exact and every backticked note must exist. A log may name a file
-that has since gone. `memtend check --fix` repoints a reference where git recorded the rename.
+Most paths in prose name other repos' files or plans, so the severity depends on the tree and git's history.
+
+| The missing target | Is |
+|---|---|
+| A linked note, an anchor, an import, a `ref`, or any linked file that git once had | An error |
+| A backticked note that was deleted after the line was written, or is in a folder of notes | An error |
+| A picture or program that git never had, or any other backticked path | At most a warning |
+| A wikilink to a note that is not yet written, or a link out of the repo | A note |
+
+A link is tried from its note's folder, then from the root, and then across an Obsidian vault. With
+`references: strict`, every link must be exact and every backticked note must exist. Code blocks, comments,
+struck text, placeholders and URLs are not read. A log may name a file that has since gone.
+
+Remedy: After a rename, stage it and run `memtend check --fix`, which follows git's renames and never picks a
+similar name. Otherwise correct the reference, add its target or strike it through.
 
 Bad:
 

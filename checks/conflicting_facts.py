@@ -1,10 +1,9 @@
-"""Two live facts that both replace one earlier fact.
+"""Two live facts that both supersede one earlier fact.
 
-Two agents correct the same fact in their own clones, and the merge keeps both corrections. An agent then
-finds either, and cannot tell which holds.
+Two agents correct the same fact in their own clones, and the merge keeps both corrections. The rule follows
+`supersedes` within a note or a log, and does not judge what the words mean.
 
-It follows `supersedes` within a note or a log, archives included, and compares facts that stand under the
-same headings and items. It does not judge what their words mean. Retract the one that is wrong.
+Remedy: Retract the one that is wrong.
 
 Bad:
 

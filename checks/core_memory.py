@@ -1,12 +1,9 @@
 """An entry file's block of core memories that is out of date.
 
-An agent that has not yet read the shared memory still has to know the essentials.
+An agent has to know the essentials before it reads anything else. The block may have or lack a fact that
+expires, so that a commit's check does not depend on the day.
 
-The block stands at the top of the entry files. It holds each fact with `pinned: true`, and the newest entries
-that `core_memory` in the config asks for. What is retracted, superseded or a candidate is left out. A fact
-that expires may be there or not, so that the rule does not depend on the day.
-
-`memtend check --fix` writes the block, and touches nothing else. The commands that write keep it up to date.
+Remedy: Run `memtend check --fix`.
 
 Bad, once a preference has been logged:
 

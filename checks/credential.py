@@ -2,14 +2,15 @@
 
 Memory is read by every agent, sent to their vendors and kept by git for good.
 
-Every file is searched, archives and office documents too: for providers' tokens, card numbers, and keys,
-passwords, seed phrases and recovery codes as people label them in English, Korean, Japanese or Chinese. In
-vendored, excluded and binary files, only providers' tokens and private keys count. A key that ships in an app
-is a warning.
+The rule knows providers' token formats. It also finds keys, passwords, logins, seed phrases, second factors
+and recovery codes by their labels, in English, Korean, Japanese and Chinese. It searches file names, archives
+and office documents too. In vendored, excluded and binary files, only providers' tokens and private keys
+count. A key that ships in an app, such as one in `google-services.json`, is a warning. The value is never
+printed or cached.
 
-The value is never printed or cached. It blocks the commit and the push that bring it, and is then named at
-each commit until it is gone. Revoke it, and write where it is kept instead. For a false alarm, add to
-`.memtend.yaml`: `allow: [{fingerprint: 3fa1c09b2d4e, reason: A made-up key in a test}]`.
+Remedy: Revoke it, and write where it is kept instead. If it is committed, a later commit does not help, since
+a push sends both: run the `git reset --soft` that the push hook prints, take the value out, and commit again.
+For a false alarm, add `allow: [{fingerprint: 3fa1c09b2d4e, reason: A made-up key}]` to `.memtend.yaml`.
 
 Bad, with the real value in place of the dots:
 

@@ -1,11 +1,9 @@
-r"""Mojibake, lost letters, NULs, written-out line breaks, a second front matter, or the residue of a tool.
+r"""Mojibake, lost letters, NULs, written-out escapes, a second front matter, or the residue of a tool.
 
-Such a note is still valid UTF-8 and valid Markdown, so nothing fails. But no search finds its words, and the
-next agent copies the residue as if it were the format.
+No search finds such words, and the next agent copies the residue as if it were the format. Residue means a
+tool call's tags, a viewer's line numbers, colour codes and citation marks. Code and saved chats pass.
 
-Residue is a tool call's tags, the line numbers of a tool's view, a terminal's colour codes and a chat's
-citation marks. Take the words from an earlier version, or delete the residue. Anything that is quoted as code
-passes, and so does a saved chat.
+Remedy: Take the words from an earlier version, or delete the residue.
 
 Bad:
 

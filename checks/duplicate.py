@@ -1,11 +1,12 @@
-"""A fact that is there already, in the same file or in one that is loaded with it.
+"""A fact that is there already, in the same file or in one that an agent loads with it.
 
-A retried write appends the same thing again. Each copy is read at a cost, and when one is corrected the other
-stays wrong.
+A retried write appends the same thing again. When one copy is corrected, the other stays wrong.
 
-Only the same words under the same headings count, with their case, symbols and links. `memtend check --fix`
-removes exact copies within a file, in append-only logs too. A new entry of a log is also reported if one
-earlier entry has its words, apart from the day and who wrote it. Saved chats pass.
+Only the same words count, with their case, symbols and links, and within a file only under the same headings.
+A log's new entry is also reported if exactly one earlier entry has its words. Saved chats pass.
+
+Remedy: `memtend check --fix` removes exact copies within a file. Choose yourself between files, and between
+JSONL rows that hold a number, which may be two real sales.
 
 Bad:
 

@@ -1,10 +1,10 @@
 """A correction that was logged, and has not been worked into the rules or notes.
 
-While a correction lies in the log, the next agent does not read it, and makes the mistake again.
+The next agent does not read the log, and repeats the mistake. An entry of the `feedback` collection
+is open if it has an unticked box, or a status that is not known to close it. `done`, `applied`,
+`rejected`, 완료, 反映済み and the like close it, and `aliases: {done: [WORD]}` adds more.
 
-It finds the open entries of the collection named `feedback`: those with an unticked box, and those whose
-status is not known to close them. `done`, `applied`, `rejected`, 완료, 反映済み and the like do, and
-`aliases: {done: [WORD]}` in the config adds more. One that is struck through is not open.
+Remedy: Work it into a rule or a note, and set its status to `done`.
 
 Bad:
 

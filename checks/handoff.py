@@ -1,11 +1,11 @@
 """A finished task with no result, or a result with no evidence.
 
-The next agent builds on "done". If nothing shows that it is, the fault is found much later, by someone else.
+The next agent builds on "done". In collections with the schema `task` or `result`, a task is finished when
+its status says so or it lies in a folder named `done`. A task that is pending for over a week goes to the
+report.
 
-It applies to the collections whose schema is `task` or `result`. A task is finished when it lies in a folder
-named `done`, or its status says so. Its result is the record with `type: task_result` and the same `task_id`.
-`evidence` is a command with its output, a commit or a file. A task that has been pending for over a week goes
-to the report.
+Remedy: Write a `task_result` with the same `task_id`, and give a command's output, a commit or a file as its
+`evidence`. memtend does not verify it. Putting the id in the file's name speeds up the check.
 
 Bad:
 

@@ -1,10 +1,10 @@
-"""Bidi overrides, tag characters and other text that a person cannot see.
+"""Direction overrides, tag characters and other text that a person cannot see.
 
-A model reads what a reviewer does not see, so an order pasted in from a web page can sit in memory unnoticed.
+A model reads what a reviewer does not, so an order pasted from a web page can go unnoticed. A stray
+zero-width character is only a warning. Joiners and direction marks pass where an emoji or a script needs
+them.
 
-Tag characters, direction overrides and runs of zero-width characters are errors. A stray zero-width character
-is a warning. Joiners within emoji and scripts that need them, flags, and direction marks beside right-to-left
-text pass.
+Remedy: Delete the characters, or retype the line.
 
 Bad, with U+202E in place of its name:
 

@@ -1,10 +1,11 @@
-"""Memory that an agent cuts off, or never loads.
+"""Memory that an agent cuts off or never loads.
 
-No agent stops to say that line 201 of its index was not read. The owner finds out when it forgets.
+No agent says that it did not read line 201 of its index. The rule reports the first line that is lost to an
+agent's own limit, an import that is not followed, and an empty override that hides the real file. It warns
+from 90% of a limit. At a gate, a cut blocks only if it grew.
 
-It is an error at the first line that an agent in use loses to a limit, at an import that is not followed,
-and at an empty override that hides the real file. It warns from 90% of a limit. With a base, a cut blocks
-only if it grew. Move detail into notes that are read on demand. `memtend budget` shows what each agent loads.
+Remedy: Move detail into notes, and leave a line that points to each. `memtend budget` shows what each agent
+loads.
 
 Bad, in `CLAUDE.md`:
 

@@ -1,11 +1,10 @@
 """A change to the config that may ask for less.
 
-The quickest way past a check is to loosen it, and an agent in a hurry will find that way.
+The quickest way past a check is to loosen it. The rule names each guarded setting that a change edits or
+removes, each exception that it adds, and files that it marks as vendored. It leaves the owner to judge
+whether an edit is really looser. A new collection, pattern or budget passes, unless it overrides an old one.
 
-It names each guarded setting that a change edits or removes, and each exception that it adds. Whether an edit
-is looser is for the owner to see. A new collection, pattern or budget passes, unless it overrides an old one.
-It also warns when a change marks existing files as vendored. The change that switches it off is still warned
-of.
+Remedy: Unless the owner asked for the change, undo it and mend what the check found.
 
 Bad, where the entry was `budgets: {CLAUDE.md: {tokens: 400}}`:
 

@@ -4,9 +4,11 @@ An agent writes where it meant to append, or settles a merge by taking one side.
 
 It is an error when a merge drops what one side wrote or undoes its retraction, when a placeholder replaces
 facts, and when a signed fact leaves a note that the config names. It is a warning when a signed fact leaves
-another note, or most of a note goes. A fact that was moved, struck through or slightly edited is not lost.
+another note, or most of a note goes. A fact is not lost if it was moved or struck through, or if an edit kept
+two thirds of its words. Condensing a fact further counts as losing it.
 
-`memtend check --fix` puts the facts back. `memtend forget --lost` says that it was meant.
+Remedy: `memtend check --fix` puts the facts back. To reword one, use `memtend remember --supersedes`. If the
+removal was meant, run `memtend forget PATH --lost --reason TEXT` and commit its record.
 
 Bad, where the entry was `- The nightly export needs the VPN`:
 

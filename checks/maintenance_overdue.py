@@ -1,10 +1,10 @@
 """A monthly check-up or a quarterly review that is overdue.
 
-Nobody remembers upkeep, and a memory that is never weeded stops being trusted.
+A memory that is never weeded stops being trusted. Each interval counts from the last entry in the
+`maintenance` collection, or else from `memtend init` or the first commit.
 
-Each counts from its own last entry in the `maintenance` collection, else from `memtend init` or the first
-commit. The config's `maintenance` sets the intervals: `every_days` is 31 and `review_every_days` is 92. An
-entry dated in the future does not count. Do the work, and record it with `memtend add maintenance`.
+Remedy: Work through `memtend report --full`, and run `memtend add maintenance agent=NAME summary=TEXT`. Add
+`kind=review` for a review.
 
 Bad, in July 2026:
 

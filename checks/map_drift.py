@@ -1,10 +1,10 @@
-"""A map, its bundles and the notes, where they disagree.
+"""A map, its bundles and the notes that disagree.
 
-The map tells an agent what to read and where to write. When it is wrong, facts scatter and notes go unread.
+When the map is wrong, facts scatter and notes go unread. With `map` in the config, the rule finds a topic
+without exactly one place to write, a missing or unused bundle, a note that is on no map, and a file that a
+bundle both requires and forbids.
 
-With `map` in the config, it finds a topic with no place to write or with two, a bundle that is missing or
-that no topic uses, a note that is on no map, and a file that one bundle both requires and forbids. A bundle
-is a file, or a section, with lists under labels such as `Required`, `Optional` and `Do not read`.
+Remedy: Correct the row or the bundle. After a rename, run `memtend check --fix`.
 
 Bad:
 

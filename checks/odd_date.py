@@ -1,11 +1,11 @@
 """A new memory dated in the future or in the wrong year, or a weekday that disagrees with its date.
 
-A model does not know what day it is, and often writes the year of its training. A memory with the wrong date
-sorts among old ones, is rotated early, or outranks what was really learnt later.
+A model does not know what day it is, and often writes the year of its training.
 
-Only a date that says when something was recorded is held against the day of the change: a signature, a field
-such as `created`, a daily note's name, a log's heading. The wrong year is the same week, one or two years
-back. Appointments, deadlines and memories that were only moved pass.
+Only a date of recording, such as a signature or a daily note's name, is compared with the day of the change.
+The wrong year means the same week, one or two years back. Deadlines and moved memories pass.
+
+Remedy: Get the date from `memtend report`, and correct it.
 
 Bad:
 

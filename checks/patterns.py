@@ -1,11 +1,10 @@
 """Text that the owner has forbidden, or an entry without text that the owner requires.
 
-A written rule is followed until it is forgotten. Three lines of config make it a check.
+A written rule is followed until it is forgotten, but a check is not forgotten. Each item under `patterns` in
+the config is a rule of its own, with an `id`, a regular expression under `forbid` or `require`, and
+optionally `files` and `entry`. Code blocks, comments and struck text are not searched.
 
-Each entry under `patterns` is a rule of its own, by its `id`. `forbid` is a regular expression that may not
-match in its `files`. `require` is one that has to match in each file, or in each entry where a collection or
-the pattern's `entry` cuts the file into some. Code fences, comments and struck-through text are left out. An
-expression that runs for two seconds on one file is an error.
+Remedy: Do what the pattern's `message` says.
 
 Bad, with `patterns: [{id: no-hedging, forbid: should be fine, message: Run it.}]`:
 

@@ -1,14 +1,14 @@
 """A national id or a bank account.
 
-Unlike a password, such a number cannot be changed once it has leaked, and it is often someone else's.
+Unlike a password, such a number cannot be changed once it has leaked.
 
-Korean and Chinese resident numbers and IBANs are known by their shape and checksum. Japan's My Number and the
-ids of 14 other countries also need their name on the line, or at the head of their column. Names, addresses
-and phone numbers are never reported.
+Korean and Chinese resident numbers and IBANs are recognised by their checksum. Japan's My Number, the ids of
+14 other countries, and Korean numbers issued since October 2020 also need a label. Names, addresses, phone
+numbers and other bank accounts are never reported. A bank account is a warning, unless the config sets this
+rule to `error`.
 
-A national id is an error, in a file's name too. A bank account is a warning, unless the config has
-`rules: {personal-data: error}`. Both are masked in all output. Write where the number is kept instead, or add
-to `.memtend.yaml`: `allow: [{fingerprint: 3fa1c09b2d4e, reason: The landlord's account}]`.
+Remedy: Write where the number is kept instead, or add
+`allow: [{fingerprint: 3fa1c09b2d4e, reason: The landlord's account}]` to `.memtend.yaml`.
 
 Bad, with the real number in place of the dots:
 

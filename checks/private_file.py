@@ -1,14 +1,14 @@
 """A transcript, an agent's database, or an auth or `.env` file.
 
-These lie beside memory in agents' folders, and one `git add -A` takes them in. They hold logins, or every
-word and tool output of a conversation.
+These lie beside the memory in agents' folders, and one `git add -A` takes them in. They hold logins, or every
+word of a conversation.
 
-They are known by their path, or by their content under any name, in an archive too. Templates such as
-`.env.example` pass. An agent's bookkeeping (counters, costs and locks) is a warning, unless the config has
-`rules: {private-file: error}`.
+They are recognised by their path or their content, inside an archive too. Templates such as `.env.example`
+pass. An agent's bookkeeping (counters, costs and locks) is a warning, unless the config sets this rule to
+`error`.
 
-Take the file out of git, and list it in `.gitignore`. To keep one on purpose, add to `.memtend.yaml`:
-`allow: [{fingerprint: 3fa1c09b2d4e, reason: A made-up transcript for a test}]`.
+Remedy: Run `git rm --cached` on the file, and list it in `.gitignore`. To keep one on purpose, add
+`allow: [{fingerprint: 3fa1c09b2d4e, reason: A made-up transcript}]` to `.memtend.yaml`.
 
 Bad:
 

@@ -2,9 +2,14 @@
 
 Memory that has been pushed to a public repo cannot be called back.
 
-At a push, or when the rule is selected, memtend asks the host for the repo without logging in. An answer of
-"public" blocks. So does no clear answer, unless the remote is listed under `private_remotes`. A local path
-passes. Memory that is public on purpose sets `visibility: any`.
+At a push, or with `--select public-repo`, memtend asks the host for the repo's refs without logging in. An
+SSH remote is asked at its web address, which `git config memtend.askUrl URL` can supply. A local path or a
+demand to log in counts as private, even if a whole company can log in. No clear answer blocks the push, and
+so does an answer that a proxy may have falsified.
+
+Remedy: Make the repo private, and treat what was pushed as read. If the host never answers, as with a NAS,
+list the remote under `private_remotes` and commit that. For memory that is public on purpose, set
+`visibility: any`.
 
 Bad, if a stranger can clone it:
 

@@ -1,12 +1,11 @@
 """A category of correction that keeps coming back.
 
-A written rule that has failed three times will fail a fourth. A check does not depend on being remembered.
+A written rule that has failed three times will fail again. The rule finds a category that three entries of
+the `feedback` collection share, the latest within `review_every_days`. The Issue lists it once three are
+newer than the last check-up.
 
-It finds a category that three or more entries of the `feedback` collection share, the latest of them within
-`review_every_days`. The maintenance Issue lists it only once three of them are newer than the last check-up.
-
-Once the cure is recorded, with `cured=CATEGORY` in the maintenance log, the report says whether the mistake
-has come back.
+Remedy: Turn it into a pattern, a skill or a rule. Record that with `memtend add maintenance` and
+`cured=CATEGORY`, and the report will say whether it comes back.
 
 Bad, in July 2026:
 

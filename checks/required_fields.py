@@ -1,10 +1,9 @@
-"""An entry without its agent, date or other required field; an impossible or ambiguous date.
+"""An entry without a required field, or with an impossible or ambiguous date.
 
-A memory that does not say who wrote it and when cannot be weighed against a newer one.
+A memory with no author or date cannot be weighed against a newer one. A collection names its fields under
+`require`. `--require agent,date` asks for them in every note except entry files, indexes and READMEs.
 
-A collection names its fields with `require`. `--require agent,date` asks them of every note except entry
-files, indexes and READMEs. A field can stand in front matter, in a label, in brackets or in a table's column,
-under any of its aliases. A date in the heading above an entry, or in the file's name, counts too.
+Remedy: Add the field in front matter, as a label, in brackets or in a column. Write dates as `YYYY-MM-DD`.
 
 Bad:
 

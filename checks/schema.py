@@ -1,10 +1,10 @@
-"""An entry that breaks its collection's schema.
+"""An entry that breaks its collection's JSON Schema.
 
-Agents filter memory by its fields. A row whose `kind` is misspelled is never found again.
+Agents filter memory by its fields, so a row with a misspelled `kind` is never found again. With no config,
+the rule applies to `episodes*.jsonl` and `maintenance.jsonl`. Aliases and other spellings of dates do not
+loosen a schema.
 
-`episodes*.jsonl` is held to the built-in `episode` schema, and `maintenance.jsonl` to `maintenance`, unless
-the config says otherwise. A collection can name a JSON Schema in the repo. Its `$ref`s may name other files
-in the repo, and nothing else. Aliases and other spellings of dates do not loosen a schema.
+Remedy: Correct the field. That is allowed in an append-only log too.
 
 Bad:
 

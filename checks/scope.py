@@ -1,11 +1,10 @@
 """An entry or a reference outside the project or the agent that its path names.
 
-One client's facts in another's folder are read as that one's. A note that leans on scratch work breaks when
-the scratch is cleared.
+One client's facts in another's folder are read as that one's. In a collection such as
+`memories/{project}/{agent}/*.md`, an entry's fields must agree with its path. No reference may lead from one
+project into another, or from lasting memory into a `temporary` collection.
 
-In a collection whose `files` has placeholders, such as `memories/{project}/{agent}/*.md`, an entry's fields
-of those names have to agree with its path. No reference leads from one `{project}` into another, and none
-from lasting memory to a file of a `temporary` collection.
+Remedy: Move the entry or correct its field. Put what two projects share in a note outside both.
 
 Bad, in `memories/shop/claude/deploys.md`:
 

@@ -1,10 +1,10 @@
-"""A file, or an agent's start-up reading, over its budget.
+"""A file, or an agent's start-up reading, that is over its budget.
 
-What an agent reads at every start costs time and attention at every start, and it only ever grows.
+What an agent reads at every start costs time and attention, and it only ever grows. At a gate, a size blocks
+only if it is over and grew, so trimming always passes.
 
-`budgets` limits files by tokens, lines or bytes. `startup` limits what each agent loads, its imports and the
-files under `also`. Four ASCII characters or one other character count as a token. With a base, a size blocks
-only if it is over and grew, so a commit that trims a file always passes. `memtend budget` shows the figures.
+Remedy: Run `memtend rotate` for a log. Otherwise move detail into a note that is read on demand.
+`memtend budget` shows the sizes.
 
 Bad, with `budgets: {CLAUDE.md: {lines: 2}}`:
 

@@ -1,16 +1,12 @@
 """Memory that time has overtaken, by its own date or by git's.
 
-An agent takes last spring's "currently" for today's. Give what still holds a new date, and retract the rest.
+An agent takes last spring's "currently" for today's.
 
-| Due | When |
-|---|---|
-| An entry with `expires`, `valid_until`, 만료일 or the like | From the day after, with 14 days' notice |
-| An entry with `review_by` | From that day |
-| A `[FLOW]` line, or an entry with `last_verified` | `stale_days`, which is 90, after that |
-| An undated "tomorrow" in an entry file | Two days after its commit |
-| A page of current state | When the work has gone on for a month without it |
+The rule lists an entry whose `expires` or `review_by` date has passed, and a `last_verified` date or a line
+marked `[FLOW]` that is over `stale_days` old. Some findings open no Issue: those dates 14 days ahead, an
+undated "tomorrow" in an entry file, and a page of current state that the work has left behind for a month.
 
-Archives, code, comments and retracted entries are left alone.
+Remedy: Give what still holds a new date, and retract the rest.
 
 Bad, in July 2026:
 

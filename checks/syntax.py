@@ -1,11 +1,12 @@
-"""JSONL, JSON or front matter that does not parse; text that is not UTF-8; merge conflict markers.
+"""JSONL, JSON or front matter that does not parse, text that is not UTF-8, or merge conflict markers.
 
-A reader that cannot parse a record drops it, or drops the whole file, and rarely says so.
+A reader that cannot parse a record drops it, and rarely says so.
 
-A log that does not parse is an error. Front matter and a program's JSON are errors only in a collection,
-with `references: strict`, or where an agent parses them, as in a skill or its settings. JSON is held to its
-standard: no `NaN`, and no key twice. A JSONL file without a final line break is a warning, which
-`memtend check --fix` mends: the next append would glue two records together.
+A log that does not parse is an error. Front matter and a program's JSON are errors only in a collection, with
+`references: strict`, or where an agent parses them, as in a skill. JSON may have no `NaN` and no key twice.
+JSONL without a final line break is a warning, because the next append would join two records.
+
+Remedy: Mend the line, or convert the file to UTF-8. `memtend check --fix` adds the line break.
 
 Bad:
 

@@ -1,11 +1,10 @@
 """A note that its index does not lead to.
 
-An agent starts from the index, so a note that it does not lead to is never recalled.
+An agent starts from the index, and never opens such a note. A `MEMORY.md` or `INDEX.md` answers for a folder
+only if it names at least half of the notes there. It may lead to a note through other notes. Entry files,
+READMEs and archives need no index.
 
-A `MEMORY.md` or `INDEX.md` answers for a folder if it names at least half of the notes there, or did so
-before this change. An index that picks out a few notes answers for none. A note is indexed if the index
-names it or its folder, or leads to it through other notes. Entry files, READMEs and archives need no index,
-and the `MEMORY.md` of an OpenClaw workspace is not one.
+Remedy: Add a line for the note to the index.
 
 Bad, with `deploys.md` and `vpn.md` beside the index:
 

@@ -1,9 +1,9 @@
 """A glob in the config that matches no file.
 
-A budget or a collection whose glob is mistyped checks nothing, and looks as if it passed.
+A mistyped glob checks nothing, and looks as if it passed. A folder with only a `.gitkeep` or a README is
+accepted.
 
-Globs are gitignore-style, from the repo's root. The note also appears while a configured log is yet to be
-created, but not for a folder that has only a `.gitkeep` or a README.
+Remedy: Correct the glob, or create the file.
 
 Bad, when the logs are in `logs/`:
 

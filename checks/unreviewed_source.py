@@ -1,9 +1,10 @@
-"""Content from outside that became a rule without review.
+"""Content from outside that entered the memory without review.
 
-What a web page or a tool says, once it is in memory, reads like the owner's own word in every later session.
+Once it is in memory, a web page's claim reads like the owner's own word. In a configured collection, an entry
+whose `source` is `external`, a URL, a tool or a mail must be a candidate until it is reviewed. No candidate
+may be in start-up reading. memtend sees only the `source` that an entry states.
 
-In every configured collection, an entry whose `source` is `external`, a URL, a tool or a mail needs
-`status: candidate` until `reviewed_by` names someone. No candidate may be in an agent's start-up reading.
+Remedy: Add `status: candidate`, or name the reviewer in `reviewed_by`.
 
 Bad:
 

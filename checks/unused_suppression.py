@@ -1,9 +1,9 @@
 """A `memtend:` comment that silences nothing.
 
-A comment that has outlived its finding would silence the next fault on that line.
+A comment that has outlived its finding would silence the next fault on that line. One that gives no reason or
+names no known rule silences nothing either.
 
-One comment silences one finding of one rule on the next line that is not blank. A finding about a whole file
-takes the comment anywhere in the file. A comment without a reason silences nothing.
+Remedy: Remove the comment, or correct it.
 
 Bad:
 

@@ -140,7 +140,7 @@ def _remember(parser: ArgumentParser) -> None:
     parser.add_argument("--agent", required=True, metavar="NAME", help="who signs it")
     parser.add_argument("--topic", metavar="NAME", help="follow the map to its note; a new topic is made")
     parser.add_argument("--file", metavar="PATH", help="write to this file")
-    parser.add_argument("--heading", metavar="TITLE", help="write under this heading of the note")
+    parser.add_argument("--heading", metavar="TITLE", help="write under this heading, or `OUTER > INNER`")
     parser.add_argument("--kind", metavar="KIND", help="write an episode of this kind, such as gotcha")
     parser.add_argument("--expires", type=_day, metavar="YYYY-MM-DD", help="the last day on which it holds")
     parser.add_argument("--pin", action="store_true", help="put it before every agent at its start")
@@ -151,9 +151,7 @@ def _remember(parser: ArgumentParser) -> None:
     _add_dry_run(parser)
 
 
-@_command(
-    "retract", "editing", "Strike a fact through with the reason, and list the others that say the same."
-)
+@_command("retract", "editing", "Strike a fact through with the reason, and list the nearest live ones.")
 def _retract(parser: ArgumentParser) -> None:
     parser.add_argument("place", metavar="FACT", help=_FACT)
     parser.add_argument("--reason", required=True, metavar="TEXT")

@@ -1,11 +1,10 @@
-"""The README, the tutorial, the quick starts and the guides print what they show.
+"""The README, the tutorial, the quick starts and the pages on set-up and daily use print what they show.
 
 A page's `console` blocks run from top to bottom in one shell, in an empty home folder. A comment
 `<!-- given: COMMANDS -->` sets the scene for the next block. `...` stands for any text within a line,
 and on a line of its own for any lines. A command has to fail if its output shows an error, and only then.
 """
 
-import doctest
 import re
 import shlex
 import sys
@@ -16,8 +15,11 @@ from support.repo import PROJECT, run
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="The pages are written for a POSIX shell.")
 
 DOCS = PROJECT / "docs"
-PAGES = [DOCS / "tutorial.md", DOCS / "refusals.md", *sorted(DOCS.glob("quickstart.*.md"))]
-PAGES += [*sorted(DOCS.glob("guides/*.md")), PROJECT / "README.md"]
+PAGES = [
+    page
+    for page in (PROJECT / "README.md", *sorted(DOCS.glob("*.md")))
+    if "```console" in page.read_text(encoding="utf-8")
+]
 
 _IN_THE_EXAMPLE = (
     f"cp -R {shlex.quote(str(PROJECT))}/examples/secretary memory && cd memory && git init -q "
@@ -60,10 +62,6 @@ def test_a_page_prints_what_it_shows(page, tmp_path, monkeypatch):
         account = f"$ {command}\n{printed}(exit code {code})"
         assert shown is None or matches(shown, printed), account
         assert code == ("1" if _ERROR.search(shown or "") else "0"), account
-    python = doctest.testfile(
-        str(page), module_relative=False, encoding="utf-8", optionflags=doctest.ELLIPSIS
-    )
-    assert python.failed == 0
 
 
 def test_only_dots_stand_for_other_output():

@@ -103,7 +103,7 @@ def test_it_blocks_is_masked_everywhere_and_can_be_allowed(repo):
     assert (found.rule, found.severity) == ("personal-data", "error")
     for command in (["check"], ["check", "--format", "sarif"], ["log"], ["report", "--full"], ["replay"]):
         assert RESIDENT[7:] not in repo.memtend(*command).text
-    entry = re.search(r"`(allow: .*)`", passes(repo.memtend("explain", "personal-data")))[1]
+    entry = re.search(r"`(allow: .*?)`", passes(repo.memtend("explain", "personal-data")))[1]
     repo.write({".memtend.yaml": entry.replace("3fa1c09b2d4e", found.fingerprint) + "\n"})
     assert repo.check("--select", "personal-data").findings == []
 

@@ -150,7 +150,7 @@ def test_what_is_private_is_so_under_any_name(repo, tmp_path):
 @pytest.mark.parametrize(("rule", "path"), [("private-file", "tests/.env"), ("credential", "tests/keys.py")])
 def test_explain_tells_how_to_allow_one_false_alarm(repo, rule, path):
     text = repo.write({path: f"KEY = '{Fakes().token()}'\n"}).memtend("check", "--select", rule).text
-    entry = re.search(r"`(allow: .*)`", repo.memtend("explain", rule).text)[1]
+    entry = re.search(r"`(allow: .*?)`", repo.memtend("explain", rule).text)[1]
     repo.write({".memtend.yaml": entry.replace("3fa1c09b2d4e", re.search(r"fingerprint (\w+)", text)[1])})
     assert repo.check("--select", rule).findings == []
     repo.write({"other/.env": f"KEY = '{Fakes(1).token()}'\n"})

@@ -58,7 +58,7 @@ RECIPE_CASES = {
 
 
 def test_the_manuals_recipes(repo):
-    page = (PROJECT / "docs/teams.md").read_text(encoding="utf-8")
+    page = (PROJECT / "docs/config.md").read_text(encoding="utf-8")
     repo.write({".memtend.yaml": re.search(r"```yaml\n(patterns:.*?)```", page, re.DOTALL)[1]})
     bad = repo.write({path: text for path, text, _ in RECIPE_CASES.values()}).check()
     assert bad.brief == [
