@@ -8,16 +8,20 @@ from functools import cached_property
 from memtend.config.settings import CONFIG_PATH
 from memtend.engine.check import Check
 from memtend.engine.checker import Checker
-from memtend.engine.dropped_entries import dropped_entries, unseen_overwrite
+from memtend.engine.dropped_entries import dropped_entries
 from memtend.engine.history_leaks import leaks_in_history
 from memtend.engine.unread import ALL_RULES
 from memtend.git.outgoing import commits_lacking, first_adding, fork_points, past_adoption
 from memtend.git.snapshot import NO_FILES
 from memtend.hooks.git.push_request import Push, Update, push_from_git, push_from_pre_commit
 from memtend.hooks.git.remote_state import RemoteState
-from memtend.model.finding import Result, Skipped, combined
+from memtend.model.finding import Finding, Result, Skipped, combined
+from memtend.parse.text import digest
+from memtend.repo.collections import append_only_files
 from memtend.repo.version import Version
 from memtend.setup.git_hooks import missing_hooks
+
+_APPEND_ONLY = "append-only"
 
 
 def answer_push(checker: Checker, remote: str, url: str | None) -> Result:
@@ -95,7 +99,7 @@ class _PushGate:
             {finding.fingerprint for finding in result.findings}
         )
         if replaced and not base:
-            yield unseen_overwrite(checker, check.version, update.ref)
+            yield _unseen_overwrite(checker, check.version, update.ref)
 
     def _bases_of_new_ref(self, commit: str) -> list[str]:
         # With neither a fork nor a config, nothing shows that an error is new, so all are old.
@@ -139,3 +143,16 @@ class _PushGate:
 
     def _version(self, commit: str | None) -> Version:
         return self._checker.version(self._workspace.commit(commit)) if commit else self._head
+
+
+def _unseen_overwrite(checker: Checker, version: Version, ref: str) -> Result:
+    """Refuse a forced push over commits that this clone never had, where those can hold a log's entries."""
+    severity = version.config.severities.get(_APPEND_ONLY, "error")
+    logs = append_only_files(version) if checker.with_rules(lambda rule: rule.id == _APPEND_ONLY) else []
+    if severity == "off" or not logs:
+        return Result()
+    message = f"the remote's `{ref}` has commits that this clone lacks, and they may hold entries"
+    remedy = "Run `git pull`, or `git fetch` if you mean to replace them. Then push again."
+    return Result(
+        (Finding(_APPEND_ONLY, severity, logs[0], 1, 1, message, remedy, digest(message), new=True),)
+    )

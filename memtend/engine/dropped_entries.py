@@ -18,13 +18,10 @@ from memtend.git.reflog import Abandoned, abandoned_commits
 from memtend.model.finding import Finding, Result, Severity, Skipped, milder
 from memtend.parse.file_kinds import format_of
 from memtend.parse.paths import is_note
-from memtend.parse.text import digest
 from memtend.reading.scan import text_at
-from memtend.repo.collections import append_only_files
 from memtend.repo.version import Version
 
 _MAX_VERSIONS = 200
-_APPEND_ONLY = "append-only"
 _EACH_COMMIT = ("--no-walk=unsorted", "-m", "--no-renames")
 
 
@@ -51,19 +48,6 @@ def dropped_entries(checker: Checker, tip: Check, severity: Severity = "warning"
     if rest := versions[_MAX_VERSIONS:]:
         reason = f"{len(rest):,} older commits were not searched for lost entries"
         yield Result(skipped=(Skipped(ALL_RULES, reason),))
-
-
-def unseen_overwrite(checker: Checker, version: Version, ref: str) -> Result:
-    """Refuse a forced push over commits that this clone never had, where those can hold a log's entries."""
-    severity = version.config.severities.get(_APPEND_ONLY, "error")
-    logs = append_only_files(version) if checker.with_rules(lambda rule: rule.id == _APPEND_ONLY) else []
-    if severity == "off" or not logs:
-        return Result()
-    message = f"the remote's `{ref}` has commits that this clone lacks, and they may hold entries"
-    remedy = "Run `git pull`, or `git fetch` if you mean to replace them. Then push again."
-    return Result(
-        (Finding(_APPEND_ONLY, severity, logs[0], 1, 1, message, remedy, digest(message), new=True),)
-    )
 
 
 def _is_a_loss(finding: Finding) -> bool:
