@@ -84,7 +84,8 @@ def find(check: Check) -> Iterator[Problem | Skipped]:
         text = version.text(path).content
         if "FLOW" in text:
             yield from _old_flow_lines(log_of(version, path), today)
-        if is_entry_file(path) and _TOMORROW.search(text):
+        is_loaded_at_the_start = is_entry_file(path) or posixpath.basename(path) == "MEMORY.md"
+        if is_loaded_at_the_start and _TOMORROW.search(text):
             yield from _past_tomorrows(log_of(version, path), today)
         if _mentions(text, date_fields):
             yield from _expired(log_of(version, path), today)

@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from zlib import crc32
 
 from memtend.engine.check import Check
 from memtend.engine.file import File
@@ -78,7 +79,7 @@ def _note_at(version: Version, path: str) -> Document:
 
 
 def _names_mentioned(version: Version) -> dict[str, str]:
-    """Return, by file, the last part of each path that it refers to."""
+    """Return, by file, the checksums of the names that it refers to."""
 
     def names_in(path: str) -> str:
         targets = [reference.path for reference in version.references(path) if reference.path]
@@ -101,8 +102,10 @@ def _names_mentioned(version: Version) -> dict[str, str]:
 
 
 def _name_of(path: str) -> str:
-    """Return the last part of a path, in the form in which a wikilink would match it."""
-    return wiki_key(posixpath.basename(posixpath.normpath(path.replace("\\", "/"))))
+    """Return a checksum of a path's last part, in the form in which a wikilink would match it."""
+    # It is cached, and a name can hold a leak. Two names with one checksum only widen the scope.
+    name = wiki_key(posixpath.basename(posixpath.normpath(path.replace("\\", "/"))))
+    return format(crc32(name.encode(errors="surrogatepass")) >> 8, "x")
 
 
 def _watched_files(check: Check, for_leaks: Sequence[Rule]) -> dict[str, str]:

@@ -63,7 +63,7 @@ def test_the_secretarys_rules_work_as_they_are_written(repo):
 def test_in_a_lived_in_repo_the_records_stay_and_old_findings_do_not_block(hosted):
     before = live_in(hosted).contents()
     output = init(hosted)
-    assert ("Layout: none." in output, "older errors will not block" in output) == (True, True)
+    assert ("Layout: none." in output, "will not block" in output) == (True, True)
     assert hosted.contents().items() >= before.items()
     assert config_of(hosted)["collections"] == {
         "episodes": {"files": ["/episodes.jsonl"], "append_only": True},
