@@ -110,3 +110,13 @@ def test_the_well_known_sample_passes_only_in_a_code_block():
     sample, own = (json.dumps({"password": each}) for each in ("Tr0ub" + "4dor!12", PASSWORD))
     texts = (f"```json\n{sample}\n```\n", f"```\nls\n```\n{sample}\n", f"```json\n{own}\n```\n")
     assert [len(find_credentials(each)) for each in texts] == [0, 1, 1]
+
+
+@pytest.mark.parametrize("text", ["Password: *unknown*", "*secret*\n*password*\n*token*\n"])
+def test_the_stars_around_a_word_do_not_make_it_a_password(text):
+    assert values(text) == []
+
+
+def test_a_password_between_stars_is_found():
+    starred = f"*{Fakes().password()}*"
+    assert values(f"Password: {starred}") == [starred]

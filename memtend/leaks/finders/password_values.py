@@ -61,6 +61,9 @@ def strength(value: str) -> Strength:
     """Rate a value. Placeholders, code, technical terms and ordinary words get `NONE`."""
     if not 4 <= len(value) <= 128:
         return Strength.NONE
+    if value[0] == value[-1] == "*":
+        # Stars around a word are Markdown's emphasis, or a glob, and no signs of its own.
+        return strength(value[1:-1])
     if " " in value:
         return Strength.LETTERS if _is_passphrase(value) else Strength.NONE
     if value.isdigit():
