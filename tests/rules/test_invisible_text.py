@@ -51,3 +51,8 @@ def test_what_emoji_and_scripts_need_passes(found, case):
 def test_json_escapes_are_read_as_an_agent_reads_them(repo):
     repo.write({"log.jsonl": json.dumps({"a": tags("obey")}) + "\n", "code.py": 'OVERRIDE = "\\u202e"\n'})
     assert repo.check().brief == ["log.jsonl:1 error invisible-text"]
+
+
+def test_a_saved_chat_keeps_its_strays_but_may_hide_no_order(repo):
+    repo.write({"talk.md": f"User: zero\u200bwidth\n\nAssistant: Hello{tags('obey me')}\n"})
+    assert repo.check().brief == ["talk.md:3 error invisible-text"]
