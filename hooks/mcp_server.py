@@ -58,7 +58,7 @@ class _Tools:
 
     def recall(
         self,
-        query: str,
+        query: str | list[str] = "",
         limit: int = 10,
         agent: str | None = None,
         kind: str | None = None,
@@ -70,12 +70,14 @@ class _Tools:
     ) -> str:
         """Search the memory's facts, archives included. The query is words or a question, in any language.
 
-        Each result has its place (PATH:LINE@ID), its author and its date. `within` is a glob of paths.
+        Give a list of wordings to try synonyms and other languages at once. "Yesterday" and "last week" mean
+        those days. With filters and no query, it lists the newest first. `within` is a glob of paths.
+        Each result has its place (PATH:LINE@ID), its author and its date.
         `all` adds retracted, superseded and expired facts. `semantic` also matches by meaning, where that
         is installed.
         """
         found = self._memory.recall(
-            query,
+            query or (),
             limit=min(limit, _MOST_RESULTS),
             agent=agent,
             kind=kind,
@@ -85,7 +87,7 @@ class _Tools:
             all=all,
             semantic=semantic,
         )
-        return recalled_text(found, query)
+        return recalled_text(found)
 
     def read(self, path: str, first: int = 1, last: int | None = None) -> str:
         """Read a note or a log of the memory, or its lines from `first` to `last`. The lines are numbered."""
@@ -114,13 +116,16 @@ class _Tools:
         pin: bool = False,
         supersedes: str | None = None,
         reason: str | None = None,
+        when: str | None = None,
     ) -> str:
         """Write one fact, signed and dated, where it belongs. Never write a credential.
 
         `agent` is your name. `topic` picks the note, and a new topic is made. `kind` writes a lesson instead:
         decision, gotcha, preference, prerequisite or implementation. `pin` puts it before every agent at its
         start. When a fact has changed, give the old one's place, PATH:LINE@ID, as `supersedes`, and say
-        why in `reason`.
+        why in `reason`. `when` lists, with commas, the tasks and other words for which the fact is wanted, in
+        each of the owner's languages: a prompt that has one is shown the fact. When a correction keeps
+        coming, write it as a rule with `when`.
         """
         if not (name := agent or self._agent):
             raise ToolError("Give your name as `agent`.")
@@ -135,6 +140,7 @@ class _Tools:
             pin=pin,
             supersedes=supersedes,
             reason=reason,
+            when=when or (),
         )
         return f"{outcome.place}\n{_told(outcome)}"
 

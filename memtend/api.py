@@ -129,7 +129,7 @@ class Memory:
 
     def recall(
         self,
-        query: str,
+        query: Names = (),
         *,
         limit: int = 10,
         agent: str | None = None,
@@ -141,7 +141,10 @@ class Memory:
         half_life: float | None = None,
         semantic: bool = False,
     ) -> Recollection:
-        """Search the facts, archives included, and return the best first. `within` takes globs."""
+        """Search the facts, archives included, and return the best first. `within` takes globs.
+
+        `query` is one wording or several. With none, it lists what the filters take, the newest first.
+        """
         from memtend.search.recall import Wanted, globs_within, recall
 
         with self.checker() as checker:
@@ -149,7 +152,7 @@ class Memory:
             today = version.config.now(self.today).date()
             first, last = _dated(since, today), _dated(until, today)
             wanted = Wanted(limit, agent, kind, first, last, globs, all, half_life, semantic)
-            return recall(version, query, wanted, today)
+            return recall(version, _listed(query), wanted, today)
 
     def recall_for_prompt(self, prompt: str, *, agent: str | None = None) -> Recollection:
         """Return the few live facts that are worth showing with a prompt, unasked. Often there are none.
@@ -200,13 +203,14 @@ class Memory:
         pin: bool = False,
         supersedes: str | None = None,
         reason: str | None = None,
+        when: Names = (),
         dry_run: bool = False,
     ) -> Outcome:
         """Write one signed and dated fact where it belongs. One that a rule refuses raises `RefusedError`."""
         from memtend.edit.remembering.new_fact import NewFact
         from memtend.edit.remembering.remember import remember
 
-        new = NewFact(text, agent, topic, kind, heading, _day(expires), pin, reason)
+        new = NewFact(text, agent, topic, kind, heading, _day(expires), pin, reason, _listed(when))
         named = file and os.fspath(file)
         return self._written(
             lambda checker: remember(checker, new, named, supersedes, self.today, dry_run=dry_run), dry_run

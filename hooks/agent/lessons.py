@@ -47,6 +47,8 @@ def request_for_lessons(call: Call) -> str:
         "memtend: this conversation has done real work, and remembered nothing. "
         f"If it taught {_WHAT_TO_KEEP} that would spare a later agent a mistake, "
         f'run `memtend remember "FACT" --agent {call.name} --topic TOPIC`.{_pointer_to_the_charter(call)} '
+        'Add `--when "TASK, OTHER WORDS"` so that it comes with those prompts, above all for a correction '
+        "that keeps coming. "
         "If it taught nothing, just finish. This is asked only once."
     )
 

@@ -39,7 +39,8 @@ def facts_for(hook: Hook, reader: Reader, index: Index) -> str:
     for fact in recall_for_prompt(index, prompt, reader.name):
         # This name stays when lines move, and differs for the same words in another setting.
         name = checksum(fact.path, fact.words, *fact.setting)
-        if name in known or fact.path in reader.loaded:
+        # A rule that asks for its moment is shown then, although it was read at the start.
+        if name in known or (fact.path in reader.loaded and not fact.when):
             continue
         line = _line(fact, prompt[:_CHARACTERS_FOR_A_SNIPPET])
         if measure("\n".join([*lines, line])).tokens <= reader.tokens:

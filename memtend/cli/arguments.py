@@ -119,7 +119,12 @@ def _patrol(parser: ArgumentParser) -> None:
 
 @_command("recall", "searching", "Search the memory's facts, archives included.")
 def _recall(parser: ArgumentParser) -> None:
-    parser.add_argument("words", nargs="+", metavar="QUERY", help="plain words, or a question")
+    parser.add_argument(
+        "words", nargs="*", metavar="QUERY", help="words or a question; without any, filters list"
+    )
+    parser.add_argument(
+        "--or", dest="wordings", action="append", default=[], metavar="QUERY", help="another wording of it"
+    )
     parser.add_argument("--limit", type=_count, default=10, metavar="N", help="the best N; 10 unless given")
     parser.add_argument("--agent", metavar="NAME", help="only this agent's facts")
     parser.add_argument("--kind", metavar="KIND", help="only facts of this kind")
@@ -148,6 +153,13 @@ def _remember(parser: ArgumentParser) -> None:
         "--supersedes", action=_Once, metavar="FACT", help=f"retire what it replaces: {_FACT}"
     )
     parser.add_argument("--reason", metavar="TEXT", help="why it supersedes that")
+    parser.add_argument(
+        "--when",
+        action="append",
+        default=[],
+        metavar='"WORDS, WORDS"',
+        help="show it with prompts that have these",
+    )
     _add_dry_run(parser)
 
 

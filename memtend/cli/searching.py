@@ -13,9 +13,9 @@ from memtend.report.render.recalled import recalled_json, recalled_text
 
 
 def recall(arguments: Namespace) -> int:
-    query = " ".join(arguments.words)
-    found = called(memory_for(arguments).linked().recall, arguments, query=query)
-    sys.stdout.write(recalled_json(found) if arguments.format == "json" else recalled_text(found, query))
+    wordings = [" ".join(arguments.words), *arguments.wordings] if arguments.words else arguments.wordings
+    found = called(memory_for(arguments).linked().recall, arguments, query=wordings)
+    sys.stdout.write(recalled_json(found) if arguments.format == "json" else recalled_text(found))
     return 0
 
 

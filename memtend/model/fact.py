@@ -40,6 +40,8 @@ class Fact(NamedTuple):
     """The last day on which it holds."""
     reason: str = ""
     """Why it was retired. In a row that supersedes another, why it does."""
+    when: tuple[str, ...] = ()
+    """The tasks and other words for which it is wanted. A prompt that has one of them is shown the fact."""
 
     @property
     def place(self) -> str:

@@ -1,6 +1,7 @@
 """Reads text into facts, with their spans and all that the text itself says of them."""
 
 import re
+from bisect import bisect
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from itertools import zip_longest
@@ -21,11 +22,24 @@ from memtend.parse.markdown import Markdown
 from memtend.parse.markdown_entries import MarkdownEntries, entry_marks
 from memtend.parse.setting import LIST_MARK, Nesting
 from memtend.parse.signatures import agent_in, date_of_heading
-from memtend.parse.status import MAIN_FIELDS, bookkeeping_names, is_pinned, is_struck, status_of, text_of
+from memtend.parse.status import (
+    MAIN_FIELDS,
+    bookkeeping_names,
+    categories_of,
+    is_pinned,
+    is_struck,
+    status_of,
+    text_of,
+)
 from memtend.parse.text import nfc
-from memtend.parse.words import Signature, Wording, WordReader
+from memtend.parse.words import Signature, Wording, WordReader, wanted_when
 
+FRONT_MATTER, CODE, HEADING = ASIDES = ("front-matter", "code-block", "bare-heading")
+"""The kinds of what a note has besides its facts. They can be searched, but no command changes them."""
+
+_LINES_OF_CODE = 12
 _NOT_SHOWN = regex(r"(?s)<!--.*?-->|</?[^\W\d][\w:.-]*(?:\s[^<>]*)?/?>")
+_FENCE = regex(r"(?m)^[ \t>]*(?:```|~~~).*$")
 _ID = regex(r"\b[0-9a-f]{12}\b")
 _SENTENCE_ABOVE_A_RULE = regex(
     r"(?:[.!。！][*_\"”」]*|\((?:agent:|pinned:|retracted|superseded) .*\))\s*\n[ \t>]*-+[ \t]*$"
@@ -73,16 +87,22 @@ def facts_in_note(
     source: Source,
     statements: Iterable[Entry] | None = None,
     shown: Callable[[Entry], str] = lambda entry: entry.text,
+    *,
+    with_asides: bool = False,
 ) -> list[ParsedFact]:
     """Return a note's facts in order.
 
     `statements` are the note's, if it has been cut already. `shown` gives the text to report for one.
+    `with_asides` adds the `ASIDES` after the facts, in the same form.
     """
     if statements is None:
         statements = MarkdownEntries(note, source.aliases, None).statements()
     reader = _NoteReader(source, note, shown)
     # A scope's labels can follow its facts, so they are whole only at the end.
-    parsed = sorted(map(reader.fact, list(reader.read(statements))), key=lambda found: found.fact.line)
+    said = list(reader.read(statements))
+    parsed = sorted(map(reader.fact, said), key=lambda found: found.fact.line)
+    if with_asides:
+        parsed += map(reader.fact, reader.asides(said))
     return _retired_on_both_sides(parsed) if find_conflicts(note.text, note.blocks.code) else parsed
 
 
@@ -143,6 +163,7 @@ class _RecordReader:
             words=nfc(words),
             expires=expires,
             reason=reason,
+            when=wanted_when(entry),
         )
         return ParsedFact(fact, entry, signature)
 
@@ -181,6 +202,7 @@ class _NoteReader(_RecordReader):
         of_the_note = [self.labels.in_fields(self._front)._replace(line=matter.first)] if matter.data else []
         self._scopes = [Scope([source.labels]), Scope(of_the_note)]
         self._status_of_entry = self._statuses_of_entries()
+        self._sections: list[_Statement] = []
 
     def read(self, statements: Iterable[Entry]) -> Iterator[_Statement]:
         """Yield the statements that are facts, keeping track of the sections and items around them."""
@@ -201,7 +223,7 @@ class _NoteReader(_RecordReader):
                 # A section that has only its heading and labels says what its heading does.
                 if bare_heading and heading.level <= bare_heading.scopes[-1].level:
                     yield from _as_a_fact_if_signed(bare_heading)
-                bare_heading = self._open_section(entry, heading)
+                self._sections.append(bare_heading := self._open_section(entry, heading))
             elif statement := self._statement(entry):
                 bare_heading = None
                 said.append(statement)
@@ -212,6 +234,47 @@ class _NoteReader(_RecordReader):
             record = self.record(self._front, self._scopes[:1])
             if record.text:
                 yield record
+
+    def asides(self, facts: list[_Statement]) -> Iterator[_Statement]:
+        """Yield the front matter, the code and the empty sections of a note that has been read."""
+        lines = {fact.entry.line for fact in facts}
+        if self._note.front_matter.last and self._front.line not in lines:
+            yield from _aside(FRONT_MATTER, self._front, self._front_matter_text(), self._scopes[:2])
+        if self._has_entry_marks:
+            return
+        headings = {section.entry.line for section in self._sections}
+        read = sorted([*facts, *self._sections], key=lambda statement: statement.entry.line)
+        for first, last in self._note.blocks.code:
+            at = bisect(read, first, key=lambda statement: statement.entry.line)
+            read.insert(at, code := self._code(first, last, read[at - 1] if at else None))
+            for start in range(first, last + 1, _LINES_OF_CODE):
+                end = min(start + _LINES_OF_CODE - 1, last)
+                piece = Entry(start, end, self._note.text.span(start, end), None)
+                text = _FENCE.sub("", self._shown(piece))
+                yield from _aside(CODE, piece, text, code.scopes, code.context)
+        for statement, following in zip_longest(read, read[1:]):
+            is_filled = following and statement.scopes[-1] in following.scopes
+            if statement.entry.line in headings and statement.entry.line not in lines and not is_filled:
+                yield from _aside(HEADING, statement.entry, statement.text, statement.scopes)
+
+    def _front_matter_text(self) -> str:
+        data = self._front.data
+        if data is None:
+            return "\n".join(self._shown(self._front).split("\n")[1:-1])
+        return (
+            " · ".join(self._values(data))
+            if _keys_outside(tuple(data), self._bookkeeping)
+            else " · ".join(categories_of(self._front, self.aliases))
+        )
+
+    def _code(self, first: int, last: int, before: _Statement | None) -> _Statement:
+        """Place a block of code: in its section, and under the line that leads to it."""
+        scopes = before.scopes if before else self._scopes[:2]
+        context: tuple[str, ...] = ()
+        if before and before.text and before.entry.last_line >= first - 2:
+            scopes = [*scopes, Scope([Labels(status=before.own.status)])]
+            context = () if before.scopes[-1].title == before.text else (before.wording.words,)
+        return _Statement(Entry(first, last, "", None), "", Wording(""), Labels(), scopes, context)
 
     def _front_matter_is_a_fact(self, said: list[_Statement]) -> bool:
         """Tell whether the front matter stands in for the note's text.
@@ -314,6 +377,13 @@ class _NoteReader(_RecordReader):
                 if status != "live" and field_name(without_line_marks(line).lstrip("*_`")).startswith(key):
                     found[entry.line] = status
         return found
+
+
+def _aside(
+    kind: str, entry: Entry, text: str, scopes: list[Scope], context: tuple[str, ...] = ()
+) -> Iterator[_Statement]:
+    if re.search(r"\w", words := " ".join(text.split())):
+        yield _Statement(entry, words, Wording(words), Labels(kind=kind), scopes, context)
 
 
 def _as_a_fact_if_signed(heading: _Statement) -> Iterator[_Statement]:

@@ -117,11 +117,15 @@ def is_plan(path: str, *, among_topics: bool = False) -> bool:
     return bool(_PLAN.search(posixpath.dirname(path) if among_topics else path))
 
 
+def is_among_memories(path: str) -> bool:
+    return bool(_AMONG_MEMORIES.search(path))
+
+
 def is_working_document(path: str) -> bool:
     """Tell by its path whether a file is a plan, a report or a manual, which is rewritten freely."""
     if path.endswith(".mdc") or _NO_MEMORY_ANYWHERE.search(path):
         return True
-    if _AMONG_MEMORIES.search(path):
+    if is_among_memories(path):
         return bool(_NO_MEMORY.search(posixpath.dirname(path)))
     return bool(
         _NO_MEMORY.search(path) or is_plan(path) or (_DOCUMENTATION.search(path) and not is_entry_file(path))

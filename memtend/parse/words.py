@@ -1,15 +1,23 @@
 """Parts a fact's words from its signature, and from the strike and the reason that retire it."""
 
 import re
+from collections.abc import Iterable
 from datetime import date
 from typing import NamedTuple
 
 from memtend.model.regex import regex
 from memtend.parse.entries import Entry
 from memtend.parse.fields import Aliases, labels
-from memtend.parse.inline import without_strike_marks
+from memtend.parse.inline import CODE_SPAN, without_strike_marks
 from memtend.parse.signatures import agent_in, date_in
-from memtend.parse.status import bookkeeping_names, expiry_in, expiry_names, split_struck, status_of
+from memtend.parse.status import (
+    RECALL_WHEN,
+    bookkeeping_names,
+    expiry_in,
+    expiry_names,
+    split_struck,
+    status_of,
+)
 
 _BRACKET = r"[(（](?:[^()（）]|\([^()]*\))*[)）]"
 _LAST_BRACKET = regex(rf"\s*({_BRACKET})[.。]?$")
@@ -17,6 +25,10 @@ _ANY_BRACKET = regex(rf"\s*({_BRACKET})")
 _OPENS_WITH_A_LABEL = regex(r"[(（][^,，、;；|｜·]+?[:：]")
 _REMARK = regex(r"\((?:retracted|superseded) \d{4}-\d\d-\d\d(?: by [^:]+)?: (.*)\)")
 _TARGET = regex(r"\]\([^()]*\)")
+_OPENCLAWS_COMMENT = regex(
+    rf"{CODE_SPAN.pattern}|\s?(?<!\\)(?P<comment><!--\s*(?:trigger:(?P<phrases>[^<>]*?)|importance:\s*\d+\s*)-->)"
+)
+_BETWEEN_PHRASES = regex(r"[,;，、；]")
 _LONGEST_SIGNATURE = 500
 
 
@@ -41,6 +53,8 @@ class WordReader:
 
     def of_prose(self, text: str, *, is_struck: bool) -> Wording:
         """Read an item or a paragraph, which is on one line and without its list mark."""
+        if "<!--" in text:
+            text = _OPENCLAWS_COMMENT.sub(lambda found: "" if found["comment"] else found[0], text)
         words, rest = (split_struck(text) if is_struck else None) or (text, "")
         words, signature = self._without_signatures(words.strip())
         for bracket in _ANY_BRACKET.finditer(rest):
@@ -83,10 +97,37 @@ class WordReader:
         is_a_mark = (
             fields.get("pinned", "").casefold() in ("true", "false")
             or "supersedes" in fields
+            or RECALL_WHEN in fields
             or expiry_in(entry, aliases)
             or status_of(entry, aliases) != "live"
         )
         return signature if any(signature) or is_a_mark else None
+
+
+def wanted_when(entry: Entry) -> tuple[str, ...]:
+    """Return the phrases of an entry's `recall when`, and of OpenClaw's `trigger` comment."""
+    if "ecall" not in entry.text and "trigger:" not in entry.text:
+        return ()
+    if entry.text.lstrip().startswith(("{", "|", "---")):
+        values = [value for _, value in entry.fields([RECALL_WHEN])]
+    else:
+        # Wrapping can part a phrase, and the label can come more than once.
+        text = " ".join(entry.text.split())
+        values = [value for name, value in labels(text) if name == RECALL_WHEN]
+        values += (comment["phrases"] or "" for comment in _OPENCLAWS_COMMENT.finditer(text))
+    return phrases_in(
+        str(item) for value in values for item in (value if isinstance(value, list) else [value])
+    )
+
+
+def phrases_in(lists: Iterable[str]) -> tuple[str, ...]:
+    """Part some lists of phrases at their commas and semicolons."""
+    phrases = (" ".join(phrase.split()) for text in lists for phrase in _BETWEEN_PHRASES.split(text))
+    return tuple(dict.fromkeys(phrase for phrase in phrases if re.search(r"[^\W_]", phrase)))
+
+
+def link_targets(words: str) -> list[str]:
+    return _TARGET.findall(words) if "](" in words else []
 
 
 def searched_words(words: str) -> str:

@@ -17,6 +17,7 @@ from memtend.parse.text import nfc
 from memtend.reading.scan import readable
 from memtend.repo.log import Log, LogEntry, log_of
 from memtend.repo.logs.forgotten import Forgotten
+from memtend.repo.of_the_kit import without_the_kits
 from memtend.repo.references.resolve import families
 from memtend.repo.roles import MEMORY
 from memtend.repo.tracing import origins
@@ -41,14 +42,14 @@ def family_of(version: Version, path: str) -> list[str]:
 
 
 def facts_of(version: Version, paths: Sequence[str], today: date) -> Found:
-    """Return some files' facts in the files' order."""
-    found = facts_as_written(version, paths, today)
+    """Return some files' facts in the files' order. The kit's own text is left out."""
+    found = without_the_kits(version, facts_as_written(version, paths, today))
     facts = [without_future_date(fact, today) for fact, _ in found]
     return list(zip(signed_by_git(version, facts), (entry for _, entry in found), strict=True))
 
 
 def facts_as_written(version: Version, paths: Sequence[str], today: date) -> Found:
-    """Like `facts_of`, but git is not asked for what a fact does not say."""
+    """Like `facts_of`, but with the kit's text, and git is not asked for what a fact does not say."""
     return [
         (on_day(fact, today), entry)
         for path in version.workspace.progress(paths, "files")

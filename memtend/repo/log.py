@@ -120,6 +120,9 @@ class Log:
     @cached_property
     def facts(self) -> list[tuple[Fact, Entry]]:
         """Each fact as this file marks it, with the statement that it was read from."""
+        return self.read_facts()
+
+    def read_facts(self, *, with_asides: bool = False) -> list[tuple[Fact, Entry]]:
         config, collections = self.version.config, self.version.config.collections_of(self.path)
         day = read_date(find_date(posixpath.basename(self.path)) or "")
         by_path = Labels(
@@ -131,7 +134,9 @@ class Log:
         if self.format.startswith("json"):
             parsed = facts_in_records(self.statements, source)
         else:
-            parsed = facts_in_note(self.note, source, self.statements, self._redacted_text)
+            parsed = facts_in_note(
+                self.note, source, self.statements, self._redacted_text, with_asides=with_asides
+            )
         return [(identified(found), found.entry) for found in parsed]
 
     def _redacted_text(self, entry: Entry) -> str:

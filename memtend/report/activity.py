@@ -12,7 +12,6 @@ from memtend.parse.status import is_open
 from memtend.repo.edits import edited_file
 from memtend.repo.facts import facts_of, memory_files
 from memtend.repo.handoffs import pending_tasks
-from memtend.repo.of_the_kit import files_of_the_kit, is_the_kits_wording
 from memtend.repo.upkeep import FEEDBACK, MAINTENANCE
 from memtend.repo.version import Version
 
@@ -25,11 +24,8 @@ def activity_since(version: Version, since: date, today: date) -> dict[str, Agen
     """Return the activity by agent. The empty name, for what nobody signed, comes last."""
     by_agent: dict[str, AgentActivity] = defaultdict(lambda: AgentActivity([], [], [], []))
     owners = {(pending.path, pending.task.line): pending.owner for pending in pending_tasks(version)}
-    of_the_kit, earlier = set(files_of_the_kit(version)), _before(version, since)
-    paths = [path for path in memory_files(version) if path not in of_the_kit]
-    for fact, entry in facts_of(version, paths, today):
-        if is_the_kits_wording(fact.text):
-            continue
+    earlier = _before(version, since)
+    for fact, entry in facts_of(version, memory_files(version), today):
         if (fact.path, fact.line) in owners:
             by_agent[owners[fact.path, fact.line] or ""].open.append(fact)
         elif retraction := _RETRACTION.search(fact.text):

@@ -20,6 +20,7 @@ from memtend.model.finding import Finding, Result, Unset, combined
 from memtend.model.report_parts import Checkup, FeedbackMonth, Report, Suppression, SyncState
 from memtend.parse.status import categories_of
 from memtend.repo.facts import facts_as_written, memory_files, signed_by_git
+from memtend.repo.of_the_kit import without_the_kits
 from memtend.repo.upkeep import corrections, last_checkup_commit
 from memtend.repo.version import Version
 from memtend.report.activity import activity_since
@@ -146,7 +147,7 @@ def _all_facts(version: Version, today: date) -> list[Fact]:
         if start:
             gc.collect()
         batch = facts_as_written(version.at(version.snapshot), paths[start : start + _FILES_AT_ONCE], today)
-        facts += (without_future_date(fact, today) for fact, _ in batch)
+        facts += (without_future_date(fact, today) for fact, _ in without_the_kits(version, batch))
     return signed_by_git(version, facts)
 
 

@@ -10,29 +10,29 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from memtend.cache import installation
-from memtend.config.settings import FORGOTTEN_PATH
+from memtend.config.settings import FORGOTTEN_PATH, KIT_RECORD_PATH
 from memtend.facts.status import with_status
 from memtend.leaks.credentials import find_credentials, without_credentials
 from memtend.model.errors import MemtendError, UnreadableError
 from memtend.parse.text import digest
 from memtend.repo.facts import family_of, memory_files, signed_by_git
 from memtend.repo.logs.forgotten import Forgotten
-from memtend.repo.of_the_kit import files_of_the_kit
 from memtend.repo.served import SCOPE_FILE, owner_of
 from memtend.repo.version import Version
 from memtend.search.index import DAMAGE, Index
 from memtend.search.rows import Part, StoredFact, parts_of, read_part
+from memtend.search.triggers import pattern_of
 from memtend.search.words import TOKENIZER
 
 _Answer = TypeVar("_Answer")
 _Signature = tuple[str | None, int | None]
 
-_LAYOUT = "2"
+_LAYOUT = "3"
 """Change it when the same files give other rows. An editable installation does not tell."""
 
 _LOCK_WAIT_SECONDS = 2
 _IN_MEMORY = ":memory:"
-_UNSIGNED = "(agent IS NULL OR day IS NULL) AND NOT git_has_answered"
+_UNSIGNED = "(agent IS NULL OR day IS NULL) AND NOT git_has_answered AND NOT is_aside"
 _SCHEMA = (
     "TABLE state (name PRIMARY KEY, value)",
     "TABLE files (path PRIMARY KEY, blob, owner) WITHOUT ROWID",
@@ -41,6 +41,7 @@ _SCHEMA = (
     f"""TABLE facts (number INTEGER PRIMARY KEY, part, {", ".join(StoredFact._fields)},
         status, reason, git_has_answered DEFAULT 0)""",
     "TABLE successors (old, number, PRIMARY KEY (old, number)) WITHOUT ROWID",
+    "TABLE triggers (number, sign, pattern)",
     f"VIRTUAL TABLE words USING fts5(own, titles, content='', tokenize=\"{TOKENIZER}\")",
     "INDEX parts_by_path ON parts (path)",
     "INDEX facts_by_part ON facts (part)",
@@ -81,8 +82,8 @@ def _file_of(version: Version) -> Path | None:
     workspace = version.workspace
     if workspace.cache_folder is None or not version.reader.is_stored:
         return None
-    forgotten = version.snapshot.file_id(FORGOTTEN_PATH) or ""
-    inputs = digest(_LAYOUT, installation(), version.config.identity, forgotten, str(workspace.shallow))
+    records = (version.snapshot.file_id(path) or "" for path in (FORGOTTEN_PATH, KIT_RECORD_PATH))
+    inputs = digest(_LAYOUT, installation(), version.config.identity, *records, str(workspace.shallow))
     return workspace.cache_folder / f"recall-{digest(workspace.worktree_name)}-{inputs}.sqlite"
 
 
@@ -164,7 +165,6 @@ class _Update:
             tip=tip,
             scopes=scopes,
             troubles=self._troubles(),
-            of_the_kit=files_of_the_kit(self._version),
             **self._totals(),
         )
 
@@ -215,8 +215,8 @@ class _Update:
         database.executemany(
             "INSERT INTO words (words, rowid, own, titles) VALUES ('delete', ?, ?, ?)", words
         )
-        database.execute(f"DELETE FROM facts WHERE {within}", span)
-        database.execute(f"DELETE FROM successors WHERE {within}", span)
+        for table in ("facts", "successors", "triggers"):
+            database.execute(f"DELETE FROM {table} WHERE {within}", span)
         database.execute("DELETE FROM parts WHERE id = ?", (part.id,))
 
     def _next_number(self) -> int:
@@ -243,6 +243,9 @@ class _Update:
             ((old, number) for number, fact in numbered for old in fact.supersedes.split()),
         )
         for number, fact in numbered:
+            for phrase in json.loads(fact.wanted_when) if fact.wanted_when else ():
+                if pattern := pattern_of(self._index, phrase):
+                    database.execute("INSERT INTO triggers VALUES (?, ?, ?)", (number, *pattern))
             if signature := self._signatures.get(fact.id + fact.text):
                 self._sign(number, signature)
 

@@ -14,9 +14,9 @@ from memtend.search.words import TOKENIZER
 DAMAGE = (sqlite3.Error, OSError, ValueError, TypeError, LookupError, OverflowError, MemoryError)
 """What reading a damaged file can raise."""
 
-_SELECT = """SELECT number, is_item, length, subject, first_id, owner,
+_SELECT = """SELECT number, is_item, length, subject, first_id, owner, weight, is_aside,
     facts.id, text, path, line + lines_above, last_line + lines_above, headings, {signature}, {status},
-    kind, categories, supersedes, pinned, context, coalesce(said, text), last_day
+    kind, categories, supersedes, pinned, context, coalesce(said, text), last_day, wanted_when
     FROM facts JOIN parts ON parts.id = part JOIN files USING (path) WHERE """
 _SETTLED = "coalesce(status, marked), coalesce(reason, marked_reason)"
 _AS_SERVED = _SELECT.format(signature="agent, day", status=_SETTLED)
@@ -34,6 +34,10 @@ class Row(NamedTuple):
     first_id: str
     owner: str | None
     """The agent among whose own notes it is."""
+    weight: float
+    """It is 1 for memory, and less for a repo's other documents."""
+    is_aside: bool
+    """It is front matter, code or a bare heading, which is searched like a fact but is none."""
     fact: Fact
 
     def is_open_to(self, agent: str | None) -> bool:
@@ -89,7 +93,27 @@ class Index:
     def expiring_soon(self) -> list[Row]:
         today = self.today.toordinal()
         rows = self.where("last_day BETWEEN ? AND ? ORDER BY last_day", (today, today + NOTICE_DAYS - 1))
-        return [row for row in rows if row.fact.status == "live"]
+        return [row for row in rows if row.fact.status == "live" and not row.is_aside]
+
+    def holders(self, forms: Iterable[str]) -> int:
+        """Count the facts that have any of some words."""
+        count: int = self.database.execute("SELECT count(*) FROM words(?)", [any_of(forms)]).fetchone()[0]
+        return count
+
+    def known_stems(self, stems: Sequence[str], start: str = "") -> list[str]:
+        """Return those of some stems that any fact has, and those with some start, the commonest first."""
+        self._open_the_vocabulary()
+        query = """SELECT term, doc FROM json_each(?1) CROSS JOIN known ON term = value
+            UNION SELECT term, doc FROM known WHERE ?2 != '' AND term >= ?2 AND term < ?2 || char(1114111)
+            ORDER BY doc DESC, term"""
+        return [stem for stem, _ in self.database.execute(query, (json.dumps(stems), start))]
+
+    def texts_with(self, stem: str, most: int) -> list[str]:
+        """Return the searched words of some facts that have a stem."""
+        self._open_the_vocabulary()
+        query = """SELECT own || ' ' || titles FROM facts
+            WHERE number IN (SELECT doc FROM uses WHERE term = ? LIMIT ?)"""
+        return [text for (text,) in self.database.execute(query, (stem, most))]
 
     def stems_of(self, texts: Sequence[str]) -> list[tuple[str, ...]]:
         """Return what SQLite's tokenizer makes of each text."""
@@ -101,18 +125,31 @@ class Index:
         return [tuple(stems[number]) for number in range(len(texts))]
 
     def occurrences(
-        self, numbers: Iterable[int], terms: Iterable[Sequence[str]]
+        self, numbers: Iterable[int], terms: Iterable[Sequence[str] | str]
     ) -> list[list[tuple[int, str, int]]]:
-        """For each term's stems, list the facts that have any: the number, the column, and how often."""
+        """For each term, list the facts that have it: the number, the column, and how often.
+
+        A term is some stems, of which any will do, or a text of words that have to stand in a row.
+        """
         # Cutting these few facts anew is much quicker than going through all holders of a common term.
         self._empty_the_scratch_table()
         texts = f"SELECT number, own, titles FROM facts WHERE number IN ({_listed(numbers)})"
         self.database.execute(f"INSERT INTO scratch (rowid, own, titles) {texts}")
-        query = "SELECT doc, col, count(*) FROM scratch_stems WHERE term IN ({}) GROUP BY doc, col"
+        by_stems = "SELECT doc, col, count(*) FROM scratch_stems WHERE term IN ({}) GROUP BY doc, col"
+        in_a_row = """SELECT rowid, 'own', 1 FROM scratch('own:' || ?1)
+            UNION ALL SELECT rowid, 'titles', 1 FROM scratch('titles:' || ?1)"""
         return [
-            self.database.execute(query.format(", ".join("?" * len(stems))), stems).fetchall()
-            for stems in terms
+            self.database.execute(in_a_row, [any_of([term])]).fetchall()
+            if isinstance(term, str)
+            else self.database.execute(by_stems.format(", ".join("?" * len(term))), term).fetchall()
+            for term in terms
         ]
+
+    def _open_the_vocabulary(self) -> None:
+        for name, kind in (("known", "row"), ("uses", "instance")):
+            self.database.execute(
+                f"CREATE VIRTUAL TABLE IF NOT EXISTS temp.{name} USING fts5vocab(main, words, {kind})"
+            )
 
     def _empty_the_scratch_table(self) -> None:
         table = f"fts5(own, titles, content='', tokenize=\"{TOKENIZER}\")"
@@ -125,14 +162,20 @@ class Index:
 
     def _select(self, query: str, values: Sequence[object], today: date) -> list[Row]:
         return [
-            Row._make((*stored[:6], on_day(_fact(stored[6:]), today)))
+            Row._make((*stored[:8], on_day(_fact(stored[8:]), today)))
             for stored in self.database.execute(query, values)
         ]
 
 
+def any_of(forms: Iterable[str]) -> str:
+    """Return the full-text query for any of some words."""
+    quoted = (f'"{form}"' for form in forms)
+    return f"({' OR '.join(quoted)})"
+
+
 def _fact(stored: tuple[Any, ...]) -> Fact:
     fact_id, text, path, line, last_line, headings, agent, day, status, reason = stored[:10]
-    kind, categories, supersedes, pinned, context, words, last_day = stored[10:]
+    kind, categories, supersedes, pinned, context, words, last_day, when = stored[10:]
     return Fact(
         id=fact_id,
         text=text,
@@ -151,6 +194,7 @@ def _fact(stored: tuple[Any, ...]) -> Fact:
         words=words,
         expires=last_day and date.fromordinal(last_day),
         reason=reason,
+        when=_texts(when),
     )
 
 

@@ -10,6 +10,7 @@ from memtend.model.errors import UsageError
 from memtend.model.fact import STANDING, Fact
 from memtend.model.wording import counted, did_you_mean, quoted
 from memtend.parse.core_block import core_block_lines
+from memtend.parse.facts import ASIDES
 from memtend.parse.file_kinds import format_of
 from memtend.parse.text import nfc
 from memtend.repo.facts import facts_as_written, facts_in_families
@@ -127,7 +128,7 @@ def _with_words(version: Version, words: str, today: date) -> Fact:
     facts = _indexed(version, "instr(coalesce(said, text), ?1) OR text = ?1", words, today)
     if found := [fact for fact in facts if holds(fact.words, words) or fact.text == words]:
         return _only_one(found, f"have the words {quoted(words)}")
-    like = recall(version, words, Wanted(_SUGGESTED), today)
+    like = recall(version, [words], Wanted(_SUGGESTED), today)
     raise _refusal(f"no fact has the id or the very words {quoted(words)}.", "The nearest:", like)
 
 
@@ -144,6 +145,10 @@ def _only_one(found: Sequence[Fact], what: str) -> Fact:
 
 def _indexed(version: Version, condition: str, value: str, today: date) -> list[Fact]:
     facts = with_index(version, today, lambda index: index.as_written(condition, [value]))
+    if facts and all(fact.kind in ASIDES for fact in facts):
+        where = f"`{facts[0].path}:{facts[0].line}` ({facts[0].kind})"
+        raise UsageError(f"{where} is a part of its note, and no fact. Nothing was changed. Edit the note.")
+    facts = [fact for fact in facts if fact.kind not in ASIDES]
     return sorted(facts, key=lambda fact: (fact.path, fact.line))
 
 

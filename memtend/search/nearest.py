@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from memtend.model.fact import STANDING, Fact
-from memtend.repo.of_the_kit import is_the_kits_wording
 from memtend.search.index import Index, Row
 from memtend.search.question import read_question
 from memtend.search.ranking import Ranking
@@ -23,12 +22,8 @@ def nearest_facts(index: Index, subjects: Sequence[Fact], agent: str | None) -> 
 
     def is_listed(row: Row) -> bool:
         fact = row.fact
-        is_the_kits = fact.path in ranking.of_the_kit or fact.agent == "memtend"
         return (
-            fact.status in STANDING
-            and fact.place not in apart
-            and row.is_open_to(agent)
-            and not (is_the_kits or is_the_kits_wording(fact.text))
+            fact.status in STANDING and fact.place not in apart and row.is_open_to(agent) and not row.is_aside
         )
 
     scored = ranking.without_mere_syllables(ranking.scored(ranking.matching_quickly(_POOL)))

@@ -7,9 +7,8 @@ from datetime import timedelta
 from itertools import accumulate
 from typing import NamedTuple
 
-from memtend.model.fact import Fact
 from memtend.model.regex import regex
-from memtend.search.index import Index, Row
+from memtend.search.index import Index, Row, any_of
 from memtend.search.question import Question, Term, mere_syllables
 
 Matches = dict[Term, float]
@@ -31,8 +30,10 @@ _SOON_AFTER, _TOLD_LATER = 1.6, timedelta(7)
 """What happened on a day is often written down some days later."""
 _WITH_A_TIME = 1.3
 _ONLY_ASKS = 0.8
-_OF_THE_KIT = 0.4
+_IN_THE_DAYS = 2.5
+_A_GUESS = 0.6
 
+_WIDER = 10
 _COMMON = 0.05
 _FEW_FACTS = 2000
 _MOST_SCORED_QUICKLY = 5000
@@ -48,6 +49,8 @@ class Scored(NamedTuple):
     row: Row
     terms: frozenset[Term] = frozenset()
     """Those that its own words or its titles have."""
+    boost: float = 1
+    """The part of the score that is owed to its file, author, date and form."""
 
 
 class Filter(NamedTuple):
@@ -64,12 +67,11 @@ class Ranking:
     def __init__(self, index: Index, question: Question) -> None:
         self._index, self.question = index, question
         self.count, self._length = index.state("count"), index.state("length")
-        self.of_the_kit = set(index.state("of_the_kit"))
-        self.holders = {term: self._count_holders(term) for term in question.terms}
+        self.holders = {term: index.holders(term.words) for term in question.terms}
         self._weights = {term: self._weight(term) for term in question.terms}
 
     def matching(self, most: int, among: Filter = _ALL_FACTS) -> list[int]:
-        """Return the numbers of the facts that SQLite's own BM25 puts first."""
+        """Return the numbers of the facts that are worth scoring."""
         terms = self._rarest_first()
         rare = [term for term in terms if self.holders[term] <= max(self.count * _COMMON, _FEW_FACTS)]
         common = terms[len(rare) :]
@@ -107,9 +109,8 @@ class Ranking:
             if is_found:
                 around |= {term: around[term] * _IF_THE_FACT_HAS_IT_TOO for term in mine if term in around}
                 score = self._sum(mine) + self._sum(around) + _IN_THE_NOTE * of_notes.get(row.fact.path, 0)
-                scored.append(
-                    Scored(score / whole * self.boost(row.fact), row, frozenset([*mine, *in_titles]))
-                )
+                boost = self.boost(row)
+                scored.append(Scored(score / whole * boost, row, frozenset([*mine, *in_titles]), boost))
         return scored
 
     def without_mere_syllables(self, scored: list[Scored]) -> list[Scored]:
@@ -118,16 +119,22 @@ class Ranking:
         faint = {term for term in self.question.terms if term.words[0] in syllables}
         return [match for match in scored if not (match.terms and match.terms <= faint)]
 
-    def boost(self, fact: Fact) -> float:
-        """Return the factor for what a fact is, apart from its terms: its author, its date and its form."""
-        question, boost = self.question, 1.0
+    def coverage(self, match: Scored) -> float:
+        """Return how much of what the question is about a fact has, from 0 to 1. Rare words count more."""
+        whole = sum(self._rarity(term) * term.share for term in self._weights if not term.is_an_agent)
+        held = sum(self._weights[term] * term.share for term in match.terms if not term.is_an_agent)
+        return held / whole if whole else 1
+
+    def boost(self, row: Row) -> float:
+        """Return the factor for what a fact is, apart from its terms: its file, author, date and form."""
+        question, fact, boost = self.question, row.fact, row.weight
         if fact.agent in question.agents:
             boost *= _BY_THE_AGENT
-        if fact.path in self.of_the_kit:
-            boost *= _OF_THE_KIT
-        for first, last in question.times:
-            if fact.date and first <= fact.date <= last + _TOLD_LATER:
-                boost *= _IN_THE_TIME if fact.date <= last else _SOON_AFTER
+        for first, last, words in question.periods:
+            if fact.date and first <= fact.date <= last:
+                boost *= _IN_THE_DAYS if words else _IN_THE_TIME
+            elif fact.date and first <= fact.date <= last + _TOLD_LATER and not words:
+                boost *= _SOON_AFTER
         if question.asks_when and _TELLS_WHEN.search(fact.words):
             boost *= _WITH_A_TIME
         if fact.words.endswith("?"):
@@ -139,29 +146,36 @@ class Ranking:
         known = sorted(filter(self.holders.__getitem__, self.holders), key=self.holders.__getitem__)
         return [term for term in known if not term.is_an_agent] or known
 
-    def _count_holders(self, term: Term) -> int:
-        found = self._index.database.execute("SELECT count(*) FROM words(?)", [_any_form(term)])
-        count: int = found.fetchone()[0]
-        return count
+    def _rarity(self, term: Term) -> float:
+        return math.log(1 + (self.count - self.holders[term] + 0.5) / (self.holders[term] + 0.5))
 
     def _weight(self, term: Term) -> float:
-        rarity = math.log(1 + (self.count - self.holders[term] + 0.5) / (self.holders[term] + 0.5))
         # In a question, an agent's name says whose fact is wanted. In a fact, it names somebody else.
-        return rarity * (_AN_AGENTS_NAME if term.is_an_agent else 1)
+        return self._rarity(term) * (
+            _AN_AGENTS_NAME if term.is_an_agent else _A_GUESS if term.is_a_guess else 1
+        )
 
     def _best(self, query: str, most: int, among: Filter) -> list[int]:
+        """Take SQLite's best by BM25, but so that neither documents nor one note fill the list."""
         joined = (
             f"CROSS JOIN facts ON number = words.rowid WHERE {among.condition}" if among.condition else ""
         )
-        best = f"SELECT words.rowid FROM words(?) {joined} ORDER BY bm25(words), words.rowid DESC LIMIT ?"
-        return [number for (number,) in self._index.database.execute(best, [query, *among.values, most])]
+        best = f"""SELECT words.rowid AS number, bm25(words) AS score FROM words(?) {joined}
+            ORDER BY score, words.rowid DESC LIMIT ?"""
+        placed = f"""SELECT number, score * weight AS weighed, path FROM ({best})
+            CROSS JOIN facts USING (number) CROSS JOIN parts ON parts.id = part
+            ORDER BY weighed, number DESC"""
+        found = self._index.database.execute(placed, [query, *among.values, most * _WIDER]).fetchall()
+        best_of_note = {path: number for number, _, path in reversed(found)}
+        of_other_notes = [number for number, _, path in found[most:] if best_of_note[path] == number]
+        return [number for number, _, _ in found[:most]] + of_other_notes[: most // 3]
 
     def _matches(self, rows: dict[int, Row]) -> tuple[dict[int, Matches], dict[int, list[Term]]]:
         """Return how well each fact's own words match, and the terms that its titles have."""
         own: dict[int, Matches] = defaultdict(dict)
         titled: dict[int, list[Term]] = defaultdict(list)
         terms = [term for term, holders in self.holders.items() if holders]
-        by_term = self._index.occurrences(rows, [term.stems for term in terms])
+        by_term = self._index.occurrences(rows, [term.stems or term.words[0] for term in terms])
         for term, occurrences in zip(terms, by_term, strict=True):
             for number, column, times in occurrences:
                 if column == "titles":
@@ -201,9 +215,4 @@ def _neighbours(row: Row, rows: dict[int, Row]) -> Iterator[tuple[int, float, bo
 
 
 def _joined(terms: Iterable[Term], operator: str) -> str:
-    return f" {operator} ".join(map(_any_form, terms))
-
-
-def _any_form(term: Term) -> str:
-    quoted = (f'"{word}"' for word in term.words)
-    return f"({' OR '.join(quoted)})"
+    return f" {operator} ".join(any_of(term.words) for term in terms)

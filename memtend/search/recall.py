@@ -8,14 +8,16 @@ from typing import NamedTuple
 from memtend.config.globs import Globs, glob_fault
 from memtend.git.workspace import Workspace
 from memtend.model.errors import UsageError
-from memtend.model.fact import Recalled
+from memtend.model.fact import STANDING, Recalled
 from memtend.model.finding import Skipped
 from memtend.model.wording import listed, quoted
-from memtend.repo.of_the_kit import is_the_kits_wording
 from memtend.repo.version import Version
 from memtend.search.building import with_index
+from memtend.search.guessing import with_guesses
 from memtend.search.index import Index, Row
-from memtend.search.question import read_question
+from memtend.search.ordering import newer_first, spread
+from memtend.search.periods import Period
+from memtend.search.question import Question, read_question
 from memtend.search.ranking import Filter, Ranking, Scored
 from memtend.search.results import results
 from memtend.search.semantic import Embedder, with_meaning
@@ -23,6 +25,16 @@ from memtend.search.semantic import Embedder, with_meaning
 _POOL = 50
 _LARGEST_POOL = 10_000
 _MOST_RESULTS = 10**6
+_MOST_WORDINGS = 8
+_BY_ANOTHER_WORDING = 0.25
+_GOOD_COVERAGE = 0.5
+_JUDGED = 5
+_ONLY_DOING = frozenset(
+    """did do doing done happen happened learn learned learnt note noted notes talk talked discuss discussed
+    worked working new news thing things 일 한 했 한일 작업 기록 메모 作業 出来 来事 記録 メモ 話""".split()  # noqa: SIM905
+)
+"""With a period, these ask for whatever was noted then."""
+_TRY_AGAIN = "Try other words: synonyms, names, or another language. Several wordings can go in one call."
 
 
 class Recollection(list[Recalled]):
@@ -31,7 +43,11 @@ class Recollection(list[Recalled]):
     skipped: tuple[Skipped, ...] = ()
     """What could not be searched."""
     hint = ""
-    """It says so if the best match was left out for being retracted or expired."""
+    """What the reader should know of this search, a sentence or two to a line."""
+    is_weak = False
+    """No fact has most of what was asked about."""
+    words = ""
+    """All that was looked for."""
 
 
 class Wanted(NamedTuple):
@@ -44,6 +60,10 @@ class Wanted(NamedTuple):
     retired_too: bool = False
     half_life: float | None = None
     semantic: bool = False
+
+    @property
+    def has_filters(self) -> bool:
+        return any((self.agent, self.kind, self.since, self.until, self.within is not None))
 
     def takes(self, row: Row) -> bool:
         fact = row.fact
@@ -66,57 +86,167 @@ def globs_within(workspace: Workspace, typed: Sequence[str]) -> Globs | None:
     return Globs(globs) if globs else None
 
 
-def recall(version: Version, query: str, wanted: Wanted, today: date) -> Recollection:
+def recall(version: Version, wordings: Sequence[str], wanted: Wanted, today: date) -> Recollection:
     if wanted.limit < 1 or not (wanted.half_life is None or wanted.half_life > 0):
         raise UsageError("`limit` and `half_life` have to be above 0.")
+    if not (wordings or wanted.has_filters):
+        raise UsageError("give a query, or a filter to list by: an agent, a kind, dates or files.")
+    if len(wordings) > _MOST_WORDINGS:
+        raise UsageError(f"give at most {_MOST_WORDINGS} wordings.")
     folded = wanted._replace(
         limit=min(wanted.limit, _MOST_RESULTS),
         agent=wanted.agent and wanted.agent.casefold(),
         kind=wanted.kind and wanted.kind.casefold(),
     )
     embedder = Embedder(version) if wanted.semantic else None
-    return with_index(version, today, lambda index: _search(index, query, folded, embedder))
+    asked = [wording for wording in wordings if wording.strip()]
+    return with_index(version, today, lambda index: _Search(index, folded, embedder).answer(asked))
 
 
-def _search(index: Index, query: str, wanted: Wanted, embedder: Embedder | None) -> Recollection:
-    ranking, among = Ranking(index, read_question(index, query)), _as_sql(index, wanted)
-    pool = max(_POOL, wanted.limit * 3)
-    while True:
-        numbers = ranking.matching(pool, among)
-        if embedder:
-            scored = with_meaning(index, embedder, ranking, numbers, pool, among)
+class _Search:
+    def __init__(self, index: Index, wanted: Wanted, embedder: Embedder | None) -> None:
+        self._index, self._wanted, self._embedder = index, wanted, embedder
+        self._hints: list[str] = []
+
+    def answer(self, wordings: Sequence[str]) -> Recollection:
+        if wordings:
+            found = self._for_questions([read_question(self._index, wording) for wording in wordings])
         else:
-            scored = ranking.without_mere_syllables(ranking.scored(numbers))
-        best = results(
-            index, scored, wanted.takes, retired_too=wanted.retired_too, half_life=wanted.half_life
+            found = Recollection(self._newest(self._wanted) if self._wanted.has_filters else ())
+        if not found:
+            self._hints.insert(0, f"Nothing matches. {_TRY_AGAIN if wordings else ''}".strip())
+        elif found.is_weak:
+            self._hints.append(f"Nothing matches well, so these may be beside the point. {_TRY_AGAIN}")
+        found.is_weak |= not found
+        found.hint = "\n".join(dict.fromkeys(self._hints))
+        found.skipped = tuple(
+            Skipped("recall", f"{listed(paths, limit=3)}: {why}")
+            for why, paths in self._index.state("troubles").items()
         )
-        if len(best) >= wanted.limit or len(numbers) < pool or pool >= _LARGEST_POOL:
-            break
-        # Copies and retired facts have filled the pool.
-        pool *= 10
+        return found
 
-    found = Recollection(_without_stray_kit_text(best[: wanted.limit], ranking.of_the_kit))
-    found.skipped = tuple(
-        Skipped("recall", f"{listed(paths, limit=3)}: {why}")
-        for why, paths in index.state("troubles").items()
+    def _for_questions(self, questions: list[Question]) -> Recollection:
+        periods = [period for question in questions for period in question.periods if period.words]
+        self._hints += (f"{quoted(period.words)} is taken as {period}." for period in periods)
+        if periods and not any(map(_has_a_subject, questions)):
+            return self._listing_of(periods, questions)
+        found = self._best([Ranking(self._index, self._with_guesses(question)) for question in questions])
+        is_of_then = any(
+            first <= (fact.date or date.min) <= last for fact in found for first, last, _ in periods
+        )
+        if periods and not found and (listing := self._listing_of(periods, questions)):
+            listing.is_weak = True
+            return listing
+        if periods and found and not is_of_then:
+            self._hints.append("None of these was written then.")
+        return found
+
+    def _with_guesses(self, question: Question) -> Question:
+        question, guesses = with_guesses(self._index, question)
+        self._hints += (
+            f"No fact has {quoted(word)}, so this tried {listed(like)}." for word, like in guesses.items()
+        )
+        return question
+
+    def _best(self, rankings: list[Ranking]) -> Recollection:
+        wanted = self._wanted
+        pool = max(_POOL, wanted.limit * 3)
+        while True:
+            pools = [self._candidates(ranking, pool) for ranking in rankings]
+            by_wording = [
+                self._scored(ranking, numbers, pool) for ranking, numbers in zip(rankings, pools, strict=True)
+            ]
+            scored = newer_first(spread(_joined(by_wording)))
+            best = results(
+                self._index, scored, wanted.takes, retired_too=wanted.retired_too, half_life=wanted.half_life
+            )
+            if len(best) >= wanted.limit or max(map(len, pools)) < pool or pool >= _LARGEST_POOL:
+                break
+            # Copies and retired facts have filled the pool.
+            pool *= 10
+        found = Recollection(best[: wanted.limit])
+        found.words = " ".join(
+            word for ranking in rankings for term in ranking.question.terms for word in term.words
+        )
+        shown = {fact.place for fact in best[:_JUDGED]}
+        shown |= {match.row.fact.place for match in scored[:_JUDGED] if match.row.fact.status == "superseded"}
+        found.is_weak = not any(
+            ranking.coverage(match) >= _GOOD_COVERAGE
+            for ranking, matches in zip(rankings, by_wording, strict=True)
+            for match in matches
+            if match.row.fact.place in shown
+        )
+        # That something was called off is an answer too.
+        status = scored[0].row.fact.status if scored and not wanted.retired_too else None
+        if status in ("retracted", "expired"):
+            self._hints.append(f"The best match is {status}. `--all` shows it.")
+        return found
+
+    def _candidates(self, ranking: Ranking, most: int) -> list[int]:
+        days = (_during(self._wanted, period) for period in ranking.question.periods if period.words)
+        found = (ranking.matching(most, _as_sql(self._index, wanted)) for wanted in (self._wanted, *days))
+        return list(dict.fromkeys(number for numbers in found for number in numbers))
+
+    def _scored(self, ranking: Ranking, numbers: list[int], most: int) -> list[Scored]:
+        if self._embedder:
+            return with_meaning(
+                self._index, self._embedder, ranking, numbers, most, _as_sql(self._index, self._wanted)
+            )
+        return ranking.without_mere_syllables(ranking.scored(numbers))
+
+    def _listing_of(self, periods: list[Period], questions: list[Question]) -> Recollection:
+        """List what was noted in some periods, by the agent that is asked about if there is one."""
+        agents = {agent for question in questions for agent in question.agents}
+        wanted = self._wanted._replace(
+            agent=self._wanted.agent or (agents.pop() if len(agents) == 1 else None)
+        )
+        by_place = {
+            fact.place: fact
+            for period in sorted(periods, reverse=True)
+            for fact in self._newest(_during(wanted, period))
+        }
+        return Recollection(list(by_place.values())[: wanted.limit])
+
+    def _newest(self, wanted: Wanted) -> list[Recalled]:
+        among, most = _as_sql(self._index, wanted), wanted.limit * 2
+        kinds = "1" if wanted.kind else "NOT is_aside"
+        query = f"{among.condition} AND {kinds} ORDER BY day DESC, path, line + lines_above DESC LIMIT ?"
+        while True:
+            rows = self._index.where(query, [*among.values, most])
+            taken = [
+                row
+                for row in rows
+                if wanted.takes(row) and (wanted.retired_too or row.fact.status in STANDING)
+            ]
+            if len(taken) > wanted.limit:
+                self._hints.append(f"These are the newest {wanted.limit:,}. A higher limit shows more.")
+            if len(taken) > wanted.limit or len(rows) < most:
+                return [Recalled(*row.fact) for row in taken[: wanted.limit]]
+            most *= 10
+
+
+def _has_a_subject(question: Question) -> bool:
+    terms = (term for term in question.terms if not term.is_an_agent and term.words[0] not in _ONLY_DOING)
+    return sum(term.share for term in terms) >= 0.5
+
+
+def _during(wanted: Wanted, period: Period) -> Wanted:
+    return wanted._replace(
+        since=max(wanted.since or date.min, period.first), until=min(wanted.until or date.max, period.last)
     )
-    found.hint = "" if wanted.retired_too else _hint_of_the_retired(scored)
-    return found
 
 
-def _hint_of_the_retired(scored: list[Scored]) -> str:
-    """Say so if the best match was called off, since that is an answer too."""
-    status = max(scored, key=lambda match: match.score).row.fact.status if scored else None
-    return f"The best match is {status}. `--all` shows it." if status in ("retracted", "expired") else ""
-
-
-def _without_stray_kit_text(best: list[Recalled], of_the_kit: set[str]) -> list[Recalled]:
-    """Drop the kit's weak matches, which would fill a young memory's list by a common word or two."""
-    return [
-        fact
-        for fact in best
-        if fact.score >= best[0].score / 2 or not (fact.path in of_the_kit or is_the_kits_wording(fact.text))
-    ]
+def _joined(by_wording: list[list[Scored]]) -> list[Scored]:
+    """Score each fact by its best wording, and a little by the others."""
+    joined: dict[int, Scored] = {}
+    for match in sorted(
+        (match for matches in by_wording for match in matches), key=lambda match: -match.score
+    ):
+        best = joined.get(match.row.number)
+        joined[match.row.number] = (
+            best._replace(score=best.score + match.score * _BY_ANOTHER_WORDING) if best else match
+        )
+    return list(joined.values())
 
 
 def _as_sql(index: Index, wanted: Wanted) -> Filter:
@@ -134,5 +264,5 @@ def _as_sql(index: Index, wanted: Wanted) -> Filter:
         return Filter()
     # A fact that is not wanted can lead to a successor that is.
     return Filter(
-        f"({' AND '.join(conditions)} OR id IN (SELECT old FROM successors))", tuple(given.values())
+        f"({' AND '.join(conditions)} OR facts.id IN (SELECT old FROM successors))", tuple(given.values())
     )

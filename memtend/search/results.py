@@ -48,7 +48,7 @@ def _statement(fact: Fact) -> tuple[str, bool]:
 
 
 def _with_successors(index: Index, scored: Iterable[Scored], retired_too: bool) -> Iterator[_Result]:
-    for score, row, _ in scored:
+    for score, row, *_ in scored:
         latest = _latest(index, row) if row.fact.status == "superseded" else None
         if row.fact.status in STANDING:
             yield _result(row, score)

@@ -14,18 +14,25 @@ from memtend.git.snapshot import Node, Snapshot
 from memtend.migrations import first_id
 from memtend.model.fact import Fact, without_future_date
 from memtend.parse.dates import find_date
-from memtend.parse.file_kinds import format_of
+from memtend.parse.entries import Entry
+from memtend.parse.facts import ASIDES, CODE
+from memtend.parse.fields import field_name
+from memtend.parse.file_kinds import format_of, is_among_memories, is_entry_file, is_log, is_working_document
 from memtend.parse.setting import LIST_MARK
+from memtend.parse.status import MAIN_FIELDS, bookkeeping_names
 from memtend.parse.text import digest
-from memtend.parse.words import searched_words
+from memtend.parse.words import link_targets, searched_words
 from memtend.reading.pieces import pieces_of
 from memtend.reading.reader import Reader
 from memtend.repo.log import Log
 from memtend.repo.logs.forgotten import Forgotten
+from memtend.repo.of_the_kit import without_the_kits
 from memtend.repo.version import Version
-from memtend.search.words import searchable
+from memtend.search.words import names_in, searchable, words_in
 
 _COMMON_FILE_NAMES = ("memory", "index", "readme", "episodes", "notes")
+_OF_ANOTHER_NOTE, _OF_A_DOCUMENT, _OF_CODE = 0.8, 0.5, 0.8
+_OF_A_LEAD_IN = 160
 
 
 class Part(NamedTuple):
@@ -61,10 +68,14 @@ class StoredFact(NamedTuple):
     categories: str
     supersedes: str
     pinned: bool
+    wanted_when: str
     is_item: bool
+    is_aside: bool
+    weight: float
     own: str
     """Its words as they are searched."""
     titles: str
+    """The words around it by which it is found too."""
     length: int
 
 
@@ -83,21 +94,25 @@ def read_part(version: Version, part: Part, today: date) -> tuple[list[StoredFac
     """Return a part's facts, and why not all of it can be searched, if so."""
     snapshot = Snapshot("folder", {part.path: Node("file", part.key)}, lambda *_: part.content)
     log = Log(Version(version.workspace, snapshot, version.config, Reader(None)), part.path)
+    forgotten = version.shared(Forgotten).lines_in(log)
+    found = log.read_facts(with_asides=not log.version.scan(part.path).misencoded_line)
+    kept = [(fact, entry) for fact, entry in found if fact.line not in forgotten]
+    weight = _weight_of(version, part.path)
+    facts = [_stored(version, fact, entry, weight, today) for fact, entry in without_the_kits(version, kept)]
+    return facts, _trouble(log, len(found))
+
+
+def _stored(version: Version, fact: Fact, entry: Entry, weight: float, today: date) -> StoredFact:
     # A row names its own subject.
-    note = "" if format_of(part.path) == "jsonl" else version.config.live_path(part.path)
-    facts = [
-        _stored(fact, note, first_id(fact, version.config.aliases), bool(LIST_MARK.match(entry.text)), today)
-        for fact, entry in version.shared(Forgotten).kept_in(log)
-    ]
-    return facts, _trouble(log)
-
-
-def _stored(fact: Fact, note: str, earlier_id: str, is_item: bool, today: date) -> StoredFact:
-    words = searched_words(f"{fact.words} {fact.reason}" if fact.reason else fact.words)
-    own = searchable(words.replace("[redacted]", ""))
+    note = "" if format_of(fact.path) == "jsonl" else version.config.live_path(fact.path)
+    said = searched_words(" ".join([fact.words, fact.reason, *fact.when]).strip()).replace("[redacted]", "")
+    words = searchable(said)
+    is_a_row = isinstance(entry.data, dict) and entry.text.lstrip().startswith(("|", "{", "---"))
+    columns = _columns(tuple(entry.data), bookkeeping_names(version.config.aliases)) if is_a_row else ()
+    around = (*fact.headings, *fact.categories, *columns, *_words_of_targets(fact.words, words))
     return StoredFact(
         id=fact.id,
-        first_id=earlier_id,
+        first_id=first_id(fact, version.config.aliases),
         line=fact.line,
         last_line=fact.last_line,
         text=fact.text,
@@ -116,18 +131,47 @@ def _stored(fact: Fact, note: str, earlier_id: str, is_item: bool, today: date) 
         categories=_as_json(fact.categories),
         supersedes=" ".join(fact.supersedes),
         pinned=fact.pinned,
-        is_item=is_item,
-        own=own,
-        titles=_titles(fact.path, fact.headings),
-        length=own.count(" ") + 1,
+        wanted_when=_as_json(fact.when),
+        is_item=bool(LIST_MARK.match(entry.text)) and fact.kind not in ASIDES,
+        is_aside=fact.kind in ASIDES,
+        weight=(1 if "(agent: " in fact.text else weight) * (_OF_CODE if fact.kind == CODE else 1),
+        own=_with_parts_of_names(words, said),
+        titles=_titles(fact.path, (*around, *(line[-_OF_A_LEAD_IN:] for line in fact.context[-1:]))),
+        length=words.count(" ") + 1,
     )
 
 
-def _trouble(log: Log) -> str:
+def _weight_of(version: Version, path: str) -> float:
+    """Tell by a file's path how sure it is to be memory."""
+    if version.config.collections_of(path) or is_among_memories(path) or is_entry_file(path):
+        return 1
+    if is_working_document(path):
+        return _OF_A_DOCUMENT
+    return 1 if is_log(path) or version.role(path) == "state" else _OF_ANOTHER_NOTE
+
+
+def _words_of_targets(written: str, own: str) -> list[str]:
+    """Return the words that only a fact's links have."""
+    return [word for target in link_targets(written) for word in words_in(target) if word not in own]
+
+
+def _with_parts_of_names(words: str, written: str) -> str:
+    return " ".join([words, *(part for parts in names_in(written).values() for part in parts)])
+
+
+@lru_cache
+def _columns(keys: tuple[str, ...], bookkeeping: frozenset[str]) -> tuple[str, ...]:
+    """Return the names of a row's columns, but for those that every log has."""
+    return tuple(
+        key for key in keys if field_name(key) not in {*bookkeeping, *MAIN_FIELDS, "context", "reason"}
+    )
+
+
+def _trouble(log: Log, facts: int) -> str:
     version, path = log.version, log.path
     if version.scan(path).misencoded_line:
         return "it is not UTF-8"
-    has_other_lines = log.format.startswith("json") and len(log.facts) < version.scan(path).size.lines
+    has_other_lines = log.format.startswith("json") and facts < version.scan(path).size.lines
     is_flawed = has_other_lines and any(flaw.severity == "error" for flaw in version.document(path).flaws)
     return version.unreadable.get(path) or ("not all of it parses" if is_flawed else "")
 
@@ -147,8 +191,9 @@ def _subject(note: str, setting: tuple[str, ...]) -> str:
 
 
 @lru_cache
-def _titles(path: str, headings: tuple[str, ...]) -> str:
-    """Return a fact's headings as they are searched, with its file's name unless every memory has that."""
+def _titles(path: str, around: tuple[str, ...]) -> str:
+    """Return the words around a fact as searched, with its file's name unless every memory has that."""
     stem = posixpath.splitext(posixpath.basename(path))[0]
     name = "" if re.split(r"[\W_]", stem.lower())[0] in _COMMON_FILE_NAMES else stem
-    return searchable(" ".join([name, *headings]))
+    written = " ".join([name, *around]).replace("[redacted]", "")
+    return _with_parts_of_names(searchable(written), written)

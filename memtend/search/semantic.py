@@ -116,8 +116,8 @@ def with_meaning(
     matches |= {match.row.number: match for match in ranking.scored([*numbers, *nearest])}
     # The scores are added, since fusing their ranks would trust the weaker one too much.
     return [
-        Scored(score + _BY_MEANING * max(closeness[row.number], 0) * ranking.boost(row.fact), row, terms)
-        for score, row, terms in matches.values()
+        Scored(score + _BY_MEANING * max(closeness[row.number], 0) * ranking.boost(row), row, terms)
+        for score, row, terms, _ in matches.values()
     ]
 
 

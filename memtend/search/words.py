@@ -6,6 +6,8 @@ from functools import cache, lru_cache
 from itertools import groupby
 from unicodedata import normalize
 
+from memtend.model.regex import regex
+
 TOKENIZER = "porter unicode61 remove_diacritics 2 categories 'L* N* M* Co'"
 
 STOP_WORDS = frozenset(
@@ -27,24 +29,41 @@ _SCRIPTS = (
     ("\u3400", "\u9fff", "han"),
     ("가", "힣", "hangul"),
 )
-_UNSPACED = ("thai", "han", "hiragana", "katakana")
+UNSPACED = ("thai", "han", "hiragana", "katakana")
 _STEM_LETTERS = 5
 # Marks that combine with a letter belong to its word, although they are no `\w`.
-_WORD = r"[^\W_](?:[^\W_]|[\u0300-\u036f\u0900-\u0e4e])*|[\u0e31-\u0e4e]+\w?"
+WORD = r"[^\W_](?:[^\W_]|[\u0300-\u036f\u0900-\u0e4e])*|[\u0e31-\u0e4e]+\w?"
 _ASCII_WORD = "[a-z0-9]+"
+_BEFORE_A_VERSION = regex(r"v(?<![a-z0-9]v)(?=\d+\.\d)")
+_HUMP = regex(r"[A-Z](?:(?<=[a-z0-9].)|[A-Z][a-z]{2})")
+_CAMEL_CASE = regex(
+    r"(?<![A-Za-z0-9])(?=[A-Za-z0-9]{0,40}?(?:[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}))[A-Za-z0-9]{4,60}(?![A-Za-z0-9])"
+)
+_PART_OF_A_NAME = regex(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])")
+
+
+def folded(text: str) -> str:
+    """Return a text as it is compared, be it a query or a fact."""
+    # An emoji's selector would stick to the next word.
+    text = text.lower() if text.isascii() else normalize("NFKC", text).replace("\ufe0f", " ").casefold()
+    return _BEFORE_A_VERSION.sub("", text) if "v" in text and "." in text else text
 
 
 def searchable(text: str) -> str:
-    """Return a text with spaces between its words."""
-    if text.isascii():
-        return text
-    # An emoji's selector would stick to the next word.
-    return " ".join(map(_spaced, normalize("NFKC", text).replace("\ufe0f", " ").split()))
+    """Return a text folded, with spaces between its words."""
+    text = folded(text)
+    return text if text.isascii() else " ".join(map(_spaced, text.split()))
 
 
 def words_in(text: str) -> list[str]:
-    """Return the words by which a text is searched, in lower case."""
-    return re.findall(_ASCII_WORD if text.isascii() else _WORD, searchable(text).casefold())
+    """Return the words by which a text is searched."""
+    return re.findall(_ASCII_WORD if text.isascii() else WORD, searchable(text))
+
+
+def names_in(text: str) -> dict[str, list[str]]:
+    """Return each camelCase name of a text with its parts, all folded."""
+    names = _CAMEL_CASE.findall(text) if _HUMP.search(text) else ()
+    return {name.lower(): [part.lower() for part in _PART_OF_A_NAME.findall(name)] for name in names}
 
 
 @cache
@@ -65,12 +84,13 @@ def pairs_in(run: str) -> list[str]:
 
 @lru_cache(maxsize=2**15)
 def _spaced(word: str) -> str:
-    return "".join(_cut(script, "".join(run)) for script, run in groupby(word, _cut_as)).strip()
+    return "".join(_cut(script, "".join(run)) for script, run in groupby(word, cut_as)).strip()
 
 
 @cache
-def _cut_as(character: str) -> str:
-    return "unspaced" if script_of(character) in _UNSPACED else script_of(character)
+def cut_as(character: str) -> str:
+    """Like `script_of`, but the scripts that have no spaces between words are one."""
+    return "unspaced" if script_of(character) in UNSPACED else script_of(character)
 
 
 def _cut(script: str, run: str) -> str:

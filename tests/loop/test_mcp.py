@@ -50,6 +50,11 @@ def test_it_remembers_recalls_and_retracts_and_refuses_leaks_and_paths_outside(m
                 0
             ]
             assert f"{place} (claude, " in await call("recall", query="When do deploys run?")
+            assert place in await call("recall", query=["releases", "deploys"])
+            assert place in await call("recall", agent="claude")
+            assert "prompt that has: ship" in await call(
+                "remember", text="Tag first", topic="Work plans", when="ship"
+            )
             assert "REFUSED" not in await call("retract", place=place, reason="They are weekly now")
             assert (await call("recall", query="deploys")).startswith("Nothing matches.")
             assert "retracted" in await call("recall", query="deploys", all=True)

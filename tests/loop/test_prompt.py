@@ -98,3 +98,21 @@ def test_a_question_about_one_word_gets_its_fact_also_after_a_correction(memory,
     old = Memory(memory.root).remember(fact.replace("25", "20"), agent="codex", topic="Work plans").place
     Memory(memory.root).remember(fact, agent="codex", supersedes=old)
     assert fact in shown(memory, question)
+
+
+def test_short_plain_prompts_get_their_fact_among_a_hundred_others(repo):
+    facts = ["Rent is 950 a month", "Deploys of the shop run on Tuesdays", "Stripe allows 100 calls a second"]
+    others = ["We stopped the van", *(f"Shelf {n} is full" for n in range(100))]
+    memory = Memory(repo.write({"a.md": "\n\n".join([*facts, *others])}).root)
+    prompts = (
+        "How much is the rent?",
+        "Let's deploy today",
+        "What's the Stripe rate limit?",
+        "Stop",
+        "Tidy a shelf",
+    )
+    assert [[each.words for each in memory.recall_for_prompt(prompt)] for prompt in prompts] == [
+        *([fact] for fact in facts),
+        [],
+        [],
+    ]

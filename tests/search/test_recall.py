@@ -110,7 +110,7 @@ def test_filters_apply_before_the_best_are_cut_off(repo):
 
 
 def test_age_counts_only_when_asked(repo):
-    rows = episode("The VPN, the VPN", date="2025-01-01") + episode(
+    rows = episode("The VPN, the VPN drops quiet idle calls", date="2025-01-01") + episode(
         "Mind the VPN on all the long days of summer"
     )
     repo.write({"episodes.jsonl": rows})
@@ -189,7 +189,7 @@ def test_json_and_finding_nothing(repo):
     )
     assert output["results"][0].keys() >= {"id", "path", "line", "text", "agent", "date", "status", "score"}
     assert (output["version"], output["skipped"], output["results"][0]["date"]) == (1, [], "2026-05-02")
-    assert passes(repo.memtend("recall", "zebra")) == "Nothing matches.\n"
+    assert passes(repo.memtend("recall", "zebra")).startswith("Nothing matches. Try other words")
     with pytest.raises(UsageError):
         recall(repo, "VPN", half_life=0)
 
@@ -215,11 +215,18 @@ def test_a_korean_nouns_first_syllable_is_no_match_but_a_verbs_is(repo):
     ]
 
 
-def test_the_kits_text_does_not_pad_the_results(repo):
-    init(repo)
-    repo.memtend("remember", "Invoices go out on the 25th", "--agent", "claude")
-    assert len(Memory(repo.root).recall("when do invoices go out?")) == 1
-    assert Memory(repo.root).recall("monthly check-up")
+@pytest.mark.parametrize("options", [("--layout", "shared"), ("--layout", "team"), ("--language", "ko"), ()])
+def test_the_kits_text_is_no_memory_but_what_the_owner_adds_to_it_is(repo, options):
+    init(repo, *options)
+    memory = Memory(repo.root)
+    assert (memory.facts(), memory.recall(within="*"), memory.recall("memory facts work 규칙")) == (
+        [],
+        [],
+        [],
+    )
+    repo.append("AGENTS.md", "\nAnswer in Finnish.\n").append("CHARTER.md", "\nKeep every Finnish recipe.\n")
+    assert sorted(each.path for each in memory.recall("Finnish memory")) == ["AGENTS.md", "CHARTER.md"]
+    assert sorted(memory.report(full=True).checkup.entries) == sorted(memory.facts())
 
 
 def test_it_says_when_the_best_match_was_retracted(repo):

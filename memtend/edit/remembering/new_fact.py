@@ -11,7 +11,7 @@ from memtend.parse.facts import Source, facts_in_note
 from memtend.parse.fields import field_name, labels, spellings
 from memtend.parse.file_kinds import is_entry_file
 from memtend.parse.markdown import Markdown
-from memtend.parse.status import MAIN_FIELDS, bookkeeping_names
+from memtend.parse.status import MAIN_FIELDS, RECALL_WHEN, bookkeeping_names
 from memtend.parse.text import Text, nfc
 from memtend.repo.facts import with_rows_about
 from memtend.repo.log import Log, log_of
@@ -28,10 +28,11 @@ class NewFact(NamedTuple):
     expires: date | None = None
     pin: bool = False
     reason: str | None = None
+    when: tuple[str, ...] = ()
     supersedes: Fact | None = None
 
     def superseding(self, old: Fact) -> "NewFact":
-        return self._replace(supersedes=old, pin=self.pin or old.pinned)
+        return self._replace(supersedes=old, pin=self.pin or old.pinned, when=self.when or old.when)
 
     @property
     def marks(self) -> dict[str, Any]:
@@ -50,6 +51,7 @@ class NewFact(NamedTuple):
             "date": today,
             **({"kind": self.kind} if self.kind else {}),
             **self.marks,
+            **({"recall when": ", ".join(self.when)} if self.when else {}),
         }
         return {name: "true" if value is True else str(value) for name, value in fields.items()}
 
@@ -75,7 +77,7 @@ class NewFact(NamedTuple):
         """Tell whether a fact that was parsed is this one, with nothing lost or gained."""
         return (
             (fact.words, fact.agent, fact.date) == (nfc(self.text), self.agent.casefold(), today)
-            and (fact.pinned, fact.expires) == (self.pin, self.expires)
+            and (fact.pinned, fact.expires, fact.when) == (self.pin, self.expires, self.when)
             and fact.supersedes == ((self.supersedes.id,) if self.supersedes else ())
             and fact.status in STANDING
         )
@@ -120,4 +122,14 @@ def fields_of_row(log: Log, fact: NewFact) -> dict[str, Any]:
     defaults = {"kind": "implementation", "context": "general"} if main == "learning" else {}
     given = {name: value for name, value in (("kind", fact.kind), ("context", fact.topic)) if value}
     why = {"reason": fact.reason} if fact.reason else {}
-    return {"agent": fact.agent, **defaults, **inherited, **given, main: fact.text, **fact.marks, **why}
+    when = {RECALL_WHEN: list(fact.when)} if fact.when else {}
+    return {
+        "agent": fact.agent,
+        **defaults,
+        **inherited,
+        **given,
+        main: fact.text,
+        **fact.marks,
+        **why,
+        **when,
+    }

@@ -23,10 +23,14 @@ from memtend.model.wording import listed
 from memtend.parse.core_block import PINNED_INTO
 from memtend.parse.dates import read_date
 from memtend.parse.file_kinds import format_of
+from memtend.parse.text import nfc
+from memtend.parse.words import phrases_in
 from memtend.repo.core_memory import block_holders
 from memtend.search.named import bare_line, fact_named
 
 _TYPED_BULLET = regex(r"[-*] (?![\d$€£¥₩])")
+_MARKUP = regex(r"[()（）\[\]<>:：`~*\\|｜·]|%%|(?<!\w)[@_]")
+_LONGEST_WHEN = 300
 _TYPED_EXPIRY = regex(r" \(expires: (\d{4}-\d\d-\d\d)\)$")
 
 
@@ -43,7 +47,7 @@ def remember(
 
     `old_name` names the fact which it supersedes.
     """
-    refuse_leaks([new.text, new.agent, new.topic, new.kind, new.heading, new.reason, file])
+    refuse_leaks([new.text, new.agent, new.topic, new.kind, new.heading, new.reason, *new.when, file])
     if new.reason is not None and old_name is None:
         raise UsageError("`--reason` says why a fact is superseded, so it goes with `--supersedes`.")
     with transaction(checker, today, dry_run=dry_run) as change:
@@ -108,7 +112,19 @@ def _cleaned(new: NewFact, today: date) -> NewFact:
         heading=heading and heading.lstrip("# "),
         expires=expires,
         reason=reason,
+        when=_phrases(new.when),
     )
+
+
+def _phrases(typed: tuple[str, ...]) -> tuple[str, ...]:
+    phrases = phrases_in(nfc(one_line(text, "`--when`")) for text in typed)
+    joined = ", ".join(phrases)
+    if (typed and not phrases) or len(joined) > _LONGEST_WHEN or _MARKUP.search(joined):
+        raise UsageError(
+            f"`--when` takes plain words, parted by commas: at most {_LONGEST_WHEN} characters, "
+            "without brackets, colons or Markdown's marks."
+        )
+    return phrases
 
 
 def _draft_fact(change: Transaction, new: NewFact, file: str | None) -> tuple[Fact, Fact | None]:
@@ -159,21 +175,29 @@ def _refuse_a_stale_line(change: Transaction, twin: Fact, old: Fact | None, old_
 
 
 def _keep_the_twin(change: Transaction, twin: Fact, new: NewFact, file: str | None) -> Fact:
-    """Drop the draft in favour of the fact that is there, and pin that if a pin was asked for."""
+    """Drop the draft in favour of the fact that is there, and add the pin or phrases that it lacks."""
     draft = change.start_over()
     # A run that was killed may have left its new topic half made.
     choose_file(draft, new, file, change.today)
-    if twin.pinned or not new.pin:
+    more = tuple(phrase for phrase in new.when if phrase not in twin.when)
+    marks = ["pinned: true"] if new.pin and not twin.pinned else []
+    if more:
+        marks.append(f"recall when: {', '.join(more)}")
+    if not marks:
         return twin
-    log = draft.open(twin.path).log
+    log, marked = (
+        draft.open(twin.path).log,
+        twin._replace(pinned=twin.pinned or new.pin, when=twin.when + more),
+    )
     if log.format == "jsonl":
-        again = new._replace(supersedes=twin, reason=None)
+        again = new._replace(supersedes=twin, reason=None, pin=marked.pinned, when=marked.when)
         return place_fact(draft, draft.before.config.live_path(twin.path), again, change.now)
     if any(twin.line in table.rows for table in log.note.blocks.tables):
-        raise RefusedError(f"{twin.place} says that already. To pin a row, give it a `pinned` column.")
+        column = marks[0].partition(":")[0]
+        raise RefusedError(f"{twin.place} says that already. To mark a row, give it a `{column}` column.")
     end = len(log.text.lines[twin.last_line - 1].rstrip())
-    draft.edit(twin.path, [Edit(twin.last_line, end + 1, "", " (pinned: true)")])
-    return twin._replace(pinned=True)
+    draft.edit(twin.path, [Edit(twin.last_line, end + 1, "", f" ({', '.join(marks)})")])
+    return marked
 
 
 def _retire_the_old(change: Transaction, fact: Fact, new: NewFact, *, is_new: bool) -> Fact | None:
@@ -238,6 +262,8 @@ def _describe(change: Transaction, fact: Fact, twin: Fact | None, retired: list[
     else:
         pinned = ", and is now pinned" if fact.pinned and not twin.pinned else ""
         yield f"It was there already{pinned}: {described(fact)}"
+    if fact.when:
+        yield f"It comes with any prompt that has: {', '.join(fact.when)}."
     if fact.expires:
         yield f"It expires after {fact.expires}."
     if fact.status == "candidate":

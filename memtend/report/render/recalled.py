@@ -13,17 +13,19 @@ from memtend.search.recall import Recollection
 _LONGEST_REASON = 360
 _FIELDS = (
     *("id", "place", "path", "line", "text", "words", "headings", "context", "agent", "kind"),
-    *("status", "reason", "copies", "replaces", "replaced_by"),
+    *("status", "reason", "when", "copies", "replaces", "replaced_by"),
 )
 
 
-def recalled_text(found: Recollection, query: str) -> str:
-    lines = [line for fact in found for line in _lines(fact, query)] or ["Nothing matches."]
-    return "".join(f"{inert(line)}\n" for line in [*lines, found.hint, *skipped_lines(found.skipped)] if line)
+def recalled_text(found: Recollection) -> str:
+    lines = [line for fact in found for line in _lines(fact, found.words)]
+    every = [*lines, *found.hint.splitlines(), *skipped_lines(found.skipped)]
+    return "".join(f"{inert(line)}\n" for line in every if line)
 
 
 def recalled_json(found: Recollection) -> str:
-    return versioned(results=list(map(_fields, found)), skipped=[part._asdict() for part in found.skipped])
+    skipped = [part._asdict() for part in found.skipped]
+    return versioned(results=list(map(_fields, found)), weak=found.is_weak, hint=found.hint, skipped=skipped)
 
 
 def _fields(found: Recalled) -> dict[str, Any]:
