@@ -19,6 +19,7 @@ Good:
     - ~~The nightly export needs the VPN~~ (retracted 2026-06-01: the VPN is gone)
 """
 
+import posixpath
 import shlex
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -34,6 +35,7 @@ from memtend.model.wording import counted, excerpt, listed
 from memtend.parse.file_kinds import is_entry_file, is_log, is_working_document
 from memtend.parse.text import digest
 from memtend.repo.edits import edited_file
+from memtend.repo.indexes import is_index
 from memtend.repo.log import log_of
 from memtend.repo.losses import Loss, Revival, is_guarded, losses_since, merges_in, revivals, spans_commits
 from memtend.repo.restoring import facts_restored
@@ -118,7 +120,12 @@ def _verdict(check: Check, loss: Loss) -> _Verdict | None:
         severity: Severity = "warning" if _was_edited_step_by_step(check, path) else "error"
         return _Verdict(severity, f"{facts} left this note, and a signed fact may not just vanish")
     if not loss.new.exists:
-        return None
+        is_the_main_memory = posixpath.basename(path) == "MEMORY.md" and not is_index(loss.old.version, path)
+        return (
+            _Verdict("warning", f"an agent's main memory is deleted, with {facts}")
+            if is_the_main_memory
+            else None
+        )
     if is_remembered:
         return _Verdict("warning", f"{facts} left this note, and a signed fact may not just vanish")
     if is_lasting and not is_entry_file(path) and _loses_most(loss):

@@ -6,6 +6,7 @@ from itertools import chain
 
 from memtend.git.snapshot import ancestors, join
 from memtend.parse.file_kinds import INDEX_NAMES, is_archived, is_plain_note
+from memtend.parse.markdown_entries import entry_marks
 from memtend.parse.paths import is_note
 from memtend.repo.budgets import startup_usage
 from memtend.repo.loadings import agents_of, loading_for
@@ -18,10 +19,11 @@ _MOST_LINES_OF_A_BLANK_INDEX = 10
 
 
 def is_index(version: Version, path: str) -> bool:
-    """Tell an index by its name. Beside `SOUL.md`, `MEMORY.md` is OpenClaw's one long note."""
+    """Tell an index by its name. OpenClaw's `MEMORY.md` is one long note, and Hermes's a list of entries."""
     folder, name = posixpath.split(path)
     is_openclaws = name == "MEMORY.md" and join(folder, "SOUL.md") in version.snapshot.nodes
-    return name in INDEX_NAMES and not is_openclaws and version.has_file(path)
+    is_named_so = name in INDEX_NAMES and not is_openclaws and version.has_file(path)
+    return is_named_so and not entry_marks(version.text(path))
 
 
 class Indexes:

@@ -95,6 +95,8 @@ def _with_an_id(document: Any, location: str) -> Any:
     """Return a schema with an absolute id, and without a `$schema` that is no known draft."""
     if not isinstance(document, dict):
         return document
+    if "json-schema.org/draft-03" in str(document.get("$schema")):
+        raise UsageError("a schema is of JSON Schema's draft 3, which is not supported. Move to a later one.")
     if not _KNOWN_DRAFT.fullmatch(str(document.get("$schema"))):
         # No meta-schema is fetched, so one of the owner's own stands for the newest draft.
         document = {key: value for key, value in document.items() if key != "$schema"}

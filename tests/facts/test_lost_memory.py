@@ -280,3 +280,9 @@ def test_a_sections_only_fact_comes_back_as_it_stood(repo):
     repo.commit({"a.md": note})
     repo.write({"a.md": "# Work\n\n## Facts\n\n"}).memtend("check", "--fix")
     assert repo.read("a.md") == note
+
+
+def test_an_agents_main_memory_that_is_deleted_is_a_warning_but_an_index_is_not(repo):
+    facts = "- The vet opens at nine\n- Bins go out on Tuesday\n"
+    repo.commit({"a/SOUL.md": "Be brief.\n", "a/MEMORY.md": facts, "b/MEMORY.md": "- [Plans](plans.md)\n"})
+    assert repo.gate({"a/MEMORY.md": None, "b/MEMORY.md": None}).new == ["a/MEMORY.md:1 warning lost-memory"]

@@ -325,3 +325,15 @@ def test_a_pinned_row_keeps_a_leading_greater_than_sign(repo, kit):
     kit(repo)
     passes(repo.memtend("remember", ">100 rows time out", "--agent", "codex", "--kind", "gotcha", "--pin"))
     assert ">100 rows time out" in repo.read("AGENTS.md")
+
+
+def test_a_short_hermes_memory_is_no_index_of_a_new_topic(repo):
+    repo.commit({"memories/MEMORY.md": "Mina has diabetes\n§\nJun likes football\n"})
+    passes(repo.memtend("remember", "The roses want ash", "--agent", "codex", "--topic", "garden"))
+    assert "garden" not in repo.read("memories/MEMORY.md")
+
+
+def test_a_heading_under_another_has_to_be_there(repo):
+    options = ("--agent", "codex", "--file", "a.md", "--heading", "People > Bob")
+    result = repo.write({"a.md": "# People\n"}).memtend("remember", "Likes jazz", *options)
+    assert (result.code, repo.read("a.md")) == (2, "# People\n")

@@ -163,6 +163,8 @@ def _frame_for(log: Log, heading: str | None) -> Frame:
     named = [found for found in named if heading or len(outline.above(found.line)) <= titles]
     if named:
         return outline.frame_below(named[0])
+    if heading and " > " in heading:
+        raise UsageError(f"`{log.path}` has no such heading. To start a new one, name it without `>`.")
     if not heading and len(headings) <= titles:
         return outline.frame(len(log.text.lines) + 1)
     # Below whatever section comes last, a fact would seem to be about that.
