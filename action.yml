@@ -6,7 +6,7 @@ branding:
 
 inputs:
   mode:
-    description: "`check` judges the commit. `patrol` keeps the maintenance Issue true."
+    description: "`check` judges the commit. `patrol` keeps the maintenance Issue true. `land` lands side branches."
     default: check
   select:
     description: Run only these rules, separated by commas. The repo's visibility is asked all the same.
@@ -21,7 +21,7 @@ inputs:
     description: Where the repo is checked out.
     default: .
   token:
-    description: "Needs `contents: read`, and for the patrol `issues: write`."
+    description: "Needs `contents: read`, for the patrol `issues: write`, and to land `contents: write`."
     default: ${{ github.token }}
 
 outputs:

@@ -40,13 +40,12 @@ from memtend.parse.file_kinds import format_of
 from memtend.parse.text import digest
 from memtend.repo.collections import append_only_files, lacks_entries
 from memtend.repo.edits import is_comparable, path_now
-from memtend.repo.log import Log, LogEntry, excerpt, log_of
+from memtend.repo.log import Log, excerpt, log_of
 from memtend.repo.logs.comparing import Comparison, compare_logs, lost_between_entries
 from memtend.repo.logs.forgotten import Forgotten
 from memtend.repo.logs.pairing import Harmed
 from memtend.repo.logs.removal import removal
 from memtend.repo.logs.stale import back_from_archives, stale_copies
-from memtend.repo.logs.union_merges import completion, parting
 from memtend.repo.restoring import can_restore, entries_restored
 from memtend.repo.roles import EVERY_ROLE
 from memtend.repo.version import Version
@@ -112,10 +111,8 @@ def _under_one_config(check: Check) -> Iterator[Problem | Skipped]:
     elif not check.bases and version.snapshot.source == "commit":
         yield Skipped(RULE.id, "a commit is compared only with a base")
     elif changed_logs or len(previous) > 1:
-        comparisons = list(compare_logs(version, previous))
-        for comparison in comparisons:
+        for comparison in compare_logs(version, previous):
             yield from _harmed_entries(check, comparison)
-        yield from _fused_sections(check, comparisons)
         yield from _lost_prose(check, changed_logs)
         yield from _not_compared(check, changed_logs)
 
@@ -140,14 +137,9 @@ def _harmed_in(check: Check, comparison: Comparison, old: Log, harmed: list[Harm
     version, successors = check.version, comparison.successors
     home = path_now(version, old.version, old.path)
     new = log_of(version, home if check.config.is_append_only(home) else old.path)
-    cut_short = {
-        harm.old: edits for harm in harmed if (edits := completion(harm, new, successors, check.previous))
-    }
-    gone = [harm.old for harm in harmed if harm.verdict.takes_text and harm.old not in cut_short]
-    gone = [entry for entry in gone if can_restore(entry, new)]
+    gone = [harm.old for harm in harmed if harm.verdict.takes_text and can_restore(harm.old, new)]
     splices = entries_restored(new, gone, successors) if gone else ()
-    splices += tuple(edit for edits in cut_short.values() for edit in edits)
-    restored, unstaged = {*gone, *cut_short}, _unstaged_companions(version, old.path)
+    restored, unstaged = set(gone), _unstaged_companions(version, old.path)
     fix = check.fix_command(comparison.earlier.snapshot)
     for harm in harmed:
         message, remedy = _advice(harm, fix if harm.old in restored else None)
@@ -202,19 +194,6 @@ def _on_disk(version: Version) -> Snapshot:
 
 def _line_in(log: Log, line: int) -> int:
     return min(line, len(log.text.lines) - 1) or 1
-
-
-def _fused_sections(check: Check, comparisons: Sequence[Comparison]) -> Iterator[Problem]:
-    sides, grown = check.previous, set[LogEntry]()
-    for comparison in comparisons if len(sides) > 1 else ():
-        pairs = comparison.successors.items()
-        grown.update(new for old, new in pairs if new.log.shape == "section" and old.text != new.text)
-    for entry in sorted(grown, key=lambda entry: (entry.log.path, entry.line)):
-        if edit := parting(entry, sides):
-            message = f"the merge has made one entry of two: {excerpt(entry)}"
-            remedy = f"Run `{check.fix_command(sides[0].snapshot)}` to part them again."
-            key = f"fused {entry.hash}"
-            yield Problem(entry.log.path, entry.line, 1, message, remedy, key, new=True, edits=(edit,))
 
 
 def _lost_prose(check: Check, paths: Sequence[str]) -> Iterator[Problem]:

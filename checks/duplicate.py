@@ -4,6 +4,7 @@ A retried write appends the same thing again. When one copy is corrected, the ot
 
 Only the same words count, with their case, symbols and links, and within a file only under the same headings.
 A log's new entry is also reported if exactly one earlier entry has its words. Saved chats pass.
+A conflict copy of Dropbox, Syncthing or the like is reported where its original lies beside it.
 
 Remedy: `memtend check --fix` removes exact copies within a file. Choose yourself between files, and between
 JSONL rows that hold a number, which may be two real sales.
@@ -26,18 +27,21 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
+from unicodedata import normalize
 
 from memtend.engine.check import Check
 from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
 from memtend.model.fact import Fact
 from memtend.model.message import Message
+from memtend.model.regex import regex
 from memtend.model.wording import excerpt, quoted
 from memtend.parse.chats import is_saved_chat
 from memtend.parse.entries import Entry
 from memtend.parse.entry_words import said_fields, undated_words
 from memtend.parse.file_kinds import format_of, is_log
 from memtend.parse.status import is_retracted
+from memtend.parse.text import nfc
 from memtend.repo.budgets import startup_usage
 from memtend.repo.collections import paths_held_by
 from memtend.repo.copies import copies_in, gist_of, says_something
@@ -51,6 +55,11 @@ from memtend.repo.version import Version
 _FOR_ONE_AGENT_EACH = ("AGENTS.md", "CLAUDE.md", "GEMINI.md", "copilot-instructions.md", ".cursorrules")
 _SCHEMAS_OF_EVENTS = ("maintenance", "task", "result", "ledger")
 _MOST_ROWS_SOUGHT_BY_TEXT = 20
+_CONFLICT_COPY = regex(
+    r"(?i) ?\([^/()]*(?:conflicted copy|SFConflict"
+    r"|충돌(?:하는|된)? ?(?:사본|복사본)|競合コピー|冲突副本)[^/()]*\)"
+    r"|\.sync-conflict-\d{8}-\d{6}(?:-\w{7})?|_conflict-\d{8}-\d{6}| ?\[conflict(?: \d+)?\]"
+)
 
 
 def _in_file(file: File) -> Iterator[Problem]:
@@ -80,14 +89,22 @@ def _in_file(file: File) -> Iterator[Problem]:
 
 
 def _between_files(check: Check) -> Iterator[Problem]:
-    loaded_twice = list(_loaded_twice(check.version))
+    copies = [*_conflict_copies(check), *_loaded_twice(check.version)]
     if check.today:
-        yield from map(_for_the_check_up, loaded_twice)
+        yield from map(_for_the_check_up, copies)
         return
-    yield from loaded_twice
+    yield from copies
     for path in () if check.is_base else changed_files(check.version, check.previous):
         if (check.only is None or path in check.only) and _is_a_log_of_facts(check, path):
             yield from _said_before(check, log_of(check.version, path))
+
+
+def _conflict_copies(check: Check) -> Iterator[Problem]:
+    for path in check.included:
+        original = _CONFLICT_COPY.sub("", nfc(path))
+        if original != nfc(path) and any(map(check.version.has_file, (original, normalize("NFD", original)))):
+            message = Message("duplicate.conflict-copy", original=quoted(original))
+            yield Problem(path, 0, 1, message, Message("duplicate.conflict-copy-remedy"), "conflict copy")
 
 
 def _for_the_check_up(problem: Problem) -> Problem:

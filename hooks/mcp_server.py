@@ -15,8 +15,10 @@ from memtend.facts.places import read_place
 from memtend.parse.file_kinds import format_of
 from memtend.report.render.recalled import recalled_text
 from memtend.report.render.report import report_text
+from memtend.report.render.synced import synced_text
 from memtend.report.render.terminal import inert
 from memtend.report.render.text import refusal_text, render_findings, render_text
+from memtend.sync.auto import AutoSync
 
 _INSTRUCTIONS = (
     "This is the owner's long-term memory, which several agents share. Call `recall` before you answer "
@@ -25,7 +27,7 @@ _INSTRUCTIONS = (
 )
 _ON_WRITING = (
     "Call `remember` for a fact that would spare a later agent a mistake, and `retract` for one that is "
-    "wrong. Neither commits, so commit and push the memory when the work is done."
+    "wrong. Unless the answer says that it is saved, call `sync` when the work is done."
 )
 _MOST_CHARACTERS = 16_000
 _MOST_RESULTS = 30
@@ -37,9 +39,9 @@ def server_for(memory: Memory | None, agent: str | None, *, read_only: bool) -> 
         return MCPServer("memtend", version=__version__, log_level="WARNING")
     instructions = _INSTRUCTIONS if read_only else f"{_INSTRUCTIONS} {_ON_WRITING}"
     server = MCPServer("memtend", instructions=instructions, version=__version__, log_level="WARNING")
-    tools = _Tools(memory, agent)
+    tools = _Tools(memory, agent, read_only=read_only)
     reading: list[Callable[..., str]] = [tools.recall, tools.read, tools.check, tools.report]
-    writing: list[Callable[..., str]] = [] if read_only else [tools.remember, tools.retract]
+    writing: list[Callable[..., str]] = [] if read_only else [tools.remember, tools.retract, tools.sync]
     for tool in (*reading, *writing):
         # Codex asks the owner before each call of a tool that does not say that it destroys nothing.
         hints = ToolAnnotations(
@@ -53,8 +55,9 @@ def server_for(memory: Memory | None, agent: str | None, *, read_only: bool) -> 
 
 
 class _Tools:
-    def __init__(self, memory: Memory, agent: str | None) -> None:
-        self._memory, self._agent = memory, agent
+    def __init__(self, memory: Memory, agent: str | None, *, read_only: bool) -> None:
+        self._memory, self._agent, self._read_only = memory, agent, read_only
+        self._auto = AutoSync(memory.checker)
 
     def recall(
         self,
@@ -76,6 +79,8 @@ class _Tools:
         `all` adds retracted, superseded and expired facts. `semantic` also matches by meaning, where that
         is installed.
         """
+        if not self._read_only:
+            self._auto.before_reading()
         found = self._memory.recall(
             query or (),
             limit=min(limit, _MOST_RESULTS),
@@ -142,12 +147,17 @@ class _Tools:
             reason=reason,
             when=when or (),
         )
-        return f"{outcome.place}\n{_told(outcome)}"
+        return f"{outcome.place}\n{_told(outcome)}\n{self._auto.after_writing()}"
 
     def retract(self, place: str, reason: str, agent: str | None = None) -> str:
         """Strike a fact through, with the reason. `place` is its PATH:LINE@ID, or words that only it has."""
         _refuse_a_bare_line(place)
-        return _told(self._memory.retract(place, reason=reason, agent=agent or self._agent))
+        outcome = self._memory.retract(place, reason=reason, agent=agent or self._agent)
+        return f"{_told(outcome)}\n{self._auto.after_writing()}"
+
+    def sync(self) -> str:
+        """Save the memory to its remote, and fetch what was written elsewhere."""
+        return synced_text(self._memory.sync())
 
 
 def _refuse_a_bare_line(name: str) -> None:

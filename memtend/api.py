@@ -32,6 +32,7 @@ from memtend.repo.roles import FileRole
 if TYPE_CHECKING:
     from memtend.model.report_parts import Report
     from memtend.model.stories import Stories
+    from memtend.model.synced import Synced
     from memtend.repo.budgets import Budgets
     from memtend.report.patrol import Round
     from memtend.report.replay import Replay
@@ -247,6 +248,13 @@ class Memory:
         return self._written(
             lambda checker: rotate(checker, collection, _day(before), dry_run=dry_run), dry_run
         )
+
+    def sync(self, *, land: Names = (), dry_run: bool = False) -> Synced:
+        """Commit the memory's files, merge the remote's, land side branches and push. `land` names more."""
+        from memtend.sync.sync import Options, sync
+
+        with self.checker() as checker:
+            return sync(checker, Options(_listed(land), dry_run))
 
     def budget(self, agent: str | None = None) -> Budgets:
         """Measure the files that have a budget, and what each agent reads at start-up."""

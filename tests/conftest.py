@@ -141,7 +141,7 @@ def armed(repo, private):
     """A repo with memtend's own git hooks, whose `origin` is private and empty."""
     log_in(repo).git("remote", "add", "origin", private.url)
     assert repo.memtend("install-hooks").code == 0
-    return repo
+    return repo.without_the_merge_driver()
 
 
 @pytest.fixture

@@ -34,6 +34,10 @@ class Call:
     def version(self) -> Version:
         return self.checker.worktree()
 
+    def look_again(self) -> None:
+        """Read the working tree anew, after a write or a merge."""
+        self.opened_at, self.version = time.time_ns(), self.checker.worktree()
+
     @cached_property
     def name(self) -> str:
         """The name under which the agent works. In a team, that need not be its product's."""

@@ -25,6 +25,7 @@ from memtend.report.report import build_report
 from memtend.search.building import with_index
 from memtend.search.index import Index
 from memtend.setup.git_hooks import arm_a_new_clone, missing_hooks, own_command
+from memtend.sync.auto import auto_sync, is_auto
 
 _TOKENS = 500
 _MOST_FILES_JUDGED = 500
@@ -34,6 +35,9 @@ _MOST_NAMED = 2
 
 def answer(call: Call) -> str:
     checker, source = call.checker, call.hook.payload.get("source")
+    about_the_set_up = [] if source == "compact" else list(_about_the_set_up(checker.workspace))
+    if source != "compact" and is_auto(call.version):
+        about_the_set_up += _catch_up(call)
     Conversation(call.hook, call.notes_folder).note("starts", checker.workspace.parents[:1])
     note_the_memory(call)
     if source == "compact":
@@ -42,22 +46,33 @@ def answer(call: Call) -> str:
     if source == "clear":
         call.conversation.drop("shown")
     if dropped := drop_expired_pins(checker, call.version, call.today):
-        call.version = checker.worktree()
-    lines = [_briefing(call), *dropped]
+        call.look_again()
+    lines = [_briefing(call, about_the_set_up), *dropped]
     if call.is_linked:
         lines[:0] = [before_compact.essentials(call, "memtend:"), "The rest is about the memory's repo."]
     prepare_for_a_prompt(call)
     return "\n".join(lines)
 
 
-def _briefing(call: Call) -> str:
+def _catch_up(call: Call) -> Iterator[str]:
+    """Fetch and merge, and say what kept that from being done."""
+    synced = auto_sync(call.checker, pushes=False)
+    if synced.committed or synced.received:
+        call.look_again()
+    if synced.received:
+        yield "The memory has just been brought up to date. What was loaded from it before may be older."
+    yield from synced.problems
+
+
+def _briefing(call: Call, about_the_set_up: list[str]) -> str:
     checker, workspace = call.checker, call.checker.workspace
     check = Check(call.version, today=call.today)
     report = build_report(checker, check, "upkeep")._replace(language="en")
     headline, *rest = report_text(report).splitlines()
-    lines = [f"memtend: {headline}", *_about_the_set_up(workspace)]
-    if workspace.git and report.sync and not report.sync.behind and remote_has_new_commits(workspace.git):
-        lines.append("This clone is behind the remote. Run `git pull` before you read or write.")
+    lines = [f"memtend: {headline}", *about_the_set_up]
+    may_be_behind = report.sync and not (report.sync.behind or is_auto(call.version))
+    if workspace.git and may_be_behind and remote_has_new_commits(workspace.git):
+        lines.append("This clone is behind the remote. Run `memtend sync` before you read or write.")
     news = [*_errors(call), *_inbox(call), *_expiring(call)]
     return within([*lines, *news, *rest], _TOKENS, "memtend report")
 

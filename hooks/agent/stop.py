@@ -1,4 +1,4 @@
-"""Holds an agent that means to stop with unsaved memory: once, and not again for what it was let go with."""
+"""Saves the memory when an agent stops. If it is not saved, the agent is held: once for each state of it."""
 
 from collections.abc import Sequence
 
@@ -10,9 +10,12 @@ from memtend.hooks.agent.conversation import Conversation
 from memtend.hooks.agent.fitting import TOKENS_WITHIN_A_TURN, error_lines, within
 from memtend.hooks.agent.lessons import request_for_lessons
 from memtend.hooks.agent.prompt import prepare_for_a_prompt
+from memtend.model.synced import Synced
 from memtend.parse.text import digest
+from memtend.report.render.synced import outcome_lines
 from memtend.report.report import sync_state_here
 from memtend.report.sections import unfinished_work
+from memtend.sync.auto import auto_sync, is_auto
 
 _HELD = "held"
 _OPENING = "memtend: this memory is not saved yet. Finish that, or tell the owner what is left and why."
@@ -22,21 +25,40 @@ def answer(call: Call) -> str:
     if protocols.was_interrupted(call.hook.payload):
         return ""
     was_held = protocols.was_held(call.hook.payload)
-    told = _hold_once(call, was_held) or ("" if was_held else request_for_lessons(call))
+    synced = _save(call, parks=bool(was_held)) if is_auto(call.version) else None
+    told = _hold_once(call, was_held, synced) or ("" if was_held else request_for_lessons(call))
+    has_errors = synced and any(finding.severity == "error" for finding in synced.findings)
+    if has_errors and not (was_held or told):
+        # It was told of this before, and has not mended it.
+        _save(call, parks=True)
     if not told:
         prepare_for_a_prompt(call)
     return told
 
 
-def _hold_once(call: Call, was_held: bool | None) -> str:
+def _save(call: Call, *, parks: bool) -> Synced:
+    synced = auto_sync(call.checker, pushes=True, parks=parks)
+    if synced.committed or synced.received or synced.landed:
+        call.look_again()
+    return synced
+
+
+def _hold_once(call: Call, was_held: bool | None, synced: Synced | None) -> str:
     # Conversations without an id share these notes, which is better than a loop.
     notes = Conversation(call.hook, call.notes_folder)
     last_stop = "".join(notes.noted("stops")[-1:])
     if was_held and last_stop != _HELD:
         return ""
-    reason = _what_is_unsaved(call, started_at=next(filter(str.isalnum, notes.noted("starts")), None))
+    if synced:
+        lines = [] if synced.saved else list(outcome_lines(synced))
+    else:
+        lines = _what_is_unsaved(call, started_at=next(filter(str.isalnum, notes.noted("starts")), None))
+    reason = within([_OPENING, *lines], TOKENS_WITHIN_A_TURN, "memtend check") if lines else ""
+    reason = reason and f"{reason}\n{call.whereabouts}".strip()
     snapshot = call.version.snapshot
-    state = digest(reason, *snapshot.tips, *(node.object_id for node in snapshot.nodes.values()))
+    state = digest(
+        "" if synced else reason, *snapshot.tips, *(node.object_id for node in snapshot.nodes.values())
+    )
     if last_stop == _HELD and was_held is not False:
         notes.note("stops", [state])
         return ""
@@ -46,7 +68,7 @@ def _hold_once(call: Call, was_held: bool | None) -> str:
     return reason if notes.note("stops", [_HELD]) or was_held is False else ""
 
 
-def _what_is_unsaved(call: Call, started_at: str | None) -> str:
+def _what_is_unsaved(call: Call, started_at: str | None) -> list[str]:
     """Say what keeps the memory from being saved. `started_at` is the conversation's first commit."""
     workspace, lines = call.checker.workspace, list[str]()
     if sync := sync_state_here(call.version):
@@ -56,9 +78,7 @@ def _what_is_unsaved(call: Call, started_at: str | None) -> str:
     bases = list(map(workspace.commit, _published(workspace, started_at)))
     findings = call.checker.check(call.version.snapshot, bases).findings
     lines += error_lines([finding for finding in findings if finding.severity == "error" and finding.new])
-    if not lines:
-        return ""
-    return f"{within([_OPENING, *lines], TOKENS_WITHIN_A_TURN, 'memtend check')}\n{call.whereabouts}".strip()
+    return lines
 
 
 def _published(workspace: Workspace, started_at: str | None) -> Sequence[str]:

@@ -201,6 +201,22 @@ def _rotate(parser: ArgumentParser) -> None:
     _add_dry_run(parser)
 
 
+@_command("sync", "syncing", "Commit the memory, merge the other machines', land side branches, and push.")
+def _sync(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--land", action="append", default=[], metavar="BRANCH", help="bring this branch in too"
+    )
+    parser.add_argument("--dry-run", action="store_true", help="fetch, and only say what would be done")
+    _add_format(parser)
+
+
+@_command("merge-file", "syncing", "Act as git's merge driver.")
+def _merge_file(parser: ArgumentParser) -> None:
+    for name in ("base", "ours", "theirs"):
+        parser.add_argument(name, type=Path, metavar=name.upper())
+    parser.add_argument("path", metavar="PATH", help="the file's path in the repo")
+
+
 @_command("log", "reporting", "Show where entries came from: who added each, and what happened to it since.")
 def _log(parser: ArgumentParser) -> None:
     parser.add_argument("place", nargs="?", default="", metavar="PATH[:LINE]")
@@ -295,7 +311,7 @@ def _hook(parser: ArgumentParser) -> None:
 
 @_command("action", "github_action", "Act as the GitHub Action.")
 def _action(parser: ArgumentParser) -> None:
-    parser.add_argument("mode", metavar="check|patrol")
+    parser.add_argument("mode", metavar="check|patrol|land")
     parser.add_argument("--strict", default="false", metavar="true|false", help="let warnings block too")
     _add_selection(parser)
 

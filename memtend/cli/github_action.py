@@ -4,15 +4,17 @@ import os
 import sys
 from argparse import Namespace
 from collections import Counter
+from functools import partial
 
 from memtend.cli.common import memory_for
 from memtend.cli.reporting import tell_round
 from memtend.engine.check import Check
 from memtend.engine.checker import Checker
+from memtend.git.branches import branch_of
 from memtend.github.job import Job
 from memtend.hooks.action.base import comparison_for, event_of
 from memtend.hooks.action.check import check_in_action
-from memtend.hooks.action.checkout import complete_checkout
+from memtend.hooks.action.checkout import complete_checkout, logged_in
 from memtend.model.errors import MemtendError, UsageError
 from memtend.model.wording import listed, quoted
 from memtend.report.patrol import patrol
@@ -20,19 +22,21 @@ from memtend.report.render.as_json import render_json
 from memtend.report.render.github import annotation, render_github, step_summary
 from memtend.report.render.markdown import as_markdown, line_links, skipped_markdown
 from memtend.report.render.sarif import render_sarif
+from memtend.report.render.synced import synced_text
+from memtend.sync.sync import Options, sync
 
 
 def action(arguments: Namespace) -> int:
     job = Job(os.environ)
     try:
-        _require_one_of("mode", arguments.mode, ("check", "patrol"))
+        _require_one_of("mode", arguments.mode, tuple(_MODES))
         _require_one_of("strict", arguments.strict, ("true", "false"))
         with memory_for(arguments).checker(arguments.select, arguments.require) as checker:
             if checker.workspace.git is None or not checker.workspace.parents:
                 raise UsageError(
                     "there is no git checkout here. Run `actions/checkout` first, with git installed."
                 )
-            code = (_check if arguments.mode == "check" else _patrol)(checker, arguments, job)
+            code = _MODES[arguments.mode](checker, arguments, job)
     except MemtendError as error:
         sys.stdout.write(annotation("error", str(error), title="memtend") + "\n")
         job.summarize(f"## memtend: failed\n\n{as_markdown(str(error))}\n")
@@ -91,6 +95,20 @@ def _patrol(checker: Checker, arguments: Namespace, job: Job) -> int:
         }
     )
     return 0
+
+
+def _land(checker: Checker, _arguments: Namespace, job: Job) -> int:
+    default = event_of(job).default_branch
+    complete_checkout(checker.workspace, job, (), default)
+    if default and branch_of(checker.workspace.required_git()) != default:
+        raise UsageError(f"check out {quoted(default)}, so that its config decides what lands.")
+    synced = sync(checker, Options(log_in=partial(logged_in, job=job)))
+    sys.stdout.write(said := synced_text(synced))
+    job.summarize("## memtend: land\n\n" + "".join(f"- {as_markdown(line)}\n" for line in said.splitlines()))
+    return int(bool(synced.problems))
+
+
+_MODES = {"check": _check, "patrol": _patrol, "land": _land}
 
 
 def _require_one_of(name: str, value: str, choices: tuple[str, ...]) -> None:

@@ -21,6 +21,7 @@ from memtend.config.settings import (
     MapSettings,
     Pattern,
     StatedGlob,
+    SyncSettings,
 )
 from memtend.git.snapshot import Snapshot, join
 from memtend.model.errors import UnreadableError, UsageError
@@ -117,7 +118,7 @@ class _ConfigFile:
                 hint = did_you_mean(rule, rule_ids) or " `memtend explain` lists them."
                 self._refuse(("rules", rule), f"{quoted(rule)} is not a rule.{hint}")
 
-        startup = values.get("startup", {})
+        startup, sync = values.get("startup", {}), values.get("sync", {})
         return Config(
             include=self._globs(("include",), values["include"]) if "include" in values else None,
             exclude=self._globs(("exclude",), values.get("exclude", [])),
@@ -152,6 +153,7 @@ class _ConfigFile:
             semantic_model=values.get("semantic", {}).get("model"),
             language=values.get("language", "en"),
             hooks=HookSettings(**values.get("hooks", {})),
+            sync=SyncSettings(sync.get("auto", False), _texts(sync.get("land", []))),
             stated_globs=tuple(self._stated),
             lines=self._lines,
             identity=self._snapshot.file_id(CONFIG_PATH) or "",

@@ -20,6 +20,9 @@ CONFIG_PATH = ".memtend.yaml"
 KIT_RECORD_PATH = ".memtend/kit.json"
 FORGOTTEN_PATH = ".memtend/forgotten.jsonl"
 
+AUTO_SYNC = 'sync: {auto: true, land: ["claude/*", "codex/*", "cursor/*", "copilot/*"]}'
+"""What `init` writes in a repo of memory alone."""
+
 _NONE: Mapping[Any, Any] = MappingProxyType({})
 
 Limits = Mapping[str, int]
@@ -112,6 +115,12 @@ class HookSettings(NamedTuple):
     prompt_tokens: int = 400
 
 
+class SyncSettings(NamedTuple):
+    auto: bool = False
+    land: tuple[str, ...] = ()
+    """The patterns of the branches that land by themselves."""
+
+
 class MapSettings(NamedTuple):
     path: str
     bundles: Globs
@@ -177,6 +186,7 @@ class Config(NamedTuple):
     semantic_model: str | None = None
     language: str = "en"
     hooks: HookSettings = HookSettings()
+    sync: SyncSettings = SyncSettings()
 
     def line_of(self, key: KeyPath) -> int:
         return line_of(self.lines, key)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from memtend.config.settings import FORGOTTEN_PATH
+from memtend.edit.merging.unfinished import settled_conflicts
 from memtend.edit.saved_text import SavedText
 from memtend.edit.transaction import Transaction, transaction
 from memtend.edit.writing import read_file
@@ -14,17 +15,15 @@ from memtend.git.snapshot import Snapshot
 from memtend.model.finding import Edit, Finding, Splice
 from memtend.model.plan import FileChange, Outcome, Plan
 from memtend.model.wording import counted, listed
-from memtend.parse.conflicts import with_both_sides
 from memtend.parse.text import decode
 from memtend.repo.core_memory import block_holders
-from memtend.repo.log import log_of
 from memtend.repo.version import Version
 
 
 def fix(checker: Checker, request: Request, *, dry_run: bool) -> Outcome:
     """Mend the files in rounds. Each is written before the next, which judges what it has left."""
     with transaction(checker, checker.today, dry_run=dry_run) as change:
-        plan = () if request.staged else change.apply(_plan_both_sides(change.draft.before, request))
+        plan = () if request.staged else change.apply(_settle_conflicts(change.draft.before, request))
         snapshot, result = request.run(checker)
         plan += change.apply(_plan_edits(checker.workspace.root, snapshot, result.findings))
         if dry_run:
@@ -63,21 +62,11 @@ def _mend_core_memory(change: Transaction, fixed: Plan) -> Plan:
     return change.write()
 
 
-def _plan_both_sides(version: Version, request: Request) -> Plan:
-    """Settle the conflicts in logs that are only added to, by keeping both sides. Copies go afterwards."""
-    workspace, changes = version.workspace, []
-    if workspace.git is None:
+def _settle_conflicts(version: Version, request: Request) -> Plan:
+    if version.workspace.git is None:
         return ()
-    unmerged = workspace.git.records("diff-files", "-z", "--name-only", "--diff-filter=U")
-    wanted = list(map(workspace.relative, request.paths))
-    for path in filter(version.has_file, dict.fromkeys(unmerged)):
-        is_only_added_to = version.config.is_append_only(path) or path == FORGOTTEN_PATH
-        if is_only_added_to and log_of(version, path).shape != "file" and is_within(path, wanted):
-            content = read_file(workspace.root, path) or b""
-            saved = SavedText.of(content)
-            settled = saved._replace(lines=with_both_sides(saved.lines))
-            changes.append(FileChange(path, content, settled.encoded()))
-    return tuple(change for change in changes if change.content != change.expected)
+    wanted = list(map(version.workspace.relative, request.paths))
+    return tuple(change for change in settled_conflicts(version) if is_within(change.path, wanted))
 
 
 def _plan_edits(root: Path, snapshot: Snapshot, findings: Iterable[Finding]) -> Plan:

@@ -12,9 +12,14 @@ _WAY_UP = regex(r"(?<=\]\()(<?)(?:\.\.?/)+")
 def identified(parsed: ParsedFact) -> Fact:
     """Give a fact its id. That comes from its words, and from the agent and date that it writes itself."""
     fact, _, (agent, day) = parsed
-    box = _TASK_BOX.match(fact.words)
-    words = as_in_any_folder(fact.words[box.end() :] if box else fact.words)
+    words = as_in_any_folder(without_its_box(fact.words))
     return Fact(digest(words, agent or "", str(day or "")), *fact[1:])
+
+
+def without_its_box(words: str) -> str:
+    """Return a task's words without `[ ]` or `[x]`, since ticking it does not make it another."""
+    box = _TASK_BOX.match(words)
+    return words[box.end() :] if box else words
 
 
 def key_of(fact: Fact) -> str:

@@ -3,7 +3,10 @@
 import os
 import re
 import subprocess
+import sys
+import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -25,11 +28,12 @@ _SETTINGS = {
     # A push sends the real commits, whatever `git replace` shows in their place.
     "GIT_NO_REPLACE_OBJECTS": "1",
 }
-_NO_PROMPTS = {"GIT_TERMINAL_PROMPT": "0", "GCM_INTERACTIVE": "never"}
+_NO_PROMPTS = {"GIT_TERMINAL_PROMPT": "0", "GCM_INTERACTIVE": "never", "SSH_ASKPASS_REQUIRE": "never"}
 _IGNORE_FIELDS = ("source", "line", "pattern", "path")
 _BATCH_BYTES = 32 * 1024
 _SECONDS_FOR_REFS = 20
 _SECONDS_FOR_SSH = 2
+_SECONDS_TO_SIGN = 30
 _SECONDS_FOR_A_FETCH = 240
 _COMMAND = ("git", "-c", "core.fsmonitor=false", "-c", "log.showSignature=false", "-c", "log.follow=false")
 
@@ -45,6 +49,13 @@ class GitIsMissingError(MemtendError):
 class Attempt(NamedTuple):
     passed: bool
     output: str
+
+    @property
+    def reason(self) -> str:
+        """The line of the output that best says why it failed."""
+        lines = [line.strip() for line in self.output.splitlines() if line.strip()]
+        told = (line for line in lines if not line.startswith(("hint:", "warning:", "Warning:", "To ")))
+        return re.sub(r"^(?:fatal|error|remote): |[.:]$", "", next(told, "git gave no reason"))
 
 
 def as_lines(items: Iterable[str]) -> str:
@@ -112,19 +123,53 @@ class Git:
         )
         return Attempt(not done.returncode, done.stdout.decode(errors="replace"))
 
+    def unattended(self, *arguments: str, seconds: float, stdin: str = "") -> Attempt:
+        """Like `attempt`, for a command that might ask for a password or hang. It is stopped in time."""
+        return self._unattended(("git", *arguments), seconds, stdin, errors=subprocess.STDOUT)
+
+    def required(self, *arguments: str) -> str:
+        """Return the output of a command that might ask for a key's passphrase. Raise if it fails."""
+        attempt = self.unattended(*arguments, seconds=_SECONDS_TO_SIGN)
+        if not attempt.passed:
+            raise GitError(f"git {arguments[0]} failed: {attempt.reason}")
+        return attempt.output
+
+    def with_variables(self, variables: Mapping[str, str]) -> "Git":
+        return Git(self._directory, {**self._users_environment, **variables})
+
+    def with_settings(self, settings: Sequence[tuple[str, str]]) -> "Git":
+        """Return a git that has some more config. It is in the environment, which others cannot read."""
+        first = int(self.variable("GIT_CONFIG_COUNT") or 0)
+        variables = {"GIT_CONFIG_COUNT": str(first + len(settings))}
+        for number, (key, value) in enumerate(settings, first):
+            variables |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
+        return self.with_variables(variables)
+
+    def merged(self, base: bytes, ours: bytes, theirs: bytes, *, by_union: bool = False) -> bytes | None:
+        """Merge three contents by their lines. Return None if they conflict or are binary."""
+        attempt, content = self._merge_file(["--union"] if by_union else [], ours, base, theirs)
+        return content if attempt.passed else None
+
     def merged_text(self, ours: str, base: str, theirs: str, labels: Sequence[str]) -> str:
         """Merge three texts. Where both sides changed the same lines, the result has conflict markers."""
+        names = [word for label in labels for word in ("-L", label)]
+        texts = (text.encode(errors="surrogateescape") for text in (ours, base, theirs))
+        attempt, content = self._merge_file(names, *texts)
+        if "error:" in attempt.output:
+            raise GitError(f"git merge-file failed: {attempt.output.strip()}")
+        return content.decode(errors="surrogateescape")
+
+    def _merge_file(self, options: Sequence[str], *contents: bytes) -> tuple[Attempt, bytes]:
         from tempfile import TemporaryDirectory
 
         with TemporaryDirectory() as folder:
-            files = [Path(folder, str(number)) for number in range(3)]
-            for file, text in zip(files, (ours, base, theirs), strict=True):
-                file.write_bytes(text.encode(errors="surrogateescape"))
-            names = (word for label in labels for word in ("-L", label))
-            outcome = self.attempt("merge-file", *names, *map(str, files))
-            if "error:" in outcome.output:
-                raise GitError(f"git merge-file failed: {outcome.output.strip()}")
-            return files[0].read_bytes().decode(errors="surrogateescape")
+            files = [Path(folder, str(number)) for number in range(len(contents))]
+            for file, content in zip(files, contents, strict=True):
+                file.write_bytes(content)
+            return self.attempt("merge-file", *options, *map(str, files)), files[0].read_bytes()
+
+    def is_ancestor(self, commit: str, of: str) -> bool:
+        return commit == of or self.answer("merge-base", "--is-ancestor", commit, of) is not None
 
     def commit_id(self, revision: str) -> str | None:
         return self.answer("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
@@ -153,20 +198,14 @@ class Git:
 
     def remote_refs(self, url: str, seconds: float = _SECONDS_FOR_REFS, *refs: str) -> dict[str, str] | None:
         """Ask a remote, logged in as for a push, what its refs point at."""
-        listing = self._unattended(("git", "ls-remote", "--", url, *refs), seconds)
-        if listing is None:
+        passed, listing = self._unattended(("git", "ls-remote", "--", url, *refs), seconds)
+        if not passed:
             return None
         return {ref: tip for tip, ref in re.findall(r"^([0-9a-f]+)\t(\S+)", listing, re.MULTILINE)}
 
-    def fetch(self, *arguments: str, settings: Sequence[tuple[str, str]] = ()) -> bool:
-        """Run `git fetch` with some config settings, and tell whether it succeeded."""
-        # The settings go through the environment, where no other user can read them.
-        first = int(self.variable("GIT_CONFIG_COUNT") or 0)
-        variables = {"GIT_CONFIG_COUNT": str(first + len(settings))}
-        for number, (key, value) in enumerate(settings, first):
-            variables |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
-        command = ("git", "fetch", "--quiet", "--no-tags", "--no-recurse-submodules", *arguments)
-        return self._unattended(command, _SECONDS_FOR_A_FETCH, variables) is not None
+    def fetch(self, *arguments: str, seconds: float = _SECONDS_FOR_A_FETCH) -> Attempt:
+        options = ("--quiet", "--no-tags", "--no-recurse-submodules", "--no-auto-gc")
+        return self.unattended("fetch", *options, *arguments, seconds=seconds)
 
     def ssh_host(self, alias: str) -> str:
         """Return the host that an alias stands for. `ssh -G` prints its config and connects to nothing."""
@@ -176,10 +215,10 @@ class Git:
         command: tuple[str, ...] = (self.variable("GIT_SSH") or "ssh",)
         if custom and (shell := shutil.which("sh")):
             command = (shell, "-c", f'{custom} "$@"', "ssh")
-        config = (
-            None if alias.startswith("-") else self._unattended((*command, "-G", alias), _SECONDS_FOR_SSH)
-        )
-        named = re.search(r"^hostname (\S+)", config or "", re.MULTILINE)
+        if alias.startswith("-"):
+            return alias
+        config = self._unattended((*command, "-G", alias), _SECONDS_FOR_SSH).output
+        named = re.search(r"^hostname (\S+)", config, re.MULTILINE)
         return named[1] if named else alias
 
     def blob(self, object_id: str) -> bytes:
@@ -228,24 +267,30 @@ class Git:
         return replies
 
     def _unattended(
-        self, command: Sequence[str], seconds: float, variables: Mapping[str, str] | None = None
-    ) -> str | None:
-        """Return the output of a program that might prompt or hang, or None if it fails or times out."""
-        # In a session of its own, it has no terminal to ask at.
-        try:
-            done = subprocess.run(
-                command,
-                cwd=self._directory,
-                env={**self._users_environment, **_NO_PROMPTS, **(variables or {})},
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                timeout=seconds,
-                start_new_session=True,
-            )
-        except (OSError, subprocess.TimeoutExpired):
-            return None
-        return None if done.returncode else done.stdout.decode(errors="replace")
+        self, command: Sequence[str], seconds: float, stdin: str = "", errors: int = subprocess.DEVNULL
+    ) -> Attempt:
+        """Run a program in a session of its own, where it has no terminal to ask at."""
+        from tempfile import TemporaryFile
+
+        # A pipe would stay open for as long as a daemon that git has started lives.
+        with TemporaryFile() as output:
+            try:
+                process = subprocess.Popen(
+                    command,
+                    cwd=self._directory,
+                    env={**self._users_environment, **_NO_PROMPTS, "LANGUAGE": "en"},
+                    stdin=subprocess.PIPE,
+                    stdout=output,
+                    stderr=errors,
+                    start_new_session=True,
+                )
+            except OSError as error:
+                return Attempt(False, str(error))
+            with process:
+                if not _ends_in_time(process, stdin, seconds):
+                    return Attempt(False, f"there was no answer within {seconds:g} seconds")
+            output.seek(0)
+            return Attempt(not process.returncode, output.read().decode(errors="replace"))
 
     def _start(self, arguments: tuple[str, ...], errors: int) -> "subprocess.Popen[bytes]":
         try:
@@ -261,3 +306,26 @@ class Git:
             raise GitError(f"git {arguments[0]} was given a name that no file can have") from None
         except FileNotFoundError:
             raise GitIsMissingError("git is not on the PATH. Install git 2.31 or later.") from None
+
+
+def _ends_in_time(process: "subprocess.Popen[bytes]", stdin: str, seconds: float) -> bool:
+    """Wait for a process. If it takes too long, stop it and its children in a way that lets git clean up."""
+    from signal import SIGTERM
+    from threading import Timer
+
+    def stop() -> None:
+        with suppress(OSError):
+            os.killpg(process.pid, SIGTERM) if sys.platform != "win32" else process.terminate()
+
+    # With a timeout, `communicate` would poll, and so come back late.
+    started, timers = time.monotonic(), [Timer(seconds, stop), Timer(seconds + 2, process.kill)]
+    try:
+        for timer in timers:
+            timer.start()
+        process.communicate(stdin.encode(errors="surrogateescape"))
+    finally:
+        for timer in timers:
+            timer.cancel()
+        if process.poll() is None:
+            stop()
+    return not process.returncode or time.monotonic() - started < seconds

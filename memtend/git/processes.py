@@ -30,6 +30,20 @@ def stashing_managers(root: Path) -> list[Any]:
     return [process for process in found if process not in _ancestors()] if found else []
 
 
+def gits_started_between(first: float, last: float, git_folder: Path) -> list[Any]:
+    """Return the gits that others started in a span of time, and that run in or around a repo."""
+    import psutil
+
+    found, around = [], git_folder.resolve().parent
+    for process in psutil.process_iter():
+        with suppress(psutil.Error, OSError):
+            is_a_git = Path(process.name()).stem == "git" and process.ppid() != os.getpid()
+            if is_a_git and first <= process.create_time() <= last:
+                folder = Path(process.cwd()).resolve()
+                found += [process] if folder.is_relative_to(around) or (folder / ".git").is_file() else []
+    return found
+
+
 def have_ended(processes: list[Any], seconds: float) -> bool:
     """Wait for some processes to end, and tell whether they did in time. A zombie has ended."""
     import psutil

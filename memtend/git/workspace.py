@@ -69,6 +69,17 @@ class Workspace:
         """The folder for what memtend stores about this working tree alone."""
         return self._git_dir / "memtend" if self.git else None
 
+    @property
+    def git_folder(self) -> Path:
+        """This working tree's own part of the git directory."""
+        self.required_git()
+        return self._git_dir
+
+    def look_again(self) -> None:
+        """Drop what is known of HEAD, after a commit or a merge."""
+        for name in ("parents", "_head_and_pick"):
+            self.__dict__.pop(name, None)
+
     @cached_property
     def parents(self) -> tuple[str, ...]:
         """The parents of the next commit: none at first, then HEAD, and more in a merge.

@@ -1,8 +1,10 @@
 """The memory tool's six commands."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import wraps
+from typing import TypeVar
 
 from anthropic.lib.tools import ToolError
 from anthropic.tools.memory import BetaAbstractMemoryTool
@@ -13,11 +15,23 @@ from memtend.memory_tool.seen_text import ROOT
 from memtend.model.errors import MemtendError, RefusedError, UsageError
 from memtend.model.finding import Finding
 from memtend.report.render.text import refusal_text, render_findings
+from memtend.sync.auto import AutoSync
 
+_Command = TypeVar("_Command")
 _MOST_CHARACTERS = 40_000
 _WITHOUT_A_SHELL = (
     "Keep those lines. If one no longer holds, strike it through and say why: ~~old~~ (reason)."
 )
+
+
+def _then_saved(write: "Callable[[MemoryTool, _Command], str]") -> "Callable[[MemoryTool, _Command], str]":
+    """Wrap a command, so that a sync follows once its transaction is over."""
+
+    @wraps(write)
+    def write_and_save(self: "MemoryTool", command: _Command) -> str:
+        return f"{write(self, command)}\n{self._auto.after_writing()}".strip()
+
+    return write_and_save
 
 
 class MemoryTool(BetaAbstractMemoryTool):
@@ -25,8 +39,10 @@ class MemoryTool(BetaAbstractMemoryTool):
         """The model's `/memories` is `memories/PROJECT/AGENT/` in the repo, which is made if need be."""
         super().__init__()
         self._folder = Folder(repo, agent, project)
+        self._auto = AutoSync(self._folder.memory.checker)
 
     def view(self, command: beta.BetaMemoryTool20250818ViewCommand) -> str:
+        self._auto.before_reading()
         with self._files() as files:
             path = files.checked(command.path)
             if path == ROOT or (path not in files.paths and files.below(path)):
@@ -36,6 +52,7 @@ class MemoryTool(BetaAbstractMemoryTool):
             numbered = _numbered(lines, max(first, 1), len(lines) if last < 0 else last)
             return f"{path}, with line numbers:\n{numbered}"
 
+    @_then_saved
     def create(self, command: beta.BetaMemoryTool20250818CreateCommand) -> str:
         with self._files() as files:
             path = files.checked(command.path)
@@ -44,6 +61,7 @@ class MemoryTool(BetaAbstractMemoryTool):
             text = files.seen().with_replaced(0, 0, files.with_front_matter(path, command.file_text))
             return _done(files, {path: _bytes(path, text)}, f"Create {path}")
 
+    @_then_saved
     def str_replace(self, command: beta.BetaMemoryTool20250818StrReplaceCommand) -> str:
         with self._files() as files:
             path, old = files.checked(command.path), command.old_str
@@ -52,6 +70,7 @@ class MemoryTool(BetaAbstractMemoryTool):
             edited = file.with_replaced(start, start + len(old), command.new_str or "")
             return _done(files, {path: _bytes(path, edited)}, f"Edit {path}")
 
+    @_then_saved
     def insert(self, command: beta.BetaMemoryTool20250818InsertCommand) -> str:
         with self._files() as files:
             path, after = files.checked(command.path), command.insert_line
@@ -67,11 +86,13 @@ class MemoryTool(BetaAbstractMemoryTool):
                 files, {path: _bytes(path, file.with_replaced(offset, offset, new))}, f"Add to {path}"
             )
 
+    @_then_saved
     def delete(self, command: beta.BetaMemoryTool20250818DeleteCommand) -> str:
         with self._files() as files:
             path = files.checked(command.path)
             return _done(files, dict.fromkeys(_existing(files, path)), f"Delete {path}", is_meant=True)
 
+    @_then_saved
     def rename(self, command: beta.BetaMemoryTool20250818RenameCommand) -> str:
         with self._files() as files:
             old, new = files.checked(command.old_path), files.checked(command.new_path)
@@ -92,11 +113,13 @@ class MemoryTool(BetaAbstractMemoryTool):
             files.commit(
                 files.as_at(commit), f"Restore {ROOT} to {(commit or 'nothing')[:12]}", is_meant=True
             )
+        self._auto.after_writing()
 
     def undo(self) -> None:
         """Take the last change back. A second call takes that back again."""
         with self._folder.opened() as files:
             files.commit(files.before_last_change(), f"Undo the last change to {ROOT}", is_meant=True)
+        self._auto.after_writing()
 
     @contextmanager
     def _files(self) -> Iterator[Files]:

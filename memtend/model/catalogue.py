@@ -51,9 +51,9 @@ CATALOGUE: dict[str, tuple[str, str, str]] = {
     "leaks.title": ("Leaks", "유출", "漏えい"),
     "sync.title": ("Saving", "저장 상태", "保存の状態"),
     "sync.unsaved": (
-        "Unsaved: {files}. Commit and push when the work is done.",
-        "저장하지 않은 파일: {files}. 작업이 끝나면 커밋하고 push하세요.",
-        "未保存: {files}。作業が終わったらコミットして push してください。",
+        "Unsaved: {files}. Run `memtend sync` when the work is done.",
+        "저장하지 않은 파일: {files}. 작업이 끝나면 `memtend sync` 명령을 실행하세요.",
+        "未保存: {files}。作業が終わったら `memtend sync` を実行してください。",
     ),
     "sync.no-remote": (
         "There is no remote, so this memory is on this machine only.",
@@ -61,21 +61,19 @@ CATALOGUE: dict[str, tuple[str, str, str]] = {
         "リモートがないため、このメモリはこのマシンにしかありません。",
     ),
     "sync.unpushed": (
-        "Unpushed: {count:commit}. Run {command}.",
-        "push하지 않은 커밋이 {count}개 있습니다. {command} 명령을 실행하세요.",
-        "push していないコミットが {count} 件あります。{command} を実行してください。",
+        "Unpushed: {count:commit}. Run `memtend sync`.",
+        "push하지 않은 커밋이 {count}개 있습니다. `memtend sync` 명령을 실행하세요.",
+        "push していないコミットが {count} 件あります。`memtend sync` を実行してください。",
     ),
-    "sync.unpushed-detached": (
-        "Unpushed: {count:commit}. Make a branch with `git switch -c NAME`, and run {command}.",
-        "push하지 않은 커밋이 {count}개 있습니다. "
-        "`git switch -c NAME` 명령으로 브랜치를 만든 뒤 {command} 명령을 실행하세요.",
-        "push していないコミットが {count} 件あります。`git switch -c NAME` でブランチを作り、"
-        "{command} を実行してください。",
+    "sync.aside": (
+        "This work is pushed, but it is not saved until it is on {branch}.",
+        "이 작업은 push되었지만 {branch} 브랜치에 들어가야 저장된 것입니다.",
+        "この作業は push 済みですが、{branch} に入るまでは保存されたことになりません。",
     ),
     "sync.behind": (
-        "Behind the remote by {count:commit}. Run `git pull` before you write.",
-        "원격보다 커밋 {count}개가 뒤처져 있습니다. 쓰기 전에 `git pull` 명령을 실행하세요.",
-        "リモートより {count} コミット遅れています。書く前に `git pull` を実行してください。",
+        "Behind the remote by {count:commit}. Run `memtend sync` before you write.",
+        "원격보다 커밋 {count}개가 뒤처져 있습니다. 쓰기 전에 `memtend sync` 명령을 실행하세요.",
+        "リモートより {count} コミット遅れています。書く前に `memtend sync` を実行してください。",
     ),
     "sync.missing-hooks": (
         "These git hooks no longer run memtend: {hooks}. Run `memtend install-hooks`.",
@@ -376,6 +374,53 @@ CATALOGUE: dict[str, tuple[str, str, str]] = {
         "{words} 내용과 {place}의 다음 내용이 같은 사실을 대체합니다: {other}",
         "{words} は {place} と同じ事実を置き換えています: {other}",
     ),
+    "conflict.edits": (
+        "two clones changed one fact differently: {words} here, and {other} at {place}",
+        "두 클론이 한 사실을 서로 다르게 고쳤습니다. 여기는 {words}, {place}에는 {other}",
+        "二つのクローンが同じ事実を別々に書き換えました。ここでは {words}、{place} では {other}",
+    ),
+    "conflict.alone": (
+        "one clone wrote this, while another removed or replaced what it was edited from: {words}",
+        "한 클론이 이렇게 고치는 동안 다른 클론은 원래 내용을 지우거나 바꿨습니다: {words}",
+        "あるクローンがこう書き換える間に、別のクローンが元の内容を削除または置き換えました: {words}",
+    ),
+    "conflict.alone-remedy": (
+        "If it holds, delete its `conflict` comment. Otherwise retract it.",
+        "맞는 내용이면 `conflict` 주석을 지우고, 아니면 철회하세요.",
+        "正しければ `conflict` コメントを消し、そうでなければ撤回してください。",
+    ),
+    "conflict.record": (
+        "a merge has left two versions of the record {id}. The other is on line {line}",
+        "병합 뒤에 레코드 {id}의 버전이 둘 남았습니다. 다른 하나는 {line}번째 줄에 있습니다",
+        "マージの後にレコード {id} の版が二つ残りました。もう一方は {line} 行目にあります",
+    ),
+    "conflict.record-remedy": (
+        "Keep the one that holds, and remove the other with `memtend forget`.",
+        "맞는 쪽을 남기고 다른 쪽은 `memtend forget` 명령으로 지우세요.",
+        "正しいほうを残し、もう一方は `memtend forget` で削除してください。",
+    ),
+    "branch.message": (
+        "the branch {branch} holds {count:fact} that {default} lacks, such as {words}",
+        "{branch} 브랜치에 {default}에 없는 사실이 {count}건 있습니다. 예: {words}",
+        "ブランチ {branch} に、{default} にない事実が {count} 件あります。例: {words}",
+    ),
+    "branch.remedy": (
+        "Run {command}. If it is not wanted, delete the branch.",
+        "{command} 명령을 실행하세요. 필요 없다면 브랜치를 지우세요.",
+        "{command} を実行してください。不要ならブランチを削除してください。",
+    ),
+    "branch.parked": (
+        "changes to {files} could not be saved, and are parked on {branch}",
+        "{files} 파일의 변경을 저장하지 못해 {branch} 브랜치에 맡겨 두었습니다",
+        "{files} の変更は保存できず、ブランチ {branch} に退避されています",
+    ),
+    "branch.parked-remedy": (
+        "Run {command}, mend what it says, and run `memtend sync`. If it is not wanted, delete the branch.",
+        "{command} 명령을 실행하고 안내대로 고친 뒤 `memtend sync` 명령을 실행하세요. "
+        "필요 없다면 브랜치를 지우세요.",
+        "{command} を実行し、表示のとおりに直してから `memtend sync` を実行してください。"
+        "不要ならブランチを削除してください。",
+    ),
     "conflict.remedy": (
         "Retract the one that is wrong, as with {command}. If both hold, retract one and remember it anew.",
         "{command} 명령처럼 틀린 쪽을 철회하세요. 둘 다 맞다면 하나를 철회한 뒤 새로 기록하세요.",
@@ -416,6 +461,16 @@ CATALOGUE: dict[str, tuple[str, str, str]] = {
         "Run {command} to remove the copy.",
         "{command} 명령으로 중복을 지우세요.",
         "{command} で重複を消してください。",
+    ),
+    "duplicate.conflict-copy": (
+        "this is a sync tool's conflict copy of {original}",
+        "동기화 도구가 만든 {original}의 충돌 사본입니다",
+        "同期ツールが作った {original} の競合コピーです",
+    ),
+    "duplicate.conflict-copy-remedy": (
+        "Move what only the copy says into the original, and delete the copy.",
+        "사본에만 있는 내용을 원본으로 옮기고 사본을 지우세요.",
+        "コピーにしかない内容を元のファイルに移し、コピーを削除してください。",
     ),
     "duplicate.choose": (
         "If both say it of the same thing, keep only one.",
@@ -534,6 +589,26 @@ CATALOGUE: dict[str, tuple[str, str, str]] = {
         "어느 쪽이 맞는지 에이전트에게 알려 주세요.",
         "どちらが正しいか、エージェントに伝えてください。",
     ),
+    "meaning.unsaved-branch": (
+        "Some memories have not reached the other machines",
+        "다른 컴퓨터에 전해지지 않은 기억이 있습니다",
+        "ほかのマシンに届いていない記憶があります",
+    ),
+    "advice.unsaved-branch": (
+        "Ask an agent to bring that branch in.",
+        "에이전트에게 그 브랜치를 합쳐 달라고 하세요.",
+        "そのブランチを取り込むよう、エージェントに頼んでください。",
+    ),
+    "meaning.portable-name": (
+        "A file's name does not work on every computer",
+        "어떤 컴퓨터에서는 쓸 수 없는 파일 이름이 있습니다",
+        "一部のコンピューターでは使えないファイル名があります",
+    ),
+    "advice.portable-name": (
+        "Ask an agent to rename it.",
+        "에이전트에게 이름을 바꿔 달라고 하세요.",
+        "名前を変えるよう、エージェントに頼んでください。",
+    ),
     "meaning.duplicate": (
         "Some things are written down twice",
         "두 번 적힌 내용이 있습니다",
@@ -622,10 +697,10 @@ CATALOGUE: dict[str, tuple[str, str, str]] = {
         "エージェントに任せるには、次の文を貼り付けてください:",
     ),
     "issue.request-start": (
-        "Do the maintenance of this memory repo. Pull, run {command}, "
+        "Do the maintenance of this memory repo. Run `memtend sync` and {command}, "
         "and work through the errors and what is due.",
-        "이 메모리 저장소를 관리해 줘. pull한 뒤 {command} 명령을 실행하고 오류와 밀린 일을 처리해.",
-        "このメモリリポジトリの手入れをしてください。pull して {command} を実行し、"
+        "이 메모리 저장소를 관리해 줘. `memtend sync`와 {command} 명령을 실행하고 오류와 밀린 일을 처리해.",
+        "このメモリリポジトリの手入れをしてください。`memtend sync` と {command} を実行し、"
         "エラーと要対応の項目を片付けてください。",
     ),
     "issue.request-care": (
@@ -642,9 +717,9 @@ CATALOGUE: dict[str, tuple[str, str, str]] = {
         "四半期レビューもしたなら `kind=review` を付けてもう一度実行してください。",
     ),
     "issue.request-push": (
-        "Commit, push, and confirm that the push arrived.",
-        "커밋하고 push한 뒤 원격에 올라갔는지 확인해.",
-        "コミットして push し、届いたことを確認してください。",
+        "Run `memtend sync`, and confirm that it says `Saved`.",
+        "`memtend sync` 명령을 실행하고 `Saved`가 나오는지 확인해.",
+        "`memtend sync` を実行し、`Saved` と出ることを確認してください。",
     ),
     "issue.closing": (
         "The patrol closes this Issue at its next run after nothing is left.",

@@ -22,10 +22,11 @@ class SyncState(NamedTuple):
     behind: int
     """The commits that the upstream had at the last fetch, and this branch lacks."""
     has_remote: bool
-    has_upstream: bool
     missing_hooks: tuple[str, ...] = ()
     """Those of git's hooks that ran memtend, and no longer do."""
     stashes: int = 0
+    not_on: str | None = None
+    """The remote's default branch, if it lacks a commit of this one."""
 
 
 class Suppression(NamedTuple):

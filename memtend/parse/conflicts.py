@@ -1,4 +1,4 @@
-"""What an unfinished merge leaves in a file."""
+"""What a merge leaves in a file: git's conflict markers, and memtend's mark on a contested fact."""
 
 import re
 from collections.abc import Sequence
@@ -10,6 +10,13 @@ from memtend.parse.text import Flaw, Text
 # A row of `=` alone also underlines a heading, so it is only ever part of a conflict.
 _EDGE = regex(r"^(?:<{7}(?: .*)?|>{7} (?!>).*)$", re.MULTILINE)
 _MARKER = regex(r"([<>|=])\1{6}(?: |$)")
+
+CONFLICT_MARK = regex(r"[ \t]*<!-- conflict: ([0-9a-f]{12}|changed elsewhere) -->")
+
+
+def conflict_mark(origin: str | None) -> str:
+    """Return the mark for the rival edits of one fact, or with no id for a text whose rival is gone."""
+    return f"<!-- conflict: {origin or 'changed elsewhere'} -->"
 
 
 def is_conflict_marker(line: str) -> bool:
@@ -42,15 +49,3 @@ def with_blank_markers(lines: Sequence[str]) -> list[str]:
         blanked.append("" if marker else line)
         is_open = marker != ">" if marker else is_open
     return blanked
-
-
-def with_both_sides(lines: Sequence[str]) -> list[str]:
-    """Take the markers out, and the common ancestor's lines where git shows those."""
-    kept, part = [], ""
-    for line in lines:
-        marker = line[0] if line.strip() and is_conflict_marker(line.rstrip("\r\n")) else ""
-        if marker == "<" or (marker and part):
-            part = "" if marker == ">" else marker
-        elif part != "|":
-            kept.append(line)
-    return kept

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from memtend.model.fact import RETIRED, Fact
 from memtend.model.regex import regex
 from memtend.parse.blocks import Heading, cells, without_line_marks
-from memtend.parse.conflicts import find_conflicts
+from memtend.parse.conflicts import CONFLICT_MARK, find_conflicts
 from memtend.parse.core_block import core_block_lines
 from memtend.parse.dates import find_date
 from memtend.parse.entries import Entry, Shape
@@ -298,6 +298,8 @@ class _NoteReader(_RecordReader):
     def _statement(self, entry: Entry) -> _Statement | None:
         """Take in a paragraph, an item or a row. Return it unless it is only labels, or shows nothing."""
         written = self._shown(entry)
+        if "<!-- conflict: " in written:
+            written = CONFLICT_MARK.sub("", written)
         text = " ".join(without_line_marks(written).split())
         if not re.search(r"\w", _NOT_SHOWN.sub("", text)):
             return None

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import date
 from functools import cache, lru_cache, partial
 
+from memtend.config.settings import FORGOTTEN_PATH
 from memtend.facts.status import with_status
 from memtend.git.commits import walk
 from memtend.model.fact import RETIRED, Fact, on_day, without_future_date
@@ -33,6 +34,12 @@ Found = list[tuple[Fact, Entry]]
 
 def memory_files(version: Version) -> list[str]:
     return [path for path in version.files if version.role(path) in MEMORY]
+
+
+def holds_facts(version: Version, path: str) -> bool:
+    """Tell whether a path is that of a note, a log or the record of what was forgotten."""
+    is_memory = version.config.includes(path) and version.role(path) in MEMORY
+    return path == FORGOTTEN_PATH or (is_memory and format_of(path) in ("markdown", "jsonl"))
 
 
 def family_of(version: Version, path: str) -> list[str]:

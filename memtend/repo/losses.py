@@ -218,11 +218,11 @@ def _dropped_by(merge: Merge, now: Version) -> Iterator[Loss]:
 
 def _reworded_on_both_sides(fork: Log, side: Log, others: Sequence[Log]) -> set[Fact]:
     """Return a side's wordings of facts that another side reworded too. A merge has to choose one."""
-    contested = {fact for other in others for olds in _replaced(fork, other).values() for fact in olds}
-    return {new for new, olds in _replaced(fork, side).items() if contested.issuperset(olds)}
+    contested = {fact for other in others for olds in replacements(fork, other).values() for fact in olds}
+    return {new for new, olds in replacements(fork, side).items() if contested.issuperset(olds)}
 
 
-def _replaced(old: Log, new: Log) -> dict[Fact, list[Fact]]:
+def replacements(old: Log, new: Log) -> dict[Fact, list[Fact]]:
     """Map each new fact to the one that it edits, or else to the unsigned ones in whose place it stands."""
     changes = diff(_facts(old), _facts(new))
     edits, removed, added = _edits(changes.removed, changes.added)

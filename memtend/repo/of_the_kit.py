@@ -60,6 +60,13 @@ class KitText:
         return {settings.path, *settings.bundles.among(self._version.snapshot)} if settings else set()
 
 
+def files_written_by_the_kit(version: Version) -> list[str]:
+    """Return the files that `upgrade` keeps up to date: the rules, the skills and the workflows."""
+    with suppress(ValueError, KeyError, TypeError):
+        return list(json.loads(text_at(version.snapshot, KIT_RECORD_PATH))["files"])
+    return []
+
+
 def without_the_kits(version: Version, found: list[tuple[Fact, Entry]]) -> list[tuple[Fact, Entry]]:
     kit = version.shared(KitText)
     return [(fact, entry) for fact, entry in found if not kit.has(fact, entry)]

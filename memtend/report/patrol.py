@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from memtend.engine.check import Check
 from memtend.engine.checker import Checker
+from memtend.git.branches import branch_of
 from memtend.git.git import Git
-from memtend.git.sync_state import branch_of
 from memtend.github.job import MAKE_PRIVATE, Job
 from memtend.model.errors import ApiError, MemtendError, RefusedError
 from memtend.model.finding import Result

@@ -16,7 +16,7 @@ from memtend.report.render.as_json import finding_fields
 
 _FACTS_SHOWN = 10
 _LONGEST_FORECAST_DAYS = 365
-_NOT_IN_GIT = SyncState(None, (), 0, 0, has_remote=False, has_upstream=False)
+_NOT_IN_GIT = SyncState(None, (), 0, 0, has_remote=False)
 
 
 class Section(NamedTuple):
@@ -59,9 +59,7 @@ def unfinished_work(sync: SyncState) -> Iterator[Message]:
     if not sync.has_remote:
         yield Message("sync.no-remote")
     elif sync.unpushed:
-        command = "`git push`" if sync.has_upstream else "`git push -u origin HEAD`"
-        key = "sync.unpushed" if sync.branch else "sync.unpushed-detached"
-        yield Message(key, count=sync.unpushed, command=command)
+        yield Message("sync.unpushed", count=sync.unpushed)
     if sync.behind:
         yield Message("sync.behind", count=sync.behind)
 
@@ -104,7 +102,7 @@ def _leaks(report: Report) -> Section:
 
 
 def _sync(sync: SyncState | None) -> Section:
-    names = ("branch", "unsaved", "unpushed", "behind", "has_remote", "missing_hooks")
+    names = ("branch", "unsaved", "unpushed", "behind", "has_remote", "missing_hooks", "not_on")
     fields = {name: getattr(sync or _NOT_IN_GIT, name) for name in names}
     return Section("sync", Message("sync.title"), list(_sync_lines(sync)) if sync else (), fields=fields)
 
@@ -113,6 +111,8 @@ def _sync_lines(sync: SyncState) -> Iterator[Message]:
     if sync.missing_hooks:
         yield Message("sync.missing-hooks", hooks=listing(sync.missing_hooks, 3))
     unfinished = list(unfinished_work(sync))
+    if sync.not_on and not sync.unpushed:
+        unfinished.append(Message("sync.aside", branch=quoted(sync.not_on)))
     if sync.stashes:
         unfinished.append(Message("sync.stash"))
     yield from unfinished or [Message("sync.saved")]

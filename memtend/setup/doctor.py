@@ -25,10 +25,12 @@ from memtend.repo.collections import paths_held_by
 from memtend.repo.loadings import agents_of
 from memtend.repo.roles import MEMORY
 from memtend.repo.version import Version
+from memtend.setup import merge_driver
 from memtend.setup.hook_commands import are_switched_off, command_for, installed_events, settings_texts
 from memtend.setup.mcp_server import MCP_FILES, is_registered, server_answers, what_the_server_lacks
 from memtend.setup.record import read_record
 from memtend.setup.trial_copy import Files, TrialCopy
+from memtend.setup.upgrade import about_auto_sync
 from memtend.validation.time_limit import LimitedPattern
 
 _EPISODE = {"date": "2026-01-01", "agent": "memtend", "kind": "gotcha", "context": "doctor", "learning": "A"}
@@ -53,7 +55,7 @@ def examine(checker: Checker, working: Workspace | None = None) -> list[Verdict]
         verdicts += doctor.agents()
         if working:
             verdicts += doctor.linked_agents(working.root)
-    return [*verdicts, _own_remote(checker, version)]
+    return [*verdicts, _own_remote(checker, version), *_about_syncing(version)]
 
 
 class _Doctor:
@@ -225,3 +227,10 @@ def _own_remote(checker: Checker, version: Version) -> Verdict:
     if reasons := [reason for rule, reason in result.skipped if rule == "public-repo"]:
         return Verdict("your remote", None, f"{reasons[0]}.")
     return Verdict("your remote", True, "strangers cannot read it.")
+
+
+def _about_syncing(version: Version) -> Iterator[Verdict]:
+    if not merge_driver.is_registered(version.workspace):
+        yield Verdict("merge driver", None, "a plain `git pull` can conflict. Run `memtend install-hooks`.")
+    for suggestion in about_auto_sync(version.config):
+        yield Verdict("sync", None, f"it is by hand. {suggestion}")

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import date
 
-from memtend.config.settings import CONFIG_PATH, FORGOTTEN_PATH, KIT_RECORD_PATH, Config
+from memtend.config.settings import AUTO_SYNC, CONFIG_PATH, FORGOTTEN_PATH, KIT_RECORD_PATH, Config
 from memtend.engine.checker import Checker
 from memtend.git.workspace import Workspace
 from memtend.kit import template
@@ -89,6 +89,8 @@ def _config(survey: Survey, choices: Choices, timezone: str | None) -> str:
         lines.append(f"language: {choices.language}")
     if include := survey.include(choices.home):
         lines += ["# Only the memory is checked, and not the code around it.", f"include: {_flow(include)}"]
+    elif survey.version.config.include is None:
+        lines += ["# The agents' hooks fetch and save by themselves. These branches land unasked.", AUTO_SYNC]
     if choices.layout != "none":
         return "\n".join([*lines, layout_config(choices)])
     lines.append("# What each agent reads at every start. `memtend budget` shows the figures.")
@@ -152,6 +154,8 @@ def _ignore_exceptions(workspace: Workspace, paths: Iterable[str]) -> Iterator[s
 
 
 def _union_merges(config: Config) -> list[str]:
-    logs = (log for log in config.all_collections if log.append_only or log.name == "maintenance")
+    """Return the attributes for a clone that lacks the merge driver. A union would mix up two sections."""
+    logs = [log for log in config.all_collections if log.append_only or log.name == "maintenance"]
+    logs = [log for log in logs if log.entry != "section"]
     globs = [*(glob for log in logs for glob in log.files.patterns if glob[0] != "!"), f"/{FORGOTTEN_PATH}"]
     return [f"{glob.replace(' ', '[[:space:]]')} merge=union" for glob in globs if not set(glob) & set("{}")]

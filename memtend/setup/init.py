@@ -21,6 +21,10 @@ from memtend.setup.record import Choices, Record, read_record
 from memtend.setup.survey import Survey
 from memtend.setup.upgrade import about_the_source, apply_kit
 
+_SAVES_BY_ITSELF = (
+    "`sync.auto` is on: the agents' hooks fetch at the start, and commit and push the memory after each turn."
+)
+
 
 def init(checker: Checker, options: InitOptions, *, dry_run: bool) -> Outcome:
     workspace = checker.workspace
@@ -38,6 +42,10 @@ def init(checker: Checker, options: InitOptions, *, dry_run: bool) -> Outcome:
             choices = options.first_choices(survey)
             remarks = plan_first_files(checker, files, survey, choices, options.timezone)
             earlier = Record(choices, files={}, hooks={})
+        config = checker.version(version.snapshot.with_files({CONFIG_PATH: files.read(CONFIG_PATH)})).config
+        choices = choices._replace(lands=config.sync.land)
+        if config.sync.auto and not version.config.sync.auto:
+            remarks.append(_SAVES_BY_ITSELF)
         remarks += _about_the_owners_files(files, earlier, choices)
         outcome = apply_kit(version, files, earlier, choices, dry_run=dry_run)
 
@@ -57,7 +65,7 @@ def init(checker: Checker, options: InitOptions, *, dry_run: bool) -> Outcome:
         if ignored := [change.path for change in outcome.plan if workspace.is_ignored(change.path)]:
             account.append(f"Git ignores {listed(ignored, limit=5)}, so other clones will lack that.")
         account += _about_errors([finding for finding in findings if not finding.is_leak])
-        account.append("Next: `memtend doctor`, and then commit and push.")
+        account.append("Next: `memtend doctor`, and then `memtend sync`.")
     return outcome._replace(account=account)
 
 

@@ -18,12 +18,12 @@ from memtend.repo.version import Version
 from memtend.setup import git_hooks
 from memtend.setup.agent_hooks import APPROVALS, add_hooks, remove_hooks
 from memtend.setup.git_hook_script import COMMAND_SETTING
-from memtend.setup.git_hooks import Step, plan_setting
 from memtend.setup.hook_commands import are_switched_off, installed_events
 from memtend.setup.hook_managers import ignore_in_this_clone
 from memtend.setup.mcp_server import MCP_FILES, register_server, unregister_server
 from memtend.setup.planned_files import PlannedFiles, Settings, with_member
 from memtend.setup.record import read_record
+from memtend.setup.steps import Step, plan_setting, take_steps
 
 _LOCAL_SETTINGS = ".claude/settings.local.json"
 _AUTO_MEMORY = "autoMemoryDirectory"
@@ -86,7 +86,7 @@ def _carry_out(
     files: PlannedFiles, steps: Iterable[Step], remarks: Iterator[str], *, dry_run: bool
 ) -> Outcome:
     """Take the steps and write the files. The remarks are worked out after that, and only then."""
-    account = git_hooks.take_steps(steps, dry_run=dry_run)
+    account = take_steps(steps, dry_run=dry_run)
     if not dry_run:
         apply_plan(files.root, files.plan)
         account += remarks

@@ -3,7 +3,7 @@
 import json
 import re
 import shlex
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Sequence
 from datetime import date
 
 from memtend import kit
@@ -49,7 +49,7 @@ def kit_files(choices: Choices) -> Files:
         url, rev = map(shlex.quote, source)
         files[EQUIP_PATH] = rendered("config/equip.sh", source=url, rev=rev)
     if source and choices.actions:
-        files |= _workflows(source)
+        files |= _workflows(source, choices.lands)
     return files
 
 
@@ -138,13 +138,16 @@ def _map_and_bundles(choices: Choices, topics: dict[str, str]) -> Files:
     return files
 
 
-def _workflows(source: Source) -> Files:
+def _workflows(source: Source, lands: Sequence[str]) -> Files:
     if source.action:
         step = f"      - uses: {source.action}\n"
     else:
         pin = {"source": json.dumps(source.url), "rev": json.dumps(source.rev)}
         step = kit.rendered("config/fetch_action.yml", pin)
-    return {
-        f".github/workflows/{name}": kit.template(f"workflows/{name}").replace(_PLACEHOLDER, step)
-        for name in ("memtend-check.yml", "memtend-patrol.yml")
-    }
+    # To GitHub, one star stops at a slash.
+    branches = json.dumps([re.sub(r"\*+", "**", pattern) for pattern in lands]).replace("${{", "")
+    workflows = {}
+    for name in ("check", "patrol", "land") if lands else ("check", "patrol"):
+        text = kit.template(f"workflows/memtend-{name}.yml").replace(_PLACEHOLDER, step)
+        workflows[f".github/workflows/memtend-{name}.yml"] = text.replace('["claude/**"]', branches)
+    return workflows

@@ -29,6 +29,8 @@ class Choices(NamedTuple):
     members: tuple[str, ...] = ()
     """The names under which a team's agents work, where those are not their products'."""
     language: str = "en"
+    lands: tuple[str, ...] = ()
+    """The patterns of the branches that land by themselves."""
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -71,6 +73,7 @@ def _parsed(value: Any) -> Record:
         Source(str(value["source"]["url"]), str(value["source"]["rev"])) if value["source"] else None,
         tuple(value.get("members", ())),
         value.get("language", "en"),
+        tuple(map(str, value.get("lands", ()))),
     )
     if not (
         choices.layout in LAYOUTS and set(choices.agents) <= set(AGENTS) and choices.language in LANGUAGES

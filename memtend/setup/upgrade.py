@@ -6,7 +6,7 @@ from collections.abc import Container, Iterator, Sequence
 
 from memtend import migrations
 from memtend.agents.protocols import SETTINGS_FILES, TRIGGERS
-from memtend.config.settings import CONFIG_PATH, KIT_RECORD_PATH
+from memtend.config.settings import AUTO_SYNC, CONFIG_PATH, KIT_RECORD_PATH, Config
 from memtend.edit.lock import writing_lock
 from memtend.edit.saved_text import SavedText
 from memtend.edit.writing import apply_plan
@@ -28,6 +28,7 @@ from memtend.setup.planned_files import PlannedFiles
 from memtend.setup.pre_commit import PRE_COMMIT_PATH, repinned
 from memtend.setup.record import Choices, Record, read_record
 from memtend.setup.source import next_source
+from memtend.setup.steps import take_steps
 
 _CLASH = r"(?ms)^<<<<<<< yours\n.*?^>>>>>>> the kit's\n"
 _OLD_PIN = (
@@ -48,12 +49,23 @@ def upgrade(
             )
         pin = next_source(earlier.choices.source, source, rev)
         choices = earlier.choices._replace(
-            source=pin or earlier.choices.source, language=version.config.language
+            source=pin or earlier.choices.source,
+            language=version.config.language,
+            lands=version.config.sync.land,
         )
         kept = list(map(workspace.relative, keep))
         outcome = apply_kit(version, PlannedFiles(workspace.root), earlier, choices, kept, dry_run=dry_run)
     about_pins = _OLD_PIN if outcome.plan and choices.source and not pin else about_the_source(choices)
-    return outcome._replace(account=[*outcome.account, about_pins])
+    return outcome._replace(account=[*outcome.account, *about_auto_sync(version.config), about_pins])
+
+
+def about_auto_sync(config: Config) -> list[str]:
+    """Suggest the line that saves without the model, in a repo of memory alone that has not decided."""
+    if config.include is not None or ("sync",) in config.lines:
+        return []
+    return [
+        f"To have the agents' hooks fetch and save by themselves, add this to `{CONFIG_PATH}`: {AUTO_SYNC}"
+    ]
 
 
 def apply_kit(
@@ -78,7 +90,7 @@ def apply_kit(
         apply_plan(workspace.root, files.plan)
     account = [
         *_about_the_files(files, earlier),
-        *git_hooks.take_steps(git_hooks.plan_install(workspace), dry_run=dry_run),
+        *take_steps(git_hooks.plan_install(workspace), dry_run=dry_run),
         *_about_clashes(clashes),
     ]
     if not (files.plan or clashes):

@@ -33,6 +33,8 @@ class Walk:
         self.clones = [self.remote.clone(name) for name in "abc"]
         for clone in self.clones:
             passes(clone.memtend("install-hooks"))
+        for clone in self.clones[:2]:
+            clone.without_the_merge_driver()
         self.clones[0].git("worktree", "add", "--track", "-b", "side", folder / "linked", "origin/main")
         self.places = [*self.clones, Repo(folder / "linked")]
         self.written_in, self.published, self.excused, self.counted = {}, set(), set(), 0

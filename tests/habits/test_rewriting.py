@@ -8,7 +8,7 @@ from support.repo import passes, refusal
 @pytest.fixture
 def memory(pushed):
     passes(pushed.memtend("install-hooks"))
-    return pushed
+    return pushed.without_the_merge_driver()
 
 
 def log(*texts):

@@ -23,7 +23,7 @@ def older(repo):
     del record["files"][".claude/skills/memory-review/SKILL.md"]
     repo.write({".memtend/kit.json": json.dumps(record)})
     for path in (RULES, ".memtend/kit.json"):
-        repo.replace(path, "Pull first.", "Fetch first.")
+        repo.replace(path, "Sync first", "Fetch first")
     for path in (".claude/settings.json", ".memtend/kit.json"):
         repo.replace(path, "--agent claude || true", "--agent claude || :")
     repo.commit()
@@ -37,11 +37,11 @@ def test_the_kits_changes_arrive_and_the_owners_stay(older):
     )
     older.write({"MAINTENANCE.md": None}).append("context_index.md", "\nMine\n")
     before = older.contents()
-    assert "+1. **Pull first.**" in passes(older.memtend("upgrade", *NEWER, "--dry-run"))
+    assert "+1. **Sync first**" in passes(older.memtend("upgrade", *NEWER, "--dry-run"))
     assert older.contents() == before
 
     assert f"Your edits to `{RULES}` and `{CHECK}` are kept" in passes(older.memtend("upgrade", *NEWER))
-    assert older.read(RULES) == before[RULES].decode().replace("Fetch first.", "Pull first.")
+    assert older.read(RULES) == before[RULES].decode().replace("Fetch first", "Sync first")
     for path in (CHECK, ".pre-commit-config.yaml"):
         assert older.read(path) == before[path].decode().replace("1" * 40, "2" * 40)
     assert "|| :" not in older.read(".claude/settings.json")
@@ -50,10 +50,10 @@ def test_the_kits_changes_arrive_and_the_owners_stay(older):
 
 
 def test_a_conflict_is_shown_and_left_until_the_owner_settles_it(older):
-    own = older.replace(RULES, "Fetch first.", "Sync first.").read(RULES)
+    own = older.replace(RULES, "Fetch first", "Look first").read(RULES)
     for _ in range(2):
         shown = refusal(older.memtend("upgrade", *NEWER))
-        assert ("Sync first." in shown, "Pull first." in shown, older.read(RULES)) == (True, True, own)
+        assert ("Look first" in shown, "Sync first" in shown, older.read(RULES)) == (True, True, own)
     passes(older.memtend("upgrade", *NEWER, "--keep", RULES))
     passes(older.memtend("upgrade", *NEWER))
     assert older.read(RULES) == own
@@ -78,6 +78,6 @@ def test_a_second_init_upgrades_too_and_brings_back_no_hook_that_the_owner_took_
     del settings["hooks"]["Stop"]
     older.write({".claude/settings.json": json.dumps(settings), ".codex/hooks.json": None})
     assert "Add `cursor` to `agents`" in passes(older.memtend("init", "--agents", "cursor"))
-    assert ("Pull first." in older.read(RULES), SOURCE[3] in older.read(CHECK)) == (True, True)
+    assert ("Sync first" in older.read(RULES), SOURCE[3] in older.read(CHECK)) == (True, True)
     assert "Stop" not in json.loads(older.read(".claude/settings.json"))["hooks"]
     assert older.contents().keys() & {".cursor/hooks.json", ".codex/hooks.json"} == {".cursor/hooks.json"}

@@ -81,7 +81,7 @@ def test_the_start_tells_of_errors_news_the_inbox_and_what_expires(repo, tmp_pat
     repo.commit({"runs/a.md": "[a](gone.md)\n"})
     repo.git("config", "memtend.agent", "mimi")
     told = call(repo, "claude", "session-start", session="two")
-    for news in ("behind the remote", "broken-reference at", "Your inbox has 1 task", f"Expires on {soon}"):
+    for news in ("brought up to date", "broken-reference at", "Your inbox has 1 task", f"Expires on {soon}"):
         assert news in told
     to_j = call(repo, "claude", "session-start", session="three", env={"MEMTEND_AGENT": "j"})
     assert ("inbox" in to_j, "repairs" in to_j) == (False, False)

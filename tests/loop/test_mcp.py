@@ -101,7 +101,7 @@ def test_two_servers_write_at_once_and_lose_nothing(memory):
 
     written = [fact for each in asyncio.run(both()) for fact in each]
     assert [memory.read("domains/work-plans.md").count(each) for each in written] == [1] * 6
-    passes(memory.try_commit())
+    assert (memory.git("status", "--porcelain"), memory.check().code) == ("", 0)
 
 
 def test_read_only_offers_no_tool_that_writes_also_to_an_older_client(memory):
@@ -147,4 +147,4 @@ def test_in_a_clone_that_is_not_linked_the_working_repos_server_offers_nothing(m
     monkeypatch.setattr(MCPServer, "run", lambda server: offered.append(asyncio.run(server.list_tools())))
     for repo in (code, code.clone("colleague")):
         passes(repo.memtend("mcp", *options))
-    assert list(map(len, offered)) == [6, 0]
+    assert list(map(len, offered)) == [7, 0]

@@ -73,15 +73,17 @@ def example_files(rule, verdict):
     block = re.search(rf"^{verdict}\b.*:\n\n((?:    .*\n)+)", rule.documentation, re.MULTILINE)[1]
     text = textwrap.dedent(block).replace("......-.......", Fakes().resident_number())
     text = text.replace("........", PASSWORD).replace("<U+202E>", "\u202e")
-    if rule.id == "private-file":
+    if rule.id in ("private-file", "portable-name"):
         return dict.fromkeys(text.split(), "{}\n")
     path, others = example_place(rule)
     return {path: text, **others}
 
 
-# The example of `public-repo` is a push, which tests/hooks/test_public_remote.py makes.
+# Two examples are a push and a branch, which test_public_remote.py and test_side_branches.py make.
 @pytest.mark.parametrize(
-    "rule", [each for each in RULES if each.id != "public-repo"], ids=lambda rule: rule.id
+    "rule",
+    [each for each in RULES if each.id not in ("public-repo", "unsaved-branch")],
+    ids=lambda rule: rule.id,
 )
 def test_a_rules_bad_example_fails_and_its_good_one_passes(tmp_path, rule):
     for verdict, fails in (("Bad", True), ("Good", False)):

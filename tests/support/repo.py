@@ -158,6 +158,10 @@ class Repo:
         """Commit everything through the hooks."""
         return self.stage(files).try_git("commit", "--message", message)
 
+    def without_the_merge_driver(self):
+        """Let merges conflict as they do in a clone that has only the hooks."""
+        return self.write({".git/info/attributes": None})
+
     def push(self, *arguments, **options):
         return self.try_git("push", *(arguments or ("origin", "HEAD")), **options)
 

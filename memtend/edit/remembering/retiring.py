@@ -13,6 +13,7 @@ from memtend.model.fact import RETIRED, Fact, Status
 from memtend.model.finding import Edit
 from memtend.model.regex import regex
 from memtend.parse.blocks import LINE_MARKS, cells
+from memtend.parse.conflicts import CONFLICT_MARK
 from memtend.parse.fields import field_name
 from memtend.parse.inline import STRIKE_MARK
 from memtend.parse.markdown_entries import entry_marks
@@ -100,7 +101,7 @@ def _struck_row(log: Log, line: int, remark: str) -> list[Edit]:
     table = next(table for table in log.note.blocks.tables if line in table.rows)
     bookkeeping = bookkeeping_names(log.version.config.aliases)
     names = dict(enumerate(map(field_name, log.outline.columns(table))))
-    row = enumerate(cells(log.text.lines[line - 1]))
+    row = enumerate(cells(CONFLICT_MARK.sub("", log.text.lines[line - 1])))
     filled = [(column, start, cell) for column, (start, cell) in row if re.search(r"\w", cell)]
     worded = [(column, start, cell) for column, start, cell in filled if names.get(column) not in bookkeeping]
     struck, edits = worded or filled, []

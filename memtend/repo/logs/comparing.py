@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from memtend.config.globs import Globs
@@ -100,6 +101,8 @@ def _not_on_purpose(
         return []
     forgotten = version.shared(Forgotten).hashes_since(earlier.shared(Forgotten))
     harmed = [harm for harm in harmed if forgotten.isdisjoint(harm.old.hashes)]
+    lines = cache(version.shared(Forgotten).lines_in)
+    harmed = [harm for harm in harmed if not _lost_only(harm, lines(harm.old.log))]
     stale = stale_copies(earlier, sorted({harm.old.log.path for harm in harmed}), after_any_merge=True)
     gone = {harm.old for harm in harmed}
     harmed = _beyond(harmed, Counter(copy.identity for copy, original in stale if original not in gone))
@@ -112,6 +115,16 @@ def _not_on_purpose(
         return bool(original and _says_something(entry) and survival.harm(entry, original) is None)
 
     return [harm for harm in harmed if not is_a_copy(harm.old)]
+
+
+def _lost_only(harm: Harmed, forgotten_lines: set[int]) -> bool:
+    """Tell whether an entry lost only what was forgotten, in a clone that had it in another form."""
+    old, new = harm.old, harm.nearest
+    if forgotten_lines.isdisjoint(old.lines):
+        return False
+    rest = (line for line in old.lines if line not in forgotten_lines)
+    kept = set(map(str.strip, new.text.split("\n"))) if new else set()
+    return all(old.log.text.lines[line - 1].strip() in {"", *kept} for line in rest)
 
 
 def _copy_key(entry: LogEntry) -> tuple[object, ...]:

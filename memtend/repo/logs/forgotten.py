@@ -93,6 +93,13 @@ class Forgotten:
             for entry in entries[record.left :]:
                 covered.update(entry.lines)
                 yield entry, record
+        others = {fact.line for fact, _ in log.facts} - found if facts else set()
+        for entry in log.entries if facts and log.shape == "section" else ():
+            within = [record for fact, record in facts if fact.line in entry.lines]
+            if within and entry.line not in covered and others.isdisjoint(entry.lines):
+                # Its title and its labels went with its last fact.
+                covered.update(entry.lines)
+                yield entry, within[0]
         for fact, record in facts:
             if fact.line not in covered:
                 yield log.entry_on(fact.line, fact.last_line), record

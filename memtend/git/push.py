@@ -1,11 +1,28 @@
-"""What the remote of a push holds already."""
+"""A push, and what its remote holds already."""
 
 from functools import cached_property
+from typing import NamedTuple
 
 from memtend.git.git import Git
 from memtend.git.outgoing import commits_lacking
-from memtend.hooks.git.push_request import Push, Update
 from memtend.model.finding import Skipped
+
+
+class Update(NamedTuple):
+    ref: str
+    """Its name on the remote."""
+    pushed: str | None
+    """None if the ref is being deleted."""
+    replaced: str | None
+    """None if the remote has no such ref."""
+
+
+class Push(NamedTuple):
+    remote: str
+    url: str
+    updates: tuple[Update, ...]
+    is_from_git: bool = True
+    """pre-commit passes on one ref only, and what it says of the remote comes from tracking refs."""
 
 
 class RemoteState:

@@ -1,0 +1,101 @@
+"""What no merge of single files can see: facts that one side moved while the other retired them."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+
+from memtend.config.settings import FORGOTTEN_PATH
+from memtend.edit.saved_text import SavedText
+from memtend.facts.diff import diff
+from memtend.model.fact import RETIRED, Fact
+from memtend.model.finding import Edit, Splice
+from memtend.parse.file_kinds import format_of
+from memtend.repo.core_memory import block_holders, outdated_blocks
+from memtend.repo.facts import holds_facts
+from memtend.repo.log import log_of
+from memtend.repo.logs.forgotten import Forgotten
+from memtend.repo.logs.removal import removal, without_lines
+from memtend.repo.logs.stale import stale_copies
+from memtend.repo.version import Version
+
+_Edits = Iterable[tuple[str, Edit | Splice]]
+
+
+def mended(merge: Version, sides: Sequence[Version], fork: Version | None) -> dict[str, bytes]:
+    """Return the files of a merge that have to change, so that nothing in it is revived or there twice."""
+    changed = sorted({path for side in sides for path in merge.changed_since(side)})
+    paths = [path for path in changed if merge.has_file(path) and holds_facts(merge, path)]
+    version = merge
+    if fork:
+        version = _edited(version, _moved_and_retired(version, sides, fork))
+    version = without_forgotten(version, paths)
+    version = _edited(version, _stale_copies(version, paths))
+    blocks = outdated_blocks(version, holders, paths) if (holders := block_holders(version)) else ()
+    if any(blocks):
+        today = version.config.now().date()
+        renewed = outdated_blocks(version, holders, paths, today)
+        version = _edited(version, ((block.path, block.edit) for block in renewed if block.edit))
+    return {path: version.snapshot.read(path) for path in version.snapshot.differences(merge.snapshot)}
+
+
+def without_forgotten(version: Version, paths: Collection[str]) -> Version:
+    """Take out of some files what one side has forgotten and the other still had."""
+    forgotten = version.shared(Forgotten)
+    logs = (log_of(version, path) for path in paths if forgotten.records and path != FORGOTTEN_PATH)
+    return _edited(
+        version, ((log.path, removal(entry)) for log in logs for entry, _ in forgotten.come_back(log))
+    )
+
+
+def _stale_copies(version: Version, paths: Sequence[str]) -> _Edits:
+    """Yield the removal of each entry that one side rotated as it was, while the other changed it."""
+    config = version.config
+    archives = [path for path in paths if config.live_path(path) != path and config.is_append_only(path)]
+    for copy, _ in stale_copies(version, archives, after_any_merge=False) if archives else ():
+        yield copy.log.path, removal(copy)
+
+
+def _moved_and_retired(merge: Version, sides: Sequence[Version], fork: Version) -> _Edits:
+    """Yield the edits that strike or remove a fact in the note to which the other side has moved it."""
+    changed = [set(filter(lambda path: _is_a_note(merge, path), side.changed_since(fork))) for side in sides]
+    shared = set.intersection(*changed)
+    for mover, other, paths in zip(sides, sides[::-1], changed, strict=True) if shared else ():
+        moves = diff(_facts(fork, paths), _facts(mover, paths)).moved
+        moved = {old: new for old, new in moves if old.path != new.path}
+        changes = diff(_facts(fork, shared), _facts(other, shared))
+        for old, struck in changes.changed:
+            for fact in _live_copies(merge, moved.get(old)) if struck.status in RETIRED else ():
+                lines = log_of(other, struck.path).entry_on(struck.line, struck.last_line).text.lstrip()
+                written = merge.text(fact.path).lines[fact.line - 1]
+                indented = written[: len(written) - len(written.lstrip())] + lines
+                yield (
+                    fact.path,
+                    Splice(fact.line, fact.last_line - fact.line + 1, tuple(indented.split("\n"))),
+                )
+        for old in changes.removed:
+            if old.id in other.shared(Forgotten).ids_in(old.path):
+                for fact in _live_copies(merge, moved.get(old)):
+                    yield fact.path, without_lines(log_of(merge, fact.path), fact.line, fact.last_line)
+
+
+def _is_a_note(version: Version, path: str) -> bool:
+    is_markdown = format_of(path) == "markdown"
+    return is_markdown and holds_facts(version, path) and not version.config.is_append_only(path)
+
+
+def _facts(version: Version, paths: Iterable[str]) -> list[Fact]:
+    logs = (log_of(version, path) for path in sorted(paths))
+    return [fact for log in logs if log.exists for fact, _ in log.facts]
+
+
+def _live_copies(merge: Version, moved: Fact | None) -> Iterator[Fact]:
+    for fact in _facts(merge, [moved.path]) if moved else ():
+        if moved and (fact.id, fact.setting) == (moved.id, moved.setting) and fact.status not in RETIRED:
+            yield fact
+
+
+def _edited(version: Version, edits: _Edits) -> Version:
+    by_path: dict[str, list[Edit | Splice]] = {}
+    for path, edit in edits:
+        by_path.setdefault(path, []).append(edit)
+    saved = {path: SavedText.of(version.snapshot.read(path)) for path in by_path}
+    contents = {path: saved[path].edited(its_edits).encoded() for path, its_edits in by_path.items()}
+    return version.with_files(contents) if contents else version

@@ -1,0 +1,1 @@
+"""`memtend sync`: commits the memory, merges, lands side branches and pushes."""
