@@ -210,10 +210,10 @@ def test_filters_and_the_timeline_narrow_the_list(corrected, open_page):
         ("Status", "retracted", 2),
     ):
         page.get_by_label(name, exact=True).select_option(value)
-        assert page.get_by_role("status").inner_text() == f"{count} of 6 entries"
+        assert page.get_by_role("status").inner_text() == f"{count} of 7 entries"
         page.get_by_label(name, exact=True).select_option("")
     page.get_by_role("link", name="2026-02: 2 entries").click()
-    expect(page.get_by_role("status")).to_have_text("2 of 6 entries")
+    expect(page.get_by_role("status")).to_have_text("2 of 7 entries")
     assert page.get_by_label("To", exact=True).input_value() == "2026-02-28"
 
 
