@@ -17,18 +17,17 @@ coverage: .venv-test/ready
 	.venv-test/$(BIN)/python -m coverage combine --quiet
 	.venv-test/$(BIN)/python -m coverage report
 
-tools: .venv-tools/ready .tools/programs/ready .tools/sarif/ready .tools/husky/ready
+tools: .venv-tools/ready .tools/programs/ready .tools/sarif/ready .tools/husky/ready .tools/model/ready
 
 test-tools: tools
 	PATH="$(TOOLS)/programs/bin:$$PATH" .venv-tools/$(BIN)/python -m pytest --numprocesses 2 --quiet \
-		$(patsubst %,tests/tools/test_%.py,page validators beside_other_tools powershell) $(ARGS)
+		$(patsubst %,tests/tools/test_%.py,page semantic validators beside_other_tools powershell) $(ARGS)
 
 test-windows: .tools/windows/ready
 	.venv-pins/$(BIN)/python tests/tools/windows.py $(ARGS)
 
-# It installs PyTorch and fetches the model, which is several gigabytes in all.
-test-semantic: .venv-semantic/ready
-	.venv-semantic/$(BIN)/python -m pytest --quiet tests/tools/test_semantic.py $(ARGS)
+test-semantic: .tools/model/ready
+	.venv-tools/$(BIN)/python -m pytest --quiet tests/tools/test_semantic.py $(ARGS)
 
 # act contacts a public address at every start, so it runs in a network that has only loopback.
 test-action: .venv-test/ready .tools/act/ready .tools/wheels/ready
@@ -44,7 +43,7 @@ bench: .venv-bench/peers
 bench-recall: .venv-recall/ready
 	rm -rf build
 	.venv-recall/$(BIN)/python -m pip install --quiet --disable-pip-version-check \
-		".$(if $(findstring --semantic,$(ARGS)),[semantic])"
+		".$(if $(findstring --semantic,$(ARGS))$(findstring meaning,$(ARGS)),[semantic])"
 	PATH="$(CURDIR)/.venv-recall/$(BIN):$$PATH" .venv-recall/$(BIN)/python tests/benchmark/recall.py \
 		$(or $(CLONES),../memtend-clones) $(ARGS)
 
@@ -114,12 +113,17 @@ docs: .venv-demo/ready
 	cd $(@D) && tar -xzf "$$(npm pack --silent $(PACKAGE))"
 	touch $@
 
+# The model goes to Hugging Face's cache. If the hub does not serve it, the tests take another.
+.tools/model/ready: .venv-tools/ready
+	-.venv-tools/$(BIN)/memtend -C "$$(mktemp -d)" embed
+	mkdir -p $(@D)
+	touch $@
+
 .tools/wheels/ready: .venv-test/ready action-requirements.txt
 	.venv-test/$(BIN)/python -m pip download --quiet --disable-pip-version-check --dest $(@D) -r action-requirements.txt
 	touch $@
 
 .venv-tools/ready: EXTRAS = [test-tools]
-.venv-semantic/ready: EXTRAS = [semantic,test]
 .venv-lint/ready: EXTRAS = [lint]
 .venv-%/ready: pyproject.toml
 	$(PYTHON) -m venv $(@D)

@@ -1,8 +1,10 @@
 """`memtend mcp`: the API as tools for any MCP client."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import date
 from functools import wraps
+from threading import Lock, Thread
 from typing import Any
 
 from mcp.server import MCPServer
@@ -58,6 +60,7 @@ class _Tools:
     def __init__(self, memory: Memory, agent: str | None, *, read_only: bool) -> None:
         self._memory, self._agent, self._read_only = memory, agent, read_only
         self._auto = AutoSync(memory.checker)
+        self._embedding = Lock()
 
     def recall(
         self,
@@ -69,15 +72,15 @@ class _Tools:
         until: str | None = None,
         within: str | None = None,
         all: bool = False,
-        semantic: bool = False,
+        semantic: bool | None = None,
     ) -> str:
         """Search the memory's facts, archives included. The query is words or a question, in any language.
 
         Give a list of wordings to try synonyms and other languages at once. "Yesterday" and "last week" mean
         those days. With filters and no query, it lists the newest first. `within` is a glob of paths.
         Each result has its place (PATH:LINE@ID), its author and its date.
-        `all` adds retracted, superseded and expired facts. `semantic` also matches by meaning, where that
-        is installed.
+        `all` adds retracted, superseded and expired facts. It matches by meaning too where that is
+        installed, unless `semantic` is false.
         """
         if not self._read_only:
             self._auto.before_reading()
@@ -90,9 +93,19 @@ class _Tools:
             until=_day(until),
             within=within or (),
             all=all,
-            semantic=semantic,
+            semantic=semantic is not False,
+            wait=bool(semantic),
         )
+        if found.unembedded and self._embedding.acquire(blocking=False):
+            Thread(target=self._embed, daemon=True).start()
         return recalled_text(found)
+
+    def _embed(self) -> None:
+        try:
+            with suppress(MemtendError, OSError):
+                self._memory.embed(download=False)
+        finally:
+            self._embedding.release()
 
     def read(self, path: str, first: int = 1, last: int | None = None) -> str:
         """Read a note or a log of the memory, or its lines from `first` to `last`. The lines are numbered."""

@@ -140,11 +140,14 @@ class Memory:
         within: Names = (),
         all: bool = False,
         half_life: float | None = None,
-        semantic: bool = False,
+        semantic: bool | None = None,
+        wait: bool = True,
     ) -> Recollection:
         """Search the facts, archives included, and return the best first. `within` takes globs.
 
         `query` is one wording or several. With none, it lists what the filters take, the newest first.
+        Unless `semantic` is given, it turns to meaning if words find nothing good and the model is there.
+        Without `wait`, a search by meaning makes do with the model and the vectors that are ready.
         """
         from memtend.search.recall import Wanted, globs_within, recall
 
@@ -152,8 +155,16 @@ class Memory:
             version, globs = checker.worktree(), globs_within(checker.workspace, _listed(within))
             today = version.config.now(self.today).date()
             first, last = _dated(since, today), _dated(until, today)
-            wanted = Wanted(limit, agent, kind, first, last, globs, all, half_life, semantic)
+            wanted = Wanted(limit, agent, kind, first, last, globs, all, half_life, semantic, wait)
             return recall(version, _listed(query), wanted, today)
+
+    def embed(self, *, download: bool = True) -> int:
+        """Get the model for search by meaning, embed the facts that are new, and return how many they are."""
+        from memtend.search.recall import embed
+
+        with self.checker() as checker:
+            version = checker.worktree()
+            return embed(version, version.config.now(self.today).date(), downloads=download)
 
     def recall_for_prompt(self, prompt: str, *, agent: str | None = None) -> Recollection:
         """Return the few live facts that are worth showing with a prompt, unasked. Often there are none.

@@ -1,6 +1,14 @@
 """The commands and their options. An option goes to the parameter of its name in `Memory`'s method."""
 
-from argparse import SUPPRESS, Action, ArgumentParser, ArgumentTypeError, HelpFormatter, Namespace
+from argparse import (
+    SUPPRESS,
+    Action,
+    ArgumentParser,
+    ArgumentTypeError,
+    BooleanOptionalAction,
+    HelpFormatter,
+    Namespace,
+)
 from collections.abc import Callable, Sequence
 from datetime import date
 from functools import partial
@@ -135,8 +143,23 @@ def _recall(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--all", action="store_true", help="retracted, superseded and expired facts too")
     parser.add_argument("--half-life", type=float, metavar="DAYS", help="halve a fact's score at this age")
-    parser.add_argument("--semantic", action="store_true", help="by meaning too, with a local model")
+    parser.add_argument(
+        "--semantic",
+        action=BooleanOptionalAction,
+        help="by meaning too; unless given, when words find little",
+    )
+    parser.add_argument(
+        "--no-wait",
+        dest="wait",
+        action="store_false",
+        help="with --semantic, use only the vectors that are ready",
+    )
     _add_format(parser)
+
+
+@_command("embed", "searching", "Download the model for search by meaning, and embed the facts that are new.")
+def _embed(parser: ArgumentParser) -> None:
+    pass
 
 
 @_command("remember", "editing", "Write one signed and dated fact where it belongs, and print its place.")

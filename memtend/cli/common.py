@@ -16,8 +16,8 @@ from memtend.report.render.text import render_text
 _Returned = TypeVar("_Returned")
 
 
-def memory_for(arguments: Namespace) -> Memory:
-    progress: Progress = no_progress
+def memory_for(arguments: Namespace, in_a_pipe: Progress = no_progress) -> Memory:
+    progress = in_a_pipe
     if sys.stderr.isatty() and os.environ.get("TERM") != "dumb":
         from memtend.report.render.progress import TerminalProgress
 

@@ -1,4 +1,4 @@
-"""`recall` and `mcp`."""
+"""`recall`, `embed` and `mcp`."""
 
 import os
 import sys
@@ -6,16 +6,27 @@ from argparse import Namespace
 from importlib.util import find_spec
 
 from memtend.api import Memory
-from memtend.cli.common import called, memory_for
+from memtend.cli.common import called, memory_for, say
 from memtend.config.settings import CONFIG_PATH
 from memtend.model.errors import UsageError
+from memtend.model.wording import counted
+from memtend.report.render.progress import progress_in_lines
 from memtend.report.render.recalled import recalled_json, recalled_text
+
+# More threads spend more time on waiting for each other than they save on so small a model.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def recall(arguments: Namespace) -> int:
     wordings = [" ".join(arguments.words), *arguments.wordings] if arguments.words else arguments.wordings
     found = called(memory_for(arguments).linked().recall, arguments, query=wordings)
     sys.stdout.write(recalled_json(found) if arguments.format == "json" else recalled_text(found))
+    return 0
+
+
+def embed(arguments: Namespace) -> int:
+    count = memory_for(arguments, in_a_pipe=progress_in_lines).linked().embed()
+    say(f"Search by meaning is ready. Embedded {counted(count, 'new fact')}.")
     return 0
 
 

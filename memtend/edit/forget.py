@@ -30,6 +30,7 @@ from memtend.repo.logs.pairing import pair
 from memtend.repo.losses import lost_from
 from memtend.repo.references.resolve import families
 from memtend.repo.version import Version
+from memtend.search.building import forget_vectors
 from memtend.search.named import bare_line, fact_named
 
 _WHAT_TO_COMMIT = f"Commit that together with `{FORGOTTEN_PATH}`."
@@ -58,6 +59,7 @@ def forget(checker: Checker, name: str, reason: str, today: date | None, *, dry_
         plan = change.write()
         if not dry_run:
             checker.reader.erase()
+            forget_vectors(draft.version, change.today)
     account = list(_describe(change, cuts[0], gone, elsewhere))
     return Outcome(plan, account, place=gone[0].place if gone else "", retired=tuple(gone))
 
@@ -79,6 +81,7 @@ def forget_lost(
         if dry_run:
             return Outcome(plan, [])
         checker.reader.erase()
+        forget_vectors(change.draft.version, change.today)
     recorded = f"Recorded that {counted(len(facts), 'fact')} left `{path}` on purpose:"
     return Outcome(
         plan, [recorded, *listing(facts), _WHAT_TO_COMMIT, _STILL_IN_HISTORY], retired=tuple(facts)

@@ -20,6 +20,7 @@ from memtend.repo.logs.forgotten import Forgotten
 from memtend.repo.served import SCOPE_FILE, owner_of
 from memtend.repo.version import Version
 from memtend.search.index import DAMAGE, Index
+from memtend.search.meaning.store import drop_stale_vectors, files_of
 from memtend.search.rows import Part, StoredFact, parts_of, read_part
 from memtend.search.triggers import pattern_of
 from memtend.search.words import TOKENIZER
@@ -70,6 +71,12 @@ def with_index(version: Version, today: date, ask: Callable[[Index], _Answer]) -
         return _updated_and_asked(_IN_MEMORY, version, today, ask)
     except sqlite3.OperationalError as error:
         raise MemtendError(f"the search needs Python's SQLite to have FTS5 and JSON: {error}.") from None
+
+
+def forget_vectors(version: Version, today: date) -> None:
+    """Delete at once the vectors of what a version no longer has. The others take long to work out again."""
+    if files_of(version.workspace):
+        with_index(version, today, lambda index: drop_stale_vectors(version.workspace, index))
 
 
 def has_index(version: Version) -> bool:
@@ -139,7 +146,8 @@ class _Update:
         self._is_whole = True
 
     def run(self, tree: str) -> None:
-        if not self._database.execute("SELECT 1 FROM sqlite_master WHERE name = 'state'").fetchone():
+        is_new = not self._database.execute("SELECT 1 FROM sqlite_master WHERE name = 'state'").fetchone()
+        if is_new:
             for definition in _SCHEMA:
                 self._database.execute(f"CREATE {definition}")
         had = dict(self._database.execute("SELECT path, blob FROM files"))
@@ -167,6 +175,9 @@ class _Update:
             troubles=self._troubles(),
             **self._totals(),
         )
+        # Whatever is forgotten, here or in another clone, leads to a new index.
+        if is_new:
+            drop_stale_vectors(self._version.workspace, self._index)
 
     def _blobs(self, had: Mapping[str, str]) -> dict[str, str]:
         """Return the id of each file that is to be indexed."""

@@ -67,6 +67,13 @@ class Question(NamedTuple):
     periods: list[Period]
     asks_when: bool
 
+    @property
+    def gist(self) -> str:
+        """Its text without the agents that it names, since a fact's words do not name their author."""
+        names = "|".join(map(re.escape, self.agents))
+        rest = re.sub(rf"(?i)(?<![a-z])(?:{names})(?:['’]s)?(?![a-z])", "", self.text) if names else ""
+        return rest.strip() or self.text
+
 
 def read_question(index: Index, query: str) -> Question:
     text = normalize("NFKC", query[:_LONGEST_QUERY])

@@ -39,8 +39,9 @@ _FEW_FACTS = 2000
 _MOST_SCORED_QUICKLY = 5000
 _TELLS_WHEN = regex(
     r"(?i)\b(?:yesterday|today|tonight|tomorrow|ago|since|recently|(?:19|20)\d\d"
+    r"|(?:mon|tues|wednes|thurs|fri|satur|sun)days?"
     r"|(?:last|next|this) (?:night|week(?:end)?|month|year|summer|winter|spring|fall|\w+day))\b"
-    r"|어제|지난|昨日|先[週月]|去年|昨天|上[周个]|\d[년월일年月日]"
+    r"|어제|지난|요일|曜|昨日|先[週月]|去年|昨天|上[周个]|\d[년월일年月日]"
 )
 
 

@@ -1,26 +1,32 @@
 """`recall`: the facts of a version that answer a query, the best first."""
 
+import math
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import date
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from memtend.config.globs import Globs, glob_fault
 from memtend.git.workspace import Workspace
-from memtend.model.errors import UsageError
+from memtend.model.errors import MemtendError, UsageError
 from memtend.model.fact import STANDING, Recalled
 from memtend.model.finding import Skipped
-from memtend.model.wording import listed, quoted
+from memtend.model.wording import counted, listed, quoted
 from memtend.repo.version import Version
 from memtend.search.building import with_index
 from memtend.search.guessing import with_guesses
 from memtend.search.index import Index, Row
+from memtend.search.meaning.model import download, model_folder
+from memtend.search.meaning.store import passages_of
 from memtend.search.ordering import newer_first, spread
 from memtend.search.periods import Period
 from memtend.search.question import Question, read_question
 from memtend.search.ranking import Filter, Ranking, Scored
 from memtend.search.results import results
-from memtend.search.semantic import Embedder, with_meaning
+
+if TYPE_CHECKING:
+    from memtend.search.meaning.scoring import Meanings
 
 _POOL = 50
 _LARGEST_POOL = 10_000
@@ -28,7 +34,10 @@ _MOST_RESULTS = 10**6
 _MOST_WORDINGS = 8
 _BY_ANOTHER_WORDING = 0.25
 _GOOD_COVERAGE = 0.5
+_GOOD_SCORE = 0.9
 _JUDGED = 5
+_EMBEDDED_IN_PASSING, _EMBEDDED_AT_ONCE = 30_000, 2000
+"""The bytes of new facts that a search embeds: in a few seconds, and if it must not wait."""
 _ONLY_DOING = frozenset(
     """did do doing done happen happened learn learned learnt note noted notes talk talked discuss discussed
     worked working new news thing things 일 한 했 한일 작업 기록 메모 作業 出来 来事 記録 メモ 話""".split()  # noqa: SIM905
@@ -48,6 +57,8 @@ class Recollection(list[Recalled]):
     """No fact has most of what was asked about."""
     words = ""
     """All that was looked for."""
+    unembedded = 0
+    """How many facts a search by meaning has had to leave out."""
 
 
 class Wanted(NamedTuple):
@@ -59,7 +70,10 @@ class Wanted(NamedTuple):
     within: Globs | None = None
     retired_too: bool = False
     half_life: float | None = None
-    semantic: bool = False
+    semantic: bool | None = False
+    """None turns to meaning if words find nothing good and the model is there."""
+    waits: bool = True
+    """If not, `semantic` uses the model and the vectors only as far as they are ready."""
 
     @property
     def has_filters(self) -> bool:
@@ -98,15 +112,38 @@ def recall(version: Version, wordings: Sequence[str], wanted: Wanted, today: dat
         agent=wanted.agent and wanted.agent.casefold(),
         kind=wanted.kind and wanted.kind.casefold(),
     )
-    embedder = Embedder(version) if wanted.semantic else None
     asked = [wording for wording in wordings if wording.strip()]
-    return with_index(version, today, lambda index: _Search(index, folded, embedder).answer(asked))
+
+    def search() -> Recollection:
+        return with_index(version, today, lambda index: _Search(version, index, folded).answer(asked))
+
+    found = search()
+    if found.unembedded and wanted.semantic and wanted.waits:
+        # That can take minutes, during which the index has to stay free for others.
+        embed(version, today, downloads=False)
+        return search()
+    return found
+
+
+def embed(version: Version, today: date, *, downloads: bool) -> int:
+    """Embed every fact that has no vector yet, and return how many those were."""
+    if downloads:
+        download(version)
+    model = model_folder(version)
+    if not version.reader.is_stored:
+        return 0
+
+    from memtend.search.meaning.embedding import embedded
+
+    return embedded(version, model, with_index(version, today, passages_of), (), math.inf).new
 
 
 class _Search:
-    def __init__(self, index: Index, wanted: Wanted, embedder: Embedder | None) -> None:
-        self._index, self._wanted, self._embedder = index, wanted, embedder
+    def __init__(self, version: Version, index: Index, wanted: Wanted) -> None:
+        self._version, self._index, self._wanted = version, index, wanted
         self._hints: list[str] = []
+        self._meanings: Meanings | None = None
+        self._unembedded = 0
 
     def answer(self, wordings: Sequence[str]) -> Recollection:
         if wordings:
@@ -115,9 +152,18 @@ class _Search:
             found = Recollection(self._newest(self._wanted) if self._wanted.has_filters else ())
         if not found:
             self._hints.insert(0, f"Nothing matches. {_TRY_AGAIN if wordings else ''}".strip())
+        elif found.is_weak and self._meanings:
+            self._hints.append(
+                f"Nothing matches well by words, so these are the nearest in meaning. {_TRY_AGAIN}"
+            )
         elif found.is_weak:
             self._hints.append(f"Nothing matches well, so these may be beside the point. {_TRY_AGAIN}")
-        found.is_weak |= not found
+        if self._unembedded:
+            left = counted(self._unembedded, "fact")
+            self._hints.append(
+                f"The search by meaning left out {left}, not yet embedded. `memtend embed` does that."
+            )
+        found.is_weak, found.unembedded = found.is_weak or not found, self._unembedded
         found.hint = "\n".join(dict.fromkeys(self._hints))
         found.skipped = tuple(
             Skipped("recall", f"{listed(paths, limit=3)}: {why}")
@@ -130,7 +176,9 @@ class _Search:
         self._hints += (f"{quoted(period.words)} is taken as {period}." for period in periods)
         if periods and not any(map(_has_a_subject, questions)):
             return self._listing_of(periods, questions)
-        found = self._best([Ranking(self._index, self._with_guesses(question)) for question in questions])
+        found = self._by_words_and_meaning(
+            [Ranking(self._index, self._with_guesses(each)) for each in questions]
+        )
         is_of_then = any(
             first <= (fact.date or date.min) <= last for fact in found for first, last, _ in periods
         )
@@ -140,6 +188,33 @@ class _Search:
         if periods and found and not is_of_then:
             self._hints.append("None of these was written then.")
         return found
+
+    def _by_words_and_meaning(self, rankings: list[Ranking]) -> Recollection:
+        wanted, is_stored = self._wanted, self._version.reader.is_stored
+        if wanted.semantic and wanted.waits:
+            self._load_meanings(rankings, _EMBEDDED_IN_PASSING if is_stored else math.inf)
+        elif wanted.semantic and is_stored:
+            with suppress(MemtendError):
+                self._load_meanings(rankings, _EMBEDDED_AT_ONCE)
+        found = self._best(rankings)
+        is_good = found and not found.is_weak and found[0].score >= _GOOD_SCORE
+        if wanted.semantic is None and is_stored and not is_good:
+            # Nobody has asked for the model, so its absence is no error.
+            with suppress(MemtendError):
+                self._load_meanings(rankings, _EMBEDDED_IN_PASSING)
+        return self._best(rankings) if self._meanings and not wanted.semantic else found
+
+    def _load_meanings(self, rankings: list[Ranking], most_bytes: float) -> None:
+        model = model_folder(self._version)
+
+        from memtend.search.meaning.embedding import embedded
+        from memtend.search.meaning.scoring import Meanings
+
+        queries = [ranking.question.gist for ranking in rankings]
+        ready = embedded(self._version, model, passages_of(self._index), queries, most_bytes)
+        self._unembedded = ready.left
+        if ready.numbers:
+            self._meanings = Meanings(ready.numbers, ready.vectors, ready.queries)
 
     def _with_guesses(self, question: Question) -> Question:
         question, guesses = with_guesses(self._index, question)
@@ -188,10 +263,9 @@ class _Search:
         return list(dict.fromkeys(number for numbers in found for number in numbers))
 
     def _scored(self, ranking: Ranking, numbers: list[int], most: int) -> list[Scored]:
-        if self._embedder:
-            return with_meaning(
-                self._index, self._embedder, ranking, numbers, most, _as_sql(self._index, self._wanted)
-            )
+        if self._meanings:
+            among = _as_sql(self._index, self._wanted)
+            return self._meanings.scored(self._index, ranking, numbers, most, among)
         return ranking.without_mere_syllables(ranking.scored(numbers))
 
     def _listing_of(self, periods: list[Period], questions: list[Question]) -> Recollection:

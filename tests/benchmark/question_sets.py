@@ -7,16 +7,24 @@ CMRC 2018, CC BY-SA 4.0: Cui, Liu, Che, Xiao, Chen, Ma, Wang and Hu, 2019
 XQuAD, CC BY-SA 4.0: Artetxe, Ruder and Yogatama, 2020
 """
 
+import csv
 import json
 import random
 import re
 import subprocess
 from datetime import datetime
+from pathlib import Path
 from typing import NamedTuple
 
 QUESTIONS = 500
 _UNANSWERABLE = 5
 _XQUAD = "google-deepmind/xquad@7d30520"
+_DISTRACTORS = 3000
+_MEMORY_REPOS = (
+    "duaneleitch/openclaw-workspace@1f7da54",
+    "ruibom/openclaw-backup-rui@c9e7c09",
+    "swear01/agent-memory@6755825",
+)
 
 
 class Question(NamedTuple):
@@ -36,11 +44,17 @@ class Notes(dict):
         return path, len(self[path])
 
 
-def published(clones, source, path):
+def cloned(clones, source):
+    """Return the clone of `OWNER/NAME@COMMIT`, and the commit."""
     name, commit = source.split("@")
     clone = clones / name.replace("/", "+")
     if not clone.exists():
         subprocess.run(["git", "clone", "--quiet", "--bare", f"https://github.com/{name}", clone], check=True)
+    return clone, commit
+
+
+def published(clones, source, path):
+    clone, commit = cloned(clones, source)
     return json.loads(subprocess.check_output(["git", "-C", clone, "show", f"{commit}:{path}"]))
 
 
@@ -98,6 +112,38 @@ def articles(data, asked_in=None):
                 Question("notes", wording.get(each["id"], each["question"]), evidence) for each in part["qas"]
             )
     return {"notes": notes}, random.Random(0).sample(questions, QUESTIONS)
+
+
+def paraphrases(clones):
+    """Hide model-written facts among list items of LoCoMo and of public memories.
+
+    Return the repo, and by the name of each group the questions, which avoid their facts' words.
+    """
+    with Path(__file__).with_name("paraphrases.tsv").open(encoding="utf-8") as file:
+        pairs = list(csv.DictReader(file, delimiter="\t"))
+    turns = [
+        line.rpartition(" (agent: ")[0]
+        for notes in conversations(clones)[0].values()
+        for own in notes.values()
+        for line in own
+    ]
+    noted = []
+    for source in _MEMORY_REPOS:
+        clone, commit = cloned(clones, source)
+        search = ["git", "-C", clone, "grep", "-h", "^- ", commit, "--", "*.md", ":!.venv"]
+        noted += subprocess.check_output(search).decode(errors="replace").splitlines()
+    chance, lines = random.Random(0), [f"- {pair['fact']}" for pair in pairs]
+    for items in (turns, noted):
+        lines += chance.sample(sorted({item for item in items if 30 < len(item) < 300}), _DISTRACTORS // 2)
+    chance.shuffle(lines)
+    notes, groups = Notes(), {}
+    places = {line: notes.add(f"memory/{at // 30}.md", line, at // 30) for at, line in enumerate(lines)}
+    for pair in pairs:
+        question = Question("notes", pair["question"], frozenset([places[f"- {pair['fact']}"]]))
+        groups.setdefault(f"{pair['set']}, all", []).append(question)
+        if ">" in pair["language"]:
+            groups.setdefault(f"{pair['set']}, across languages", []).append(question)
+    return {"notes": notes}, groups
 
 
 def question_sets(clones):

@@ -12,7 +12,7 @@ from pathlib import Path
 import bm25s
 import Stemmer
 from playwright.sync_api import sync_playwright
-from question_sets import question_sets
+from question_sets import paraphrases, question_sets
 from repos import committed, episodes_repo, notes_repo
 from run import JSON_PASS, cache_remover, row
 from timing import Cost, Job, measured, run_once
@@ -71,12 +71,36 @@ def quality(scratch, arguments):
     print("|---" * (3 + arguments.semantic) + "|")
     for name, repos, questions in question_sets(arguments.clones):
         roots = laid_out(scratch / name, repos)
+        if arguments.semantic:
+            Memory(roots[questions[0].repo]).embed()
         finders = [
             with_bm25s(repos),
-            with_memtend(roots),
+            with_memtend(roots, semantic=False),
             *[with_memtend(roots, semantic=True)] * arguments.semantic,
         ]
         print(f"| {' | '.join([name, *(scores(questions, each) for each in finders)])} |", flush=True)
+
+
+def meaning(scratch, arguments):
+    """It needs the extra `semantic`."""
+    repos, groups = paraphrases(arguments.clones)
+    roots = laid_out(scratch / "paraphrases", repos)
+    Memory(roots["notes"]).embed()
+    finders = [with_bm25s(repos), *(with_memtend(roots, semantic=each) for each in (False, None, True))]
+    print("| Paraphrases | bm25s | `--no-semantic` | `recall` | `--semantic` |\n|---|---|---|---|---|")
+    for name, questions in sorted(groups.items()):
+        print(f"| {name}, {len(questions)} | {' | '.join(scores(questions, each) for each in finders)} |")
+
+    print("\n| Work | CPU time | Memory | Yardstick | Ratio | Target |\n|---|---|---|---|---|---|")
+    root = notes_repo(scratch / "notes", 5000 // FACTS_IN_A_NOTE)
+    plain = Job(("memtend", "recall", "--no-semantic", QUERY), root, says="exception", by_cpu=True)
+    run_once(plain)
+    first = run_once(Job(("memtend", "embed"), root, says="is ready", by_cpu=True))
+    row(f"First embedding of {len(Memory(root).facts()):,} facts", first, "limit", Cost(150, 0), 1)
+    cost, yardstick = measured(
+        plain._replace(command=("memtend", "recall", "--semantic", QUERY)), plain, runs=7
+    )
+    row("A cold `recall --semantic`", cost, "`recall`", yardstick, 4, 300)
 
 
 def prompts(scratch, arguments):
@@ -117,7 +141,7 @@ def speed(scratch, _):
             ("episodes", large if count == 100_000 else episodes_repo(scratch / "few", count)),
             ("facts in notes", notes_repo(scratch / f"notes{count}", count // FACTS_IN_A_NOTE)),
         ):
-            query = Job(("memtend", "recall", QUERY), root, says="exception")
+            query = Job(("memtend", "recall", "--no-semantic", QUERY), root, says="exception")
             if count == 100_000:
                 first = query._replace(prepare=cache_remover(root))
                 cost, yardstick = measured(first, Job(JSON_PASS, large), runs=3)
@@ -155,12 +179,14 @@ def in_a_browser(root, file):
 
 
 if __name__ == "__main__":
-    parts = {each.__name__: each for each in (quality, prompts, speed)}
+    parts = {each.__name__: each for each in (quality, meaning, prompts, speed)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clones", type=Path, help="the folder of the sets' repos, each named OWNER+NAME")
     parser.add_argument("--only", choices=parts)
     parser.add_argument("--semantic", action="store_true")
     given = parser.parse_args()
-    for name in [given.only] if given.only else parts:
+    for name in (
+        [given.only] if given.only else [each for each in parts if given.semantic or each != "meaning"]
+    ):
         with tempfile.TemporaryDirectory() as folder:
             parts[name](Path(folder), given)

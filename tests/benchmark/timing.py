@@ -19,6 +19,8 @@ class Job(NamedTuple):
     codes: tuple = (0,)
     says: str = ""
     """What its output must hold, so that a run that did no work cannot count."""
+    by_cpu: bool = False
+    """Its time is that of the CPU, and not of the clock."""
 
 
 class Cost(NamedTuple):
@@ -50,7 +52,7 @@ def run_once(job):
         encoding="utf-8",
         check=True,
     )
-    code, seconds, kilobytes = json.loads(done.stdout)
+    code, seconds, kilobytes, cpu_seconds = json.loads(done.stdout)
     if code not in job.codes or job.says not in done.stderr:
         raise SystemExit(f"{job.command} exited with {code}:\n{done.stderr[-2000:]}")
-    return Cost(seconds, kilobytes / 1024)
+    return Cost(cpu_seconds if job.by_cpu else seconds, kilobytes / 1024)

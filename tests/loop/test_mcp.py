@@ -4,6 +4,7 @@ import asyncio
 import json
 import os
 from contextlib import asynccontextmanager
+from threading import Event, Semaphore
 
 from mcp import Client, StdioServerParameters
 from mcp.server import MCPServer
@@ -13,6 +14,7 @@ from support.samples import posix_only
 
 from memtend.api import Memory
 from memtend.hooks.mcp_server import server_for
+from memtend.search.recall import Recollection
 
 
 def command(repo, *options):
@@ -45,7 +47,7 @@ def test_it_remembers_recalls_and_retracts_and_refuses_leaks_and_paths_outside(m
 
     async def use():
         async with connected(in_process(memory, "claude")) as call:
-            assert sorted(call.tools) == ["check", "read", "recall", "remember", "report", "retract"]
+            assert sorted(call.tools) == ["check", "read", "recall", "remember", "report", "retract", "sync"]
             place = (await call("remember", text="Deploys run daily from main", topic="Work plans")).split()[
                 0
             ]
@@ -148,3 +150,32 @@ def test_in_a_clone_that_is_not_linked_the_working_repos_server_offers_nothing(m
     for repo in (code, code.clone("colleague")):
         passes(repo.memtend("mcp", *options))
     assert list(map(len, offered)) == [7, 0]
+
+
+def test_recall_goes_by_meaning_as_far_as_that_is_ready_and_embeds_the_rest_meanwhile(memory, monkeypatch):
+    asked, embedding, may_end = [], Semaphore(0), Event()
+
+    def recall(_, query, *, semantic, wait, **__):
+        asked.append((semantic, wait))
+        found = Recollection()
+        found.unembedded = 5
+        return found
+
+    def embed(_, *, download):
+        asked.append(f"download={download}")
+        embedding.release()
+        may_end.wait(60)
+
+    monkeypatch.setattr(Memory, "recall", recall)
+    monkeypatch.setattr(Memory, "embed", embed)
+
+    async def use():
+        async with connected(in_process(memory, "claude")) as call:
+            assert asked == []
+            await call("recall", query="rent")
+            assert embedding.acquire(timeout=60)
+            await call("recall", query="rent", semantic=False)
+
+    asyncio.run(use())
+    may_end.set()
+    assert asked == [(True, False), "download=False", (False, False)]

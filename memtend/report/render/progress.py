@@ -1,5 +1,6 @@
-"""A line that shows long work going on. It is drawn only on a terminal, and wiped when the work is done."""
+"""Shows long work going on: on a terminal as one line that is wiped at the end, and in a log as several."""
 
+import sys
 import time
 from collections.abc import Iterator, Sequence
 from typing import TextIO, TypeVar
@@ -8,7 +9,17 @@ _Item = TypeVar("_Item")
 
 _QUIET_SECONDS = 0.7
 _REDRAW_SECONDS = 0.1
+_SECONDS_BETWEEN_LINES = 5
 _WIPE = "\r\x1b[K"
+
+
+def progress_in_lines(items: Sequence[_Item], noun: str) -> Iterator[_Item]:
+    due = time.monotonic() + _QUIET_SECONDS
+    for number, item in enumerate(items):
+        if time.monotonic() >= due:
+            sys.stderr.write(f"memtend: {number:,} of {len(items):,} {noun}\n")
+            due = time.monotonic() + _SECONDS_BETWEEN_LINES
+        yield item
 
 
 class TerminalProgress:
