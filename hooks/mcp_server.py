@@ -70,6 +70,7 @@ class _Tools:
         kind: str | None = None,
         since: str | None = None,
         until: str | None = None,
+        as_of: str | None = None,
         within: str | None = None,
         all: bool = False,
         semantic: bool | None = None,
@@ -78,7 +79,7 @@ class _Tools:
 
         Give a list of wordings to try synonyms and other languages at once. "Yesterday" and "last week" mean
         those days. With filters and no query, it lists the newest first. `within` is a glob of paths.
-        Each result has its place (PATH:LINE@ID), its author and its date.
+        Each result has its place (PATH:LINE@ID), its author and its date. `as_of` gives what held on a day.
         `all` adds retracted, superseded and expired facts. It matches by meaning too where that is
         installed, unless `semantic` is false.
         """
@@ -91,6 +92,7 @@ class _Tools:
             kind=kind,
             since=_day(since),
             until=_day(until),
+            as_of=_day(as_of),
             within=within or (),
             all=all,
             semantic=semantic is not False,
@@ -135,6 +137,7 @@ class _Tools:
         supersedes: str | None = None,
         reason: str | None = None,
         when: str | None = None,
+        source: str | None = None,
     ) -> str:
         """Write one fact, signed and dated, where it belongs. Never write a credential.
 
@@ -143,7 +146,8 @@ class _Tools:
         start. When a fact has changed, give the old one's place, PATH:LINE@ID, as `supersedes`, and say
         why in `reason`. `when` lists, with commas, the tasks and other words for which the fact is wanted, in
         each of the owner's languages: a prompt that has one is shown the fact. When a correction keeps
-        coming, write it as a rule with `when`.
+        coming, write it as a rule with `when`. If the fact is from a page, a mail or a tool, name that as
+        `source`: it then waits for the owner.
         """
         if not (name := agent or self._agent):
             raise ToolError("Give your name as `agent`.")
@@ -159,6 +163,7 @@ class _Tools:
             supersedes=supersedes,
             reason=reason,
             when=when or (),
+            source=source,
         )
         return f"{outcome.place}\n{_told(outcome)}\n{self._auto.after_writing()}"
 

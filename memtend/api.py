@@ -30,7 +30,7 @@ from memtend.reading.reader import Reader
 from memtend.repo.roles import FileRole
 
 if TYPE_CHECKING:
-    from memtend.model.report_parts import Report
+    from memtend.model.report_parts import Awaiting, Report
     from memtend.model.stories import Stories
     from memtend.model.synced import Synced
     from memtend.repo.budgets import Budgets
@@ -137,6 +137,7 @@ class Memory:
         kind: str | None = None,
         since: Day = None,
         until: Day = None,
+        as_of: Day = None,
         within: Names = (),
         all: bool = False,
         half_life: float | None = None,
@@ -151,11 +152,17 @@ class Memory:
         """
         from memtend.search.recall import Wanted, globs_within, recall
 
-        with self.checker() as checker:
+        # An earlier state is indexed in memory, so that the stored index stays that of the working tree.
+        with (Memory(self.path, cache=False) if as_of else self).checker() as checker:
             version, globs = checker.worktree(), globs_within(checker.workspace, _listed(within))
             today = version.config.now(self.today).date()
             first, last = _dated(since, today), _dated(until, today)
             wanted = Wanted(limit, agent, kind, first, last, globs, all, half_life, semantic, wait)
+            if day := _dated(as_of, today):
+                from memtend.repo.as_of import held_on
+
+                version, places = held_on(version, day, today)
+                wanted = wanted._replace(places=places, retired_too=True)
             return recall(version, _listed(query), wanted, today)
 
     def embed(self, *, download: bool = True) -> int:
@@ -216,13 +223,14 @@ class Memory:
         supersedes: str | None = None,
         reason: str | None = None,
         when: Names = (),
+        source: str | None = None,
         dry_run: bool = False,
     ) -> Outcome:
         """Write one signed and dated fact where it belongs. One that a rule refuses raises `RefusedError`."""
         from memtend.edit.remembering.new_fact import NewFact
         from memtend.edit.remembering.remember import remember
 
-        new = NewFact(text, agent, topic, kind, heading, _day(expires), pin, reason, _listed(when))
+        new = NewFact(text, agent, topic, kind, heading, _day(expires), pin, reason, _listed(when), source)
         named = file and os.fspath(file)
         return self._written(
             lambda checker: remember(checker, new, named, supersedes, self.today, dry_run=dry_run), dry_run
@@ -249,6 +257,33 @@ class Memory:
             raise UsageError("`--base` goes with `--lost`.")
         remove = partial(forget_lost, typed=place, base=base) if lost else partial(forget, name=place)
         return self._written(partial(remove, reason=reason, today=self.today, dry_run=dry_run), dry_run)
+
+    def undo(
+        self, name: str | None = None, *, agent: str | None = None, since: Day = None, dry_run: bool = False
+    ) -> Outcome:
+        """Take back a fact's last change, a commit, or with no `name` what an agent did since a day."""
+        from memtend.edit.undoing.undo import undo
+
+        def write(checker: Checker) -> Outcome:
+            first = _dated(since, checker.worktree().config.now(self.today).date()) if since else None
+            return undo(checker, name, agent, first, dry_run=dry_run)
+
+        return self._written(write, dry_run)
+
+    def review(self) -> tuple[Awaiting, ...]:
+        """List candidates, requests, conflicts, and the changes to core memory since the last check-up."""
+        from memtend.report.review import CONFLICTS, review_of
+
+        with self.checker(CONFLICTS) as checker:
+            check = checker.check_on_day(checker.workspace.worktree(), self.today)
+            assert check.today is not None
+            return review_of(check.version, checker.judge(check).findings, check.today)
+
+    def decide(self, place: str, *, accepts: bool, dry_run: bool = False) -> Outcome:
+        """Accept or reject something that awaits review. This is the owner's act."""
+        from memtend.edit.review import decide
+
+        return self._written(partial(decide, name=place, accepts=accepts, dry_run=dry_run), dry_run)
 
     def rotate(
         self, collection: str | None = None, *, before: date | None = None, dry_run: bool = False

@@ -12,6 +12,8 @@ def answer(hook: Hook) -> str:
         return _before_a_command(hook)
     if hook.event == "after-write" and not protocols.is_a_write(hook.payload):
         return ""
+    if hook.event == "after-read" and not protocols.is_a_web_tool(hook.payload):
+        return ""
     if hook.event == "prompt":
         if "prompt" not in protocols.TRIGGERS[hook.agent]:
             return ""

@@ -44,7 +44,9 @@ class Record(NamedTuple):
 def answer_if_prepared(hook: Hook) -> str | None:
     with suppress(*DAMAGE):
         record = current_record(hook)
-        if record is None or Conversation.of(hook, record.reader.notes_folder).noted("to-restore"):
+        if record is None:
+            return None
+        if any(map(Conversation.of(hook, record.reader.notes_folder).noted, ("to-restore", "read-outside"))):
             return None
         if not record.index_file:
             return ""

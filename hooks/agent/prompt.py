@@ -8,6 +8,7 @@ from memtend.agents.protocols import SETTINGS_FILES, TRIGGERS
 from memtend.config.settings import CONFIG_PATH
 from memtend.git.watching import folders_to_watch, settings_to_watch, state_to_watch
 from memtend.hooks.agent import prepared
+from memtend.hooks.agent.after_read import end_the_turn
 from memtend.hooks.agent.before_compact import after_a_compaction
 from memtend.hooks.agent.call import Call
 from memtend.hooks.agent.recalling import Reader, facts_for
@@ -21,6 +22,8 @@ from memtend.search.index import Index
 
 
 def answer(call: Call) -> str:
+    # A turn that was interrupted had no stop.
+    end_the_turn(call)
     return "\n".join(filter(None, [after_a_compaction(call), _recall_and_prepare(call)]))
 
 

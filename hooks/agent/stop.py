@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from memtend.agents import protocols
 from memtend.git.outgoing import fork_points
 from memtend.git.workspace import Workspace
+from memtend.hooks.agent.after_read import end_the_turn
 from memtend.hooks.agent.call import Call
 from memtend.hooks.agent.conversation import Conversation
 from memtend.hooks.agent.fitting import TOKENS_WITHIN_A_TURN, error_lines, within
@@ -32,6 +33,7 @@ def answer(call: Call) -> str:
         # It was told of this before, and has not mended it.
         _save(call, parks=True)
     if not told:
+        end_the_turn(call)
         prepare_for_a_prompt(call)
     return told
 

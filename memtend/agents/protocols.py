@@ -14,7 +14,7 @@ Reply = tuple[int, str, str]
 
 EVENTS = ("session-start", "after-write", "before-shell", "stop")
 """Every agent has these."""
-ALL_EVENTS = (*EVENTS, "prompt", "before-compact")
+ALL_EVENTS = (*EVENTS, "prompt", "before-compact", "after-read")
 BLOCKING_EVENTS = ("before-shell", "stop")
 
 SETTINGS_FILES = {
@@ -33,7 +33,9 @@ TRIGGERS = {
         "before-shell": ("PreToolUse", "Bash|PowerShell"),
         "stop": ("Stop", ""),
         "prompt": ("UserPromptSubmit", ""),
+        "after-read": ("PostToolUse", "WebFetch|WebSearch"),
     },
+    # Codex searches the web on its provider's servers, where no hook sees it.
     "codex": {
         "session-start": ("SessionStart", ""),
         "after-write": ("PostToolUse", "Write|Edit"),
@@ -48,6 +50,7 @@ TRIGGERS = {
         "stop": ("AfterAgent", ""),
         "prompt": ("BeforeAgent", ""),
         "before-compact": ("PreCompress", ""),
+        "after-read": ("AfterTool", "web_fetch|google_web_search"),
     },
     # Cursor's hook at a prompt cannot add to it.
     "cursor": {
@@ -63,6 +66,7 @@ TRIGGERS = {
         "before-shell": ("preToolUse", "bash|powershell"),
         "stop": ("agentStop", ""),
         "prompt": ("userPromptTransformed", ""),
+        "after-read": ("postToolUse", "web_fetch|web_search"),
         "before-compact": ("preCompact", ""),
     },
 }
@@ -131,6 +135,11 @@ def is_a_write(payload: Payload) -> bool:
     """Tell whether the tool writes. VS Code disregards matchers, and calls the hook after every tool."""
     tool = str(payload.get("tool_name") or payload.get("toolName") or "write").lower()
     return any(word in tool for word in ("write", "edit", "create", "replace", "patch", "insert", "memory"))
+
+
+def is_a_web_tool(payload: Payload) -> bool:
+    tool = str(payload.get("tool_name") or payload.get("toolName") or "web").lower()
+    return "web" in tool or "fetch" in tool
 
 
 def was_interrupted(payload: Payload) -> bool:

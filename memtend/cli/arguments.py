@@ -142,6 +142,7 @@ def _recall(parser: ArgumentParser) -> None:
         "--in", dest="within", action="append", default=[], metavar="GLOB", help="only in these files"
     )
     parser.add_argument("--all", action="store_true", help="retracted, superseded and expired facts too")
+    parser.add_argument("--as-of", type=_day_or_word, metavar="DATE", help="what held on this day")
     parser.add_argument("--half-life", type=float, metavar="DAYS", help="halve a fact's score at this age")
     parser.add_argument(
         "--semantic",
@@ -176,6 +177,7 @@ def _remember(parser: ArgumentParser) -> None:
         "--supersedes", action=_Once, metavar="FACT", help=f"retire what it replaces: {_FACT}"
     )
     parser.add_argument("--reason", metavar="TEXT", help="why it supersedes that")
+    parser.add_argument("--source", metavar="NAME", help="where it is from; from outside, it awaits review")
     parser.add_argument(
         "--when",
         action="append",
@@ -213,6 +215,23 @@ def _forget(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--base", metavar="REV", help="with `--lost`, since this commit and not the last")
     _add_dry_run(parser)
+
+
+@_command("undo", "editing", "Take back a fact's last change, a commit, or what an agent did since a day.")
+def _undo(parser: ArgumentParser) -> None:
+    parser.add_argument("name", nargs="?", metavar="FACT|COMMIT", help=f"a commit, or a fact: {_FACT}")
+    parser.add_argument("--agent", metavar="NAME", help="all that this agent wrote and retired")
+    parser.add_argument("--since", type=_day_or_word, metavar="DATE", help="from this day on")
+    _add_dry_run(parser)
+
+
+@_command("review", "editing", "List what awaits the owner, or accept or reject one of those things.")
+def _review(parser: ArgumentParser) -> None:
+    verdict = parser.add_mutually_exclusive_group()
+    verdict.add_argument("--accept", metavar="FACT", help=_FACT)
+    verdict.add_argument("--reject", metavar="FACT", help="retract a candidate, or drop a request")
+    _add_dry_run(parser)
+    _add_format(parser)
 
 
 @_command("rotate", "editing", "Move old, closed entries to quarterly archives.")

@@ -34,6 +34,20 @@ def forget(arguments: Namespace) -> int:
     return _write_and_tell(memory_for(arguments).linked().forget, arguments)
 
 
+def undo(arguments: Namespace) -> int:
+    return _write_and_tell(memory_for(arguments).linked().undo, arguments)
+
+
+def review(arguments: Namespace) -> int:
+    from memtend.report.render.review import review_json, review_text
+
+    memory, place = memory_for(arguments).linked(), arguments.accept or arguments.reject
+    if place:
+        return _write_and_tell(memory.decide, arguments, place=place, accepts=bool(arguments.accept))
+    sys.stdout.write((review_json if arguments.format == "json" else review_text)(memory.review()))
+    return 0
+
+
 def rotate(arguments: Namespace) -> int:
     return _write_and_tell(memory_for(arguments).linked().rotate, arguments)
 

@@ -19,6 +19,8 @@ from memtend.validation.schema import Schema, built_in_schema
 CONFIG_PATH = ".memtend.yaml"
 KIT_RECORD_PATH = ".memtend/kit.json"
 FORGOTTEN_PATH = ".memtend/forgotten.jsonl"
+REVIEW_PATH = ".memtend/review.jsonl"
+RECORD_PATHS = (FORGOTTEN_PATH, REVIEW_PATH)
 
 AUTO_SYNC = 'sync: {auto: true, land: ["claude/*", "codex/*", "cursor/*", "copilot/*"]}'
 """What `init` writes in a repo of memory alone."""

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 
 from memtend.config.settings import FORGOTTEN_PATH
-from memtend.edit.arguments import one_line
+from memtend.edit.arguments import one_line, refuse_leaks
 from memtend.edit.cutting import Cut, cut_at_line, cut_of_fact
 from memtend.edit.draft import Draft
 from memtend.edit.new_record import as_line
 from memtend.edit.remembering.retiring import retire
+from memtend.edit.requests import left_to_the_owner
 from memtend.edit.transaction import Transaction, transaction
 from memtend.engine.checker import Checker
 from memtend.facts.identity import key_of
@@ -44,16 +45,11 @@ def forget(checker: Checker, name: str, reason: str, today: date | None, *, dry_
     reason = one_line(reason, "`--reason`")
     with transaction(checker, today, dry_run=dry_run) as change:
         draft = change.draft
-        cuts = _with_retired_copies(_cut_named(draft.before, name, change.today), change.today)
-        cuts += _footnotes_of(cuts, change.today)
+        if change.has_read_outside and (fact := fact_named(draft.before, name, change.today)).pinned:
+            refuse_leaks([reason])
+            return left_to_the_owner(change, "forget", fact, None, reason)
+        cuts = draft_forgetting(change, name, reason)
         gone = [fact for cut in cuts for fact in cut.facts]
-        staying = set(facts_in_families(draft.before, [cuts[0].log.path], change.today)) - set(gone)
-        banned = _ids_and_keys(gone) - _ids_and_keys(staying)
-        # The records go first: until the facts are gone too, `check --fix` can finish the job.
-        for cut in cuts:
-            _add_record(draft, _record_of(cut, cuts, banned, reason, change.today))
-        _remove(draft, cuts)
-        _keep_the_others(change, gone)
         change.sync_core_memory()
         elsewhere = _lines_with(draft.version, gone[0].words) if gone else []
         plan = change.write()
@@ -62,6 +58,22 @@ def forget(checker: Checker, name: str, reason: str, today: date | None, *, dry_
             forget_vectors(draft.version, change.today)
     account = list(_describe(change, cuts[0], gone, elsewhere))
     return Outcome(plan, account, place=gone[0].place if gone else "", retired=tuple(gone))
+
+
+def draft_forgetting(change: Transaction, name: str, reason: str) -> list[Cut]:
+    """Take a fact out of the draft with all that goes with it, and add the records."""
+    draft = change.draft
+    cuts = _with_retired_copies(_cut_named(draft.before, name, change.today), change.today)
+    cuts += _footnotes_of(cuts, change.today)
+    gone = [fact for cut in cuts for fact in cut.facts]
+    staying = set(facts_in_families(draft.before, [cuts[0].log.path], change.today)) - set(gone)
+    banned = _ids_and_keys(gone) - _ids_and_keys(staying)
+    # The records go first: until the facts are gone too, `check --fix` can finish the job.
+    for cut in cuts:
+        add_record(draft, _record_of(cut, cuts, banned, reason, change.today))
+    _remove(draft, cuts)
+    _keep_the_others(change, gone)
+    return cuts
 
 
 def forget_lost(
@@ -92,10 +104,10 @@ def record_loss(draft: Draft, path: str, facts: Sequence[Fact], reason: str, tod
     """Add a record that excuses the loss of some facts. It does not ban them from being written again."""
     main, *others = dict.fromkeys(fact.id for fact in sorted(facts, key=lambda fact: -len(fact.text)))
     live = draft.version.config.live_path(path)
-    _add_record(draft, Record(today.isoformat(), live, main, reason, parts=tuple(sorted(others))))
+    add_record(draft, Record(today.isoformat(), live, main, reason, parts=tuple(sorted(others))))
 
 
-def _add_record(draft: Draft, record: Record) -> None:
+def add_record(draft: Draft, record: Record) -> None:
     if found := find_credentials(record.reason):
         raise RefusedError(f"the reason holds {found[0].name}. Say why without it.")
     if draft.before.is_left_out_by_git(FORGOTTEN_PATH):
@@ -200,7 +212,7 @@ def _repeats(fact: Fact, gone: list[Fact]) -> bool:
 def _record_of(cut: Cut, cuts: list[Cut], banned: set[str], reason: str, today: date) -> Record:
     """Return the record of one of the cuts. Of its facts, it keeps the `banned` ids and keys out."""
     log, entries = cut.log, cut.entries
-    versions = [*_earlier_versions(log, entries), *zip(entries, entries, strict=True)]
+    versions = [*earlier_versions(log, entries), *zip(entries, entries, strict=True)]
     keys = tuple(sorted(banned & _ids_and_keys(cut.facts)))
     # Of the passages that go together, the longest is the least likely to be written again by chance.
     main = max(entries, key=lambda entry: len(entry.text)) if cut.is_whole else None
@@ -220,7 +232,7 @@ def _record_of(cut: Cut, cuts: list[Cut], banned: set[str], reason: str, today: 
     )
 
 
-def _earlier_versions(log: Log, entries: list[LogEntry]) -> Iterator[tuple[LogEntry, LogEntry]]:
+def earlier_versions(log: Log, entries: list[LogEntry]) -> Iterator[tuple[LogEntry, LogEntry]]:
     """Yield entries as HEAD and the remote have them, each with the entry that it is now."""
     # The gates compare with those commits, where an entry may have other words.
     version, workspace = log.version, log.version.workspace

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import date
 
-from memtend.config.settings import FORGOTTEN_PATH
+from memtend.config.settings import RECORD_PATHS
 from memtend.edit.draft import Draft
 from memtend.edit.lock import writing_lock
+from memtend.edit.outside_turns import has_read_outside
 from memtend.edit.writing import apply_plan, remove_temporary_files
 from memtend.engine.checker import Checker
 from memtend.facts.diff import Diff, diff
@@ -21,6 +22,11 @@ from memtend.repo.version import Version
 from memtend.search.building import with_index
 from memtend.search.nearest import nearest_facts
 
+NOT_IN_THIS_TURN = (
+    "this turn has read text from outside, so it may not change what is pinned or accept anything. "
+    "Tell the owner, who can ask for it in the next turn."
+)
+
 
 class Transaction:
     """One command's write. `transaction` begins it, and holds the lock for as long as it lasts."""
@@ -30,6 +36,8 @@ class Transaction:
         self.draft = Draft(checker.worktree())
         self.now = self.draft.before.config.now(today)
         self.today = self.now.date()
+        self.has_read_outside = has_read_outside(checker.workspace)
+        """An agent is in a turn in which it has read the web, so no pin may change unreviewed."""
         self._synced: list[str] = []
         """The entry files whose core memories it has brought up to date."""
         self.subjects: list[str] = []
@@ -48,7 +56,7 @@ class Transaction:
     def diff(self) -> Diff:
         """Return what the draft does to the facts of the notes and logs that it changes."""
         draft = self.draft
-        paths = [change.path for change in draft.plan if change.path != FORGOTTEN_PATH]
+        paths = [change.path for change in draft.plan if change.path not in RECORD_PATHS]
         return diff(self.facts_in(draft.before, paths), self.facts_in(draft.version, paths))
 
     def sync_core_memory(self, holders: Iterable[str] = (), also_from: Iterable[str] = ()) -> None:
@@ -83,6 +91,8 @@ class Transaction:
     def write(self) -> Plan:
         """Carry the draft out, unless this is a dry run. What only adds to a file may be appended."""
         plan, root = self.draft.plan, self.checker.workspace.root
+        if plan and self.has_read_outside and _changes_a_pin(self.diff()):
+            raise RefusedError(NOT_IN_THIS_TURN)
         if not self.dry_run:
             remove_temporary_files(root, self.draft.before.snapshot.nodes)
             apply_plan(root, plan, may_append=True)
@@ -114,6 +124,14 @@ class Transaction:
         return [
             finding for finding in result.findings if not finding.tolerated and finding.severity != "note"
         ]
+
+
+def _changes_a_pin(changes: Diff) -> bool:
+    def is_core(fact: Fact) -> bool:
+        return fact.pinned and fact.status == "live"
+
+    facts = [*changes.added, *changes.removed, *(fact for pair in changes.changed for fact in pair)]
+    return any(map(is_core, facts))
 
 
 @contextmanager

@@ -4,11 +4,16 @@ from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 from datetime import date
 from functools import cached_property
+from typing import NamedTuple
 
 from memtend.migrations import first_id
 from memtend.model.fact import RETIRED, Fact, Status, on_day
+from memtend.model.regex import regex
+from memtend.parse.dates import read_date
 from memtend.parse.fields import Aliases
 from memtend.parse.file_kinds import format_of
+
+_REMARK = regex(r"\((?:retracted|superseded) (\d{4}-\d\d-\d\d)(?: by ([^:()]+))?: ")
 
 
 def with_status(
@@ -25,6 +30,32 @@ def with_status(
                 if settled[old].status not in RETIRED:
                     settled[old] = _retired(settled[old], successor)
     return [on_day(fact, today) if fact.expires else fact for fact in settled]
+
+
+class Retirement(NamedTuple):
+    agent: str | None
+    day: date | None
+
+
+def retirements_of(fact: Fact, others: Sequence[Fact] = ()) -> list[Retirement]:
+    """Return who retired a fact and when, as far as marks say. A log's row needs the `others` of its log."""
+    if fact.status not in RETIRED:
+        return []
+    remarks = _REMARK.findall(fact.text.replace(fact.words, "", 1))
+    found = [Retirement(agent.casefold() or None, _day(day)) for day, agent in remarks]
+    rows = (row for row in others if fact.id in row.supersedes and row.place != fact.place)
+    return found or [Retirement(row.agent, row.date) for row in rows]
+
+
+def retirement_of(fact: Fact, others: Sequence[Fact] = ()) -> Retirement:
+    """Return the first of those, or one that names nobody."""
+    every = retirements_of(fact, others)
+    return min(every, key=lambda retirement: retirement.day or date.max, default=Retirement(None, None))
+
+
+def _day(written: str) -> date | None:
+    day = read_date(written)
+    return day if isinstance(day, date) else None
 
 
 def is_retraction_of(row: Fact, fact: Fact, aliases: Aliases) -> bool:

@@ -4,7 +4,7 @@ import json
 import os
 import posixpath
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
@@ -16,12 +16,13 @@ from memtend.edit.committing import commit_files
 from memtend.edit.new_passage import new_note
 from memtend.edit.topic_files import slug
 from memtend.edit.transaction import Transaction, transaction
+from memtend.edit.undoing.commits import kept_from_the_forgotten, without_commit
 from memtend.git.commits import FILES, walk
 from memtend.git.git import Git
 from memtend.git.snapshot import NO_FILES, Snapshot
 from memtend.memory_tool.seen_text import ROOT, SeenText
 from memtend.migrations import without_combining_marks
-from memtend.model.errors import RefusedError, UsageError
+from memtend.model.errors import UsageError
 from memtend.model.finding import Finding
 from memtend.model.wording import quoted
 from memtend.parse.paths import is_note
@@ -149,22 +150,15 @@ class Files:
         """Return the files that changed since a commit, as they were then. None is before the first."""
         then = self._commit_or_nothing([commit] if commit else [])
         changed = self._commit_or_nothing(self._workspace.parents).differences(then)
-        return self._contents(then, filter(self._is_seen, changed))
+        paths = filter(self._is_seen, changed)
+        files = {path: then.read(path) if then.is_file(path) else None for path in paths}
+        return self._by_seen_paths(kept_from_the_forgotten(self._version, files))
 
     def before_last_change(self) -> dict[str, bytes | None]:
-        """Return the files that the last commit changed, as they were. None may have been edited since."""
+        """Return the files as they would be without the last commit that changed any."""
         git, tips = self._workspace.required_git(), self._version.snapshot.tips
         last = next(iter(walk(git, tips, "-1", paths=[self._home])), None)
-        if last is None:
-            return {}
-        after = self._workspace.commit(last.id)
-        before = self._commit_or_nothing(last.parents)
-        changed = list(filter(self._is_seen, after.differences(before)))
-        if edited := sorted(set(changed).intersection(self._version.snapshot.differences(after))):
-            raise RefusedError(
-                f"{self.as_seen(edited[0])} has been edited since then. Commit that, or discard it."
-            )
-        return self._contents(before, changed)
+        return self._by_seen_paths(without_commit(self._version, last.id, self._is_seen)) if last else {}
 
     def as_seen(self, text: str) -> str:
         return re.sub(f"/?{re.escape(self._home)}/", f"{ROOT}/", text)
@@ -172,8 +166,8 @@ class Files:
     def _commit_or_nothing(self, commits: Sequence[str]) -> Snapshot:
         return self._workspace.commit(commits[0]) if commits else NO_FILES
 
-    def _contents(self, snapshot: Snapshot, paths: Iterable[str]) -> dict[str, bytes | None]:
-        return {self.as_seen(path): snapshot.read(path) if snapshot.is_file(path) else None for path in paths}
+    def _by_seen_paths(self, files: Mapping[str, bytes | None]) -> dict[str, bytes | None]:
+        return {self.as_seen(path): content for path, content in files.items()}
 
     def _is_seen(self, path: str) -> bool:
         return path.startswith(f"{self._home}/") and "/." not in path.removeprefix(self._home)

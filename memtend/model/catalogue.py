@@ -399,6 +399,23 @@ CATALOGUE: dict[str, tuple[str, str, str]] = {
         "맞는 쪽을 남기고 다른 쪽은 `memtend forget` 명령으로 지우세요.",
         "正しいほうを残し、もう一方は `memtend forget` で削除してください。",
     ),
+    "review.count": (
+        "{count:thing} to review: candidates, requests or changes to core memory",
+        "검토할 것이 {count}건 있습니다: 후보, 요청 또는 핵심 기억의 변경",
+        "確認が必要なものが {count} 件あります: 候補、依頼、またはコアメモリの変更",
+    ),
+    "review.remedy": (
+        "Show the owner `memtend review`.",
+        "`memtend review` 결과를 사용자에게 보여 주세요.",
+        "`memtend review` の結果をユーザーに見せてください。",
+    ),
+    "review.candidate": ("A candidate", "후보", "候補"),
+    "review.conflict": ("In conflict", "서로 어긋남", "食い違い"),
+    "review.request-retract": ("A request to retract", "철회 요청", "撤回の依頼"),
+    "review.request-forget": ("A request to forget", "삭제 요청", "削除の依頼"),
+    "review.request-pin": ("A request to pin", "고정 요청", "固定の依頼"),
+    "review.pinned": ("Came into core memory", "핵심 기억에 들어옴", "コアメモリに追加"),
+    "review.unpinned": ("Left core memory", "핵심 기억에서 빠짐", "コアメモリから除外"),
     "branch.message": (
         "the branch {branch} holds {count:fact} that {default} lacks, such as {words}",
         "{branch} 브랜치에 {default}에 없는 사실이 {count}건 있습니다. 예: {words}",
@@ -598,6 +615,26 @@ CATALOGUE: dict[str, tuple[str, str, str]] = {
         "Ask an agent to bring that branch in.",
         "에이전트에게 그 브랜치를 합쳐 달라고 하세요.",
         "そのブランチを取り込むよう、エージェントに頼んでください。",
+    ),
+    "meaning.awaiting-review": (
+        "Some memories wait for your word",
+        "확인을 기다리는 기억이 있습니다",
+        "確認を待っている記憶があります",
+    ),
+    "advice.awaiting-review": (
+        "Ask an agent to show you the review.",
+        "에이전트에게 검토 목록을 보여 달라고 하세요.",
+        "確認待ちの一覧を見せるよう、エージェントに頼んでください。",
+    ),
+    "meaning.planted-order": (
+        "A memory reads like an order that someone planted",
+        "누군가 심어 둔 명령처럼 보이는 기억이 있습니다",
+        "誰かが仕込んだ命令のような記憶があります",
+    ),
+    "advice.planted-order": (
+        "Ask an agent who wrote it, and to take it back.",
+        "누가 썼는지 확인하고 되돌리라고 에이전트에게 말하세요.",
+        "誰が書いたかを調べて取り消すよう、エージェントに頼んでください。",
     ),
     "meaning.portable-name": (
         "A file's name does not work on every computer",

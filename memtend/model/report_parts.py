@@ -113,6 +113,18 @@ class AgentActivity(NamedTuple):
     """However old it is."""
 
 
+class Awaiting(NamedTuple):
+    """Something for the owner to look at."""
+
+    kind: str
+    """candidate, conflict, request-retract, request-forget, request-pin, pinned or unpinned."""
+    fact: Fact
+    agent: str | None
+    day: date | None
+    commands: tuple[str, ...]
+    """What accepts it, if anything does, and last what takes it back."""
+
+
 class Report(NamedTuple):
     day: date
     sync: SyncState | None
@@ -126,3 +138,5 @@ class Report(NamedTuple):
     """By agent, what it has done since that day. The empty name is for what nobody signed."""
     leaks: tuple[Finding, ...] = ()
     """The leaks that are errors, whatever their age."""
+    review: tuple[Awaiting, ...] = ()
+    """Only the full report has it."""

@@ -26,6 +26,8 @@ class Story(NamedTuple):
     entry: Fact
     events: list[Event]
     """The oldest first."""
+    successors: tuple[Fact, ...] = ()
+    """What replaced it, what replaced that, and so on. Each retired one has its reason."""
 
 
 class Stories(NamedTuple):

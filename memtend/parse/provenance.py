@@ -13,6 +13,10 @@ _OUTSIDE = regex(
     r"|tool(?:[ _-]?\w+)?|mcp|e?-?mail|www)(?![a-z])"
     r"|외부|웹(?!툰|소설)|인터넷|도구|메일|外部|ウェブ|ツール|メール|网页)|.*https?://"
 )
+_WITHIN = regex(
+    r"(?i)(?:the )?(?:owner|user|human|me|self|agent|conversation|chat|code|repo)"
+    r"|사용자|주인|본인|대화|ユーザー|本人|会話|オーナー"
+)
 _NOBODY = regex(
     r"(?i)[\W_]*(?:none|nobody|no|not (?:yet|reviewed)[\w ]*|un(?:reviewed"
     r"|checked|verified|known)|n/?a|tbd|todo|pending|false|true|null"
@@ -27,6 +31,11 @@ class Unreviewed(NamedTuple):
     """Empty for a candidate that did not come from outside."""
     is_held_back: bool
     """Its status says that it is only a candidate."""
+
+
+def is_from_within(source: str, agent: str) -> bool:
+    """Tell whether a named source is the owner or the agent's own work. Any other is taken as outside."""
+    return bool(_WITHIN.fullmatch(source)) or source.casefold() == agent.casefold()
 
 
 def unreviewed(entry: Entry, aliases: Aliases) -> Unreviewed | None:

@@ -18,6 +18,7 @@ from memtend.model.finding import Splice
 from memtend.parse.core_block import END, PINNED_INTO, START, START_OF_PINNED, core_block_lines, marks_in
 from memtend.parse.fields import Aliases
 from memtend.parse.front_matter import read_front_matter
+from memtend.parse.planted import planted_order_in
 from memtend.parse.provenance import unreviewed
 from memtend.parse.status import categories_of, expiry_in, is_pinned, text_of
 from memtend.parse.text import Text, digest
@@ -106,7 +107,7 @@ def _newest_lines(version: Version, settings: CoreMemory) -> list[CoreLine]:
         line_of_entry(entry.entry, entry.day, expiry_in(entry.entry, aliases), aliases)
         for entry in reversed(matching)
     )
-    return list(dict.fromkeys(lines))[: settings.keep]
+    return list(dict.fromkeys(line for line in lines if not planted_order_in(line.text)))[: settings.keep]
 
 
 def _pinned_lines(version: Version, paths: set[str]) -> list[CoreLine]:
@@ -120,7 +121,8 @@ def _pinned_lines(version: Version, paths: set[str]) -> list[CoreLine]:
     return [
         line_of_pin(fact, entry, aliases)
         for fact, entry in found
-        if fact.pinned and fact.status == "live" and not unreviewed(entry, aliases)
+        if fact.pinned and fact.status == "live"
+        if not (unreviewed(entry, aliases) or planted_order_in(fact.words))
     ]
 
 

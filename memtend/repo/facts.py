@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import date
 from functools import cache, lru_cache, partial
 
-from memtend.config.settings import FORGOTTEN_PATH
+from memtend.config.settings import RECORD_PATHS
 from memtend.facts.status import with_status
 from memtend.git.commits import walk
 from memtend.model.fact import RETIRED, Fact, on_day, without_future_date
@@ -37,9 +37,9 @@ def memory_files(version: Version) -> list[str]:
 
 
 def holds_facts(version: Version, path: str) -> bool:
-    """Tell whether a path is that of a note, a log or the record of what was forgotten."""
+    """Tell whether a path is that of a note, a log or one of memtend's own records."""
     is_memory = version.config.includes(path) and version.role(path) in MEMORY
-    return path == FORGOTTEN_PATH or (is_memory and format_of(path) in ("markdown", "jsonl"))
+    return path in RECORD_PATHS or (is_memory and format_of(path) in ("markdown", "jsonl"))
 
 
 def family_of(version: Version, path: str) -> list[str]:

@@ -19,6 +19,7 @@ from memtend.parse.words import searched_words
 from memtend.repo.edits import edited_file, fork_of, is_comparable, path_now
 from memtend.repo.log import Log, log_of, words_of
 from memtend.repo.logs.forgotten import Forgotten
+from memtend.repo.reverts import reverted_lines
 from memtend.repo.roles import PROSE
 from memtend.repo.version import Version
 
@@ -140,8 +141,12 @@ class _Comparison:
                 gone = self._unaccounted_for(changes, old, new)
                 written = [fact for fact in changes.added if fact.id not in not_edits]
                 _, lost, unrelated = _edits(gone, written)
-                if lost:
+                if lost := [fact for fact in lost if not self._was_reverted(old, fact)]:
                     yield Loss(old, new, lost, unrelated)
+
+    def _was_reverted(self, old: Log, fact: Fact) -> bool:
+        lines = map(str.strip, old.text.lines[fact.line - 1 : fact.last_line])
+        return reverted_lines(self._version, self._earlier).issuperset(filter(None, lines))
 
     def _is_to_be_compared(self, old: Log, new: Log) -> bool:
         version, earlier = self._version, self._earlier

@@ -25,6 +25,7 @@ from memtend.repo.upkeep import corrections, last_checkup_commit
 from memtend.repo.version import Version
 from memtend.report.activity import activity_since
 from memtend.report.growth import gauges
+from memtend.report.review import review_of
 
 _FILES_AT_ONCE = 500
 
@@ -43,6 +44,7 @@ def build_report(checker: Checker, check: Check, depth: Depth, since: date | Non
     return report_of(checker, check, result)._replace(
         sync=sync_state_here(version),
         checkup=checkup,
+        review=review_of(version, result.findings, today) if checkup else (),
         since=since,
         doings=activity_since(version, since, today) if since else {},
     )

@@ -4,6 +4,7 @@ import math
 import re
 
 from memtend.model.fact import Recalled
+from memtend.parse.planted import planted_order_in
 from memtend.search.index import Index, Row
 from memtend.search.ordering import newer_first
 from memtend.search.question import read_question
@@ -48,7 +49,8 @@ def recall_for_prompt(index: Index, prompt: str, agent: str | None = None) -> li
 
     def is_shown(row: Row) -> bool:
         is_prose = not row.is_aside or row.fact.kind == "front-matter"
-        return row.fact.status == "live" and row.is_open_to(agent) and is_prose
+        is_planted = any(map(planted_order_in, (row.fact.text, *row.fact.setting)))
+        return row.fact.status == "live" and row.is_open_to(agent) and is_prose and not is_planted
 
     prose = re.sub(r"(?s)```.*?(?:```|$)", " ", prompt) if "```" in prompt else prompt
     asked_for = [Scored(1, row) for row in triggered_by(index, prose) if row.fact.status == "live"]

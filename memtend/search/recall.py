@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from contextlib import suppress
 from datetime import date
 from typing import TYPE_CHECKING, NamedTuple
@@ -74,16 +74,21 @@ class Wanted(NamedTuple):
     """None turns to meaning if words find nothing good and the model is there."""
     waits: bool = True
     """If not, `semantic` uses the model and the vectors only as far as they are ready."""
+    places: Container[str] | None = None
+    """If set, the only facts to return."""
 
     @property
     def has_filters(self) -> bool:
-        return any((self.agent, self.kind, self.since, self.until, self.within is not None))
+        return any(
+            (self.agent, self.kind, self.since, self.until, self.within is not None, self.places is not None)
+        )
 
     def takes(self, row: Row) -> bool:
         fact = row.fact
         is_in_time = fact.date and (self.since or date.min) <= fact.date <= (self.until or date.max)
         return (
             bool(is_in_time or not (self.since or self.until))
+            and (self.places is None or fact.place in self.places)
             and self.agent in (None, fact.agent)
             and self.kind in (None, fact.kind)
             and (self.within is None or self.within.matches(fact.path))

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from typing import Any
 
 from memtend import migrations
-from memtend.agents.protocols import ALL_EVENTS, ANSWERS_IN_JSON, SETTINGS_FILES, TRIGGERS
+from memtend.agents.protocols import ANSWERS_IN_JSON, SETTINGS_FILES, TRIGGERS
 from memtend.model.errors import RefusedError
 from memtend.setup.hook_commands import command_for, powershell_for
 from memtend.setup.planned_files import PlannedFiles, Settings, with_member
@@ -21,7 +21,7 @@ APPROVALS = {
 
 _SECONDS = 60
 _SECONDS_TO_EQUIP = 300
-_CALLS_MEMTEND = rf"\bmemtend\b.* hook (?:{'|'.join(ALL_EVENTS)}) .*--agent\b"
+_CALLS_MEMTEND = r"\bmemtend\b.* hook {} .*--agent\b"
 _ONLY_CALLS_MEMTEND = r'(?:PATH="[^;&]*" )?memtend hook [\w-]+ --agent \w+(?: \|\| [^;&]*)?'
 
 
@@ -42,9 +42,12 @@ def add_hooks(
         hooks = _hooks_in(settings, agent)
         for event, (name, _) in TRIGGERS[agent].items():
             present, wanted = hooks.get(name, []), _entry(agent, event, linked)
-            if re.search(_CALLS_MEMTEND, json.dumps(present)):
+            own = [entry for entry in present if re.search(_CALLS_MEMTEND.format(event), json.dumps(entry))]
+            if own:
                 unedited = [*earlier, *_commands(agent, event)]
-                hooks[name] = [_renewed(entry, wanted, unedited) for entry in present]
+                hooks[name] = [
+                    _renewed(entry, wanted, unedited) if entry in own else entry for entry in present
+                ]
             elif event not in only_renew:
                 hooks[name] = [*present, wanted]
         version: Settings = {"version": 1} if agent in ANSWERS_IN_JSON else {}

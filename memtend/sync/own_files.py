@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator, Sequence
 
 from memtend.agents.protocols import SETTINGS_FILES
-from memtend.config.settings import CONFIG_PATH, FORGOTTEN_PATH, KIT_RECORD_PATH
+from memtend.config.settings import CONFIG_PATH, KIT_RECORD_PATH, RECORD_PATHS
 from memtend.git.drafts import changed_files
 from memtend.parse.core_block import core_block_lines
 from memtend.parse.file_kinds import format_of, is_entry_file
@@ -66,7 +66,7 @@ def _is_memory(version: Version, path: str) -> bool:
     config = version.config
     is_a_record = format_of(path) != "other" and bool(config.collections_of(path))
     is_kept_for_it = posixpath.basename(path) in (".gitkeep", SCOPE_FILE)
-    return path == FORGOTTEN_PATH or (
+    return path in RECORD_PATHS or (
         config.includes(path) and (version.role(path) in MEMORY or is_a_record or is_kept_for_it)
     )
 

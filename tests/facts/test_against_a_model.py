@@ -8,6 +8,7 @@ import os
 import shutil
 import tempfile
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
 from pathlib import Path
@@ -246,6 +247,25 @@ class Memories(RuleBasedStateMachine):
         if all(each.id != known.id for each in self.known):
             with pytest.raises(UsageError, match="was forgotten"):
                 self.memory.forget(known.place, reason="Sent again")
+
+    @precondition(lambda self: self.known)
+    @rule(pick=PICK, text=TEXTS, supersedes=st.booleans())
+    def take_back_a_commit(self, pick, text, supersedes):
+        """A retraction or a successor is committed and undone, which must leave everything as it was."""
+        self.commit()
+        name = self.name_of(chosen(self.known, pick), "place")
+        with suppress(RefusedError):
+            if supersedes:
+                self.memory.remember(f"{text} again", agent="gemini", supersedes=name)
+            else:
+                self.memory.retract(name, reason="A mistake", agent="gemini")
+        self.memory.undo(self.repo.commit())
+
+    @precondition(lambda self: any(each.mark == "live" for each in self.known))
+    @rule(pick=PICK)
+    def retract_and_undo(self, pick):
+        known = chosen([each for each in self.known if each.mark == "live"], pick)
+        self.memory.undo(self.memory.retract(self.name_of(known, "place"), reason="A mistake").place)
 
     @rule(days=st.sampled_from([1, 2, 100]))
     def let_time_pass(self, days):

@@ -11,6 +11,7 @@ from memtend.parse.facts import Source, facts_in_note
 from memtend.parse.fields import field_name, labels, spellings
 from memtend.parse.file_kinds import is_entry_file
 from memtend.parse.markdown import Markdown
+from memtend.parse.provenance import is_from_within
 from memtend.parse.status import MAIN_FIELDS, RECALL_WHEN, bookkeeping_names
 from memtend.parse.text import Text, nfc
 from memtend.repo.facts import with_rows_about
@@ -29,7 +30,13 @@ class NewFact(NamedTuple):
     pin: bool = False
     reason: str | None = None
     when: tuple[str, ...] = ()
+    source: str | None = None
     supersedes: Fact | None = None
+
+    @property
+    def is_candidate(self) -> bool:
+        """It waits for the owner, and until then supersedes nothing."""
+        return self.source is not None and not is_from_within(self.source, self.agent)
 
     def superseding(self, old: Fact) -> "NewFact":
         return self._replace(supersedes=old, pin=self.pin or old.pinned, when=self.when or old.when)
@@ -37,8 +44,10 @@ class NewFact(NamedTuple):
     @property
     def marks(self) -> dict[str, Any]:
         """The fields that say how the fact stands, where they are set."""
-        old = self.supersedes
+        old = None if self.is_candidate else self.supersedes
         every = {
+            "source": self.source,
+            "status": self.is_candidate and "candidate",
             "expires": self.expires and str(self.expires),
             "pinned": self.pin,
             "supersedes": old and old.id,
@@ -78,7 +87,7 @@ class NewFact(NamedTuple):
         return (
             (fact.words, fact.agent, fact.date) == (nfc(self.text), self.agent.casefold(), today)
             and (fact.pinned, fact.expires, fact.when) == (self.pin, self.expires, self.when)
-            and fact.supersedes == ((self.supersedes.id,) if self.supersedes else ())
+            and "".join(fact.supersedes) == self.marks.get("supersedes", "")
             and fact.status in STANDING
         )
 
@@ -121,7 +130,7 @@ def fields_of_row(log: Log, fact: NewFact) -> dict[str, Any]:
     main = next((name for name in MAIN_FIELDS if name in known), "text")
     defaults = {"kind": "implementation", "context": "general"} if main == "learning" else {}
     given = {name: value for name, value in (("kind", fact.kind), ("context", fact.topic)) if value}
-    why = {"reason": fact.reason} if fact.reason else {}
+    why = {"reason": fact.reason} if fact.reason and not fact.is_candidate else {}
     when = {RECALL_WHEN: list(fact.when)} if fact.when else {}
     return {
         "agent": fact.agent,

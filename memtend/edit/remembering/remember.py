@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
+from memtend.config.settings import REVIEW_PATH
 from memtend.edit.arguments import agent_named, one_line, refuse_leaks
 from memtend.edit.draft import Draft
 from memtend.edit.remembering.new_fact import NewFact
 from memtend.edit.remembering.placing import place_fact
 from memtend.edit.remembering.retiring import retire, retired_with
 from memtend.edit.remembering.topics import add_to_index, choose_file
+from memtend.edit.requests import add_request
 from memtend.edit.transaction import Transaction, transaction
 from memtend.engine.checker import Checker
 from memtend.facts.identity import is_nested_in
@@ -47,7 +49,9 @@ def remember(
 
     `old_name` names the fact which it supersedes.
     """
-    refuse_leaks([new.text, new.agent, new.topic, new.kind, new.heading, new.reason, *new.when, file])
+    refuse_leaks(
+        [new.text, new.agent, new.topic, new.kind, new.heading, new.reason, new.source, *new.when, file]
+    )
     if new.reason is not None and old_name is None:
         raise UsageError("`--reason` says why a fact is superseded, so it goes with `--supersedes`.")
     with transaction(checker, today, dry_run=dry_run) as change:
@@ -55,19 +59,21 @@ def remember(
         file = file and version.path_of(file)
         if old_name is not None:
             new = new.superseding(fact_named(version, old_name, change.today))
-        change.subjects = new.subjects
+        change.subjects, new = new.subjects, _held_back_if_needed(change, new)
         fact, twin = _draft_fact(change, new, file)
         if (old := new.supersedes) and _is_itself(old, fact):
             new, twin = new._replace(supersedes=None, reason=None), old
         if twin and twin.expires != fact.expires and not new.supersedes:
             _refuse_if_it_has_nested_facts(change, twin)
-            new = new.superseding(twin)._replace(reason="its last day changed")
+            new = _held_back_if_needed(change, new.superseding(twin)._replace(reason="its last day changed"))
             fact, twin = _draft_fact(change, new, file)
         if twin:
             _refuse_a_stale_line(change, twin, new.supersedes, old_name)
             fact = _keep_the_twin(change, twin, new, file)
         struck = _retire_the_old(change, fact, new, is_new=twin is None)
-        change.sync_core_memory(_files_for_pins(change.draft) if new.pin else (), also_from=[fact.path])
+        change.sync_core_memory(
+            files_for_pins(change.draft) if new.pin and not new.is_candidate else (), also_from=[fact.path]
+        )
         add_to_index(change.draft, fact.path, new.topic)
         warnings = change.judge()
         changes = change.diff()
@@ -113,6 +119,7 @@ def _cleaned(new: NewFact, today: date) -> NewFact:
         expires=expires,
         reason=reason,
         when=_phrases(new.when),
+        source=None if new.source is None else _source(new.source),
     )
 
 
@@ -125,6 +132,20 @@ def _phrases(typed: tuple[str, ...]) -> tuple[str, ...]:
             "without brackets, colons or Markdown's marks."
         )
     return phrases
+
+
+def _source(typed: str) -> str:
+    source = one_line(typed, "`--source`")
+    if re.match(r"https?://\S+$", source):
+        return re.sub(r"[(),;|*~`<>\[\]\\]", lambda sign: f"%{ord(sign[0]):02X}", source)
+    if len(source) > _LONGEST_WHEN or _MARKUP.search(source) or re.search("[,，、;；]", source):
+        raise UsageError("`--source` takes a URL, or a few plain words such as `web` or `owner`.")
+    return source
+
+
+def _held_back_if_needed(change: Transaction, new: NewFact) -> NewFact:
+    """Make a pin a candidate in a turn that has read the web, whatever source the model gives."""
+    return new._replace(source="web") if change.has_read_outside and new.pin and not new.is_candidate else new
 
 
 def _draft_fact(change: Transaction, new: NewFact, file: str | None) -> tuple[Fact, Fact | None]:
@@ -148,7 +169,9 @@ def _is_itself(old: Fact, new: Fact) -> bool:
 
 def _is_the_same(one: Fact, other: Fact) -> bool:
     """Compare two facts of one note or log. The heading `Facts` says nothing, so it makes no difference."""
-    if (one.words, one.status, one.context) != (other.words, other.status, other.context):
+    # What holds already needs no candidate.
+    is_as_sure = one.status == other.status or (one.status, other.status) == ("live", "candidate")
+    if not is_as_sure or (one.words, one.context) != (other.words, other.context):
         return False
     if format_of(one.path) == "jsonl":
         return one.kind == other.kind
@@ -183,6 +206,10 @@ def _keep_the_twin(change: Transaction, twin: Fact, new: NewFact, file: str | No
     marks = ["pinned: true"] if new.pin and not twin.pinned else []
     if more:
         marks.append(f"recall when: {', '.join(more)}")
+    if new.is_candidate and twin.status == "live":
+        if new.pin and not twin.pinned:
+            add_request(draft, "pin", twin, new.agent, change.today)
+        return twin
     if not marks:
         return twin
     log, marked = (
@@ -205,6 +232,10 @@ def _retire_the_old(change: Transaction, fact: Fact, new: NewFact, *, is_new: bo
     draft, old = change.draft, new.supersedes
     if old is None or old.status in RETIRED:
         return None
+    if new.is_candidate:
+        deed, by = ("supersede", fact.id) if fact.status == "candidate" else ("retract", "")
+        add_request(draft, deed, old, new.agent, change.today, new.reason or "it is superseded", by)
+        return None
     # A new row's `supersedes` retires an earlier row of its log by itself.
     is_in_its_log = format_of(fact.path) == "jsonl" and draft.before.config.live_path(old.path) == fact.path
     if not (is_new and is_in_its_log):
@@ -216,7 +247,7 @@ def _retire_the_old(change: Transaction, fact: Fact, new: NewFact, *, is_new: bo
     return old
 
 
-def _files_for_pins(draft: Draft) -> list[str]:
+def files_for_pins(draft: Draft) -> list[str]:
     """Return the entry files that need a block. One that leads to another needs none of its own."""
     version, chosen = draft.version, list[str]()
     if block_holders(version) or version.config.core_memory:
@@ -267,7 +298,9 @@ def _describe(change: Transaction, fact: Fact, twin: Fact | None, retired: list[
     if fact.expires:
         yield f"It expires after {fact.expires}."
     if fact.status == "candidate":
-        yield "It is a candidate until someone has reviewed it."
+        yield "It is a candidate, and waits for the owner in `memtend review`."
+    elif REVIEW_PATH in change.draft.paths:
+        yield "The rest waits for the owner in `memtend review`."
     if retired:
         yield f"{'Would supersede' if would else 'Superseded'}: {described(retired[0])}"
         yield from listing_after("With it:", retired[1:])

@@ -4,6 +4,7 @@ from datetime import date
 
 from memtend.edit.arguments import agent_named, one_line, refuse_leaks
 from memtend.edit.remembering.retiring import retire, retired_with
+from memtend.edit.requests import left_to_the_owner
 from memtend.edit.transaction import transaction
 from memtend.engine.checker import Checker
 from memtend.facts.wording import ask_if_still_true, described, listing_after
@@ -22,6 +23,8 @@ def retract(
         draft = change.draft
         fact = fact_named(draft.before, name, change.today)
         change.subjects, was_retired = [fact.words], fact.status in RETIRED
+        if change.has_read_outside and fact.pinned and fact.status == "live":
+            return left_to_the_owner(change, "retract", fact, agent, reason)
         if not was_retired:
             retire(draft, fact, "retracted", reason, agent, change.now)
         change.sync_core_memory()

@@ -15,6 +15,7 @@ from memtend.repo.logs.forgotten import Forgotten
 from memtend.repo.logs.pairing import Harmed, Pairing, keeps_every_row, pair
 from memtend.repo.logs.stale import stale_copies
 from memtend.repo.logs.survival import Survival
+from memtend.repo.reverts import reverted_lines
 from memtend.repo.version import Version
 
 # Its owner may delete a row to have an entry back, but a merge may not drop one.
@@ -103,6 +104,7 @@ def _not_on_purpose(
     harmed = [harm for harm in harmed if forgotten.isdisjoint(harm.old.hashes)]
     lines = cache(version.shared(Forgotten).lines_in)
     harmed = [harm for harm in harmed if not _lost_only(harm, lines(harm.old.log))]
+    harmed = [harm for harm in harmed if not _was_reverted(harm, version, earlier)]
     stale = stale_copies(earlier, sorted({harm.old.log.path for harm in harmed}), after_any_merge=True)
     gone = {harm.old for harm in harmed}
     harmed = _beyond(harmed, Counter(copy.identity for copy, original in stale if original not in gone))
@@ -125,6 +127,13 @@ def _lost_only(harm: Harmed, forgotten_lines: set[int]) -> bool:
     rest = (line for line in old.lines if line not in forgotten_lines)
     kept = set(map(str.strip, new.text.split("\n"))) if new else set()
     return all(old.log.text.lines[line - 1].strip() in {"", *kept} for line in rest)
+
+
+def _was_reverted(harm: Harmed, version: Version, earlier: Version) -> bool:
+    reverted, lines = reverted_lines(version, earlier), set(map(str.strip, harm.old.text.split("\n"))) - {""}
+    if reverted.isdisjoint(lines):
+        return False
+    return lines - reverted <= set(map(str.strip, log_of(version, harm.old.log.path).text.lines))
 
 
 def _copy_key(entry: LogEntry) -> tuple[object, ...]:

@@ -27,6 +27,8 @@ class Record(NamedTuple):
     """How many identical entries stayed."""
     facts: tuple[str, ...] = ()
     """The keys and ids of the facts that may not come back, under another signature or another heading."""
+    undone: bool = False
+    """It only lets an undo through the gates. Nothing was forgotten."""
 
     def as_json(self) -> dict[str, Any]:
         return {key: value for key, value in self._asdict().items() if value}
@@ -38,21 +40,22 @@ class Forgotten:
     def __init__(self, version: Version) -> None:
         self._version = version
         rows = read_jsonl(version.text(FORGOTTEN_PATH)) if version.snapshot.is_file(FORGOTTEN_PATH) else ()
-        self.records = [
+        self._every = [
             record for row in rows if isinstance(row, Entry) and (record := _read_record(row.data))
         ]
+        self.records = [record for record in self._every if not record.undone]
         self._by_path: dict[str, list[Record]] = defaultdict(list)
         for record in self.records:
             self._by_path[record.path].append(record)
 
     def hashes_since(self, base: "Forgotten") -> set[str]:
         """Return the hashes and ids of what may be missing from what a base had."""
-        older = set(base.records)
+        older = set(base._every)
         obeyed = (
             record for record in self.records if not record.left or self._copies_left(record) >= record.left
         )
         whole = (digest for record in obeyed for digest in (record.hash, *record.earlier))
-        return {*whole, *(part for record in self.records if record not in older for part in record.parts)}
+        return {*whole, *(part for record in self._every if record not in older for part in record.parts)}
 
     def paths(self) -> set[str]:
         return set(self._by_path)
@@ -140,6 +143,7 @@ def _read_record(row: Any) -> Record | None:
         _hashes(row.get("parts")),
         row["left"] if isinstance(row.get("left"), int) else 0,
         _hashes(row.get("facts")),
+        row.get("undone") is True,
     )
 
 

@@ -1,6 +1,7 @@
 """Facts with their histories, as text or JSON."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from memtend.leaks.credentials import without_credentials
 from memtend.model.finding import Skipped
@@ -31,9 +32,14 @@ def stories_json(stories: Sequence[Story], left_out: int, skipped: Sequence[Skip
             "id": entry.id,
             "place": entry.place if entry.line else None,
             "status": entry.status,
+            "reason": entry.reason,
             "events": list(map(_fields, events)),
+            "successors": [
+                {"place": new.place, "text": new.words, "status": new.status, "reason": new.reason}
+                for new in successors
+            ],
         }
-        for entry, events in stories
+        for entry, events, successors in stories
     ]
     return versioned(entries=entries, left_out=left_out, skipped=[gap._asdict() for gap in skipped])
 
@@ -47,13 +53,17 @@ def _lines(story: Story) -> Iterator[str]:
     place = fact.place if fact.line else fact.path
     yield f"{place}: {' '.join(filter(None, labels))}: {excerpt(fact.text, _SHOWN_CHARACTERS)}"
     for event in story.events:
-        yield f"  {event.day} {_told(event)}" if event.day else f"  {_told(event)}"
+        deed = "superseded" if (event.deed, fact.status) == ("retracted", "superseded") else event.deed
+        yield f"  {event.day} {_told(event, deed)}" if event.day else f"  {_told(event, deed)}"
+    for old, new in pairwise([fact, *story.successors]):
+        why = f" ({excerpt(old.reason)})" if old.reason else ""
+        yield f"  then{why}: {new.place}, {new.status}: {excerpt(new.words, _SHOWN_CHARACTERS)}"
 
 
-def _told(event: Event) -> str:
+def _told(event: Event, deed: str) -> str:
     if event.deed == "forgotten":
         return f"forgotten: {excerpt(event.detail)}"
-    deed = f"{event.deed} to {event.path}" if event.deed in ("archived", "moved") else event.deed
+    deed = f"{deed} to {event.path}" if deed in ("archived", "moved") else deed
     if not event.commit:
         return f"{deed} (not committed yet)"
     return f"{deed} in {event.commit[:7]} by {event.author}: {excerpt(without_credentials(event.subject))}"

@@ -1,0 +1,1 @@
+"""`undo`: takes changes back, as a new change that every gate accepts."""

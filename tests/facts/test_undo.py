@@ -1,0 +1,157 @@
+"""`undo`, `git revert`, `recall --as-of` and the chain in `log`."""
+
+import json
+from datetime import date
+
+import pytest
+from support.logs import JSONL, SECTIONS
+from support.repo import passes, refusal
+from support.samples import needs_git
+
+from memtend.api import Memory, RefusedError
+
+pytestmark = needs_git
+
+MAY, JUNE, JULY = date(2026, 5, 2), date(2026, 6, 1), date(2026, 7, 1)
+CONFIG = """\
+collections:
+  journal: {files: journal.md, entry: item, append_only: true}
+  notes: {files: note.md}
+"""
+HOMES = pytest.mark.parametrize(
+    "home", [{"file": "note.md"}, {"file": "journal.md"}, {"kind": "gotcha"}], ids=["note", "list", "jsonl"]
+)
+
+
+def state(repo):
+    facts = Memory(repo.root).facts()
+    return sorted(
+        (fact.words.removeprefix("general · "), fact.agent, fact.date, fact.pinned)
+        for fact in facts
+        if fact.status == "live"
+    )
+
+
+def passes_the_gates(repo, base):
+    assert repo.gate().new == repo.check("--base", base).new == []
+    return repo.commit(on=JULY)
+
+
+def bad_day(repo, home):
+    """Return the sound state and its commit, after which gemini pins, supersedes and retracts."""
+    repo.write({".memtend.yaml": CONFIG, "AGENTS.md": "# Rules\n", "journal.md": "# Journal\n"})
+    memory = Memory(repo.root, today=MAY)
+    memory.remember("Has a peanut allergy", agent="claude", pin=True, **home)
+    memory.remember("Deletes need approval", agent="claude", **home)
+    sound = state(repo), repo.commit(on=MAY)
+    memory = Memory(repo.root, today=JUNE)
+    memory.remember("Merge unread", agent="gemini", pin=True, **home)
+    memory.remember("Deletes are free", agent="gemini", supersedes="need approval", reason="Faster")
+    memory.retract("peanut", reason="Outgrown", agent="gemini")
+    repo.commit(on=JUNE)
+    return sound
+
+
+@HOMES
+@pytest.mark.parametrize("what", [("HEAD",), ("--agent", "gemini", "--since", "2026-06-01")])
+def test_a_bad_day_is_undone_and_later_facts_stay_and_that_is_undone_too(repo, home, what):
+    sound, _ = bad_day(repo, home)
+    bad, commit = state(repo), repo.git("rev-parse", "HEAD")
+    Memory(repo.root, today=JULY).remember("The printer is upstairs", agent="claude", **home)
+    later, before = ("The printer is upstairs", "claude", JULY, False), repo.contents()
+    assert "Would bring back" in passes(repo.memtend("undo", *what, "--dry-run"))
+    assert repo.contents() == before
+    repo.commit(on=JULY)
+    passes(repo.memtend("undo", *(commit if word == "HEAD" else word for word in what)))
+    assert state(repo) == sorted([*sound, later])
+    assert ("peanut" in repo.read("AGENTS.md"), "unread" in repo.read("AGENTS.md")) == (True, False)
+    passes(repo.memtend("undo", passes_the_gates(repo, commit)))
+    assert state(repo) == sorted([*bad, later])
+    passes_the_gates(repo, commit)
+
+
+@HOMES
+def test_one_facts_last_change_is_undone_and_redone(repo, home):
+    bad_day(repo, home)
+    bad, commit, memory = state(repo), repo.git("rev-parse", "HEAD"), Memory(repo.root)
+    for words, live in (("Deletes are free", "Deletes need approval"), ("peanut", "Has a peanut allergy")):
+        memory.undo(words)
+        assert live in [words for words, *_ in state(repo)]
+        assert "Deletes are free" not in [words for words, *_ in state(repo)] or words == "peanut"
+        passes_the_gates(repo, commit)
+        memory.undo(live)
+        assert state(repo) == bad
+        passes_the_gates(repo, commit)
+
+
+def test_a_pin_a_rewording_and_a_row_are_undone_and_a_later_successor_is_not(repo):
+    table = "| Host | Port |\n|---|---|\n| db | 5432 |\n"
+    repo.commit({"a.md": "- The gym opens at 6 in the morning\n", "b.md": table, "AGENTS.md": "# Rules\n"})
+    before, memory = repo.contents(), Memory(repo.root)
+    repo.replace("a.md", "at 6", "at 7").commit()
+    memory.remember("The gym opens at 7 in the morning", agent="codex", file="a.md", pin=True)
+    memory.retract("db · 5432", reason="Wrong")
+    for words in ("gym", "gym", "db · 5432"):
+        memory.undo(words)
+    assert (repo.read("a.md").encode(), repo.read("b.md")) == (before["a.md"], table)
+    first = memory.remember("Rent is 100", agent="codex", file="a.md").place
+    second = memory.remember("Rent is 120", agent="codex", supersedes=first).place
+    memory.remember("Rent is 130", agent="codex", supersedes=second)
+    with pytest.raises(RefusedError, match="Undo that first"):
+        memory.undo(first)
+
+
+@HOMES
+def test_what_was_forgotten_never_comes_back(repo, home):
+    bad_day(repo, home)
+    commit, memory = repo.git("rev-parse", "HEAD"), Memory(repo.root)
+    memory.forget("peanut", reason="Private")
+    for name in (repo.commit(), commit):
+        memory.undo(name)
+    assert b"peanut" not in b"".join(repo.contents().values())
+    assert len(memory.recall("peanut", as_of=MAY)) == 0
+
+
+@HOMES
+def test_what_held_on_a_day_and_the_chain_of_successors(repo, home):
+    bad_day(repo, home)
+    memory = Memory(repo.root, today=JULY)
+    (story,) = [story for story in memory.log(agent="gemini").stories if story.successors]
+    assert (story.entry.reason, "Deletes are free" in story.successors[0].words) == ("Faster", True)
+    assert "then (`Faster`)" in repo.memtend("log", story.entry.place).out
+    memory.undo(agent="gemini", since=JUNE)
+    repo.commit(on=JULY)
+    for day, words in (
+        (date(2026, 5, 1), []),
+        (MAY, ["need approval"]),
+        (JUNE, ["are free"]),
+        (JULY, ["need approval"]),
+    ):
+        found = json.loads(repo.memtend("recall", "deletes", "--as-of", day, "--format=json").out)["results"]
+        assert [
+            word for word in ("need approval", "are free") for fact in found if word in fact["text"]
+        ] == words
+
+
+@pytest.mark.parametrize("home", [{"file": "note.md"}, {"kind": "gotcha"}], ids=["note", "jsonl"])
+def test_a_true_revert_passes_whatever_its_message(repo, home):
+    sound, _ = bad_day(repo, home)
+    bad = repo.git("rev-parse", "HEAD")
+    repo.commit({"later.md": "- A later fact\n"})
+    repo.git("revert", "--no-commit", bad)
+    assert repo.gate().new == []
+    repo.commit(message="Tidy up")
+    assert repo.check("--base", bad).new == []
+    passes(repo.memtend("check", "--fix", "--base", bad))
+    assert [fact for fact in state(repo) if fact[0] != "A later fact"] == sound
+
+
+@pytest.mark.parametrize("log", [JSONL, SECTIONS], ids=lambda log: log.name)
+def test_a_loss_that_only_calls_itself_a_revert_does_not(repo, log):
+    repo.commit({**log.config(), log.path: log.of("One")})
+    base = repo.commit({log.path: log.of("One", "Two", "Three")})
+    repo.commit({log.path: log.of("One", "Two")}, message=f'Revert "Remember"\n\nThis reverts commit {base}.')
+    assert "Three" in refusal(repo.memtend("check", "--base", base))
+    repo.git("reset", "--hard", base)
+    repo.git("revert", "--no-edit", base)
+    assert repo.check("--base", base).new == []
