@@ -56,6 +56,8 @@ def test_after_a_compaction_the_essentials_come_back_once(memory):
     call(memory, "claude", "prompt", **asked)
     assert "Never book a night flight" in call(memory, "claude", "session-start", source="compact")
     assert "VPN" in call(memory, "claude", "prompt", **asked)
+    assert call(memory, "gemini", "before-compact", trigger="auto") == ""
+    assert "compacted" not in call(memory, "gemini", "prompt", prompt="Hello.")
     for agent, event in (("gemini", "prompt"), ("copilot", "prompt"), ("cursor", "after-write")):
         assert call(memory, agent, "before-compact") == ""
         assert ["night flight" in call(memory, agent, event, prompt="Go on") for _ in range(2)] == [
