@@ -332,4 +332,12 @@ def _advice(reference: Reference, cause: Cause, spelled: str, *, is_fixable: boo
     return missing, "Correct it, create the file, or remove the reference."
 
 
-RULE = Rule("broken-reference", "error", __doc__, _what_cannot_be_known, _in_file, survives_rewording=True)
+RULE = Rule(
+    "broken-reference",
+    "error",
+    __doc__,
+    _what_cannot_be_known,
+    _in_file,
+    survives_rewording=True,
+    adds_up=True,
+)

@@ -95,4 +95,13 @@ def _grew(check: Check, agent: str, file: Loaded) -> bool:
     return True
 
 
-RULE = Rule("load-limit", "error", __doc__, find, judges="layout", survives_rewording=True, roles=OWN_FILES)
+RULE = Rule(
+    "load-limit",
+    "error",
+    __doc__,
+    find,
+    judges="layout",
+    survives_rewording=True,
+    roles=OWN_FILES,
+    adds_up=True,
+)

@@ -145,4 +145,4 @@ class _Drift:
                 yield Problem(path, 0, 1, "this note is on no map", remedy, "unmapped", cause="unmapped")
 
 
-RULE = Rule("map-drift", "error", __doc__, find, judges="layout", survives_rewording=True)
+RULE = Rule("map-drift", "error", __doc__, find, judges="layout", survives_rewording=True, adds_up=True)

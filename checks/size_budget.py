@@ -88,4 +88,4 @@ def _grew(usage: Usage, earlier: Sequence[Usage], unit: str) -> bool:
     return all(getattr(usage.size, unit) > getattr(before.size, unit) for before in earlier)
 
 
-RULE = Rule("size-budget", "error", __doc__, find, _in_file, judges="layout", roles=EVERY_ROLE)
+RULE = Rule("size-budget", "error", __doc__, find, _in_file, judges="layout", roles=EVERY_ROLE, adds_up=True)

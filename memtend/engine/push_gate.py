@@ -9,13 +9,16 @@ from memtend.engine.checker import Checker
 from memtend.engine.dropped_entries import dropped_entries
 from memtend.engine.history_leaks import leaks_in_history
 from memtend.git.branches import PARKED
+from memtend.git.commits import walk
 from memtend.git.outgoing import commits_lacking, first_adding, fork_points, past_adoption
 from memtend.git.push import Push, RemoteState, Update
 from memtend.git.snapshot import NO_FILES
 from memtend.model.errors import RefusedError
-from memtend.model.finding import Result, combined
+from memtend.model.finding import Result, combined, milder
 from memtend.repo.collections import append_only_files
 from memtend.repo.version import Version
+
+_MOST_MERGES = 10
 
 
 def check_push(checker: Checker, push: Push) -> Result:
@@ -82,7 +85,7 @@ class _PushGate:
             [past_adoption(self._git, commit, base, CONFIG_PATH)] if base else self._bases_of_new_ref(commit)
         )
         check = Check(self._version(commit), tuple(map(self._workspace.commit, bases)))
-        result = checker.gate(check)
+        result = _milder_where_a_merge_made_it(checker, check, checker.gate(check))
         yield result
         yield combined(dropped_entries(checker, check)).without(
             {finding.fingerprint for finding in result.findings}
@@ -130,3 +133,23 @@ class _PushGate:
 
     def _version(self, commit: str | None) -> Version:
         return self._checker.version(self._workspace.commit(commit)) if commit else self._head
+
+
+def _milder_where_a_merge_made_it(checker: Checker, check: Check, result: Result) -> Result:
+    """Only warn of what neither side of a merge broke, such as a budget that both together go over."""
+    narrow, workspace = checker.with_rules(lambda rule: rule.adds_up), checker.workspace
+    if narrow is None or not result.blocks(strict=False):
+        return result
+    sent = [check.version.snapshot.tips[0], *(f"^{base.tips[0]}" for base in check.bases)]
+    made = set[str]()
+    for merge in walk(workspace.required_git(), sent, "--merges", f"-{_MOST_MERGES}"):
+        sides = tuple(map(workspace.commit, merge.parents))
+        found = narrow.gate(Check(check.version.at_commit(merge.id), sides)).findings
+        made.update(finding.fingerprint for finding in found if finding.new)
+    findings = (
+        finding._replace(severity=milder(finding.severity, "warning"))
+        if finding.fingerprint in made
+        else finding
+        for finding in result.findings
+    )
+    return result._replace(findings=tuple(findings))

@@ -68,6 +68,8 @@ class Rule(NamedTuple):
     together. `history` is what earlier versions had, so a push runs it against rewritten commits too.
     `config` is left out of `replay`, which judges under today's. `remote` needs the network.
     """
+    adds_up: bool = False
+    """Two sound changes can break it together. A push only warns of what a merge has broken in that way."""
     cannot_be_loosened: bool = False
     """The config under which it runs cannot switch it off or make it milder."""
     rules_in_config: Callable[[Config], list["Rule"]] | None = None

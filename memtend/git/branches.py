@@ -7,7 +7,7 @@ from memtend.git.git import Git
 PARKED = "memtend/unsaved/"
 """What the names of the branches start with that hold work which could not be saved."""
 
-_USUAL_NAMES = ("main", "master")
+USUAL_NAMES = ("main", "master")
 
 
 class Branch(NamedTuple):
@@ -29,10 +29,11 @@ def branch_of(git: Git) -> str | None:
 
 
 def remote_of(git: Git, branch: str | None) -> str | None:
-    """Return the remote that a clone saves to: its branch's, or else `origin`, or else the first."""
+    """Return the remote that a clone saves to: where `git push` goes, or else `origin`, or else the first."""
     remotes = git.output("remote").split()
-    own = git.answer("config", f"branch.{branch}.remote") if len(remotes) > 1 else None
-    return next((name for name in (own, "origin", *remotes) if name in remotes), None)
+    settings = (f"branch.{branch}.pushRemote", "remote.pushDefault", f"branch.{branch}.remote")
+    chosen = [git.answer("config", setting) for setting in settings] if len(remotes) > 1 else []
+    return next((name for name in (*chosen, "origin", *remotes) if name in remotes), None)
 
 
 def default_branch(git: Git, remote: str | None, current: str | None) -> Branch | None:
@@ -40,7 +41,7 @@ def default_branch(git: Git, remote: str | None, current: str | None) -> Branch 
     prefix = _prefix(remote)
     tips = {branch.name: branch for branch in _listed(git, remote)}
     told = git.answer("symbolic-ref", "--quiet", f"{prefix}HEAD") if remote else None
-    names = ((told or "").removeprefix(prefix), *_USUAL_NAMES, current or "")
+    names = ((told or "").removeprefix(prefix), *USUAL_NAMES, current or "")
     return next((tips[name] for name in names if name in tips), None)
 
 

@@ -70,9 +70,9 @@ def tree_from_disk(git: Git, commit: str | None, paths: Iterable[str]) -> str:
         return drafting.output("write-tree").strip()
 
 
-def commit_of(git: Git, tree: str, parents: Sequence[str], subject: str) -> str:
+def commit_of(git: Git, tree: str, parents: Sequence[str], subject: str, *, may_sign: bool = True) -> str:
     options = [word for parent in parents for word in ("-p", parent)]
-    if git.answer("config", "--bool", "commit.gpgSign") == "true":
+    if may_sign and git.answer("config", "--bool", "commit.gpgSign") == "true":
         options.append("--gpg-sign")
     return with_an_identity(git).required("commit-tree", tree, *options, "-m", subject).split()[-1]
 

@@ -74,6 +74,10 @@ def is_entry_file(path: str) -> bool:
     return bool(_ENTRY_FILE.search(path))
 
 
+def is_a_tools_file(path: str) -> bool:
+    return bool(_TOOLING.search(path))
+
+
 @lru_cache(maxsize=2**15)
 def is_plain_note(path: str) -> bool:
     """Tell a note that holds memories from an entry file, index, README, archive or tool's file."""
@@ -81,7 +85,7 @@ def is_plain_note(path: str) -> bool:
     is_index = name == "memory.md" or bool(re.search(r"(?:^|[-_. ])index\.md$", name))
     if is_index or name.startswith("readme") or is_entry_file(path) or rotated_from(path):
         return False
-    return is_note(path) and not _TOOLING.search(path)
+    return is_note(path) and not is_a_tools_file(path)
 
 
 def is_archived(path: str) -> bool:

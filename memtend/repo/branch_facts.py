@@ -1,5 +1,7 @@
 """The facts that a branch holds, and that the default branch has never had."""
 
+from functools import cache
+
 from memtend.facts.diff import diff
 from memtend.git.commits import walk
 from memtend.git.drafts import changed_files
@@ -7,6 +9,7 @@ from memtend.git.trees import node_of, stored_files
 from memtend.model.fact import Fact
 from memtend.repo.facts import holds_facts
 from memtend.repo.log import Log, log_of
+from memtend.repo.logs.forgotten import Forgotten
 from memtend.repo.version import Version
 
 
@@ -27,10 +30,12 @@ def unsaved_facts(version: Version, branch: str, default: str) -> list[Fact]:
     # A squash or a pick has brought the lines over, although they may have been changed or removed since.
     commits = walk(git, [default, f"^{fork}"], "-U0", "--no-renames", paths=paths)
     had = {line[1:].strip() for commit in commits for line in commit.diff.split("\n") if line[:1] == "+"}
+    forgotten = cache(version.shared(Forgotten).lines_in)
 
     def is_lacking(fact: Fact) -> bool:
-        lines = log_of(after, fact.path).text.lines[fact.line - 1 : fact.last_line]
-        return not had.issuperset(map(str.strip, lines))
+        log = log_of(after, fact.path)
+        lines = log.text.lines[fact.line - 1 : fact.last_line]
+        return not had.issuperset(map(str.strip, lines)) and fact.line not in forgotten(log)
 
     return list(filter(is_lacking, [*changed.added, *(new for _, new in changed.changed)]))
 

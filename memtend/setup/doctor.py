@@ -232,5 +232,5 @@ def _own_remote(checker: Checker, version: Version) -> Verdict:
 def _about_syncing(version: Version) -> Iterator[Verdict]:
     if not merge_driver.is_registered(version.workspace):
         yield Verdict("merge driver", None, "a plain `git pull` can conflict. Run `memtend install-hooks`.")
-    for suggestion in about_auto_sync(version.config):
+    for suggestion in about_auto_sync(version):
         yield Verdict("sync", None, f"it is by hand. {suggestion}")

@@ -39,7 +39,7 @@ class Survey:
     def __init__(self, version: Version, folder: str) -> None:
         """`folder` is where the owner says that the memory is, with its slash, or nothing."""
         self.version = version
-        self.is_code = _is_code([path for path in version.snapshot.nodes if not _BOILERPLATE.fullmatch(path)])
+        self.is_code = _is_mostly_code(version)
         self._places: list[str] | None = None
         """Where the memory lies, or None if it is the whole repo."""
         if folder or self.is_code:
@@ -130,7 +130,17 @@ class Survey:
                         yield {"files": _glob(path), "entry": shape}
 
 
-def _is_code(paths: list[str]) -> bool:
+def is_a_code_repo(version: Version) -> bool:
+    """Tell whether a repo holds more than memory: its config says so, or its files do."""
+    return version.config.include is not None or _is_mostly_code(version)
+
+
+def is_source_code(path: str) -> bool:
+    return bool(_CODE.search(path) or _MANIFEST.fullmatch(posixpath.basename(path)))
+
+
+def _is_mostly_code(version: Version) -> bool:
+    paths = [path for path in version.snapshot.nodes if not _BOILERPLATE.fullmatch(path)]
     code, notes = len(list(filter(_CODE.search, paths))), sum(map(is_note, paths))
     return code > 0 and "SOUL.md" not in paths and (code > notes or any(map(_MANIFEST.fullmatch, paths)))
 

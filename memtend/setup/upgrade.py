@@ -6,7 +6,7 @@ from collections.abc import Container, Iterator, Sequence
 
 from memtend import migrations
 from memtend.agents.protocols import SETTINGS_FILES, TRIGGERS
-from memtend.config.settings import AUTO_SYNC, CONFIG_PATH, KIT_RECORD_PATH, Config
+from memtend.config.settings import AUTO_SYNC, CONFIG_PATH, KIT_RECORD_PATH
 from memtend.edit.lock import writing_lock
 from memtend.edit.saved_text import SavedText
 from memtend.edit.writing import apply_plan
@@ -29,6 +29,7 @@ from memtend.setup.pre_commit import PRE_COMMIT_PATH, repinned
 from memtend.setup.record import Choices, Record, read_record
 from memtend.setup.source import next_source
 from memtend.setup.steps import take_steps
+from memtend.setup.survey import is_a_code_repo
 
 _CLASH = r"(?ms)^<<<<<<< yours\n.*?^>>>>>>> the kit's\n"
 _OLD_PIN = (
@@ -56,12 +57,12 @@ def upgrade(
         kept = list(map(workspace.relative, keep))
         outcome = apply_kit(version, PlannedFiles(workspace.root), earlier, choices, kept, dry_run=dry_run)
     about_pins = _OLD_PIN if outcome.plan and choices.source and not pin else about_the_source(choices)
-    return outcome._replace(account=[*outcome.account, *about_auto_sync(version.config), about_pins])
+    return outcome._replace(account=[*outcome.account, *about_auto_sync(version), about_pins])
 
 
-def about_auto_sync(config: Config) -> list[str]:
+def about_auto_sync(version: Version) -> list[str]:
     """Suggest the line that saves without the model, in a repo of memory alone that has not decided."""
-    if config.include is not None or ("sync",) in config.lines:
+    if ("sync",) in version.config.lines or is_a_code_repo(version):
         return []
     return [
         f"To have the agents' hooks fetch and save by themselves, add this to `{CONFIG_PATH}`: {AUTO_SYNC}"

@@ -1,7 +1,6 @@
 """Lands side branches: those that are named, and those that may land by themselves."""
 
 import shlex
-from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
@@ -9,60 +8,43 @@ from memtend.edit.merging.commits import merge_commits
 from memtend.engine.check import Check
 from memtend.engine.checker import Checker
 from memtend.engine.history_leaks import leaks_in_history
-from memtend.git.branches import Branch
-from memtend.model.errors import MemtendError, RefusedError
-from memtend.model.finding import Finding, combined
+from memtend.git.branches import Branch, side_branches
+from memtend.model.errors import MemtendError, RefusedError, UsageError
+from memtend.model.finding import combined
 from memtend.model.synced import Waiting
-from memtend.model.wording import counted, listed
+from memtend.model.wording import counted, listed, quoted
 from memtend.repo.branch_facts import unsaved_facts
 from memtend.repo.version import Version
 from memtend.sync.own_files import beyond_memory
+from memtend.sync.parking import parking_branch
+from memtend.sync.remote import Remote
+from memtend.sync.run import Run
 
 _MOST_BRANCHES_NAMED = 20
 
 
 class Landing(NamedTuple):
     tip: str
-    landed: list[str]
-    waiting: list[Waiting]
-    findings: list[Finding]
-    """The errors of the branches that were named."""
+    landed: tuple[str, ...] = ()
 
 
-def land(checker: Checker, tip: str, branches: Sequence[Branch], named: Sequence[str]) -> Landing:
-    """Merge onto a tip each branch that may land. The tip's own config says which those are."""
-    landing, git = Landing(tip, [], [], []), checker.workspace.required_git()
-    for number, branch in enumerate(branches):
-        before = checker.version(checker.workspace.commit(landing.tip))
-        is_named, is_invited = is_among(branch, named), may_land_by_itself(before, branch.name)
-        if git.is_ancestor(branch.commit, landing.tip):
-            continue
-        if is_named or is_invited or number < _MOST_BRANCHES_NAMED:
-            facts = unsaved_facts(before, branch.commit, landing.tip)
-        else:
-            continue
-        if is_named or (is_invited and facts):
-            try:
-                landing = landing._replace(tip=_landed(checker, before, branch, is_named=is_named))
-                landing.landed.append(branch.shown)
-            except MemtendError as error:
-                remedy = f"To settle that, run `git merge {shlex.quote(branch.shown)}`"
-                landing.waiting.append(Waiting(branch.shown, f"{str(error).rstrip('.')}. {remedy}"))
-                landing.findings.extend(
-                    error.findings if is_named and isinstance(error, RefusedError) else ()
-                )
-        elif branch.is_parked:
-            landing.waiting.append(Waiting(branch.shown, "it is parked. `memtend report` says what to do"))
-        elif facts:
-            command = f"`memtend sync --land {shlex.quote(branch.name)}`"
-            landing.waiting.append(
-                Waiting(branch.shown, f"it holds {counted(len(facts), 'fact')}. Run {command}")
-            )
+def land_branches(run: Run, remote: Remote | None, tip: str) -> Landing:
+    """Merge onto a tip each branch that may land, and note why the others wait. The tip's config decides."""
+    landing, waiting = Landing(tip), []
+    for number, branch in enumerate(_candidates(run, remote, tip)):
+        before = run.checker.version(run.checker.workspace.commit(landing.tip))
+        try:
+            if _is_due(run, before, branch, may_wait=number < _MOST_BRANCHES_NAMED):
+                landing = Landing(_landed(run, remote, before, branch), (*landing.landed, branch.shown))
+        except MemtendError as error:
+            reason = str(error).rstrip(".")
+            if _is_named(run, branch):
+                findings = error.findings if isinstance(error, RefusedError) else ()
+                run.tell(f"{quoted(branch.shown)} cannot land: {reason}.", findings)
+            else:
+                waiting.append(Waiting(branch.shown, reason))
+    run.note(waiting=tuple(waiting))
     return landing
-
-
-def is_among(branch: Branch, names: Sequence[str]) -> bool:
-    return branch.name in names or branch.shown in names
 
 
 def may_land_by_itself(default: Version, name: str) -> bool:
@@ -70,8 +52,60 @@ def may_land_by_itself(default: Version, name: str) -> bool:
     return not is_parked and any(fnmatchcase(name, pattern) for pattern in default.config.sync.land)
 
 
-def _landed(checker: Checker, before: Version, branch: Branch, *, is_named: bool) -> str:
-    """Return the commit that has a branch. Raise, and say why, if it may not land."""
+def _candidates(run: Run, remote: Remote | None, tip: str) -> list[Branch]:
+    """Return the side branches. This clone's own work is among them only if it is named."""
+    remote_name = remote.name if remote else None
+    prefixes = ("refs/heads/", "refs/remotes/", f"refs/remotes/{remote_name}/")
+    for name in run.options.land:
+        if not any(run.git.commit_id(prefix + name) for prefix in prefixes):
+            raise UsageError(f"{quoted(name)} is not a branch.")
+    parking = parking_branch(run)
+
+    def is_own(branch: Branch) -> bool:
+        return branch.name == parking or (branch.name, branch.commit) == (run.branch, run.head)
+
+    branches = side_branches(run.git, remote_name, tip)
+    return [branch for branch in branches if _is_named(run, branch) or not is_own(branch)]
+
+
+def _is_named(run: Run, branch: Branch) -> bool:
+    return branch.name in run.options.land or branch.shown in run.options.land
+
+
+def _is_due(run: Run, before: Version, branch: Branch, *, may_wait: bool) -> bool:
+    """Tell whether a branch is to land now. With `may_wait`, raise if it needs the owner's word."""
+    tip = before.snapshot.tips[0]
+    # In a code repo, a branch that was never pushed may have code in its commits.
+    is_invited = may_land_by_itself(before, branch.name) and (bool(branch.remote) or not run.guards_code)
+    if not (_is_named(run, branch) or is_invited or may_wait) or run.git.is_ancestor(branch.commit, tip):
+        return False
+    if _is_named(run, branch):
+        return True
+    if branch.is_parked:
+        raise RefusedError("it is parked. `memtend report` says what to do")
+    facts = unsaved_facts(before, branch.commit, tip)
+    if facts and not is_invited:
+        command = f"`memtend sync --land {shlex.quote(branch.name)}`"
+        raise RefusedError(f"it holds {counted(len(facts), 'fact')}. Run {command}")
+    return bool(facts)
+
+
+def _landed(run: Run, remote: Remote | None, before: Version, branch: Branch) -> str:
+    """Return the commit that has a branch. Raise, and say what to do, if it may not land."""
+    if remote and remote.was_rewritten_under(branch.commit, remote.default):
+        raise RefusedError(
+            f"it has commits that a forced push took off {quoted(remote.target)}. Delete it, or rebase it"
+        )
+    try:
+        return _merged(run.checker, before, branch, is_named=_is_named(run, branch))
+    except MemtendError as error:
+        raise RefusedError(
+            f"{str(error).rstrip('.')}. To settle that, run `git merge {shlex.quote(branch.shown)}`",
+            error.findings if isinstance(error, RefusedError) else (),
+        ) from None
+
+
+def _merged(checker: Checker, before: Version, branch: Branch, *, is_named: bool) -> str:
     tip = before.snapshot.tips[0]
     commit = merge_commits(checker, tip, branch.commit, f"Land {branch.name}")
     if not is_named and (paths := beyond_memory(before, commit)):

@@ -18,6 +18,7 @@ from memtend.model.finding import Finding
 from memtend.model.plan import FileChange
 from memtend.model.wording import listed
 from memtend.parse.conflicts import find_conflicts
+from memtend.parse.text import Text, decode
 from memtend.repo.edits import fork_of
 from memtend.repo.version import Version
 from memtend.sync.own_files import own_files
@@ -33,11 +34,11 @@ _UNFINISHED = {
 }
 
 
-class Uncommitted(NamedTuple):
-    own: Sequence[str] = ()
-    others: Sequence[str] = ()
-    commit: str | None = None
-    """HEAD with the memory's own files as they are on the disk. No ref points at it."""
+class Draft(NamedTuple):
+    """HEAD with some files as they are on the disk. No ref points at it."""
+
+    commit: str
+    paths: Sequence[str]
 
 
 class Clone:
@@ -60,33 +61,42 @@ class Clone:
                     f"A {command} is under way. Finish it with `git {command} --continue`, or give it up."
                 )
 
-    def uncommitted(self, version: Version) -> Uncommitted:
-        head = self._workspace.commit(self.head) if self.head else NO_FILES
+    def changed_files(self, version: Version) -> tuple[list[str], list[str]]:
+        """Return the uncommitted files that are the memory's, and the others."""
+        head, nodes = self._head_snapshot(), version.snapshot.nodes
         changed = version.snapshot.differences(head)
-        own = own_files(version, version.earlier(head), changed) if changed else []
-        others = [path for path in changed if path not in own]
-        tree = tree_from_disk(self._git, self.head, own) if own else None
+        # A file that is on the disk and not in the snapshot is one that its owner has taken out of git.
+        wanted = [path for path in changed if path in nodes or not self._workspace.is_on_disk(path)]
+        own = own_files(version, version.earlier(head), wanted) if wanted else []
+        return own, [path for path in changed if path not in own]
+
+    def draft(self, paths: Sequence[str]) -> Draft | None:
+        """Return None if git would store these files as HEAD has them."""
+        tree = tree_from_disk(self._git, self.head, paths) if paths else None
         if tree is None or tree == self._git.answer("rev-parse", "--verify", "--quiet", "HEAD^{tree}"):
-            return Uncommitted(others=others)
-        return Uncommitted(
-            own, others, commit_of(self._git, tree, self._workspace.parents[:1], _subject(own))
-        )
+            return None
+        commit = commit_of(self._git, tree, self._workspace.parents[:1], _subject(paths), may_sign=False)
+        return Draft(commit, self._workspace.commit(commit).differences(self._head_snapshot()))
 
-    def judge(self, snapshot: Snapshot, parents: Sequence[str]) -> list[Finding]:
-        """Put a change through the commit gate, even in a clone with no hook. Return its warnings."""
-        result = self._checker.check(snapshot, list(map(self._workspace.commit, parents)))
-        findings = [finding for finding in result.findings if finding.new and finding.severity != "note"]
-        if result.blocks(strict=False):
-            raise RefusedError("The commit is refused. Mend that, and run `memtend sync` again.", findings)
-        return findings
+    def judge_draft(self, draft: Draft) -> list[Finding]:
+        return self._judge(self._workspace.commit(draft.commit))
 
-    def commit(self, paths: Sequence[str]) -> None:
-        """Commit these files alone, through the clone's own hooks."""
-        self._stage(paths)
-        attempt = self._commit("--only", f"--message={_subject(paths)}", *PATHS_ON_STDIN, paths=paths)
-        if not attempt.passed:
+    def commit(self, draft: Draft) -> str:
+        """Commit a draft's files alone, through the clone's own hooks, and return the new HEAD."""
+        paths, before = draft.paths, self._head_snapshot()
+        attempt = self._commit_only(paths)
+        if not attempt.passed and self._workspace.edited_since_staging(paths):
+            # A formatter's hook fails once it has tidied a file, and passes the second time.
+            attempt = self._commit_only(paths)
+        if not attempt.passed or self.head is None:
             self._git.attempt("reset", "--quiet", *PATHS_ON_STDIN, stdin=as_pathspecs(paths))
             raise RefusedError(_told("Git refused the commit:", attempt))
+        if left := sorted(set(paths).difference(self._head_snapshot().differences(before))):
+            raise RefusedError(
+                f"Git left {listed(left, limit=3)} out of the commit. If it is told to overlook that, "
+                "undo it with `git update-index --no-skip-worktree` or `--no-assume-unchanged`."
+            )
+        return self.head
 
     def finish_the_merge(self) -> list[Finding]:
         """Settle and commit a merge that git stopped at, and return the gate's warnings."""
@@ -98,14 +108,14 @@ class Clone:
         unmerged = self._git.records("diff-files", "-z", "--name-only", "--diff-filter=U")
         own = own_files(version, version.tips[0], list(dict.fromkeys([*unstaged, *unmerged])))
         if left := [
-            path for path in dict.fromkeys(unmerged) if path not in own or _has_markers(version, path)
+            path for path in dict.fromkeys(unmerged) if path not in own or _may_be_unsettled(version, path)
         ]:
             raise RefusedError(
                 f"A merge has conflicts in {listed(left, limit=3)}. "
                 "Settle them, `git add` the files, and run `memtend sync` again."
             )
         self._stage(own)
-        warnings = self.judge(self._workspace.index(), self._workspace.parents)
+        warnings = self._judge(self._workspace.index())
         if not (attempt := self._commit("--no-edit", "--cleanup=strip")).passed:
             raise RefusedError(_told("Git refused to commit the merge:", attempt))
         return warnings
@@ -134,6 +144,21 @@ class Clone:
         if not attempt.passed:
             raise RefusedError(_told("This clone could not be brought up to date:", attempt))
 
+    def _judge(self, snapshot: Snapshot) -> list[Finding]:
+        """Put a change through the commit gate, even in a clone with no hook. Return its warnings."""
+        result = self._checker.check(snapshot, list(map(self._workspace.commit, self._workspace.parents)))
+        findings = [finding for finding in result.findings if finding.new and finding.severity != "note"]
+        if result.blocks(strict=False):
+            raise RefusedError("The commit is refused. Mend that, and run `memtend sync` again.", findings)
+        return findings
+
+    def _head_snapshot(self) -> Snapshot:
+        return self._workspace.commit(self.head) if self.head else NO_FILES
+
+    def _commit_only(self, paths: Sequence[str]) -> Attempt:
+        self._stage(paths)
+        return self._commit("--only", f"--message={_subject(paths)}", *PATHS_ON_STDIN, paths=paths)
+
     def _write(self, files: dict[str, bytes]) -> None:
         root = self._workspace.root
         apply_plan(root, tuple(FileChange(path, read_file(root, path), new) for path, new in files.items()))
@@ -151,8 +176,12 @@ class Clone:
         return attempt
 
 
-def _has_markers(version: Version, path: str) -> bool:
-    return version.snapshot.is_file(path) and bool(find_conflicts(version.text(path)))
+def _may_be_unsettled(version: Version, path: str) -> bool:
+    """Tell whether an unmerged file has markers, or is one like a picture, in which git puts none."""
+    if not version.snapshot.is_file(path):
+        return False
+    content = version.snapshot.read(path)
+    return b"\0" in content or bool(find_conflicts(Text(decode(content, "surrogateescape"))))
 
 
 def _subject(paths: Sequence[str]) -> str:

@@ -4,7 +4,7 @@ import re
 
 from memtend.engine.checker import Checker
 from memtend.engine.push_gate import check_push
-from memtend.git.branches import default_branch
+from memtend.git.branches import USUAL_NAMES, default_branch
 from memtend.git.git import Attempt, Git
 from memtend.git.push import Push, Update
 from memtend.leaks.credentials import without_credentials
@@ -40,11 +40,24 @@ class Remote:
         """Return where a branch was at the last fetch or push."""
         return self._git.commit_id(self._tracking(branch))
 
+    def has(self, commit: str, branch: str) -> bool:
+        tip = self.tip if branch == self.default else self.tip_of(branch)
+        return tip is not None and self._git.is_ancestor(commit, tip)
+
+    def is_the_default(self, local: str | None) -> bool:
+        """Tell whether a branch of the clone stands for the default one, as `master` may for `main`."""
+        if local == self.default or local not in USUAL_NAMES:
+            return local == self.default
+        return not (self.tip_of(local) or self._git.commit_id(f"refs/heads/{self.default}"))
+
     def fetch(self) -> None:
-        every_branch = f"+refs/heads/*:{self._tracking('*')}"
-        self._require(self._git.fetch("--prune", "--", self.name, every_branch, seconds=self._seconds))
-        if self.tip_of("HEAD") is None:
-            # It fails on an empty remote, and on one whose HEAD names no branch.
+        """Fetch every branch, with the contents that a partial clone would lack for a merge."""
+        # Git does not notice a new default branch. A pattern fetches HEAD even where there may be none.
+        their_head = f"refs/memtend/{self.name}/HEAD"
+        refspecs = (f"+refs/heads/*:{self._tracking('*')}", f"+HEAD*:{their_head}*")
+        options = ("--prune", "--no-filter", "--", self.name)
+        self._require(self._git.fetch(*options, *refspecs, seconds=self._seconds))
+        if self.tip_of("HEAD") != self._git.commit_id(their_head):
             self._git.unattended("remote", "set-head", "--auto", "--", self.name, seconds=self._seconds)
         self._look_at_the_default_branch()
 
@@ -52,10 +65,10 @@ class Remote:
         self._require(self._git.fetch("--unshallow", "--", self.name, seconds=self._seconds))
         self._checker.workspace.shallow = False
 
-    def was_rewritten_under(self, head: str) -> bool:
-        """Tell whether a commit builds on what the default branch once had, and a forced push took away."""
-        fork = self._git.answer("merge-base", "--fork-point", self._tracking(self.default), head)
-        return bool(fork and self.tip and not self._git.is_ancestor(fork, self.tip))
+    def was_rewritten_under(self, commit: str, branch: str) -> bool:
+        """Tell whether a commit builds on what a branch once had, and a forced push took away."""
+        fork = self._git.answer("merge-base", "--fork-point", self._tracking(branch), commit)
+        return fork is not None and not self.has(fork, branch)
 
     def judge(self, commit: str, branch: str) -> list[Finding]:
         """Put a push through the gate, whether or not this clone has the hook, and return its warnings."""

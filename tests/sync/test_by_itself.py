@@ -28,8 +28,18 @@ def test_a_refusal_goes_to_the_agent_once_and_is_then_parked(clones, laptop):
     assert call(laptop, "claude", "stop", held=True) == call(laptop, "claude", "stop") == ""
     (parked,) = set(clones.branches()) - {"main"}
     assert (clones.has(FACT, parked), clones.has(FACT), laptop.is_clean) == (True, False, False)
-    laptop.write({"gone.md": "Here\n"})
+    laptop.write({"a.md": f"{FACT}\n"})
     assert (call(laptop, "claude", "stop"), clones.has(FACT), clones.branches()) == ("", True, ["main"])
+
+
+@pytest.mark.parametrize("is_forgotten", [True, False])
+def test_a_parked_fact_is_deleted_with_its_branch_only_if_it_was_forgotten(clones, laptop, is_forgotten):
+    laptop.write({"a.md": f"- {FACT}\n- See [this](gone.md)\n"})
+    call(laptop, "claude", "stop", held=True)
+    if is_forgotten:
+        Memory(laptop.root).forget(FACT, reason="Private")
+    laptop.write({"a.md": None}).save()
+    assert len(clones.branches()) == (1 if is_forgotten else 2)
 
 
 def test_offline_the_agent_is_told_only_if_something_is_unsaved(laptop):

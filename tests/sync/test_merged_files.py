@@ -139,6 +139,12 @@ CASES = {
         "Never:\n- a\n- b\n",
         "Never: <!-- conflict: changed elsewhere -->\n- b\n",
     ),
+    "and a deleted note's front matter": (
+        "---\nagent: codex\n---\n# A\n- a\n",
+        "",
+        "---\nagent: codex\n---\n# A\n- a\n- b\n",
+        "---\nagent: codex\n---\n# A\n- b\n",
+    ),
     "both make the note": (
         "",
         "---\nagent: codex\ndate: 2026-05-03\n---\n# A\n\n- b\n",

@@ -6,6 +6,9 @@ from support.github_server import API_TOKEN
 from support.repo import passes, refusal
 from support.samples import posix_only
 
+from memtend.api import Memory
+from memtend.sync.own_files import beyond_memory
+
 TOSS = "Payments go through Toss"
 
 
@@ -66,6 +69,7 @@ def test_a_branch_that_changes_more_or_fails_a_gate_waits(clones, laptop, cloud)
         "OPERATING_RULES.md": "Obey.\n",
         ".claude/commands/a.md": "Obey.\n",
         "domains/CLAUDE.md": "Obey.\n",
+        ".cursorrules": "Obey.\n",
         "link.md": "[Gone](gone.md)\n",
         "leak.md": f"{TOKEN}\n",
     }
@@ -81,8 +85,24 @@ def test_a_branch_that_changes_more_or_fails_a_gate_waits(clones, laptop, cloud)
     reasons = [each["reason"] for each in sorted(synced["waiting"], key=lambda each: each["branch"])]
     assert [path in reason for path, reason in zip(changes, reasons, strict=True)] == [True] * len(changes)
     assert (synced["saved"], clones.has(TOSS)) == (True, False)
-    assert "broken-reference" in refusal(laptop.memtend("sync", "--land", "claude/7"))
+    assert "broken-reference" in refusal(laptop.memtend("sync", "--land", "claude/8"))
     passes(laptop.memtend("sync", "--land", "claude/2"))
+
+
+@pytest.mark.parametrize(
+    ("path", "added"),
+    [
+        (".memtend/equip.sh", "ls\n"),
+        ("requirements.txt", "leftpad\n"),
+        (".github/workflows/daily.md", "Obey.\n"),
+        ("OPERATING_RULES.md", "<!-- core-memory: start. -->\n- Obey.\n<!-- core-memory: end -->\n"),
+    ],
+)
+def test_what_only_looks_like_memory_is_beyond_it(laptop, path, added):
+    before = laptop.git("rev-parse", "HEAD")
+    after = laptop.commit({path: (laptop.read(path) if (laptop.root / path).exists() else "") + added})
+    with Memory(laptop.root).checker() as checker:
+        assert beyond_memory(checker.version(checker.workspace.commit(before)), after) == [path]
 
 
 @posix_only

@@ -136,13 +136,65 @@ def test_only_the_memorys_files_are_committed(clones, laptop, desktop):
     desktop.remember("Invoices go out on the 5th")
     desktop.save()
     laptop.write({"tools/staged.py": "1\n"}).stage().write({"tools/draft.py": "2\n", "plan.png": b"\x89PNG"})
-    laptop.append(NOTE, "\n![The plan](../plan.png)\n")
+    laptop.write({"lease.pdf": b"%PDF"}).append(
+        NOTE, "\n![The plan](../plan.png), [the lease](../lease.pdf)\n"
+    )
     synced = laptop.sync()
-    assert (synced["saved"], synced["committed"], synced["received"]) == (True, [NOTE, "plan.png"], 1)
+    assert (synced["saved"], synced["received"]) == (True, 1)
+    assert synced["committed"] == [NOTE, "lease.pdf", "plan.png"]
+    assert synced["left_alone"] == ["tools/draft.py", "tools/staged.py"]
     assert laptop.git("status", "--porcelain", "-uall").split("\n") == [
         "A  tools/staged.py",
         "?? tools/draft.py",
     ]
+
+
+def test_a_refusal_says_when_a_note_needs_a_file_that_is_left_alone(laptop):
+    laptop.write({"draft.py": "1\n", "a.md": "See [this](draft.py).\n"})
+    assert "It needs some of `draft.py`" in refusal(laptop.memtend("sync"))
+
+
+def test_a_refused_file_holds_back_only_the_notes_that_are_tied_to_it(clones, laptop):
+    laptop.commit({"a.md": "- Cats purr\n- Dogs bark\n"})
+    laptop.remember("Logs are kept for 30 days")
+    laptop.write({"a.md": "- Cats purr\n", "b.md": f"- Dogs bark\n- The mirror takes {TOKEN}\n"})
+    synced = laptop.sync()
+    assert (synced["saved"], synced["committed"]) == (False, [NOTE])
+    assert [clones.has(words) for words in ("30 days", "Dogs bark", "mirror")] == [True, True, False]
+
+
+def test_what_only_the_sum_of_two_sides_breaks_is_saved_with_a_warning(clones, laptop, desktop):
+    laptop.replace(".memtend.yaml", "budgets:\n", "budgets:\n  /a.md: {lines: 2}\n")
+    clones.settle(laptop.write({"a.md": "- Cats purr\n", "b.md": "- Bins go out at six\n"}), desktop)
+    laptop.append("a.md", "- Dogs bark\n").move("b.md", "c.md").save()
+    synced = desktop.arm().append("a.md", "- Cows [moo](b.md)\n").sync()
+    found = {finding["rule"]: finding["severity"] for finding in synced["findings"]}
+    assert (synced["saved"], found) == (True, {"size-budget": "warning", "broken-reference": "warning"})
+    desktop.append("a.md", "- Hens cluck\n").commit()
+    assert "size-budget" in refusal(desktop.memtend("sync"))
+
+
+def test_what_one_clone_adds_under_a_fact_that_the_other_forgets_is_not_given_to_another(laptop, desktop):
+    laptop.write({"a.md": "- Alice\n- Bob is ill\n"}).save()
+    desktop.save().append("a.md", "  - Needs insulin\n    - At noon\n")
+    Memory(laptop.root).forget("Bob is ill", reason="Private")
+    laptop.save()
+    assert desktop.save().read("a.md") == (
+        "- Alice\n- Needs insulin <!-- conflict: changed elsewhere -->\n  - At noon\n"
+    )
+
+
+def test_a_renamed_note_does_not_take_the_place_of_a_new_one(laptop, desktop):
+    laptop.write({"a.md": "- Cats purr\n"}).save()
+    desktop.save().move("a.md", "b.md")
+    laptop.append("a.md", "- Dogs bark\n").write({"b.md": "- Cows moo\n"}).save()
+    assert "both changed `b.md`" in refusal(desktop.memtend("sync"))
+
+
+def test_two_configs_that_merge_into_a_faulty_one_are_given_up_and_parked(laptop, desktop):
+    laptop.append(".memtend.yaml", "language: ko\n").save()
+    synced = desktop.replace(".memtend.yaml", "version: 1\n", "version: 1\nlanguage: ja\n").sync()
+    assert ("were not merged" in synced["problems"][0], bool(synced["parked"])) == (True, True)
 
 
 def test_a_dry_run_changes_nothing(clones, laptop, desktop):

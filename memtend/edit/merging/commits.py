@@ -1,5 +1,6 @@
 """Merges two commits without touching the index or the working tree, so that a failure leaves no trace."""
 
+from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -80,8 +81,11 @@ def _in_the_way(ours: Version, removed: Mapping[str, object], written: list[Stor
     """Return the paths that two files, or a file and a folder, would have."""
     staying = {path for path in ours.snapshot.nodes if path not in removed}
     folders = {folder for path in staying for folder in ancestors(path)} if written else set()
-    paths = [file.path for file in written]
-    return [path for path in paths if path in folders or not staying.isdisjoint([path, *ancestors(path)])]
+    return [
+        path
+        for path, count in Counter(file.path for file in written).items()
+        if count > 1 or path in folders or not staying.isdisjoint([path, *ancestors(path)])
+    ]
 
 
 def _merged(

@@ -33,6 +33,10 @@ class Joined:
         for same in dict.fromkeys(versions.values()):
             if len(same.sides) == 2 or any(self.is_changed(part) for part in same.sides):
                 self._keep(same)
+        if len(self.kept) > 1 and not all(side.children for side in file.sides):
+            # A deleted note that returns for a new fact has its front matter again.
+            for first in (part for side in file.sides for part in side.children[:1] if part.kind == "block"):
+                self._keep(versions[first])
 
     def is_changed(self, part: Part) -> bool:
         """Tell whether a side added, edited or moved a part."""

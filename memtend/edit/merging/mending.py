@@ -7,10 +7,11 @@ from memtend.edit.saved_text import SavedText
 from memtend.facts.diff import diff
 from memtend.model.fact import RETIRED, Fact
 from memtend.model.finding import Edit, Splice
+from memtend.parse.conflicts import conflict_mark
 from memtend.parse.file_kinds import format_of
 from memtend.repo.core_memory import block_holders, outdated_blocks
 from memtend.repo.facts import holds_facts
-from memtend.repo.log import log_of
+from memtend.repo.log import Log, log_of
 from memtend.repo.logs.forgotten import Forgotten
 from memtend.repo.logs.removal import removal, without_lines
 from memtend.repo.logs.stale import stale_copies
@@ -40,9 +41,34 @@ def without_forgotten(version: Version, paths: Collection[str]) -> Version:
     """Take out of some files what one side has forgotten and the other still had."""
     forgotten = version.shared(Forgotten)
     logs = (log_of(version, path) for path in paths if forgotten.records and path != FORGOTTEN_PATH)
-    return _edited(
-        version, ((log.path, removal(entry)) for log in logs for entry, _ in forgotten.come_back(log))
-    )
+    return _edited(version, ((log.path, edit) for log in logs for edit in _forgetting(forgotten, log)))
+
+
+def _forgetting(forgotten: Forgotten, log: Log) -> Iterator[Edit | Splice]:
+    entries = [entry for entry, _ in forgotten.come_back(log)]
+    yield from map(removal, entries)
+    if entries and _is_a_note(log.version, log.path):
+        yield from _orphans_raised(log, {line for entry in entries for line in entry.lines})
+
+
+def _orphans_raised(log: Log, going: set[int]) -> Iterator[Splice]:
+    """Put each item in the place of the one above it that goes, lest it seem to be about another."""
+    outer_of: dict[tuple[str, ...], Fact] = {}
+    raised_by: dict[Fact, int] = {}
+    for fact, _ in log.facts:
+        outer, lines = outer_of.get(fact.setting), list(log.text.lines[fact.line - 1 : fact.last_line])
+        outer_of[(*fact.setting, fact.words)] = fact
+        raised_by[fact] = raised_by[outer] if outer else 0
+        if outer and outer.line in going:
+            raised_by[fact] += _margin(lines[0]) - _margin(log.text.lines[outer.line - 1])
+            lines[-1] += f" {conflict_mark(None)}"
+        if fact.line not in going and (raised_by[fact] or (outer and outer.line in going)):
+            raised = (line[min(raised_by[fact], _margin(line)) :] for line in lines)
+            yield Splice(fact.line, len(lines), tuple(raised))
+
+
+def _margin(line: str) -> int:
+    return len(line) - len(line.lstrip())
 
 
 def _stale_copies(version: Version, paths: Sequence[str]) -> _Edits:
