@@ -319,13 +319,20 @@ class Memory:
 
     def page(self, *, since: Day = None, select: Names = (), require: Names = ()) -> str:
         """Return the full report as one HTML page."""
+        from memtend.config.settings import CONFIG_PATH
+        from memtend.report.changes import recent_changes
         from memtend.report.growth import size_over_time
         from memtend.report.render.page.render import report_page
+        from memtend.setup.git_hooks import with_gates
 
         with self.checker(select, require) as checker:
             check = checker.check_on_day(checker.workspace.worktree(), self.today)
             report = _report(checker, check, since, full=True)
-            return report_page(checker.workspace.root.name, report, size_over_time(check.version, report.day))
+            version, day, facts = check.version, report.day, report.checkup.entries if report.checkup else ()
+            if CONFIG_PATH in version.snapshot.nodes:
+                report = with_gates(report, checker.workspace, if_never_armed=True)
+            changes = recent_changes(version, facts, day, report.since)
+            return report_page(checker.workspace.root.name, report, size_over_time(version, day), changes)
 
     def log(
         self,

@@ -43,9 +43,9 @@ def leaks_in_history(checker: Checker, tip: Check, objects: Sequence[str], had: 
     return combined(results)._replace(files=0)
 
 
-def published_leaks(checker: Checker, tip: Check, had: Sequence[str]) -> Result:
+def published_leaks(checker: Checker, tip: Check, had: Sequence[str], up_to: str = "") -> Result:
     """Return the leaks in the commits that lead to a tip, where it is too late to keep those back."""
-    leaks = leaks_in_history(checker, tip, tip.version.snapshot.tips[:1], had)
+    leaks = leaks_in_history(checker, tip, [up_to] if up_to else tip.version.snapshot.tips[:1], had)
     return leaks._replace(findings=tuple(leak._replace(remedy=_TOO_LATE) for leak in leaks.findings))
 
 

@@ -75,6 +75,15 @@ class FeedbackMonth(NamedTuple):
     by_category: Counter[str]
 
 
+class Listed(NamedTuple):
+    """A fact, or front matter, code or a bare heading, with what a search goes by besides its words."""
+
+    fact: Fact
+    is_item: bool
+    weight: float
+    columns: tuple[str, ...]
+
+
 class Checkup(NamedTuple):
     """What `report --full` adds to the short report."""
 
@@ -88,6 +97,10 @@ class Checkup(NamedTuple):
     """The newest first."""
     leaks: tuple[Finding, ...] = ()
     """Credentials, private files and personal ids, whatever their severity and age."""
+    warnings: tuple[Finding, ...] = ()
+    """Those that are neither leaks nor due."""
+    listed: tuple[Listed, ...] = ()
+    """All that `recall` searches, in the order of the files."""
 
     @property
     def nearly_full(self) -> list[Gauge]:

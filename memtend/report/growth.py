@@ -82,7 +82,7 @@ def _limits(version: Version, earlier: Version | None) -> Iterator[_Reading]:
         before = {(file.path, use.limit): use.used for file in earlier_files for use in file.uses}
         for file in loading_for(version, agent).files:
             for use in file.uses:
-                name = f"{file.path}, {agent}'s {use.limit}"
+                name = Message("budgets.limit", path=file.path, agent=agent, limit=use.limit)
                 yield _Reading(name, use.unit, use.used, use.allowed, before.get((file.path, use.limit), 0))
 
 

@@ -1,6 +1,5 @@
 """Gathers what a report says. `sections.py` puts it into words."""
 
-import gc
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import date
@@ -15,19 +14,18 @@ from memtend.engine.unread import ALL_RULES
 from memtend.git.outgoing import first_adding
 from memtend.git.sync_state import sync_state_of
 from memtend.leaks.credentials import without_credentials
-from memtend.model.fact import Fact, without_future_date
 from memtend.model.finding import Finding, Result, Unset, combined
 from memtend.model.report_parts import Checkup, FeedbackMonth, Report, Suppression, SyncState
+from memtend.parse.facts import ASIDES
 from memtend.parse.status import categories_of
-from memtend.repo.facts import facts_as_written, memory_files, signed_by_git
-from memtend.repo.of_the_kit import without_the_kits
 from memtend.repo.upkeep import corrections, last_checkup_commit
 from memtend.repo.version import Version
 from memtend.report.activity import activity_since
 from memtend.report.growth import gauges
+from memtend.report.listing import everything_in
 from memtend.report.review import review_of
 
-_FILES_AT_ONCE = 500
+_COMMITS_SEARCHED = 100
 
 Depth = Literal["upkeep", "short", "full"]
 """`upkeep` reads only the logs, `short` also searches every file for leaks, and `full` runs every rule."""
@@ -123,6 +121,7 @@ def _checkup(checker: Checker, check: Check, today: date) -> tuple[Result, Check
         check = check._replace(version=version)
     # Some faults in logs are looked for only without a base.
     everything = _extended(judge_since_checkup(checker, check), _judge_history(checker, check))
+    everything = _extended(everything, _leaks_before_the_config(checker, check, today))
     result = everything.without(allowed)
 
     rules = {finding.fingerprint: finding.rule for finding in everything.findings}
@@ -130,7 +129,9 @@ def _checkup(checker: Checker, check: Check, today: date) -> tuple[Result, Check
         Suppression(CONFIG_PATH, line, rules.get(fingerprint, ""), without_credentials(reason))
         for fingerprint, (reason, line) in allowed.items()
     )
-    facts = _all_facts(version, today)
+    listed = everything_in(version, today)
+    facts = (item.fact for item in listed if item.fact.kind not in ASIDES)
+    warnings = (finding for finding in result.findings if finding.severity == "warning")
     return result, Checkup(
         errors=tuple(sorted(errors_in(result.findings), key=lambda finding: finding.tolerated)),
         suppressions=(*_suppressing_comments(version), *in_config),
@@ -138,19 +139,22 @@ def _checkup(checker: Checker, check: Check, today: date) -> tuple[Result, Check
         feedback=_feedback_by_month(version),
         entries=tuple(sorted(facts, key=lambda fact: (fact.date or date.min, fact.line), reverse=True)),
         leaks=tuple(finding for finding in result.findings if finding.is_leak and finding.severity != "note"),
+        warnings=tuple(finding for finding in warnings if not (finding.is_leak or finding.is_due)),
+        listed=tuple(listed),
     )
 
 
-def _all_facts(version: Version, today: date) -> list[Fact]:
-    """Return every fact of a version, without keeping every file parsed."""
-    paths, facts = memory_files(version), list[Fact]()
-    for start in range(0, len(paths), _FILES_AT_ONCE):
-        # A version holds on to what it has parsed, in reference cycles, so each batch gets one of its own.
-        if start:
-            gc.collect()
-        batch = facts_as_written(version.at(version.snapshot), paths[start : start + _FILES_AT_ONCE], today)
-        facts += (without_future_date(fact, today) for fact, _ in without_the_kits(version, batch))
-    return signed_by_git(version, facts)
+def _leaks_before_the_config(checker: Checker, check: Check, today: date) -> Result:
+    """Until the first check-up, search the newest commits that `judge_since_checkup` leaves out."""
+    version, git = check.version, checker.workspace.git
+    if git is None or not version.snapshot.tips or last_checkup_commit(version, today):
+        return Result()
+    line = [commit for commit, _ in version.history.main_line()]
+    searched, had = line[:_COMMITS_SEARCHED], line[_COMMITS_SEARCHED:][:1]
+    start = next(iter(first_adding(git, line[0], CONFIG_PATH)), line[0]) if line else ""
+    if start not in searched:
+        return Result()
+    return published_leaks(checker, check, had, up_to=start)
 
 
 def _judge_history(checker: Checker, check: Check) -> Result:

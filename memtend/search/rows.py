@@ -97,7 +97,7 @@ def read_part(version: Version, part: Part, today: date) -> tuple[list[StoredFac
     forgotten = version.shared(Forgotten).lines_in(log)
     found = log.read_facts(with_asides=not log.version.scan(part.path).misencoded_line)
     kept = [(fact, entry) for fact, entry in found if fact.line not in forgotten]
-    weight = _weight_of(version, part.path)
+    weight = weight_of_file(version, part.path)
     facts = [_stored(version, fact, entry, weight, today) for fact, entry in without_the_kits(version, kept)]
     return facts, _trouble(log, len(found))
 
@@ -107,9 +107,12 @@ def _stored(version: Version, fact: Fact, entry: Entry, weight: float, today: da
     note = "" if format_of(fact.path) == "jsonl" else version.config.live_path(fact.path)
     said = searched_words(" ".join([fact.words, fact.reason, *fact.when]).strip()).replace("[redacted]", "")
     words = searchable(said)
-    is_a_row = isinstance(entry.data, dict) and entry.text.lstrip().startswith(("|", "{", "---"))
-    columns = _columns(tuple(entry.data), bookkeeping_names(version.config.aliases)) if is_a_row else ()
-    around = (*fact.headings, *fact.categories, *columns, *_words_of_targets(fact.words, words))
+    around = (
+        *fact.headings,
+        *fact.categories,
+        *columns_of(version, entry),
+        *_words_of_targets(fact.words, words),
+    )
     return StoredFact(
         id=fact.id,
         first_id=first_id(fact, version.config.aliases),
@@ -132,16 +135,35 @@ def _stored(version: Version, fact: Fact, entry: Entry, weight: float, today: da
         supersedes=" ".join(fact.supersedes),
         pinned=fact.pinned,
         wanted_when=_as_json(fact.when),
-        is_item=bool(LIST_MARK.match(entry.text)) and fact.kind not in ASIDES,
+        is_item=is_item(fact, entry),
         is_aside=fact.kind in ASIDES,
-        weight=(1 if "(agent: " in fact.text else weight) * (_OF_CODE if fact.kind == CODE else 1),
+        weight=weight_of(fact, weight),
         own=_with_parts_of_names(words, said),
         titles=_titles(fact.path, (*around, *(line[-_OF_A_LEAD_IN:] for line in fact.context[-1:]))),
         length=words.count(" ") + 1,
     )
 
 
-def _weight_of(version: Version, path: str) -> float:
+def is_item(fact: Fact, entry: Entry) -> bool:
+    return bool(LIST_MARK.match(entry.text)) and fact.kind not in ASIDES
+
+
+def columns_of(version: Version, entry: Entry) -> tuple[str, ...]:
+    is_a_row = isinstance(entry.data, dict) and entry.text.lstrip().startswith(("|", "{", "---"))
+    return _columns(tuple(entry.data), bookkeeping_names(version.config.aliases)) if is_a_row else ()
+
+
+def searched_name(path: str) -> str:
+    """Return a file's name, unless every memory has that."""
+    stem = posixpath.splitext(posixpath.basename(path))[0]
+    return "" if re.split(r"[\W_]", stem.lower())[0] in _COMMON_FILE_NAMES else stem
+
+
+def weight_of(fact: Fact, of_its_file: float) -> float:
+    return (1 if "(agent: " in fact.text else of_its_file) * (_OF_CODE if fact.kind == CODE else 1)
+
+
+def weight_of_file(version: Version, path: str) -> float:
     """Tell by a file's path how sure it is to be memory."""
     if version.config.collections_of(path) or is_among_memories(path) or is_entry_file(path):
         return 1
@@ -192,8 +214,6 @@ def _subject(note: str, setting: tuple[str, ...]) -> str:
 
 @lru_cache
 def _titles(path: str, around: tuple[str, ...]) -> str:
-    """Return the words around a fact as searched, with its file's name unless every memory has that."""
-    stem = posixpath.splitext(posixpath.basename(path))[0]
-    name = "" if re.split(r"[\W_]", stem.lower())[0] in _COMMON_FILE_NAMES else stem
-    written = " ".join([name, *around]).replace("[redacted]", "")
+    """Return the words around a fact as searched, with its file's name."""
+    written = " ".join([searched_name(path), *around]).replace("[redacted]", "")
     return _with_parts_of_names(searchable(written), written)

@@ -92,10 +92,10 @@ def missing_hooks(workspace: Workspace) -> list[str]:
     ]
 
 
-def with_gates(report: Report, workspace: Workspace) -> Report:
+def with_gates(report: Report, workspace: Workspace, *, if_never_armed: bool = False) -> Report:
     """Add to a report the hooks that another program has replaced since they were installed."""
-    was_armed = workspace.git and _was_armed(workspace)
-    if not (was_armed and report.sync and linked_memory(workspace.root, os.environ) is None):
+    are_wanted = workspace.git and (if_never_armed or _was_armed(workspace))
+    if not (are_wanted and report.sync and linked_memory(workspace.root, os.environ) is None):
         return report
     return report._replace(sync=report.sync._replace(missing_hooks=tuple(missing_hooks(workspace))))
 

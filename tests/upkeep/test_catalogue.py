@@ -34,7 +34,8 @@ def test_the_catalogue_has_each_key_that_the_code_names():
 
 
 def test_the_pages_script_and_the_catalogue_have_the_same_keys():
-    script = (PROJECT / "memtend/report/render/page/browsing.js").read_text(encoding="utf-8")
+    files = (PROJECT / "memtend/report/render/page").glob("*.js")
+    script = "".join(file.read_text(encoding="utf-8") for file in files)
     keys = {key.removeprefix("script.") for key in CATALOGUE if key.startswith("script.")}
     assert set(re.findall(r'said\("(.*?)"', script)) <= keys
     assert {key for key in keys if f'"{key}"' not in script} <= set(get_args(Status)) <= keys

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from datetime import date
 
-from memtend.model.message import translated
+from memtend.model.message import Message
 from memtend.model.report_parts import NEARLY_FULL, FeedbackMonth, Gauge, Sample
 from memtend.report.render.page.text import Html, escaped
 from memtend.report.sections import breakdown, fullness, pace
@@ -17,7 +17,7 @@ def budget_bars(gauges: Sequence[Gauge], html: Html) -> str:
         return f"<p>{html.say('page.no-budgets')}</p>"
     return html.list(
         _bar(
-            escaped(translated(gauge.name, html.language)),
+            html.text(gauge.name) if isinstance(gauge.name, Message) else escaped(gauge.name),
             html.text(fullness(gauge)),
             gauge.share,
             "over" if gauge.share > 1 else "near" if gauge.share > NEARLY_FULL else "fine",
@@ -36,7 +36,15 @@ def feedback_bars(months: Mapping[str, FeedbackMonth], today: date, html: Html) 
     peak, bars = max(counts.total for counts in months.values()), []
     for month in sorted({*months, *(month for month in recent if month > min(months))}):
         total, categories = months.get(month) or FeedbackMonth(0, Counter())
-        bars.append(_bar(month, f"{total:,}", total / peak, "fine", html.text(breakdown(categories))))
+        bars.append(
+            _bar(
+                html.say("script.undated") if month == "undated" else month,
+                f"{total:,}",
+                total / peak,
+                "fine",
+                html.text(breakdown(categories)),
+            )
+        )
     return f"<ul>{''.join(bars)}</ul>"
 
 

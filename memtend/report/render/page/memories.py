@@ -2,94 +2,162 @@
 
 import json
 import posixpath
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from datetime import date
 from functools import cache
-from typing import NamedTuple
+from typing import Any, TypeVar
 
-from memtend.facts.status import is_retraction_of
-from memtend.facts.wording import with_last_day
+from memtend.facts.status import is_retraction_of, retirement_of
+from memtend.facts.wording import FACTS_HEADING
 from memtend.migrations import first_id
 from memtend.model.catalogue import CATALOGUE
-from memtend.model.fact import RETIRED, Fact
-from memtend.model.message import template
+from memtend.model.fact import RETIRED, STANDING, Fact
+from memtend.model.message import template, translated
+from memtend.model.report_parts import Listed
 from memtend.parse.dates import find_date
+from memtend.parse.facts import ASIDES
 from memtend.parse.file_kinds import rotated_from
-from memtend.parse.text import nfc
-from memtend.report.render.page.text import Html, escaped
+from memtend.report.render.page.text import Html, escaped, kind_name, worth_saying
 from memtend.report.render.terminal import inert
+from memtend.search.rows import searched_name
+from memtend.search.tuning import for_javascript, tuning
+
+_Value = TypeVar("_Value", bound=Hashable)
 
 _WITHOUT_SCRIPTS = 500
 _FILTERS = ("agent", "topic", "kind", "status")
-_REPEATING_COLUMNS = ("path", "headings", "day", "agent", "topic", "kind", "status", "categories")
 _NO_TOPICS = ("notes", "readme", "index")
 _LONGEST_TOPIC = 30
 
 
-class _Row(NamedTuple):
-    text: str
-    reason: str
-    """Why it no longer holds."""
-    successor: str
-    id: str
-    line: int
-    path: str
-    headings: str
-    day: str
-    agent: str
-    topic: str
-    kind: str
-    status: str
-    categories: str
-
-
-def memory_browser(facts: Sequence[Fact], html: Html) -> tuple[str, str]:
+def memory_browser(
+    listed: Sequence[Listed], newest: Sequence[Fact], today: date, html: Html
+) -> tuple[str, str]:
     """Return the browser's HTML, and its data as JSON that cannot close the element that holds it."""
-    rows = list(_rows(facts))
-    return _controls(rows, html) if rows else f"<p>{html.say('page.no-memories')}</p>", _data(
-        rows, html.language
-    )
+    succession = _Succession([item.fact for item in listed])
+    shown = [item for item in listed if not (item.fact.supersedes and item.fact in succession.retractions)]
+    facts = [fact for fact in newest[: _WITHOUT_SCRIPTS * 2] if fact not in succession.retractions]
+    body = _controls(facts, html) if facts else f"<p>{html.say('page.no-memories')}</p>"
+    return body, _as_json(_data(shown, succession, today, html.language))
 
 
-def _rows(facts: Sequence[Fact]) -> Iterator[_Row]:
-    """Yield a row for each fact. A log's entry that only retracts another is shown as that one's reason."""
-    successors = _successors(facts)
-    retractions = {row for fact, row in successors.items() if is_retraction_of(row, fact, {})}
-    contexts, topic_of_file = Counter(map(_context, facts)), cache(_topic_of_file)
-    for fact in facts:
-        if fact.supersedes and fact in retractions:
-            continue
-        is_retired, context = fact.status in RETIRED, _context(fact)
-        successor = successors.get(fact) if is_retired else None
-        yield _Row(
-            text=inert(nfc(with_last_day(fact))),
-            reason=inert(fact.reason) if is_retired else "",
-            successor=successor.place if successor and successor not in retractions else "",
-            id=fact.id,
-            line=fact.line,
-            path=fact.path,
-            headings=" › ".join(fact.setting),
-            day=str(fact.date or ""),
-            agent=fact.agent or "",
-            topic=context if context and contexts[context] > 1 else topic_of_file(fact.path),
-            kind=fact.kind,
-            status=fact.status,
-            categories=", ".join(fact.categories),
+class _Succession:
+    """Which fact replaces which. A log's row that only retracts another is shown as that one's reason."""
+
+    def __init__(self, facts: Sequence[Fact]) -> None:
+        self._by_pointer: dict[str, list[Fact]] = defaultdict(list)
+        for fact in facts:
+            for pointer in fact.supersedes:
+                self._by_pointer[pointer].append(fact)
+        retired = (fact for fact in facts if fact.status in RETIRED)
+        self.retractions = {
+            row for fact in retired for row in self.after(fact) if is_retraction_of(row, fact, {})
+        }
+
+    def after(self, fact: Fact) -> list[Fact]:
+        pointing = self._by_pointer and (
+            self._by_pointer.get(fact.id) or self._by_pointer.get(first_id(fact, {}))
         )
+        others = [other for other in pointing or () if other is not fact]
+        # Twins share an id, and each has its own successor beside it.
+        return [
+            other for other in others if (other.path, other.setting) == (fact.path, fact.setting)
+        ] or others
+
+    def latest(self, fact: Fact) -> Fact | None:
+        """Follow a superseded fact to the one that holds now, if any does."""
+        waiting, seen = [fact], {fact}
+        while waiting:
+            if (current := waiting.pop()).status in STANDING:
+                return current
+            later = [other for other in self.after(current) if other not in seen]
+            waiting += later
+            seen.update(later)
+        return None
 
 
-def _successors(facts: Sequence[Fact]) -> dict[Fact, Fact]:
-    """Map each retired fact to the one that replaces or retracts it."""
-    by_pointer = {pointer: fact for fact in reversed(facts) for pointer in fact.supersedes}
-    retired = (fact for fact in facts if fact.status in RETIRED)
-    pairs = ((fact, by_pointer.get(fact.id) or by_pointer.get(first_id(fact, {}))) for fact in retired)
-    return {fact: successor for fact, successor in pairs if successor and successor is not fact}
+def _data(listed: Sequence[Listed], succession: _Succession, today: date, language: str) -> dict[str, Any]:
+    """Lay the facts out in columns. A column whose values repeat holds indexes into a list of names."""
+    facts = [item.fact for item in listed]
+    columns: dict[str, list[Any]] = {
+        "text": [inert(fact.words) for fact in facts],
+        "id": [fact.id for fact in facts],
+        "line": [fact.line for fact in facts],
+    }
+    names: dict[str, list[Any]] = {}
+
+    def repeating(name: str, values: Iterable[_Value], shown: Callable[[_Value], object]) -> None:
+        indexes: dict[_Value, int] = {}
+        columns[name] = [indexes.setdefault(value, len(indexes)) for value in values]
+        names[name] = list(map(shown, indexes))
+
+    repeating("path", (fact.path for fact in facts), inert)
+    repeating("day", (fact.date for fact in facts), lambda day: str(day or ""))
+    repeating("agent", (fact.agent or "" for fact in facts), inert)
+    repeating("topic", _topics(facts), inert)
+    repeating("kind", (fact.kind for fact in facts), inert)
+    repeating("status", (fact.status for fact in facts), str)
+    repeating("headings", (fact.headings for fact in facts), _inert_texts)
+    repeating("context", (fact.context for fact in facts), _inert_texts)
+    repeating("categories", (fact.categories for fact in facts), _inert_texts)
+    repeating("form", ((*item[1:], "(agent: " in item.fact.text) for item in listed), _form)
+    keys = (key for key in CATALOGUE if key.startswith("script."))
+    return {
+        "columns": columns,
+        "names": names,
+        "marks": dict(_marks(facts, succession)),
+        "files": list(map(searched_name, names["path"])),
+        "kinds": [translated(kind_name(kind), language) for kind in names["kind"]],
+        "asides": ASIDES,
+        "plainHeading": for_javascript(FACTS_HEADING),
+        "words": {key.removeprefix("script."): template(key, language) for key in keys},
+        "tuning": tuning(today),
+    }
+
+
+def _marks(facts: Sequence[Fact], succession: _Succession) -> Iterator[tuple[int, dict[str, object]]]:
+    """Yield, by number, what only few facts have."""
+    successors = {fact: number for number, fact in enumerate(facts) if fact.supersedes}
+    for number, fact in enumerate(facts):
+        if not (fact.status in RETIRED or fact.reason or fact.when or fact.expires or fact.pinned):
+            continue
+        who, day = retirement_of(fact, succession.after(fact)) if fact.status in RETIRED else (None, None)
+        latest = succession.latest(fact) if fact.status == "superseded" else None
+        marks = {
+            "reason": inert(worth_saying(fact.reason)),
+            "when": inert(", ".join(fact.when)),
+            "expires": str(fact.expires or ""),
+            "pinned": fact.pinned,
+            "by": "" if who == "unknown" else inert(who or ""),
+            "on": str(day or ""),
+        }
+        found = {"latest": successors[latest]} if latest in successors else {}
+        yield number, {**{name: value for name, value in marks.items() if value}, **found}
+
+
+def _form(form: tuple[Any, ...]) -> dict[str, object]:
+    is_item, weight, columns, is_signed = form
+    return {"isItem": is_item, "weight": weight, "columns": _inert_texts(columns), "isSigned": is_signed}
+
+
+def _inert_texts(texts: Iterable[str]) -> list[str]:
+    return list(map(inert, texts))
+
+
+def _topics(facts: Sequence[Fact]) -> Iterator[str]:
+    contexts, of_file = list(map(_context, facts)), cache(_topic_of_file)
+    counts = Counter(contexts)
+    for fact, context in zip(facts, contexts, strict=True):
+        yield context if context and counts[context] > 1 else of_file(fact.path)
 
 
 def _context(fact: Fact) -> str:
     """Return the first field of a JSONL row, if it is short enough to be a topic."""
+    if not fact.path.endswith(".jsonl"):
+        return ""
     context, more, _ = fact.text.partition(" · ")
-    return context if more and len(context) <= _LONGEST_TOPIC and fact.path.endswith(".jsonl") else ""
+    return context if more and len(context) <= _LONGEST_TOPIC else ""
 
 
 def _topic_of_file(path: str) -> str:
@@ -101,28 +169,19 @@ def _topic_of_file(path: str) -> str:
     return folders[-1] if folders and (find_date(stem) or stem.lower() in _NO_TOPICS) else stem
 
 
-def _data(rows: Sequence[_Row], language: str) -> str:
-    """Lay the rows out in columns. A column whose values repeat holds indexes into a list of names."""
-    columns = {field: [getattr(row, field) for row in rows] for field in _Row._fields}
-    names = {}
-    for field in _REPEATING_COLUMNS:
-        indexes = {value: index for index, value in enumerate(dict.fromkeys(columns[field]))}
-        columns[field], names[field] = [indexes[value] for value in columns[field]], list(map(inert, indexes))
-    keys = (key for key in CATALOGUE if key.startswith("script."))
-    words = {key.removeprefix("script."): template(key, language) for key in keys}
-    data = {"columns": columns, "names": names, "words": words}
-    return json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+def _as_json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
 
 
-def _controls(rows: Sequence[_Row], html: Html) -> str:
+def _controls(newest: Sequence[Fact], html: Html) -> str:
     titles = {name: html.say(f"page.filter.{name}") for name in _FILTERS}
     filters = "".join(
         f'<label>{title}<select name="{name}" aria-label="{title}"></select></label>'
         for name, title in titles.items()
     )
-    is_cut = len(rows) > _WITHOUT_SCRIPTS
+    is_cut = len(newest) > _WITHOUT_SCRIPTS
     remark = f"<p>{html.say('page.no-scripts', count=_WITHOUT_SCRIPTS)}</p>" if is_cut else ""
-    newest = "".join(map(_without_scripts, rows[:_WITHOUT_SCRIPTS]))
+    plain = "".join(_without_scripts(fact, html) for fact in newest[:_WITHOUT_SCRIPTS])
     return f"""
 <form id="controls" role="search" autocomplete="off" hidden>
 <input id="search" name="q" type="search"
@@ -135,11 +194,12 @@ def _controls(rows: Sequence[_Row], html: Html) -> str:
 <p><span id="count" role="status"></span> <a id="clear" href="#" hidden>{html.say("page.clear")}</a></p>
 <p id="remark"></p>
 <ul id="entries"></ul><button id="more" hidden>{html.say("page.show-more")}</button>
-<noscript>{remark}<ul class="entries">{newest}</ul></noscript>
+<noscript>{remark}<ul class="entries">{plain}</ul></noscript>
 """
 
 
-def _without_scripts(row: _Row) -> str:
-    labels = (row.day, row.agent, row.kind, row.reason, f"{row.path}:{row.line}")
-    text = f'<p class="text {row.status}" dir="auto">{escaped(row.text)}</p>'
+def _without_scripts(fact: Fact, html: Html) -> str:
+    kind, reason = translated(kind_name(fact.kind), html.language), worth_saying(fact.reason)
+    labels = (str(fact.date or ""), fact.agent, kind, reason, fact.place)
+    text = f'<p class="text {fact.status}" dir="auto">{escaped(fact.words)}</p>'
     return f"<li>{text}<small>{escaped(' · '.join(filter(None, labels)))}</small></li>"

@@ -2,37 +2,43 @@
 
 import base64
 import hashlib
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from memtend.leaks.credentials import without_credentials
-from memtend.model.finding import Finding
+from memtend.model.finding import Unset
 from memtend.model.message import Message, labelled, translated
 from memtend.model.report_parts import Checkup, Report, Sample, SyncState
+from memtend.model.wording import excerpt
+from memtend.report.changes import Changes
+from memtend.report.render.page.care import explained, findings_to_see_to, state_of_things, unsaved_work
 from memtend.report.render.page.charts import budget_bars, feedback_bars, size_lines
+from memtend.report.render.page.lately import change_list, review_list, summary
 from memtend.report.render.page.memories import memory_browser
-from memtend.report.render.page.text import Html, escaped
-from memtend.report.sections import Section, meaning_of, sections_of
+from memtend.report.render.page.text import Html, escaped, kind_name
+from memtend.report.sections import sections_of
 
-_MEANINGS_IN_VIEW = 3
-_FINDINGS_IN_VIEW = 3
-_TOLD_AT_THE_TOP = ("today", "leaks", "sync")
+_SCRIPTS = ("data", "words", "periods", "question", "ranking", "markdown", "entries", "browsing")
+_KINDS_NAMED = 8
 
 
-def report_page(name: str, report: Report, sizes: Sequence[Sample]) -> str:
+def report_page(name: str, report: Report, sizes: Sequence[Sample], changes: Changes | None) -> str:
     """Return a full report as one HTML file that loads nothing."""
-    assert report.checkup is not None
-    html, name, sections = Html(report.language), escaped(without_credentials(name)), sections_of(report)
-    style, script = _asset("page.css"), f"{_asset('matching.js')}\n{_asset('browsing.js')}"
+    checkup = report.checkup
+    assert checkup is not None
+    html, name = Html(report.language), escaped(without_credentials(name))
+    style, script = _asset("page.css"), "\n".join(_asset(f"{part}.js") for part in _SCRIPTS)
     # Should escaping ever fail, the browser still runs nothing else and loads nothing.
     policy = f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; form-action 'none'"
     saving = " ".join(map(html.text, [Message("page.as-of", day=report.day), *_saving(report.sync)]))
+    lately = summary(changes, html) if changes else ""
+    if changes and changes.listed:
+        lately = f'<a href="#changes">{lately}</a>'
     details = "\n".join(
-        f"<section><h2>{html.text(title)}</h2>{body}</section>"
-        for title, body in _details(sections, report, sizes, html)
+        f'<section id="{section}" tabindex="-1"><h2>{html.text(title)}</h2>{body}</section>'
+        for section, title, body in _details(report, checkup, sizes, changes, html)
     )
-    browser, data = memory_browser(report.checkup.entries, html)
+    browser, data = memory_browser(checkup.listed, checkup.entries, report.day, html)
     return f"""\
 <!doctype html>
 <html lang="{report.language}">
@@ -47,8 +53,9 @@ def report_page(name: str, report: Report, sizes: Sequence[Sample]) -> str:
 <body>
 <header><h1>{name}</h1><p>{saving}</p></header>
 <main>
-{_state(report, report.checkup, html)}
-<section id="browser"><h2>{html.say("page.memories")}</h2>{browser}</section>
+<section id="state"><h2>{html.say("page.state")}</h2>{state_of_things(report, checkup, html)}
+<p>{lately}</p><p><a href="#details">{html.say("page.to-details")}</a></p></section>
+<section id="browser" tabindex="-1"><h2>{html.say("page.memories")}</h2>{browser}</section>
 <aside id="details" tabindex="-1">
 {details}
 </aside>
@@ -61,80 +68,59 @@ def report_page(name: str, report: Report, sizes: Sequence[Sample]) -> str:
 
 
 def _saving(sync: SyncState | None) -> Iterator[Message]:
-    """Say whether the memory is safe, to an owner who runs no commands."""
+    """Say where the memory is kept. What is not saved yet is among the things that need care."""
     if sync is None:
         yield Message("page.no-git")
-        return
-    if sync.missing_hooks:
-        yield Message("page.missing-hooks")
-    if sync.unsaved:
-        yield Message("page.unsaved", count=len(sync.unsaved))
-    if not sync.has_remote:
+    elif not sync.has_remote:
         yield Message("page.no-remote")
-    elif sync.unpushed:
-        yield Message("page.unpushed", count=sync.unpushed)
-    if sync.behind:
-        yield Message("page.behind", count=sync.behind)
-    if sync.has_remote and not (sync.unsaved or sync.unpushed or sync.behind):
+    elif not any(unsaved_work(sync)):
         yield Message("sync.saved")
 
 
-def _state(report: Report, checkup: Checkup, html: Html) -> str:
-    """Spell out the leaks, and give each other kind of finding a line, so that the search stays near."""
-    findings = [*(error for error in checkup.errors if not error.is_leak), *report.due]
-    meanings = list(dict.fromkeys((meaning_of(finding)[0], finding.severity) for finding in findings))
-    items = [f'<li class="{severity}">{html.text(title)}</li>' for title, severity in meanings]
-    if rest := items[_MEANINGS_IN_VIEW:]:
-        items[_MEANINGS_IN_VIEW:] = [f"<li>{html.say('more', count=len(rest))}</li>"]
-    if checkup.leaks:
-        opening = f'<div role="alert">{_findings(checkup.leaks, html)}</div>'
-    else:
-        opening = "" if findings else f'<p class="well">{html.say("due.none")}</p>'
-    link = f'<a href="#details">{html.say("page.to-details" if findings else "page.to-trends")}</a>'
-    body = f"{opening}<ul>{''.join(items)}</ul><p>{link}</p>"
-    return f'<section id="state"><h2>{html.say("page.state")}</h2>{body}</section>'
-
-
 def _details(
-    sections: Iterable[Section], report: Report, sizes: Sequence[Sample], html: Html
-) -> Iterator[tuple[str, str]]:
-    """Yield the title and the body of each section. Those with figures are drawn as charts."""
-    assert report.checkup is not None
-    for section in sections:
-        if section.id == "budgets":
-            yield Message("page.budgets"), budget_bars(report.checkup.gauges, html)
-            yield Message("page.sizes"), size_lines(sizes, html)
-        elif section.id == "feedback":
-            yield section.title, feedback_bars(report.checkup.feedback, report.day, html)
-        elif section.id in _TOLD_AT_THE_TOP or section.is_empty:
-            continue
-        elif section.findings:
-            yield section.title, _findings(section.findings, html)
-        elif section.is_folded:
-            yield section.title, html.folded(html.say("page.show"), html.lines(section.lines))
-        elif section.id != "due":
-            yield section.title, html.lines(section.lines)
+    report: Report, checkup: Checkup, sizes: Sequence[Sample], changes: Changes | None, html: Html
+) -> Iterator[tuple[str, str, str]]:
+    """Yield the id, the title and the body of each section."""
+    if findings := findings_to_see_to(report, checkup):
+        yield "due", Message("due.title"), explained(findings, html)
+    if report.review:
+        yield "review", Message("page.review"), review_list(report.review, checkup.entries, html)
+    if changes and changes.listed:
+        yield "changes", Message("changes.title"), change_list(changes, html)
+    yield "budgets", Message("page.budgets"), budget_bars(checkup.gauges, html)
+    yield "sizes", Message("page.sizes"), size_lines(sizes, html)
+    yield "feedback", Message("feedback.title"), feedback_bars(checkup.feedback, report.day, html)
+    if checkup.entries:
+        yield "agents", Message("entries.title"), html.lines(_by_agent(checkup, html.language))
+    for count, section in enumerate(sections_of(report)):
+        if section.id == "activity" and section.lines:
+            yield f"activity-{count}", section.title, html.lines(section.lines)
+        elif section.id == "suppressions" and section.lines:
+            yield section.id, section.title, html.folded(html.say("page.show"), html.lines(section.lines))
+    if report.skipped:
+        yield "skipped", Message("skipped.title"), html.lines(_skipped(report))
 
 
-def _findings(findings: Iterable[Finding], html: Html) -> str:
-    """Group findings by what they mean to the owner, with the remedies folded away for an agent."""
-    groups: dict[tuple[Message, Message], list[Finding]] = defaultdict(list)
-    for finding in findings:
-        groups[meaning_of(finding)].append(finding)
-    parts = []
-    for (title, advice), group in groups.items():
-        places = html.list((_finding(finding, html) for finding in group), _FINDINGS_IN_VIEW)
-        remedies = html.lines(
-            dict.fromkeys(labelled(f"`{finding.rule}`", finding.remedy) for finding in group)
+def _by_agent(checkup: Checkup, language: str) -> Iterator[Message]:
+    for agent, kinds in checkup.kinds_by_agent.items():
+        named = ((kind_name(kind), count) for kind, count in kinds.most_common(_KINDS_NAMED))
+        parts = (
+            f"{translated(kind, language) if isinstance(kind, Message) else excerpt(kind)} {count:,}"
+            for kind, count in named
         )
-        body = f"<p>{html.text(advice)}</p>{places}{html.folded(html.say('page.for-agent'), remedies)}"
-        parts.append(f'<div class="finding {group[0].severity}"><h3>{html.text(title)}</h3>{body}</div>')
-    return "".join(parts)
+        name = excerpt(agent) if agent else Message("unsigned")
+        yield labelled(name, f"{kinds.total():,} ({', '.join(parts)})")
 
 
-def _finding(finding: Finding, html: Html) -> str:
-    message = translated(finding.message, html.language).partition(" (fingerprint ")[0]
-    return f"<li>{html.text(message)}<small>{escaped(finding.path)}:{finding.line}</small></li>"
+def _skipped(report: Report) -> Iterator[str]:
+    """The reasons are in English only, so in another language the command that gives them stands for them."""
+    gaps = [skip for skip in report.skipped if not isinstance(skip, Unset)]
+    if report.language == "en":
+        yield from (f"`{rule}`: {reason}" for rule, reason in gaps)
+    elif gaps:
+        yield Message("page.skipped", rules=", ".join(dict.fromkeys(f"`{rule}`" for rule, _ in gaps)))
+    if unset := dict.fromkeys(f"`{skip.rule}`" for skip in report.skipped if isinstance(skip, Unset)):
+        yield Message("skipped.unset", rules=", ".join(unset))
 
 
 def _asset(name: str) -> str:

@@ -3,16 +3,27 @@
 from collections.abc import Iterable
 from html import escape
 
+from memtend.model.catalogue import CATALOGUE
 from memtend.model.message import Message, translated
 from memtend.report.render.markdown import CODE_SPAN
 from memtend.report.render.terminal import inert
 
 _ROWS_IN_VIEW = 8
 _MOST_ROWS = 500
+_STOCK_REASONS = ("see the newer fact here", "what replaced it was forgotten")
 
 
 def escaped(text: str) -> str:
     return escape("\n".join(map(inert, text.expandtabs(4).split("\n"))))
+
+
+def kind_name(kind: str) -> str:
+    return Message(f"kind.{kind}") if f"kind.{kind}" in CATALOGUE else kind
+
+
+def worth_saying(reason: str) -> str:
+    """Leave out the reasons that memtend gives itself, in English. The page shows what they say."""
+    return "" if reason in _STOCK_REASONS else reason
 
 
 class Html:
