@@ -114,6 +114,31 @@ def test_what_one_clone_retires_stays_so_wherever_the_other_moved_it(clones, lap
     assert ("Tapes last" in " ".join(laptop.live()), clones.has("Tapes last")) == (False, deed == "retract")
 
 
+def test_a_forgotten_fact_stays_out_of_the_note_where_the_other_moved_and_pinned_it(clones, laptop, desktop):
+    line = "- Tapes last (agent: codex, date: 2026-01-05)"
+    laptop.write({"a.md": f"- Bins go out at six\n{line}\n", "b.md": "- Cats purr\n"})
+    clones.settle(laptop, desktop)
+    laptop.write({"a.md": "- Bins go out at six\n"}).append("b.md", f"{line}\n")
+    Memory(laptop.root).remember("Tapes last", agent="codex", file="b.md", pin=True)
+    Memory(desktop.root).forget("Tapes last", reason="Private")
+    clones.settle(laptop, desktop)
+    assert not clones.has("Tapes last")
+    laptop.append("b.md", f"{line}\n")
+    assert "Tapes last" not in laptop.live()
+
+
+def test_a_stopped_pull_is_settled_when_one_side_has_rotated_every_row(clones, laptop, desktop):
+    Memory(laptop.root, today=date(2026, 1, 5)).remember("Tapes last", agent="codex", kind="gotcha")
+    clones.settle(laptop, desktop)
+    Memory(laptop.root).remember("Disks fail", agent="codex", kind="gotcha")
+    laptop.save()
+    Memory(desktop.root).rotate("episodes", before=date(2026, 2, 1))
+    desktop.commit({".git/info/attributes": "*.jsonl merge=text\n"})
+    assert "CONFLICT" in desktop.try_git("pull", "--no-rebase").out
+    desktop.save()
+    assert [" ".join(desktop.live()).count(words) for words in ("Tapes last", "Disks fail")] == [1, 1]
+
+
 def test_two_rewrites_of_a_state_page_are_given_up_cleanly_and_parked(clones, laptop, desktop):
     laptop.write({"HANDOFF.md": "Doing A.\n"})
     clones.settle(laptop, desktop)

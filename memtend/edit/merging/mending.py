@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from memtend.config.settings import FORGOTTEN_PATH
+from memtend.edit.new_record import as_line
 from memtend.edit.saved_text import SavedText
 from memtend.facts.diff import diff
 from memtend.model.fact import RETIRED, Fact
@@ -13,7 +14,7 @@ from memtend.repo.core_memory import block_holders, outdated_blocks
 from memtend.repo.facts import holds_facts
 from memtend.repo.log import Log, log_of
 from memtend.repo.logs.forgotten import Forgotten
-from memtend.repo.logs.removal import removal, without_lines
+from memtend.repo.logs.removal import removal
 from memtend.repo.logs.stale import stale_copies
 from memtend.repo.version import Version
 
@@ -80,11 +81,11 @@ def _stale_copies(version: Version, paths: Sequence[str]) -> _Edits:
 
 
 def _moved_and_retired(merge: Version, sides: Sequence[Version], fork: Version) -> _Edits:
-    """Yield the edits that strike or remove a fact in the note to which the other side has moved it."""
+    """Yield the edits that strike or forget a fact in the note to which the other side has moved it."""
     changed = [set(filter(lambda path: _is_a_note(merge, path), side.changed_since(fork))) for side in sides]
     shared = set.intersection(*changed)
     for mover, other, paths in zip(sides, sides[::-1], changed, strict=True) if shared else ():
-        moves = diff(_facts(fork, paths), _facts(mover, paths)).moved
+        moves = diff(_facts(fork, paths), _facts(mover, paths)).pairs
         moved = {old: new for old, new in moves if old.path != new.path}
         changes = diff(_facts(fork, shared), _facts(other, shared))
         for old, struck in changes.changed:
@@ -96,10 +97,14 @@ def _moved_and_retired(merge: Version, sides: Sequence[Version], fork: Version) 
                     fact.path,
                     Splice(fact.line, fact.last_line - fact.line + 1, tuple(indented.split("\n"))),
                 )
-        for old in changes.removed:
-            if old.id in other.shared(Forgotten).ids_in(old.path):
-                for fact in _live_copies(merge, moved.get(old)):
-                    yield fact.path, without_lines(log_of(merge, fact.path), fact.line, fact.last_line)
+        for old in filter(moved.__contains__, changes.removed):
+            # A record holds only for its own note, and a third clone may yet bring the fact to the new one.
+            records = merge.shared(Forgotten).records
+            for record in (record for record in records if record.path == old.path):
+                followed = record._replace(path=moved[old].path)
+                if old.id in record.facts and followed not in records:
+                    end = len(merge.text(FORGOTTEN_PATH).lines) + 1
+                    yield FORGOTTEN_PATH, Splice(end, 0, (as_line(followed.as_json()),))
 
 
 def _is_a_note(version: Version, path: str) -> bool:

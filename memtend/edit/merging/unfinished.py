@@ -34,8 +34,8 @@ def settled_conflicts(version: Version) -> Iterator[FileChange]:
 def _is_as_git_left_it(content: bytes, contents: Contents) -> bool:
     text = Text(decode(content, "surrogateescape"))
     _, ours, theirs = sides = [decode(side, "surrogateescape") for side in contents]
-    if not (ours and theirs):
-        return text.content == ours + theirs
+    if not (ours and theirs) and text.content == ours + theirs:
+        return True
     known = {line for side in sides for line in side.split("\n")}
     return bool(find_conflicts(text)) and all(
         line in known or not line or is_conflict_marker(line) for line in text.lines
