@@ -34,7 +34,7 @@ from memtend.repo.version import Version
 from memtend.search.building import forget_vectors
 from memtend.search.named import bare_line, fact_named
 
-_WHAT_TO_COMMIT = f"Commit that together with `{FORGOTTEN_PATH}`."
+_WHAT_TO_COMMIT = f"`memtend sync` saves that together with `{FORGOTTEN_PATH}`."
 _STILL_IN_HISTORY = (
     "Git's history still holds it, if it was ever committed, and so does every clone. "
     "Only rewriting history, as `git filter-repo` does, takes it out of there."

@@ -65,7 +65,7 @@ def init(checker: Checker, options: InitOptions, *, dry_run: bool) -> Outcome:
         if ignored := [change.path for change in outcome.plan if workspace.is_ignored(change.path)]:
             account.append(f"Git ignores {listed(ignored, limit=5)}, so other clones will lack that.")
         account += _about_errors([finding for finding in findings if not finding.is_leak])
-        account.append("Next: `memtend doctor`, and then `memtend sync`.")
+        account.append("Next: `memtend doctor`, a commit of all this, and `memtend sync`.")
     return outcome._replace(account=account)
 
 
