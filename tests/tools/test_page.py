@@ -408,7 +408,7 @@ cupsenable office-laser
         ["家賃は毎月25日に払う", "大家さんには メールで連絡する", "歯医者の予約は火曜日"]
     ),
     "memory/дом.md": "- Аренда платится в пятницу\n",
-    "docs/garden.md": f"# Garden\n\n{items(FACTS)}- The pump runs at noon\n- The pump is loud\n- The pump is red\n",
+    "docs/garden.md": items([*FACTS, "The pump runs at noon", "The pump is loud", "The pump is red"]),
     "chat.md": items(
         ["Where did you go on holiday? (agent: ann,", "To Lisbon, by train (agent: ben,"],
         " date: 2026-02-01)",
