@@ -25,6 +25,9 @@ def commit_the_memory(run: Run, pushed: str | None) -> None:
                 raise RefusedError("A merge is under way. `memtend sync` finishes it.")
             run.found(clone.finish_the_merge())
             run.head, run.version = clone.head, run.checker.worktree()
+        elif not dry_run:
+            # A stash leaves its conflicts with no merge under way.
+            run.version = clone.settle_conflicts(run.version)
         if pushed and not dry_run:
             run.version = clone.mend_pulled_merges(run.version, pushed)
         own, others = clone.changed_files(run.version)

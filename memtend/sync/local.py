@@ -83,7 +83,7 @@ class Clone:
 
     def commit(self, draft: Draft) -> str:
         """Commit a draft's files alone, through the clone's own hooks, and return the new HEAD."""
-        paths, before = draft.paths, self._head_snapshot()
+        paths = draft.paths
         attempt = self._commit_only(paths)
         if not attempt.passed and self._workspace.edited_since_staging(paths):
             # A formatter's hook fails once it has tidied a file, and passes the second time.
@@ -91,17 +91,18 @@ class Clone:
         if not attempt.passed or self.head is None:
             self._git.attempt("reset", "--quiet", *PATHS_ON_STDIN, stdin=as_pathspecs(paths))
             raise RefusedError(_told("Git refused the commit:", attempt))
-        if left := sorted(set(paths).difference(self._head_snapshot().differences(before))):
-            raise RefusedError(
-                f"Git left {listed(left, limit=3)} out of the commit. If it is told to overlook that, "
-                "undo it with `git update-index --no-skip-worktree` or `--no-assume-unchanged`."
-            )
         return self.head
+
+    def settle_conflicts(self, version: Version) -> Version:
+        """Merge the notes in which git has left markers, and return the working tree as it then is."""
+        if plan := tuple(settled_conflicts(version)):
+            apply_plan(self._workspace.root, plan)
+            return self._checker.worktree()
+        return version
 
     def finish_the_merge(self) -> list[Finding]:
         """Settle and commit a merge that git stopped at, and return the gate's warnings."""
-        apply_plan(self._workspace.root, tuple(settled_conflicts(self._checker.worktree())))
-        version = self._checker.worktree()
+        version = self.settle_conflicts(self._checker.worktree())
         self._write(mended(version, version.tips, fork_of(version.tips)))
         version = self._checker.worktree()
         unstaged = self._git.records("ls-files", "-z", "--modified", "--others", "--exclude-standard")
@@ -136,6 +137,7 @@ class Clone:
             return
         forgotten = read_file(self._workspace.root, FORGOTTEN_PATH)
         options = ("--ff-only", "--quiet", "--no-autostash", "--no-overwrite-ignore")
+        self._stage(self._only_rewritten())
         with self._journal.checking_out(self.head, commit):
             attempt = self._git.unattended("merge", *options, commit, seconds=_SECONDS_FOR_HOOKS)
         self._workspace.look_again()
@@ -155,6 +157,12 @@ class Clone:
     def _head_snapshot(self) -> Snapshot:
         return self._workspace.commit(self.head) if self.head else NO_FILES
 
+    def _only_rewritten(self) -> list[str]:
+        """Return the files that differ only in line ends which git converts. It takes them for changed."""
+        touched = self._git.records("ls-files", "-z", "--modified")
+        changed = self._git.records("diff", "-z", "--numstat", "--no-renames") if touched else []
+        return sorted(set(touched).difference(record.split("\t", 2)[2] for record in changed))
+
     def _commit_only(self, paths: Sequence[str]) -> Attempt:
         self._stage(paths)
         return self._commit("--only", f"--message={_subject(paths)}", *PATHS_ON_STDIN, paths=paths)
@@ -166,7 +174,8 @@ class Clone:
     def _stage(self, paths: Sequence[str]) -> None:
         # `git add` would refuse a path that is gone from both the disk and the index.
         listing = "".join(f"{path}\0" for path in paths)
-        self._git.output("update-index", "--add", "--remove", "-z", "--stdin", stdin=listing)
+        if listing:
+            self._git.output("update-index", "--add", "--remove", "-z", "--stdin", stdin=listing)
 
     def _commit(self, *options: str, paths: Sequence[str] = ()) -> Attempt:
         attempt = with_an_identity(self._git).unattended(

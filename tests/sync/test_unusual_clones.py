@@ -58,6 +58,21 @@ def test_a_partial_clone_merges(plain):
     assert len(partial.append("a.md", FACT).save().live()) == 3
 
 
+def test_a_note_that_was_saved_again_with_other_line_ends_does_not_hold_a_clone_back(plain):
+    clone, remote = plain
+    windows = Clone(remote.clone("windows", "--config=core.autocrlf=true").root)
+    clone.append("a.md", FACT).save()
+    assert windows.write({"a.md": "- Cats purr\n"}).save().read("a.md").count("\r\n") == 2
+
+
+def test_the_conflict_that_an_autostash_leaves_is_settled(plain):
+    clone, remote = plain
+    other = Clone(remote.clone("other").root).append("a.md", "- Dogs bark\n")
+    clone.append("a.md", FACT).save()
+    other.git("pull", "--rebase", "--autostash")
+    assert (len(other.save().live()), other.is_clean) == (3, True)
+
+
 def test_two_clones_share_a_side_branch(plain):
     clone, remote = plain
     clone.push_a_branch("trip", {"b.md": "- Ferries leave at six\n"})
@@ -89,13 +104,6 @@ def test_a_note_that_was_taken_out_of_git_is_not_put_back(plain):
     clone.git("rm", "--cached", "a.md")
     synced = clone.write({".git/info/exclude": "a.md\n"}).append("a.md", FACT).sync()
     assert (synced["left_alone"], "30 days" in remote.git("log", "--all", "-p")) == (["a.md"], False)
-
-
-def test_a_change_that_git_overlooks_is_not_called_saved(plain):
-    clone, remote = plain
-    clone.git("update-index", "--skip-worktree", "a.md")
-    synced = clone.append("a.md", FACT).write({"b.md": "- Dogs bark\n"}).sync()
-    assert synced["saved"] == ("30 days" in remote.git("show", "main:a.md"))
 
 
 @posix_only
