@@ -8,6 +8,7 @@ from filelock import FileLock, Timeout
 
 from memtend.edit.lock import writable_cache_folder, writing_lock
 from memtend.edit.writing import read_file
+from memtend.engine.checker import Checker
 from memtend.git.drafts import PATHS_ON_STDIN, as_pathspecs
 from memtend.git.processes import gits_started_between, have_ended
 from memtend.git.snapshot import NO_FILES
@@ -32,14 +33,17 @@ class Journal:
 
 
 @contextmanager
-def journal_of(workspace: Workspace) -> Iterator[Journal]:
+def journal_of(checker: Checker) -> Iterator[Journal]:
     """Wait for any other sync of this clone, undo what a killed one left half done, and begin."""
+    workspace = checker.workspace
     folder = writable_cache_folder(workspace)
     if folder is None:
-        raise RefusedError(
-            "Git's folder is read-only here, as in a sandbox, so nothing can be committed. "
-            "With `sync.auto` in the config, the stop hook saves the memory from outside it."
+        way_out = (
+            "The stop hook saves the memory from outside it when this turn ends, and says so if it cannot."
+            if checker.worktree().config.sync.auto
+            else "With `sync.auto` in the config, the stop hook saves the memory from outside it."
         )
+        raise RefusedError(f"Git's folder is read-only here, as in a sandbox. {way_out}")
     file = workspace.git_folder / "memtend-syncing"
     try:
         with FileLock(folder / "sync.lock", timeout=_SECONDS_TO_WAIT):

@@ -7,6 +7,7 @@ from memtend.engine.checker import Checker
 from memtend.git.branches import default_branch, remote_of
 from memtend.model.errors import RefusedError, UsageError
 from memtend.model.synced import Synced
+from memtend.report.review import CONFLICTS
 from memtend.sync.committing import commit_the_memory
 from memtend.sync.landing import land_branches
 from memtend.sync.local import Clone
@@ -27,7 +28,7 @@ def sync(checker: Checker, options: Options) -> Synced:
     if git is None:
         raise UsageError(f"{checker.workspace.root} is not in a git repo. Run `git init` first.")
     try:
-        with journal_of(checker.workspace) as journal:
+        with journal_of(checker) as journal:
             run = Run(checker, Clone(checker, journal), options)
             run.clone.refuse_if_busy()
             if name := remote_of(git, run.branch):
@@ -58,7 +59,14 @@ def _with_a_remote(run: Run, remote: Remote) -> Synced:
         clear_parking(run, remote)
     elif is_reached and not saved and options.parks:
         park(run, remote)
+    if options.is_asked and not options.dry_run and (run.synced.received or run.synced.landed):
+        _name_conflicting_facts(run)
     return run.synced._replace(saved=saved, target=remote.target)
+
+
+def _name_conflicting_facts(run: Run) -> None:
+    checker = run.checker._replace(select=(CONFLICTS,))
+    run.found(checker.judge(checker.check_on_day(checker.workspace.worktree(), checker.today)).findings)
 
 
 def _without_a_remote(run: Run) -> Synced:

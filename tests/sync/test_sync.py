@@ -87,6 +87,8 @@ def test_two_successors_of_one_fact_are_kept_and_named(clones, laptop, desktop):
     clones.settle(laptop, desktop)
     laptop.remember("Deploys run on Mondays", supersedes=old)
     desktop.remember("We ship continuously", supersedes=old)
+    laptop.save()
+    assert "warning conflicting-facts" in desktop.memtend("sync").out
     clones.settle(laptop, desktop)
     assert laptop.read(NOTE).count("Tuesdays") == 1
     message = laptop.due_rules()["conflicting-facts"].message
