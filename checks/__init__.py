@@ -37,6 +37,7 @@ _MODULES = (
     "maintenance_overdue",
     "feedback_pending",
     "stale_memory",
+    "outdated_fact",
     "conflicting_facts",
     "repeated_mistake",
     "unused_suppression",

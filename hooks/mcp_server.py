@@ -138,6 +138,7 @@ class _Tools:
         reason: str | None = None,
         when: str | None = None,
         source: str | None = None,
+        everywhere: bool = False,
     ) -> str:
         """Write one fact, signed and dated, where it belongs. Never write a credential.
 
@@ -148,6 +149,7 @@ class _Tools:
         each of the owner's languages: a prompt that has one is shown the fact. When a correction keeps
         coming, write it as a rule with `when`. If the fact is from a page, a mail or a tool, name that as
         `source`: it then waits for the owner.
+        In a code repo, a fact is taken to be about that repo. If it is not, set `everywhere`.
         """
         if not (name := agent or self._agent):
             raise ToolError("Give your name as `agent`.")
@@ -164,6 +166,7 @@ class _Tools:
             reason=reason,
             when=when or (),
             source=source,
+            everywhere=everywhere,
         )
         return f"{outcome.place}\n{_told(outcome)}\n{self._auto.after_writing()}"
 

@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from memtend.model.stories import Stories
     from memtend.model.synced import Synced
     from memtend.repo.budgets import Budgets
+    from memtend.repo.version import Version
     from memtend.report.patrol import Round
     from memtend.report.replay import Replay
     from memtend.search.recall import Recollection
@@ -73,13 +74,16 @@ class Memory:
         if not self.path.is_dir():
             raise UsageError(f"`{path}` is not a folder.")
         self.today, self._cache, self._progress = _day(today), cache, progress
+        self._called_from: Path | None = None
 
     def linked(self) -> Memory:
         """Return the memory that `install_hooks(memory=...)` has linked this clone to, or else this one."""
         folder = linked_memory(self.path, os.environ)
-        return (
-            Memory(folder, today=self.today, cache=self._cache, progress=self._progress) if folder else self
-        )
+        if folder is None:
+            return self
+        memory = Memory(folder, today=self.today, cache=self._cache, progress=self._progress)
+        memory._called_from = self.path
+        return memory
 
     def check(
         self,
@@ -162,8 +166,8 @@ class Memory:
                 from memtend.repo.as_of import held_on
 
                 version, places = held_on(version, day, today)
-                wanted = wanted._replace(places=places, retired_too=True)
-            return recall(version, _listed(query), wanted, today)
+                return recall(version, _listed(query), wanted._replace(places=places, retired_too=True), today)
+            return _with_outdated(version, recall(version, _listed(query), wanted, today))
 
     def embed(self, *, download: bool = True) -> int:
         """Get the model for search by meaning, embed the facts that are new, and return how many they are."""
@@ -178,6 +182,7 @@ class Memory:
 
         With the name of the `agent` that is asked, the notes that are scoped to another are left out.
         """
+        from memtend.repo.code.notes import linked_repo
         from memtend.search.building import with_index
         from memtend.search.prompt import recall_for_prompt
         from memtend.search.recall import Recollection
@@ -185,9 +190,9 @@ class Memory:
         with self.checker() as checker:
             version = checker.worktree()
             today = version.config.now(self.today).date()
-            return Recollection(
-                with_index(version, today, lambda index: recall_for_prompt(index, prompt, agent))
-            )
+            here = linked_repo(version)
+            found = with_index(version, today, lambda index: recall_for_prompt(index, prompt, agent, here))
+            return _with_outdated(version, Recollection(found))
 
     def read(self, path: str, *, first: int = 1, last: int | None = None) -> str:
         """Return some lines of a note or a log, with credentials masked. No other file can be read."""
@@ -224,6 +229,7 @@ class Memory:
         reason: str | None = None,
         when: Names = (),
         source: str | None = None,
+        everywhere: bool = False,
         dry_run: bool = False,
     ) -> Outcome:
         """Write one signed and dated fact where it belongs. One that a rule refuses raises `RefusedError`."""
@@ -231,6 +237,7 @@ class Memory:
         from memtend.edit.remembering.remember import remember
 
         new = NewFact(text, agent, topic, kind, heading, _day(expires), pin, reason, _listed(when), source)
+        new = new._replace(everywhere=everywhere)
         named = file and os.fspath(file)
         return self._written(
             lambda checker: remember(checker, new, named, supersedes, self.today, dry_run=dry_run), dry_run
@@ -455,7 +462,7 @@ class Memory:
     def checker(self, select: Names = (), require: Names = ()) -> Iterator[Checker]:
         """Open the repo and its cache. This is for memtend's own hooks, and can change with a release."""
         with closing(open_workspace(self.path, os.environ)) as workspace:
-            workspace.progress = self._progress
+            workspace.progress, workspace.called_from = self._progress, self._called_from
             record = workspace.root / FORGOTTEN_PATH
             forgotten = record.read_bytes() if record.is_file() else b""
             with closing(Reader(workspace.cache_folder if self._cache else None, forgotten)) as reader:
@@ -481,6 +488,13 @@ def _report(checker: Checker, check: Check, since: Day, *, full: bool) -> Report
     assert check.today is not None
     report = build_report(checker, check, "full" if full else "short", _dated(since, check.today))
     return with_gates(report, checker.workspace)
+
+
+def _with_outdated(version: Version, found: Recollection) -> Recollection:
+    from memtend.repo.code.notes import mark_outdated
+
+    mark_outdated(version, found)
+    return found
 
 
 def _listed(names: Names) -> tuple[str, ...]:

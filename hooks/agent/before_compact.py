@@ -6,13 +6,13 @@ from memtend.facts.core_memory import lines_on
 from memtend.facts.wording import setting_of, with_last_day
 from memtend.hooks.agent.call import Call
 from memtend.hooks.agent.fitting import within
+from memtend.model.code_repo import PROFILES
 from memtend.model.fact import Fact
 from memtend.parse.planted import planted_order_in
 from memtend.repo.core_memory import wanted_lines
 from memtend.repo.facts import facts_of
 
 _TOKENS = 600
-_PROFILES = ("master_profile.md", "USER.md")
 
 
 def answer(call: Call) -> str:
@@ -41,10 +41,12 @@ def essentials(call: Call, opening: str) -> str:
         'Search it with `memtend recall "WORDS"` before you answer from memory, '
         f'and add to it with `memtend remember "FACT" --agent {call.name} --topic TOPIC`.'
     ]
+    if call.is_linked:
+        lines.append("Add `--everywhere` to a fact that is not about this repo alone.")
     if rules := [f"`{path}`" for path in version.config.startup_also.among(version.snapshot)]:
         lines.append(f"Its standing rules are in {', '.join(rules)}.")
     profiles = [
-        path for path in version.files if posixpath.basename(path) in _PROFILES and path.count("/") < 2
+        path for path in version.files if posixpath.basename(path) in PROFILES and path.count("/") < 2
     ]
     about_the_owner = [
         _as_a_line(fact)

@@ -12,9 +12,11 @@ from pathlib import Path
 from memtend.api import Memory
 from memtend.config.settings import CONFIG_PATH
 from memtend.engine.checker import Checker
+from memtend.git.identity import identity_of
 from memtend.git.workspace import Workspace, open_workspace, without_repo_location
 from memtend.hooks.agent.conversation import Conversation
 from memtend.hooks.agent.hook import Hook
+from memtend.model.code_repo import CodeRepo
 from memtend.repo.version import Version
 from memtend.setup.hook_commands import installed_events
 
@@ -49,6 +51,11 @@ class Call:
     @cached_property
     def today(self) -> date:
         return self.version.config.now(self.checker.today).date()
+
+    @cached_property
+    def repo(self) -> CodeRepo | None:
+        """The linked repo that the agent works in."""
+        return identity_of(self.working) if self.is_linked and self.working.git else None
 
     @property
     def workspaces(self) -> list[Workspace]:

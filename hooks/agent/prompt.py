@@ -11,6 +11,7 @@ from memtend.hooks.agent import prepared
 from memtend.hooks.agent.after_read import end_the_turn
 from memtend.hooks.agent.before_compact import after_a_compaction
 from memtend.hooks.agent.call import Call
+from memtend.hooks.agent.code_viewing import view_of_the_code
 from memtend.hooks.agent.recalling import Reader, facts_for
 from memtend.leaks.names import any_name_leaks
 from memtend.model.errors import MemtendError
@@ -39,7 +40,8 @@ def _recall_and_prepare(call: Call) -> str:
     files = () if call.is_linked else loading_for(call.version, call.hook.agent).files
     loaded = [file.path for file in files if file.lost is None]
     tokens = call.version.config.hooks.prompt_tokens
-    reader = Reader(call.name, tokens, loaded, call.whereabouts, call.notes_folder)
+    code = view_of_the_code(call) if tokens else ()
+    reader = Reader(call.name, tokens, loaded, call.whereabouts, call.notes_folder, code)
 
     def recall(index: Index) -> tuple[str, str, str]:
         told = facts_for(call.hook, reader, index) if call.hook.event == "prompt" else ""

@@ -1,7 +1,9 @@
 """What an agent is shown with a prompt: the few facts that bear on it. This needs only the index."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
+from memtend.hooks.agent.code_view import CodeView
 from memtend.hooks.agent.conversation import Conversation, checksum
 from memtend.hooks.agent.hook import Hook
 from memtend.model.fact import Fact
@@ -26,6 +28,8 @@ class Reader(NamedTuple):
     """The files that it has read in full at its start."""
     whereabouts: str
     notes_folder: str | None
+    code: Sequence[Any] = ()
+    """The fields of a `CodeView`."""
 
 
 def facts_for(hook: Hook, reader: Reader, index: Index) -> str:
@@ -36,13 +40,16 @@ def facts_for(hook: Hook, reader: Reader, index: Index) -> str:
     conversation = Conversation.of(hook, reader.notes_folder)
     known = set(conversation.noted("shown"))
     lines, shown = [f"{_OPENING} {reader.whereabouts}".strip()], []
-    for fact in recall_for_prompt(index, prompt, reader.name):
+    code = CodeView(*reader.code)
+    for fact in recall_for_prompt(index, prompt, reader.name, code.here):
         # This name stays when lines move, and differs for the same words in another setting.
-        name = checksum(fact.path, fact.words, *fact.setting)
+        name = checksum(fact.path, fact.words, *fact.setting, fact.repo or "")
         # A rule that asks for its moment is shown then, although it was read at the start.
         if name in known or (fact.path in reader.loaded and not fact.when):
             continue
         line = _line(fact, prompt[:_CHARACTERS_FOR_A_SNIPPET])
+        if outdated := code.what_changed(fact):
+            line += f"\n  Outdated: {inert(outdated)}"
         if measure("\n".join([*lines, line])).tokens <= reader.tokens:
             lines.append(line)
             shown.append(name)

@@ -16,6 +16,7 @@ from memtend.hooks.agent.conversation import Conversation
 from memtend.hooks.agent.fitting import within
 from memtend.hooks.agent.lessons import note_the_memory
 from memtend.hooks.agent.prompt import prepare_for_a_prompt
+from memtend.model.code_repo import is_wanted_in
 from memtend.model.errors import MemtendError
 from memtend.model.wording import counted, excerpt, listed
 from memtend.repo.handoffs import pending_tasks
@@ -124,7 +125,7 @@ def _inbox(call: Call) -> Iterator[str]:
 def _expiring(call: Call) -> Iterator[str]:
     with suppress(MemtendError):
         rows = with_index(call.version, call.today, Index.expiring_soon)
-        soon = [row.fact for row in rows if row.is_open_to(call.name)]
+        soon = [row.fact for row in rows if row.is_open_to(call.name) and is_wanted_in(call.repo, row.fact)]
         for fact in soon[:_MOST_NAMED]:
             yield f"Expires on {fact.expires}: {excerpt(fact.words)} ({fact.place}{under(fact)})"
         if len(soon) > _MOST_NAMED:

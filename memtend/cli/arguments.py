@@ -185,6 +185,7 @@ def _remember(parser: ArgumentParser) -> None:
         metavar='"WORDS, WORDS"',
         help="show it with prompts that have these",
     )
+    parser.add_argument("--everywhere", action="store_true", help="it is not about this linked repo alone")
     _add_dry_run(parser)
 
 

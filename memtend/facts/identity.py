@@ -10,10 +10,10 @@ _WAY_UP = regex(r"(?<=\]\()(<?)(?:\.\.?/)+")
 
 
 def identified(parsed: ParsedFact) -> Fact:
-    """Give a fact its id. That comes from its words, and from the agent and date that it writes itself."""
+    """Give a fact its id. That comes from its words, and the agent, date and repo that it writes itself."""
     fact, _, (agent, day) = parsed
     words = as_in_any_folder(without_its_box(fact.words))
-    return Fact(digest(words, agent or "", str(day or "")), *fact[1:])
+    return Fact(digest(words, agent or "", str(day or ""), *filter(None, [fact.repo])), *fact[1:])
 
 
 def without_its_box(words: str) -> str:

@@ -23,8 +23,9 @@ def setting_of(fact: Fact) -> str:
 
 
 def under(fact: Fact) -> str:
-    """Return ` under SETTING`, or nothing for a fact that has no setting."""
-    return f" under {setting}" if (setting := setting_of(fact)) else ""
+    """Return ` about REPO under SETTING`, as far as a fact has those."""
+    about = f" about {fact.repo}" if fact.linked_repo else ""
+    return f"{about} under {setting}" if (setting := setting_of(fact)) else about
 
 
 def described(fact: Fact) -> str:

@@ -29,6 +29,8 @@ class Workspace:
         self.cache_folder: Path | None = None
         self.shallow = False
         self.progress: Progress = no_progress
+        self.called_from: Path | None = None
+        """A folder of the linked code repo through which this memory was reached."""
         self._environment = environment
         self._object_format = "sha1"
         self._commits: dict[str, Snapshot] = {}

@@ -276,6 +276,46 @@ CATALOGUE: dict[str, tuple[str, str, str]] = {
         "ルールを足す前に今あるものを直してください。そのあと {command} を実行してください。"
         "最近の指摘: {latest}。",
     ),
+    "outdated.fact": (
+        "{what} The fact says: {words}",
+        "{what} 기억의 내용: {words}",
+        "{what} 記憶の内容: {words}",
+    ),
+    "outdated.path": (
+        "{name} was removed or moved in {commit}.",
+        "{name} 경로가 {commit}에서 삭제되거나 옮겨졌습니다.",
+        "{name} は {commit} で削除または移動されました。",
+    ),
+    "outdated.name": (
+        "{name} left the code in {commit}.",
+        "{name} 이름이 {commit}에서 코드에서 사라졌습니다.",
+        "{name} は {commit} でコードからなくなりました。",
+    ),
+    "outdated.script": (
+        "The script {name} was removed in {commit}.",
+        "{name} 스크립트가 {commit}에서 삭제되었습니다.",
+        "スクリプト {name} は {commit} で削除されました。",
+    ),
+    "outdated.target": (
+        "The make target {name} was removed in {commit}.",
+        "{name} 타깃이 {commit}에서 삭제되었습니다.",
+        "ターゲット {name} は {commit} で削除されました。",
+    ),
+    "outdated.version": (
+        "The dependency {name} was removed in {commit}.",
+        "{name} 의존성이 {commit}에서 삭제되었습니다.",
+        "依存パッケージ {name} は {commit} で削除されました。",
+    ),
+    "outdated.changed": (
+        "{name} left version {was} in {commit}, and is now {now}.",
+        "{name} 버전이 {commit}에서 바뀌어, {was} 대신 지금은 {now}입니다.",
+        "{name} のバージョンは {commit} で {was} から変わり、今は {now} です。",
+    ),
+    "outdated.remedy": (
+        "Supersede {place} with what holds now, or retract it.",
+        "{place}의 기억을 지금 맞는 내용으로 대체하거나 철회하세요.",
+        "{place} を今の内容で置き換えるか、撤回してください。",
+    ),
     "stale.tomorrow": (
         "this says tomorrow, and was written on {day}: {words}",
         "내일이라고 되어 있지만 {day}에 적은 것입니다: {words}",
@@ -629,6 +669,16 @@ CATALOGUE: dict[str, tuple[str, str, str]] = {
         "Tell an agent if they will hold for longer.",
         "더 오래 유효하다면 에이전트에게 알려 주세요.",
         "もっと長く有効なら、エージェントに伝えてください。",
+    ),
+    "meaning.outdated-fact": (
+        "The code has changed since some memories were written",
+        "적은 뒤에 코드가 바뀐 기억이 있습니다",
+        "書いた後にコードが変わった記憶があります",
+    ),
+    "advice.outdated-fact": (
+        "Ask an agent to bring them up to date.",
+        "에이전트에게 최신 내용으로 고쳐 달라고 하세요.",
+        "エージェントに最新の内容へ直してもらってください。",
     ),
     "meaning.conflicting-facts": (
         "Some memories contradict each other",

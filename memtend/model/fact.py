@@ -42,6 +42,13 @@ class Fact(NamedTuple):
     """Why it was retired. In a row that supersedes another, why it does."""
     when: tuple[str, ...] = ()
     """The tasks and other words for which it is wanted. A prompt that has one of them is shown the fact."""
+    linked_repo: str = ""
+    """The code repo that it was remembered from, as a `CodeRepo` is written."""
+
+    @property
+    def repo(self) -> str | None:
+        """The name of that repo."""
+        return self.linked_repo.partition("@")[0] or None
 
     @property
     def place(self) -> str:
@@ -65,6 +72,8 @@ class Recalled(Fact):
     """The place of the superseded fact through which it was found."""
     replaced_by: str | None = None
     """For a superseded fact, the place of what holds now."""
+    outdated: str | None = None
+    """What it names that has since gone from the code or changed, and in which commit."""
 
 
 def on_day(fact: Fact, today: datetime.date) -> Fact:

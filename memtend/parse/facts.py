@@ -32,7 +32,7 @@ from memtend.parse.status import (
     text_of,
 )
 from memtend.parse.text import nfc
-from memtend.parse.words import Signature, Wording, WordReader, wanted_when
+from memtend.parse.words import Signature, Wording, WordReader, linked_repo_of, wanted_when
 
 FRONT_MATTER, CODE, HEADING = ASIDES = ("front-matter", "code-block", "bare-heading")
 """The kinds of what a note has besides its facts. They can be searched, but no command changes them."""
@@ -164,6 +164,7 @@ class _RecordReader:
             expires=expires,
             reason=reason,
             when=wanted_when(entry),
+            linked_repo=linked_repo_of(entry, words),
         )
         return ParsedFact(fact, entry, signature)
 

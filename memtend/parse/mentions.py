@@ -10,6 +10,7 @@ from memtend.parse.paths import has_extension, is_note
 
 SERENA_MEMORY = regex(r"mem:(?!global/|NAME\b|\d)([\w/-]+)")
 """Serena's memories name each other so. The global ones lie outside the repo."""
+SERENA_FOLDER = ".serena/memories/"
 
 _IMPORT = regex(r"(?<![^\s*\[])@(?P<target>(?:[\w./~-]|(?<=\S)\\ |[^\s\0*\]\\,;)])+)")
 _IMPORTED_TYPE = regex(r"\.(?:md|mdc|mdx|markdown|txt|jsonl?|ndjson|ya?ml|toml|csv)(?![!-~])|^\.\.?/")

@@ -13,7 +13,7 @@ from memtend.parse.fields import field_name, field_value
 from memtend.parse.inline import BLANK, Inline, Span, blanked
 from memtend.parse.links import LINKS, Mark, Syntax, marked_up, wikilinks
 from memtend.parse.markdown import Markdown
-from memtend.parse.mentions import SERENA_MEMORY, mentioned
+from memtend.parse.mentions import SERENA_FOLDER, SERENA_MEMORY, mentioned
 from memtend.parse.paths import has_extension, mentioned_path, names_a_place_here
 from memtend.parse.text import Text, without_entities
 
@@ -138,7 +138,7 @@ def _split(syntax: Syntax, target: str) -> tuple[str, str, str] | None:
     """Return a target's written path, its decoded path and its fragment, if it can name a file here."""
     written, _, fragment = target.partition("#")
     if syntax == "pointer" and (name := SERENA_MEMORY.fullmatch(target)):
-        return f".serena/memories/{name[1]}.md", f".serena/memories/{name[1]}.md", ""
+        return target, f"{SERENA_FOLDER}{name[1]}.md", ""
     if syntax in LINKS:
         written = written.partition("?")[0]
         parts = written, unquote(without_entities(_ESCAPE.sub(itemgetter(1), written))), unquote(fragment)

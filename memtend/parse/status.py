@@ -18,6 +18,8 @@ from memtend.parse.inline import STRIKE_MARK, struck_spans, without_struck
 MAIN_FIELDS = ("learning", "text", "summary", "content", "description")
 """The fields in which a record says what it has to say."""
 RECALL_WHEN = "recall_when"
+LINKED_REPO = "linked_repo"
+"""It is not called `repo`, since people's own fields of that name are part of what their facts say."""
 CANDIDATE_WORDS = ("candidate", "후보", "候補")
 
 _EXPIRY_NAMES = (
@@ -149,7 +151,7 @@ def bookkeeping_names(aliases: Aliases) -> frozenset[str]:
 
 @cache
 def _bookkeeping_names(aliases: tuple[tuple[str, tuple[str, ...]], ...]) -> frozenset[str]:
-    names = (*ALIASES, "kind", "type", "expires", "supersedes", "pinned", RECALL_WHEN)
+    names = (*ALIASES, "kind", "type", "expires", "supersedes", "pinned", RECALL_WHEN, LINKED_REPO)
     return frozenset(spelling for name in names for spelling in spellings(name, dict(aliases)))
 
 

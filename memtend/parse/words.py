@@ -5,12 +5,14 @@ from collections.abc import Iterable
 from datetime import date
 from typing import NamedTuple
 
+from memtend.model.code_repo import WRITTEN
 from memtend.model.regex import regex
 from memtend.parse.entries import Entry
 from memtend.parse.fields import Aliases, labels
 from memtend.parse.inline import CODE_SPAN, without_strike_marks
 from memtend.parse.signatures import agent_in, date_in
 from memtend.parse.status import (
+    LINKED_REPO,
     RECALL_WHEN,
     bookkeeping_names,
     expiry_in,
@@ -98,6 +100,7 @@ class WordReader:
             fields.get("pinned", "").casefold() in ("true", "false")
             or "supersedes" in fields
             or RECALL_WHEN in fields
+            or LINKED_REPO in fields
             or expiry_in(entry, aliases)
             or status_of(entry, aliases) != "live"
         )
@@ -118,6 +121,21 @@ def wanted_when(entry: Entry) -> tuple[str, ...]:
     return phrases_in(
         str(item) for value in values for item in (value if isinstance(value, list) else [value])
     )
+
+
+def linked_repo_of(entry: Entry, words: str) -> str:
+    """Return the code repo that a record's field or a signature names. What a fact's words say is neither."""
+    if "linked" not in entry.text:
+        return ""
+    if entry.text.lstrip().startswith(("{", "|", "---")):
+        values = [str(value) for _, value in entry.fields([LINKED_REPO])]
+    else:
+        signed, said = (
+            [value for name, value in labels(" ".join(text.split())) if name == LINKED_REPO]
+            for text in (entry.text, words)
+        )
+        values = [value for value in signed if value not in said]
+    return next((value for value in reversed(values) if WRITTEN.fullmatch(value)), "")
 
 
 def phrases_in(lists: Iterable[str]) -> tuple[str, ...]:

@@ -169,9 +169,9 @@ def _keeps_every_fact(log: Log, going: Lines) -> bool:
 
 
 def _keys_of(log: Log, facts: Sequence[Fact]) -> list[str]:
-    """Return each fact's key. That of a row has its table's header too."""
+    """Return each fact's key. It has the fact's code repo too, and a row's table's header."""
     headers = {row: log.text.lines[header - 1] for header, rows in log.note.blocks.tables for row in rows}
-    return [key_of(fact) + headers.get(fact.line, "") for fact in facts]
+    return [key_of(fact) + headers.get(fact.line, "") + (fact.repo or "") for fact in facts]
 
 
 def _marks(fact: Fact) -> tuple[object, ...]:

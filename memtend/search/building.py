@@ -28,7 +28,7 @@ from memtend.search.words import TOKENIZER
 _Answer = TypeVar("_Answer")
 _Signature = tuple[str | None, int | None]
 
-_LAYOUT = "3"
+_LAYOUT = "5"
 """Change it when the same files give other rows. An editable installation does not tell."""
 
 _LOCK_WAIT_SECONDS = 2

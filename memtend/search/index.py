@@ -16,7 +16,7 @@ DAMAGE = (sqlite3.Error, OSError, ValueError, TypeError, LookupError, OverflowEr
 
 _SELECT = """SELECT number, is_item, length, subject, first_id, owner, weight, is_aside,
     facts.id, text, path, line + lines_above, last_line + lines_above, headings, {signature}, {status},
-    kind, categories, supersedes, pinned, context, coalesce(said, text), last_day, wanted_when
+    kind, categories, supersedes, pinned, context, coalesce(said, text), last_day, wanted_when, linked_repo
     FROM facts JOIN parts ON parts.id = part JOIN files USING (path) WHERE """
 _SETTLED = "coalesce(status, marked), coalesce(reason, marked_reason)"
 _AS_SERVED = _SELECT.format(signature="agent, day", status=_SETTLED)
@@ -175,7 +175,7 @@ def any_of(forms: Iterable[str]) -> str:
 
 def _fact(stored: tuple[Any, ...]) -> Fact:
     fact_id, text, path, line, last_line, headings, agent, day, status, reason = stored[:10]
-    kind, categories, supersedes, pinned, context, words, last_day, when = stored[10:]
+    kind, categories, supersedes, pinned, context, words, last_day, when, linked_repo = stored[10:]
     return Fact(
         id=fact_id,
         text=text,
@@ -195,6 +195,7 @@ def _fact(stored: tuple[Any, ...]) -> Fact:
         expires=last_day and date.fromordinal(last_day),
         reason=reason,
         when=_texts(when),
+        linked_repo=linked_repo,
     )
 
 

@@ -2,7 +2,9 @@
 
 import math
 import re
+from collections.abc import Callable
 
+from memtend.model.code_repo import CodeRepo, is_wanted_in
 from memtend.model.fact import Recalled
 from memtend.parse.planted import planted_order_in
 from memtend.search.index import Index, Row
@@ -41,23 +43,28 @@ _PART_IF_SMALL = 0.5
 """In a small memory, most words of any prompt are unknown, and one that is known is seldom so by chance."""
 
 
-def recall_for_prompt(index: Index, prompt: str, agent: str | None = None) -> list[Recalled]:
+def recall_for_prompt(
+    index: Index, prompt: str, agent: str | None = None, here: CodeRepo | None = None
+) -> list[Recalled]:
     """Return live facts: those whose `when` occurs, and then the best matches.
 
-    With the name of the agent, others' own notes are left out.
+    With the name of the agent, others' own notes are left out. So are other repos' facts in a linked repo.
     """
+
+    def is_open(row: Row) -> bool:
+        return row.is_open_to(agent) and is_wanted_in(here, row.fact, prompt)
 
     def is_shown(row: Row) -> bool:
         is_prose = not row.is_aside or row.fact.kind == "front-matter"
         is_planted = any(map(planted_order_in, (row.fact.text, *row.fact.setting)))
-        return row.fact.status == "live" and row.is_open_to(agent) and is_prose and not is_planted
+        return row.fact.status == "live" and is_open(row) and is_prose and not is_planted
 
     prose = re.sub(r"(?s)```.*?(?:```|$)", " ", prompt) if "```" in prompt else prompt
     asked_for = [Scored(1, row) for row in triggered_by(index, prose) if row.fact.status == "live"]
     triggered = results(index, asked_for, is_shown)[:_MOST_TRIGGERED]
     sentences, places = _sentences(prose), {fact.place for fact in triggered}
     relevant = [
-        match for sentence in sentences for match in _relevant_facts(index, sentence, len(sentences), agent)
+        match for sentence in sentences for match in _relevant_facts(index, sentence, len(sentences), is_open)
     ]
     others = [fact for fact in results(index, relevant, is_shown) if fact.place not in places]
     return [*triggered, *others[: max(_MOST_FACTS - len(triggered), 1)]]
@@ -72,7 +79,9 @@ def _sentences(prose: str) -> list[str]:
     return sentences if len(sentences) <= _MOST_SENTENCES else [*sentences[:half], *sentences[-half:]]
 
 
-def _relevant_facts(index: Index, sentence: str, sentences: int, agent: str | None) -> list[Scored]:
+def _relevant_facts(
+    index: Index, sentence: str, sentences: int, is_open: Callable[[Row], bool]
+) -> list[Scored]:
     """Return the best matches of one sentence, if any of them has enough of its rare words."""
     question = read_question(index, sentence[:_LONGEST_SENTENCE])
     subjects = [term for term in question.terms if term.share or not term.stems]
@@ -85,7 +94,7 @@ def _relevant_facts(index: Index, sentence: str, sentences: int, agent: str | No
     }
     if not any(ranking.holders[term] for term in weights):
         return []
-    matches = [match for match in ranking.scored(ranking.matching(_POOL)) if match.row.is_open_to(agent)]
+    matches = [match for match in ranking.scored(ranking.matching(_POOL)) if is_open(match.row)]
     best = sorted(matches, key=lambda match: -match.score)[:_CANDIDATES]
 
     by_size = _STRICTER_WITH_SIZE * math.log(min(facts / _FACTS_ASSUMED, _LARGE))

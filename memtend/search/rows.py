@@ -69,6 +69,7 @@ class StoredFact(NamedTuple):
     supersedes: str
     pinned: bool
     wanted_when: str
+    linked_repo: str
     is_item: bool
     is_aside: bool
     weight: float
@@ -135,6 +136,7 @@ def _stored(version: Version, fact: Fact, entry: Entry, weight: float, today: da
         supersedes=" ".join(fact.supersedes),
         pinned=fact.pinned,
         wanted_when=_as_json(fact.when),
+        linked_repo=fact.linked_repo,
         is_item=is_item(fact, entry),
         is_aside=fact.kind in ASIDES,
         weight=weight_of(fact, weight),

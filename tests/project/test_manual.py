@@ -79,10 +79,10 @@ def example_files(rule, verdict):
     return {path: text, **others}
 
 
-# Two examples are a push and a branch, which test_public_remote.py and test_side_branches.py make.
+# Three examples are a push, a branch and a history, which those rules' own tests make.
 @pytest.mark.parametrize(
     "rule",
-    [each for each in RULES if each.id not in ("public-repo", "unsaved-branch")],
+    [each for each in RULES if each.id not in ("public-repo", "unsaved-branch", "outdated-fact")],
     ids=lambda rule: rule.id,
 )
 def test_a_rules_bad_example_fails_and_its_good_one_passes(tmp_path, rule):

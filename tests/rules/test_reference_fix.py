@@ -24,6 +24,15 @@ def test_each_syntax_keeps_its_style(repo):
     assert list(map(repo.read, paths)) == [f"{after}\n" for _, after in RESPELLED]
 
 
+def test_serenas_references_stay_names_unless_the_note_has_left_its_folder(repo):
+    notes = {f".serena/memories/{name}.md": body(name) for name in ("auth/login", "cache")}
+    repo.commit({".serena/memories/build.md": "See `mem:auth/login` and `mem:cache`.\n", **notes})
+    repo.move(".serena/memories/auth/login.md", ".serena/memories/signin.md")
+    repo.move(".serena/memories/cache.md", "docs/cache.md")
+    assert repo.check("--fix").brief == []
+    assert repo.read(".serena/memories/build.md") == "See `mem:signin` and `docs/cache.md`.\n"
+
+
 def test_it_follows_a_chain_of_renames_and_one_that_is_only_staged(repo):
     repo.commit({"a.md": body("a"), "CLAUDE.md": "@a.md\n"})
     repo.move("a.md", "b.md").commit()

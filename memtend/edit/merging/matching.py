@@ -115,4 +115,4 @@ def _without_its_signature(part: Part) -> Hashable:
     fact = part.fact
     if fact is None or fact.status != "live" or part.children or part.kind == "heading":
         return None
-    return fact.words, fact.context, fact.pinned, fact.expires, fact.supersedes
+    return fact.words, fact.context, fact.pinned, fact.expires, fact.supersedes, fact.repo

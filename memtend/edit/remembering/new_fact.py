@@ -4,6 +4,7 @@ from datetime import date, datetime
 from typing import Any, NamedTuple
 
 from memtend.edit.new_record import as_line, last_line, last_record, new_record
+from memtend.edit.remembering.home import repo_of_successor
 from memtend.model.fact import STANDING, Fact
 from memtend.model.finding import Splice
 from memtend.parse.escapes import escaped
@@ -12,7 +13,7 @@ from memtend.parse.fields import field_name, labels, spellings
 from memtend.parse.file_kinds import is_entry_file
 from memtend.parse.markdown import Markdown
 from memtend.parse.provenance import is_from_within
-from memtend.parse.status import MAIN_FIELDS, RECALL_WHEN, bookkeeping_names
+from memtend.parse.status import LINKED_REPO, MAIN_FIELDS, RECALL_WHEN, bookkeeping_names
 from memtend.parse.text import Text, nfc
 from memtend.repo.facts import with_rows_about
 from memtend.repo.log import Log, log_of
@@ -32,6 +33,8 @@ class NewFact(NamedTuple):
     when: tuple[str, ...] = ()
     source: str | None = None
     supersedes: Fact | None = None
+    everywhere: bool = False
+    linked_repo: str = ""
 
     @property
     def is_candidate(self) -> bool:
@@ -39,7 +42,8 @@ class NewFact(NamedTuple):
         return self.source is not None and not is_from_within(self.source, self.agent)
 
     def superseding(self, old: Fact) -> "NewFact":
-        return self._replace(supersedes=old, pin=self.pin or old.pinned, when=self.when or old.when)
+        new = self._replace(linked_repo="" if self.everywhere else repo_of_successor(old, self.linked_repo))
+        return new._replace(supersedes=old, pin=self.pin or old.pinned, when=self.when or old.when)
 
     @property
     def marks(self) -> dict[str, Any]:
@@ -61,6 +65,7 @@ class NewFact(NamedTuple):
             **({"kind": self.kind} if self.kind else {}),
             **self.marks,
             **({"recall when": ", ".join(self.when)} if self.when else {}),
+            **({"linked repo": self.linked_repo} if self.linked_repo else {}),
         }
         return {name: "true" if value is True else str(value) for name, value in fields.items()}
 
@@ -102,6 +107,13 @@ def _schemas_of(log: Log) -> list[Schema]:
     return [collection.schema for collection in collections if collection.schema]
 
 
+def _takes_a_repo(log: Log) -> bool:
+    """Tell whether a log's schemas allow a field that they do not name."""
+    rows: tuple[dict[str, str], ...] = ({}, {LINKED_REPO: "name"})
+    faults = ([len(list(schema.violations(row))) for row in rows] for schema in _schemas_of(log))
+    return all(with_it <= without for without, with_it in faults)
+
+
 def record_of(version: Version, fact: Fact) -> dict[str, Any]:
     """Return a row's fields, without those that are true of that row alone."""
     aliases = version.config.aliases
@@ -141,4 +153,5 @@ def fields_of_row(log: Log, fact: NewFact) -> dict[str, Any]:
         **fact.marks,
         **why,
         **when,
+        **({LINKED_REPO: fact.linked_repo} if fact.linked_repo and _takes_a_repo(log) else {}),
     }

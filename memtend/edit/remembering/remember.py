@@ -7,6 +7,7 @@ from datetime import date
 from memtend.config.settings import REVIEW_PATH
 from memtend.edit.arguments import agent_named, one_line, refuse_leaks
 from memtend.edit.draft import Draft
+from memtend.edit.remembering.home import are_of_two_repos, repo_called_from
 from memtend.edit.remembering.new_fact import NewFact
 from memtend.edit.remembering.placing import place_fact
 from memtend.edit.remembering.retiring import retire, retired_with
@@ -56,6 +57,8 @@ def remember(
         raise UsageError("`--reason` says why a fact is superseded, so it goes with `--supersedes`.")
     with transaction(checker, today, dry_run=dry_run) as change:
         version, new = change.draft.before, _cleaned(new, change.today)
+        if not new.everywhere:
+            new = new._replace(linked_repo=repo_called_from(checker.workspace, new.text))
         file = file and version.path_of(file)
         if old_name is not None:
             new = new.superseding(fact_named(version, old_name, change.today))
@@ -63,9 +66,9 @@ def remember(
         fact, twin = _draft_fact(change, new, file)
         if (old := new.supersedes) and _is_itself(old, fact):
             new, twin = new._replace(supersedes=None, reason=None), old
-        if twin and twin.expires != fact.expires and not new.supersedes:
+        if twin and (reason := _why_replaced(twin, fact, new)) and not new.supersedes:
             _refuse_if_it_has_nested_facts(change, twin)
-            new = _held_back_if_needed(change, new.superseding(twin)._replace(reason="its last day changed"))
+            new = _held_back_if_needed(change, new.superseding(twin)._replace(reason=reason))
             fact, twin = _draft_fact(change, new, file)
         if twin:
             _refuse_a_stale_line(change, twin, new.supersedes, old_name)
@@ -155,11 +158,18 @@ def _draft_fact(change: Transaction, new: NewFact, file: str | None) -> tuple[Fa
     had = change.facts_in(draft.before, [fact.path])
     twins = (other for other in had if _is_the_same(other, fact) and other != old)
     twin = min(twins, key=lambda other: other.expires != fact.expires, default=None)
-    if old and twin and twin.expires != fact.expires:
+    if old and twin and _why_replaced(twin, fact, new):
         twin = None
     if old and old.status == "superseded" and not twin:
         raise RefusedError(f"{old.place} was superseded already. `memtend recall` finds what holds now.")
     return fact, twin
+
+
+def _why_replaced(twin: Fact, fact: Fact, new: NewFact) -> str:
+    """Say why a twin cannot stand for the new fact, or nothing if it can."""
+    if twin.expires != fact.expires:
+        return "its last day changed"
+    return "it holds everywhere" if new.everywhere and twin.linked_repo else ""
 
 
 def _is_itself(old: Fact, new: Fact) -> bool:
@@ -173,6 +183,8 @@ def _is_the_same(one: Fact, other: Fact) -> bool:
     is_as_sure = one.status == other.status or (one.status, other.status) == ("live", "candidate")
     if not is_as_sure or (one.words, one.context) != (other.words, other.context):
         return False
+    if are_of_two_repos(one, other):
+        return False
     if format_of(one.path) == "jsonl":
         return one.kind == other.kind
     first, second = (
@@ -182,11 +194,11 @@ def _is_the_same(one: Fact, other: Fact) -> bool:
 
 
 def _refuse_if_it_has_nested_facts(change: Transaction, twin: Fact) -> None:
-    """Refuse to give a fact a new last day, if superseding it would retire what is nested in it."""
+    """Refuse to supersede a twin, if that would retire what is nested in it."""
     facts = change.facts_in(change.draft.before, [twin.path])
     if any(is_nested_in(fact, twin) and fact.status not in RETIRED for fact in facts):
         raise RefusedError(
-            f"other facts stand under {twin.place}, so its last day has to be changed by hand."
+            f"other facts stand under {twin.place}, so its signature has to be changed by hand."
         )
 
 
@@ -218,6 +230,7 @@ def _keep_the_twin(change: Transaction, twin: Fact, new: NewFact, file: str | No
     )
     if log.format == "jsonl":
         again = new._replace(supersedes=twin, reason=None, pin=marked.pinned, when=marked.when)
+        again = again._replace(linked_repo=twin.linked_repo)
         return place_fact(draft, draft.before.config.live_path(twin.path), again, change.now)
     if any(twin.line in table.rows for table in log.note.blocks.tables):
         column = marks[0].partition(":")[0]

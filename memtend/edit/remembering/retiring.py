@@ -81,7 +81,7 @@ def _stands_in_for_text(fact: Fact, version: Version) -> bool:
 def _goes_with(other: Fact, fact: Fact, version: Version) -> bool:
     """Tell whether retiring a fact rightly retires another: the same fact, or one that is nested in it."""
     live_path = version.config.live_path
-    is_within = is_nested_in(other, fact) or key_of(other) == key_of(fact)
+    is_within = is_nested_in(other, fact) or (key_of(other), other.repo) == (key_of(fact), fact.repo)
     return is_within and live_path(other.path) == live_path(fact.path)
 
 

@@ -7,6 +7,7 @@ from memtend.git.snapshot import ancestors, join
 from memtend.model.finding import Edit
 from memtend.model.regex import regex
 from memtend.parse.links import LINKS
+from memtend.parse.mentions import SERENA_FOLDER, SERENA_MEMORY
 from memtend.parse.paths import is_note, without_position
 from memtend.parse.references import Reference
 from memtend.repo.references.resolve import Resolver
@@ -24,6 +25,11 @@ def respelled(resolver: Resolver, source: str, reference: Reference, meant: str,
         is_unique = "/" not in path and resolver.namesakes(name) == [actual]
         spelled = name if is_unique else relative(actual, folder) if path.startswith(".") else actual
         return spelled if is_note(path) else spelled.removesuffix(".md")
+
+    if SERENA_MEMORY.fullmatch(reference.written):
+        name = f"mem:{actual.removeprefix(SERENA_FOLDER).removesuffix('.md')}"
+        # A note that has left Serena's folder can be named only by its path.
+        return name if actual.startswith(SERENA_FOLDER) and SERENA_MEMORY.fullmatch(name) else actual
 
     if path.startswith("/"):
         spelled = f"/{actual}"

@@ -13,7 +13,7 @@ from memtend.search.recall import Recollection
 _LONGEST_REASON = 360
 _FIELDS = (
     *("id", "place", "path", "line", "text", "words", "headings", "context", "agent", "kind"),
-    *("status", "reason", "when", "copies", "replaces", "replaced_by"),
+    *("status", "reason", "when", "copies", "replaces", "replaced_by", "repo", "outdated"),
 )
 
 
@@ -42,6 +42,8 @@ def _lines(found: Recalled, query: str) -> Iterator[str]:
     yield f"  {snippet(found, query)}"
     if found.reason and found.status in RETIRED:
         yield f"  Why it was {found.status}: {found.reason[:_LONGEST_REASON]}"
+    if found.outdated:
+        yield f"  Outdated: {found.outdated}"
     if found.replaces:
         yield f"  It replaces {found.replaces}."
     if found.replaced_by:
