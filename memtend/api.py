@@ -166,7 +166,9 @@ class Memory:
                 from memtend.repo.as_of import held_on
 
                 version, places = held_on(version, day, today)
-                return recall(version, _listed(query), wanted._replace(places=places, retired_too=True), today)
+                return recall(
+                    version, _listed(query), wanted._replace(places=places, retired_too=True), today
+                )
             return _with_outdated(version, recall(version, _listed(query), wanted, today))
 
     def embed(self, *, download: bool = True) -> int:

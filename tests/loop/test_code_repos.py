@@ -59,7 +59,9 @@ def reached_from(code):
 
 
 def outdated_in(repo, *query):
-    results = json.loads(passes(repo.memtend("recall", *query, "--limit", "30", "--format", "json")))["results"]
+    results = json.loads(passes(repo.memtend("recall", *query, "--limit", "30", "--format", "json")))[
+        "results"
+    ]
     return {each["words"]: each["outdated"] for each in results if each["outdated"]}
 
 
@@ -71,7 +73,9 @@ def test_a_memory_within_its_code_is_disproved_by_history_alone(repo):
     commit = repo.append("memory/overview.md", "- `scripts/cut.sh` is no more\n").commit(AFTER)[:7]
     repo.commit({"src/later.py": "pass\n"})
 
-    assert outdated_in(repo, "--in", "**") == {words: told.format(commit) for words, told in DISPROVED.items()}
+    assert outdated_in(repo, "--in", "**") == {
+        words: told.format(commit) for words, told in DISPROVED.items()
+    }
     due = repo.due("2026-07-01", "--full", "--select", "outdated-fact")
     assert [(each.path, each.line) for each in due] == [("memory/overview.md", n) for n in range(1, 6)]
     shown = call(repo, "claude", "prompt", prompt="How are releases cut?")
@@ -97,7 +101,9 @@ def test_a_linked_repo_disproves_its_own_facts_and_keeps_them_to_itself(repo, tm
     ]
     assert "Outdated: `scripts/cut.sh`" in call(shop, "claude", "prompt", prompt=question)
     assert call(namesake, "claude", "prompt", prompt=question) == ""
-    assert [(each.repo, each.outdated) for each in reached_from(namesake).recall("releases")] == [("shop", None)]
+    assert [(each.repo, each.outdated) for each in reached_from(namesake).recall("releases")] == [
+        ("shop", None)
+    ]
     assert len(reached_from(shop).report(full=True, select="outdated-fact").due) == 2
     (skipped,) = Memory(repo.root).report(full=True, select="outdated-fact").skipped
     assert "2 facts can be checked only from a linked clone of `shop`" in skipped.reason
@@ -109,7 +115,8 @@ def test_the_same_words_are_a_fact_of_each_repo_and_a_correction_stays_where_it_
     copy = Repo(shutil.copytree(shop.root, tmp_path / "elsewhere"))
     copy.git("remote", "set-url", "origin", "git@forge.invalid:acme/shop")
     places = [
-        reached_from(code).remember("Staging is in Frankfurt", agent="claude").place for code in (shop, copy, blog)
+        reached_from(code).remember("Staging is in Frankfurt", agent="claude").place
+        for code in (shop, copy, blog)
     ]
     assert places[0] == places[1] != places[2]
     assert not any(part in repo.read("memory/general.md") for part in ("login", "forge", str(tmp_path)))
@@ -117,7 +124,8 @@ def test_the_same_words_are_a_fact_of_each_repo_and_a_correction_stays_where_it_
 
     reached_from(blog).remember("Staging is in Dublin", agent="claude", supersedes=places[0])
     passes(blog.memtend("remember", "Staging is in Frankfurt", "--agent", "claude", "--everywhere"))
-    reached_from(shop).remember("Retry once", agent="claude", file="lessons.jsonl")
+    shop.write({".gitignore": "build/\n", "build/a": ""})
+    Memory(shop.root / "build").linked().remember("Retry once", agent="claude", file="lessons.jsonl")
     assert {fact.words: fact.repo for fact in Memory(repo.root).facts() if fact.status == "live"} == {
         "Staging is in Dublin": "acme/shop",
         "Staging is in Frankfurt": None,
@@ -127,7 +135,9 @@ def test_the_same_words_are_a_fact_of_each_repo_and_a_correction_stays_where_it_
 
 def test_a_field_of_ones_own_stays_part_of_the_words(folder):
     lines = ["Uses pnpm (repo: shop)", "Mind this, linked repo: shop", "Uses yarn (linked repo: shop)"]
-    folder.write({"a.md": "".join(f"- {line}\n" for line in lines), "a.jsonl": '{"text":"A","repo":"shop"}\n'})
+    folder.write(
+        {"a.md": "".join(f"- {line}\n" for line in lines), "a.jsonl": '{"text":"A","repo":"shop"}\n'}
+    )
     assert [(fact.words, fact.repo) for fact in Memory(folder.root).facts()] == [
         ("A · shop", None),
         (lines[0], None),

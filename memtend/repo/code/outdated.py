@@ -131,7 +131,9 @@ def claims_of(fact: Fact) -> list[Claim]:
 
 @contextmanager
 def code_in(folder: Path) -> Iterator[Code]:
-    with closing(open_workspace(folder, os.environ)) as workspace:
+    # A folder that git ignores would open as a plain one.
+    root = next((above for above in (folder, *folder.parents) if (above / ".git").exists()), folder)
+    with closing(open_workspace(root, os.environ)) as workspace:
         yield Code(workspace)
 
 
