@@ -1027,9 +1027,9 @@ CATALOGUE: dict[str, tuple[str, str, str]] = {
     "changes.dated": ("given another last day", "만료일 변경", "期限の変更"),
     "changes.many": ("files changed in bulk", "파일 일괄 변경", "ファイルの一括変更"),
     "changes.forgotten-what": (
-        "Its words are gone for good.",
-        "내용은 완전히 지워졌습니다.",
-        "内容は完全に消されました。",
+        "Its words have left the memory.",
+        "내용은 메모리에서 지워졌습니다.",
+        "内容はメモリから消されました。",
     ),
     "changes.removed-what": (
         "{count:fact} deleted without a reason.",
@@ -1093,7 +1093,7 @@ CATALOGUE: dict[str, tuple[str, str, str]] = {
     "script.accept": ("Accept it", "승인하기", "承認する"),
     "script.replace": ("Replace it", "바꾸기", "置き換える"),
     "script.retract": ("Mark it as no longer true", "더는 맞지 않다고 표시하기", "もう正しくないと記す"),
-    "script.forget": ("Remove it for good", "완전히 지우기", "完全に消す"),
+    "script.forget": ("Take it out of the memory", "메모리에서 지우기", "メモリから消す"),
     "script.undo": ("Bring it back", "되살리기", "元に戻す"),
     "script.new-words": ("NEW WORDS", "새 내용", "新しい内容"),
     "script.why": ("WHY", "이유", "理由"),

@@ -10,14 +10,16 @@ from memtend.facts.diff import Change, Diff, diff
 from memtend.facts.identity import identified, key_of
 from memtend.migrations import first_id
 from memtend.model.fact import RETIRED, Fact
+from memtend.model.regex import regex
 from memtend.parse.entries import Entry
 from memtend.parse.facts import Source, facts_in_records
 from memtend.parse.file_kinds import format_of
 from memtend.parse.records import read_jsonl
-from memtend.parse.text import Text
+from memtend.parse.text import Text, nfc
 from memtend.parse.words import searched_words
+from memtend.reading.scan import text_at
 from memtend.repo.edits import edited_file, fork_of, is_comparable, path_now
-from memtend.repo.log import Log, log_of, words_of
+from memtend.repo.log import REDACTED, Log, log_of, words_of
 from memtend.repo.logs.forgotten import Forgotten
 from memtend.repo.reverts import reverted_lines
 from memtend.repo.roles import PROSE
@@ -26,6 +28,8 @@ from memtend.repo.version import Version
 _KEPT_BY_AN_EDIT = 2 / 3
 _EDITS_TRIED = 200
 _MOST_MERGES = 20
+_MOST_SEARCHES, _LETTERS_COMPARED = 1000, 30
+_NO_LETTERS = regex(r"[\W_]+")
 
 
 class Loss(NamedTuple):
@@ -129,6 +133,7 @@ def is_guarded(version: Version, path: str) -> bool:
 class _Comparison:
     def __init__(self, version: Version, earlier: Version) -> None:
         self._version, self._earlier = version, earlier
+        self._written, self._searches = set[str](), 0
 
     def losses(self, paths: Sequence[str], not_edits: Collection[str] = ()) -> Iterator[Loss]:
         """`not_edits` has the ids of facts that came from elsewhere, and so are edits of none here."""
@@ -174,21 +179,47 @@ class _Comparison:
             if fact.line not in free_lines
             and key_of(fact) not in staying
             and not (meant and meant & {fact.id, first_id(fact, aliases)})
-            and searched_words(fact.words) not in self._written_words
+            and not self._was_written(searched_words(fact.words))
         ]
 
+    def _was_written(self, words: str) -> bool:
+        """Tell whether the change added a fact with some words to any file, or a row with that value."""
+        # Months of changes touch every note, and reading facts takes long. Letters rule most notes out.
+        self._searches += 1
+        opening = (
+            _letters(words.partition(REDACTED)[0].partition(" · ")[0])[:_LETTERS_COMPARED]
+            if self._searches <= _MOST_SEARCHES
+            else ""
+        )
+        for path in [path for path, letters in self._unread.items() if letters is None or opening in letters]:
+            del self._unread[path]
+            said = (part for fact in self._added_to(path) for part in (fact.words, *fact.words.split(" · ")))
+            self._written.update(map(searched_words, said))
+        return words in self._written
+
     @cached_property
-    def _written_words(self) -> set[str]:
-        """The words of the facts that the change added to any file, and the values of its new rows."""
-        version, earlier, added = self._version, self._earlier, []
-        for path in filter(version.snapshot.is_file, version.snapshot.differences(earlier.snapshot)):
-            if format_of(path) == "markdown" and version.role(path) in PROSE:
-                added += diff(_facts(log_of(earlier, path)), _facts(log_of(version, path))).added
-            elif format_of(path) == "jsonl" and version.role(path) in PROSE:
-                rows = read_jsonl(Text("\n".join(edited_file(version, earlier, path).put_in)))
-                records = (row for row in rows if isinstance(row, Entry))
-                added += map(identified, facts_in_records(records, Source(path, version.config.aliases)))
-        return {searched_words(said) for fact in added for said in (fact.words, *fact.words.split(" · "))}
+    def _unread(self) -> dict[str, str | None]:
+        """The changed files that are not in `_written` yet, each note with its letters."""
+        version = self._version
+        changed = filter(version.snapshot.is_file, version.snapshot.differences(self._earlier.snapshot))
+        return {
+            path: _letters(text_at(version.snapshot, path)) if format_of(path) == "markdown" else None
+            for path in changed
+            if format_of(path) in ("markdown", "jsonl") and version.role(path) in PROSE
+        }
+
+    def _added_to(self, path: str) -> list[Fact]:
+        version, earlier = self._version, self._earlier
+        if format_of(path) == "markdown":
+            return diff(_facts(log_of(earlier, path)), _facts(log_of(version, path))).added
+        rows = read_jsonl(Text("\n".join(edited_file(version, earlier, path).put_in)))
+        records = (row for row in rows if isinstance(row, Entry))
+        return list(map(identified, facts_in_records(records, Source(path, version.config.aliases))))
+
+
+def _letters(text: str) -> str:
+    """Return what a text has however it is wrapped, quoted, struck or linked."""
+    return _NO_LETTERS.sub("", searched_words(nfc(text)))
 
 
 def _cut_files(version: Version, earlier: Version) -> list[str]:

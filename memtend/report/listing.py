@@ -20,11 +20,12 @@ _FILES_AT_ONCE = 500
 
 def everything_in(version: Version, today: date) -> list[Listed]:
     paths, listed = sorted(memory_files(version)), list[Listed]()
-    for start in range(0, len(paths), _FILES_AT_ONCE):
+    # The rules have read the last files last, and some of those are still parsed.
+    for start in reversed(range(0, len(paths), _FILES_AT_ONCE)):
+        listed[:0] = _listed(version, paths[start : start + _FILES_AT_ONCE], today)
         # A version holds on to what it has parsed, in reference cycles, so each batch gets one of its own.
         if start:
-            gc.collect()
-        listed += _listed(version, paths[start : start + _FILES_AT_ONCE], today)
+            gc.collect(generation=1)
     numbers = [number for number, item in enumerate(listed) if item.fact.kind not in ASIDES]
     signed = signed_by_git(version, [listed[number].fact for number in numbers])
     for number, fact in zip(numbers, signed, strict=True):

@@ -260,8 +260,8 @@ def test_each_of_a_weeks_seven_changes_is_shown_with_who_and_when(corrected, ope
     ]
     assert sorted(changes) == [
         "added 2026-04-28 · gemini The attic key is blue",
-        "forgotten 2026-04-30 · codex Its words are gone for good. house.md Reason: Private",
-        "forgotten 2026-05-02 · owner Its words are gone for good. episodes.jsonl Reason: Private",
+        "forgotten 2026-04-30 · codex Its words have left the memory. house.md Reason: Private",
+        "forgotten 2026-05-02 · owner Its words have left the memory. episodes.jsonl Reason: Private",
         "retracted 2026-04-30 · claude Prefers tea Reason: Coffee now",
         "retracted 2026-04-30 · gemini nightly export · Bins go out Reason: The council changed it",
         "reworded 2026-05-02 · owner The plumber comes on Thursday mornings",
@@ -295,7 +295,7 @@ def test_what_awaits_review_is_shown_with_commands_that_work(repo, opened):
 def test_a_retired_fact_says_why_and_leads_to_what_holds_now(corrected, opened):
     page = opened(corrected)
     told = found(page, "bins").locator(".standing").all_inner_texts()
-    assert told == ["retracted 2026-04-30 · gemini The council changed it"]
+    assert told == ["retracted 2026-04-30 · gemini: The council changed it"]
     assert style(page, "#entries .text", "textDecorationLine") == "line-through"
     found(page, "900").filter(has_text="Rent is 900").get_by_role("link", name="See what holds now").click()
     assert page.locator("#entries .text").all_inner_texts() == ["Rent is 950"]

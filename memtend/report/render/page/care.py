@@ -69,6 +69,10 @@ def findings_to_see_to(report: Report, checkup: Checkup) -> list[Finding]:
     return sorted([*errors, *warnings, *due], key=_by_harm)
 
 
+def comes_before_the_review(finding: Finding) -> bool:
+    return finding.rule in _HARMFUL[: _HARMFUL.index(_REVIEW)]
+
+
 def explained(findings: Iterable[Finding], html: Html) -> str:
     """Group findings by what they mean to the owner, with the remedies folded away for an agent."""
     parts = []

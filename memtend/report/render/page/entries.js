@@ -72,7 +72,7 @@ function standingOf(number) {
     latest === undefined
       ? status === "superseded" && said("no-successor")
       : link({ path: valueOf("path", latest), line: columns.line[latest] }, said("successor"));
-  return element("p", { className: "standing" }, element("b", {}, label("status", status)), " ", element("span", {}, signature), " ", ...why, " ", next);
+  return element("p", { className: "standing" }, element("b", {}, label("status", status)), " ", element("span", {}, signature, signature && reason && ":"), " ", ...why, " ", next);
 }
 
 function labelsOf(number) {

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import date
+from functools import partial
 from typing import get_args
 
 from memtend.facts.wording import shortened
@@ -37,8 +38,8 @@ def change_list(changes: Changes, html: Html) -> str:
     """List the additions last, since they are many and would hide the rest."""
     additions = [change for change in changes.listed if change.deed == "added"]
     others = [change for change in changes.listed if change.deed != "added"]
-    lists = html.list(_change(change, html) for change in others)
-    lists += html.list((_change(change, html) for change in additions), _ADDITIONS_IN_VIEW)
+    as_html = partial(_change, html=html)
+    lists = html.list(others, as_html=as_html) + html.list(additions, _ADDITIONS_IN_VIEW, as_html)
     cut = f"<p>{html.say('changes.cut', day=changes.cut_at)}</p>" if changes.cut_at else ""
     return f'<div class="entries">{lists}</div>{cut}'
 

@@ -11,7 +11,13 @@ from memtend.model.message import Message, labelled, translated
 from memtend.model.report_parts import Checkup, Report, Sample, SyncState
 from memtend.model.wording import excerpt
 from memtend.report.changes import Changes
-from memtend.report.render.page.care import explained, findings_to_see_to, state_of_things, unsaved_work
+from memtend.report.render.page.care import (
+    comes_before_the_review,
+    explained,
+    findings_to_see_to,
+    state_of_things,
+    unsaved_work,
+)
 from memtend.report.render.page.charts import budget_bars, feedback_bars, size_lines
 from memtend.report.render.page.lately import change_list, review_list, summary
 from memtend.report.render.page.memories import memory_browser
@@ -81,10 +87,12 @@ def _details(
     report: Report, checkup: Checkup, sizes: Sequence[Sample], changes: Changes | None, html: Html
 ) -> Iterator[tuple[str, str, str]]:
     """Yield the id, the title and the body of each section."""
-    if findings := findings_to_see_to(report, checkup):
-        yield "due", Message("due.title"), explained(findings, html)
+    findings = findings_to_see_to(report, checkup)
+    urgent = [("due", Message("due.title"), explained(findings, html))] if findings else []
     if report.review:
-        yield "review", Message("page.review"), review_list(report.review, checkup.entries, html)
+        review = "review", Message("page.review"), review_list(report.review, checkup.entries, html)
+        urgent.insert(any(map(comes_before_the_review, findings)), review)
+    yield from urgent
     if changes and changes.listed:
         yield "changes", Message("changes.title"), change_list(changes, html)
     yield "budgets", Message("page.budgets"), budget_bars(checkup.gauges, html)
