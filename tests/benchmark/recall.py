@@ -168,13 +168,13 @@ def in_a_browser(root, file):
             page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
             return Cost(time.perf_counter() - start, 0)
 
-        opening = until_painted(lambda: page.goto(file.as_uri()))
+        opening = until_painted(lambda: (page.goto(file.as_uri()), page.evaluate("finishTheIndex()")))
         page.get_by_role("searchbox").focus()
         slowest = max(
             until_painted(lambda key=key: page.keyboard.type(key)) for key in "loop exception 4711 zebra"
         )
         assert page.locator("#entries mark").count()
-    row("The page with 100,000 facts, until usable", opening, "limit", Cost(3, 0), 1)
+    row("The page with 100,000 facts, until searchable", opening, "limit", Cost(3, 0), 1)
     row("Its slowest of 25 keystrokes", slowest, "limit", Cost(0.2, 0), 1)
 
 

@@ -132,6 +132,5 @@ if (form) {
     if (event.key === "/" && !event.target.form) (event.preventDefault(), byId("search").focus());
   };
   followTheAddress();
-  // The first keystroke should not have to wait for this.
-  setTimeout(buildIndex);
+  setTimeout(buildTheIndexInPauses);
 }

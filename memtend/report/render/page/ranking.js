@@ -164,7 +164,7 @@ function notedIn(periods, agents, newest) {
 
 // Takes the facts to choose from, the newest first. Returns those that match, the best first, and the terms to mark.
 function search(query, newest) {
-  buildIndex();
+  finishTheIndex();
   const id = query.trim().match(/(?:^|@)([0-9a-f]{12})$/)?.[1];
   if (columns.id.includes(id)) return { found: newest.filter((number) => columns.id[number] === id), terms: [] };
   const question = readQuestion(query);

@@ -30,7 +30,7 @@ function cut([script, run]) {
   return run.length === 1 ? ` ${run} ` : ` ${[...pairsIn(run), ...singles].join(" ")} `;
 }
 
-const searchable = (text) => (isAscii(text) ? folded(text) : runsIn(folded(text), cutAs).map(cut).join("").trim());
+const searchable = (text) => (isAscii(text) ? text.toLowerCase().replace(BEFORE_A_VERSION, "") : runsIn(folded(text), cutAs).map(cut).join("").trim());
 const wordsIn = (text) => searchable(text).match(TOKEN) ?? [];
 
 // Returns each camelCase name of a text with its parts.
@@ -79,7 +79,9 @@ const stemOf = remembering((written) => {
 });
 
 // For each stem, the facts that have it: in their own words, once for each time, and in what stands around them.
-const index = { postings: new Map(), spellings: new Set(), lengths: new Uint32Array(everything.length), averageLength: 0 };
+const index = { postings: new Map(), spellings: new Set(), lengths: new Uint32Array(everything.length), averageLength: 0, size: 0, lastTitles: [] };
+const AROUND = ["path", "headings", "context", "categories", "form"].map((name) => columns[name]);
+const FACTS_AT_ONCE = 1000;
 
 function postingsOf(word) {
   const stem = stemOf(word);
@@ -88,17 +90,17 @@ function postingsOf(word) {
 }
 
 // What stands between two spaces is cut only once, however many facts have it.
-const piece = remembering((text) => ({
-  postings: [...wordsIn(text), ...namesIn(text).flatMap(([, parts]) => parts)].map(postingsOf),
-  length: searchable(text).split(" ").length,
-}));
-const piecesOf = (text) => text.replaceAll("[redacted]", "").split(" ").filter(Boolean).map(piece);
-const postingsIn = (text) => piecesOf(text).flatMap(({ postings }) => postings);
+const piece = remembering((text) => {
+  const spaced = searchable(text.replaceAll("[redacted]", ""));
+  const words = (spaced.match(TOKEN) ?? []).concat(/[A-Z]/.test(text) ? namesIn(text).flatMap(([, parts]) => parts) : []);
+  return { postings: words.map(postingsOf), length: spaced ? spaced.split(" ").length : 0 };
+});
+const postingsIn = (text) => text.split(" ").flatMap((one) => piece(one).postings);
 const TARGET = /\]\([^()]*\)/g;
 
 function ownWords(number) {
-  const { reason = "", when = "" } = marksOf(number);
-  return `${columns.text[number].replace(TARGET, "]")} ${reason} ${when}`;
+  const [text, marks] = [columns.text[number].replace(TARGET, "]"), data.marks[number]];
+  return marks ? `${text} ${marks.reason ?? ""} ${marks.when ?? ""}` : text;
 }
 
 function titlesOf(number) {
@@ -107,20 +109,27 @@ function titlesOf(number) {
   return [data.files[columns.path[number]], ...around, leadIn].join(" ");
 }
 
-function buildIndex() {
-  if (index.averageLength) return;
-  const shared = ["path", "headings", "context", "categories", "form"].map((name) => columns[name]);
-  let titles;
-  for (const number of everything) {
-    for (const { postings, length } of piecesOf(ownWords(number))) {
-      for (const { own } of postings) own.push(number);
-      index.lengths[number] += length;
-    }
-    if (shared.some((column) => column[number] !== column[number - 1])) titles = unique(postingsIn(titlesOf(number)));
-    for (const postings of titles) postings.titles.push(number);
-    for (const target of columns.text[number].match(TARGET) ?? []) {
-      for (const postings of postingsIn(target)) if (postings.own.at(-1) !== number) postings.titles.push(number);
-    }
+function addToTheIndex(number) {
+  for (const text of ownWords(number).split(" ")) {
+    const { postings, length } = piece(text);
+    for (const { own } of postings) own.push(number);
+    index.lengths[number] += length;
   }
-  index.averageLength = sum(index.lengths) / everything.length || 1;
+  if (AROUND.some((column) => column[number] !== column[number - 1])) index.lastTitles = unique(postingsIn(titlesOf(number)));
+  for (const postings of index.lastTitles) postings.titles.push(number);
+  for (const target of columns.text[number].match(TARGET) ?? []) {
+    for (const postings of postingsIn(target)) if (postings.own.at(-1) !== number) postings.titles.push(number);
+  }
+}
+
+function finishTheIndex() {
+  while (index.size < everything.length) addToTheIndex(index.size++);
+  index.averageLength ||= sum(index.lengths) / everything.length || 1;
+}
+
+// A large memory takes seconds, during which the page can be read. Only a search has to wait.
+function buildTheIndexInPauses() {
+  const end = Math.min(index.size + FACTS_AT_ONCE, everything.length);
+  while (index.size < end) addToTheIndex(index.size++);
+  if (end < everything.length) setTimeout(buildTheIndexInPauses);
 }
