@@ -1,9 +1,10 @@
 """Corrects scores for what no single fact shows: a note that fills the list, and a fact that is dated."""
 
 from collections import Counter, defaultdict
+from functools import lru_cache
 from itertools import combinations
 
-from memtend.model.fact import STANDING, Fact
+from memtend.model.fact import STANDING
 from memtend.search.question import Term
 from memtend.search.ranking import Scored
 from memtend.search.words import STOP_WORDS, words_in
@@ -36,12 +37,11 @@ def spread(scored: list[Scored]) -> list[Scored]:
 def newer_first(scored: list[Scored]) -> list[Scored]:
     """Of two facts that say something of one thing, give the newer one the better score."""
     ranked = _best_first(scored)
-    dated = [at for at, match in enumerate(ranked[:_COMPARED]) if match.row.fact.status in STANDING]
-    words = {ranked[at].row.number: _telling_words(ranked[at].row.fact) for at in dated}
-    for above, below in combinations(dated, 2):
+    standing = [at for at, match in enumerate(ranked[:_COMPARED]) if match.row.fact.status in STANDING]
+    for above, below in combinations(standing, 2):
         old, new = ranked[above], ranked[below]
         if old.terms == new.terms and new.score >= old.score * _NEARLY_AS_GOOD and _is_newer(new, old):
-            mine, others = words[old.row.number], words[new.row.number]
+            mine, others = _telling_words(old.row.fact.words), _telling_words(new.row.fact.words)
             if len(mine & others) >= max(_SHARED_WORDS * min(len(mine), len(others)), 1):
                 ranked[above], ranked[below] = new._replace(score=old.score), old._replace(score=new.score)
     return ranked
@@ -56,6 +56,7 @@ def _is_newer(one: Scored, other: Scored) -> bool:
     return bool(new.date and old.date and new.date > old.date and one.boost >= other.boost)
 
 
-def _telling_words(fact: Fact) -> set[str]:
+@lru_cache(maxsize=_COMPARED)
+def _telling_words(words: str) -> set[str]:
     """Return a fact's words without the numbers, which are what changes most."""
-    return {word.removesuffix("s") for word in words_in(fact.words) if word.isalpha()} - STOP_WORDS
+    return {word.removesuffix("s") for word in words_in(words) if word.isalpha()} - STOP_WORDS

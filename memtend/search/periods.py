@@ -40,20 +40,13 @@ _UNIT, _COUNT = "|".join(_UNITS.values()), rf"(?<![\d,.])\d\d?|{'|'.join(_COUNTS
 _LATELY = 14
 _LOWER_CASE = {letter: letter + 32 for letter in range(ord("A"), ord("Z") + 1)}
 """Unlike `lower`, it keeps a text's length."""
-_SIGNS = (
-    *("yesterday", "today", "tonight", "last ", " last", "past ", "previous ", " ago", "recently", "lately"),
-    *(f"this {unit}" for unit in ("morning", "afternoon", "evening", "week", "month", "year")),
-    *(f"{unit}{space}전" for unit in "일주월달년" for space in ("", " ")),
-    *("어제", "어젯", "저께", "그제", "오늘", "지난", "저번", "이번", "작년", "올해", "최근"),
-    *("本日", "本周", "上周", "上个", "直近", "最近", "おとと", "きのう", *"昨今先去前"),
-)
 _WEEKDAY_LETTERS = "월화수목금토일月火水木金土日"
 _RELATIVE = regex(
     r"(?<![a-z])(?P<since>since (?:the )?)?(?:"
     rf"last (?P<weekday>{'|'.join(_WEEKDAYS)})"
     rf"|(?:지난 ?주?|先週の?) ?(?P<letter>[{_WEEKDAY_LETTERS}])(?:요일|曜日?)"
     rf"|(?P<named>{'|'.join(_NAMED.values())})"
-    rf"|(?:last|past|최근|지난|過去|直近) ?(?P<span>{_COUNT})? ?(?P<spanned>{_UNIT})s?"
+    rf"|(?:last(?! day)|past|최근|지난|過去|直近) ?(?P<span>{_COUNT})? ?(?P<spanned>{_UNIT})s?"
     r"(?:간|間| ?동안)?(?![^\W에の]| of )"
     rf"|(?P<back>{_COUNT}) ?(?P<unit>{_UNIT})s? ?(?:ago|전(?![^\W에의])|前)"
     r"|recently|lately|최근|最近"
@@ -74,9 +67,6 @@ class Period(NamedTuple):
 def periods_in(text: str, today: date) -> tuple[list[Period], str]:
     """Return the periods that a text names, and the text without the words that count from today."""
     lowered = text.translate(_LOWER_CASE)
-    # Most prompts name no time, and their hook is spared the compiling of that expression.
-    if not any(sign in lowered for sign in _SIGNS):
-        return list(_dated(text, today)), text
     periods, rest = [], text
     for match in _RELATIVE.finditer(lowered):
         first, last = _counted_from(today, match)
@@ -84,7 +74,7 @@ def periods_in(text: str, today: date) -> tuple[list[Period], str]:
             Period(first, today if match["since"] or match["onwards"] else min(last, today), match[0])
         )
         rest = rest[: match.start()] + " " * len(match[0]) + rest[match.end() :]
-    return [*periods, *_dated(rest, today)], rest
+    return [*periods, *dated_periods(rest, today)], rest
 
 
 def _counted_from(today: date, match: re.Match[str]) -> tuple[date, date]:
@@ -132,7 +122,7 @@ def _count(word: str) -> int:
     return int(word) if word.isdigit() else max(_COUNTS.index(word), 1)
 
 
-def _dated(text: str, today: date) -> Iterator[Period]:
+def dated_periods(text: str, today: date) -> Iterator[Period]:
     """Yield the days, months or years that a text names. A month with no year is one of the last ten's."""
     if not any(sign in text for sign in (*_MONTHS, "월", "月", "19", "20")):
         return

@@ -7,7 +7,7 @@ from unicodedata import normalize
 
 from memtend.model.regex import regex
 from memtend.search.index import Index
-from memtend.search.periods import Period, periods_in
+from memtend.search.periods import Period, dated_periods, periods_in
 from memtend.search.words import STOP_WORDS, names_in, pairs_in, runs_in, script_of, words_in
 
 _MOST_TERMS = 120
@@ -17,7 +17,7 @@ _ONLY_ASKING = frozenset(
     """add ahead anything change check continue create draft explain find fix get give go good great help
     know let like look make many much need next no not now often ok okay one please remember remind remove
     right run see show start sure tell thank thanks try update use want way work works write yes d ll m re ve
-    job name number numbers something stop thing things time
+    job name number numbers something stop thing things time today tonight yesterday 오늘 어제 今日 昨日
     감사 계속 고마워 괜찮아 너무 누가 누구 다시 다음 몇 무슨 무엇 뭐 뭐야 뭐지 뭐였지 부탁 어떤 어떻게 어디
     어디야 어디지 언제 언제야 언제지 얼마 얼마나 얼마야 얼마지 얼마였지 왜 이거 이번 정말 좀 지금 추가 확인
     追加 変更 確認 必要 作成 修正 教 書 考 見 戻 直 作 願 続 何 何時 誰 今""".split()  # noqa: SIM905
@@ -75,13 +75,16 @@ class Question(NamedTuple):
         return rest.strip() or self.text
 
 
-def read_question(index: Index, query: str) -> Question:
+def read_question(index: Index, query: str, *, counts_from_today: bool = False) -> Question:
+    """Read a query. Looking for "yesterday" and its like would add a tenth to the prompt hook's time."""
     text = normalize("NFKC", query[:_LONGEST_QUERY])
     if not text.isprintable():
         text = re.sub("[\0\ud800-\udfff]", " ", text)
     agents = frozenset(agent for agent in index.state("agents") if _names(text.casefold(), agent))
     names = {word for agent in agents for word in words_in(agent)}
-    periods, rest = periods_in(text, index.today)
+    periods, rest = (
+        periods_in(text, index.today) if counts_from_today else (list(dated_periods(text, index.today)), text)
+    )
     parts = (part for name, own in names_in(rest).items() if not index.holders([name]) for part in own)
     words, shares = list(dict.fromkeys([*words_in(rest), *parts])), _shares_of_pairs(rest)
     telling = [word for word in words if word not in STOP_WORDS] or words

@@ -33,6 +33,7 @@ _ONLY_ASKS = 0.8
 _IN_THE_DAYS = 2.5
 _A_GUESS = 0.6
 
+_FACTS_ASSUMED = 10
 _WIDER = 10
 _COMMON = 0.05
 _FEW_FACTS = 2000
@@ -123,8 +124,11 @@ class Ranking:
     def coverage(self, match: Scored) -> float:
         """Return how much of what the question is about a fact has, from 0 to 1. Rare words count more."""
         whole = sum(self._rarity(term) * term.share for term in self._weights if not term.is_an_agent)
-        held = sum(self._weights[term] * term.share for term in match.terms if not term.is_an_agent)
-        return held / whole if whole else 1
+        return self._held(match) / whole if whole else 1
+
+    def evidence(self, match: Scored) -> float:
+        """Return how rare the question's words in a fact are together. 1 is a word that only it has."""
+        return self._held(match) / math.log(self.count + _FACTS_ASSUMED)
 
     def boost(self, row: Row) -> float:
         """Return the factor for what a fact is, apart from its terms: its file, author, date and form."""
@@ -146,6 +150,9 @@ class Ranking:
         """Return the terms that any fact has. Agents' names count only for want of others."""
         known = sorted(filter(self.holders.__getitem__, self.holders), key=self.holders.__getitem__)
         return [term for term in known if not term.is_an_agent] or known
+
+    def _held(self, match: Scored) -> float:
+        return sum(self._weights[term] * term.share for term in match.terms if not term.is_an_agent)
 
     def _rarity(self, term: Term) -> float:
         return math.log(1 + (self.count - self.holders[term] + 0.5) / (self.holders[term] + 0.5))

@@ -152,7 +152,9 @@ class _Search:
 
     def answer(self, wordings: Sequence[str]) -> Recollection:
         if wordings:
-            found = self._for_questions([read_question(self._index, wording) for wording in wordings])
+            found = self._for_questions(
+                [read_question(self._index, wording, counts_from_today=True) for wording in wordings]
+            )
         else:
             found = Recollection(self._newest(self._wanted) if self._wanted.has_filters else ())
         if not found:

@@ -147,6 +147,7 @@ def test_an_unknown_word_is_tried_as_a_prefix_and_as_a_typo_and_that_is_said(fol
         (
             (
                 "the last day of May's sale",
+                "the last day to cancel",
                 "todays",
                 "tomorrow",
                 "오늘날",

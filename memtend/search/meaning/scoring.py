@@ -14,8 +14,10 @@ _BY_MEANING = {0.6: 12.0, 1.0: 0.75}
 
 Words that match well are surer than meaning, and those that match badly are mostly chance.
 """
+_BY_EVIDENCE = {1.2: 12.0, 1.5: 2.5, 2.0: 0.3}
+"""The same, by how many rare words that match has. A long question's answer can have few of its terms."""
 _MOST_BY_MEANING = 2
-_FOR_BEING_A_HUB = 0.5
+_FOR_BEING_A_HUB = 0.25
 _NEIGHBOURS = 10
 _COMPARED_WITH = 5000
 _FOR_THE_USUAL = 64
@@ -54,8 +56,10 @@ class Meanings:
         }
         matches |= {match.row.number: match for match in ranking.scored([*by_words, *nearest])}
         near = self._nearness(cosines, np.flatnonzero(np.isin(self._numbers, list(matches))))
-        best = max((match.score for match in matches.values()), default=0)
-        weight = float(np.interp(best, list(_BY_MEANING), list(_BY_MEANING.values())))
+        if not matches:
+            return []
+        best = max(matches.values(), key=lambda match: match.score)
+        weight = min(_between(_BY_MEANING, best.score), _between(_BY_EVIDENCE, ranking.evidence(best)))
         # So that a wording which found nothing by words does not outscore one that did.
         scale = min(_MOST_BY_MEANING / weight, 1)
         return [
@@ -84,3 +88,7 @@ class Meanings:
         centred: Array = vectors - self._centre
         centred /= np.linalg.norm(centred, axis=-1, keepdims=True)
         return centred
+
+
+def _between(points: dict[float, float], at: float) -> float:
+    return float(np.interp(at, list(points), list(points.values())))
