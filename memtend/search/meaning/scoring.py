@@ -16,6 +16,8 @@ Words that match well are surer than meaning, and those that match badly are mos
 """
 _BY_EVIDENCE = {1.2: 12.0, 1.5: 2.5, 2.0: 0.3}
 """The same, by how many rare words that match has. A long question's answer can have few of its terms."""
+_KEPT_AMONG = 4
+"""A best match by words that has a rare one stays among so many, whatever the model says."""
 _MOST_BY_MEANING = 2
 _FOR_BEING_A_HUB = 0.25
 _NEIGHBOURS = 10
@@ -62,10 +64,14 @@ class Meanings:
         weight = min(_between(_BY_MEANING, best.score), _between(_BY_EVIDENCE, ranking.evidence(best)))
         # So that a wording which found nothing by words does not outscore one that did.
         scale = min(_MOST_BY_MEANING / weight, 1)
-        return [
-            match._replace(score=scale * (match.score + weight * max(near.get(number, 0), 0) * match.boost))
+        scores = {
+            number: match.score + weight * max(near.get(number, 0), 0) * match.boost
             for number, match in matches.items()
-        ]
+        }
+        if ranking.evidence(best) >= 1:
+            kept = sorted(scores.values(), reverse=True)[:_KEPT_AMONG][-1]
+            scores[best.row.number] = max(scores[best.row.number], kept)
+        return [match._replace(score=scale * scores[number]) for number, match in matches.items()]
 
     def _nearness(self, cosines: Array, passages: NDArray[np.intp]) -> dict[int, float]:
         """Return, by fact, the best cosine of some passages. One that is near to everything counts less."""
