@@ -60,9 +60,8 @@ def remove_hooks(files: PlannedFiles, agent: str) -> None:
     """Take out the hooks that do nothing but call memtend."""
 
     def remove(settings: Settings) -> Settings:
-        hooks = _hooks_in(settings, agent)
         for event, (name, _) in TRIGGERS[agent].items():
-            present = hooks.get(name, [])
+            present = _hooks_in(settings, agent).get(name, [])
             if (others := _without_ours(present, _commands(agent, event))) != present:
                 settings = with_member(settings, "hooks", name, others or None)
         return settings
