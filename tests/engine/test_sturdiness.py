@@ -56,10 +56,11 @@ def test_odd_names_under_a_locale_that_is_not_utf8(repo, tmp_path):
     repo.commit(dict.fromkeys(names, "[FLOW] [a](/gone.md)\n"))
     repo.write({"메모/새것.md": "agent: a\n\n[a](계획.md)\n"}).move("gone.md", "옮김.md")
     plain = repo.check("--no-cache")
-    assert len(plain.findings) == len(names) + 1
+    others = [each.rule for each in plain.findings if each.rule != "broken-reference"]
+    assert (len(plain.findings), sorted(others)) == (len(names) + 2, ["portable-name", "required-fields"])
     in_locale = {"env": variables, "own_process": True}
     assert repo.check("--no-cache", **in_locale) == plain
-    assert [each.rule for each in repo.check("--fix", **in_locale).findings] == ["required-fields"]
+    assert [each.rule for each in repo.check("--fix", **in_locale).findings] == others
     every_command_finishes(repo)
 
 

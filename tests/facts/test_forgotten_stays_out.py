@@ -120,6 +120,6 @@ def test_fix_keeps_the_records_of_two_clones(repo):
     assert other.try_git("pull", "--no-rebase").code == 1
     passes(other.memtend("check", "--fix"))
     assert [json.loads(row)["path"] for row in other.read(".memtend/forgotten.jsonl").splitlines()] == [
-        "b.md",
         "a.md",
+        "b.md",
     ]

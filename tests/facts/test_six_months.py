@@ -45,6 +45,7 @@ def test_six_months_end_with_one_live_value_for_each_fact_and_none_lost(armed, p
     other.git("remote", "add", "origin", private.url)
     other.git("pull", "--quiet", "origin", "main")
     passes(other.memtend("install-hooks"))
+    other.without_the_merge_driver()
     clones, written, values = {"claude": armed, "codex": other}, [], {}
 
     for quarter in range(2):

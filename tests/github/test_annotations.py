@@ -40,7 +40,8 @@ def test_no_name_or_content_makes_a_command(repo):
         " ::debug::.md",
     ]
     content = "[a](<##[add-mask]%0A::notice::b.md>)\n"
-    commands = annotations(repo.write(dict.fromkeys(names, content)))
+    repo.write({**dict.fromkeys(names, content), ".memtend.yaml": "rules: {portable-name: off}\n"})
+    commands = annotations(repo)
     assert [(each.name, each.properties["file"], each.properties["line"]) for each in commands] == [
         ("error", name, "1") for name in sorted(names)
     ]

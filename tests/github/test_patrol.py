@@ -95,7 +95,7 @@ def test_only_what_the_last_check_up_did_not_see_rings(repo, github, patrol):
 def test_what_came_and_went_rings_until_the_next_check_up(repo, github, patrol, start):
     repo.commit(start)
     repo.commit({"episodes.jsonl": episode(), "a.md": TOKEN})
-    repo.commit({"episodes.jsonl": "", "a.md": "A\n"})
+    repo.commit({"episodes.jsonl": "", "a.md": "B\n"})
     passes(patrol())
     assert re.findall(r"\[ \] `(.*?)`", github.issues[0]["body"]) == ["credential", "append-only"]
     assert [each["rule"] for each in repo.report("2026-03-01", "--full")["errors"]] == [

@@ -81,8 +81,8 @@ def test_the_push_names_an_entry_that_a_rebase_skipped(parted, more):
 
 def test_the_push_names_each_of_many_entries_that_skipped_hooks_lost(memory):
     texts = [f"Shelf {n} holds box {n * 7}" for n in range(13)]
-    for text in texts:
-        memory.commit(log(text))
+    for number, text in enumerate(texts):
+        memory.commit({**log(text), f"{number}.md": "More\n"})
         memory.commit(log())
     assert "13 warnings" in passes(memory.push())
 
@@ -139,12 +139,12 @@ def test_a_squash_that_was_settled_for_our_side_is_refused_but_a_later_amend_is_
     passes(amend(memory, {}))
 
 
-def test_the_push_names_a_remembered_fact_that_a_revert_took(memory):
+def test_the_push_does_not_ask_for_a_fact_that_a_revert_took_back(memory):
     for text in ("Deploys run on Fridays at noon", "The printer jams on damp paper"):
         passes(memory.memtend("remember", text, "--agent", "codex"))
         memory.commit()
     memory.git("revert", "--no-edit", "HEAD")
-    assert "The printer jams" in passes(memory.push())
+    assert "no findings" in passes(memory.push())
 
 
 def test_what_lies_in_the_stash_is_not_called_saved(memory):

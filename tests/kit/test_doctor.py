@@ -72,6 +72,7 @@ def test_without_a_remote_or_a_note_to_check_nothing_is_said_to_hold(repo):
         "config": (False, "no new note would be checked. Widen `include` in `.memtend.yaml`."),
         "public remote": (False, "did not refuse a push to one. Run `memtend install-hooks`."),
         "your remote": (None, "there is no remote."),
+        "merge driver": (None, "a plain `git pull` can conflict. Run `memtend install-hooks`."),
     }
 
 

@@ -40,10 +40,12 @@ def test_setup_and_then_upgrade(repo, private, tmp_path):
         "ZONE": "Asia/Seoul",
         "LANGUAGE": "en",
     }
-    assert "The push arrived." in follow("SETUP.md", repo, answers, tmp_path / "home")
+    assert "Saved on `origin/main`." in follow("SETUP.md", repo, answers, tmp_path / "home")
     assert "domains/건강.md" in private.git("-c", "core.quotePath=false", "ls-tree", "-r", "main")
 
-    newer = kit.replace("kit/templates/common/OPERATING_RULES.md.in", "Pull first.", "Pull, always.").commit()
-    assert "The push arrived." in follow("UPGRADE.md", repo, answers, tmp_path / "home")
-    assert "Pull, always." in private.git("show", "main:OPERATING_RULES.md")
+    newer = kit.replace(
+        "kit/templates/common/OPERATING_RULES.md.in", "Never go around", "Do not go around"
+    ).commit()
+    assert "Saved on `origin/main`." in follow("UPGRADE.md", repo, answers, tmp_path / "home")
+    assert "Do not go around" in private.git("show", "main:OPERATING_RULES.md")
     assert yaml.safe_load(repo.read(".pre-commit-config.yaml"))["repos"][0]["rev"] == newer

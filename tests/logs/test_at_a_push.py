@@ -125,8 +125,8 @@ def test_a_rename_that_was_amended_into_the_citing_commit_is_no_dead_end(armed):
 def test_an_entry_that_came_and_went_between_two_pushes_is_a_warning(armed):
     armed.commit({"episodes.jsonl": episode("One")})
     publish(armed)
-    armed.append("episodes.jsonl", episode("Two")).commit()
-    armed.git("revert", "HEAD")
+    armed.append("episodes.jsonl", episode("Two")).commit({"a.md": "Text\n"})
+    armed.commit({"episodes.jsonl": episode("One")})
     text = passes(armed.push())
     assert "warning append-only: an entry was lost" in text
     follow(armed, text)

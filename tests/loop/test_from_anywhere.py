@@ -44,7 +44,8 @@ def test_a_linked_repo_recalls_remembers_and_is_checked_and_reminded(memory, cod
         code.memtend("remember", "Deploys run daily from main", "--agent", "claude", "--topic", "Work plans")
     )
     assert "Deploys run daily" in memory.read("domains/work-plans.md")
-    assert "domains/work-plans.md" in call_installed(code, "claude", "stop")
+    assert call_installed(code, "claude", "stop") == ""
+    assert "Deploys run daily" in memory.git("show", "HEAD:domains/work-plans.md")
     written = {"file_path": str(memory.append("domains/건강.md", "[a](none.md)\n").root / "domains/건강.md")}
     assert "broken-reference" in call_installed(code, "claude", "after-write", tool_input=written)
 
@@ -110,9 +111,8 @@ def test_the_plugin_installs_itself_and_acts_only_where_there_is_a_memory(memory
     plugin = published_project(tmp_path / "plugin").root
     manifest = json.loads((plugin / ".claude-plugin/plugin.json").read_text())
     hooks = json.loads((plugin / manifest["hooks"]).read_text())["hooks"]
-    assert {name: each[0].get("matcher", "") for name, each in hooks.items()} == dict(
-        TRIGGERS["claude"].values()
-    )
+    triggers = {(name, entry.get("matcher", "")) for name, entries in hooks.items() for entry in entries}
+    assert triggers == set(TRIGGERS["claude"].values())
     variables = lending_dependencies(tmp_path / "bin") | {
         "CLAUDE_PLUGIN_ROOT": str(plugin),
         "CLAUDE_PLUGIN_DATA": str(tmp_path / "data"),

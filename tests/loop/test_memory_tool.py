@@ -11,7 +11,6 @@ from support.repo import Repo, passes
 from support.samples import needs_git, posix_only
 from support.server import QuietHandler, serving
 
-from memtend.api import RefusedError
 from memtend.memory_tool import MemoryTool
 
 NOTE = "/memories/deploys.md"
@@ -143,17 +142,12 @@ def test_links_to_its_own_files_work_and_an_undo_keeps_the_owners_edits(tmp_path
     assert told[2].endswith(linking.strip())
     assert "(/memories/shop/j/deploys.md)" in repo.read("memories/shop/j/b.md")
     repo.append("memories/shop/j/deploys.md", "- Refunds stop at fifty\n").append(
-        "memories/shop/j/b.md", "- Ask the owner first\n"
+        "memories/shop/j/b.md", "\n# Mine\n\n- Ask the owner first\n"
     )
     repo.write({"memories/shop/j/c.md": "Mine\n"})
-    with pytest.raises(RefusedError, match=r"b\.md has been edited"):
-        tool.undo()
-    repo.git("checkout", "memories/shop/j/b.md")
     tool.undo()
-    assert sorted(each.name for each in (repo.root / "memories/shop/j").glob("*.md")) == [
-        "c.md",
-        "deploys.md",
-    ]
+    left = [repo.read(f"memories/shop/j/{name}.md") for name in "bc"]
+    assert ("deploys.md" in left[0], "Ask the owner first" in left[0], left[1]) == (False, True, "Mine\n")
     assert "Refunds" in repo.read("memories/shop/j/deploys.md")
 
 

@@ -9,7 +9,7 @@ from faulty_repos import findings_in, secretary, team, without_config
 from memtend.checks import RULES
 
 GOLDEN = Path(__file__).with_name("golden")
-LATER_RULES = ("lost-memory", "duplicate", "damaged-text", "odd-date", "conflicting-facts")
+LATER_RULES = ("lost-memory", "duplicate", "damaged-text", "odd-date", "conflicting-facts", "awaiting-review")
 MILDER_NOW = {("memory/merge.md", 2): "note", ("memory/nas.md", 4): "warning"}
 
 

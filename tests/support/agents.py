@@ -113,5 +113,6 @@ def call_installed(repo, agent, event, env=None, **details):
 
 
 def installed_command(repo, agent, event):
-    entry = json.loads(repo.read(SETTINGS[agent]))["hooks"][NAMES[agent][event]][-1]
+    entries = json.loads(repo.read(SETTINGS[agent]))["hooks"][NAMES[agent][event]]
+    (entry,) = [entry for entry in entries if f"hook {event} " in json.dumps(entry)]
     return entry["hooks"][0]["command"] if "hooks" in entry else entry["command"]
