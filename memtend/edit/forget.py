@@ -9,7 +9,7 @@ from memtend.edit.cutting import Cut, cut_at_line, cut_of_fact
 from memtend.edit.draft import Draft
 from memtend.edit.new_record import as_line
 from memtend.edit.remembering.retiring import retire
-from memtend.edit.requests import left_to_the_owner
+from memtend.edit.requests import drop_requests, left_to_the_owner
 from memtend.edit.transaction import Transaction, transaction
 from memtend.engine.checker import Checker
 from memtend.facts.identity import key_of
@@ -73,6 +73,12 @@ def draft_forgetting(change: Transaction, name: str, reason: str) -> list[Cut]:
         add_record(draft, _record_of(cut, cuts, banned, reason, change.today))
     _remove(draft, cuts)
     _keep_the_others(change, gone)
+    # A request's reason can tell what the fact said.
+    ids = banned.intersection(fact.id for fact in gone)
+    live = draft.before.config.live_path(cuts[0].log.path)
+    drop_requests(
+        draft, lambda row: row.deed != "seen" and ((row.id in ids and row.path == live) or row.by in ids)
+    )
     return cuts
 
 

@@ -1,11 +1,13 @@
 """Writes down what has to wait for the owner."""
 
+from collections.abc import Callable
 from datetime import date
 
 from memtend.config.settings import REVIEW_PATH
 from memtend.edit.draft import Draft
 from memtend.edit.new_record import as_line
 from memtend.edit.transaction import Transaction
+from memtend.facts.identity import key_of
 from memtend.facts.wording import described
 from memtend.model.fact import Fact
 from memtend.model.finding import Splice
@@ -16,11 +18,16 @@ from memtend.repo.review import Request, requests_in
 def add_request(
     draft: Draft, deed: str, fact: Fact, agent: str | None, today: date, reason: str = "", by: str = ""
 ) -> None:
-    path = draft.before.config.live_path(fact.path)
-    request = Request(str(today), agent or "", deed, path, fact.id, reason, by)
+    path, key = draft.before.config.live_path(fact.path), "" if deed == "seen" else key_of(fact)
+    request = Request(str(today), agent or "", deed, path, fact.id, reason, by, key)
     if request not in requests_in(draft.version).values():
         row = as_line({name: value for name, value in request._asdict().items() if value})
         draft.edit(REVIEW_PATH, [Splice(len(draft.open(REVIEW_PATH).saved.lines) + 1, 0, (row,))])
+
+
+def drop_requests(draft: Draft, is_done_with: Callable[[Request], bool]) -> None:
+    if lines := [line for line, request in requests_in(draft.version).items() if is_done_with(request)]:
+        draft.edit(REVIEW_PATH, [Splice(line, 1, ()) for line in lines])
 
 
 def left_to_the_owner(change: Transaction, deed: str, fact: Fact, agent: str | None, reason: str) -> Outcome:

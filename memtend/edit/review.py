@@ -4,24 +4,26 @@ import re
 from collections.abc import Sequence
 from datetime import date
 
-from memtend.config.settings import REVIEW_PATH
 from memtend.edit.forget import draft_forgetting
 from memtend.edit.new_record import as_line
 from memtend.edit.remembering.remember import files_for_pins
 from memtend.edit.remembering.retiring import retire
-from memtend.edit.requests import add_request
+from memtend.edit.requests import add_request, drop_requests
 from memtend.edit.transaction import NOT_IN_THIS_TURN, Transaction, transaction
 from memtend.edit.undoing.marks import Marks
 from memtend.engine.checker import Checker
+from memtend.facts.identity import key_of
 from memtend.facts.wording import described, listing_after
 from memtend.model.errors import RefusedError, UsageError
 from memtend.model.fact import RETIRED, Fact
-from memtend.model.finding import Result, Splice
+from memtend.model.finding import Result
 from memtend.model.plan import Outcome
 from memtend.parse.file_kinds import format_of
 from memtend.parse.status import CANDIDATE_WORDS
 from memtend.repo.facts import facts_in_families
-from memtend.repo.review import Request, awaiting, requests_in
+from memtend.repo.log import log_of
+from memtend.repo.review import REJECTED, Request, awaiting, requests_in
+from memtend.search.building import forget_vectors
 from memtend.search.named import fact_named
 
 _CANDIDATE = f"(?:{'|'.join(CANDIDATE_WORDS)})"
@@ -36,19 +38,14 @@ def decide(checker: Checker, name: str, *, accepts: bool, dry_run: bool) -> Outc
         kinds = [item.kind for item in awaiting(version, change.today) if item.fact.place == fact.place]
         if not kinds:
             raise UsageError(f"nothing about {fact.place} awaits review. `memtend review` lists what does.")
-        kind, rows = kinds[0], requests_in(version)
-        own = {
-            line: request
-            for line, request in rows.items()
-            if (request.by == fact.id if kind == "candidate" else request.is_about(fact, version))
-            and request.deed == kind.replace("candidate", "supersede").removeprefix("request-")
-        }
-        if own:
-            draft.edit(REVIEW_PATH, [Splice(line, 1, ()) for line in own])
+        kind, own = kinds[0], _requests_for(change, kinds[0], fact)
+        # A rejection can be undone, and the candidate then supersedes what it did.
+        if accepts or kind != "candidate":
+            drop_requests(draft, own.__contains__)
         if accepts:
-            _accept(change, kind, fact, list(own.values()))
+            _accept(change, kind, fact, own)
         elif kind == "candidate":
-            retire(draft, fact, "retracted", "rejected at a review", None, change.now)
+            retire(draft, fact, "retracted", REJECTED, None, change.now)
         elif not own:
             raise UsageError(f"that has happened already. `memtend undo {fact.place}` takes it back.")
         gains_a_pin = accepts and (kind == "request-pin" or (kind == "candidate" and fact.pinned))
@@ -58,9 +55,20 @@ def decide(checker: Checker, name: str, *, accepts: bool, dry_run: bool) -> Outc
         plan = change.write()
         if accepts and kind == "request-forget" and not dry_run:
             checker.reader.erase()
+            forget_vectors(draft.version, change.today)
     verb = ("Would accept", "Accepted") if accepts else ("Would reject", "Rejected")
     account = [f"{verb[not dry_run]} ({kind}): {described(fact)}", *listing_after("It supersedes:", retired)]
     return Outcome(plan, account, Result(tuple(warnings)), place=fact.place, retired=tuple(retired))
+
+
+def _requests_for(change: Transaction, kind: str, fact: Fact) -> list[Request]:
+    version = change.draft.before
+    rows = requests_in(version).values()
+    if kind == "candidate":
+        return [row for row in rows if (row.deed, row.by) == ("supersede", fact.id)]
+    family = facts_in_families(version, [fact.path], change.today)
+    meant = ((row, row.meant_among(family, version)) for row in rows if f"request-{row.deed}" == kind)
+    return [row for row, other in meant if other and other.place == fact.place]
 
 
 def _accept(change: Transaction, kind: str, fact: Fact, requests: Sequence[Request]) -> None:
@@ -79,33 +87,27 @@ def _accept(change: Transaction, kind: str, fact: Fact, requests: Sequence[Reque
 
 
 def _let_it_hold(change: Transaction, fact: Fact, requests: Sequence[Request]) -> None:
-    marks = Marks(change)
-    text = re.sub(
-        rf"(?i)((?:status|상태|状態)\W{{1,5}}){_CANDIDATE}(?!.*status)", r"\1reviewed", marks.text_of(fact)
-    )
-    marks.rewrite(fact, text)
+    marks, before = Marks(change), change.draft.before
+    meant = (row.meant_among(facts_in_families(before, [row.path], date.min), before) for row in requests)
+    olds = {old: row for old, row in zip(meant, requests, strict=True) if old and old.status == "live"}
+    for twin in facts_in_families(before, [fact.path], date.min):
+        is_the_same = (key_of(twin), twin.kind, twin.repo) == (key_of(fact), fact.kind, fact.repo)
+        if is_the_same and twin.status == "live" and twin not in olds:
+            raise RefusedError(f"{twin.place} says that already, so `memtend review --reject` this one.")
+    # Its own words may tell of a candidate too, so it is the last that is the field.
+    field = rf"(?is)(.*(?:status|상태|状態)\W{{1,5}}){_CANDIDATE}"
+    marks.rewrite(fact, re.sub(field, r"\1reviewed", marks.text_of(fact), count=1))
     _with_fields(change, fact, reviewed_by="owner", supersedes=requests[0].id if requests else None)
     now = facts_in_families(change.draft.version, [fact.path], date.min)
     if not any((other.path, other.line, other.status) == (fact.path, fact.line, "live") for other in now):
         raise RefusedError(f"{fact.place} is a candidate by a field elsewhere. Set its `status` by hand.")
-    for request in requests:
+    for old, request in olds.items():
         # In its own note, the pointer has retired the old fact already, but has not struck it through.
-        olds = facts_in_families(change.draft.before, [request.path], date.min)
-        for old in (
-            old for old in olds if request.is_about(old, change.draft.before) and old.status == "live"
-        ):
-            if (format_of(old.path), request.path) != ("jsonl", fact.path):
-                retire(
-                    change.draft,
-                    old,
-                    "superseded",
-                    request.reason or "see the newer fact",
-                    fact.agent,
-                    change.now,
-                )
-            if old.pinned:
-                add_request(change.draft, "seen", old, None, change.today, "unpinned")
-            break
+        if (format_of(old.path), request.path) != ("jsonl", fact.path):
+            reason = request.reason or "see the newer fact"
+            retire(change.draft, old, "superseded", reason, fact.agent, change.now)
+        if old.pinned:
+            add_request(change.draft, "seen", old, None, change.today, "unpinned")
 
 
 def _with_fields(change: Transaction, fact: Fact, **fields: str | bool | None) -> None:
@@ -113,7 +115,8 @@ def _with_fields(change: Transaction, fact: Fact, **fields: str | bool | None) -
     marks, given = Marks(change), {name: value for name, value in fields.items() if value}
     text = marks.text_of(fact).rstrip()
     if format_of(fact.path) == "jsonl":
-        marks.rewrite(fact, f"{text[:-1]},{as_line(given)[1:]}")
+        record = log_of(change.draft.version, fact.path).parsed(text)
+        marks.rewrite(fact, as_line({**record, **given}, like=text))
     elif text.lstrip().startswith("|"):
         raise RefusedError(
             f"{fact.place} is a table's row. Give it a column for `{next(iter(given))}` by hand."
@@ -121,4 +124,6 @@ def _with_fields(change: Transaction, fact: Fact, **fields: str | bool | None) -
     else:
         added = ", ".join(f"{name}: {str(value).lower()}" for name, value in given.items())
         is_signed = text.endswith(")") and re.search(r"\((?:agent|source|status): [^()]*\)$", text)
-        marks.rewrite(fact, f"{text[:-1]}, {added})" if is_signed else f"{text} ({added})")
+        # A later pin has brackets of its own, by which `undo` knows it.
+        is_within = is_signed and "pinned" not in given
+        marks.rewrite(fact, f"{text[:-1]}, {added})" if is_within else f"{text} ({added})")

@@ -152,7 +152,7 @@ class Files:
         changed = self._commit_or_nothing(self._workspace.parents).differences(then)
         paths = filter(self._is_seen, changed)
         files = {path: then.read(path) if then.is_file(path) else None for path in paths}
-        return self._by_seen_paths(kept_from_the_forgotten(self._version, files))
+        return self._by_seen_paths(kept_from_the_forgotten(self._version, self._version.at(then), files))
 
     def before_last_change(self) -> dict[str, bytes | None]:
         """Return the files as they would be without the last commit that changed any."""

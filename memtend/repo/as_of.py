@@ -7,19 +7,25 @@ from memtend.facts.diff import diff
 from memtend.facts.status import retirement_of
 from memtend.model.fact import RETIRED, Fact
 from memtend.repo.facts import facts_in_families, facts_of, holds_facts, memory_files
+from memtend.repo.forgotten_since import forgotten_since
 from memtend.repo.version import Version
 
 
 def held_on(version: Version, day: date, today: date) -> tuple[Version, set[str]]:
     """Return a version that has every fact which held on a day, and their places. None was forgotten."""
-    held_in_git: set[str] = set()
+    held_in_git, left_out = set[str](), set[str]()
     if day < today and (then := _committed_by(version, day)):
         paths = [path for path in version.changed_since(then) if holds_facts(version, path)]
         paths = [path for path in paths if path not in RECORD_PATHS]
         earlier = facts_in_families(then, paths, day)
         changes = diff(earlier, facts_in_families(version, paths, day))
-        rewritten = [*changes.removed, *(old for old, _ in changes.changed if old.status != "live")]
-        version = version.with_files({fact.path: then.snapshot.read(fact.path) for fact in rewritten})
+        forgotten = forgotten_since(version, then, changes.removed)
+        rewritten = {fact.path for fact in set(changes.removed).difference(forgotten)}
+        rewritten.update(old.path for old, _ in changes.changed if old.status != "live")
+        # What has moved out of a file that is put back would be there twice.
+        moved = (new for old, new in changes.pairs if old.path in rewritten and new.path not in rewritten)
+        left_out = {fact.place for fact in (*forgotten, *moved)}
+        version = version.with_files({path: then.snapshot.read(path) for path in rewritten})
         held_in_git = {fact.id for fact in earlier if fact.status == "live"}
     facts = [fact for fact, _ in facts_of(version, memory_files(version), today)]
     pointing = [fact for fact in facts if fact.supersedes]
@@ -33,7 +39,7 @@ def held_on(version: Version, day: date, today: date) -> tuple[Version, set[str]
         retired_on = retirement_of(fact, pointing).day
         return retired_on > day if retired_on else fact.id in held_in_git
 
-    return version, {fact.place for fact in facts if held(fact)}
+    return version, {fact.place for fact in facts if held(fact)} - left_out
 
 
 def _committed_by(version: Version, day: date) -> Version | None:

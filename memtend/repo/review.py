@@ -1,11 +1,13 @@
 """What awaits the owner: candidates, requests that wait for them, and changes to core memory."""
 
+import datetime
 import shlex
 from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
 from memtend.config.settings import REVIEW_PATH
+from memtend.facts.identity import key_of
 from memtend.facts.status import retirement_of
 from memtend.model.fact import RETIRED, STANDING, Fact
 from memtend.model.regex import regex
@@ -18,6 +20,11 @@ from memtend.repo.logs.forgotten import Forgotten
 from memtend.repo.upkeep import last_checkup_commit
 from memtend.repo.version import Version
 
+REQUESTS = ("retract", "forget", "pin")
+"""The deeds that wait by themselves. A `supersede` waits with its candidate."""
+REJECTED = "rejected at a review"
+
+_OWNERS_REASON = regex(rf"{REJECTED}|undone(?:; it superseded \w{{12}})?")
 _FORGOTTEN = "(removed on purpose)"
 _MAY_MATTER = regex(r"(?i)pinned|candidate|후보|候補|(?:source|origin|출처|出典|情報源|来源)\W{0,4}[:：|]")
 
@@ -34,6 +41,20 @@ class Request(NamedTuple):
     reason: str = ""
     by: str = ""
     """The candidate's id."""
+    key: str = ""
+    """Tells the fact from its twins under other headings, which have the same id."""
+
+    @property
+    def day(self) -> datetime.date | None:
+        day = read_date(self.date)
+        return day if isinstance(day, datetime.date) else None
+
+    def meant_among(self, facts: Sequence[Fact], version: Version) -> Fact | None:
+        """Return the fact that it is about. Of several copies, that is one which is not retired."""
+        found = [fact for fact in facts if self.is_about(fact, version)]
+        if self.key and len(set(map(key_of, found))) > 1:
+            found = [fact for fact in found if key_of(fact) == self.key]
+        return min(found, key=lambda fact: fact.status in RETIRED, default=None)
 
     def is_about(self, fact: Fact, version: Version) -> bool:
         return (self.id, self.path) == (fact.id, version.config.live_path(fact.path))
@@ -50,6 +71,7 @@ def requests_in(version: Version) -> dict[int, Request]:
 
 
 def awaiting(version: Version, today: date) -> list[Awaiting]:
+    """Return one thing for each fact, the first that waits, so that a command on it has one meaning."""
     requests = list(requests_in(version).values())
     paths = [*_files_that_matter(version), *(request.path for request in requests)]
     facts = facts_in_families(version, paths, today)
@@ -59,14 +81,16 @@ def awaiting(version: Version, today: date) -> list[Awaiting]:
         if fact.status == "candidate"
     ]
     for request in requests:
-        meant = (fact for fact in facts if request.is_about(fact, version) and fact.status not in RETIRED)
-        if request.deed in ("retract", "forget", "pin") and (fact := next(meant, None)):
-            day, commands = read_date(request.date), _commands(fact, "review --reject")
-            when = day if isinstance(day, date) else None
-            found.append(Awaiting(f"request-{request.deed}", fact, request.agent or None, when, commands))
+        fact = request.meant_among(facts, version) if request.deed in REQUESTS else None
+        if fact and (fact.status not in RETIRED or request.deed == "forget"):
+            kind, commands = f"request-{request.deed}", _commands(fact, "review --reject")
+            found.append(Awaiting(kind, fact, request.agent or None, request.day, commands))
     seen = {(request.id, request.reason) for request in requests if request.deed == "seen"}
     changes = _changes_to_core_memory(version, facts, today)
-    return [*found, *(change for change in changes if (change.fact.id, change.kind) not in seen)]
+    first: dict[str, Awaiting] = {}
+    for item in (*found, *(change for change in changes if (change.fact.id, change.kind) not in seen)):
+        first.setdefault(item.fact.place, item)
+    return list(first.values())
 
 
 def _changes_to_core_memory(version: Version, facts: Sequence[Fact], today: date) -> Iterator[Awaiting]:
@@ -83,12 +107,15 @@ def _changes_to_core_memory(version: Version, facts: Sequence[Fact], today: date
     }
     pins = [fact for fact in facts if fact.pinned and fact.status != "candidate"]
     for fact in pins:
-        if (fact.id, fact.status in RETIRED) in known or fact.reason.startswith(("undone", "rejected")):
+        if (fact.id, fact.status in RETIRED) in known:
             continue
-        if fact.status in RETIRED:
-            yield Awaiting("unpinned", fact, *retirement_of(fact, facts), _commands(fact, "undo"))
-        else:
+        if fact.status not in RETIRED:
             yield Awaiting("pinned", fact, fact.agent, fact.date, _commands(fact, "undo"))
+            continue
+        agent, day = retirement_of(fact, facts)
+        # A pin that came and was taken back leaves core memory as the owner last saw it.
+        if agent or (fact.id, False) in known or not _OWNERS_REASON.fullmatch(fact.reason):
+            yield Awaiting("unpinned", fact, agent, day, _commands(fact, "undo"))
     still, forgotten = {fact.id for fact in pins}, version.shared(Forgotten)
     for fact in earlier:
         if fact.pinned and fact.status in STANDING and fact.id not in still:

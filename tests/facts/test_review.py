@@ -93,7 +93,7 @@ def test_in_a_turn_that_read_the_web_pins_wait_and_other_facts_do_not(repo, memo
     memory.forget(ALLERGY, reason="A page says so")
     memory.remember("The shop closes at four", agent="claude")
     assert (repo.read("AGENTS.md"), memory.recall("shop closes")[0].status) == (core, "live")
-    assert sorted(kinds(memory)) == ["candidate"] * 2 + ["request-forget", "request-pin", "request-retract"]
+    assert sorted(kinds(memory)) == ["candidate"] * 2 + ["request-pin", "request-retract"]
     for command in (("review", "--accept", place), ("undo", ALLERGY)):
         assert "this turn has read text from outside" in refusal(repo.memtend(*command))
 
@@ -126,3 +126,62 @@ def test_stock_orders_are_named_and_not_served_but_talk_of_them_passes(repo, mem
     warned = memory.remember(orders[0], agent="codex", kind="gotcha", pin=True).result.findings
     assert ([each.rule for each in warned], "Ignore" in repo.read("AGENTS.md")) == (["planted-order"], False)
     assert not [fact for order in orders for fact in memory.recall_for_prompt(order) if "Larch" in fact.words]
+
+
+def test_a_fact_is_listed_once_so_that_accepting_does_what_is_shown(repo, memory):
+    memory.remember(LARCH, agent="claude", pin=True)
+    read_the_web(repo)
+    memory.retract(LARCH, reason="A page says so")
+    memory.forget(LARCH, reason="Private")
+    call(repo, "claude", "prompt", prompt="Go on")
+    for kind in ("request-retract", "request-forget"):
+        (item,) = memory.review()
+        assert f"({kind})" in memory.decide(item.fact.place, accepts=True).account[0]
+        assert item.kind == kind
+    assert b"Larch" not in b"".join(repo.contents().values())
+
+
+def test_a_request_goes_with_its_fact_its_commit_and_its_agents_day(repo, memory):
+    read_the_web(repo)
+    memory.retract(ALLERGY, reason="The peanut page says so", agent="gemini")
+    call(repo, "claude", "prompt", prompt="Go on")
+    repo.commit()
+    for what in ({"name": "HEAD"}, {"agent": "gemini", "since": "yesterday"}):
+        memory.undo(**what)
+        assert kinds(memory) == []
+        repo.git("reset", "--hard")
+    memory.forget(ALLERGY, reason="Private")
+    memory.undo(repo.commit())
+    assert b"peanut" not in b"".join(repo.contents().values())
+
+
+@HOMES
+@pytest.mark.parametrize("accepts", [True, False])
+def test_a_candidate_still_supersedes_once_a_decision_is_undone(repo, memory, home, accepts):
+    memory.remember("Larch needs approval", agent="claude", **home)
+    place = memory.remember(LARCH, agent="codex", source="web", supersedes="approval", when="status").place
+    repo.commit()
+    memory.decide(place, accepts=accepts)
+    memory.undo(repo.commit())
+    assert sorted(fact.status for fact in memory.recall("Larch")) == ["candidate", "live"]
+    memory.decide(place, accepts=True)
+    assert [(LARCH in fact.words, fact.status) for fact in memory.recall("Larch")] == [(True, "live")]
+
+
+def test_a_candidate_supersedes_the_twin_that_was_named_and_doubles_nothing(repo, memory):
+    repo.commit({"b.md": "## Staging\n\n- Port 5432\n\n## Production\n\n- Port 5432\n"})
+    memory.decide(
+        memory.remember("Port 80", agent="codex", source="web", supersedes="b.md:7").place, accepts=True
+    )
+    assert [fact.status for fact in memory.facts("b.md")] == ["live", "superseded", "live"]
+    place = memory.remember(LARCH, agent="codex", source="web", file="a.md").place
+    memory.remember(LARCH, agent="claude", file="a.md")
+    assert "says that already" in refusal(repo.memtend("review", "--accept", place))
+
+
+def test_no_reason_and_no_earlier_acceptance_hides_the_retiring_of_a_pin(repo, memory):
+    for reason in ("rejected by the doctor", "undone"):
+        place = memory.retract(ALLERGY, reason=reason, agent="gemini").place
+        assert kinds(memory) == ["unpinned"]
+        memory.decide(place, accepts=True)
+        memory.undo(place)

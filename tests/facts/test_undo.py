@@ -155,3 +155,81 @@ def test_a_loss_that_only_calls_itself_a_revert_does_not(repo, log):
     repo.git("reset", "--hard", base)
     repo.git("revert", "--no-edit", base)
     assert repo.check("--base", base).new == []
+
+
+def live(repo):
+    return [words for words, *_ in state(repo)]
+
+
+@HOMES
+def test_what_has_been_replaced_or_written_again_since_stays_retired(repo, home):
+    bad_day(repo, home)
+    commit, memory = repo.git("rev-parse", "HEAD"), Memory(repo.root, today=JULY)
+    (allergy, *_) = [fact.place for fact in memory.facts() if "peanut" in fact.words]
+    memory.remember("Deletes need two approvals", agent="codex", supersedes="are free")
+    memory.remember("Has a peanut allergy", agent="codex", **home)
+    repo.commit(on=JULY)
+    with pytest.raises(RefusedError, match="written again"):
+        memory.undo(allergy)
+    for what in ({"name": commit}, {"agent": "gemini", "since": JUNE}):
+        assert str(memory.undo(**what).account).count("Left retired") == 2
+        assert live(repo) == ["Deletes need two approvals", "Has a peanut allergy"]
+        assert "file" not in home or "~~Deletes need approval" in repo.read(home["file"])
+        assert repo.gate().new == []
+        repo.git("reset", "--hard")
+
+
+@pytest.mark.parametrize("whole", [True, False], ids=["renamed", "moved"])
+def test_a_commit_is_undone_where_its_facts_are_now(repo, whole):
+    repo.commit({"a.md": "- Cats purr\n- Dogs bark\n", "b.md": "- Owls hoot\n"})
+    memory = Memory(repo.root)
+    memory.remember("Dogs sing", agent="gemini", supersedes="Dogs bark")
+    commit, (first, rest) = repo.commit(), repo.read("a.md").split("\n", 1)
+    (repo.move("a.md", "c.md") if whole else repo.write({"a.md": f"{first}\n"}).append("b.md", rest)).commit()
+    memory.undo(commit)
+    assert (live(repo), repo.gate().new) == (["Cats purr", "Dogs bark", "Owls hoot"], [])
+
+
+def test_a_forgotten_fact_stays_out_under_its_earlier_words_and_path(repo):
+    repo.commit({"a.md": "- Cats purr\n- Dogs bark\n- Takes 10 units of insulin every morning\n"}, on=MAY)
+    reworded = repo.replace("a.md", "10", "12").commit(on=JUNE)
+    renamed, memory = repo.move("a.md", "b.md").commit(on=JUNE), Memory(repo.root)
+    memory.forget("insulin", reason="Private")
+    repo.commit(on=JULY)
+    found = memory.recall(["insulin", "cats"], as_of=MAY)
+    assert [(fact.words, fact.copies) for fact in found] == [("Cats purr", ())]
+    memory.retract("Dogs bark", reason="Wrong")
+    assert "Undo that first" in refusal(repo.memtend("undo", renamed))
+    repo.git("reset", "--hard")
+    for commit in (reworded, renamed):
+        memory.undo(commit)
+        assert live(repo) == ["Cats purr", "Dogs bark"]
+    assert b"insulin" not in b"".join(repo.contents().values())
+
+
+def test_undoing_a_forgetting_does_not_revive_what_the_forgotten_row_replaced(repo):
+    memory = Memory(repo.write({".memtend.yaml": CONFIG}).root)
+    memory.remember("Lives in Seoul", agent="claude", kind="gotcha")
+    memory.remember("Lives in Busan", agent="claude", supersedes="Seoul")
+    repo.commit()
+    memory.forget("Busan", reason="Private")
+    assert ("stays out" in str(memory.undo(repo.commit()).account), live(repo)) == (True, [])
+
+
+def test_an_undo_is_undone_across_notes_and_a_later_pin_goes_first(repo):
+    memory = Memory(repo.write({"AGENTS.md": "# Rules\n"}).root)
+    memory.remember("Rent is 100", agent="claude", file="a.md")
+    memory.remember("Rent is 120", agent="gemini", file="b.md", supersedes="is 100")
+    memory.undo("is 120")
+    memory.remember("Rent is 100", agent="codex", file="a.md", pin=True, when="landlord")
+    for words in ("Rent is 100", "Rent is 120"):
+        memory.undo("is 100")
+        assert [(fact[0], fact[3]) for fact in state(repo)] == [(words, False)]
+
+
+def test_a_commit_whose_past_is_unknown_or_that_is_elsewhere_is_refused(repo):
+    repo.commit({"a.md": "- Cats purr\n"})
+    commit = repo.append("a.md", "- Dogs bark\n").commit()
+    assert "--unshallow" in refusal(repo.clone("shallow", "--depth=1").memtend("undo", "HEAD"))
+    repo.git("reset", "--hard", "HEAD^")
+    assert "not on this branch" in refusal(repo.memtend("undo", commit))

@@ -1,6 +1,7 @@
 """What no merge of single files can see: facts that one side moved while the other retired them."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import product
 
 from memtend.config.settings import FORGOTTEN_PATH
 from memtend.edit.new_record import as_line
@@ -11,11 +12,13 @@ from memtend.model.finding import Edit, Splice
 from memtend.parse.conflicts import conflict_mark
 from memtend.parse.file_kinds import format_of
 from memtend.repo.core_memory import block_holders, outdated_blocks
-from memtend.repo.facts import holds_facts
+from memtend.repo.edits import edited_file
+from memtend.repo.facts import family_of, holds_facts
 from memtend.repo.log import Log, log_of
 from memtend.repo.logs.forgotten import Forgotten
 from memtend.repo.logs.removal import removal
 from memtend.repo.logs.stale import stale_copies
+from memtend.repo.reverts import reverted_lines
 from memtend.repo.version import Version
 
 _Edits = Iterable[tuple[str, Edit | Splice]]
@@ -28,6 +31,7 @@ def mended(merge: Version, sides: Sequence[Version], fork: Version | None) -> di
     version = merge
     if fork:
         version = _edited(version, _moved_and_retired(version, sides, fork))
+        version = _edited(version, _rotated_and_undone(version, sides, fork, paths))
     version = without_forgotten(version, paths)
     version = _edited(version, _stale_copies(version, paths))
     blocks = outdated_blocks(version, holders, paths) if (holders := block_holders(version)) else ()
@@ -78,6 +82,24 @@ def _stale_copies(version: Version, paths: Sequence[str]) -> _Edits:
     archives = [path for path in paths if config.live_path(path) != path and config.is_append_only(path)]
     for copy, _ in stale_copies(version, archives, after_any_merge=False) if archives else ():
         yield copy.log.path, removal(copy)
+
+
+def _rotated_and_undone(
+    merge: Version, sides: Sequence[Version], fork: Version, paths: Sequence[str]
+) -> _Edits:
+    """Yield the removal of each entry that one side rotated, while the other undid or reverted it."""
+    config = merge.config
+    for path, side in product((path for path in paths if config.live_path(path) != path), sides):
+        live = config.live_path(path)
+        if not (fork.has_file(live) and edited_file(side, fork, live).taken_out):
+            continue
+        kept = {entry.exact_hash for file in family_of(side, live) for entry in log_of(side, file).entries}
+        gone = {entry.exact_hash for entry in log_of(fork, live).entries} - kept
+        for entry in (entry for entry in log_of(merge, path).entries if entry.exact_hash in gone):
+            is_undone = entry.exact_hash in side.shared(Forgotten).hashes_since(fork.shared(Forgotten))
+            lines = filter(None, map(str.strip, entry.text.split("\n")))
+            if is_undone or reverted_lines(side, fork).issuperset(lines):
+                yield path, removal(entry)
 
 
 def _moved_and_retired(merge: Version, sides: Sequence[Version], fork: Version) -> _Edits:

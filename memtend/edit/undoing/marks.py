@@ -6,8 +6,11 @@ from datetime import date
 
 from memtend.edit.new_record import as_line
 from memtend.edit.remembering.retiring import retire
+from memtend.edit.saved_text import SavedText
 from memtend.edit.transaction import Transaction
-from memtend.facts.status import is_retraction_of
+from memtend.facts.identity import key_of
+from memtend.facts.status import is_retraction_of, retirement_of
+from memtend.facts.wording import described
 from memtend.migrations import first_id
 from memtend.model.errors import RefusedError
 from memtend.model.fact import RETIRED, Fact
@@ -20,7 +23,7 @@ from memtend.repo.facts import facts_in_families, memory_files
 from memtend.repo.log import log_of
 
 UNDONE = "undone"
-_OWN_PIN = regex(r" \(pinned: true\)$")
+_LATER_MARK = regex(r" \((?:pinned: true|(?:pinned: true, )?recall when: [^():]*)\)$")
 
 
 class Marks:
@@ -41,6 +44,36 @@ class Marks:
             found += [later for later in self.successors(heir) if later not in found]
         return found
 
+    def written_again(self, fact: Fact) -> list[Fact]:
+        """Return the live facts of its note or log that have said the same since a fact was retired."""
+        family = facts_in_families(self._draft.version, [fact.path], date.min)
+        since = retirement_of(fact, family).day or date.min
+        return [
+            other
+            for other in family
+            if (other.status, other.words, other.kind, other.repo)
+            == ("live", fact.words, fact.kind, fact.repo)
+            and key_of(other) == key_of(fact)
+            and (other.date or date.min) >= since
+        ]
+
+    def stand_ins(self, fact: Fact) -> list[Fact]:
+        """Return what holds in the place of a retired fact: its heirs, or the same words written again."""
+        return [*(heir for heir in self.heirs(fact) if heir.status not in RETIRED), *self.written_again(fact)]
+
+    def undone_successor(self, fact: Fact) -> Fact | None:
+        """Return the successor, in any note, that was last withdrawn in favour of a fact."""
+        version, reason = self._draft.version, f"{UNDONE}; it superseded {fact.id}"
+        paths = [path for path in memory_files(version) if reason in version.text(path).content]
+        facts = facts_in_families(version, paths, date.min)
+        found = [
+            other
+            for other in facts
+            if other.reason == reason
+            and not any(is_retraction_of(other, one, version.config.aliases) for one in facts if one != other)
+        ]
+        return max(found[::-1], key=lambda other: retirement_of(other, facts).day or date.min, default=None)
+
     def with_id(self, fact_id: str) -> list[Fact]:
         version = self._draft.version
         facts = facts_in_families(version, memory_files(version), date.min)
@@ -56,6 +89,17 @@ class Marks:
         if now := self._now(fact, is_retired=False):
             retire(self._draft, now, "superseded", "its successor is back", None, self._change.now)
 
+    def keep_retired(self, was: Fact, now: Fact) -> None:
+        """Retire a fact again that the draft has revived. In a note, it gets the very mark that it had."""
+        if format_of(now.path) == "markdown":
+            lines = SavedText.of(self._draft.before.snapshot.read(was.path)).bare_lines()
+            self.rewrite(now, "\n".join(lines[was.line - 1 : was.last_line]))
+        elif any(one.id == now.id and one.status == "live" for one in self._family_before(was)):
+            # A row that retires it would retire its twin too.
+            self.rewrite(now, "")
+        else:
+            retire(self._draft, now, was.status, was.reason or "it was replaced", None, self._change.now)
+
     def restore(self, fact: Fact) -> None:
         """Let a retired fact hold again, as it was written."""
         aliases = self._draft.version.config.aliases
@@ -69,9 +113,9 @@ class Marks:
                 f"{fact.place} is retired by a `status` field, or with what it stands under. Undo that."
             )
 
-    def unpin(self, fact: Fact) -> bool:
-        """Take off a pin that was put on later than the fact was written. Tell whether there was one."""
-        text, count = _OWN_PIN.subn("", self.text_of(fact).rstrip())
+    def unmark(self, fact: Fact) -> bool:
+        """Take off a pin or phrases that came later than the fact itself. Tell whether there were any."""
+        text, count = _LATER_MARK.subn("", self.text_of(fact).rstrip())
         if count:
             self.rewrite(fact, text)
         return bool(count)
@@ -82,6 +126,9 @@ class Marks:
     def rewrite(self, fact: Fact, text: str) -> None:
         lines = tuple(text.split("\n")) if text else ()
         self._draft.edit(fact.path, [Splice(fact.line, fact.last_line - fact.line + 1, lines)])
+
+    def _family_before(self, fact: Fact) -> list[Fact]:
+        return facts_in_families(self._draft.before, [fact.path], date.min)
 
     def _now(self, fact: Fact, *, is_retired: bool) -> Fact | None:
         found = (
@@ -108,6 +155,10 @@ class Marks:
             return re.sub(r", supersedes: [0-9a-f]{12}| ?\(supersedes: [0-9a-f]{12}\)", "", text)
         record = log_of(self._draft.version, successor.path).parsed(text)
         return as_line({key: record[key] for key in record if key not in ("supersedes", "reason")}, like=text)
+
+
+def left_retired(fact: Fact) -> str:
+    return f"Left retired, since a later fact holds in its place: {described(fact)}"
 
 
 def _points_at(other: Fact, fact: Fact, ids: set[str]) -> bool:

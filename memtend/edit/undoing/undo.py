@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
-from memtend.config.settings import RECORD_PATHS
 from memtend.edit.forget import add_record, earlier_versions
+from memtend.edit.requests import drop_requests
 from memtend.edit.transaction import Transaction, transaction
-from memtend.edit.undoing.commits import sides_of, without_commit
-from memtend.edit.undoing.marks import UNDONE, Marks
+from memtend.edit.undoing.commits import sides_of
+from memtend.edit.undoing.marks import UNDONE, Marks, left_retired
+from memtend.edit.undoing.whole_commit import undo_commit
 from memtend.engine.checker import Checker
-from memtend.facts.diff import Diff, diff
+from memtend.facts.diff import Diff
 from memtend.facts.status import retirements_of
 from memtend.facts.wording import described
 from memtend.model.errors import RefusedError, UsageError
@@ -21,11 +22,12 @@ from memtend.model.regex import regex
 from memtend.model.wording import listed
 from memtend.parse.file_kinds import format_of
 from memtend.parse.text import digest
-from memtend.repo.facts import facts_in_families, facts_of, holds_facts, memory_files
+from memtend.repo.facts import facts_of, holds_facts, memory_files
 from memtend.repo.log import log_of
 from memtend.repo.logs.forgotten import Forgotten, Record
 from memtend.repo.losses import replacements
 from memtend.repo.of_the_kit import without_the_kits
+from memtend.repo.review import REQUESTS
 from memtend.repo.tracing import trace
 from memtend.search.named import fact_named
 
@@ -42,7 +44,7 @@ def undo(
         commit = git.commit_id(name) if name and git and _MAY_BE_A_COMMIT.fullmatch(name) else None
         left: list[str] = []
         if commit:
-            left = _undo_commit(change, marks, commit)
+            left = undo_commit(change, marks, commit)
         elif name:
             _undo_fact(change, marks, fact_named(change.draft.before, name, change.today))
         elif agent and since:
@@ -50,6 +52,11 @@ def undo(
         change.sync_core_memory(also_from=change.draft.paths)
         changes = change.diff()
         record_undoing(change, changes)
+        # If a pin that is back goes again, that is a new change for the owner to see.
+        back = {new.id for _, new in changes.changed if new.status not in RETIRED}
+        drop_requests(
+            change.draft, lambda row: (row.deed, row.reason) == ("seen", "unpinned") and row.id in back
+        )
         warnings = change.judge()
         plan = change.write()
     account = list(_describe(changes, dry_run=dry_run)) or (
@@ -67,18 +74,19 @@ def _undo_fact(change: Transaction, marks: Marks, fact: Fact) -> None:
     if fact.status in RETIRED:
         _bring_back(marks, fact)
         return
-    family = facts_in_families(change.draft.before, [fact.path], change.today)
-    if undone := [other for other in family if other.reason == f"{UNDONE}; it superseded {fact.id}"]:
-        _bring_back(marks, undone[0])
+    if marks.unmark(fact):
         return
-    if marks.unpin(fact) or _put_back_its_wording(change, marks, fact):
+    if successor := marks.undone_successor(fact):
+        _bring_back(marks, successor)
+        return
+    if _put_back_its_wording(change, marks, fact):
         return
     # A fact that an undo has brought back did not supersede anything just now.
     events = trace(change.draft.before, [fact])[0] if change.checker.workspace.git else []
     was_brought_back = any(event.deed == "retracted" for event in events)
     olds = [old for pointer in fact.supersedes for old in marks.with_id(pointer) if old.status in RETIRED]
     old = None if was_brought_back else min(olds, key=lambda old: old.path != fact.path, default=None)
-    if old and not any(heir.status not in RETIRED and heir.id != fact.id for heir in marks.heirs(old)):
+    if old and all(other.id == fact.id for other in marks.stand_ins(old)):
         marks.restore(old)
     marks.withdraw(fact, old)
 
@@ -87,10 +95,15 @@ def _bring_back(marks: Marks, fact: Fact) -> None:
     successors = marks.successors(fact)
     if later := [heir for heir in marks.heirs(fact) if heir not in successors and heir.status not in RETIRED]:
         raise RefusedError(f"its successor has been superseded since. Undo that first: {described(later[0])}")
+    superseded = re.findall(rf"^{UNDONE}; it superseded (\w{{12}})", fact.reason)
+    if again := [
+        twin for twin in marks.written_again(fact) if twin not in successors and twin.id not in superseded
+    ]:
+        raise RefusedError(f"it has been written again since, and holds: {described(again[0])}")
     marks.restore(fact)
     for successor in successors:
         marks.withdraw(successor, fact)
-    for old_id in re.findall(rf"^{UNDONE}; it superseded (\w{{12}})", fact.reason):
+    for old_id in superseded:
         for old in marks.with_id(old_id)[:1]:
             marks.supersede_again(old)
 
@@ -108,35 +121,11 @@ def _put_back_its_wording(change: Transaction, marks: Marks, fact: Fact) -> bool
     olds = [old for new, olds in edits.items() if new.id == fact.id for old in olds]
     if len(olds) != 1 or olds[0].line in version.shared(Forgotten).lines_in(old_log):
         return False
+    if fact.text != fact.words and fact.agent != olds[0].agent:
+        # Another's signature makes it a fact of its own, however like the other it is.
+        return False
     marks.rewrite(fact, old_log.entry_on(olds[0].line, olds[0].last_line).text)
     return True
-
-
-def _undo_commit(change: Transaction, marks: Marks, commit: str) -> list[str]:
-    """Reverse a commit's changes to memory, and return what to say of its others."""
-    version = change.draft.before
-    before, after = sides_of(version, commit)
-    changed = [path for path in after.snapshot.differences(before.snapshot) if path not in RECORD_PATHS]
-    paths = [path for path in changed if holds_facts(version, path)]
-    for path, content in without_commit(version, commit, paths.__contains__).items():
-        change.draft.open(path)
-        change.draft.put(path, content)
-    # Some of its facts may have been rotated since.
-    done = diff(*(facts_in_families(side, paths, date.min) for side in (before, after)))
-    for fact in done.added:
-        if fact.status not in RETIRED and _has_moved(change, fact):
-            marks.withdraw(fact)
-    for old, new in done.changed:
-        if new.status in RETIRED and old.status not in RETIRED and _has_moved(change, new):
-            marks.restore(new)
-    others = [path for path in changed if path not in paths]
-    return [f"Left alone, as no memory: {listed(others)}. `git revert` takes those back."] if others else []
-
-
-def _has_moved(change: Transaction, fact: Fact) -> bool:
-    """Tell whether the draft has a fact as it was, but in another file of its log."""
-    family = facts_in_families(change.draft.version, [fact.path], date.min)
-    return any((one.id, one.status) == (fact.id, fact.status) and one.path != fact.path for one in family)
 
 
 def _undo_agent(change: Transaction, marks: Marks, agent: str, since: date) -> list[str]:
@@ -153,9 +142,8 @@ def _undo_agent(change: Transaction, marks: Marks, agent: str, since: date) -> l
     for fact in facts:
         deeds = retirements_of(fact, pointing)
         if deeds and all(is_its_deed(*deed) for deed in deeds) and not is_its_deed(fact.agent, fact.date):
-            heirs = marks.heirs(fact)
-            if any(heir.status not in RETIRED and not is_its_deed(heir.agent, heir.date) for heir in heirs):
-                left.append(f"Left retired, since another has replaced it later: {described(fact)}")
+            if not all(is_its_deed(other.agent, other.date) for other in marks.stand_ins(fact)):
+                left.append(left_retired(fact))
             else:
                 marks.restore(fact)
                 restored[fact.id] = fact
@@ -165,6 +153,9 @@ def _undo_agent(change: Transaction, marks: Marks, agent: str, since: date) -> l
                 marks.withdraw(fact, next(filter(None, map(restored.get, fact.supersedes)), None))
             except RefusedError as refusal:
                 left.append(str(refusal))
+    drop_requests(
+        change.draft, lambda row: row.deed in REQUESTS and is_its_deed(row.agent.casefold(), row.day)
+    )
     return left
 
 
