@@ -86,4 +86,4 @@ def test_six_months_end_with_one_live_value_for_each_fact_and_none_lost(armed, p
     assert armed.read("AGENTS.md").count("혈압약") == 1
     assert any(path.startswith("archive/") for path in armed.contents())
     assert armed.check("--strict").findings == []
-    assert [each for each in armed.due(str(day), "--full") if each.rule != "maintenance-overdue"] == []
+    assert {each.rule for each in armed.due(str(day), "--full")} == {"maintenance-overdue", "awaiting-review"}
