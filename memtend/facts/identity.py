@@ -11,8 +11,8 @@ _WAY_UP = regex(r"(?<=\]\()(<?)(?:\.\.?/)+")
 
 def identified(parsed: ParsedFact) -> Fact:
     """Give a fact its id. That comes from its words, and the agent, date and repo that it writes itself."""
-    fact, _, (agent, day) = parsed
-    words = as_in_any_folder(without_its_box(fact.words))
+    fact, _, (agent, day), words_by_key = parsed
+    words = as_in_any_folder(without_its_box(words_by_key or fact.words))
     return Fact(digest(words, agent or "", str(day or ""), *filter(None, [fact.repo])), *fact[1:])
 
 

@@ -37,6 +37,8 @@ from memtend.parse.words import Signature, Wording, WordReader, linked_repo_of, 
 FRONT_MATTER, CODE, HEADING = ASIDES = ("front-matter", "code-block", "bare-heading")
 """The kinds of what a note has besides its facts. They can be searched, but no command changes them."""
 
+_Order = Callable[[Iterable[str]], list[str]]
+
 _LINES_OF_CODE = 12
 _NOT_SHOWN = regex(r"(?s)<!--.*?-->|</?[^\W\d][\w:.-]*(?:\s[^<>]*)?/?>")
 _FENCE = regex(r"(?m)^[ \t>]*(?:```|~~~).*$")
@@ -62,6 +64,8 @@ class ParsedFact(NamedTuple):
     """It has no id yet, and its status is as marked: other facts and the day have had no say."""
     entry: Entry
     signature: Signature
+    words_by_key: str = ""
+    """A JSON record's words in the order of their keys, which stays when a program sorts them."""
 
 
 class _Statement(NamedTuple):
@@ -79,7 +83,7 @@ class _Statement(NamedTuple):
 
 def facts_in_records(records: Iterable[Entry], source: Source) -> list[ParsedFact]:
     reader, scopes = _RecordReader(source), [Scope([source.labels])]
-    return [reader.fact(reader.record(record, scopes)) for record in records]
+    return [reader.fact(reader.record(record, scopes), reader.words_by_key(record)) for record in records]
 
 
 def facts_in_note(
@@ -108,12 +112,12 @@ def facts_in_note(
 
 def _retired_on_both_sides(parsed: list[ParsedFact]) -> list[ParsedFact]:
     """Settle an unfinished merge, which shows a fact once as one side struck it and once as it was."""
-    retired = {(fact.words, fact.setting): fact.status for fact, _, _ in parsed if fact.status in RETIRED}
+    retired = {(fact.words, fact.setting): fact.status for fact, *_ in parsed if fact.status in RETIRED}
     return [
         ParsedFact(
             fact._replace(status=retired.get((fact.words, fact.setting), fact.status)), entry, signature
         )
-        for fact, entry, signature in parsed
+        for fact, entry, signature, _ in parsed
     ]
 
 
@@ -127,20 +131,26 @@ class _RecordReader:
     def record(self, entry: Entry, scopes: list[Scope], data: Any = None) -> _Statement:
         """Read a JSON record or front matter, or a table's row if its cells are given as `data`."""
         data = entry.data if data is None else data
-        values = said = self._values(data)
-        reason = text_of(entry, "reason", self.aliases) if self._superseded_ids(entry) else ""
-        if reason:
-            said = self._values({key: value for key, value in data.items() if field_name(key) != "reason"})
-        text = " · ".join(values)
-        if is_struck(entry, self.aliases):
-            words, _, reason = self.words.of_struck_values(said)
-        else:
-            words = " · ".join(said) if reason else text
+        words, reason = self._words_and_reason(entry, data, list)
+        text = " · ".join(self._values(data)) if reason or is_struck(entry, self.aliases) else words
         stated = self.labels.in_fields(entry)
         wording = Wording(words, Signature(stated.agent, stated.day), reason)
         return _Statement(entry, text, wording, self.labels.in_statement(entry, text), scopes)
 
-    def fact(self, statement: _Statement) -> ParsedFact:
+    def words_by_key(self, record: Entry) -> str:
+        return nfc(self._words_and_reason(record, record.data, sorted)[0])
+
+    def _words_and_reason(self, entry: Entry, data: Any, order: _Order) -> tuple[str, str]:
+        reason = text_of(entry, "reason", self.aliases) if self._superseded_ids(entry) else ""
+        if reason:
+            data = {key: value for key, value in data.items() if field_name(key) != "reason"}
+        said = self._values(data, order)
+        if is_struck(entry, self.aliases):
+            words, _, reason = self.words.of_struck_values(said)
+            return words, reason
+        return " · ".join(said), reason
+
+    def fact(self, statement: _Statement, words_by_key: str = "") -> ParsedFact:
         """Complete a statement with what it inherits from its scopes."""
         entry, text, (words, signature, reason), own, scopes, context, run = statement
         agent, day, status, kind, categories, expires, *_ = inherited(own, scopes, entry.line, run)
@@ -166,21 +176,21 @@ class _RecordReader:
             when=wanted_when(entry),
             linked_repo=linked_repo_of(entry, words),
         )
-        return ParsedFact(fact, entry, signature)
+        return ParsedFact(fact, entry, signature, words_by_key)
 
     def _superseded_ids(self, entry: Entry) -> tuple[str, ...]:
         if "supersedes" not in entry.text:
             return ()
         return tuple(_ID.findall(text_of(entry, "supersedes", self.aliases)))
 
-    def _values(self, record: Any) -> list[str]:
+    def _values(self, record: Any, order: _Order = list) -> list[str]:
         """Return a record's values, without those that say who wrote it, when, and how it stands."""
         waiting, texts = [record], []
         while waiting:
             value = waiting.pop()
             if isinstance(value, dict):
                 keys = _keys_outside(tuple(value), self._bookkeeping) or list(value)
-                value = [value[key] for key in keys]
+                value = [value[key] for key in order(keys)]
             if isinstance(value, list):
                 waiting += value[::-1]
             elif value is not None:

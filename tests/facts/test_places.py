@@ -174,3 +174,18 @@ def test_a_long_log_is_written_like_a_short_one(repo, escapes):
     passes(repo.memtend(*COMMANDS["retract"]("Lesson 7")))
     assert write(repo, text, "--kind", "gotcha").out.startswith("episodes.jsonl:303@")
     assert len(live_words(repo)) == 300
+
+
+def test_a_log_whose_keys_a_program_has_sorted_keeps_its_ids_and_what_it_retired(repo):
+    rows = [{"to": "Busan", "from": "Seoul"}, {"to": "Seoul", "from": "Busan"}]
+    repo.write({"memory/trips.jsonl": "".join(f"{json.dumps(row)}\n" for row in rows)})
+    memory = Memory(repo.root)
+    memory.retract(memory.facts()[0].place, reason="Cancelled")
+    before = [(fact.id, fact.status) for fact in memory.facts()]
+    rows = map(json.loads, repo.read("memory/trips.jsonl").splitlines())
+    repo.write({"memory/trips.jsonl": "".join(f"{json.dumps(row, sort_keys=True)}\n" for row in rows)})
+    assert [(fact.id, fact.status) for fact in memory.facts()] == before
+    assert ([status for _, status in before[:2]], before[0][0] != before[1][0]) == (
+        ["retracted", "live"],
+        True,
+    )
