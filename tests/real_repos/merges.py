@@ -72,7 +72,9 @@ def judged(version, path, contents):
     kept = lines_of(merged)
     for line in ((ours | theirs) - base) - kept:
         is_a_stamp = re.match(r"\w*(?:date|updated|modified)\w*:", line)
-        if f"# {line}" not in kept:
+        if line.replace("[ ]", "[x]", 1) in kept:
+            yield "open tasks kept only as done"
+        elif f"# {line}" not in kept:
             yield "earlier times of writing dropped" if is_a_stamp else "other added lines dropped"
 
 
