@@ -18,7 +18,7 @@ from memtend.facts.status import is_retraction_of
 from memtend.facts.wording import described, listing, listing_after
 from memtend.leaks.credentials import find_credentials
 from memtend.model.errors import RefusedError, UsageError
-from memtend.model.fact import RETIRED, Fact
+from memtend.model.fact import HEIR_FORGOTTEN, RETIRED, Fact
 from memtend.model.finding import Splice
 from memtend.model.plan import FileChange, Outcome
 from memtend.model.wording import counted, listed, quoted
@@ -197,7 +197,7 @@ def _keep_the_others(change: Transaction, gone: list[Fact]) -> None:
     """Keep retired what a forgotten row had superseded, and refuse a draft that changes other facts."""
     for old, new in change.diff().changed:
         if old.status in RETIRED and new.status not in RETIRED:
-            retire(change.draft, new, old.status, "what replaced it was forgotten", None, change.now)
+            retire(change.draft, new, old.status, HEIR_FORGOTTEN, None, change.now)
     changes = change.diff()
     ids = {fact.id for fact in gone}
     harmed = [fact for fact in changes.removed if fact.id not in ids]

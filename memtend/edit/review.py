@@ -15,7 +15,7 @@ from memtend.engine.checker import Checker
 from memtend.facts.identity import key_of
 from memtend.facts.wording import described, listing_after
 from memtend.model.errors import RefusedError, UsageError
-from memtend.model.fact import RETIRED, Fact
+from memtend.model.fact import RETIRED, SEE_THE_NEWER, Fact
 from memtend.model.finding import Result
 from memtend.model.plan import Outcome
 from memtend.parse.file_kinds import format_of
@@ -104,7 +104,7 @@ def _let_it_hold(change: Transaction, fact: Fact, requests: Sequence[Request]) -
     for old, request in olds.items():
         # In its own note, the pointer has retired the old fact already, but has not struck it through.
         if (format_of(old.path), request.path) != ("jsonl", fact.path):
-            reason = request.reason or "see the newer fact"
+            reason = request.reason or (SEE_THE_NEWER if old.path == fact.path else f"see {fact.path}")
             retire(change.draft, old, "superseded", reason, fact.agent, change.now)
         if old.pinned:
             add_request(change.draft, "seen", old, None, change.today, "unpinned")

@@ -5,6 +5,8 @@ from typing import Literal, NamedTuple
 
 Status = Literal["live", "candidate", "retracted", "superseded", "expired"]
 STANDING: tuple[Status, ...] = ("live", "candidate")
+SEE_THE_NEWER, HEIR_FORGOTTEN = STOCK_REASONS = ("see the newer fact here", "what replaced it was forgotten")
+"""The reasons that memtend writes itself. They say nothing of the fact."""
 RETIRED: tuple[Status, ...] = ("retracted", "superseded")
 """Someone has said that it no longer holds. An expired fact has only outlived its date."""
 NOTICE_DAYS = 14

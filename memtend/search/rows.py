@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from memtend.git.snapshot import Node, Snapshot
 from memtend.migrations import first_id
-from memtend.model.fact import Fact, without_future_date
+from memtend.model.fact import STOCK_REASONS, Fact, without_future_date
 from memtend.parse.dates import find_date
 from memtend.parse.entries import Entry
 from memtend.parse.facts import ASIDES, CODE
@@ -106,7 +106,8 @@ def read_part(version: Version, part: Part, today: date) -> tuple[list[StoredFac
 def _stored(version: Version, fact: Fact, entry: Entry, weight: float, today: date) -> StoredFact:
     # A row names its own subject.
     note = "" if format_of(fact.path) == "jsonl" else version.config.live_path(fact.path)
-    said = searched_words(" ".join([fact.words, fact.reason, *fact.when]).strip()).replace("[redacted]", "")
+    reason = "" if fact.reason in STOCK_REASONS else fact.reason
+    said = searched_words(" ".join([fact.words, reason, *fact.when]).strip()).replace("[redacted]", "")
     words = searchable(said)
     around = (
         *fact.headings,

@@ -235,3 +235,10 @@ def test_a_poor_match_is_called_that_and_other_wordings_can_come_along(repo):
     )
     assert sorted(each["line"] for each in output["results"]) == [4, 5, 11]
     assert (output["weak"], output["hint"]) == (False, "")
+
+
+def test_the_reason_that_memtend_gives_itself_is_not_searched(repo):
+    memory = Memory(repo.root)
+    old = memory.remember("Rent is 500", agent="codex", file="memory/home.md").place
+    memory.remember("Rent is 600", agent="codex", supersedes=old)
+    assert (len(memory.recall("newer")), len(memory.recall("500"))) == (0, 1)

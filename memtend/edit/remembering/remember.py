@@ -18,7 +18,7 @@ from memtend.engine.checker import Checker
 from memtend.facts.identity import is_nested_in
 from memtend.facts.wording import FACTS_HEADING, ask_if_still_true, described, listing_after
 from memtend.model.errors import RefusedError, UsageError
-from memtend.model.fact import RETIRED, Fact
+from memtend.model.fact import RETIRED, SEE_THE_NEWER, Fact
 from memtend.model.finding import Edit, Result
 from memtend.model.plan import Outcome
 from memtend.model.regex import regex
@@ -295,7 +295,7 @@ def _as_it_now_reads(change: Transaction, fact: Fact) -> Fact:
 
 def _reason_on_the_old(new: NewFact, old: Fact, fact: Fact) -> str:
     if old.path == fact.path:
-        return new.reason or "see the newer fact here"
+        return new.reason or SEE_THE_NEWER
     return f"{new.reason}; see {fact.path}" if new.reason else f"see {fact.path}"
 
 

@@ -5,6 +5,7 @@ from html import escape
 from typing import TypeVar
 
 from memtend.model.catalogue import CATALOGUE
+from memtend.model.fact import STOCK_REASONS
 from memtend.model.message import Message, translated
 from memtend.report.render.markdown import CODE_SPAN
 from memtend.report.render.terminal import inert
@@ -13,7 +14,6 @@ _Item = TypeVar("_Item")
 
 _ROWS_IN_VIEW = 8
 _MOST_ROWS = 500
-_STOCK_REASONS = ("see the newer fact here", "what replaced it was forgotten")
 
 
 def escaped(text: str) -> str:
@@ -26,7 +26,7 @@ def kind_name(kind: str) -> str:
 
 def worth_saying(reason: str) -> str:
     """Leave out the reasons that memtend gives itself, in English. The page shows what they say."""
-    return "" if reason in _STOCK_REASONS else reason
+    return "" if reason in STOCK_REASONS else reason
 
 
 class Html:
