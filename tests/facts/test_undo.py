@@ -233,3 +233,19 @@ def test_a_commit_whose_past_is_unknown_or_that_is_elsewhere_is_refused(repo):
     assert "--unshallow" in refusal(repo.clone("shallow", "--depth=1").memtend("undo", "HEAD"))
     repo.git("reset", "--hard", "HEAD^")
     assert "not on this branch" in refusal(repo.memtend("undo", commit))
+
+
+@pytest.mark.parametrize("deed", ["retract", "supersede"])
+@pytest.mark.parametrize("twin", ["memory/a.md", "memory/b.md"])
+def test_an_undo_leaves_the_successor_of_a_twin_alone(repo, twin, deed):
+    repo.write({"memory/a.md": "# Alice\n\n- Likes jazz\n", "memory/b.md": ""})
+    repo.append(twin, "\n# Bob\n\n- Likes jazz\n").commit()
+    memory = Memory(repo.root)
+    memory.remember("Likes folk", agent="codex", supersedes=memory.facts()[0].place)
+    before, place = state(repo), memory.facts()[-1].place
+    if deed == "retract":
+        memory.retract(place, reason="A mistake")
+    else:
+        memory.remember("Likes soul", agent="codex", supersedes=place)
+    memory.undo(place)
+    assert state(repo) == before

@@ -147,7 +147,24 @@ class Marks:
             path for path in memory_files(version) if any(one in version.text(path).content for one in ids)
         ]
         others = facts_in_families(version, paths, date.min)
-        return [other for other in others if other.place != fact.place and _points_at(other, fact, ids)]
+        pointing = [other for other in others if other.place != fact.place and _points_at(other, fact, ids)]
+        twins = [
+            twin
+            for twin in (self.with_id(fact.id) if pointing else ())
+            if twin.status in RETIRED and (twin.path, twin.setting) != (fact.path, fact.setting)
+        ]
+        return [
+            other
+            for other in pointing
+            if all(self._fit(other, fact) >= self._fit(other, twin) for twin in twins)
+        ]
+
+    def _fit(self, successor: Fact, old: Fact) -> tuple[bool, bool, bool]:
+        """Rank the facts that a pointer may mean. Twins under two headings or in two notes have one id."""
+        live_path = self._draft.version.config.live_path
+        is_beside = live_path(successor.path) == live_path(old.path)
+        is_by_pointer = old.status == "superseded" or format_of(old.path) == "jsonl"
+        return is_by_pointer, is_beside, is_beside and successor.setting == old.setting
 
     def _without_pointer(self, successor: Fact) -> str:
         text = self.text_of(successor)
@@ -162,7 +179,6 @@ def left_retired(fact: Fact) -> str:
 
 
 def _points_at(other: Fact, fact: Fact, ids: set[str]) -> bool:
-    """Tell whether one fact's pointer means another. Twins under two headings have one id."""
     return not ids.isdisjoint(other.supersedes) and (other.path != fact.path or other.context == fact.context)
 
 
