@@ -49,6 +49,12 @@ CASES = {
         f"# A\n- x{SIGNED}\n",
         f"# A\n- x{SIGNED}\n",
     ),
+    "both bring a fact, struck for two reasons": (
+        "# A\n",
+        "# A\n- ~~x~~ (retracted: wrong)\n",
+        "# A\n- ~~x~~ (superseded: old)\n",
+        "# A\n- ~~x~~ (retracted: wrong) (superseded: old)\n",
+    ),
     "near equals are two facts": (
         "# A\n",
         "# A\n- 12 pills\n",

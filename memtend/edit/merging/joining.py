@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from memtend.edit.merging.matching import Versions
 from memtend.edit.merging.parts import Part
-from memtend.edit.merging.wording import merged_wording
+from memtend.edit.merging.wording import merged_wording, without_reasons
 from memtend.model.fact import RETIRED
 from memtend.parse.conflicts import conflict_mark
 from memtend.parse.dates import find_date
@@ -170,7 +170,8 @@ def _texts(same: Versions, mark: str, newline: str) -> list[list[str]]:
         if ours.said == theirs.said:
             return [theirs.lines]
         raise CannotMergeError
-    if base and (text := merged_wording(base.text, ours.text, theirs.text)):
+    origin = base.text if base else without_reasons(ours.text, theirs.text)
+    if origin and (text := merged_wording(origin, ours.text, theirs.text)):
         return [_marked(ours, [line + newline for line in text.split("\n")], mark)]
     for part, other in ((theirs, ours), (ours, theirs)):
         if _says_all_of(part, other):

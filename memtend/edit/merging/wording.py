@@ -9,6 +9,7 @@ from memtend.model.regex import regex
 
 _TOKEN = regex(r"(?s)~~|</?\w+>|\w+|\s+|.")
 _END_OF_A_STRIKE = regex(r"(?s)(.*?)(~~|</\w+>|$)(.*)")
+_REASON = regex(r"(?<=~~) \(.*\)")
 
 
 class _Replacement(NamedTuple):
@@ -29,6 +30,12 @@ def merged_wording(base: str, ours: str, theirs: str) -> str | None:
         pieces += [*tokens[done:start], _both_insertions(first, others[0]) if others else first]
         done = end
     return "".join([*pieces, *tokens[done:]])
+
+
+def without_reasons(ours: str, theirs: str) -> str | None:
+    """Return what two struck texts share, if they differ only in the reasons after the strike."""
+    one, other = (_REASON.sub("", text) for text in (ours, theirs))
+    return one if one == other else None
 
 
 def _replacements(base: Sequence[str], text: str) -> Iterator[_Replacement]:
