@@ -114,6 +114,7 @@ def test_what_one_clone_retires_stays_so_wherever_the_other_moved_it(clones, lap
     getattr(Memory(desktop.root), deed)("Tapes last", reason="They do not")
     clones.settle(laptop, desktop)
     assert ("Tapes last" in " ".join(laptop.live()), clones.has("Tapes last")) == (False, deed == "retract")
+    assert b"".join(laptop.contents().values()).count(b"Tapes last") == (deed == "retract")
 
 
 def test_a_forgotten_fact_stays_out_of_the_note_where_the_other_moved_and_pinned_it(clones, laptop, desktop):

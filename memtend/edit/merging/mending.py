@@ -7,6 +7,7 @@ from memtend.config.settings import FORGOTTEN_PATH
 from memtend.edit.new_record import as_line
 from memtend.edit.saved_text import SavedText
 from memtend.facts.diff import diff
+from memtend.facts.identity import is_nested_in
 from memtend.model.fact import RETIRED, Fact
 from memtend.model.finding import Edit, Splice
 from memtend.parse.conflicts import conflict_mark
@@ -16,7 +17,7 @@ from memtend.repo.edits import edited_file
 from memtend.repo.facts import family_of, holds_facts
 from memtend.repo.log import Log, log_of
 from memtend.repo.logs.forgotten import Forgotten
-from memtend.repo.logs.removal import removal
+from memtend.repo.logs.removal import removal, without_lines
 from memtend.repo.logs.stale import stale_copies
 from memtend.repo.reverts import reverted_lines
 from memtend.repo.version import Version
@@ -119,6 +120,7 @@ def _moved_and_retired(merge: Version, sides: Sequence[Version], fork: Version) 
                     fact.path,
                     Splice(fact.line, fact.last_line - fact.line + 1, tuple(indented.split("\n"))),
                 )
+                yield from _left_behind(merge, struck)
         for old in filter(moved.__contains__, changes.removed):
             # A record holds only for its own note, and a third clone may yet bring the fact to the new one.
             records = merge.shared(Forgotten).records
@@ -127,6 +129,15 @@ def _moved_and_retired(merge: Version, sides: Sequence[Version], fork: Version) 
                 if old.id in record.facts and followed not in records:
                     end = len(merge.text(FORGOTTEN_PATH).lines) + 1
                     yield FORGOTTEN_PATH, Splice(end, 0, (as_line(followed.as_json()),))
+
+
+def _left_behind(merge: Version, struck: Fact) -> _Edits:
+    """Yield the removal of a struck fact from the note that it has left, unless something stands under it."""
+    facts = _facts(merge, [struck.path])
+    for fact in facts:
+        is_it = (fact.id, fact.setting, fact.status) == (struck.id, struck.setting, struck.status)
+        if is_it and not any(is_nested_in(other, fact) for other in facts):
+            yield fact.path, without_lines(log_of(merge, fact.path), fact.line, fact.last_line)
 
 
 def _is_a_note(version: Version, path: str) -> bool:
