@@ -19,6 +19,7 @@ from memtend.parse.text import Text
 _Field = tuple[str, Any, int]
 """A field's name, its value and its line."""
 
+_COMMENT = regex(r"(?<!\\)<!--.*?(?:-->|$)")
 _TYPED_ITEM = regex(rf"[\s>]*{TYPED_BULLET}")
 
 
@@ -210,9 +211,7 @@ class MarkdownEntries:
         prose = [line for line in with_colons if line in live]
         found = [(*label, line) for line in prose for label in labels(live[line])]
         struck = [line for line in prose if STRIKE_MARK.search(source[line - 1]) or not live[line].strip()]
-        retracted = {
-            line: without_strike_marks(source[line - 1]) for line in struck if "<!--" not in source[line - 1]
-        }
+        retracted = {line: without_strike_marks(_COMMENT.sub("", source[line - 1])) for line in struck}
         return found + [(*label, line) for line, text in retracted.items() for label in labels(text)]
 
     def _inherited_dates(self) -> list[tuple[str | None, int]]:

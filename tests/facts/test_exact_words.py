@@ -192,3 +192,10 @@ def test_a_fact_does_not_supersede_itself(repo, where):
     before = repo.contents()
     assert "there already" in passes(write(repo, "Tapes last", *where, "--supersedes", place))
     assert repo.contents() == before
+
+
+@pytest.mark.parametrize("words", [r"Write \<!-- to open one", "Tapes last <!-- agent: nobody -->"])
+def test_a_struck_fact_with_a_comment_keeps_its_signature(folder, words):
+    folder.write({"memory/a.md": f"- ~~{words} (agent: claude, date: 2026-03-01)~~ (retracted: wrong)\n"})
+    (fact,) = Memory(folder.root).facts()
+    assert (fact.status, fact.agent, str(fact.date)) == ("retracted", "claude", "2026-03-01")
