@@ -235,13 +235,15 @@ def test_a_commit_whose_past_is_unknown_or_that_is_elsewhere_is_refused(repo):
     assert "not on this branch" in refusal(repo.memtend("undo", commit))
 
 
-@pytest.mark.parametrize("deed", ["retract", "supersede"])
+@pytest.mark.parametrize(("deed", "forgets"), [("retract", False), ("supersede", False), ("retract", True)])
 @pytest.mark.parametrize("twin", ["memory/a.md", "memory/b.md"])
-def test_an_undo_leaves_the_successor_of_a_twin_alone(repo, twin, deed):
+def test_an_undo_leaves_the_successor_of_a_twin_alone(repo, twin, deed, forgets):
     repo.write({"memory/a.md": "# Alice\n\n- Likes jazz\n", "memory/b.md": ""})
     repo.append(twin, "\n# Bob\n\n- Likes jazz\n").commit()
     memory = Memory(repo.root)
     memory.remember("Likes folk", agent="codex", supersedes=memory.facts()[0].place)
+    if forgets:
+        memory.forget(memory.facts()[0].place, reason="Asked")
     before, place = state(repo), memory.facts()[-1].place
     if deed == "retract":
         memory.retract(place, reason="A mistake")

@@ -21,6 +21,7 @@ from memtend.parse.file_kinds import format_of
 from memtend.parse.status import split_struck
 from memtend.repo.facts import facts_in_families, memory_files
 from memtend.repo.log import log_of
+from memtend.repo.logs.forgotten import Forgotten
 
 UNDONE = "undone"
 _LATER_MARK = regex(r" \((?:pinned: true|(?:pinned: true, )?recall when: [^():]*)\)$")
@@ -153,10 +154,13 @@ class Marks:
             for twin in (self.with_id(fact.id) if pointing else ())
             if twin.status in RETIRED and (twin.path, twin.setting) != (fact.path, fact.setting)
         ]
+        forgotten = version.shared(Forgotten)
         return [
             other
             for other in pointing
             if all(self._fit(other, fact) >= self._fit(other, twin) for twin in twins)
+            # The twin that it meant may have been forgotten.
+            and (all(self._fit(other, fact)) or fact.id not in forgotten.ids_in(other.path))
         ]
 
     def _fit(self, successor: Fact, old: Fact) -> tuple[bool, bool, bool]:
