@@ -3,6 +3,9 @@ BIN := $(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
 TOOLS := $(CURDIR)/.tools
 
+# Without bytecode, every worker would compile the source and the tests anew.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test coverage tools test-tools test-action test-semantic bench bench-recall replay lint links docs pins test-windows
 
 demo: .venv-demo/ready

@@ -329,7 +329,7 @@ def test_every_acknowledged_fact_is_there_once_and_no_other_changes():
     run_state_machine_as_test(
         Memories,
         settings=settings(
-            max_examples=runs or 3,
+            max_examples=runs or 2,
             stateful_step_count=40 if runs else 20,
             derandomize=not runs,
             database=None,

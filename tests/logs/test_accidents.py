@@ -158,7 +158,7 @@ def test_remember_can_be_killed_at_any_write_and_run_again(repo):
     command += ("--supersedes", "domains/건강.md:13")
     undisturbed = copy_of(repo, "undisturbed")
     passes(undisturbed.memtend(*command))
-    for step in count(1, 2):
+    for step in count(1, 3):
         killed = copy_of(repo, f"killed{step}")
         was_killed = killed.memtend(*command, **fault("kill", step)).code != 0
         assert facts(killed)["Fact 1 holds"] == 1

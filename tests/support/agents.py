@@ -112,7 +112,12 @@ def call_installed(repo, agent, event, env=None, **details):
     )
 
 
-def installed_command(repo, agent, event):
+def installed_entry(repo, agent, event):
     entries = json.loads(repo.read(SETTINGS[agent]))["hooks"][NAMES[agent][event]]
     (entry,) = [entry for entry in entries if f"hook {event} " in json.dumps(entry)]
+    return entry
+
+
+def installed_command(repo, agent, event):
+    entry = installed_entry(repo, agent, event)
     return entry["hooks"][0]["command"] if "hooks" in entry else entry["command"]

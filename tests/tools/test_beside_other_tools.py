@@ -58,7 +58,7 @@ def test_taking_one_side_is_refused_in_a_reftable_repo(tmp_path, command):
         repo.git("switch", "-c", branch, "main")
         repo.commit({"log.jsonl": JSONL.of("Tapes last", text), f"{branch}.md": "A\n"})
     passes(repo.memtend("install-hooks"))
-    assert repo.try_git(command, "side").code == 1
+    assert repo.without_the_merge_driver().try_git(command, "side").code == 1
     repo.git("checkout", "--ours", "log.jsonl")
     assert "Disks fail" in refusal(repo.try_commit())
     passes(repo.memtend("check", "--fix"))

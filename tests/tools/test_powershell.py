@@ -1,16 +1,15 @@
 """The commands in agents' settings, run by PowerShell as agents on Windows run them."""
 
-import json
 import os
 import shutil
 
 import pytest
-from support.agents import AGENTS, NAMES, SETTINGS, heard, installed_command, payload
+from support.agents import AGENTS, heard, installed_command, installed_entry, payload
 from support.repo import passes, run
 
 
 def through_powershell(repo, agent, event, **details):
-    entry = json.loads(repo.read(SETTINGS[agent]))["hooks"][NAMES[agent][event]][-1]
+    entry = installed_entry(repo, agent, event)
     command = entry.get("powershell") or installed_command(repo, agent, event)
     sent = payload(agent, event, repo.root, **details)
     words = ("pwsh", "-NoProfile", "-NonInteractive", "-Command", command)

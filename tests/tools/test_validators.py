@@ -17,7 +17,7 @@ PLACEHOLDER = "OWNER/REPO@" + "0" * 40
 @pytest.fixture
 def consumer(repo):
     """A repo with the Action and the kit's workflows where GitHub looks for them."""
-    assert len(TEMPLATES) == 2
+    assert len(TEMPLATES) == 3
     workflows = [*TEMPLATES, *(PROJECT / ".github/workflows").glob("*.yml")]
     repo.write({f".github/workflows/{each.name}": each.read_bytes() for each in workflows})
     shutil.copy(PROJECT / "action.yml", repo.root)
