@@ -54,8 +54,7 @@ def forget(checker: Checker, name: str, reason: str, today: date | None, *, dry_
         elsewhere = _lines_with(draft.version, gone[0].words) if gone else []
         plan = change.write()
         if not dry_run:
-            checker.reader.erase()
-            forget_vectors(draft.version, change.today)
+            erase_from_caches(change)
     account = list(_describe(change, cuts[0], gone, elsewhere))
     return Outcome(plan, account, place=gone[0].place if gone else "", retired=tuple(gone))
 
@@ -98,8 +97,7 @@ def forget_lost(
         plan = change.write()
         if dry_run:
             return Outcome(plan, [])
-        checker.reader.erase()
-        forget_vectors(change.draft.version, change.today)
+        erase_from_caches(change)
     recorded = f"Recorded that {counted(len(facts), 'fact')} left `{path}` on purpose:"
     return Outcome(
         plan, [recorded, *listing(facts), _WHAT_TO_COMMIT, _STILL_IN_HISTORY], retired=tuple(facts)
@@ -111,6 +109,12 @@ def record_loss(draft: Draft, path: str, facts: Sequence[Fact], reason: str, tod
     main, *others = dict.fromkeys(fact.id for fact in sorted(facts, key=lambda fact: -len(fact.text)))
     live = draft.version.config.live_path(path)
     add_record(draft, Record(today.isoformat(), live, main, reason, parts=tuple(sorted(others))))
+
+
+def erase_from_caches(change: Transaction) -> None:
+    """Leave no word or vector of what a written change has forgotten."""
+    change.checker.reader.erase()
+    forget_vectors(change.draft.version, change.today)
 
 
 def add_record(draft: Draft, record: Record) -> None:

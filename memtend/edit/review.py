@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import date
 
-from memtend.edit.forget import draft_forgetting
+from memtend.edit.forget import draft_forgetting, erase_from_caches
 from memtend.edit.new_record import as_line
 from memtend.edit.remembering.remember import files_for_pins
 from memtend.edit.remembering.retiring import retire
@@ -23,7 +23,6 @@ from memtend.parse.status import CANDIDATE_WORDS
 from memtend.repo.facts import facts_in_families
 from memtend.repo.log import log_of
 from memtend.repo.review import REJECTED, Request, awaiting, requests_in
-from memtend.search.building import forget_vectors
 from memtend.search.named import fact_named
 
 _CANDIDATE = f"(?:{'|'.join(CANDIDATE_WORDS)})"
@@ -54,8 +53,7 @@ def decide(checker: Checker, name: str, *, accepts: bool, dry_run: bool) -> Outc
         warnings = change.judge()
         plan = change.write()
         if accepts and kind == "request-forget" and not dry_run:
-            checker.reader.erase()
-            forget_vectors(draft.version, change.today)
+            erase_from_caches(change)
     verb = ("Would accept", "Accepted") if accepts else ("Would reject", "Rejected")
     account = [f"{verb[not dry_run]} ({kind}): {described(fact)}", *listing_after("It supersedes:", retired)]
     return Outcome(plan, account, Result(tuple(warnings)), place=fact.place, retired=tuple(retired))
