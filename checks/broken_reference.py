@@ -13,7 +13,8 @@ Most paths in prose name other repos' files or plans, so the severity depends on
 
 A link is tried from its note's folder, then from the root, and then across an Obsidian vault. With
 `references: strict`, every link must be exact and every backticked note must exist. Code blocks, comments,
-struck text, placeholders and URLs are not read. A log may name a file that has since gone.
+struck text, placeholders and URLs are not read. A log may name a file that has since gone, and an imported
+fact those of the place that it came from.
 
 Remedy: After a rename, stage it and run `memtend check --fix`, which follows git's renames and never picks a
 similar name. Otherwise correct the reference, add its target or strike it through.
@@ -46,6 +47,8 @@ from memtend.parse.file_kinds import INDEX_NAMES, is_entry_file, is_log, is_plan
 from memtend.parse.links import LINKS
 from memtend.parse.paths import has_extension, is_note
 from memtend.parse.references import Reference
+from memtend.parse.signatures import import_key
+from memtend.parse.text import Text
 from memtend.repo.indexes import is_index
 from memtend.repo.references.causes import Cause, Causes
 from memtend.repo.references.old_entries import OldEntries, keeps_old_entries
@@ -77,7 +80,7 @@ def _what_cannot_be_known(check: Check) -> Iterator[Skipped]:
 
 def _in_file(file: File) -> Iterator[Problem]:
     for reference, target, is_sound, _ in file.links:
-        if is_sound:
+        if is_sound or _is_imported(file.text, reference.line):
             continue
         key = reference_key(reference)
         place = Problem(file.path, reference.line, reference.column, "", "", key, reference.subject)
@@ -88,6 +91,13 @@ def _in_file(file: File) -> Iterator[Problem]:
             yield from file.check.shared(_DeadReferences).missing_target(place, reference)
         else:
             yield from file.check.shared(_DeadReferences).missing_anchor(place, reference, target)
+
+
+def _is_imported(text: Text, line: int) -> bool:
+    """Tell whether a line is an imported fact, or a heading above one."""
+    lines = map(text.lines.__getitem__, range(line - 1, len(text.lines)))
+    said = next((below for below in lines if below.strip() and below[0] != "#"), "")
+    return import_key(said) is not None
 
 
 class _DeadReferences:

@@ -1,7 +1,10 @@
 r"""Mojibake, lost letters, NULs, written-out escapes, a second front matter, or the residue of a tool.
 
 No search finds such words, and the next agent copies the residue as if it were the format. Residue means a
-tool call's tags, a viewer's line numbers, colour codes and citation marks. Code and saved chats pass.
+tool call's tags, a viewer's line numbers, colour codes, citation marks, a heading twice in a row, and a
+runtime's signal such as `NO_REPLY` on a line of its own. In front matter it means a description that YAML
+cuts at ` #`, a list that was stored in quoted pieces, and Claude's stub with an empty name. Code and saved
+chats pass.
 
 Remedy: Take the words from an earlier version, or delete the residue.
 
@@ -16,12 +19,14 @@ Good:
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
 from memtend.model.regex import regex
 from memtend.parse.chats import is_saved_chat
+from memtend.parse.file_kinds import is_entry_file
 from memtend.parse.inline import CODE_SPAN
 from memtend.parse.markdown import Markdown
 from memtend.parse.mojibake import garbled_lines
@@ -98,6 +103,32 @@ _IN_NOTES = (
         "Delete it, or put the source's address in its place.",
     ),
 )
+_SIGNAL = _Sign(
+    ("HEARTBEAT_OK", "NO_REPLY", "_SKIP", "[SILENT]"),
+    regex(r"(?m)^(?:HEARTBEAT_OK|NO_REPLY|(?:ANNOUNCE|REPLY)_SKIP|\[SILENT\])[ \t]*$"),
+    "a signal to the agent's runtime was written into the note",
+    "Delete it.",
+)
+_IN_FRONT_MATTER = (
+    _Sign(
+        (" #",),
+        regex(r"""(?m)^description: +[^\s"'|>#](?:.*\S)? #[^\s#]"""),
+        "YAML takes ` #` for the start of a comment, and drops the rest of the description",
+        "Put the whole value in double quotes.",
+    ),
+    _Sign(
+        ("'[", '"['),
+        regex(r"""(?m)^(?: *- |\w+: \[)(?:'\["|"\[(?:'|\\")|'\['')"""),
+        "a list was stored as the quoted pieces of its own text",
+        "Write each item by itself, without the brackets and the inner quotes.",
+    ),
+    _Sign(
+        ("node_type",),
+        regex(r"""(?m)^name: *(?:""|'')$(?=(?s:.*)node_type: memory)"""),
+        "the front matter was wiped, and a stub with no name stands for it",
+        "Take its `name`, `description` and `type` from an earlier version.",
+    ),
+)
 _NUMBERED = regex(r"(?m)^ *(\d{1,9})[|→\t].*\n *(\d+)[|→\t].*\n *(\d+)[|→\t]")
 _FIELDS = r"---[ \t]*\n(?:[a-z_][\w-]*:.*\n(?:[ \t-].*\n(?<!---\n))*)+---[ \t]*(?:\n|$)"
 _TWO_FRONT_MATTERS = regex(rf"\s*{_FIELDS}\s*({_FIELDS})")
@@ -113,18 +144,23 @@ def _in_file(file: File) -> Iterator[Problem]:
         yield Problem(file.path, file.scan.nul_line, 1, message, remedy, "nul", cause="nul")
     document, text = file.document, file.document.text
     if document.format == "markdown":
-        found = list(_in_note(document.note))
+        # An entry file tells the agent which signals to give.
+        found = list(
+            _in_note(document.note, _IN_NOTES if is_entry_file(file.path) else (*_IN_NOTES, _SIGNAL))
+        )
     else:
-        found = list(_by_signs(text.content, _LOST_LETTERS)) if document.format == "jsonl" else []
+        found = list(_in_prose(text.content, _LOST_LETTERS)) if document.format == "jsonl" else []
     if found and not is_saved_chat(file.path, file.text.content):
         for line, message, remedy in found:
             yield Problem(file.path, line, 1, message, remedy, message, text.subject(line), cause=message)
 
 
-def _in_note(note: Markdown) -> Iterator[_Damage]:
+def _in_note(note: Markdown, signs: tuple[_Sign, ...]) -> Iterator[_Damage]:
     # Most notes have no sign at all, and setting their code apart would be in vain.
-    if any(_by_signs(note.text.content, _IN_NOTES)):
-        yield from _by_signs(_without_code(note), _IN_NOTES)
+    if any(_by_signs(note.text.content, signs)) or any(garbled_lines(note.text.content)):
+        yield from _in_prose(_without_code(note), signs)
+    yield from _by_signs(note.text.span(1, note.front_matter.last), _IN_FRONT_MATTER)
+    yield from _doubled_headings(note)
     yield from _line_numbers(note)
     yield from _second_front_matter(note)
 
@@ -143,6 +179,10 @@ def _by_signs(prose: str, signs: tuple[_Sign, ...]) -> Iterator[_Damage]:
             if line != reported and not is_opened:
                 reported = line
                 yield _Damage(line, message, remedy)
+
+
+def _in_prose(prose: str, signs: tuple[_Sign, ...]) -> Iterator[_Damage]:
+    yield from _by_signs(prose, signs)
     for line, encoding in dict(garbled_lines(prose)).items():
         yield _Damage(line, f"this is UTF-8 that was read as {encoding}, and saved so", _RETYPE)
 
@@ -172,6 +212,12 @@ def _is_fenced(note: Markdown, line: int) -> bool:
     # Numbered lines are indented, so Markdown takes them for code even outside a fence.
     openers = (note.text.lines[first - 1] for first, last in note.blocks.code if first <= line <= last)
     return any(re.match(r"[\s>*+-]*(?:```|~~~)", opener) for opener in openers)
+
+
+def _doubled_headings(note: Markdown) -> Iterator[_Damage]:
+    for first, second in pairwise(note.blocks.headings):
+        if first[1:] == second[1:] and not note.text.span(first.line + 1, second.line - 1).strip():
+            yield _Damage(second.line, "this heading stands twice in a row", "Delete one.")
 
 
 def _second_front_matter(note: Markdown) -> Iterator[_Damage]:

@@ -4,8 +4,8 @@ An agent writes where it meant to append, or settles a merge by taking one side.
 
 It is an error when a merge drops what one side wrote or undoes its retraction, when a placeholder replaces
 facts, and when a signed fact leaves a note that the config names. It is a warning when a signed fact leaves
-another note, or most of a note goes. A fact is not lost if it was moved or struck through, or if an edit kept
-two thirds of its words. Condensing a fact further counts as losing it.
+another note, most of a note goes, or all of its front matter does. A fact is not lost if it was moved or
+struck through, or if an edit kept two thirds of its words. Condensing a fact further counts as losing it.
 
 Remedy: `memtend check --fix` puts the facts back. To reword one, use `memtend remember --supersedes`. If the
 removal was meant, run `memtend forget PATH --lost --reason TEXT` and commit its record.
@@ -21,7 +21,7 @@ Good:
 
 import posixpath
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from memtend.engine.check import Check
@@ -32,7 +32,8 @@ from memtend.model.fact import Fact
 from memtend.model.finding import Severity, Skipped, Splice, Unset
 from memtend.model.regex import regex
 from memtend.model.wording import counted, excerpt, listed
-from memtend.parse.file_kinds import is_entry_file, is_log, is_working_document
+from memtend.parse.file_kinds import format_of, is_entry_file, is_log, is_working_document
+from memtend.parse.front_matter import FrontMatter
 from memtend.parse.text import digest
 from memtend.repo.edits import edited_file
 from memtend.repo.indexes import is_index
@@ -100,11 +101,33 @@ def find(check: Check) -> Iterator[Problem | Skipped]:
             problems.append(_lost(check, loss, verdict))
     revived = {revival.live: revival for merge in merges for revival in revivals(merge, version)}
     problems += [_revived(check, revival) for revival in revived.values()]
+    problems += _wiped_front_matter(version, previous)
     # `append-only` still has the logs that this change takes out of its care.
     logs = {path for released in released_files(check) for path in released.paths} if problems else set()
     for problem in problems:
         if problem.path not in logs and (check.only is None or problem.path in check.only):
             yield problem
+
+
+def _wiped_front_matter(version: Version, previous: Sequence[Version]) -> Iterator[Problem]:
+    """Yield the notes that had a description, and now have no field with a value."""
+
+    def fields(version: Version, path: str) -> list[str]:
+        matter = version.document(path).note.front_matter if version.has_file(path) else FrontMatter()
+        return ["unreadable"] if matter.flaw else [key for key, value in (matter.data or {}).items() if value]
+
+    for path in version.changed_since(previous[0]) if previous else ():
+        is_a_note = (
+            format_of(path) == "markdown" and version.has_file(path) and version.role(path) == "memory"
+        )
+        if (
+            is_a_note
+            and all("description" in fields(base, path) for base in previous)
+            and not fields(version, path)
+        ):
+            message = f"this note has lost its front matter: {listed(fields(previous[0], path))}"
+            remedy = "Take it from the earlier version. An agent picks a note by its description."
+            yield Problem(path, 1, 1, message, remedy, "front matter", severity="warning", new=True)
 
 
 def _verdict(check: Check, loss: Loss) -> _Verdict | None:

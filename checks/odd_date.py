@@ -3,7 +3,7 @@
 A model does not know what day it is, and often writes the year of its training.
 
 Only a date of recording, such as a signature or a daily note's name, is compared with the day of the change.
-The wrong year means the same week, one or two years back. Deadlines and moved memories pass.
+The wrong year means the same week, one or two years back. Deadlines, and moved or imported memories, pass.
 
 Remedy: Get the date from `memtend report`, and correct it.
 
@@ -30,7 +30,7 @@ from memtend.parse.dates import WEEKDAYS, find_date, read_date
 from memtend.parse.entries import Entry
 from memtend.parse.fields import field_name, spellings
 from memtend.parse.file_kinds import format_of, is_archived, is_log, is_plan
-from memtend.parse.signatures import agent_in, date_of_heading
+from memtend.parse.signatures import agent_in, date_of_heading, import_key
 from memtend.parse.weekdays import named_weekdays
 from memtend.repo.edits import changed_files, former_path, new_lines
 from memtend.repo.log import Log, log_of
@@ -122,9 +122,9 @@ def _day_in(text: str) -> date | None:
 
 
 def _was_moved(check: Check, path: str, number: int) -> bool:
-    """Tell whether a line stood in one of the files that the change has touched."""
+    """Tell whether a line was imported, or stood in one of the files that the change has touched."""
     line = check.version.text(path).lines[number - 1].strip()
-    return any(
+    return bool(import_key(line)) or any(
         line in earlier.text(changed).content
         for earlier in check.previous
         for changed in check.version.changed_since(earlier)

@@ -294,6 +294,27 @@ class Memory:
 
         return self._written(partial(decide, name=place, accepts=accepts, dry_run=dry_run), dry_run)
 
+    def import_from(
+        self,
+        path: str | os.PathLike[str] | None = None,
+        *,
+        kind: str | None = None,
+        topic: str | None = None,
+        dry_run: bool = False,
+    ) -> Outcome:
+        """Bring in what is new of a memory that was kept elsewhere. With no path, only list those nearby."""
+        from memtend.edit.importing.importing import import_memory, list_importable
+
+        if path is None:
+            if kind or topic:
+                raise UsageError("`--from` and `--topic` go with a path. `memtend import` lists some.")
+            with self.checker() as checker:
+                return list_importable(checker.workspace)
+        source = (self._called_from or self.path) / os.path.expanduser(path)
+        return self._written(
+            lambda checker: import_memory(checker, source, kind, topic, self.today, dry_run=dry_run), dry_run
+        )
+
     def rotate(
         self, collection: str | None = None, *, before: date | None = None, dry_run: bool = False
     ) -> Outcome:

@@ -235,6 +235,19 @@ def _review(parser: ArgumentParser) -> None:
     _add_format(parser)
 
 
+@_command("import", "editing", "Bring in memory that was kept elsewhere. With no path, list what there is.")
+def _import(parser: ArgumentParser) -> None:
+    parser.add_argument("path", nargs="?", metavar="PATH", help="a file or a folder, which is never changed")
+    parser.add_argument(
+        "--from",
+        dest="kind",
+        metavar="KIND",
+        help="claude, codex, gemini, openclaw, hermes, knowledge-graph, basic-memory, mem0 or markdown",
+    )
+    parser.add_argument("--topic", metavar="NAME", help="put it all under this topic")
+    _add_dry_run(parser)
+
+
 @_command("rotate", "editing", "Move old, closed entries to quarterly archives.")
 def _rotate(parser: ArgumentParser) -> None:
     parser.add_argument("collection", nargs="?", metavar="COLLECTION")

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from keyword import iskeyword
 
 from memtend.cli.arguments import parse_arguments
 from memtend.model.errors import MemtendError
@@ -17,7 +18,8 @@ def run_command(argv: Sequence[str]) -> int:
     try:
         # Each command loads only what it needs: a hook's start-up time is felt at every commit.
         module = import_module(f"memtend.cli.{arguments.module}")
-        code: int = getattr(module, arguments.command.replace("-", "_"))(arguments)
+        name = arguments.command.replace("-", "_")
+        code: int = getattr(module, f"{name}_" if iskeyword(name) else name)(arguments)
         sys.stdout.flush()
     except MemtendError as error:
         _complain(str(error))

@@ -48,6 +48,14 @@ def review(arguments: Namespace) -> int:
     return 0
 
 
+def import_(arguments: Namespace) -> int:
+    from memtend.report.render.progress import progress_in_lines
+
+    outcome = _written(memory_for(arguments, in_a_pipe=progress_in_lines).linked().import_from, arguments)
+    sys.stdout.write(_account(outcome, arguments))
+    return int(bool(outcome.left_alone))
+
+
 def rotate(arguments: Namespace) -> int:
     return _write_and_tell(memory_for(arguments).linked().rotate, arguments)
 

@@ -23,6 +23,7 @@ from memtend.model.finding import Splice
 from memtend.model.plan import FileChange, Outcome
 from memtend.model.wording import counted, listed, quoted
 from memtend.parse.definitions import definitions_in
+from memtend.parse.signatures import import_key
 from memtend.parse.text import decode
 from memtend.repo.facts import facts_in_families, memory_files
 from memtend.repo.log import Log, LogEntry, excerpt, log_of
@@ -107,6 +108,7 @@ def forget_lost(
 def record_loss(draft: Draft, path: str, facts: Sequence[Fact], reason: str, today: date) -> None:
     """Add a record that excuses the loss of some facts. It does not ban them from being written again."""
     main, *others = dict.fromkeys(fact.id for fact in sorted(facts, key=lambda fact: -len(fact.text)))
+    others += filter(None, (import_key(fact.text) for fact in facts))
     live = draft.version.config.live_path(path)
     add_record(draft, Record(today.isoformat(), live, main, reason, parts=tuple(sorted(others))))
 
@@ -128,7 +130,7 @@ def add_record(draft: Draft, record: Record) -> None:
 
 
 def _ids_and_keys(facts: Iterable[Fact]) -> set[str]:
-    return {mark for fact in facts for mark in (fact.id, key_of(fact))}
+    return {mark for fact in facts for mark in (fact.id, key_of(fact), import_key(fact.text)) if mark}
 
 
 def _lines_with(version: Version, words: str) -> list[str]:

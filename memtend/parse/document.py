@@ -8,7 +8,7 @@ from memtend.parse.directives import Directive, read_directives
 from memtend.parse.entries import Entry
 from memtend.parse.file_kinds import Format
 from memtend.parse.markdown import Markdown
-from memtend.parse.records import read_json, read_jsonl
+from memtend.parse.records import is_a_graph, read_json, read_jsonl
 from memtend.parse.references import Reference, markdown_references, record_references
 from memtend.parse.text import Flaw, Text
 
@@ -27,6 +27,10 @@ class Document:
     def note(self) -> Markdown:
         """The text read as Markdown, which suits plain text too."""
         return Markdown(self.text)
+
+    @cached_property
+    def has_a_record_a_line(self) -> bool:
+        return self.format == "jsonl" or (self.format == "json" and is_a_graph(self.text))
 
     @cached_property
     def records(self) -> list[Entry]:
@@ -88,7 +92,7 @@ class Document:
         if not self.format.startswith("json"):
             return []
         conflicts = find_conflicts(self.text)
-        if self.format == "jsonl":
+        if self.has_a_record_a_line:
             return [*conflicts, *read_jsonl(self.text)]
         return [*(conflicts or read_json(self.text, comments=self.format == "jsonc"))]
 

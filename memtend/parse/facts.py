@@ -21,7 +21,7 @@ from memtend.parse.labels import LabelReader, Labels, Scope, inherited
 from memtend.parse.markdown import Markdown
 from memtend.parse.markdown_entries import MarkdownEntries, entry_marks
 from memtend.parse.setting import LIST_MARK, Nesting
-from memtend.parse.signatures import agent_in, date_of_heading
+from memtend.parse.signatures import agent_in, date_of_heading, import_key
 from memtend.parse.status import (
     MAIN_FIELDS,
     bookkeeping_names,
@@ -154,6 +154,8 @@ class _RecordReader:
         """Complete a statement with what it inherits from its scopes."""
         entry, text, (words, signature, reason), own, scopes, context, run = statement
         agent, day, status, kind, categories, expires, *_ = inherited(own, scopes, entry.line, run)
+        if import_key(text):
+            agent, day = signature
         headings = tuple(scope.title for scope in scopes if scope.level)
         fact = Fact(
             id="",

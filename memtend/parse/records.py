@@ -12,8 +12,14 @@ from memtend.parse.text import Flaw, Text, line_digest
 _LONGEST_SPREAD = 500
 _BETWEEN_RECORDS = regex(r"[^\S\n]*[,\ufeff]?[^\S\n]*")
 _LENIENT_DECODER = json.JSONDecoder(strict=False)
+_GRAPH = regex(r'\s*\{(?=.*"type": ?"(?:entity|relation)")(?=.*"(?:entity|relation)Type":).*\}[ \t]*(?:\n|$)')
 _HEADER = regex(r"(?i)(?=(?:#.*\n)*#.*(?:json|schema|format|append))(?:#.*\n)+")
 """Remarks that describe the log, above its first record, are there for a reader that skips them."""
+
+
+def is_a_graph(text: Text) -> bool:
+    """Tell the file of MCP's memory server. It has a record on each line, whatever its name."""
+    return bool(_GRAPH.match(text.content))
 
 
 def read_jsonl(text: Text) -> Iterator[Entry | Flaw]:
@@ -42,7 +48,8 @@ def read_jsonl(text: Text) -> Iterator[Entry | Flaw]:
                 "note" if is_header else "error",
                 text.subject(number),
             )
-    if text.lines[-1].strip():
+    # The server writes no last line break, and never appends.
+    if text.lines[-1].strip() and not is_a_graph(text):
         message = "the last line has no line break, so the next record would be glued onto it"
         place = len(text.lines), len(text.lines[-1]) + 1
         yield Flaw(*place, message, "Run `memtend check --fix`.", "warning", insert="\n")

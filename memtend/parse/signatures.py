@@ -9,6 +9,10 @@ from memtend.parse.entries import Entry
 from memtend.parse.fields import Aliases, field_name, spellings
 from memtend.parse.inline import without_strike_marks
 
+IMPORTED = "imported"
+IMPORT_MARK = regex(r"(?:[(,]|<!--)\s*imported:\s+[a-z][a-z\d-]*\s+([0-9a-f]{12})(?=\)|\s*-->)")
+"""It closes the signature of an imported fact. Such a fact has no author or date but those that it writes."""
+
 _NAME = regex(r"@?[^\W\d_][\w.-]*(?:[:/][\w.-]+)?(?: [^\W_a-z][\w.-]*){0,2}")
 _NO_NAME = regex(
     r"(?i)you|your\w*|me|my\w*|i|we|us|they|them|he|him|she|her|it|the .*|an? .*|(?:some|any)(?:one|body)"
@@ -37,6 +41,12 @@ _LOOKS_AHEAD = regex(
 )
 """A date, here as a NUL, on which something is to happen."""
 _LONGEST_NAME = 40
+
+
+def import_key(text: str) -> str | None:
+    """Return the digest by which an imported fact is known to its source."""
+    keys = IMPORT_MARK.findall(text) if "imported:" in text else []
+    return keys[-1] if keys else None
 
 
 def agent_in(entry: Entry, aliases: Aliases) -> str | None:

@@ -10,7 +10,7 @@ from memtend.model.regex import regex
 from memtend.parse.entries import Entry
 from memtend.parse.fields import Aliases, labels
 from memtend.parse.inline import CODE_SPAN, without_strike_marks
-from memtend.parse.signatures import agent_in, date_in
+from memtend.parse.signatures import IMPORTED, agent_in, date_in, import_key
 from memtend.parse.status import (
     LINKED_REPO,
     RECALL_WHEN,
@@ -92,7 +92,9 @@ class WordReader:
         """Read a bracket that signs a fact or says how it stands. Return None for any other."""
         # `(status: shipped)` does neither, and so is part of the words.
         fields, aliases = dict(labels(bracket)), self._aliases
-        if not (fields and self._names.issuperset(fields) and _OPENS_WITH_A_LABEL.match(bracket)):
+        is_imported = import_key(bracket) is not None and bool(fields.pop(IMPORTED, None))
+        is_known = (fields or is_imported) and self._names.issuperset(fields)
+        if not (is_known and _OPENS_WITH_A_LABEL.match(bracket)):
             return None
         entry = Entry(1, 1, bracket, fields)
         signature = Signature(agent_in(entry, aliases), date_in(entry, aliases))
@@ -104,7 +106,7 @@ class WordReader:
             or expiry_in(entry, aliases)
             or status_of(entry, aliases) != "live"
         )
-        return signature if any(signature) or is_a_mark else None
+        return signature if any(signature) or is_a_mark or is_imported else None
 
 
 def wanted_when(entry: Entry) -> tuple[str, ...]:

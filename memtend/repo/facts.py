@@ -12,7 +12,7 @@ from memtend.model.fact import RETIRED, Fact, on_day, without_future_date
 from memtend.model.regex import regex
 from memtend.parse.entries import Entry
 from memtend.parse.file_kinds import format_of
-from memtend.parse.signatures import product_named
+from memtend.parse.signatures import import_key, product_named
 from memtend.parse.status import is_retracted
 from memtend.parse.text import nfc
 from memtend.reading.scan import readable
@@ -120,7 +120,10 @@ def replaced_rows(log: Log) -> set[int]:
 
 
 def signed_by_git(version: Version, facts: list[Fact]) -> list[Fact]:
-    """Fill in the day of the commit that added a fact, and its agent if the commit names exactly one."""
+    """Fill in the day of the commit that added a fact, and its agent if the commit names exactly one.
+
+    An imported fact is older than that commit, and stays as it is.
+    """
     git, tips = version.workspace.git, version.snapshot.tips
     if git is None or not tips or all(fact.agent and fact.date for fact in facts):
         return facts
@@ -132,7 +135,10 @@ def signed_by_git(version: Version, facts: list[Fact]) -> list[Fact]:
     commits = {commit.id: commit for commit in walk(git, tips[:1])}
     agents = {name: agent_of([commit.author, *commit.coauthors]) for name, commit in commits.items()}
     names_agents = any(agents.values())
-    wanted = [index for index, fact in enumerate(facts) if not fact.date or (names_agents and not fact.agent)]
+    unsigned = (
+        index for index, fact in enumerate(facts) if not fact.date or (names_agents and not fact.agent)
+    )
+    wanted = [index for index in unsigned if not import_key(facts[index].text)]
     traced = [facts[index] for index in wanted]
     for index, commit in zip(wanted, map(commits.get, origins(version, traced)), strict=True):
         # The oldest commit of a shallow clone seems to add everything.

@@ -50,7 +50,10 @@ class Log:
         self.format = format_of(path)
         self.exists = version.snapshot.is_file(path)
         shapes = (collection.shape_of(path) for collection in version.config.collections_of(path))
-        default: Shape = "row" if self.format in ("jsonl", "other") else "file"
+        has_rows = self.format in ("jsonl", "other") or (
+            self.format == "json" and self.document.has_a_record_a_line
+        )
+        default: Shape = "row" if has_rows else "file"
         self.shape = next((shape for shape in shapes if shape != "file"), default)
 
     @cached_property

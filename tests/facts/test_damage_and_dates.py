@@ -23,6 +23,12 @@ DAMAGED = {
     "a second front matter": "---\nname: a\n---\n---\nname: b\n---\nText\n",
     "closing tags": note(FACTS) + tags("content", "invoke"),
     "line numbers": "".join(f"{n:6}→- {each}\n" for n, each in enumerate(FACTS, 1)),
+    "a runtime's signal": note(FACTS) + "\nHEARTBEAT_OK\n",
+    "a heading twice": "# Garden\n\n## Beans\n\n## Beans\n- Stake them\n",
+    "a cut description": "---\ndescription: The fix for issue #12 and what it broke\n---\nText\n",
+    "a list in pieces": "---\ntags:\n- '[\"beans\"'\n- '\"leeks\"]'\n---\nText\n",
+    "a flow list in pieces": "---\ntags: [\"['beans'\", \"'leeks']\"]\n---\nText\n",
+    "a stub": '---\nname: ""\nmetadata:\n  node_type: memory\n---\nText\n',
     "a citation": "- Leeks tolerate frost :contentReference[oaicite:0]{index=0}\n",
 }
 SOUND = {
@@ -34,6 +40,11 @@ SOUND = {
     "Portuguese": "- A MAÇÃ É DE SÃO PAULO, à 5°\n",
     "rare Han": "- 魑魅魍魎が跳梁跋扈する。饕餮纹是青铜器的纹饰\n",
     "a rule between sections": "---\nname: a\n---\nText\n\n---\n\nnote: more\n\n---\n",
+    "a signal that is spoken of": "- Answer NO_REPLY to the bot\n\n```\nHEARTBEAT_OK\n```\n",
+    "like headings": "# Beans\n\n## Beans\n- Stake them\n\n## Leeks\n- Wait\n\n## Leeks\n- Dig\n",
+    "a quoted description": '---\ndescription: "The fix for issue #12"\nname: a # for now\n---\nText\n',
+    "a comment": "---\ndescription: Notes on C# # one line\n---\ndescription: in #general\n",
+    "lists of links": '---\nup:\n- \'[[0]]\'\n- "[[1]]"\ntags: ["beans", "leeks"]\n---\nText\n',
     "asking": "- Really?? Why???\n",
 }
 
@@ -54,6 +65,21 @@ def test_damage_is_a_warning_when_it_is_new_and_no_news_later(repo):
 
 def test_look_alikes_of_damage_pass(repo):
     assert repo.write(notes(SOUND.values())).check().findings == []
+
+
+def test_an_entry_file_may_spell_out_a_signal(repo):
+    assert repo.write({"HEARTBEAT.md": "If nothing is due, answer:\n\nHEARTBEAT_OK\n"}).check().findings == []
+
+
+def test_front_matter_that_is_wiped_is_a_warning_and_one_that_is_reworded_is_not(repo):
+    described = "---\nname: beans\ndescription: How the beans are staked\n---\n"
+    repo.commit({f"memory/{name}.md": described + note(FACTS) for name in "abc"})
+    changes = {
+        "memory/a.md": note(FACTS),
+        "memory/b.md": "---\nname:\ndescription: ''\n---\n" + note(FACTS),
+        "memory/c.md": "---\nsummary: Staking\n---\n" + note(FACTS),
+    }
+    assert repo.gate(changes).new == [f"memory/{name}.md:1 warning lost-memory" for name in "ab"]
 
 
 def test_a_damaged_row_is_found(repo):

@@ -1,6 +1,6 @@
 """Puts a new fact into its file, and reads it back."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from memtend.edit.draft import Draft
@@ -104,7 +104,7 @@ def _ways_to_write(log: Log, new: NewFact, now: datetime) -> Iterator[list[Splic
         frame = (
             log.outline.frame(old.line)._replace(columns=(), table_lines=())
             if old
-            else _frame_for(log, new.heading)
+            else frame_for(log, new.heading)
         )
         yield inserted_under(frame, log, "item", [f"- {signed}"])
         yield from _other_ways_to_write(log, f"- {signed}", frame, has_heading=bool(new.heading))
@@ -148,7 +148,7 @@ def _at_the_top(log: Log, item: str, frame: Frame) -> Splice:
     return Splice(above + 1, 0, (*([""] if above else []), item, *([] if is_spaced else [""])))
 
 
-def _frame_for(log: Log, heading: str | None) -> Frame:
+def frame_for(log: Log, heading: str | None) -> Frame:
     """Return the headings that a fact goes under: the one that is named, or else `Facts`."""
     outline, headings = log.outline, log.note.blocks.headings
     titles = 1 if _has_a_title(log) else 0
@@ -180,13 +180,18 @@ def _is_named(log: Log, found: Heading, name: str | None) -> bool:
 
 
 def _new_section(log: Log, heading: str | None) -> Frame:
-    headings, has_a_title = log.note.blocks.headings, _has_a_title(log)
     title = as_prose(heading or _FACTS_IN.get(log.version.config.language, "Facts"), log.path)
-    level = 2 if has_a_title or not headings else min(found.level for found in headings)
+    return frame_of_new_headings(log, [title])
+
+
+def frame_of_new_headings(log: Log, titles: Sequence[str]) -> Frame:
+    """Return the frame of some headings, each within the one before, that start below the note's title."""
+    headings, has_a_title = log.note.blocks.headings, _has_a_title(log)
+    first = 2 if has_a_title or not headings else min(found.level for found in headings)
     above = log.outline.last_titles[:1] if has_a_title else ()
-    return Frame(
-        (*above, (level, title)), heading_lines=(*[()] * len(above), (Line(f"{'#' * level} {title}"),))
-    )
+    own = [(min(level, 6), title) for level, title in enumerate(titles, first)]
+    lines = ((Line(f"{'#' * level} {title}"),) for level, title in own)
+    return Frame((*above, *own), heading_lines=(*[()] * len(above), *lines))
 
 
 def _has_a_title(log: Log) -> bool:

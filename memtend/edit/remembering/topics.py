@@ -53,14 +53,14 @@ def choose_file(draft: Draft, new: NewFact, file: str | None, today: date) -> st
         path = old_file
     else:
         topic = new.topic or config.placeholders_in(old_file or "").get("project")
-        path = _file_of_topic(draft, topic, new.agent, today)
-    _require_a_place_for_memories(version, path, new.agent)
+        path = file_of_topic(draft, topic, new.agent, today)
+    require_a_place_for_memories(version, path, new.agent)
     if is_plain_note(path):
-        _start_note(draft, path, new.topic or _stem(path), new.agent, today)
+        start_note(draft, path, new.topic or _stem(path), new.agent, today)
     return path
 
 
-def _require_a_place_for_memories(version: Version, path: str, agent: str) -> None:
+def require_a_place_for_memories(version: Version, path: str, agent: str) -> None:
     config = version.config
     is_a_file = ".git" not in path.lower().split("/") and path not in version.snapshot.folders
     if not is_a_file or format_of(path) not in ("markdown", "jsonl"):
@@ -94,15 +94,20 @@ def add_to_index(draft: Draft, note: str, topic: str | None) -> None:
     if index != nearest and not any(is_note(link.path) for link in draft.version.references(index)):
         return
     log = draft.open(index).log
-    target = relative(note, posixpath.dirname(index))
-    target = target.replace(" ", "%20").replace("(", "%28").replace(")", "%29")
-    line = f"- [{as_text(topic or _stem(note))}]({target})"
+    line = link_to(note, topic or _stem(note), index)
     last = log.outline.text_end(len(log.text.lines))
     starts_a_list = last and log.outline.last_item_before(last) != last
     draft.edit(index, [Splice(last + 1, 0, ("", line) if starts_a_list else (line,))])
 
 
-def _file_of_topic(draft: Draft, topic: str | None, agent: str, today: date) -> str:
+def link_to(note: str, title: str, source: str) -> str:
+    """Return the list item by which one note leads to another."""
+    target = relative(note, posixpath.dirname(source))
+    return f"- [{as_text(title)}]({target.replace(' ', '%20').replace('(', '%28').replace(')', '%29')})"
+
+
+def file_of_topic(draft: Draft, topic: str | None, agent: str, today: date) -> str:
+    """Return the file that a topic's facts go to. A topic that the map lacks is added to it."""
     version, settings = draft.version, draft.version.config.map
     if settings and (index := version.snapshot.file_at(settings.path)):
         return _file_in_the_map(draft, settings, index, topic or _GENERAL, agent, today)
@@ -133,7 +138,7 @@ def _notes_with_earlier_slug(version: Version, topic: str) -> list[str]:
     return [note for note in notes if f"# {as_text(topic)}" in version.text(note).lines]
 
 
-def _start_note(draft: Draft, path: str, title: str, agent: str, today: date) -> None:
+def start_note(draft: Draft, path: str, title: str, agent: str, today: date) -> None:
     """Add a note if it is missing, with the front matter that its collection asks for."""
     config = draft.version.config
     matter = {**config.placeholders_in(path), "agent": agent, "date": today}
@@ -154,7 +159,7 @@ def _file_in_the_map(
         note = join(_folder_of(settings.notes), f"{name}.md")
         if not mapped.topics:
             raise UsageError(f"`{index}` has no table of topics. Name the note with `--file`.")
-        _start_note(draft, note, topic, agent, today)
+        start_note(draft, note, topic, agent, today)
         _add_row(draft, index, mapped.topics, topic, _add_bundle(draft, settings, mapped, topic, note), note)
         return note
     places = [

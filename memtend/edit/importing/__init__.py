@@ -1,0 +1,1 @@
+"""`import`: reading memory that was kept elsewhere, and bringing it in."""
