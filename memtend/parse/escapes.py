@@ -8,7 +8,7 @@ from memtend.parse.inline import CODE_SPAN
 _MARKUP = r"[#>|§+*_`~\[\]<%@:：・•-]"
 """A backslash before any other character, as in a path or a regular expression, is a backslash."""
 _BEFORE_MARKUP = rf"(?={_MARKUP}|$| \(agent: )"
-_OPENS_A_BLOCK = regex(r"[#>|§・•]|[-+*_](?=[ *_-]|$)|```|~~~|\[[ xX]\]|\[[^\]]*\]:")
+_OPENS_A_BLOCK = regex(r"[#>|§・•]|[-+*_](?= |[ *_-]*$)|```|~~~|\[[ xX]\]|\[[^\]]*\]:")
 _NUMBERED = regex(r"\d{1,9}(?=[.)](?: |$))")
 _HIDES_TEXT = r"<(?=[!/?]|[A-Za-z][\w-]*(?:[\s/>]|$))|~(?=~)|%(?=%)"
 _IMPORTS = r"(?<!\S)@"
