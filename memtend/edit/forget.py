@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
+from itertools import chain
 
 from memtend.config.settings import FORGOTTEN_PATH
 from memtend.edit.arguments import one_line, refuse_leaks
@@ -12,7 +13,7 @@ from memtend.edit.remembering.retiring import retire
 from memtend.edit.requests import drop_requests, left_to_the_owner
 from memtend.edit.transaction import Transaction, transaction
 from memtend.engine.checker import Checker
-from memtend.facts.identity import key_of
+from memtend.facts.identity import key_of, key_of_words
 from memtend.facts.places import holds, read_place
 from memtend.facts.status import is_retraction_of
 from memtend.facts.wording import described, listing, listing_after
@@ -130,7 +131,11 @@ def add_record(draft: Draft, record: Record) -> None:
 
 
 def _ids_and_keys(facts: Iterable[Fact]) -> set[str]:
-    return {mark for fact in facts for mark in (fact.id, key_of(fact), import_key(fact.text)) if mark}
+    marks = (
+        (fact.id, key_of(fact), key_of_words(fact.words, fact.context), import_key(fact.text))
+        for fact in facts
+    )
+    return set(filter(None, chain.from_iterable(marks)))
 
 
 def _lines_with(version: Version, words: str) -> list[str]:

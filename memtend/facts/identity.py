@@ -27,6 +27,11 @@ def key_of(fact: Fact) -> str:
     return digest("key", *(as_in_any_folder(nfc(text)) for text in (fact.words, *fact.setting)))
 
 
+def key_of_words(words: str, context: tuple[str, ...]) -> str:
+    """Return a digest of what a fact says, under whatever heading and in whatever note."""
+    return digest("words", *context, words)
+
+
 def is_nested_in(fact: Fact, outer: Fact) -> bool:
     """Tell whether a fact stands under another one of its note, at any depth."""
     inside = (*outer.setting, outer.words)

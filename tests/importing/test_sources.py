@@ -28,6 +28,12 @@ MEM0 = [
         "created_at": None,
         "expiration_date": "2099-01-01",
     },
+    {
+        "memory": "Lives in Busan",
+        "created_at": "2024-01-01",
+        "updated_at": "2025-06-01",
+        "metadata": {"a": 1},
+    },
     {"memory": "Is on a diet", "created_at": "2024-01-01", "expiration_date": "2024-02-01"},
 ]
 CODEX = """\
@@ -64,7 +70,8 @@ DREAM = "<!-- openclaw:dreaming:light:start -->\n- Candidate: beans\n<!-- opencl
 SOURCES = {
     "claude": (
         {
-            "MEMORY.md": "- [Hotfixes](hotfixes.md) — the canary\n- The owner cycles to work\n",
+            "MEMORY.md": "- [Hotfixes](hotfixes.md) — the canary\n- The owner cycles to work\n"
+            "- [Tea](gone.md) — green\n\n## Handover\n- From: codex\n- Ship it\n- Soon (agent: gemini)\n",
             "hotfixes.md": "---\nname: hotfixes\ndescription: Since fix #12: no skipping\nmetadata:\n"
             "  node_type: memory\n  type: feedback\n  modified: 2026-03-04T10:00:00Z\n---\n\n"
             "Tag the build. See [[releases]].\n\n**Why:** the outage.\n",
@@ -72,6 +79,10 @@ SOURCES = {
         "",
         [
             ("The owner cycles to work", "claude", None),
+            ("[Tea](gone.md) — green", "claude", None),
+            ("Handover > From: codex", "claude", None),
+            ("Handover > Ship it", "claude", None),
+            ("Handover > Soon", "gemini", None),
             ("hotfixes > Since fix #12: no skipping", "claude", "2026-03-04"),
             ("hotfixes > Tag the build. See [[releases]].", "claude", "2026-03-04"),
             ("hotfixes > **Why:** the outage.", "claude", "2026-03-04"),
@@ -155,6 +166,7 @@ SOURCES = {
         "export.json",
         [
             ("User owner > 창가 자리를 좋아한다", None, "2024-03-05"),
+            ("Lives in Busan", None, "2025-06-01"),
             ("Status: deprecated", "travel-bot", None),
         ],
     ),

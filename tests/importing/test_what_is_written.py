@@ -1,6 +1,7 @@
 """Where imported facts go, what is left out, and what a second run does."""
 
 import json
+import os
 import random
 from datetime import date
 
@@ -73,6 +74,87 @@ def test_a_second_run_brings_nothing_back_that_the_owner_has_changed(repo, kit, 
     assert repo.contents() == before
 
 
+def test_nothing_comes_back_under_another_heading(repo, kit, folder):
+    text = "## Work\n- The bank is in town\n- The safe is upstairs\n- The shop shuts at six\n- Tea is free\n"
+    passes(kit(repo).memtend("remember", "The bank is in town", "--agent", "claude"))
+    passes(repo.memtend("forget", "bank is in", "--reason", "Asked"))
+    assert "3 written, 0 already there, 1 left out" in bring(repo, folder, text)
+    passes(repo.memtend("forget", "safe is upstairs", "--reason", "Asked"))
+    passes(repo.memtend("retract", "shuts at six", "--reason", "No"))
+    said = bring(repo, folder, text.replace("Work", "Office"))
+    assert "2 left out, since it was forgotten here" in said
+    assert "under other headings: `CLAUDE.md:5`" in said
+    assert live(repo) == [("Tea is free",)] * 2
+
+
+@pytest.mark.parametrize(
+    ("first", "added"),
+    [
+        ("## Build\n### Tests\n- Run them\n", "## Travel\n- By train\n"),
+        ("# Build\n## Tests\n- Run them\n", "# Travel\n- By train\n"),
+        ("# Rules\n## Tests\n- Run them\n", "## Gemini Added Memories\n- By train\n"),
+    ],
+)
+def test_a_new_section_doubles_nothing(first, added, repo, folder):
+    bring(repo, folder, first, name="GEMINI.md")
+    assert "1 written, 1 already there" in bring(repo, folder, first + added, name="GEMINI.md")
+    assert "0 written, 2 already there" in passes(repo.memtend("import", folder.root))
+
+
+def test_words_that_the_source_retired_and_then_said_again_hold(repo, folder):
+    text = "## Work\n- ~~Use the VPN~~\n- Use the VPN\n  - At nine\n- ~~Lock the door~~\n"
+    bring(repo, folder, text)
+    bring(repo, folder, text + "## Since May\n- Lock the door\n")
+    assert sorted(live(repo)) == [("Lock the door",), ("Use the VPN",), ("Use the VPN", "At nine")]
+
+
+def test_a_row_keeps_each_cell_in_its_column(repo, folder):
+    rows = "| Export | failed | 3/25 |\n| Export | done | |\n| Export | | done |\n"
+    bring(repo, folder, f"| Job | Status | 날짜 |\n|---|---|---|\n{rows}")
+    assert [words for *_, words in live(repo)] == [
+        "Job · Status · 날짜",
+        "Export · failed · 3/25",
+        "Export · done",
+        "Export · – · done",
+    ]
+
+
+def test_no_words_go_unaccounted_for(repo, folder):
+    text = (
+        "---\nstatus: paused\nsource: the manual\ndate: 2026-01-05\n---\n# Rules\n\n<rules>\n\n"
+        "- **Why:** it is slow\n\n<!-- Switched off:\n- Skip the tests -->\n\n</rules>\n\n# Never push\n"
+    )
+    assert "1 left out, since it is a comment, or other markup: `CLAUDE.md:12`" in bring(repo, folder, text)
+    assert sorted(live(repo)) == [
+        ("**Why:** it is slow",),
+        ("Never push",),
+        ("source: the manual",),
+        ("status: paused",),
+    ]
+    assert "\n- **Why:** it is slow (date: 2026-01-05, " in repo.read("memory/rules.md")
+
+
+def test_a_run_that_was_killed_is_finished_by_the_next(repo, kit, folder, monkeypatch):
+    text = export(f"Memory number {number} is about the garden and its beans" for number in range(260))
+    kit(repo)
+    replace = os.replace
+
+    def die_at_the_second_part(old, new):
+        if str(new).endswith("part-2.md"):
+            raise OSError
+        replace(old, new)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "replace", die_at_the_second_part)
+        assert repo.memtend("import", folder.write({"a.json": text}).root).code
+    bring(repo, folder, text, name="a.json")
+    assert (repo.gate().new, len(live(repo)), repo.read("domains/from-mem0.md").count("[Part")) == (
+        [],
+        260,
+        2,
+    )
+
+
 def test_what_is_new_under_an_old_fact_goes_under_it(repo, folder):
     bring(repo, folder, RULES)
     passes(repo.memtend("retract", "Tag the release", "--reason", "No"))
@@ -137,6 +219,11 @@ def test_what_the_owners_own_rule_refuses_is_left_out(repo, folder):
         repo, folder, export(["Yes", "Or maybe"]), name="a.json"
     )
     assert live(repo) == [("Yes",)]
+
+
+def test_no_fact_is_blamed_for_what_a_whole_note_lacks(repo, folder):
+    repo.commit({".memtend.yaml": "patterns: [{id: owned, files: memory/, require: Owner, message: Say.}]\n"})
+    assert "owned" in refusal(repo.memtend("import", folder.write({"a.json": export(["Yes", "No"])}).root))
 
 
 def test_code_comes_whole_and_once(repo, folder):

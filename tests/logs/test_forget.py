@@ -29,7 +29,7 @@ def test_the_record_has_a_hash_and_none_of_the_words(repo):
     record = json.loads(repo.read(RECORD))
     digests = [record.pop("hash"), *record.pop("parts"), *record.pop("facts")]
     assert record == {"date": "2026-06-01", "path": "log.jsonl", "reason": "private"}
-    assert [len(bytes.fromhex(each)) for each in digests] == [6, 6, 6, 6]
+    assert [len(bytes.fromhex(each)) for each in digests] == [6] * 5
     assert "clinic" not in repo.read(RECORD)
 
 

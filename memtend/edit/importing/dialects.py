@@ -9,6 +9,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from datetime import date, timedelta
+from urllib.parse import unquote
 
 from memtend.edit.importing.foreign import Foreign
 from memtend.edit.importing.notes import ForeignNote
@@ -17,7 +18,7 @@ from memtend.parse.dates import read_date
 
 GEMINIS_HEADING = "Gemini Added Memories"
 
-_INDEX_LINE = regex(r"\**\[[^\]]*\]\(<?(?:\./)?[^()/:]+\.md>?\)\**(?: ?[—–:-].*)?")
+_INDEX_LINE = regex(r"\**\[[^\]]*\]\(<?(?:\./)?([^():]+\.md)>?\)\**(?: ?[—–:-].*)?")
 _CITED_TASKS = regex(r"(?: ?\[Tasks? [\d, ]+\])+$")
 _TASK = regex(r"Task (\d+)\b")
 _OBSERVED = regex(r"\s*<!--\s*observed:\s*(\S+)\s*\|\s*status:\s*(\w+)\s*-->\s*")
@@ -31,13 +32,18 @@ def markdown(note: ForeignNote) -> Iterator[Foreign]:
     return (fact for _, fact in note.read())
 
 
-def claude(note: ForeignNote) -> Iterator[Foreign]:
-    for fact in _without_the_index(note):
-        yield fact._replace(agent=fact.agent or "claude")
+def without_the_index(note: ForeignNote) -> Iterator[Foreign]:
+    """Leave out each line of `MEMORY.md` that lists a note, unless that note is gone."""
+    facts = list(markdown(note))
+    with_details = {fact.parent for fact in facts}
+    for fact in facts:
+        listed = _INDEX_LINE.fullmatch(fact.words) if note.name == "MEMORY.md" else None
+        is_only_that = listed and unquote(listed[1]) in note.files and fact.key not in with_details
+        yield fact._replace(left_out=fact.left_out or _ONLY_POINTS) if is_only_that else fact
 
 
 def gemini(note: ForeignNote) -> Iterator[Foreign]:
-    for fact in _without_the_index(note):
+    for fact in without_the_index(note):
         # The owner writes in `GEMINI.md` too.
         is_geminis = note.name != "GEMINI.md" or GEMINIS_HEADING in fact.headings
         yield fact._replace(agent=fact.agent or ("gemini" if is_geminis else None))
@@ -58,7 +64,6 @@ def codex(note: ForeignNote) -> Iterator[Foreign]:
         )
         if (fact.words, fact.headings) != ("v1", ()):
             yield _reworded(fact, lambda words: _CITED_TASKS.sub("", words) or words)._replace(
-                agent="codex",
                 day=max(dated, default=fact.day),
                 left_out=fact.left_out or (_ONLY_POINTS if is_a_pointer else ""),
             )
@@ -73,19 +78,20 @@ def openclaw(note: ForeignNote) -> Iterator[Foreign]:
         elif is_dreaming:
             dreamt.add(number)
     for line, fact in note.read():
+        if not fact.words and (_OBSERVED.fullmatch(lines[line - 1]) or _DREAM.search(lines[line - 1])):
+            continue
         above = lines[max(note.outline.text_end(line - 1) - 1, 0)]
         if observed := _OBSERVED.fullmatch(above):
             status = "superseded" if observed[2] == "superseded" else fact.status
             fact = fact._replace(day=_day_in(observed), status=status)
         if line in dreamt:
             fact = fact._replace(left_out=fact.left_out or "it is a draft of OpenClaw's Dreaming")
-        yield fact._replace(agent=fact.agent or "openclaw")
+        yield fact
 
 
 def hermes(note: ForeignNote) -> Iterator[Foreign]:
     # A file with one entry has no mark, and its lines would read as several facts.
-    for fact in markdown(ForeignNote(note.name, f"{note.note.text.content}\n§\n")):
-        yield fact._replace(agent=fact.agent or "hermes")
+    return markdown(ForeignNote(note.name, f"{note.note.text.content}\n§\n", note.author))
 
 
 def basic_memory(note: ForeignNote) -> Iterator[Foreign]:
@@ -98,15 +104,6 @@ def basic_memory(note: ForeignNote) -> Iterator[Foreign]:
                 day=_day_in(span) or fact.day, expires=end - timedelta(1) if end else fact.expires
             )
         yield _reworded(fact, lambda words: f"{subject} {words}" if _RELATION.fullmatch(words) else words)
-
-
-def _without_the_index(note: ForeignNote) -> Iterator[Foreign]:
-    facts = list(markdown(note))
-    with_details = {fact.parent for fact in facts}
-    for fact in facts:
-        is_listing = note.name == "MEMORY.md" and _INDEX_LINE.fullmatch(fact.words)
-        is_only_that = is_listing and fact.key not in with_details and not fact.left_out
-        yield fact._replace(left_out=_ONLY_POINTS) if is_only_that else fact
 
 
 def _task_above(fact: Foreign) -> str | None:

@@ -87,15 +87,19 @@ class Filing:
         items = [(headings_of(fact), self._lines(fact)) for fact in self._children[""] if fact.topic == topic]
         limits = {**_UNLESS_BUDGETED, **self._draft.version.config.limits_of(note)}
         shares = list(_in_shares(items, limits))
-        used = measure(self._draft.open(note).log.text.content)
-        if len(shares) <= 1 and not apart and _fits(total([used, *map(_size_of, items)]), limits):
+        text = self._draft.open(note).log.text
+        has_room = len(shares) <= 1 and _fits(total([measure(text.content), *map(_size_of, items)]), limits)
+        # A run that was killed has linked to parts that it did not get to write.
+        is_unfinished = next(self._new_parts(note))[1] in text.lines
+        if has_room and not (apart or is_unfinished):
             self._insert(note, items)
             return
         links: list[_Item] = []
-        for share, (number, part) in zip(shares, self._new_parts(note), strict=False):
+        for share, (part, link) in zip(shares, self._new_parts(note), strict=False):
             start_note(self._draft, part, topic, _WRITER, self._today)
             self._insert(part, share)
-            links.append(((_PARTS,), [link_to(part, f"Part {number}", note)]))
+            if link not in text.lines:
+                links.append(((_PARTS,), [link]))
         self._insert(note, links)
 
     def _lines(self, fact: Foreign) -> list[str]:
@@ -117,12 +121,14 @@ class Filing:
             path, [Splice(after + 1, 0, tuple(line.text for line in lines)) for after, lines in insertions]
         )
 
-    def _new_parts(self, note: str) -> Iterator[tuple[int, str]]:
+    def _new_parts(self, note: str) -> Iterator[tuple[str, str]]:
+        """Yield the path of each part that a note does not have yet, and the line that would link to it."""
         version, stem = self._draft.version, posixpath.splitext(note)[0]
         # In a team, a folder beside the note would be an agent's.
         is_scoped = "agent" in version.config.placeholders_in(f"{stem}/part.md")
-        parts = ((number, f"{stem}{'-' if is_scoped else '/'}part-{number}.md") for number in count(1))
-        return ((number, path) for number, path in parts if self._draft.content(path) is None)
+        for number in count(1):
+            if self._draft.content(path := f"{stem}{'-' if is_scoped else '/'}part-{number}.md") is None:
+                yield path, link_to(path, f"Part {number}", note)
 
 
 def _in_shares(items: Sequence[_Item], limits: Mapping[str, int]) -> Iterator[list[_Item]]:

@@ -28,6 +28,8 @@ class Foreign(NamedTuple):
     project: str = ""
     """The project that the source says it is about."""
     topic: str = ""
+    section: tuple[str, ...] = ()
+    """Its note and all its headings there. Unlike `headings`, this does not depend on how it is filed."""
     left_out: str = ""
     """Why it is not to be written."""
     is_unreadable: bool = False
@@ -49,4 +51,4 @@ def unreadable(origin: str, why: str) -> Foreign:
 
 
 def _key(fact: Foreign, chain: tuple[str, ...]) -> str:
-    return digest("imported", fact.project, *fact.headings, "", *chain)
+    return digest("imported", fact.project, *(fact.section or fact.headings), "", *chain)

@@ -154,7 +154,9 @@ class _Drafting:
         """Leave out the facts that the gate refuses, and tell whether there were any."""
         refused = []
         for finding in findings:
-            if finding.line and (finding.severity == "error" or finding.is_leak):
+            # The first line stands for the whole note, and only a part's size is the fault of its one fact.
+            is_of_a_fact = (finding.line or 0) > 1 or finding.rule == "size-budget"
+            if finding.line and is_of_a_fact and (finding.severity == "error" or finding.is_leak):
                 text = self._change.draft.version.text(finding.path)
                 # A heading comes before its fact's mark, and so does code.
                 mark = IMPORT_MARK.search(text.content, text.offset(finding.line))
@@ -194,6 +196,9 @@ def _describe(change: Transaction, source: Source, ledger: Ledger, warnings: int
         yield f"  {len(places):,} left out, since {why}: {named}"
     if retired := [fact for fact in new if fact.status not in STANDING]:
         yield f"The source has retired {len(retired):,} of the new facts, so only `recall --all` finds those."
+    if repeated := [fact.origin for fact in new if ledger.repeats(fact)]:
+        named = listed(repeated, limit=_PLACES_NAMED)
+        yield f"The memory has the words of {len(repeated):,} of the new facts under other headings: {named}"
     yield from listing_after(
         "The source has since retired these. They still hold here:", ledger.retired_since()
     )
@@ -206,4 +211,4 @@ def _describe(change: Transaction, source: Source, ledger: Ledger, warnings: int
         if warnings > _WARNINGS_SHOWN:
             yield f"It brings {warnings:,} warnings in all. `memtend check` lists them."
         if not change.dry_run and change.checker.workspace.git:
-            yield "The source is as it was. `memtend sync` saves this."
+            yield "The source is as it was. `memtend sync` saves this. Run it before another clone imports."

@@ -6,6 +6,7 @@ from functools import cache
 
 from memtend.edit.importing.foreign import Foreign
 from memtend.edit.importing.rendering import headings_of
+from memtend.facts.identity import key_of_words
 from memtend.facts.wording import FACTS_HEADING
 from memtend.leaks.credentials import find_credentials
 from memtend.model.fact import RETIRED, STANDING, Fact
@@ -26,29 +27,26 @@ class Ledger:
             for path in memory_files(version)
             if format_of(path) == "markdown"
         }
-        marked = {path: IMPORT_MARK.findall(text) for path, text in texts.items() if "imported:" in text}
-        self.present = {
-            key: fact
-            for fact, _ in facts_as_written(version, list(marked), today)
-            if (key := import_key(fact.text))
-        }
+        marked = [path for path, text in texts.items() if "imported:" in text or "~~" in text]
+        had = [fact for fact, _ in facts_as_written(version, marked, today)]
+        self.present = {key: fact for fact in had if (key := import_key(fact.text))}
         """By key, the facts that the memory has, wherever they have moved and whatever their status."""
-        self._keys = {key for keys in marked.values() for key in keys}
+        self._keys = {key for path in marked for key in IMPORT_MARK.findall(texts[path])}
+        self._standing = {_said(fact) for fact in had if fact.status in STANDING}
+        came_retired = {fact.key for fact in self.read if fact.status in RETIRED}
+        self._retired = {
+            _said(fact)
+            for fact in had
+            if fact.status in RETIRED and import_key(fact.text) not in came_retired
+        } - self._standing
         self._forgotten = {
             key for record in version.shared(Forgotten).records for key in (*record.facts, *record.parts)
         }
         self._refused: dict[str, str] = {}
         leak_in = cache(_leak_in)
         for fact in version.workspace.progress(facts, "facts"):
-            if leak := next(
-                filter(
-                    None,
-                    map(
-                        leak_in, ("\n".join(fact.code) or fact.words, fact.reason, *fact.headings, fact.topic)
-                    ),
-                ),
-                "",
-            ):
+            parts = ("\n".join(fact.code) or fact.words, fact.reason, *fact.headings, fact.topic)
+            if leak := next(filter(None, map(leak_in, parts)), ""):
                 self._refused[fact.key] = f"it holds {leak}"
 
     def note_twins(self, topic: str, facts: Iterable[Fact]) -> bool:
@@ -85,11 +83,19 @@ class Ledger:
             key = fact.key
             if why := self._why_left_out(fact, key, new):
                 left_out.append(fact._replace(left_out=why))
+            elif key in new and new[key].status not in STANDING and fact.status in STANDING:
+                # The source has retired these words, and then said them again.
+                there.append(new[key])
+                new[key] = fact
             elif key in self._keys or key in new:
                 there.append(fact)
             else:
                 new[key] = fact
         return list(new.values()), there, left_out
+
+    def repeats(self, fact: Foreign) -> bool:
+        """Tell whether the memory has a new fact's words under another heading."""
+        return _said(fact) in self._standing
 
     def retired_since(self) -> list[Fact]:
         """Return the facts that hold here, though the source has retired them since they were imported."""
@@ -100,8 +106,11 @@ class Ledger:
     def _why_left_out(self, fact: Foreign, key: str, new: dict[str, Foreign]) -> str:
         if fact.left_out or key in self._keys or key in new:
             return fact.left_out
-        if key in self._forgotten:
+        # A source renames its headings and moves its lines, so for these two the words alone count.
+        if key in self._forgotten or (self._forgotten and _said(fact) in self._forgotten):
             return "it was forgotten here"
+        if self._retired and fact.status in STANDING and _said(fact) in self._retired:
+            return "the same words were retracted or superseded here"
         if fact.code and not fact.context and fact.status != "live":
             return "it is code that the source has retired"
         if not any(character.isalnum() for character in fact.words):
@@ -126,8 +135,12 @@ def _as_they_stand(facts: list[Foreign], today: date) -> Iterator[Foreign]:
         # A day that is still to come is an event's, and not the writing's.
         if fact.day and fact.day > today:
             fact = fact._replace(day=None)
-        read.setdefault(fact.key, fact)
+        read[fact.key] = fact
         yield fact
+
+
+def _said(fact: Fact | Foreign) -> str:
+    return key_of_words(fact.words, fact.context)
 
 
 def _leak_in(text: str) -> str:

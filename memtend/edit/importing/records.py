@@ -49,7 +49,9 @@ def mem0(name: str, text: str) -> Iterator[Foreign]:
     else:
         raise UsageError(f"{name}:{whole.line}: {whole.message}. {whole.remedy}")
     for number, record in enumerate([*records, *_list_in(page, "relations")], 1):
-        yield _from_mem0(record, f"{name}, record {number:,}")
+        yield _from_mem0(record, origin := f"{name}, record {number:,}")
+        if isinstance(record, dict) and record.get("metadata"):
+            yield Foreign("", origin, left_out="it is the `metadata` beside a record's text")
     if page.get("next") and isinstance(count := page.get("count"), int) and count > len(records):
         missing = counted(count - len(records), "record")
         yield unreadable(name, f"it is one page of mem0's answer, and the other pages have {missing}")
@@ -60,13 +62,14 @@ def _from_mem0(record: Any, origin: str) -> Foreign:
         case {"memory": str(words)}:
             entry, user = Entry(1, 1, "{", record), record.get("user_id")
             signed = Entry(1, 1, "{", {"agent": record.get("agent_id")})
-            created = read_date(str(record.get("created_at")))
+            # An update replaces the text, and leaves `created_at` as it was.
+            written = read_date(str(record.get("updated_at") or record.get("created_at")))
             return Foreign(
                 _words(words),
                 origin,
                 (_words(f"User {user}"),) if user else (),
                 agent=agent_in(signed, {}),
-                day=created if isinstance(created, date) else date_in(entry, {}),
+                day=written if isinstance(written, date) else date_in(entry, {}),
                 tags=tuple(_words(str(tag)) for tag in _list_in(record, "categories")),
                 expires=expiry_in(entry, {}),
             )

@@ -11,7 +11,8 @@ from memtend.parse.escapes import escaped
 from memtend.parse.signatures import agent_in
 
 _PLAIN = regex(r"[^\W_][\w /.'-]{0,39}")
-_MOST_PHRASES = 5
+_LONGEST_LIST = 160
+"""A signature has two lists of phrases, and is not read as one beyond 500 characters."""
 _MOST_HEADINGS = 5
 
 
@@ -68,4 +69,5 @@ def headings_of(fact: Foreign) -> tuple[str, ...]:
 
 
 def _plain(phrases: Sequence[str]) -> str:
-    return ", ".join([phrase for phrase in phrases if _PLAIN.fullmatch(phrase)][:_MOST_PHRASES])
+    listing = ", ".join(filter(_PLAIN.fullmatch, phrases))
+    return listing if len(listing) <= _LONGEST_LIST else listing[:_LONGEST_LIST].rpartition(",")[0]

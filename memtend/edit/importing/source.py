@@ -20,6 +20,7 @@ from memtend.parse.text import LINE_END, nfc
 
 _MOST_BYTES = 32 * 2**20
 _GENERAL = "general"
+_SAYS_NO_SUBJECT = r"^memory/|^(?:MEMORY|GEMINI|CLAUDE|AGENTS)\.md$|\.md$"
 
 
 class Kind(NamedTuple):
@@ -31,19 +32,22 @@ class Kind(NamedTuple):
     """The files of its folder that hold memories. A star also matches a slash."""
     skipped: tuple[str, ...] = ()
     """Those among them that the program has derived or copied."""
+    author: str | None = None
+    """The agent that writes all of them."""
 
 
 KINDS = {
-    "claude": Kind("from Claude", dialects.claude),
-    "codex": Kind("from Codex", dialects.codex, ("MEMORY.md", "memory_summary.md")),
+    "claude": Kind("from Claude", dialects.without_the_index, author="claude"),
+    "codex": Kind("from Codex", dialects.codex, ("MEMORY.md", "memory_summary.md"), author="codex"),
     "gemini": Kind("from Gemini", dialects.gemini, skipped=("skills/*",)),
     "openclaw": Kind(
         "from OpenClaw",
         dialects.openclaw,
         ("MEMORY.md", "USER.md", "users/*/USER.md", "memory/*.md"),
         ("memory/imports/*", "memory/dreaming/*", "*DREAMS.md"),
+        author="openclaw",
     ),
-    "hermes": Kind("from Hermes", dialects.hermes, ("MEMORY.md", "USER.md")),
+    "hermes": Kind("from Hermes", dialects.hermes, ("MEMORY.md", "USER.md"), author="hermes"),
     "knowledge-graph": Kind("knowledge graph", files=("memory.json", "memory.jsonl")),
     "basic-memory": Kind("from basic-memory", dialects.basic_memory),
     "mem0": Kind("from mem0", files=("*.json", "*.jsonl")),
@@ -78,10 +82,10 @@ class Source(NamedTuple):
 
     def read(self, progress: Progress) -> Iterator[Foreign]:
         """Yield all that its files say, each fact with its topic."""
-        project, is_one_note = self.project, self.kind == "markdown" and self.path.is_file()
+        project = self.project
         for name in progress(list(self.files), "files"):
             try:
-                facts = list(self._facts_in(name, is_one_note))
+                facts = list(self._facts_in(name))
             except UnicodeDecodeError:
                 facts = [unreadable(name, "it is not UTF-8. Save it as UTF-8, and import again")]
             except OSError as error:
@@ -89,22 +93,18 @@ class Source(NamedTuple):
             topic = project or KINDS[self.kind].topic
             yield from (fact._replace(project=project, topic=fact.topic or topic) for fact in facts)
 
-    def _facts_in(self, name: str, is_one_note: bool) -> Iterator[Foreign]:
-        file, read = self.files[name], KINDS[self.kind].read
+    def _facts_in(self, name: str) -> Iterable[Foreign]:
+        file, kind = self.files[name], KINDS[self.kind]
         if not file.resolve().is_relative_to(self.path):
-            yield unreadable(name, "it is a link that leads out of the folder")
-        elif read is None:
-            yield from (records.mem0 if self.kind == "mem0" else records.knowledge_graph)(
-                name, _text_of(file)
-            )
-        elif is_one_note:
-            yield from _by_its_headings(list(read(ForeignNote(name, _text_of(file)))))
-        else:
-            note = ForeignNote(name, _text_of(file))
-            title = note.title or re.sub(r"^memory/|^(?:MEMORY|GEMINI)\.md$|\.md$", "", name)
-            for fact in read(note):
-                inner = fact.headings[1:] if fact.headings[:1] == (title,) else fact.headings
-                yield fact._replace(headings=(title, *inner) if title else inner)
+            return [unreadable(name, "it is a link that leads out of the folder")]
+        if kind.read is None:
+            return (records.mem0 if self.kind == "mem0" else records.knowledge_graph)(name, _text_of(file))
+        note = ForeignNote(name, _text_of(file), kind.author, self.files)
+        title = note.title or re.sub(_SAYS_NO_SUBJECT, "", name)
+        facts = [fact._replace(section=(title, *fact.headings)) for fact in kind.read(note)]
+        if self.kind == "markdown" and self.path.is_file():
+            return _by_its_headings(facts, note)
+        return (_under(title, fact) for fact in facts) if title else facts
 
 
 def open_source(path: Path, kind: str | None) -> Source:
@@ -132,10 +132,14 @@ def _refuse_too_much(path: Path, files: Iterable[Path]) -> None:
         raise UsageError(f"{quoted(str(path))} has over {_MOST_BYTES // 2**20} MiB. Import it in parts.")
 
 
-def _by_its_headings(facts: list[Foreign]) -> Iterator[Foreign]:
+def _under(title: str, fact: Foreign) -> Foreign:
+    return fact if fact.headings[:1] == (title,) else fact._replace(headings=(title, *fact.headings))
+
+
+def _by_its_headings(facts: list[Foreign], note: ForeignNote) -> Iterator[Foreign]:
     """Make a topic of each of a note's main sections."""
-    outermost = {fact.headings[0] for fact in facts if fact.headings}
-    has_a_title = len(outermost) == 1 and any(fact.headings[1:] for fact in facts)
+    levels = [heading.level for heading in note.note.blocks.headings]
+    has_a_title = levels[:1] == [1] and min(levels[1:], default=1) > 1
     for fact in facts:
         headings = fact.headings[1:] if has_a_title else fact.headings
         is_named = headings and re.search(r"[^\W_]", headings[0])
@@ -168,6 +172,8 @@ def _kind_by_names(path: Path) -> str | None:
         return "hermes"
     if folder.name == "memories" and folder.parent.name == ".codex":
         return "codex"
+    if (folder.name, path.name) == (".gemini", "GEMINI.md"):
+        return "gemini"
     if folder.name == "memory" and (home := folder.parent.parent.parent.name) in (".claude", ".gemini"):
         return home[1:]
     has_days = _has(path, "MEMORY.md", "USER.md") and any(path.glob("memory/????-??-??*.md"))
