@@ -124,7 +124,9 @@ _IN_FRONT_MATTER = (
     ),
     _Sign(
         ("node_type",),
-        regex(r"""(?m)^name: *(?:""|'')$(?=(?s:.*)node_type: memory)"""),
+        regex(
+            r"""(?m)^name: *(?:""|'')\nmetadata: *(?:\n +(?:node_type|originSessionId|modified):.*)+\n---"""
+        ),
         "the front matter was wiped, and a stub with no name stands for it",
         "Take its `name`, `description` and `type` from an earlier version.",
     ),

@@ -32,6 +32,7 @@ DAMAGED = {
     "a citation": "- Leeks tolerate frost :contentReference[oaicite:0]{index=0}\n",
 }
 SOUND = {
+    "fields of one's own": '---\nname: ""\nmetadata:\n  node_type: memory\n  summary: Beans\n---\nText\n',
     "a saved chat": "User: Run it\n\nAssistant: It printed \ufffd\n",
     "quoted": "- Look for `\ufffd` and `\\n\\n- `\n\n"
     f"```\n     1|a\n     2|b\n     3|c\n{tags('invoke')}```\n",
