@@ -72,7 +72,7 @@ SOURCES = {
         {
             "MEMORY.md": "- [Hotfixes](hotfixes.md) — the canary\n- The owner cycles to work\n"
             "- [Tea](gone.md) — green\n\n## Handover\n- From: codex\n- Ship it\n- Soon (agent: gemini)\n",
-            "hotfixes.md": "---\nname: hotfixes\ndescription: Since fix #12: no skipping\nmetadata:\n"
+            "hotfixes.md": "---\nname: hotfixes\ndescription: Since fix #12: no 🐤\nmetadata:\n"
             "  node_type: memory\n  type: feedback\n  modified: 2026-03-04T10:00:00Z\n---\n\n"
             "Tag the build. See [[releases]].\n\n**Why:** the outage.\n",
         },
@@ -83,7 +83,7 @@ SOURCES = {
             ("Handover > From: codex", "claude", None),
             ("Handover > Ship it", "claude", None),
             ("Handover > Soon", "gemini", None),
-            ("hotfixes > Since fix #12: no skipping", "claude", "2026-03-04"),
+            ("hotfixes > Since fix #12: no 🐤", "claude", "2026-03-04"),
             ("hotfixes > Tag the build. See [[releases]].", "claude", "2026-03-04"),
             ("hotfixes > **Why:** the outage.", "claude", "2026-03-04"),
         ],
@@ -201,7 +201,7 @@ def as_windows_saves(text):
 
 
 def as_an_editor_saves(text):
-    return unicodedata.normalize("NFD", text).rstrip("\n") + "\n\n"
+    return unicodedata.normalize("NFD", text).rstrip("\n").replace("\n", "  \n") + "\n\n"
 
 
 @pytest.mark.parametrize("kind", SOURCES)
@@ -271,6 +271,7 @@ def test_with_no_path_it_lists_the_usual_places_and_takes_nothing(repo, folder):
         ),
         ({"memory.json": GRAPH_FILE + "\n{oops"}, 1, "4 written"),
         ({"a.md": "- 회의\n".encode("cp949"), "b.md": "- Whole\n"}, 1, "it is not UTF-8"),
+        ({"MEMORY.JSON": json.dumps([*GRAPH, 3])}, 1, "4 written"),
         ({"a.txt": "Words"}, 2, "it is not clear whose"),
     ],
 )

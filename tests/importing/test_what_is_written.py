@@ -101,6 +101,16 @@ def test_a_new_section_doubles_nothing(first, added, repo, folder):
     assert "0 written, 2 already there" in passes(repo.memtend("import", folder.root))
 
 
+def test_what_was_forgotten_stays_out_of_the_note_that_another_clone_chose(repo, folder):
+    bring(repo, folder, RULES)
+    repo.commit()
+    elsewhere = repo.read("memory/build.md").replace("# Build", "# Shop")
+    passes(repo.memtend("forget", "Tag the release", "--reason", "Asked"))
+    repo.commit()
+    assert repo.write({"memory/shop.md": elsewhere}).gate().code == 1
+    assert list(Memory(repo.root).recall("Tag the release")) == []
+
+
 def test_words_that_the_source_retired_and_then_said_again_hold(repo, folder):
     text = "## Work\n- ~~Use the VPN~~\n- Use the VPN\n  - At nine\n- ~~Lock the door~~\n"
     bring(repo, folder, text)

@@ -40,7 +40,7 @@ class ForeignNote:
         """`name` is its path among the source's `files`. `author` wrote whatever nobody else has signed."""
         self.name, self.files = name, files
         # Agents write a description without quotes, and YAML would cut it at ` #` or refuse it at `: `.
-        quoted = _BARE_DESCRIPTION.sub(lambda line: line[1] + json.dumps(line[2].strip()), text)
+        quoted = _BARE_DESCRIPTION.sub(lambda line: line[1] + json.dumps(line[2], ensure_ascii=False), text)
         self.note = Markdown(Text(quoted))
         self.outline, matter = Outline(self.note), self.note.front_matter
         self.fields = Entry(matter.first, matter.last, "---", matter.data)

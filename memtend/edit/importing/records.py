@@ -84,9 +84,11 @@ def _from_mem0(record: Any, origin: str) -> Foreign:
 
 def _rows_of_a_graph(name: str, text: Text) -> Iterator[tuple[str, Any]]:
     whole = next(read_json(text, comments=False))
-    if isinstance(whole, Entry) and isinstance(graph := whole.data, dict) and "entities" in graph:
-        rows = [*_list_in(graph, "entities"), *_list_in(graph, "relations")]
-        return ((f"{name}, record {number:,}", row) for number, row in enumerate(rows, 1))
+    graph = whole.data if isinstance(whole, Entry) else None
+    if isinstance(graph, dict) and "entities" in graph:
+        graph = [*_list_in(graph, "entities"), *_list_in(graph, "relations")]
+    if isinstance(graph, list):
+        return ((f"{name}, record {number:,}", row) for number, row in enumerate(graph, 1))
     return _lines(name, text)
 
 

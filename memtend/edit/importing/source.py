@@ -124,7 +124,9 @@ def open_source(path: Path, kind: str | None) -> Source:
         if path.is_file() or (_matches(name, KINDS[kind].files) and not _matches(name, KINDS[kind].skipped))
     }
     _refuse_too_much(path, wanted.values())
-    return Source(kind, path, wanted, [name for name in files if name not in wanted and name.endswith(".md")])
+    return Source(
+        kind, path, wanted, [name for name in files if name not in wanted and _matches(name, ("*.md",))]
+    )
 
 
 def _refuse_too_much(path: Path, files: Iterable[Path]) -> None:
@@ -159,7 +161,7 @@ def _files_in(folder: Path) -> dict[str, Path]:
     for parent, folders, names in os.walk(folder):
         folders[:] = (name for name in folders if not name.startswith(".") and name != "node_modules")
         for file in (Path(parent, name) for name in names if not name.startswith(".")):
-            if file.suffix in (".md", ".json", ".jsonl") and file.is_file():
+            if file.suffix.lower() in (".md", ".json", ".jsonl") and file.is_file():
                 found[nfc(file.relative_to(folder).as_posix())] = file
     return dict(sorted(found.items()))
 
@@ -181,7 +183,7 @@ def _kind_by_names(path: Path) -> str | None:
 
 
 def _kind_by_text(files: dict[str, Path], path: Path) -> str:
-    notes = [file for name, file in files.items() if not name.endswith((".json", ".jsonl"))]
+    notes = [file for name, file in files.items() if not name.lower().endswith((".json", ".jsonl"))]
     signs, seen = _SIGNS_IN_NOTES if notes else _SIGNS_IN_JSON, set[str]()
     _refuse_too_much(path, notes or files.values())
     for file in notes or files.values():
@@ -205,7 +207,8 @@ def _kind_by_text(files: dict[str, Path], path: Path) -> str:
 def _text_of(file: Path) -> str:
     # PowerShell's `>` writes an export as UTF-16.
     content = file.read_bytes()
-    return nfc(LINE_END.sub("\n", content.decode(json.detect_encoding(content))))
+    lines = LINE_END.split(content.decode(json.detect_encoding(content)))
+    return nfc("\n".join(line.rstrip() for line in lines))
 
 
 def _has(folder: Path, *names: str) -> bool:
@@ -213,4 +216,4 @@ def _has(folder: Path, *names: str) -> bool:
 
 
 def _matches(name: str, patterns: tuple[str, ...]) -> bool:
-    return any(fnmatchcase(name, pattern) for pattern in patterns)
+    return any(fnmatchcase(name.lower(), pattern.lower()) for pattern in patterns)

@@ -9,6 +9,7 @@ from memtend.facts.identity import key_of
 from memtend.model.fact import Fact
 from memtend.parse.entries import Entry
 from memtend.parse.records import read_jsonl
+from memtend.parse.signatures import IMPORTED, import_key
 from memtend.repo.log import Log, LogEntry, log_of
 from memtend.repo.references.resolve import families
 from memtend.repo.version import Version
@@ -47,6 +48,7 @@ class Forgotten:
         self._by_path: dict[str, list[Record]] = defaultdict(list)
         for record in self.records:
             self._by_path[record.path].append(record)
+        self._by_key = {key: record for record in self.records for key in record.facts}
 
     def hashes_since(self, base: "Forgotten") -> set[str]:
         """Return the hashes and ids of what may be missing from what a base had."""
@@ -75,13 +77,16 @@ class Forgotten:
 
     def come_back(self, log: Log) -> Iterator[tuple[LogEntry, Record]]:
         """Yield what a file has of the forgotten: whole entries, and facts within other entries."""
-        if not (records := self._records_for(log)):
+        records = self._records_for(log)
+        # Another clone may have imported the same fact into another note.
+        has_imports = bool(self._by_key) and f"{IMPORTED}:" in log.text.content
+        if not (records or has_imports):
             return
         by_key = {key: record for record in self._of_family(log.path) for key in record.facts}
         facts = [
             (fact, banning)
-            for fact, _ in (log.facts if by_key else ())
-            if (banning := by_key.get(fact.id) or by_key.get(key_of(fact)))
+            for fact, _ in (log.facts if by_key or has_imports else ())
+            if (banning := by_key.get(fact.id) or by_key.get(key_of(fact)) or self._as_imported(fact))
         ]
         found = {fact.line for fact, _ in facts}
         by_hash = {digest: record for record in records for digest in (record.hash, *record.earlier)}
@@ -106,6 +111,9 @@ class Forgotten:
         for fact, record in facts:
             if fact.line not in covered:
                 yield log.entry_on(fact.line, fact.last_line), record
+
+    def _as_imported(self, fact: Fact) -> Record | None:
+        return self._by_key.get(import_key(fact.text) or "")
 
     def _of_family(self, path: str) -> list[Record]:
         return self._by_path.get(self._version.config.live_path(path), [])
