@@ -2,11 +2,12 @@ PYTHON ?= python3
 BIN := $(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
 TOOLS := $(CURDIR)/.tools
+WITH_ONLY_LOOPBACK := unshare --map-root-user --net sh -c 'ip link set lo up && exec "$$@"' sh
 
 # Without bytecode, every worker would compile the source and the tests anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test coverage tools test-tools test-action test-semantic bench bench-recall replay lint links docs pins test-windows
+.PHONY: demo test coverage tools test-tools test-action test-agents test-semantic bench bench-recall replay lint links docs pins test-windows
 
 demo: .venv-demo/ready
 	.venv-demo/$(BIN)/python examples/demo.py
@@ -34,8 +35,16 @@ test-semantic: .tools/model/ready
 
 # act contacts a public address at every start, so it runs in a network that has only loopback.
 test-action: .venv-test/ready .tools/act/ready .tools/wheels/ready
-	PATH="$(TOOLS)/act/bin:$$PATH" unshare --map-root-user --net sh -c \
-		'ip link set lo up && .venv-test/bin/python -m pytest --quiet tests/tools/test_under_act.py $(ARGS)'
+	PATH="$(TOOLS)/act/bin:$$PATH" $(WITH_ONLY_LOOPBACK) \
+		.venv-test/bin/python -m pytest --quiet tests/tools/test_under_act.py $(ARGS)
+
+# No agent may reach its maker, so they too run in a network that has only loopback.
+test-agents: .venv-test/ready .tools/agents/ready
+	rm -rf build .tools/agents/memtend
+	$(PYTHON) -m venv .tools/agents/memtend
+	.tools/agents/memtend/bin/python -m pip install --quiet --disable-pip-version-check \
+		--no-index --find-links .venv-test/wheels ".[mcp]"
+	$(WITH_ONLY_LOOPBACK) .venv-test/bin/python -m pytest --numprocesses 2 --verbose tests/tools/agents $(ARGS)
 
 # What is timed is an ordinary installation, since an editable one slows Python's start.
 bench: .venv-bench/peers
@@ -101,6 +110,15 @@ docs: .venv-demo/ready
 .tools/programs/ready: PROGRAMS = actionlint shellcheck "git>=2.45" git-lfs lefthook powershell
 .tools/act/ready .tools/programs/ready:
 	micromamba create --yes --quiet --prefix "$(CURDIR)/$(@D)" --channel conda-forge $(PROGRAMS)
+	touch $@
+
+# The releases that docs/setup.md names. OpenClaw needs this Node, and Hermes this Python.
+.tools/agents/ready:
+	micromamba create --yes --quiet --prefix "$(CURDIR)/$(@D)/runtimes" --channel conda-forge "nodejs>=24.16,<25" python=3.12
+	PATH="$(CURDIR)/$(@D)/runtimes/bin:$$PATH" npm install --silent --prefix $(@D) @anthropic-ai/claude-code@2.1.358 \
+		@openai/codex@0.177.4 @google/gemini-cli@0.72.0 openclaw@2026.9.6 opencode-ai@1.19.5
+	$(@D)/runtimes/bin/python -m venv $(@D)/hermes
+	$(@D)/hermes/bin/python -m pip install --quiet --disable-pip-version-check hermes-agent==0.19.0
 	touch $@
 
 .tools/windows/ready: .venv-pins/ready pyproject.toml

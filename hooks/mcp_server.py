@@ -1,5 +1,6 @@
 """`memtend mcp`: the API as tools for any MCP client."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import date
@@ -8,12 +9,15 @@ from threading import Lock, Thread
 from typing import Any
 
 from mcp.server import MCPServer
+from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from memtend import __version__
+from memtend.agents.facts import AGENTS
 from memtend.api import Memory, MemtendError, Outcome
 from memtend.facts.places import read_place
+from memtend.git.identity import agent_working_in
 from memtend.parse.file_kinds import format_of
 from memtend.report.render.recalled import recalled_text
 from memtend.report.render.report import report_text
@@ -45,10 +49,10 @@ def server_for(memory: Memory | None, agent: str | None, *, read_only: bool) -> 
     reading: list[Callable[..., str]] = [tools.recall, tools.read, tools.check, tools.report]
     writing: list[Callable[..., str]] = [] if read_only else [tools.remember, tools.retract, tools.sync]
     for tool in (*reading, *writing):
-        # Codex asks the owner before each call of a tool that does not say that it destroys nothing.
+        # A write can retire a fact, and a sync can bring in a forgetting.
         hints = ToolAnnotations(
             read_only_hint=tool in reading,
-            destructive_hint=False,
+            destructive_hint=tool in writing,
             idempotent_hint=True,
             open_world_hint=False,
         )
@@ -127,6 +131,7 @@ class _Tools:
 
     def remember(
         self,
+        call: Context[Any, Any],
         text: str,
         agent: str | None = None,
         topic: str | None = None,
@@ -142,7 +147,8 @@ class _Tools:
     ) -> str:
         """Write one fact, signed and dated, where it belongs. Never write a credential.
 
-        `agent` is your name. `topic` picks the note, and a new topic is made. `kind` writes a lesson instead:
+        `agent` is your name, if that is not your product's.
+        `topic` picks the note, and a new topic is made. `kind` writes a lesson instead:
         decision, gotcha, preference, prerequisite or implementation. `pin` puts it before every agent at its
         start. When a fact has changed, give the old one's place, PATH:LINE@ID, as `supersedes`, and say
         why in `reason`. `when` lists, with commas, the tasks and other words for which the fact is wanted, in
@@ -151,7 +157,7 @@ class _Tools:
         `source`: it then waits for the owner.
         In a code repo, a fact is taken to be about that repo. If it is not, set `everywhere`.
         """
-        if not (name := agent or self._agent):
+        if not (name := agent or self._signer(call)):
             raise ToolError("Give your name as `agent`.")
         _refuse_a_bare_line(supersedes or "")
         outcome = self._memory.remember(
@@ -170,15 +176,24 @@ class _Tools:
         )
         return f"{outcome.place}\n{_told(outcome)}\n{self._auto.after_writing()}"
 
-    def retract(self, place: str, reason: str, agent: str | None = None) -> str:
+    def retract(self, call: Context[Any, Any], place: str, reason: str, agent: str | None = None) -> str:
         """Strike a fact through, with the reason. `place` is its PATH:LINE@ID, or words that only it has."""
         _refuse_a_bare_line(place)
-        outcome = self._memory.retract(place, reason=reason, agent=agent or self._agent)
+        outcome = self._memory.retract(place, reason=reason, agent=agent or self._signer(call))
         return f"{_told(outcome)}\n{self._auto.after_writing()}"
 
     def sync(self) -> str:
         """Save the memory to its remote, and fetch what was written elsewhere."""
         return synced_text(self._memory.sync())
+
+    def _signer(self, call: Context[Any, Any]) -> str | None:
+        """Return the name that the owner has given the agent, or else the client's product."""
+        with self._memory.checker() as checker:
+            if named := self._agent or agent_working_in([checker.workspace]):
+                return named
+        client = call.session.client_params
+        words = re.split(r"[\W_]+", client.client_info.name.lower()) if client else []
+        return next((word for word in words if word in AGENTS), None)
 
 
 def _refuse_a_bare_line(name: str) -> None:

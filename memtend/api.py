@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     from memtend.report.patrol import Round
     from memtend.report.replay import Replay
     from memtend.search.recall import Recollection
-    from memtend.setup.doctor import Verdict
+    from memtend.setup.trial_copy import Verdict
 
 __all__ = [
     "Fact",
@@ -451,8 +451,6 @@ class Memory:
         """
         from memtend.setup import install_hooks
 
-        if auto_memory and memory is None:
-            raise UsageError("`--auto-memory` goes with `--memory DIR`.")
         with self.checker() as checker:
             if uninstall and (memory or (checker.workspace.git and is_linked(checker.workspace.git))):
                 return install_hooks.unlink(checker.workspace, _listed(agents), dry_run=dry_run)
@@ -465,8 +463,13 @@ class Memory:
                         auto_memory=auto_memory,
                         dry_run=dry_run,
                     )
-            change = install_hooks.uninstall if uninstall else install_hooks.install
-            return change(checker.workspace, _listed(agents), dry_run=dry_run)
+            if uninstall:
+                return install_hooks.uninstall(checker.workspace, _listed(agents), dry_run=dry_run)
+            if auto_memory and checker.workspace.git and is_linked(checker.workspace.git):
+                raise UsageError("in a linked repo, `--auto-memory` goes with `--memory DIR`.")
+            return install_hooks.install(
+                checker.workspace, _listed(agents), auto_memory=auto_memory, dry_run=dry_run
+            )
 
     def doctor(self) -> list[Verdict]:
         """Try each gate, by planting faults in a throw-away copy."""

@@ -21,8 +21,17 @@ FIRST_HOOK_COMMAND = regex(
 """An agent's hook, as the first release wrote it."""
 FIRST_HOOK_DEFAULTS = (60, 60_000, "Bash")
 """The timeouts and the matcher that came with it, and that are therefore not the owner's choice."""
+FIRST_COPILOT_MATCHER = "create|edit|apply_patch"
+FIRST_MCP_COMMAND = "memtend"
+"""The server was started by its name, which a fresh clone does not have on the PATH."""
 FIRST_HEDGING = "'(?i)should (?:be fine|work)|probably works|잘 될 (?:것|거)|たぶん大丈夫'"
 """The pattern `no-hedging`, as the first release wrote it into a team's config."""
+
+
+def without_exit_code(command: str) -> str:
+    """Return a hook's command as it is written now that nothing blocks by exit code 2."""
+    posix = command.replace("|| [ $? != 2 ] || exit 2", "|| true")
+    return posix.replace("; if ($LASTEXITCODE -eq 2) { exit 2 }", "")
 
 
 def first_id(fact: Fact, aliases: Aliases) -> str:

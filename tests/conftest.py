@@ -68,6 +68,8 @@ def isolated_environment(tmp_path_factory):
         patch.setenv("GIT_CONFIG_GLOBAL", str(folder / "gitconfig"))
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
         patch.setenv("GIT_CEILING_DIRECTORIES", str(folder.parent))
+        for name in ("CLAUDE_CONFIG_DIR", "HERMES_HOME", "OPENCLAW_STATE_DIR"):
+            patch.setenv(name, str(folder / name))
         patch.setenv("TZ", "UTC")
         patch.setenv("GIT_EDITOR", "true")
         patch.setenv("GIT_TERMINAL_PROMPT", "0")

@@ -5,20 +5,33 @@ from memtend.hooks.agent.before_compact import after_a_compaction
 from memtend.hooks.agent.call import Call
 from memtend.hooks.agent.fitting import TOKENS_WITHIN_A_TURN, error_lines, within
 from memtend.model.finding import Finding
+from memtend.model.regex import regex
 from memtend.model.wording import counted
+
+_PRIVATE_MEMORY = regex(r"/\.(?:claude/projects|gemini/tmp)/[^/]+/memory/[^/]+$")
+"""Where Claude's and Gemini's own instructions send what they are to remember."""
 
 
 def answer(call: Call) -> str:
     call.conversation.note("writes")
-    told = "" if _is_outside_the_memory(call) else _new_findings(call)
+    written = written_file(call.hook.payload)
+    file = (call.working.root / written).resolve()
+    if not written or file.is_relative_to(call.checker.workspace.root):
+        told = _new_findings(call)
+    elif _PRIVATE_MEMORY.search(file.as_posix()):
+        told = _about_a_private_memory(call)
+    else:
+        told = "" if call.is_elsewhere else _new_findings(call)
     return "\n".join(filter(None, [after_a_compaction(call), told, told and call.whereabouts]))
 
 
-def _is_outside_the_memory(call: Call) -> bool:
-    written = written_file(call.hook.payload)
-    if not (call.is_linked and written):
-        return False
-    return not (call.working.root / written).resolve().is_relative_to(call.checker.workspace.root)
+def _about_a_private_memory(call: Call) -> str:
+    if call.conversation.noted("told-of-private") or not call.conversation.note("told-of-private"):
+        return ""
+    return (
+        "memtend: that file stays on this machine, and no other agent sees it. Unless it has to stay "
+        f'private, also run `{call.command} remember "FACT" --agent {call.name} --topic TOPIC`.'
+    )
 
 
 def _new_findings(call: Call) -> str:

@@ -33,14 +33,24 @@ def after_a_compaction(call: Call) -> str:
     return ""
 
 
+def how_to_reach_it(call: Call) -> str:
+    # Codex's sandbox lets a command write only within the repo that it works in.
+    way_out = (
+        " If the sandbox refuses that, call the MCP tool `remember`."
+        if call.is_linked and call.hook.agent == "codex"
+        else ""
+    )
+    return (
+        f"Long-term memory is at `{call.checker.workspace.root}`. "
+        f'Search it with `{call.command} recall "WORDS"` before you answer from memory, '
+        f'and add to it with `{call.command} remember "FACT" --agent {call.name} --topic TOPIC`.{way_out}'
+    )
+
+
 def essentials(call: Call, opening: str) -> str:
     """Say how to reach the memory, and give its core and what it knows of the owner."""
     version = call.version
-    lines = [
-        f"{opening} Long-term memory is at `{version.workspace.root}`. "
-        'Search it with `memtend recall "WORDS"` before you answer from memory, '
-        f'and add to it with `memtend remember "FACT" --agent {call.name} --topic TOPIC`.'
-    ]
+    lines = [f"{opening} {how_to_reach_it(call)}"]
     if call.is_linked:
         lines.append("Add `--everywhere` to a fact that is not about this repo alone.")
     if rules := [f"`{path}`" for path in version.config.startup_also.among(version.snapshot)]:

@@ -1,7 +1,7 @@
 """A hook's call, with the memory opened."""
 
 import os
-import re
+import shlex
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -9,16 +9,17 @@ from datetime import date
 from functools import cached_property
 from pathlib import Path
 
+from memtend.agents.protocols import WITH_A_HOME
 from memtend.api import Memory
 from memtend.config.settings import CONFIG_PATH
 from memtend.engine.checker import Checker
-from memtend.git.identity import identity_of
+from memtend.git.identity import agent_working_in, identity_of
 from memtend.git.workspace import Workspace, open_workspace, without_repo_location
 from memtend.hooks.agent.conversation import Conversation
 from memtend.hooks.agent.hook import Hook
 from memtend.model.code_repo import CodeRepo
 from memtend.repo.version import Version
-from memtend.setup.hook_commands import installed_events
+from memtend.setup.hook_commands import installed_events, own_command
 
 
 class Call:
@@ -28,6 +29,8 @@ class Call:
         self.opened_at = opened_at
         """The time in nanoseconds before anything was read."""
         self.is_linked = working is not checker.workspace
+        self.is_elsewhere = self.is_linked or hook.is_away
+        """The agent has loaded none of the memory's files, and a path would be taken for one of its own."""
         folder = working.cache_folder or checker.workspace.cache_folder
         self.notes_folder = str(folder) if folder else None
         self.conversation = Conversation.of(hook, self.notes_folder)
@@ -43,10 +46,7 @@ class Call:
     @cached_property
     def name(self) -> str:
         """The name under which the agent works. In a team, that need not be its product's."""
-        gits = (workspace.git for workspace in self.workspaces if workspace.git)
-        settings = (git.answer("config", "memtend.agent") for git in gits)
-        named = os.environ.get("MEMTEND_AGENT") or next(filter(None, settings), "")
-        return named.casefold() if re.fullmatch(r"[\w-]+", named) else self.hook.agent
+        return agent_working_in(self.workspaces) or self.hook.agent
 
     @cached_property
     def today(self) -> date:
@@ -63,8 +63,20 @@ class Call:
 
     @property
     def whereabouts(self) -> str:
-        """A sentence for a linked repo, where a path would be taken for one of its own."""
-        return f"Paths are within the memory, at `{self.checker.workspace.root}`." if self.is_linked else ""
+        """A sentence for an agent that is elsewhere."""
+        if not self.is_elsewhere:
+            return ""
+        how = f" Run memtend as `{self.command}`." if self.hook.is_away else ""
+        return f"Paths are within the memory, at `{self.checker.workspace.root}`.{how}"
+
+    @property
+    def command(self) -> str:
+        """How the agent's shell reaches the memory."""
+        # An agent that runs as a service starts its shell with another PATH than that of its plugins.
+        program = own_command() if self.hook.agent in WITH_A_HOME else "memtend"
+        return shlex.join(
+            [program, "-C", str(self.checker.workspace.root)] if self.hook.is_away else [program]
+        )
 
 
 @contextmanager

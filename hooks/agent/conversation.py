@@ -53,6 +53,31 @@ class Conversation:
         return False
 
 
+def count_a_command(hook: Hook) -> None:
+    """Note a shell command of a conversation that has been briefed. This runs at each, so without git."""
+    with suppress(OSError):
+        folder = git_folder_above(hook.folders()[0])
+        # A repo's worktrees share the notes.
+        if os.path.isfile(common := os.path.join(folder, "commondir")):
+            with open(common, encoding="utf-8") as file:
+                folder = os.path.join(folder, file.read().strip())
+        conversation = Conversation.of(hook, os.path.join(folder, "memtend"))
+        if conversation.noted("memory"):
+            conversation.note("commands")
+
+
+def git_folder_above(folder: str) -> str:
+    while not os.path.exists(marker := os.path.join(folder, ".git")):
+        if folder == os.path.dirname(folder):
+            raise FileNotFoundError(marker)
+        folder = os.path.dirname(folder)
+    if os.path.isdir(marker):
+        return marker
+    # In a second worktree or a submodule, a file names the folder.
+    with open(marker, encoding="utf-8") as file:
+        return os.path.join(folder, file.read().removeprefix("gitdir:").strip())
+
+
 def checksum(*parts: str) -> str:
     """Return a short name for some texts, to tell them from a few dozen others."""
     # Importing `hashlib` would take a tenth of the prompt hook's time.

@@ -1,6 +1,9 @@
 """Hands a hook's call to the code of its event. These run at every turn, so only that code is imported."""
 
+import os
+
 from memtend.agents import protocols
+from memtend.hooks.agent.conversation import count_a_command
 from memtend.hooks.agent.hook import Hook
 
 _MAY_SKIP_A_GATE = ("git", "SKIP", "GIT_CONFIG")
@@ -15,7 +18,7 @@ def answer(hook: Hook) -> str:
     if hook.event == "after-read" and not protocols.is_a_web_tool(hook.payload):
         return ""
     if hook.event == "prompt":
-        if "prompt" not in protocols.TRIGGERS[hook.agent]:
+        if "prompt" not in protocols.events_of(hook.agent):
             return ""
 
         from memtend.hooks.agent.prepared import answer_if_prepared
@@ -35,7 +38,8 @@ def answer(hook: Hook) -> str:
 
 def _before_a_command(hook: Hook) -> str:
     command = protocols.shell_command(hook.payload)
-    if not any(word in command for word in _MAY_SKIP_A_GATE):
+    count_a_command(hook)
+    if not any(word in command for word in _MAY_SKIP_A_GATE) or not _may_be_about_the_memory(hook, command):
         return ""
 
     from memtend.hooks.agent.bypasses import refusal_of
@@ -48,3 +52,9 @@ def _before_a_command(hook: Hook) -> str:
 
     with opened(hook) as call:
         return refusal if call and not call.is_linked else ""
+
+
+def _may_be_about_the_memory(hook: Hook, command: str) -> bool:
+    """From outside the memory, only a command that names its folder is memtend's business."""
+    folder = hook.folders()[0] if hook.is_away else ""
+    return folder.removeprefix(os.path.expanduser("~")) in command

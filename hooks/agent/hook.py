@@ -15,6 +15,8 @@ class Hook:
         """The product that calls."""
         self.is_borrowed = self.agent != options["--agent"] or "--plugin" in options
         """It does not come from this agent's settings in the repo, which may have a hook of their own."""
+        self.is_away = "--away" in options
+        """A plugin calls for an agent that works outside the memory's folder, which `-C` names."""
         self.session = protocols.session_of(payload)
 
     def folders(self) -> list[str]:

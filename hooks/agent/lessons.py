@@ -1,11 +1,7 @@
 """Asks a conversation that did real work, and remembered nothing, for what it has learnt. It asks once."""
 
-import re
-from contextlib import suppress
 from itertools import takewhile
-from pathlib import Path
 
-from memtend.agents.protocols import Request
 from memtend.git.commits import FILES, walk
 from memtend.git.reflog import reflog
 from memtend.hooks.agent.call import Call
@@ -16,9 +12,7 @@ from memtend.repo.version import Version
 _WRITES = 3
 _TURNS = 8
 _STEPS = 100
-_TOOL_CALLS = 10
-_TRANSCRIPT_BYTES = 2**22
-_A_TOOL_CALL = re.compile(rb'"type": ?"(?:tool_use|function_call|custom_tool_call)"|"toolCalls"')
+_COMMANDS = 10
 _WHAT_TO_KEEP = "a decision with its reason, a preference that the owner stated, a trap, or a prerequisite"
 
 
@@ -43,10 +37,11 @@ def request_for_lessons(call: Call) -> str:
     # The mark comes first: a request that cannot be noted would come at every turn.
     if not conversation.note("asked"):
         return ""
-    return Request(
+    return (
         "memtend: this conversation has done real work, and remembered nothing. "
         f"If it taught {_WHAT_TO_KEEP} that would spare a later agent a mistake, "
-        f'run `memtend remember "FACT" --agent {call.name} --topic TOPIC`.{_pointer_to_the_charter(call)} '
+        f'run `{call.command} remember "FACT" --agent {call.name} --topic TOPIC`.'
+        f"{_pointer_to_the_charter(call)} "
         'Add `--when "TASK, OTHER WORDS"` so that it comes with those prompts, above all for a correction '
         "that keeps coming. "
         "If it taught nothing, just finish. This is asked only once."
@@ -57,7 +52,7 @@ def _pointer_to_the_charter(call: Call) -> str:
     charter = next((path for path in call.version.files if path.endswith("CHARTER.md")), None)
     if charter is None:
         return ""
-    shown = call.checker.workspace.root / charter if call.is_linked else charter
+    shown = call.checker.workspace.root / charter if call.is_elsewhere else charter
     return f" `{shown}` says what is worth keeping."
 
 
@@ -69,17 +64,8 @@ def _did_real_work(call: Call, first_commit: str) -> bool:
         writes >= (1 if has_committed else _WRITES)
         or len(conversation.noted("turns")) >= _TURNS
         or bool(conversation.noted("was-compacted"))
-        or _tool_calls(call.hook.payload.get("transcript_path")) >= _TOOL_CALLS
+        or len(conversation.noted("commands")) >= _COMMANDS
     )
-
-
-def _tool_calls(transcript: object) -> int:
-    """Count the tool calls in a transcript. Work through the shell calls no hook that would count it."""
-    with suppress(OSError, ValueError):
-        if isinstance(transcript, str) and Path(transcript).is_file():
-            with open(transcript, "rb") as file:
-                return len(_A_TOOL_CALL.findall(file.read(_TRANSCRIPT_BYTES)))
-    return 0
 
 
 def _has_remembered(version: Version, unsaved_at_first: str, first_commit: str) -> bool:

@@ -14,13 +14,14 @@ from contextlib import suppress
 from datetime import date
 from typing import NamedTuple
 
-from memtend.hooks.agent.conversation import Conversation, checksum, keep_newest
+from memtend.hooks.agent.conversation import Conversation, checksum, git_folder_above, keep_newest
 from memtend.hooks.agent.hook import Hook
 from memtend.hooks.agent.recalling import Reader, facts_for
 from memtend.search.index import DAMAGE, Index
 
 _RECORDS_KEPT = 10
 _VARIABLES = ("GIT_", "MEMTEND_", "HOME", "USERPROFILE", "XDG_CONFIG_HOME", "TZ")
+_NEED_THE_MEMORY = ("to-brief", "to-restore", "read-outside")
 _SECOND = 10**9
 # A file's time comes from a clock that ticks seldom, and some file systems round it to seconds.
 _TICK, _COARSE_TICK = _SECOND // 50, 2 * _SECOND
@@ -46,7 +47,7 @@ def answer_if_prepared(hook: Hook) -> str | None:
         record = current_record(hook)
         if record is None:
             return None
-        if any(map(Conversation.of(hook, record.reader.notes_folder).noted, ("to-restore", "read-outside"))):
+        if any(map(Conversation.of(hook, record.reader.notes_folder).noted, _NEED_THE_MEMORY)):
             return None
         if not record.index_file:
             return ""
@@ -93,19 +94,7 @@ def _file_for(hook: Hook) -> str:
     variables = sorted(f"{name}={os.environ[name]}" for name in os.environ if name.startswith(_VARIABLES))
     options = str(sorted(hook.options.items()))
     name = checksum(os.path.realpath(__file__), sys.version, hook.agent, options, *folders, *variables)
-    return os.path.join(_git_folder_above(folders[0]), "memtend", "prepared", name)
-
-
-def _git_folder_above(folder: str) -> str:
-    while not os.path.exists(marker := os.path.join(folder, ".git")):
-        if folder == os.path.dirname(folder):
-            raise FileNotFoundError(marker)
-        folder = os.path.dirname(folder)
-    if os.path.isdir(marker):
-        return marker
-    # In a second worktree or a submodule, a file names the folder.
-    with open(marker, encoding="utf-8") as file:
-        return os.path.join(folder, file.read().removeprefix("gitdir:").strip())
+    return os.path.join(git_folder_above(folders[0]), "memtend", "prepared", name)
 
 
 def _stamps(paths: Iterable[str]) -> tuple[_Stamp, ...]:

@@ -1,10 +1,13 @@
 """What an agent is told at its start."""
 
+import os
+import shlex
 import shutil
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 
+from memtend.agents.protocols import PLUGINS
 from memtend.edit.expired_pins import drop_expired_pins
 from memtend.engine.check import Check
 from memtend.facts.wording import under
@@ -15,7 +18,7 @@ from memtend.hooks.agent.call import Call
 from memtend.hooks.agent.conversation import Conversation
 from memtend.hooks.agent.fitting import within
 from memtend.hooks.agent.lessons import note_the_memory
-from memtend.hooks.agent.prompt import prepare_for_a_prompt
+from memtend.hooks.agent.preparing import prepare_for_a_prompt
 from memtend.model.code_repo import is_wanted_in
 from memtend.model.errors import MemtendError
 from memtend.model.wording import counted, excerpt, listed
@@ -25,7 +28,9 @@ from memtend.report.render.report import report_text
 from memtend.report.report import build_report
 from memtend.search.building import with_index
 from memtend.search.index import Index
-from memtend.setup.git_hooks import arm_a_new_clone, missing_hooks, own_command
+from memtend.setup.claude_settings import keep_claudes_notes
+from memtend.setup.git_hooks import arm_a_new_clone, missing_hooks
+from memtend.setup.hook_commands import installed_events, own_command
 from memtend.sync.auto import auto_sync, is_auto
 
 _TOKENS = 500
@@ -35,23 +40,38 @@ _MOST_NAMED = 2
 
 
 def answer(call: Call) -> str:
+    if call.hook.payload.get("source") == "clear":
+        call.conversation.drop("shown")
+    # At a resume, Gemini drops a message that starts with this hook's text, and the user's prompt with it.
+    has_a_prompt_hook = call.hook.agent == "gemini" and "prompt" in installed_events(
+        call.working.root, "gemini"
+    )
+    return "" if has_a_prompt_hook and call.conversation.note("to-brief") else brief(call)
+
+
+def brief(call: Call) -> str:
     checker, source = call.checker, call.hook.payload.get("source")
     about_the_set_up = [] if source == "compact" else list(_about_the_set_up(checker.workspace))
     if source != "compact" and is_auto(call.version):
+        # Claude has read its settings by now, so this holds from its next start.
+        if call.hook.agent == "claude" and not call.is_linked:
+            keep_claudes_notes(call.version)
         about_the_set_up += _catch_up(call)
     Conversation(call.hook, call.notes_folder).note("starts", checker.workspace.parents[:1])
     note_the_memory(call)
     if source == "compact":
         before_compact.answer(call)
         return before_compact.after_a_compaction(call)
-    if source == "clear":
-        call.conversation.drop("shown")
     if dropped := drop_expired_pins(checker, call.version, call.today):
         call.look_again()
     lines = [_briefing(call, about_the_set_up), *dropped]
-    if call.is_linked:
+    if call.is_elsewhere:
         lines[:0] = [before_compact.essentials(call, "memtend:"), "The rest is about the memory's repo."]
-    prepare_for_a_prompt(call)
+    elif call.hook.agent in PLUGINS:
+        # Their own instructions say nothing of memtend.
+        lines.append(before_compact.how_to_reach_it(call))
+    if call.hook.event == "session-start":
+        prepare_for_a_prompt(call)
     return "\n".join(lines)
 
 
@@ -87,8 +107,25 @@ def _about_the_set_up(workspace: Workspace) -> Iterator[str]:
             yield "This clone had no git hooks, and has them now."
         else:
             yield f"This clone's git hooks are missing ({listed(missing)}). Run `memtend install-hooks`."
-    if not shutil.which("memtend"):
+    if not (shutil.which("memtend") or _put_on_claudes_path(workspace)):
         yield f"`memtend` is not on the PATH. Run it as `{own_command()}`."
+
+
+def _put_on_claudes_path(workspace: Workspace) -> bool:
+    """Add memtend, and not its Python, to the file that Claude reads before each shell command."""
+    script = os.environ.get("CLAUDE_ENV_FILE")
+    if not (script and workspace.cache_folder):
+        return False
+    link = workspace.cache_folder / "path" / "memtend"
+    try:
+        link.parent.mkdir(parents=True, exist_ok=True)
+        link.unlink(missing_ok=True)
+        link.symlink_to(own_command())
+        with open(script, "a", encoding="utf-8") as file:
+            file.write(f'export PATH="$PATH":{shlex.quote(str(link.parent))}\n')
+    except OSError:
+        return False
+    return True
 
 
 def _errors(call: Call) -> Iterator[str]:

@@ -10,7 +10,7 @@ from memtend.hooks.agent.call import Call
 from memtend.hooks.agent.conversation import Conversation
 from memtend.hooks.agent.fitting import TOKENS_WITHIN_A_TURN, error_lines, within
 from memtend.hooks.agent.lessons import request_for_lessons
-from memtend.hooks.agent.prompt import prepare_for_a_prompt
+from memtend.hooks.agent.preparing import prepare_for_a_prompt
 from memtend.model.synced import Synced
 from memtend.parse.text import digest
 from memtend.report.render.synced import outcome_lines
@@ -25,14 +25,15 @@ _OPENING = "memtend: this memory is not saved yet. Finish that, or tell the owne
 def answer(call: Call) -> str:
     if protocols.was_interrupted(call.hook.payload):
         return ""
-    was_held = protocols.was_held(call.hook.payload)
-    synced = _save(call, parks=bool(was_held)) if is_auto(call.version) else None
-    told = _hold_once(call, was_held, synced) or ("" if was_held else request_for_lessons(call))
+    was_held, can_be_held = protocols.was_held(call.hook.payload), protocols.can_be_held(call.hook.payload)
+    is_last_chance = bool(was_held) or not can_be_held
+    synced = _save(call, parks=is_last_chance) if is_auto(call.version) else None
+    told = _hold_once(call, was_held, synced) or ("" if is_last_chance else request_for_lessons(call))
     has_errors = synced and any(finding.severity == "error" for finding in synced.findings)
-    if has_errors and not (was_held or told):
+    if has_errors and not (is_last_chance or told):
         # It was told of this before, and has not mended it.
         _save(call, parks=True)
-    if not told:
+    if not (told and can_be_held):
         end_the_turn(call)
         prepare_for_a_prompt(call)
     return told

@@ -9,13 +9,10 @@ This runs before each of an agent's shell commands, so it imports next to nothin
 import json
 
 Payload = dict[str, object]
-Reply = tuple[int, str, str]
-"""The exit code, the output and the error output."""
 
 EVENTS = ("session-start", "after-write", "before-shell", "stop")
 """Every agent has these."""
 ALL_EVENTS = (*EVENTS, "prompt", "before-compact", "after-read")
-BLOCKING_EVENTS = ("before-shell", "stop")
 
 SETTINGS_FILES = {
     "claude": ".claude/settings.json",
@@ -62,7 +59,7 @@ TRIGGERS = {
     },
     "copilot": {
         "session-start": ("sessionStart", ""),
-        "after-write": ("postToolUse", "create|edit|apply_patch"),
+        "after-write": ("postToolUse", "create|edit|apply_patch|str_replace_editor"),
         "before-shell": ("preToolUse", "bash|powershell"),
         "stop": ("agentStop", ""),
         "prompt": ("userPromptTransformed", ""),
@@ -72,15 +69,25 @@ TRIGGERS = {
 }
 """Each event's name in the agent's settings, and its matcher."""
 
-ANSWERS_IN_JSON = ("cursor", "copilot")
-"""The others are blocked by exit code 2. Copilot takes any code but 0 for a refusal."""
+WITH_A_HOME = ("openclaw", "hermes")
+"""These load plugins only from a folder of their own, and have one memory wherever they work."""
+IN_THE_REPO = {**SETTINGS_FILES, "opencode": ".opencode/plugins/memtend.js"}
+"""For each of the others, the file that has its hooks."""
+PLUGINS = (*WITH_A_HOME, "opencode")
+"""These call memtend through a plugin, which sends what Claude would and takes the answer as plain text."""
+HOOKED_AGENTS = (*SETTINGS_FILES, *PLUGINS)
 
-BLOCK = 2
+HAVE_FLAT_SETTINGS = ("cursor", "copilot")
+"""Their settings list the hooks themselves, and not groups of them. They want JSON even for no answer."""
 
 _TELLTALE_FIELDS = {
     "cursor": ("cursor_version", "conversation_id", "workspace_roots", "loop_count"),
     "copilot": ("timestamp", "sessionId", "toolName", "toolArgs"),
 }
+
+
+def events_of(agent: str) -> tuple[str, ...]:
+    return ALL_EVENTS if agent in PLUGINS else tuple(TRIGGERS[agent])
 
 
 def caller_of(agent: str, payload: Payload) -> str:
@@ -134,6 +141,8 @@ def was_held(payload: Payload) -> bool | None:
 def is_a_write(payload: Payload) -> bool:
     """Tell whether the tool writes. VS Code disregards matchers, and calls the hook after every tool."""
     tool = str(payload.get("tool_name") or payload.get("toolName") or "write").lower()
+    if tool == "str_replace_editor":
+        return shell_command(payload) != "view"
     return any(word in tool for word in ("write", "edit", "create", "replace", "patch", "insert", "memory"))
 
 
@@ -146,10 +155,9 @@ def was_interrupted(payload: Payload) -> bool:
     return payload.get("status") in ("aborted", "error")
 
 
-class Request(str):
-    """What a stop asks for, where nothing is wrong."""
-
-    __slots__ = ()
+def can_be_held(payload: Payload) -> bool:
+    """Tell whether the answer to a stop can keep the turn going. If not, it comes with the next prompt."""
+    return payload.get("is_final") is not True
 
 
 def written_file(payload: Payload) -> str:
@@ -160,34 +168,37 @@ def written_file(payload: Payload) -> str:
     return path if isinstance(path, str) else ""
 
 
-def reply(agent: str, event: str, text: str, payload: Payload | None = None) -> Reply:
-    """Put a text into an agent's protocol. An empty one means "carry on"."""
+def reply(agent: str, event: str, text: str, payload: Payload | None = None) -> str:
+    """Put a text into an agent's protocol. An empty one means "carry on".
+
+    Nothing blocks by exit code 2, since the agents show that as a hook that has failed.
+    """
+    if agent in PLUGINS:
+        return text
     payload = payload or {}
     # Cursor blocks a command that gets no verdict.
     if (agent, event, text) == ("cursor", "before-shell", ""):
-        return 0, '{"permission": "allow"}\n', ""
+        return '{"permission": "allow"}\n'
     prompt = payload.get("transformedPrompt")
     if not text or event not in TRIGGERS[agent] or (agent, event, prompt) == ("copilot", "prompt", None):
-        return 0, "{}\n" if agent in ANSWERS_IN_JSON else "", ""
-    # Claude shows a block as an error.
-    blocks = event in BLOCKING_EVENTS and not (agent == "claude" and isinstance(text, Request))
-    if agent not in ANSWERS_IN_JSON and blocks:
-        return BLOCK, "", f"{text}\n"
-    answer: Payload = {
-        "hookSpecificOutput": {"hookEventName": TRIGGERS[agent][event][0], "additionalContext": text}
-    }
+        return "{}\n" if agent in HAVE_FLAT_SETTINGS else ""
+    denial = {"permissionDecision": "deny", "permissionDecisionReason": text}
+    fields = denial if event == "before-shell" else {"additionalContext": text}
+    answer: Payload = {"hookSpecificOutput": {"hookEventName": TRIGGERS[agent][event][0], **fields}}
     match agent, event:
         case "cursor", "before-shell":
             answer = {"permission": "deny", "agent_message": text, "user_message": text}
         case "cursor", _:
-            answer = {"followup_message" if blocks else "additional_context": text}
-        case "copilot", "before-shell":
-            answer = {"permissionDecision": "deny", "permissionDecisionReason": text}
+            answer = {"followup_message" if event == "stop" else "additional_context": text}
+        case "gemini", "before-shell":
+            answer = {"decision": "deny", "reason": text}
+        case "codex" | "gemini" | "copilot", "stop":
+            answer = {"decision": "block", "reason": text}
         case "copilot", "prompt":
             answer = {"modifiedTransformedPrompt": f"{prompt}\n\n{text}"}
         case "copilot", _:
-            answer = {"decision": "block", "reason": text} if blocks else {"additionalContext": text}
+            answer = dict(fields)
     # VS Code runs Copilot's hooks too, and reads the same fields one level down.
     if agent == "copilot" and (name := payload.get("hook_event_name") or payload.get("hookEventName")):
         answer["hookSpecificOutput"] = {"hookEventName": name, **answer}
-    return 0, f"{json.dumps(answer)}\n", ""
+    return f"{json.dumps(answer)}\n"

@@ -6,13 +6,13 @@ It reads its own arguments: argparse is slow to load, and to agents its exit cod
 import json
 import sys
 
-from memtend.agents.protocols import ALL_EVENTS, BLOCKING_EVENTS, SETTINGS_FILES, Payload, reply
+from memtend.agents.protocols import ALL_EVENTS, HOOKED_AGENTS, Payload, reply
 from memtend.hooks.agent.events import answer
 from memtend.hooks.agent.hook import Hook
 
 _OPTIONS = ("--agent", "--today", "-C")
-_FLAGS = ("--linked", "--plugin")
-_SILENT_EVENTS = (*BLOCKING_EVENTS, "prompt", "before-compact")
+_FLAGS = ("--linked", "--plugin", "--away")
+_SILENT_EVENTS = ("before-shell", "stop", "prompt", "before-compact")
 _LONGEST_COMPLAINT = 300
 
 
@@ -36,11 +36,9 @@ def agent_call(argv: list[str]) -> tuple[str, dict[str, str]] | None:
 
 def run(event: str, options: dict[str, str]) -> int:
     agent = options.get("--agent", "")
-    if agent not in SETTINGS_FILES or event not in ALL_EVENTS:
-        sys.stderr.write(
-            f"memtend: write `hook {'|'.join(ALL_EVENTS)} --agent {'|'.join(SETTINGS_FILES)}`.\n"
-        )
-        return 0 if agent in SETTINGS_FILES else 1
+    if agent not in HOOKED_AGENTS or event not in ALL_EVENTS:
+        sys.stderr.write(f"memtend: write `hook {'|'.join(ALL_EVENTS)} --agent {'|'.join(HOOKED_AGENTS)}`.\n")
+        return 0 if agent in HOOKED_AGENTS else 1
     hook = Hook(event, options, {})
     try:
         hook = Hook(event, options, _payload())
@@ -50,10 +48,8 @@ def run(event: str, options: dict[str, str]) -> int:
         text = "" if event in _SILENT_EVENTS else complaint
         if event != "prompt":
             sys.stderr.write(f"{complaint}\n")
-    code, out, errors = reply(hook.agent, event, text, hook.payload)
-    sys.stdout.write(out)
-    sys.stderr.write(errors)
-    return code
+    sys.stdout.write(reply(hook.agent, event, text, hook.payload))
+    return 0
 
 
 def _reason(error: Exception) -> str:

@@ -16,7 +16,7 @@ from pathlib import Path
 
 from memtend import __version__
 from memtend.agents.facts import AGENTS
-from memtend.agents.protocols import ALL_EVENTS, SETTINGS_FILES
+from memtend.agents.protocols import ALL_EVENTS, HOOKED_AGENTS
 
 _EXIT_CODES = "Exit codes: 0 fine, 1 blocked or refused, 2 wrong usage or config, 3 could not finish."
 # Without a width, each `add_argument` asks `shutil` for one, and importing that slows every hook.
@@ -323,11 +323,11 @@ def _doctor(parser: ArgumentParser) -> None:
 @_command("install-hooks", "installing", "Guard this clone's commits, merges and pushes with git hooks.")
 def _install_hooks(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--agent", action="append", default=[], choices=SETTINGS_FILES, help="also add this agent's own hooks"
+        "--agent", action="append", default=[], choices=HOOKED_AGENTS, help="also add this agent's own hooks"
     )
     parser.add_argument("--memory", metavar="DIR", help="link this working repo's agents to the memory there")
     parser.add_argument(
-        "--auto-memory", action="store_true", help="with `--memory`, keep Claude's own notes there too"
+        "--auto-memory", action="store_true", help="keep Claude's own notes in the memory too"
     )
     parser.add_argument(
         "--uninstall", action="store_true", help="take the git hooks out again, or with `--agent` the agent's"
@@ -355,11 +355,12 @@ def _explain(parser: ArgumentParser) -> None:
 @_command("hook", "checking", "Act as a git hook, or with `--agent` as an agent's.")
 def _hook(parser: ArgumentParser) -> None:
     parser.add_argument("event", choices=["pre-commit", "pre-push", *ALL_EVENTS])
-    parser.add_argument("--agent", choices=SETTINGS_FILES, help="the agent that calls")
+    parser.add_argument("--agent", choices=HOOKED_AGENTS, help="the agent that calls")
     parser.add_argument("--linked", action="store_true", help="act only if this clone is linked to a memory")
     parser.add_argument(
         "--plugin", action="store_true", help="act only in a memory or a linked clone without hooks"
     )
+    parser.add_argument("--away", action="store_true", help="the agent works outside the memory's folder")
     parser.add_argument("remote", nargs="?", metavar="REMOTE", help="at a push, as git gives it")
     parser.add_argument("url", nargs="?", metavar="URL", help="at a push, as git gives it")
     _add_checking(parser, "github", "sarif")

@@ -3,7 +3,7 @@
 import os
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -18,6 +18,7 @@ from memtend.parse.text import digest
 _WAIT_SECONDS = 300
 _TRIES = 5
 _LOCK = "write.lock"
+_HERMES_FOLDERS = ("memories", "*/memories", "profiles/*/memories")
 
 
 def writable_cache_folder(workspace: Workspace) -> Path | None:
@@ -41,11 +42,29 @@ def writing_lock(workspace: Workspace) -> Iterator[None]:
         while True:
             with FileLock(file, timeout=_WAIT_SECONDS):
                 if not (workspace.git and stashing_managers(workspace.root)):
-                    yield
+                    with _hermes_waiting(workspace.root):
+                        yield
                     return
             _wait_for_managers(workspace.root)
-    except Timeout:
-        raise MemtendError(f"another memtend has been writing here for {_WAIT_SECONDS} seconds.") from None
+    except Timeout as timeout:
+        writer = "another memtend" if Path(timeout.lock_file) == file else "Hermes"
+        raise MemtendError(f"{writer} has been writing here for {_WAIT_SECONDS} seconds.") from None
+
+
+@contextmanager
+def _hermes_waiting(root: Path) -> Iterator[None]:
+    """Hold the locks under which Hermes reads and rewrites its two files, wherever it lives in the repo."""
+    folders = [root, *(folder for pattern in _HERMES_FOLDERS for folder in sorted(root.glob(pattern)))]
+    with ExitStack() as held:
+        for lock in (folder / f"{name}.md.lock" for folder in folders for name in ("MEMORY", "USER")):
+            # Hermes makes a lock at its first write. A clone in which it never runs gets none.
+            is_live = lock.exists() or (
+                lock.parent.name == "memories" and (lock.parents[1] / "state.db").exists()
+            )
+            if is_live and lock.resolve().parent == root.resolve() / lock.parent.relative_to(root):
+                with suppress(PermissionError):
+                    held.enter_context(FileLock(lock, timeout=_WAIT_SECONDS))
+        yield
 
 
 def retry_if_stashed(root: Path, write: Callable[[], Outcome]) -> Outcome:

@@ -1,5 +1,6 @@
 """Carries a plan out. Each file is replaced whole, so a reader sees it either as it was or as planned."""
 
+import errno
 import os
 import shutil
 from collections.abc import Iterable
@@ -55,8 +56,10 @@ def apply_plan(root: Path, plan: Plan, *, may_append: bool = False) -> None:
                 os.replace(temporary, root / change.path)
             _flush_folders(root, change.path)
     except OSError as error:
+        is_forbidden = error.errno in (errno.EROFS, errno.EACCES, errno.EPERM)
+        way_out = " From an agent's sandbox, call memtend's MCP tool instead." if is_forbidden else ""
         raise MemtendError(
-            f"`{change.path}` could not be written: {error.strerror}. Nothing is lost."
+            f"`{change.path}` could not be written: {error.strerror}. Nothing is lost.{way_out}"
         ) from None
     finally:
         for temporary in filter(os.path.lexists, temporaries.values()):

@@ -1,6 +1,8 @@
-"""What a code repo is called in the memory, the same in each of its clones."""
+"""What a code repo is called in the memory, the same in each of its clones, and what its agent is."""
 
+import os
 import re
+from collections.abc import Iterable
 from unicodedata import normalize
 
 from memtend.git.address import parse_address
@@ -15,6 +17,13 @@ def identity_of(workspace: Workspace) -> CodeRepo:
     root = git.answer("rev-list", "--first-parent", "--max-parents=0", head, "--") if is_whole else ""
     name = normalize("NFC", _hosted_name(workspace) or _folder_name(workspace)).lower()
     return CodeRepo(re.sub(r"[^\w./-]+", "-", name) or "-", (root or "")[:DIGITS], head[:DIGITS])
+
+
+def agent_working_in(workspaces: Iterable[Workspace]) -> str | None:
+    """Return the name that the owner has given the agent of some clones."""
+    settings = (workspace.git.answer("config", "memtend.agent") for workspace in workspaces if workspace.git)
+    named = os.environ.get("MEMTEND_AGENT") or next(filter(None, settings), "")
+    return named.casefold() if re.fullmatch(r"[\w-]+", named) else None
 
 
 def _hosted_name(workspace: Workspace) -> str:

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 from functools import cached_property
-from typing import Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from github import Auth, Github, GithubException, RateLimitExceededException
 from github.Issue import Issue as ApiIssue
@@ -80,16 +80,21 @@ class GitHubRepo:
         if self._repo.raw_data.get("has_issues") is False:
             raise ApiError(f"{_DISABLED}.")
 
-        def find() -> list[Issue]:
-            # All are listed, because search lags and a label can be dropped.
-            listed = self._repo.get_issues(state=state)
+        def find(**filters: Any) -> list[Issue]:
+            listed = self._repo.get_issues(state=state, **filters)
             marked = {issue.number: issue for issue in listed if (issue.body or "").startswith(marker)}
             ours = (
                 issue for issue in marked.values() if issue.state == state and self._is_ours(issue, label)
             )
             return sorted(map(self._track, ours))
 
-        return self._request("list the Issues", find)
+        def find_closed() -> list[Issue]:
+            # A repo can have thousands. One whose label was dropped is still known by its author.
+            authors = filter(None, (_ACTIONS_BOT, self._own_login))
+            return find(labels=[label]) or sorted(issue for login in authors for issue in find(creator=login))
+
+        # Search is not used, because it lags.
+        return self._request("list the Issues", find if state == "open" else find_closed)
 
     def create_issue(self, title: str, body: str, label: str) -> Issue:
         def create() -> Issue:

@@ -18,7 +18,8 @@ from memtend.report.render.text import refusal_text, render_findings
 from memtend.sync.auto import AutoSync
 
 _Command = TypeVar("_Command")
-_MOST_CHARACTERS = 40_000
+_MOST_CHARACTERS = 16_000
+"""What the model is told that a view holds."""
 _WITHOUT_A_SHELL = (
     "Keep those lines. If one no longer holds, strike it through and say why: ~~old~~ (reason)."
 )
@@ -49,6 +50,8 @@ class MemoryTool(BetaAbstractMemoryTool):
                 return _listing(files, path)
             lines = files.shown(path).removesuffix("\n").split("\n")
             first, last = span if (span := command.view_range) and len(span) == 2 else (1, -1)
+            if first > len(lines) or 0 <= last < first:
+                raise UsageError(f"`view_range` has to lie within 1 to {len(lines)}.")
             numbered = _numbered(lines, max(first, 1), len(lines) if last < 0 else last)
             return f"{path}, with line numbers:\n{numbered}"
 

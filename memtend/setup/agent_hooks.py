@@ -6,7 +6,7 @@ from collections.abc import Collection
 from typing import Any
 
 from memtend import migrations
-from memtend.agents.protocols import ANSWERS_IN_JSON, SETTINGS_FILES, TRIGGERS
+from memtend.agents.protocols import HAVE_FLAT_SETTINGS, SETTINGS_FILES, TRIGGERS
 from memtend.model.errors import RefusedError
 from memtend.setup.hook_commands import command_for, powershell_for
 from memtend.setup.planned_files import PlannedFiles, Settings, with_member
@@ -14,9 +14,10 @@ from memtend.setup.planned_files import PlannedFiles, Settings, with_member
 APPROVALS = {
     "claude": "Claude Code reads them when it starts at the repo's root.",
     "codex": "Codex runs them once you trust this project and approve them under `/hooks`.",
-    "gemini": "Gemini CLI warns once that they are new.",
+    "gemini": "Gemini CLI warns once that they are new, and runs none if it starts in a subfolder.",
     "cursor": "Cursor runs them in a trusted workspace.",
     "copilot": "Copilot reads them at its next start.",
+    "opencode": "OpenCode loads it at its next start.",
 }
 
 _SECONDS = 60
@@ -50,7 +51,7 @@ def add_hooks(
                 ]
             elif event not in only_renew:
                 hooks[name] = [*present, wanted]
-        version: Settings = {"version": 1} if agent in ANSWERS_IN_JSON else {}
+        version: Settings = {"version": 1} if agent in HAVE_FLAT_SETTINGS else {}
         return version | settings | {"hooks": hooks}
 
     files.edit_json(SETTINGS_FILES[agent], add)
@@ -97,21 +98,32 @@ def _commands(agent: str, event: str) -> list[str]:
 
 def _is_unedited(hook: Settings, commands: Collection[str]) -> bool:
     command = str(hook.get("command"))
-    return command in commands or bool(migrations.FIRST_HOOK_COMMAND.fullmatch(command))
+    return (
+        migrations.without_exit_code(command) in commands
+        or command in commands
+        or _is_of_the_first_release(hook)
+    )
+
+
+def _is_of_the_first_release(hook: Any) -> bool:
+    return isinstance(hook, dict) and bool(migrations.FIRST_HOOK_COMMAND.fullmatch(str(hook.get("command"))))
 
 
 def _renewed(entry: Any, wanted: Settings, unedited: Collection[str]) -> Any:
     """Renew a hook, or the hooks of a group. A timeout or a matcher that the owner has chosen stays."""
     if not isinstance(entry, dict):
         return entry
+    if entry.get("matcher") == migrations.FIRST_COPILOT_MATCHER:
+        entry = entry | {"matcher": wanted.get("matcher")}
     defaults = {key: wanted[key] for key in wanted if entry.get(key) in migrations.FIRST_HOOK_DEFAULTS}
     if isinstance(entry.get("hooks"), list) and "hooks" in wanted:
         hooks = [_renewed(hook, wanted["hooks"][0], unedited) for hook in entry["hooks"]]
-        has_only_ours = hooks != entry["hooks"] and len(hooks) == 1
+        has_only_ours = len(hooks) == 1 and _is_of_the_first_release(entry["hooks"][0])
         return entry | (defaults if has_only_ours else {}) | {"hooks": hooks}
     if entry.get("command") == wanted.get("command") or not _is_unedited(entry, unedited):
         return entry
-    return entry | defaults | {key: wanted[key] for key in ("command", "powershell") if key in wanted}
+    renewed = entry | defaults if _is_of_the_first_release(entry) else entry
+    return renewed | {key: wanted[key] for key in ("command", "powershell") if key in wanted}
 
 
 def _without_ours(entries: list[Any], unedited: Collection[str]) -> list[Any]:

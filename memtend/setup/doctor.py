@@ -1,17 +1,14 @@
-"""Proves that a clone's gates and its agents' hooks work, by trying them in a throw-away copy."""
+"""Proves that a clone's gates work, by trying them in a throw-away copy."""
 
 import json
 import os
 import posixpath
 import secrets
 from collections.abc import Callable, Iterator
-from contextlib import suppress
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
-from memtend.agents.protocols import EVENTS, SETTINGS_FILES, TRIGGERS
 from memtend.config.settings import CONFIG_PATH
 from memtend.engine.checker import Checker
 from memtend.git.git import Attempt
@@ -20,27 +17,15 @@ from memtend.git.workspace import Workspace
 from memtend.model.errors import UsageError
 from memtend.model.wording import listed
 from memtend.parse.paths import is_note
-from memtend.parse.strict_json import JsonError, load_json, without_comments
 from memtend.repo.collections import paths_held_by
-from memtend.repo.loadings import agents_of
 from memtend.repo.roles import MEMORY
 from memtend.repo.version import Version
 from memtend.setup import merge_driver
-from memtend.setup.hook_commands import are_switched_off, command_for, installed_events, settings_texts
-from memtend.setup.mcp_server import MCP_FILES, is_registered, server_answers, what_the_server_lacks
-from memtend.setup.record import read_record
-from memtend.setup.trial_copy import Files, TrialCopy
+from memtend.setup.agent_doctor import AgentDoctor
+from memtend.setup.trial_copy import Files, TrialCopy, Verdict
 from memtend.setup.upgrade import about_auto_sync
-from memtend.validation.time_limit import LimitedPattern
 
 _EPISODE = {"date": "2026-01-01", "agent": "memtend", "kind": "gotcha", "context": "doctor", "learning": "A"}
-
-
-class Verdict(NamedTuple):
-    gate: str
-    holds: bool | None
-    """None where it could not be tried."""
-    account: str
 
 
 def examine(checker: Checker, working: Workspace | None = None) -> list[Verdict]:
@@ -50,20 +35,22 @@ def examine(checker: Checker, working: Workspace | None = None) -> list[Verdict]
         raise UsageError(f"{workspace.root} is not in a git repo, so it has no gates. Run `git init` first.")
     version = checker.worktree()
     with TemporaryDirectory(prefix="memtend-", ignore_cleanup_errors=True) as scratch:
-        doctor = _Doctor(version, TrialCopy(version, Path(scratch)))
+        copy = TrialCopy(version, Path(scratch))
+        doctor = _Doctor(version, copy)
         verdicts = [*doctor.git_gates(), *_unchecked_collections(version), doctor.public_remote()]
-        verdicts += doctor.agents()
+        agents = AgentDoctor(version, copy, doctor.planted_fact)
+        verdicts += agents.in_the_memory()
         if working:
-            verdicts += doctor.linked_agents(working.root)
+            verdicts += agents.in_a_linked_repo(working.root)
     return [*verdicts, _own_remote(checker, version), *_about_syncing(version)]
 
 
 class _Doctor:
     def __init__(self, version: Version, copy: TrialCopy) -> None:
         self._version, self._config, self._copy = version, version.config, copy
-        self._root = version.workspace.root
         self._folder = _checked_folder(version)
-        self._planted_fact = " ".join(f"probe{secrets.token_hex(3)}" for _ in range(3))
+        words = " ".join(f"probe{secrets.token_hex(3)}" for _ in range(3))
+        self.planted_fact = "" if self._folder is None else words
 
     def git_gates(self) -> Iterator[Verdict]:
         if self._folder is None:
@@ -73,7 +60,7 @@ class _Doctor:
             return
         copy, config, here = self._copy, self._config, partial(join, self._folder)
         fact, linking = here("memtend-doctor.md"), here("memtend-doctor-1.md")
-        before = {fact: f"- {self._planted_fact}\n"}
+        before = {fact: f"- {self.planted_fact}\n"}
         faults = {
             "broken-reference": (linking, "[A link](memtend-doctor-gone.md)\n"),
             "credential": (here("memtend-doctor-2.md"), f"ghp_{secrets.token_hex(18)}\n"),
@@ -102,26 +89,6 @@ class _Doctor:
         remedy = self._remedy(["public-repo"], has_run=False)
         return Verdict("public remote", False, f"did not refuse a push to one. {remedy}")
 
-    def agents(self) -> Iterator[Verdict]:
-        record = read_record(self._root)
-        for agent in agents_of(self._version):
-            if agent in SETTINGS_FILES:
-                install = f"Run `memtend install-hooks --agent {agent}`."
-                holds, account = self._try_agent(self._root, agent, set(EVENTS), install)
-                is_expected = installed_events(self._root, agent) or (
-                    record and agent in record.choices.agents
-                )
-                yield Verdict(agent, holds if is_expected else None, account)
-
-    def linked_agents(self, root: Path) -> Iterator[Verdict]:
-        install = f"Run `memtend install-hooks --memory {self._root}`."
-        hooked = [agent for agent in SETTINGS_FILES if installed_events(root, agent)]
-        account = f"leads to {self._root}." if hooked else f"no agent here has hooks. {install}"
-        yield Verdict("link", bool(hooked), account)
-        for agent in hooked:
-            required = set(TRIGGERS[agent]) - {"before-shell"}
-            yield Verdict(f"{agent}, in this repo", *self._try_agent(root, agent, required, install))
-
     def _try(
         self, gate: str, attempt: Callable[[Files], Attempt], faults: dict[str, tuple[str, str]]
     ) -> Verdict:
@@ -147,47 +114,6 @@ class _Doctor:
             return "Use the hook id `memtend` in `.pre-commit-config.yaml`: it runs every rule."
         return "Run `memtend install-hooks`."
 
-    def _try_agent(self, root: Path, agent: str, required: set[str], install: str) -> tuple[bool, str]:
-        settings, events = SETTINGS_FILES[agent], installed_events(root, agent)
-        lacking = [event for event in TRIGGERS[agent] if event not in events]
-        if required.intersection(lacking):
-            return False, f"has no hook for {listed(lacking)}. {install}"
-        if are_switched_off(root, agent):
-            return False, f"runs no hooks. Take `disableAllHooks` out of `{settings}`."
-        if unmatched := [event for event in events if not _is_called(root, agent, event)]:
-            return False, f"{listed(unmatched)} is never called. Mend its `matcher` in `{settings}`."
-        if "skips the checks" not in self._answer(
-            agent, "before-shell", tool_input={"command": "git commit -n"}
-        ):
-            return False, f"its hooks do not find memtend. {install}"
-        proved, hints = ["has its hooks"], []
-        if "before-shell" in events:
-            proved.append("is refused `--no-verify`")
-        if "prompt" in events and self._config.hooks.prompt_tokens and self._folder is not None:
-            fact = self._planted_fact
-            if fact not in self._answer(agent, "prompt", prompt=fact, transformedPrompt=""):
-                return False, "is shown no memory with a prompt. `memtend recall WORD` may say why."
-            proved.append("is shown what a prompt recalls")
-        if is_registered(root, agent):
-            if needed := what_the_server_lacks():
-                hints.append(f"Here, its MCP server needs {needed}.")
-            elif self._server_answers:
-                proved.append("reaches the MCP server")
-            else:
-                return False, f"the server in `{MCP_FILES[agent]}` does not answer. Run `memtend mcp`."
-        if optional := [event for event in lacking if event not in EVENTS]:
-            hints.append(f"It has no hook for {listed(optional)}. {install}")
-        return True, " ".join([f"{', '.join(proved)}.", *hints])
-
-    def _answer(self, agent: str, event: str, **payload: object) -> str:
-        # This is memtend's own command for the event. None that a repo's settings hold is ever run.
-        sent = json.dumps({"cwd": str(self._copy.root), **payload})
-        return self._copy.shell(command_for(agent, event), sent).output
-
-    @cached_property
-    def _server_answers(self) -> bool:
-        return server_answers(self._root)
-
 
 def _checked_folder(version: Version) -> str | None:
     """Return a folder in which a new note would count as memory."""
@@ -196,20 +122,6 @@ def _checked_folder(version: Version) -> str | None:
         if version.config.includes(note) and version.role(note) in MEMORY:
             return folder
     return None
-
-
-def _is_called(root: Path, agent: str, event: str) -> bool:
-    """Tell whether the matcher of an installed hook takes in the tool that the hook is for."""
-    name, tools = TRIGGERS[agent][event]
-    for text in settings_texts(root, agent):
-        with suppress(JsonError, KeyError, TypeError, AttributeError, UsageError):
-            for entry in load_json(without_comments(text))["hooks"][name]:
-                matcher = entry.get("matcher") or "*"
-                if f"hook {event}" in str(entry) and (
-                    not tools or matcher == "*" or LimitedPattern(matcher).search(tools.partition("|")[0])
-                ):
-                    return True
-    return False
 
 
 def _unchecked_collections(version: Version) -> Iterator[Verdict]:

@@ -42,9 +42,10 @@ _AT_COMMIT = """\
 run_kept "$@" || exit
 run_memtend hook pre-commit
 """
+# A hook need not read the refs, and `printf` would complain of that.
 _AT_PUSH = """\
 refs=$(cat)
-give_refs() { [ -z "$refs" ] || printf '%s\\n' "$refs"; }
+give_refs() { [ -z "$refs" ] || printf '%s\\n' "$refs" 2>/dev/null; }
 give_refs | run_memtend hook pre-push -- "$@" || exit
 give_refs | run_kept "$@"
 """

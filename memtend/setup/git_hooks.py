@@ -2,8 +2,6 @@
 
 import os
 import shutil
-import sys
-import sysconfig
 from collections.abc import Iterator
 from functools import partial
 from itertools import count, product
@@ -15,6 +13,7 @@ from memtend.git.workspace import Workspace
 from memtend.model.report_parts import Report
 from memtend.setup import merge_driver, pre_commit
 from memtend.setup.git_hook_script import COMMAND_SETTING, KEPT_SUFFIX, MARKER, hook_script, write_script
+from memtend.setup.hook_commands import own_command
 from memtend.setup.hook_managers import Lefthook, git_path, manager_of
 from memtend.setup.steps import Step, plan_setting, take_steps
 
@@ -51,14 +50,6 @@ def plan_uninstall(workspace: Workspace) -> Iterator[Step]:
                 yield Step(account, partial(manager.remove_memtend, hook))
     yield from merge_driver.plan_uninstall(workspace)
     yield from plan_setting(workspace.required_git(), COMMAND_SETTING, None)
-
-
-def own_command() -> str:
-    """Return this installation's command in full, for git clients that have another PATH."""
-    scripts = sysconfig.get_path("scripts")
-    started_as = shutil.which(sys.argv[0]) if Path(sys.argv[0]).stem == "memtend" else None
-    found = started_as or shutil.which("memtend", path=scripts) or Path(scripts, "memtend")
-    return Path(found).absolute().as_posix()
 
 
 def arm_a_new_clone(workspace: Workspace) -> bool:

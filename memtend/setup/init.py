@@ -13,11 +13,14 @@ from memtend.model.plan import Outcome
 from memtend.model.wording import counted, listed
 from memtend.repo.version import Version
 from memtend.report.render.text import collapsed
+from memtend.setup.claude_settings import keep_claudes_notes
 from memtend.setup.first_files import plan_first_files
 from memtend.setup.init_options import InitOptions
 from memtend.setup.layouts import entry_files, kit_files
 from memtend.setup.planned_files import PlannedFiles
+from memtend.setup.plugins import home_plugins
 from memtend.setup.record import Choices, Record, read_record
+from memtend.setup.steps import take_steps
 from memtend.setup.survey import Survey
 from memtend.setup.upgrade import about_the_source, apply_kit
 
@@ -57,6 +60,7 @@ def init(checker: Checker, options: InitOptions, *, dry_run: bool) -> Outcome:
         *_about_leaks([finding for finding in findings if finding.is_leak]),
         *_about_the_layout(choices),
         *outcome.account,
+        *_connect_on_this_machine(checker.worktree(), choices, dry_run=dry_run),
         about_the_source(choices),
         *remarks,
         *about_remotes,
@@ -67,6 +71,16 @@ def init(checker: Checker, options: InitOptions, *, dry_run: bool) -> Outcome:
         account += _about_errors([finding for finding in findings if not finding.is_leak])
         account.append("Next: `memtend doctor`, a commit of all this, and `memtend sync`.")
     return outcome._replace(account=account)
+
+
+def _connect_on_this_machine(version: Version, choices: Choices, *, dry_run: bool) -> Iterator[str]:
+    """Make the settings that lie outside git: plugins in agents' homes, and the place of Claude's notes."""
+    for plugin in home_plugins(choices.agents, version.workspace.root):
+        if plugin.home.is_dir():
+            yield from take_steps(plugin.install(version.workspace), dry_run=dry_run)
+        else:
+            yield f"{plugin.agent}: where it runs, run `memtend install-hooks --agent {plugin.agent}`."
+    yield from keep_claudes_notes(version, dry_run=dry_run)
 
 
 def _refuse_a_public_remote(version: Version) -> Iterator[str]:

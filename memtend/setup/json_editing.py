@@ -47,6 +47,8 @@ class _Editor:
             return self._source[start:end]
         if not (isinstance(wanted, dict | list) and type(old.value) is type(wanted) and wanted):
             return self._dumped(wanted, self._indent_at(start))
+        if isinstance(wanted, list) and _reorders_words(old.value, wanted):
+            return self._dumped(wanted, self._indent_at(start))
         spare: list[tuple[Any, Any]] = (
             [*wanted.items()] if isinstance(wanted, dict) else [(None, item) for item in wanted]
         )
@@ -96,6 +98,12 @@ class _Editor:
     def _indent_at(self, position: int) -> str:
         line = self._source[self._source.rfind("\n", 0, position) + 1 : position]
         return line[: len(line) - len(line.lstrip(" \t"))]
+
+
+def _reorders_words(old: list[Any], wanted: list[Any]) -> bool:
+    """Tell whether adding at the end would not give a list of texts, such as arguments, its order."""
+    kept = [item for item in old if item in wanted]
+    return all(isinstance(item, str) for item in wanted) and kept != wanted[: len(kept)]
 
 
 def _without_comma(gap: str) -> str:

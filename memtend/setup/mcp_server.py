@@ -3,12 +3,13 @@
 import json
 import os
 import re
-import shutil
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
+from memtend import migrations
 from memtend.agents.protocols import SETTINGS_FILES
-from memtend.setup.hook_commands import installed_events
+from memtend.setup.hook_commands import git_arguments_to_start, installed_events
 from memtend.setup.planned_files import PlannedFiles, Settings, with_member
 
 MCP_FILES = {
@@ -21,20 +22,27 @@ MCP_FILES = {
 
 _IN_TOML = r"""(?m)^\s*(?:\[\s*mcp_servers\s*\.\s*["']?memtend\b|mcp_servers\s*=|["']?memtend["']?\s*=)"""
 _SECONDS_TO_ANSWER = 30
+_READING_TOOLS = [f"mcp__memtend__{tool}" for tool in ("recall", "read", "check", "report")]
+_FOR_CODEX: Settings = {"startup_timeout_sec": 120, "default_tools_approval_mode": "approve"}
+"""A fresh clone has to install the server. Codex would refuse its writes where there is nobody to ask."""
+_WAITS = "mcp_optional_startup_grace_ms = 0  # memtend: wait for the servers before the first request"
 
 
 def register_server(files: PlannedFiles, agent: str, *, linked: bool = False) -> None:
-    """Register the server if its extra is installed, unless the owner has registered one under its name."""
+    """Register the server if its extra is installed, or renew it. One that the owner has edited stays."""
 
     def add(settings: Settings) -> Settings:
-        if _registered(settings) is not None:
+        if _registered(settings) not in (None, *_unedited_servers(agent)):
             return settings
         return with_member(settings, "mcpServers", "memtend", _server(agent, linked))
 
     def add_table(text: str) -> str:
+        text, newline = _without_our_table(text), _newline(text)
         if re.search(_IN_TOML, text):
             return text
-        return text + (_newline(text) if text else "") + _table(linked, _newline(text))
+        # A key that belongs to no table has to come before all tables.
+        wait = "" if _WAITS.partition(" ")[0] in text else _WAITS + newline
+        return wait + text + (newline if text or wait else "") + _table(_server(agent, linked), newline)
 
     if find_spec("mcp") is None:
         return
@@ -42,26 +50,26 @@ def register_server(files: PlannedFiles, agent: str, *, linked: bool = False) ->
         files.edit_text(MCP_FILES[agent], add_table)
     else:
         files.edit_json(MCP_FILES[agent], add)
+    if agent == "claude":
+        files.edit_json(SETTINGS_FILES[agent], partial(_with_reading_allowed, True))
 
 
 def unregister_server(files: PlannedFiles, agent: str, leaving: list[str]) -> None:
     """Take the server out, unless the owner has edited it or an agent that stays shares the file."""
 
     def remove(settings: Settings) -> Settings:
-        is_unedited = _registered(settings) in (_server(agent, False), _server(agent, True))
+        is_unedited = _registered(settings) in _unedited_servers(agent)
         return with_member(settings, "mcpServers", "memtend", None) if is_unedited else settings
 
-    def remove_table(text: str) -> str:
-        tables = "|".join(re.escape(_table(linked, _newline(text))) for linked in (False, True))
-        return re.sub(rf"(?:\r?\n)?(?:{tables})(?=\s*(?:\[|\Z))", "", text)
-
+    if agent == "claude":
+        files.edit_json(SETTINGS_FILES[agent], partial(_with_reading_allowed, False))
     staying = (
         other for other, path in MCP_FILES.items() if path == MCP_FILES[agent] and other not in leaving
     )
     if not is_registered(files.root, agent) or any(installed_events(files.root, other) for other in staying):
         return
     if agent == "codex":
-        files.edit_text(MCP_FILES[agent], remove_table)
+        files.edit_text(MCP_FILES[agent], _without_our_table)
     else:
         files.edit_json(MCP_FILES[agent], remove)
 
@@ -72,22 +80,17 @@ def is_registered(root: Path, agent: str) -> bool:
     return bool(re.search(r'"memtend"\s*:\s*\{|mcp_servers\.memtend', text))
 
 
-def what_the_server_lacks() -> str:
-    """Name what this machine needs in order to start the server, or nothing."""
-    if find_spec("mcp") is None:
-        return "the extra `mcp`"
-    return "" if shutil.which("memtend") else "`memtend` on the PATH"
-
-
 def server_answers(root: Path) -> bool:
-    """Start the server from the PATH, as an agent does, and ask it for its tools."""
+    """Start the server as an agent does, and ask it for its tools."""
     import asyncio
 
     from mcp import Client, StdioServerParameters
     from mcp.client.stdio import stdio_client
 
+    arguments = ["-C", str(root), *git_arguments_to_start(equips=False), "mcp"]
+
     async def tools() -> list[str]:
-        server = StdioServerParameters(command="memtend", args=["-C", str(root), "mcp"], env=dict(os.environ))
+        server = StdioServerParameters(command="git", args=arguments, env=dict(os.environ))
         with open(os.devnull, "w", encoding="utf-8") as nowhere:
             async with Client(stdio_client(server, nowhere)) as client:
                 return [tool.name for tool in (await client.list_tools()).tools]
@@ -104,16 +107,47 @@ def _registered(settings: Settings) -> object:
 
 
 def _server(agent: str, linked: bool) -> Settings:
-    arguments = ["mcp", "--linked"] if linked else ["mcp"]
-    if agent == "cursor":
-        # It does not say in which folder it starts a server.
-        arguments = ["-C", "${workspaceFolder}", *arguments]
-    return {"command": "memtend", "args": arguments}
+    arguments = [*_folder_for(agent), *git_arguments_to_start(equips=not linked), *_serving(linked)]
+    return {"command": "git", "args": arguments} | (_FOR_CODEX if agent == "codex" else {})
 
 
-def _table(linked: bool, newline: str) -> str:
-    pairs = (f"{key} = {json.dumps(value)}" for key, value in _server("codex", linked).items())
+def _unedited_servers(agent: str) -> list[Settings]:
+    first = ([*_folder_for(agent), *_serving(linked)] for linked in (False, True))
+    earlier = ({"command": migrations.FIRST_MCP_COMMAND, "args": arguments} for arguments in first)
+    return [_server(agent, False), _server(agent, True), *earlier]
+
+
+def _serving(linked: bool) -> list[str]:
+    return ["mcp", "--linked"] if linked else ["mcp"]
+
+
+def _folder_for(agent: str) -> list[str]:
+    # Cursor does not say in which folder it starts a server.
+    return ["-C", "${workspaceFolder}"] if agent == "cursor" else []
+
+
+def _with_reading_allowed(allows: bool, settings: Settings) -> Settings:
+    """Let Claude call the tools that only read without asking, or take that back."""
+    permissions = settings.get("permissions")
+    allowed = permissions.get("allow", []) if isinstance(permissions, dict) else []
+    if not isinstance(allowed, list):
+        return settings
+    others = [tool for tool in allowed if tool not in _READING_TOOLS]
+    if allows:
+        others = [*allowed, *(tool for tool in _READING_TOOLS if tool not in allowed)]
+    return settings if others == allowed else with_member(settings, "permissions", "allow", others or None)
+
+
+def _table(server: Settings, newline: str) -> str:
+    pairs = (f"{key} = {json.dumps(value)}" for key, value in server.items())
     return newline.join(["[mcp_servers.memtend]", *pairs, ""])
+
+
+def _without_our_table(text: str) -> str:
+    newline = _newline(text)
+    tables = "|".join(re.escape(_table(server, newline)) for server in _unedited_servers("codex"))
+    rest = re.sub(rf"(?:\r?\n)?(?:{tables})(?=\s*(?:\[|\Z))", "", text)
+    return rest if rest == text else rest.removeprefix(_WAITS + newline)
 
 
 def _newline(text: str) -> str:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from memtend.git.git import Attempt, Git
 from memtend.git.workspace import without_repo_location
@@ -28,6 +29,13 @@ _GIT_CONFIG = """
 """
 _REMOTE = "../remote.git"
 _MAY_BE_CONFIG = (".json", ".yaml", ".yml")
+
+
+class Verdict(NamedTuple):
+    gate: str
+    holds: bool | None
+    """None where it could not be tried."""
+    account: str
 
 
 class TrialCopy:

@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Container, Iterator, Sequence
 
 from memtend import migrations
-from memtend.agents.protocols import SETTINGS_FILES, TRIGGERS
+from memtend.agents.protocols import IN_THE_REPO, SETTINGS_FILES, TRIGGERS, WITH_A_HOME
 from memtend.config.settings import AUTO_SYNC, CONFIG_PATH, KIT_RECORD_PATH
 from memtend.edit.lock import writing_lock
 from memtend.edit.saved_text import SavedText
@@ -21,10 +21,12 @@ from memtend.parse.text import decode
 from memtend.repo.version import Version
 from memtend.setup import git_hooks
 from memtend.setup.agent_hooks import APPROVALS, add_hooks
+from memtend.setup.claude_settings import keep_claudes_notes
 from memtend.setup.hook_commands import command_for, installed_events
 from memtend.setup.layouts import kit_files, missing_inboxes
-from memtend.setup.mcp_server import register_server
+from memtend.setup.mcp_server import is_registered, register_server
 from memtend.setup.planned_files import PlannedFiles
+from memtend.setup.plugins import home_plugins, opencode_plugin
 from memtend.setup.pre_commit import PRE_COMMIT_PATH, repinned
 from memtend.setup.record import Choices, Record, read_record
 from memtend.setup.source import next_source
@@ -57,7 +59,18 @@ def upgrade(
         kept = list(map(workspace.relative, keep))
         outcome = apply_kit(version, PlannedFiles(workspace.root), earlier, choices, kept, dry_run=dry_run)
     about_pins = _OLD_PIN if outcome.plan and choices.source and not pin else about_the_source(choices)
-    return outcome._replace(account=[*outcome.account, *about_auto_sync(version), about_pins])
+    outdated = (
+        plugin
+        for plugin in home_plugins(WITH_A_HOME, workspace.root)
+        if plugin.is_installed and not plugin.is_current
+    )
+    on_this_machine = [
+        *take_steps((step for plugin in outdated for step in plugin.install(workspace)), dry_run=dry_run),
+        *keep_claudes_notes(version, dry_run=dry_run),
+    ]
+    return outcome._replace(
+        account=[*outcome.account, *on_this_machine, *about_auto_sync(version), about_pins]
+    )
 
 
 def about_auto_sync(version: Version) -> list[str]:
@@ -156,13 +169,16 @@ def _renew_agent_hooks(files: PlannedFiles, earlier: Record, choices: Choices) -
             continue
         if agent in choices.agents or installed_events(files.root, agent):
             add_hooks(files, agent, earlier=earlier.hooks.values(), only_renew=written)
-            if len(written) < len(TRIGGERS[agent]):
+            if len(written) < len(TRIGGERS[agent]) or is_registered(files.root, agent):
                 register_server(files, agent)
+    is_new = "opencode" in choices.agents and "opencode plugin" not in earlier.hooks
+    if is_new or installed_events(files.root, "opencode"):
+        files.write(IN_THE_REPO["opencode"], opencode_plugin(linked=False))
     return {
         f"{agent} {event}": command_for(agent, event)
         for agent in choices.agents
         for event in TRIGGERS.get(agent, ())
-    }
+    } | ({"opencode plugin": IN_THE_REPO["opencode"]} if "opencode" in choices.agents else {})
 
 
 def _about_the_files(files: PlannedFiles, earlier: Record) -> Iterator[str]:
@@ -174,7 +190,7 @@ def _about_the_files(files: PlannedFiles, earlier: Record) -> Iterator[str]:
     merged = [path for path in before if path in earlier.files]
     if edited := [path for path in merged if decode(before[path], "replace") != earlier.files[path]]:
         yield f"Your edits to {listed(edited, limit=40)} are kept."
-    for agent, path in SETTINGS_FILES.items():
+    for agent, path in IN_THE_REPO.items():
         if files.changes(path):
             yield f"{agent}: has its hooks. {APPROVALS[agent]}"
 

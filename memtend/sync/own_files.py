@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Iterator, Sequence
 
-from memtend.agents.protocols import SETTINGS_FILES
+from memtend.agents.protocols import IN_THE_REPO
 from memtend.config.settings import CONFIG_PATH, KIT_RECORD_PATH, RECORD_PATHS
 from memtend.git.commits import FILES, walk
 from memtend.git.drafts import changed_files
@@ -17,11 +17,12 @@ from memtend.repo.roles import MEMORY
 from memtend.repo.served import SCOPE_FILE
 from memtend.repo.version import Version
 from memtend.setup.mcp_server import MCP_FILES
+from memtend.setup.plugins import HERMES_FOLDER
 from memtend.setup.pre_commit import PRE_COMMIT_PATH
 from memtend.setup.survey import is_source_code
 
 _CHANGED_BY_A_SET_UP = (
-    *SETTINGS_FILES.values(),
+    *IN_THE_REPO.values(),
     *MCP_FILES.values(),
     PRE_COMMIT_PATH,
     ".gitattributes",
@@ -42,7 +43,7 @@ def own_files(version: Version, earlier: Version, changed: Sequence[str]) -> lis
         path
         for path in changed
         if path in set_up
-        or path.startswith(".memtend/")
+        or path.startswith((".memtend/", f"{HERMES_FOLDER}/"))
         or _is_memory(version if path in version.snapshot.nodes else earlier, path)
     }
     if len(own) < len(changed):

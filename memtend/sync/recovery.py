@@ -41,7 +41,7 @@ def journal_of(checker: Checker) -> Iterator[Journal]:
         way_out = (
             "The stop hook saves the memory from outside it when this turn ends, and says so if it cannot."
             if checker.worktree().config.sync.auto
-            else "With `sync.auto` in the config, the stop hook saves the memory from outside it."
+            else "The MCP tool `sync` saves from outside it, and so does the stop hook with `sync.auto`."
         )
         raise RefusedError(f"Git's folder is read-only here, as in a sandbox. {way_out}")
     file = workspace.git_folder / "memtend-syncing"

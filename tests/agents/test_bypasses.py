@@ -87,4 +87,4 @@ def test_passing(command):
 
 def test_a_command_that_is_given_as_a_list(repo):
     sent = json.dumps({"tool_input": {"command": ["bash", "-lc", "git commit -n"]}})
-    assert repo.memtend("hook", "before-shell", "--agent", "codex", stdin=sent).code == 2
+    assert '"deny"' in repo.memtend("hook", "before-shell", "--agent", "codex", stdin=sent).out

@@ -83,7 +83,8 @@ def test_stop_does_not_nag_about_what_the_agent_was_let_go_with(repo):
 @needs_git
 def test_stop_cannot_loop_where_the_agent_does_not_say_that_it_was_held(repo):
     repo.write({"a.md": "A\n"})
-    assert [repo.memtend("hook", "stop", "--agent", "codex", stdin="{}").code for _ in range(3)] == [2, 0, 0]
+    answers = [repo.memtend("hook", "stop", "--agent", "codex", stdin="{}").out for _ in range(3)]
+    assert ['"block"' in answer for answer in answers] == [True, False, False]
     aborted = json.dumps({"status": "aborted", "loop_count": 0})
     assert repo.memtend("hook", "stop", "--agent", "cursor", stdin=aborted).out == "{}\n"
 

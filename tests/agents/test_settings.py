@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import re
 import shutil
 import sys
 
@@ -45,12 +46,42 @@ def test_the_installed_commands_find_memtend_and_block_nothing_where_it_is_missi
             run("sh", "-c", command, cwd=repo.root, stdin=sent, env={"PATH": str(tmp_path / "bin")}),
         )
 
-    assert all("memtend: " in told(event) for event in EVENTS)
+    start = told("session-start")
+    assert (start == "") == (agent == "gemini")
+    assert all("memtend: " in text for text in (start or told("prompt"), *map(told, EVENTS[1:])))
     repo.git("config", "--unset", "memtend.command")
     repo.write({"memtend": "#!/bin/sh\nexit 2\n"})
     (repo.root / "memtend").chmod(0o755)
     assert "missing or broken" in told("session-start")
     assert [told(event) for event in EVENTS[1:]] == ["", "", ""]
+
+
+def test_settings_that_block_by_exit_code_are_renewed_and_can_be_removed(repo):
+    options = [f"--agent={agent}" for agent in AGENTS]
+    passes(repo.memtend("install-hooks", *options))
+    now, released = repo.contents(), {}
+    for path, content in now.items():
+        text = re.sub(
+            r"((?:stop|shell) --agent (?:claude|codex|gemini) \|\|) true",
+            r"\1 [ $? != 2 ] || exit 2",
+            content.decode(),
+        )
+        text = re.sub(
+            r"((?:stop|shell) --agent (?:claude|codex|gemini)) }",
+            r"\1; if ($LASTEXITCODE -eq 2) { exit 2 } }",
+            text,
+        )
+        released[path] = text.replace("|str_replace_editor", "")
+    released[".mcp.json"] = json.dumps({"mcpServers": {"memtend": {"command": "memtend", "args": ["mcp"]}}})
+    released[".codex/config.toml"] = '[mcp_servers.memtend]\ncommand = "memtend"\nargs = ["mcp"]\n'
+    assert released[SETTINGS["codex"]].count("exit 2") == 4
+    passes(repo.write(released).memtend("install-hooks", *options))
+    assert json.loads(repo.read(".mcp.json")) == json.loads(now[".mcp.json"])
+    assert {
+        path: sorted(content.splitlines()) for path, content in repo.contents().items() if path != ".mcp.json"
+    } == {path: sorted(content.splitlines()) for path, content in now.items() if path != ".mcp.json"}
+    passes(repo.write(released).memtend("install-hooks", "--uninstall", *options))
+    assert repo.contents() == {}
 
 
 def test_each_agents_shape_and_a_clean_removal(repo):
@@ -67,7 +98,7 @@ def test_each_agents_shape_and_a_clean_removal(repo):
         "Write|Edit",
         "write_file|replace",
         "Write",
-        "create|edit|apply_patch",
+        "create|edit|apply_patch|str_replace_editor",
     ]
     assert [each["hooks"][0]["timeout"] for each in writes[:3]] == [60, 60, 60_000]
     assert repo.check().findings == []

@@ -174,7 +174,9 @@ def test_among_250_others_and_copies_of_the_marker_it_finds_its_own_without_a_la
     assert "Issue #5 is closed" in passes(patrol())
     for each in github.issues[5:]:
         each["state"] = "closed"
+    github.requests.clear()
     assert "Issue #5 is reopened" in passes(patrol(today="2026-05-01"))
+    assert not any("page=2" in str(each) for each in github.requests)
     assert (copies, len(github.issues)) == (before, 255)
 
 

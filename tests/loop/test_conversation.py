@@ -1,7 +1,5 @@
 """What an agent hears at its start, after a compaction and at a stop."""
 
-import json
-
 import pytest
 from support.agents import call
 from support.kit import SOURCE
@@ -40,10 +38,24 @@ def test_nothing_is_asked_after_a_short_chat_or_a_lesson_or_against_the_config(m
     assert call(memory, "codex", "stop", session="off") == ""
 
 
-def test_work_through_the_shell_counts_by_the_transcript(memory, tmp_path):
-    (transcript := tmp_path / "transcript.jsonl").write_text(f"{json.dumps({'type': 'tool_use'})}\n" * 12)
+def test_work_through_the_shell_counts(memory):
     work(memory, "claude", writes=0)
-    assert "remembered nothing" in call(memory, "claude", "stop", transcript_path=str(transcript))
+    for _ in range(9):
+        call(memory, "claude", "before-shell")
+    assert call(memory, "claude", "stop") == ""
+    call(memory, "claude", "before-shell")
+    assert "remembered nothing" in call(memory, "claude", "stop")
+
+
+def test_a_write_to_an_agents_private_memory_is_told_of_once(memory, tmp_path):
+    def told(path):
+        return call(memory, "gemini", "after-write", tool_input={"file_path": str(tmp_path / path)})
+
+    assert told(".gemini/tmp/shop/plans/a.md") == ""
+    assert ["stays on this machine" in told(".gemini/tmp/shop/memory/a.md") for _ in range(2)] == [
+        True,
+        False,
+    ]
 
 
 def test_after_a_compaction_the_essentials_come_back_once(memory):

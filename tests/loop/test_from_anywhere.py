@@ -1,10 +1,11 @@
 """A working repo that is linked to a memory, a fresh clone, and the plugin."""
 
 import json
+import re
 import shutil
 
 import pytest
-from support.agents import call_installed, heard, payload
+from support.agents import call, call_installed, heard, payload
 from support.fakes import TOKEN
 from support.kit import init
 from support.project import lending_dependencies, published_project, without_memtend
@@ -101,10 +102,10 @@ def test_a_fresh_clone_installs_the_pinned_version_and_is_guarded(repo, tmp_path
 
 def test_a_fresh_clone_that_has_memtend_is_armed_unless_the_owner_took_the_hooks_out(memory):
     clone = memory.clone("clone")
-    assert "has them now" in call_installed(clone, "gemini", "session-start")
+    assert "has them now" in call_installed(clone, "codex", "session-start")
     refusal(clone.try_commit({"a.md": "[a](none.md)\n"}))
     passes(clone.memtend("install-hooks", "--uninstall"))
-    assert "git hooks are missing" in call_installed(clone, "gemini", "session-start")
+    assert "git hooks are missing" in call_installed(clone, "codex", "session-start")
 
 
 def test_the_plugin_installs_itself_and_acts_only_where_there_is_a_memory(memory, code, tmp_path):
@@ -124,9 +125,26 @@ def test_the_plugin_installs_itself_and_acts_only_where_there_is_a_memory(memory
         return heard("claude", event, run("sh", "-c", command, cwd=repo.root, stdin=sent, env=variables))
 
     assert [told(code, "session-start"), told(code, "before-shell", command="git commit -n")] == ["", ""]
-    assert told(memory, "prompt", **EXPORT) == ""
+    assert not (tmp_path / "data").exists()
+    assert [told(memory, "session-start"), told(memory, "prompt", **EXPORT)] == ["", ""]
     passes(memory.memtend("install-hooks", "--uninstall", "--agent", "claude"))
     assert "office VPN" in told(memory, "prompt", **EXPORT)
+
+
+def test_claudes_own_notes_go_to_a_kit_unless_that_would_hide_some(repo, tmp_path, monkeypatch):
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path / "claude"))
+    own = Repo(tmp_path / "claude/projects" / re.sub(r"[\W_]", "-", str(repo.root)) / "memory")
+    own.write({"MEMORY.md": "- Old\n"})
+    assert f"`memtend import {own.root}`" in init(repo)
+    assert ".claude/settings.local.json" not in repo.contents()
+    passes(repo.memtend("install-hooks", "--auto-memory"))
+    repo.commit()
+    clone = repo.clone("clone")
+    call(clone, "claude", "session-start")
+    for each in (repo, clone):
+        settings = json.loads(each.read(".claude/settings.local.json"))
+        assert settings == {"autoMemoryDirectory": f"{each.root}/projects/general/memory"}
+        assert each.git("status", "--porcelain") == ""
 
 
 def test_the_plugins_skills_are_the_kits():

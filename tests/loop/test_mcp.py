@@ -6,8 +6,10 @@ import os
 from contextlib import asynccontextmanager
 from threading import Event, Semaphore
 
+import pytest
 from mcp import Client, StdioServerParameters
 from mcp.server import MCPServer
+from mcp.types import Implementation
 from support.fakes import TOKEN
 from support.repo import Repo, passes
 from support.samples import posix_only
@@ -48,6 +50,7 @@ def test_it_remembers_recalls_and_retracts_and_refuses_leaks_and_paths_outside(m
     async def use():
         async with connected(in_process(memory, "claude")) as call:
             assert sorted(call.tools) == ["check", "read", "recall", "remember", "report", "retract", "sync"]
+            assert all(each.destructive_hint != each.read_only_hint for each in call.tools.values())
             place = (await call("remember", text="Deploys run daily from main", topic="Work plans")).split()[
                 0
             ]
@@ -118,17 +121,32 @@ def test_read_only_offers_no_tool_that_writes_also_to_an_older_client(memory):
     )
 
 
+def test_a_fact_is_signed_with_the_clients_product_unless_the_owner_has_named_the_agent(memory):
+    async def signature(client, text):
+        async with Client(
+            in_process(memory, None), client_info=Implementation(name=client, version="1")
+        ) as session:
+            result = await session.call_tool("remember", {"text": text, "topic": "Work plans"})
+        return "refused" if result.is_error else Memory(memory.root).recall(text)[0].agent
+
+    clients = {"claude-code": "Alpha", "codex-mcp-client": "Beta", "inspector": "Gamma"}
+    assert [asyncio.run(signature(*each)) for each in clients.items()] == ["claude", "codex", "refused"]
+    memory.git("config", "memtend.agent", "builder")
+    assert asyncio.run(signature("claude-code", "Delta")) == "builder"
+
+
 def test_it_is_registered_beside_the_owners_servers_and_taken_out_again(repo):
+    tomllib = pytest.importorskip("tomllib")
     own = {
         ".mcp.json": '{\n  "mcpServers": {\n    "mine": {"command": "x"}\n  }\n}\n',
         ".codex/config.toml": 'model = "big"\r\n',
     }
     agents = [f"--agent={each}" for each in ("claude", "codex", "gemini", "cursor", "copilot")]
     passes(repo.write(own).memtend("install-hooks", *agents))
-    assert (
-        repo.read(".codex/config.toml")
-        == 'model = "big"\r\n\r\n[mcp_servers.memtend]\r\ncommand = "memtend"\r\nargs = ["mcp"]\r\n'
-    )
+    codex = tomllib.loads(repo.read(".codex/config.toml"))
+    assert (codex["model"], codex["mcp_optional_startup_grace_ms"]) == ("big", 0)
+    assert codex["mcp_servers"]["memtend"]["startup_timeout_sec"] > 10
+    assert "mcp__memtend__recall" in json.loads(repo.read(".claude/settings.json"))["permissions"]["allow"]
     assert all(
         '"memtend": {' in repo.read(each)
         for each in (".mcp.json", ".gemini/settings.json", ".cursor/mcp.json")
@@ -143,7 +161,7 @@ def test_in_a_clone_that_is_not_linked_the_working_repos_server_offers_nothing(m
     code = Repo.init(tmp_path / "code")
     passes(code.memtend("install-hooks", "--memory", memory.root))
     code.commit()
-    options = json.loads(code.read(".mcp.json"))["mcpServers"]["memtend"]["args"][1:]
+    options = json.loads(code.read(".mcp.json"))["mcpServers"]["memtend"]["args"][-1:]
 
     offered = []
     monkeypatch.setattr(MCPServer, "run", lambda server: offered.append(asyncio.run(server.list_tools())))

@@ -89,6 +89,18 @@ def test_every_command_is_checked_and_committed_and_can_be_taken_back(tmp_path):
     assert (repo.git("status", "--porcelain"), repo.check().findings) == ("", [])
 
 
+@needs_git
+def test_a_view_holds_what_the_model_is_told_and_a_range_past_the_end_is_an_error(tmp_path):
+    text, view = (
+        "".join(f"- Fact number {number} of many\n" for number in range(700)),
+        {"command": "view", "path": NOTE},
+    )
+    tool = MemoryTool(tmp_path / "new", agent="j")
+    _, whole, beyond = replies_to(tool, create(NOTE, text), view, view | {"view_range": [701, 800]})
+    assert (16_000 < len(whole) < 16_200, "`view_range` for the rest" in whole) == (True, True)
+    assert (beyond.startswith("REFUSED"), "1 to 700" in beyond) == (True, True)
+
+
 @posix_only
 def test_a_refusal_says_what_to_do_and_no_path_leaves_the_root(repo, tmp_path):
     passes(repo.memtend("init", "--agents", "j,mimi", "--topics", "shop", *SOURCE))

@@ -63,10 +63,6 @@ def payload(agent, event, root, command="ls", held=False, session="one", **more)
 
 def heard(agent, event, result):
     """Return what reaches the model. Fail if the agent would take the answer for anything else."""
-    blocks = event in ("before-shell", "stop")
-    if result.code == 2 and blocks and agent not in ("cursor", "copilot"):
-        assert (result.out, bool(result.err)) == ("", True)
-        return result.err
     assert result.code == 0, result.text
     answer = json.loads(result.out or "{}")
     if (agent, event) == ("cursor", "before-shell"):
@@ -88,9 +84,13 @@ def heard(agent, event, result):
         key = {"before-shell": "permissionDecisionReason", "stop": "reason"}.get(event, "additionalContext")
         assert answer == {**verdict, key: answer[key]}
         return answer[key]
-    text = answer["hookSpecificOutput"]["additionalContext"]
-    assert not blocks or (agent, event) == ("claude", "stop")
-    assert answer == {"hookSpecificOutput": {"hookEventName": NAMES[agent][event], "additionalContext": text}}
+    if (agent, event) in (("gemini", "before-shell"), ("gemini", "stop"), ("codex", "stop")):
+        assert answer == {"decision": "block" if event == "stop" else "deny", "reason": answer["reason"]}
+        return answer["reason"]
+    verdict = {"permissionDecision": "deny"} if event == "before-shell" else {}
+    key = "permissionDecisionReason" if verdict else "additionalContext"
+    text = answer["hookSpecificOutput"][key]
+    assert answer == {"hookSpecificOutput": {"hookEventName": NAMES[agent][event], **verdict, key: text}}
     return text
 
 

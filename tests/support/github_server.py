@@ -115,7 +115,11 @@ class GitHub:
         query = dict(parse_qsl(url.query))
         page, size = int(query.get("page", 1)), min(int(query.get("per_page", 30)), 100)
         listed = [
-            each for each in reversed(self.issues) if query.get("state", "open") in ("all", each["state"])
+            each
+            for each in reversed(self.issues)
+            if query.get("state", "open") in ("all", each["state"])
+            and query.get("creator") in (None, (each["user"] or {}).get("login"))
+            and query.get("labels") in (None, *(label["name"] for label in each["labels"]))
         ]
         following = f'<{self.url}{url.path}?{urlencode(query | {"page": page + 1})}>; rel="next"'
         headers = {"Link": following} if len(listed) > page * size else {}

@@ -1,0 +1,122 @@
+"""Claude Code's settings that name a path, and so stay on this machine: the memory, and its own notes."""
+
+import shlex
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from memtend.agents.homes import claudes_home, claudes_name_for
+from memtend.edit.topic_files import slug
+from memtend.edit.writing import apply_plan
+from memtend.git.link import MEMORY_SETTING
+from memtend.git.workspace import Workspace
+from memtend.model.errors import MemtendError, RefusedError
+from memtend.repo.version import Version
+from memtend.setup.hook_managers import ignore_in_this_clone
+from memtend.setup.planned_files import PlannedFiles, Settings, with_member
+from memtend.setup.record import read_record
+from memtend.setup.steps import Step, take_steps
+
+_LOCAL_SETTINGS = ".claude/settings.local.json"
+_AUTO_MEMORY = "autoMemoryDirectory"
+
+
+def open_the_memory(files: PlannedFiles, here: Workspace, memory: str) -> Iterator[Step]:
+    """Name a linked repo's memory, so that Claude need not ask before it reads or writes there."""
+
+    def add(settings: Settings) -> Settings:
+        folders = list(dict.fromkeys([*_additional_folders(settings), memory]))
+        return with_member(settings, "permissions", "additionalDirectories", folders)
+
+    if trouble := _why_not(here):
+        yield Step(f"claude: {trouble}")
+        return
+    if (earlier := here.required_git().answer("config", "--local", MEMORY_SETTING)) and earlier != memory:
+        close_the_memory(files, earlier)
+    files.edit_json(_LOCAL_SETTINGS, add)
+    yield from _keep_out_of_git(here)
+
+
+def close_the_memory(files: PlannedFiles, memory: str) -> None:
+    def remove(settings: Settings) -> Settings:
+        others = [folder for folder in _additional_folders(settings) if folder != memory]
+        kept = dict(with_member(settings, "permissions", "additionalDirectories", others or None))
+        if str(kept.get(_AUTO_MEMORY)).startswith(f"{memory}/"):
+            del kept[_AUTO_MEMORY]
+        return kept
+
+    files.edit_json(_LOCAL_SETTINGS, remove)
+
+
+def redirect_auto_memory(files: PlannedFiles, here: Workspace, memory: Workspace) -> Iterator[Step]:
+    """Have Claude keep its own notes on a repo in the memory."""
+    if trouble := _why_not(here):
+        raise RefusedError(f"{trouble} Run `git rm --cached {_LOCAL_SETTINGS}` first.")
+    record = read_record(memory.root)
+    # The memory's own folder may have another name in each clone.
+    project = "general" if here.root == memory.root else slug(_main_worktree(here).name)
+    folder = memory.root / f"{record.choices.home if record else ''}projects/{project}/memory"
+    files.edit_json(_LOCAL_SETTINGS, lambda settings: settings | {_AUTO_MEMORY: folder.as_posix()})
+    yield from _keep_out_of_git(here)
+    old = f" `{command}` brings in what it has noted so far." if (command := _import_command(here)) else ""
+    yield Step(f"claude: its auto-memory goes to {folder}.{old}")
+
+
+def keep_claudes_notes(version: Version, *, dry_run: bool = False) -> list[str]:
+    """In a repo of memory alone that the kit set up for Claude, redirect its notes unless that hides any."""
+    workspace, files = version.workspace, PlannedFiles(version.workspace.root)
+    record, home = read_record(workspace.root), claudes_home().resolve()
+    is_claudes_own = home.is_relative_to(workspace.root) or workspace.root.is_relative_to(home)
+    if not record or "claude" not in record.choices.agents or not version.config.sync.auto or is_claudes_own:
+        return []
+    settings = (
+        home / "settings.json",
+        workspace.root / ".claude/settings.json",
+        workspace.root / _LOCAL_SETTINGS,
+    )
+    if any(b"autoMemory" in file.read_bytes() for file in settings if file.is_file()):
+        return []
+    if command := _import_command(workspace):
+        then = "`memtend install-hooks --auto-memory`"
+        return [
+            f"claude: it keeps notes of its own that no other machine sees. Run `{command}`, and then {then}."
+        ]
+    with suppress(MemtendError):
+        account = take_steps(redirect_auto_memory(files, workspace, workspace), dry_run=dry_run)
+        if not dry_run:
+            apply_plan(workspace.root, files.plan)
+        return account
+    return []
+
+
+def _import_command(here: Workspace) -> str:
+    """Return the command that imports Claude's notes on a repo, or nothing if it has none."""
+    folder = claudes_home() / "projects" / claudes_name_for(_main_worktree(here)) / "memory"
+    return f"memtend import {shlex.quote(str(folder))}" if any(folder.glob("*.md")) else ""
+
+
+def _why_not(here: Workspace) -> str:
+    is_tracked = here.required_git().output("ls-files", "--", _LOCAL_SETTINGS)
+    return (
+        f"git tracks `{_LOCAL_SETTINGS}`, so no path of this machine is written there." if is_tracked else ""
+    )
+
+
+def _keep_out_of_git(here: Workspace) -> Iterator[Step]:
+    if not here.is_ignored(_LOCAL_SETTINGS):
+        ignore = partial(ignore_in_this_clone, here, "It names a path.", [f"/{_LOCAL_SETTINGS}"])
+        yield Step(f"{_LOCAL_SETTINGS}: ignored in this clone, since it names a path", ignore)
+
+
+def _additional_folders(settings: Settings) -> list[str]:
+    permissions = settings.get("permissions")
+    folders = permissions.get("additionalDirectories") if isinstance(permissions, dict) else None
+    return folders if isinstance(folders, list) else []
+
+
+def _main_worktree(here: Workspace) -> Path:
+    """A repo's worktrees are one project."""
+    assert here.cache_folder is not None
+    git_folder = here.cache_folder.resolve().parent
+    return git_folder.parent if git_folder.name == ".git" else here.root
