@@ -47,7 +47,7 @@ class _Editor:
             return self._source[start:end]
         if not (isinstance(wanted, dict | list) and type(old.value) is type(wanted) and wanted):
             return self._dumped(wanted, self._indent_at(start))
-        if isinstance(wanted, list) and _reorders_words(old.value, wanted):
+        if isinstance(wanted, list) and _reorders_words(list(old.value), wanted):
             return self._dumped(wanted, self._indent_at(start))
         spare: list[tuple[Any, Any]] = (
             [*wanted.items()] if isinstance(wanted, dict) else [(None, item) for item in wanted]

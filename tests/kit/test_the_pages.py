@@ -6,7 +6,7 @@ import re
 import yaml
 from support.git_server import log_in
 from support.project import published_project, without_memtend
-from support.repo import PROJECT, passes, run
+from support.repo import PROJECT, Repo, passes, run
 from support.samples import posix_only
 
 
@@ -39,9 +39,11 @@ def test_setup_and_then_upgrade(repo, private, tmp_path):
         "AGENT,AGENT": "codex",
         "ZONE": "Asia/Seoul",
         "LANGUAGE": "en",
+        "MEMORY": str(Repo(tmp_path / "old").write({"MEMORY.md": "Uses zsh\n§\nLikes tea"}).root),
     }
     assert "Saved on `origin/main`." in follow("SETUP.md", repo, answers, tmp_path / "home")
     assert "domains/건강.md" in private.git("-c", "core.quotePath=false", "ls-tree", "-r", "main")
+    assert "Likes tea (agent: hermes," in private.git("show", "main:domains/from-hermes.md")
 
     newer = kit.replace(
         "kit/templates/common/OPERATING_RULES.md.in", "Never go around", "Do not go around"
