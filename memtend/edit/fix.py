@@ -18,6 +18,7 @@ from memtend.model.wording import counted, listed
 from memtend.parse.text import decode
 from memtend.repo.core_memory import block_holders
 from memtend.repo.version import Version
+from memtend.search.building import erase_from_caches
 
 
 def fix(checker: Checker, request: Request, *, dry_run: bool) -> Outcome:
@@ -34,7 +35,7 @@ def fix(checker: Checker, request: Request, *, dry_run: bool) -> Outcome:
                 plan += _mend_core_memory(change, plan)
         if plan and change.draft.before.snapshot.is_file(FORGOTTEN_PATH):
             # What it has removed may be a forgotten fact that a merge had brought back.
-            checker.reader.erase()
+            erase_from_caches(checker.worktree(), change.today)
     paths, account = list(dict.fromkeys(file.path for file in plan)), []
     if paths:
         stage = "" if checker.workspace.git is None else " Stage them with `git add`."

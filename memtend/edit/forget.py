@@ -33,7 +33,7 @@ from memtend.repo.logs.pairing import pair
 from memtend.repo.losses import lost_from
 from memtend.repo.references.resolve import families
 from memtend.repo.version import Version
-from memtend.search.building import forget_vectors
+from memtend.search.building import erase_from_caches
 from memtend.search.named import bare_line, fact_named
 
 _WHAT_TO_COMMIT = f"`memtend sync` saves that together with `{FORGOTTEN_PATH}`."
@@ -56,7 +56,7 @@ def forget(checker: Checker, name: str, reason: str, today: date | None, *, dry_
         elsewhere = _lines_with(draft.version, gone[0].words) if gone else []
         plan = change.write()
         if not dry_run:
-            erase_from_caches(change)
+            erase_from_caches(change.draft.version, change.today)
     account = list(_describe(change, cuts[0], gone, elsewhere))
     return Outcome(plan, account, place=gone[0].place if gone else "", retired=tuple(gone))
 
@@ -99,7 +99,7 @@ def forget_lost(
         plan = change.write()
         if dry_run:
             return Outcome(plan, [])
-        erase_from_caches(change)
+        erase_from_caches(change.draft.version, change.today)
     recorded = f"Recorded that {counted(len(facts), 'fact')} left `{path}` on purpose:"
     return Outcome(
         plan, [recorded, *listing(facts), _WHAT_TO_COMMIT, _STILL_IN_HISTORY], retired=tuple(facts)
@@ -112,12 +112,6 @@ def record_loss(draft: Draft, path: str, facts: Sequence[Fact], reason: str, tod
     others += filter(None, (import_key(fact.text) for fact in facts))
     live = draft.version.config.live_path(path)
     add_record(draft, Record(today.isoformat(), live, main, reason, parts=tuple(sorted(others))))
-
-
-def erase_from_caches(change: Transaction) -> None:
-    """Leave no word or vector of what a written change has forgotten."""
-    change.checker.reader.erase()
-    forget_vectors(change.draft.version, change.today)
 
 
 def add_record(draft: Draft, record: Record) -> None:

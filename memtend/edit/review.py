@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from datetime import date
 
-from memtend.edit.forget import draft_forgetting, erase_from_caches
+from memtend.edit.forget import draft_forgetting
 from memtend.edit.new_record import as_line
 from memtend.edit.remembering.remember import files_for_pins
-from memtend.edit.remembering.retiring import retire
+from memtend.edit.remembering.retiring import reason_for_superseding, retire
 from memtend.edit.requests import add_request, drop_requests
 from memtend.edit.transaction import NOT_IN_THIS_TURN, Transaction, transaction
 from memtend.edit.undoing.marks import Marks
@@ -15,7 +15,7 @@ from memtend.engine.checker import Checker
 from memtend.facts.identity import key_of
 from memtend.facts.wording import described, listing_after
 from memtend.model.errors import RefusedError, UsageError
-from memtend.model.fact import RETIRED, SEE_THE_NEWER, Fact
+from memtend.model.fact import RETIRED, Fact
 from memtend.model.finding import Result
 from memtend.model.plan import Outcome
 from memtend.parse.file_kinds import format_of
@@ -23,6 +23,7 @@ from memtend.parse.status import CANDIDATE_WORDS
 from memtend.repo.facts import facts_in_families
 from memtend.repo.log import log_of
 from memtend.repo.review import REJECTED, Request, awaiting, requests_in
+from memtend.search.building import erase_from_caches
 from memtend.search.named import fact_named
 
 _CANDIDATE = f"(?:{'|'.join(CANDIDATE_WORDS)})"
@@ -53,7 +54,7 @@ def decide(checker: Checker, name: str, *, accepts: bool, dry_run: bool) -> Outc
         warnings = change.judge()
         plan = change.write()
         if accepts and kind == "request-forget" and not dry_run:
-            erase_from_caches(change)
+            erase_from_caches(change.draft.version, change.today)
     verb = ("Would accept", "Accepted") if accepts else ("Would reject", "Rejected")
     account = [f"{verb[not dry_run]} ({kind}): {described(fact)}", *listing_after("It supersedes:", retired)]
     return Outcome(plan, account, Result(tuple(warnings)), place=fact.place, retired=tuple(retired))
@@ -102,7 +103,7 @@ def _let_it_hold(change: Transaction, fact: Fact, requests: Sequence[Request]) -
     for old, request in olds.items():
         # In its own note, the pointer has retired the old fact already, but has not struck it through.
         if (format_of(old.path), request.path) != ("jsonl", fact.path):
-            reason = request.reason or (SEE_THE_NEWER if old.path == fact.path else f"see {fact.path}")
+            reason = reason_for_superseding(old, fact, request.reason)
             retire(change.draft, old, "superseded", reason, fact.agent, change.now)
         if old.pinned:
             add_request(change.draft, "seen", old, None, change.today, "unpinned")

@@ -2,7 +2,7 @@
 
 from memtend.model.fact import Fact
 from memtend.model.regex import regex
-from memtend.parse.facts import ParsedFact
+from memtend.parse.record_facts import ParsedFact
 from memtend.parse.text import digest, nfc
 
 _TASK_BOX = regex(r"\[[ xX]\] ")

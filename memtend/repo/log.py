@@ -17,14 +17,15 @@ from memtend.parse.anchors import read_anchors
 from memtend.parse.dates import find_date, read_date
 from memtend.parse.document import NO_DOCUMENT, Document
 from memtend.parse.entries import Entry, Shape
-from memtend.parse.facts import Source, facts_in_note, facts_in_records
 from memtend.parse.fields import field_name
 from memtend.parse.file_kinds import format_of
 from memtend.parse.front_matter import read_front_matter
 from memtend.parse.labels import Labels
 from memtend.parse.markdown import Markdown
 from memtend.parse.markdown_entries import MarkdownEntries
+from memtend.parse.note_facts import facts_in_note
 from memtend.parse.outline import Outline
+from memtend.parse.record_facts import Source, facts_in_records
 from memtend.parse.records import record_spans
 from memtend.parse.status import day_of
 from memtend.parse.strict_json import JsonError, load_json

@@ -12,8 +12,8 @@ from memtend.migrations import first_id
 from memtend.model.fact import RETIRED, Fact
 from memtend.model.regex import regex
 from memtend.parse.entries import Entry
-from memtend.parse.facts import Source, facts_in_records
 from memtend.parse.file_kinds import format_of
+from memtend.parse.record_facts import Source, facts_in_records
 from memtend.parse.records import read_jsonl
 from memtend.parse.text import Text, nfc
 from memtend.parse.words import searched_words

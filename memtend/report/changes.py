@@ -18,8 +18,8 @@ from memtend.git.snapshot import NO_FILES, Snapshot
 from memtend.git.trees import stored_files
 from memtend.model.errors import UnreadableError
 from memtend.model.fact import RETIRED, Fact
-from memtend.parse.facts import ASIDES
 from memtend.parse.file_kinds import format_of
+from memtend.parse.note_facts import ASIDES
 from memtend.parse.signatures import product_named
 from memtend.reading.reader import Reader
 from memtend.repo.facts import holds_facts

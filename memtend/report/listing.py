@@ -7,7 +7,7 @@ from datetime import date
 from memtend.model.fact import Fact, on_day, without_future_date
 from memtend.model.report_parts import Listed
 from memtend.parse.entries import Entry
-from memtend.parse.facts import ASIDES
+from memtend.parse.note_facts import ASIDES
 from memtend.repo.facts import facts_as_written, memory_files, signed_by_git
 from memtend.repo.log import log_of
 from memtend.repo.logs.forgotten import Forgotten

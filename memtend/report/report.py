@@ -16,7 +16,7 @@ from memtend.git.sync_state import sync_state_of
 from memtend.leaks.credentials import without_credentials
 from memtend.model.finding import Finding, Result, Unset, combined
 from memtend.model.report_parts import Checkup, FeedbackMonth, Report, Suppression, SyncState
-from memtend.parse.facts import ASIDES
+from memtend.parse.note_facts import ASIDES
 from memtend.parse.status import categories_of
 from memtend.repo.upkeep import corrections, last_checkup_commit
 from memtend.repo.version import Version

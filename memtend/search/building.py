@@ -73,8 +73,9 @@ def with_index(version: Version, today: date, ask: Callable[[Index], _Answer]) -
         raise MemtendError(f"the search needs Python's SQLite to have FTS5 and JSON: {error}.") from None
 
 
-def forget_vectors(version: Version, today: date) -> None:
-    """Delete at once the vectors of what a version no longer has. The others take long to work out again."""
+def erase_from_caches(version: Version, today: date) -> None:
+    """Leave no word or vector of what a version has forgotten. Other vectors take long to make, and stay."""
+    version.reader.erase()
     if files_of(version.workspace):
         with_index(version, today, lambda index: drop_stale_vectors(version.workspace, index))
 

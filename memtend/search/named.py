@@ -10,8 +10,8 @@ from memtend.model.errors import UsageError
 from memtend.model.fact import STANDING, Fact
 from memtend.model.wording import counted, did_you_mean, quoted
 from memtend.parse.core_block import core_block_lines
-from memtend.parse.facts import ASIDES
 from memtend.parse.file_kinds import format_of
+from memtend.parse.note_facts import ASIDES
 from memtend.parse.text import nfc
 from memtend.repo.facts import facts_as_written, facts_in_families
 from memtend.repo.logs.forgotten import Forgotten

@@ -15,9 +15,9 @@ from memtend.migrations import first_id
 from memtend.model.fact import STOCK_REASONS, Fact, without_future_date
 from memtend.parse.dates import find_date
 from memtend.parse.entries import Entry
-from memtend.parse.facts import ASIDES, CODE
 from memtend.parse.fields import field_name
 from memtend.parse.file_kinds import format_of, is_among_memories, is_entry_file, is_log, is_working_document
+from memtend.parse.note_facts import ASIDES, CODE
 from memtend.parse.setting import LIST_MARK
 from memtend.parse.status import MAIN_FIELDS, bookkeeping_names
 from memtend.parse.text import digest

@@ -21,6 +21,7 @@ from memtend.parse.conflicts import find_conflicts
 from memtend.parse.text import Text, decode
 from memtend.repo.edits import fork_of
 from memtend.repo.version import Version
+from memtend.search.building import erase_from_caches
 from memtend.sync.own_files import own_files
 from memtend.sync.recovery import Journal
 
@@ -142,7 +143,8 @@ class Clone:
             attempt = self._git.unattended("merge", *options, commit, seconds=_SECONDS_FOR_HOOKS)
         self._workspace.look_again()
         if forgotten != read_file(self._workspace.root, FORGOTTEN_PATH):
-            self._checker.reader.erase()
+            version = self._checker.worktree()
+            erase_from_caches(version, version.config.now(self._checker.today).date())
         if not attempt.passed:
             raise RefusedError(_told("This clone could not be brought up to date:", attempt))
 

@@ -248,7 +248,7 @@ def test_with_no_path_it_lists_the_usual_places_and_takes_nothing(repo, folder):
         {".claude.json": '{"projects": {"/home/owner/my_shop": {}}}', "hermes/memories/USER.md": "Tall."}
     )
     folder.write({".codex/memories/MEMORY.md": "", ".claude/commands/ship.md": "Ship it.\n"})
-    home = {"HOME": str(folder.root), "HERMES_HOME": str(folder.root / "hermes")}
+    home = {"HOME": str(folder.root), "CLAUDE_CONFIG_DIR": "", "HERMES_HOME": str(folder.root / "hermes")}
     lines = passes(repo.memtend("import", env=home)).splitlines()[1:-1]
     assert [line.split()[4] for line in lines] == ["claude", "hermes"]
     assert "about my_shop" in lines[0]

@@ -376,3 +376,15 @@ def test_a_section_that_one_clone_retracts_while_the_other_removes_it(clones, la
     clones.settle(laptop, desktop)
     everything = b"".join(laptop.contents().values()).decode()
     assert (everything.count("No backup"), "Tapes last" in laptop.live()) == (other == "rotate", False)
+
+
+def test_what_two_clones_both_imported_is_there_once_and_a_retraction_stands(clones, laptop, desktop, folder):
+    items = [f"- Pot {number} is watered daily\n  - In the shade of wall {number}\n" for number in range(130)]
+    for clone, first in ((laptop, 0), (desktop, 30)):
+        source = folder.write({"pots.md": "".join(items[first:])}).root / "pots.md"
+        passes(clone.memtend("import", source, "--topic", "work"))
+    passes(desktop.memtend("retract", "Pot 110 is", "--reason", "It died"))
+    for clone in (laptop, desktop, laptop):
+        clone.save()
+    live = [words for words in laptop.live() if words.startswith(("Pot", "In the shade"))]
+    assert (len(live), len(set(live)), "Pot 110 is watered daily" in live) == (258, 258, False)

@@ -16,13 +16,14 @@ from memtend.parse.blocks import Lines, cells
 from memtend.parse.dates import find_date, read_date
 from memtend.parse.entries import Entry
 from memtend.parse.escapes import unescaped
-from memtend.parse.facts import CODE, HEADING, Source, facts_in_note
 from memtend.parse.fields import field_name
 from memtend.parse.inline import without_strike_marks
 from memtend.parse.labels import LabelReader, Labels
 from memtend.parse.markdown import Markdown
 from memtend.parse.markdown_entries import MarkdownEntries
+from memtend.parse.note_facts import CODE, HEADING, facts_in_note
 from memtend.parse.outline import Outline
+from memtend.parse.record_facts import Source
 from memtend.parse.setting import LIST_MARK, indent_of
 from memtend.parse.text import Text
 

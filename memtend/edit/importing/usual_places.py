@@ -2,23 +2,24 @@
 
 import json
 import os
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
+from memtend.agents.homes import claudes_home, claudes_name_for, hermes_home, home_folder, openclaw_home
+
 
 def usual_places(here: Path) -> list[tuple[str, Path]]:
     """Return the kind and the path of each that exists. `here` is the repo that the owner works in."""
-    home, gemini = Path.home(), _folder("GEMINI_CLI_HOME", "") / ".gemini"
-    openclaw = _folder("OPENCLAW_STATE_DIR", ".openclaw")
+    home, gemini = Path.home(), home_folder("GEMINI_CLI_HOME", "") / ".gemini"
+    codex = home_folder("CODEX_HOME", ".codex")
     graph = os.environ.get("MEMORY_FILE_PATH", "")
     places = {
-        "claude": [*_claudes_own_folders(here), *sorted(_claudes_home().glob("projects/*/memory"))],
-        "codex": [_folder("CODEX_HOME", ".codex") / "memories"],
+        "claude": [*_claudes_own_folders(here), *sorted(claudes_home().glob("projects/*/memory"))],
+        "codex": [codex / "memories"],
         "gemini": [gemini / "GEMINI.md", *sorted(gemini.glob("tmp/*/memory"))],
-        "openclaw": sorted(openclaw.glob("workspace*")),
+        "openclaw": sorted(openclaw_home().glob("workspace*")),
         "hermes": [hermes_home() / "memories"],
         "knowledge-graph": [
             *([Path(graph)] if os.path.isabs(graph) else []),
@@ -26,10 +27,10 @@ def usual_places(here: Path) -> list[tuple[str, Path]]:
                 home.glob(".npm/_npx/*/node_modules/@modelcontextprotocol/server-memory/dist/memory.json*")
             ),
         ],
-        "basic-memory": [*_basic_memory_projects(), _folder("BASIC_MEMORY_HOME", "basic-memory")],
+        "basic-memory": [*_basic_memory_projects(), home_folder("BASIC_MEMORY_HOME", "basic-memory")],
         "markdown": [
-            _claudes_home() / "CLAUDE.md",
-            _folder("CODEX_HOME", ".codex") / "AGENTS.md",
+            claudes_home() / "CLAUDE.md",
+            codex / "AGENTS.md",
             *(here / name for name in ("CLAUDE.md", "AGENTS.md", "GEMINI.md")),
         ],
     }
@@ -37,10 +38,6 @@ def usual_places(here: Path) -> list[tuple[str, Path]]:
         path.resolve(): (kind, path) for kind, paths in places.items() for path in paths if path.exists()
     }
     return list(found.values())
-
-
-def hermes_home() -> Path:
-    return _folder("HERMES_HOME", ".hermes")
 
 
 def project_of(kind: str, folder: Path) -> str:
@@ -51,18 +48,14 @@ def project_of(kind: str, folder: Path) -> str:
     ):
         return ""
     # Claude's name for the folder cannot be turned back into a path, so the paths that it knows are tried.
-    state = _folder("CLAUDE_CONFIG_DIR", "") / ".claude.json"
+    state = home_folder("CLAUDE_CONFIG_DIR", "") / ".claude.json"
     paths = _value_in(state, "projects") if kind == "claude" else None
-    known = [path for path in paths or () if re.sub("[^A-Za-z0-9]", "-", str(path)) == folder.parent.name]
+    known = [path for path in paths or () if claudes_name_for(path) == folder.parent.name]
     return PureWindowsPath(known[0]).name if len(known) == 1 else folder.parent.name.strip("-")
 
 
-def _claudes_home() -> Path:
-    return _folder("CLAUDE_CONFIG_DIR", ".claude")
-
-
 def _claudes_own_folders(here: Path) -> Iterator[Path]:
-    for settings in (_claudes_home() / "settings.json", here / ".claude/settings.local.json"):
+    for settings in (claudes_home() / "settings.json", here / ".claude/settings.local.json"):
         if isinstance(named := _value_in(settings, "autoMemoryDirectory"), str):
             yield Path(os.path.expanduser(named))
 
@@ -70,17 +63,13 @@ def _claudes_own_folders(here: Path) -> Iterator[Path]:
 def _basic_memory_projects() -> Iterator[Path]:
     shared = os.environ.get("XDG_CONFIG_HOME")
     folders = [
-        _folder("BASIC_MEMORY_CONFIG_DIR", ".basic-memory"),
+        home_folder("BASIC_MEMORY_CONFIG_DIR", ".basic-memory"),
         *([Path(shared, "basic-memory")] if shared else []),
     ]
     for projects in (_value_in(folder / "config.json", "projects") for folder in folders):
         for project in projects.values() if isinstance(projects, dict) else ():
             if isinstance(path := project.get("path") if isinstance(project, dict) else project, str):
                 yield Path(os.path.expanduser(path))
-
-
-def _folder(variable: str, usual: str) -> Path:
-    return Path(os.path.expanduser(os.environ.get(variable) or Path.home() / usual))
 
 
 def _value_in(file: Path, key: str) -> Any:

@@ -1,5 +1,6 @@
 """What no merge of single files can see: facts that one side moved while the other retired them."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import product
 
@@ -12,6 +13,8 @@ from memtend.model.fact import RETIRED, Fact
 from memtend.model.finding import Edit, Splice
 from memtend.parse.conflicts import conflict_mark
 from memtend.parse.file_kinds import format_of
+from memtend.parse.setting import end_of_nested
+from memtend.parse.signatures import IMPORT_MARK, import_key
 from memtend.repo.core_memory import block_holders, outdated_blocks
 from memtend.repo.edits import edited_file
 from memtend.repo.facts import family_of, holds_facts
@@ -33,6 +36,7 @@ def mended(merge: Version, sides: Sequence[Version], fork: Version | None) -> di
     if fork:
         version = _edited(version, _moved_and_retired(version, sides, fork))
         version = _edited(version, _rotated_and_undone(version, sides, fork, paths))
+        version = _edited(version, _imported_twice(version, fork, paths))
     version = without_forgotten(version, paths)
     version = _edited(version, _stale_copies(version, paths))
     blocks = outdated_blocks(version, holders, paths) if (holders := block_holders(version)) else ()
@@ -129,6 +133,35 @@ def _moved_and_retired(merge: Version, sides: Sequence[Version], fork: Version) 
                 if old.id in record.facts and followed not in records:
                     end = len(merge.text(FORGOTTEN_PATH).lines) + 1
                     yield FORGOTTEN_PATH, Splice(end, 0, (as_line(followed.as_json()),))
+
+
+def _imported_twice(merge: Version, fork: Version, paths: Sequence[str]) -> _Edits:
+    """Yield the removal of each fact that both sides imported, into two notes. A retired copy stays."""
+    notes = [path for path in paths if _is_a_note(merge, path) and "imported:" in merge.text(path).content]
+    had = {
+        key for path in notes if fork.has_file(path) for key in IMPORT_MARK.findall(fork.text(path).content)
+    }
+    facts, copies = _facts(merge, notes), defaultdict[str, list[Fact]](list)
+    for fact in facts:
+        copies[import_key(fact.text) or ""].append(fact)
+    going: set[tuple[str, int]] = set()
+    # What is nested comes first, since a fact can go only with all that stands under it.
+    for fact in reversed(facts):
+        if not (key := import_key(fact.text)) or key in had:
+            continue
+        is_spare = any(
+            other.path != fact.path and (other.text == fact.text or _is_retired_as(other, fact))
+            for other in copies[key]
+        )
+        end = end_of_nested(merge.text(fact.path).lines, fact.line, fact.last_line) if is_spare else 0
+        if is_spare and all((fact.path, line) in going for line in range(fact.last_line + 1, end + 1)):
+            copies[key].remove(fact)
+            going.update((fact.path, line) for line in range(fact.line, fact.last_line + 1))
+            yield fact.path, Splice(fact.line, fact.last_line - fact.line + 1, ())
+
+
+def _is_retired_as(retired: Fact, live: Fact) -> bool:
+    return retired.words == live.words and retired.status in RETIRED and live.status not in RETIRED
 
 
 def _left_behind(merge: Version, struck: Fact) -> _Edits:

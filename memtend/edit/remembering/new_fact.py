@@ -8,11 +8,12 @@ from memtend.edit.remembering.home import repo_of_successor
 from memtend.model.fact import STANDING, Fact
 from memtend.model.finding import Splice
 from memtend.parse.escapes import escaped
-from memtend.parse.facts import Source, facts_in_note
 from memtend.parse.fields import field_name, labels, spellings
 from memtend.parse.file_kinds import is_entry_file
 from memtend.parse.markdown import Markdown
+from memtend.parse.note_facts import facts_in_note
 from memtend.parse.provenance import is_from_within
+from memtend.parse.record_facts import Source
 from memtend.parse.status import LINKED_REPO, MAIN_FIELDS, RECALL_WHEN, bookkeeping_names
 from memtend.parse.text import Text, nfc
 from memtend.repo.facts import with_rows_about

@@ -10,7 +10,7 @@ from memtend.edit.draft import Draft
 from memtend.edit.remembering.home import are_of_two_repos, repo_called_from
 from memtend.edit.remembering.new_fact import NewFact
 from memtend.edit.remembering.placing import place_fact
-from memtend.edit.remembering.retiring import retire, retired_with
+from memtend.edit.remembering.retiring import reason_for_superseding, retire, retired_with
 from memtend.edit.remembering.topics import add_to_index, choose_file
 from memtend.edit.requests import add_request
 from memtend.edit.transaction import Transaction, transaction
@@ -18,7 +18,7 @@ from memtend.engine.checker import Checker
 from memtend.facts.identity import is_nested_in
 from memtend.facts.wording import FACTS_HEADING, ask_if_still_true, described, listing_after
 from memtend.model.errors import RefusedError, UsageError
-from memtend.model.fact import RETIRED, SEE_THE_NEWER, Fact
+from memtend.model.fact import RETIRED, Fact
 from memtend.model.finding import Edit, Result
 from memtend.model.plan import Outcome
 from memtend.model.regex import regex
@@ -256,7 +256,9 @@ def _retire_the_old(change: Transaction, fact: Fact, new: NewFact, *, is_new: bo
         was, now = draft.before.text(old.path).lines, draft.version.text(old.path).lines
         shift = 0 if was[: old.last_line] == now[: old.last_line] or not is_new else len(now) - len(was)
         moved = old._replace(line=old.line + shift, last_line=old.last_line + shift)
-        retire(draft, moved, "superseded", _reason_on_the_old(new, old, fact), new.agent, change.now)
+        retire(
+            draft, moved, "superseded", reason_for_superseding(old, fact, new.reason), new.agent, change.now
+        )
     return old
 
 
@@ -291,12 +293,6 @@ def _as_it_now_reads(change: Transaction, fact: Fact) -> Fact:
         return other.pinned != fact.pinned, other.expires != fact.expires, abs(other.line - fact.line)
 
     return min(same, key=distance)
-
-
-def _reason_on_the_old(new: NewFact, old: Fact, fact: Fact) -> str:
-    if old.path == fact.path:
-        return new.reason or SEE_THE_NEWER
-    return f"{new.reason}; see {fact.path}" if new.reason else f"see {fact.path}"
 
 
 def _describe(change: Transaction, fact: Fact, twin: Fact | None, retired: list[Fact]) -> Iterator[str]:

@@ -9,7 +9,7 @@ from memtend.facts.diff import Diff
 from memtend.facts.identity import is_nested_in, key_of
 from memtend.facts.wording import listing
 from memtend.model.errors import RefusedError
-from memtend.model.fact import RETIRED, Fact, Status
+from memtend.model.fact import RETIRED, SEE_THE_NEWER, Fact, Status
 from memtend.model.finding import Edit
 from memtend.model.regex import regex
 from memtend.parse.blocks import LINE_MARKS, cells
@@ -47,6 +47,13 @@ def retire(draft: Draft, fact: Fact, how: Status, reason: str, agent: str | None
     log = draft.open(fact.path).log
     is_row = not entry_marks(log.text) and any(fact.line in table.rows for table in log.note.blocks.tables)
     draft.edit(fact.path, _struck_row(log, fact.line, remark) if is_row else _struck_lines(log, fact, remark))
+
+
+def reason_for_superseding(old: Fact, new: Fact, given: str | None) -> str:
+    """Return what is written on a superseded fact. It names the other note, if its successor is in one."""
+    if old.path == new.path:
+        return given or SEE_THE_NEWER
+    return f"{given}; see {new.path}" if given else f"see {new.path}"
 
 
 def retired_with(changes: Diff, fact: Fact | None, before: Version) -> list[Fact]:

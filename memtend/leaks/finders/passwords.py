@@ -23,7 +23,7 @@ _VALUE = regex(
     r"""(?P<bracketed>[ -~]{1,128}?)[」』”’】]"""
     r"""|(?P<bare>(?:(?!</)[!#-&(-+\--:<-_a-{}~]){1,129}))"""
 )
-_NEXT_LINE = regex(r"[ \t]*\n\s{0,9}(?:```\w*\n\s{0,9})?(?=\S+[ \t]*(?:\n|$))")
+_NEXT_LINE = regex(r"[ \t]*\n\s{0,9}(?:```\w*\n\s{0,9}|(?<= )[-*+] )?(?=\S+[ \t]*(?:\n|$))")
 _WORDS = regex(r"[ \t]*`?([a-z]+(?:[ -][a-z]+){3,11})")
 _FOR_AN_APP = regex("app|앱|アプリ|[应應]用")
 _APP_PASSWORD = regex(

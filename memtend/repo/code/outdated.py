@@ -17,8 +17,8 @@ from memtend.model.regex import regex
 from memtend.model.wording import quoted
 from memtend.parse.claims import Claim, claims_in
 from memtend.parse.dates import find_date
-from memtend.parse.facts import ASIDES
 from memtend.parse.manifests import MANIFESTS
+from memtend.parse.note_facts import ASIDES
 from memtend.parse.paths import is_note
 from memtend.repo.code.tree import ONLY_CODE, CodeTree
 

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from memtend.facts.diff import diff, paired
 from memtend.facts.identity import identified
 from memtend.model.fact import Fact
-from memtend.parse.facts import Source, facts_in_records
 from memtend.parse.phrasing import Phrase
+from memtend.parse.record_facts import Source, facts_in_records
 from memtend.repo.log import Log, LogEntry, words_of
 from memtend.repo.logs.regrouping import Regrouped
 from memtend.repo.logs.survival import Survival, Verdict, is_debris

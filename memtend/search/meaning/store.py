@@ -14,7 +14,7 @@ from typing import NamedTuple
 from memtend.facts.wording import FACTS_HEADING
 from memtend.git.workspace import Workspace
 from memtend.model.regex import regex
-from memtend.parse.facts import CODE
+from memtend.parse.note_facts import CODE
 from memtend.parse.text import digest
 from memtend.parse.words import searched_words
 from memtend.search.index import DAMAGE, Index

@@ -16,8 +16,8 @@ from memtend.model.fact import RETIRED, STANDING, Fact
 from memtend.model.message import template, translated
 from memtend.model.report_parts import Listed
 from memtend.parse.dates import find_date
-from memtend.parse.facts import ASIDES
 from memtend.parse.file_kinds import rotated_from
+from memtend.parse.note_facts import ASIDES
 from memtend.report.render.page.text import Html, escaped, kind_name, worth_saying
 from memtend.report.render.terminal import inert
 from memtend.search.rows import searched_name

@@ -1,89 +1,44 @@
-"""Reads text into facts, with their spans and all that the text itself says of them."""
+"""Reads a note into facts, with their spans and all that the text itself says of them."""
 
 import re
 from bisect import bisect
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
 from itertools import zip_longest
-from typing import Any, NamedTuple
+from typing import Any
 
-from memtend.model.fact import RETIRED, Fact
+from memtend.model.fact import RETIRED
 from memtend.model.regex import regex
 from memtend.parse.blocks import Heading, cells, without_line_marks
 from memtend.parse.conflicts import CONFLICT_MARK, find_conflicts
 from memtend.parse.core_block import core_block_lines
 from memtend.parse.dates import find_date
-from memtend.parse.entries import Entry, Shape
+from memtend.parse.entries import Entry
 from memtend.parse.escapes import unescaped
-from memtend.parse.fields import Aliases, field_name, spellings
+from memtend.parse.fields import field_name, spellings
 from memtend.parse.inline import without_strike_marks
-from memtend.parse.labels import LabelReader, Labels, Scope, inherited
+from memtend.parse.labels import Labels, Scope
 from memtend.parse.markdown import Markdown
 from memtend.parse.markdown_entries import MarkdownEntries, entry_marks
+from memtend.parse.record_facts import ParsedFact, RecordReader, Source, Statement
 from memtend.parse.setting import LIST_MARK, Nesting
-from memtend.parse.signatures import agent_in, date_of_heading, import_key
+from memtend.parse.signatures import agent_in, date_of_heading
 from memtend.parse.status import (
     MAIN_FIELDS,
-    bookkeeping_names,
     categories_of,
-    is_pinned,
     is_struck,
     status_of,
-    text_of,
 )
-from memtend.parse.text import nfc
-from memtend.parse.words import Signature, Wording, WordReader, linked_repo_of, wanted_when
+from memtend.parse.words import Wording
 
 FRONT_MATTER, CODE, HEADING = ASIDES = ("front-matter", "code-block", "bare-heading")
 """The kinds of what a note has besides its facts. They can be searched, but no command changes them."""
 
-_Order = Callable[[Iterable[str]], list[str]]
-
 _LINES_OF_CODE = 12
 _NOT_SHOWN = regex(r"(?s)<!--.*?-->|</?[^\W\d][\w:.-]*(?:\s[^<>]*)?/?>")
 _FENCE = regex(r"(?m)^[ \t>]*(?:```|~~~).*$")
-_ID = regex(r"\b[0-9a-f]{12}\b")
 _SENTENCE_ABOVE_A_RULE = regex(
     r"(?:[.!。！][*_\"”」]*|\((?:agent:|pinned:|retracted|superseded) .*\))\s*\n[ \t>]*-+[ \t]*$"
 )
-
-
-class Source(NamedTuple):
-    """What the parser needs to know of a file besides its text."""
-
-    path: str
-    aliases: Aliases
-    labels: Labels = Labels()
-    """What its path and its collection say of its facts."""
-    shape: Shape = "file"
-    reviews_sources: bool = False
-
-
-class ParsedFact(NamedTuple):
-    fact: Fact
-    """It has no id yet, and its status is as marked: other facts and the day have had no say."""
-    entry: Entry
-    signature: Signature
-    words_by_key: str = ""
-    """A JSON record's words in the order of their keys, which stays when a program sorts them."""
-
-
-class _Statement(NamedTuple):
-    """A paragraph, an item, a row or a record that has been read, but has inherited nothing yet."""
-
-    entry: Entry
-    text: str
-    wording: Wording
-    own: Labels
-    scopes: list[Scope]
-    context: tuple[str, ...] = ()
-    run: int = -1
-    """The first of the lines around it that no blank line parts."""
-
-
-def facts_in_records(records: Iterable[Entry], source: Source) -> list[ParsedFact]:
-    reader, scopes = _RecordReader(source), [Scope([source.labels])]
-    return [reader.fact(reader.record(record, scopes), reader.words_by_key(record)) for record in records]
 
 
 def facts_in_note(
@@ -121,86 +76,7 @@ def _retired_on_both_sides(parsed: list[ParsedFact]) -> list[ParsedFact]:
     ]
 
 
-class _RecordReader:
-    def __init__(self, source: Source) -> None:
-        self.source, self.aliases = source, source.aliases
-        self.labels = LabelReader(source.aliases, reviews_sources=source.reviews_sources)
-        self.words = WordReader(source.aliases)
-        self._bookkeeping = bookkeeping_names(source.aliases)
-
-    def record(self, entry: Entry, scopes: list[Scope], data: Any = None) -> _Statement:
-        """Read a JSON record or front matter, or a table's row if its cells are given as `data`."""
-        data = entry.data if data is None else data
-        words, reason = self._words_and_reason(entry, data, list)
-        text = " · ".join(self._values(data)) if reason or is_struck(entry, self.aliases) else words
-        stated = self.labels.in_fields(entry)
-        wording = Wording(words, Signature(stated.agent, stated.day), reason)
-        return _Statement(entry, text, wording, self.labels.in_statement(entry, text), scopes)
-
-    def words_by_key(self, record: Entry) -> str:
-        return nfc(self._words_and_reason(record, record.data, sorted)[0])
-
-    def _words_and_reason(self, entry: Entry, data: Any, order: _Order) -> tuple[str, str]:
-        reason = text_of(entry, "reason", self.aliases) if self._superseded_ids(entry) else ""
-        if reason:
-            data = {key: value for key, value in data.items() if field_name(key) != "reason"}
-        said = self._values(data, order)
-        if is_struck(entry, self.aliases):
-            words, _, reason = self.words.of_struck_values(said)
-            return words, reason
-        return " · ".join(said), reason
-
-    def fact(self, statement: _Statement, words_by_key: str = "") -> ParsedFact:
-        """Complete a statement with what it inherits from its scopes."""
-        entry, text, (words, signature, reason), own, scopes, context, run = statement
-        agent, day, status, kind, categories, expires, *_ = inherited(own, scopes, entry.line, run)
-        if import_key(text):
-            agent, day = signature
-        headings = tuple(scope.title for scope in scopes if scope.level)
-        fact = Fact(
-            id="",
-            text=text,
-            path=self.source.path,
-            line=entry.line,
-            last_line=entry.last_line,
-            headings=headings,
-            agent=agent,
-            date=day,
-            status=status or "live",
-            kind=kind or "",
-            categories=categories or (),
-            supersedes=self._superseded_ids(entry),
-            pinned=is_pinned(entry, self.aliases),
-            context=context,
-            words=nfc(words),
-            expires=expires,
-            reason=reason,
-            when=wanted_when(entry),
-            linked_repo=linked_repo_of(entry, words),
-        )
-        return ParsedFact(fact, entry, signature, words_by_key)
-
-    def _superseded_ids(self, entry: Entry) -> tuple[str, ...]:
-        if "supersedes" not in entry.text:
-            return ()
-        return tuple(_ID.findall(text_of(entry, "supersedes", self.aliases)))
-
-    def _values(self, record: Any, order: _Order = list) -> list[str]:
-        """Return a record's values, without those that say who wrote it, when, and how it stands."""
-        waiting, texts = [record], []
-        while waiting:
-            value = waiting.pop()
-            if isinstance(value, dict):
-                keys = _keys_outside(tuple(value), self._bookkeeping) or list(value)
-                value = [value[key] for key in order(keys)]
-            if isinstance(value, list):
-                waiting += value[::-1]
-            elif value is not None:
-                texts.append(" ".join(str(value).split()))
-        return list(filter(None, texts))
-
-
-class _NoteReader(_RecordReader):
+class _NoteReader(RecordReader):
     def __init__(self, source: Source, note: Markdown, shown: Callable[[Entry], str]) -> None:
         super().__init__(source)
         self._note, self._shown, self._lines = note, shown, note.text.lines
@@ -215,15 +91,15 @@ class _NoteReader(_RecordReader):
         of_the_note = [self.labels.in_fields(self._front)._replace(line=matter.first)] if matter.data else []
         self._scopes = [Scope([source.labels]), Scope(of_the_note)]
         self._status_of_entry = self._statuses_of_entries()
-        self._sections: list[_Statement] = []
+        self._sections: list[Statement] = []
 
-    def read(self, statements: Iterable[Entry]) -> Iterator[_Statement]:
+    def read(self, statements: Iterable[Entry]) -> Iterator[Statement]:
         """Yield the statements that are facts, keeping track of the sections and items around them."""
         blocks, copied = self._note.blocks, core_block_lines(self._note.text)
         headings = {} if self._has_entry_marks else {heading.line: heading for heading in blocks.headings}
         headers = {table.header for table in blocks.tables}
-        bare_heading: _Statement | None = None
-        said: list[_Statement] = []
+        bare_heading: Statement | None = None
+        said: list[Statement] = []
         for entry in statements:
             if entry.line in copied or (entry.line in headers and not self._has_entry_marks):
                 continue
@@ -248,7 +124,7 @@ class _NoteReader(_RecordReader):
             if record.text:
                 yield record
 
-    def asides(self, facts: list[_Statement]) -> Iterator[_Statement]:
+    def asides(self, facts: list[Statement]) -> Iterator[Statement]:
         """Yield the front matter, the code and the empty sections of a note that has been read."""
         lines = {fact.entry.line for fact in facts}
         if self._note.front_matter.last and self._front.line not in lines:
@@ -276,30 +152,30 @@ class _NoteReader(_RecordReader):
             return "\n".join(self._shown(self._front).split("\n")[1:-1])
         return (
             " · ".join(self._values(data))
-            if _keys_outside(tuple(data), self._bookkeeping)
+            if self.says_something(data)
             else " · ".join(categories_of(self._front, self.aliases))
         )
 
-    def _code(self, first: int, last: int, before: _Statement | None) -> _Statement:
+    def _code(self, first: int, last: int, before: Statement | None) -> Statement:
         """Place a block of code: in its section, and under the line that leads to it."""
         scopes = before.scopes if before else self._scopes[:2]
         context: tuple[str, ...] = ()
         if before and before.text and before.entry.last_line >= first - 2:
             scopes = [*scopes, Scope([Labels(status=before.own.status)])]
             context = () if before.scopes[-1].title == before.text else (before.wording.words,)
-        return _Statement(Entry(first, last, "", None), "", Wording(""), Labels(), scopes, context)
+        return Statement(Entry(first, last, "", None), "", Wording(""), Labels(), scopes, context)
 
-    def _front_matter_is_a_fact(self, said: list[_Statement]) -> bool:
+    def _front_matter_is_a_fact(self, said: list[Statement]) -> bool:
         """Tell whether the front matter stands in for the note's text.
 
         It does in a note with no text, and with a description it does so beside signed facts too.
         """
-        if not self._front.data or not _keys_outside(tuple(self._front.data), self._bookkeeping):
+        if not self._front.data or not self.says_something(self._front.data):
             return False
         is_described = bool(self._front.fields(MAIN_FIELDS))
         return all(is_described and all(statement.wording.signature) for statement in said)
 
-    def _open_section(self, entry: Entry, heading: Heading) -> _Statement:
+    def _open_section(self, entry: Entry, heading: Heading) -> Statement:
         """Start a heading's scope, and return the heading as a statement."""
         own = self.labels.in_fields(entry)._replace(day=date_of_heading(heading.title), line=entry.line)
         own = own._replace(status=own.status or self._status_of_entry.get(entry.line))
@@ -308,7 +184,7 @@ class _NoteReader(_RecordReader):
         self._nesting, self._run = Nesting(), 0
         return self._prose(entry, heading.title)
 
-    def _statement(self, entry: Entry) -> _Statement | None:
+    def _statement(self, entry: Entry) -> Statement | None:
         """Take in a paragraph, an item or a row. Return it unless it is only labels, or shows nothing."""
         written = self._shown(entry)
         if "<!-- conflict: " in written:
@@ -350,14 +226,12 @@ class _NoteReader(_RecordReader):
         else:
             self._scopes[-1].add(label._replace(signs_from=self._signs_from) for label in found)
 
-    def _prose(self, entry: Entry, text: str) -> _Statement:
+    def _prose(self, entry: Entry, text: str) -> Statement:
         words, signature, reason = self.words.of_prose(text, is_struck=is_struck(entry, self.aliases))
         wording = Wording(unescaped(words), signature, unescaped(reason))
-        return _Statement(
-            entry, unescaped(text), wording, self.labels.in_statement(entry, text), self._scopes
-        )
+        return Statement(entry, unescaped(text), wording, self.labels.in_statement(entry, text), self._scopes)
 
-    def _row(self, row: Entry, written: str) -> _Statement:
+    def _row(self, row: Entry, written: str) -> Statement:
         """Read a table's row as a record whose keys are the columns."""
         # A `From` that names no agent, or a `State` that is no status, is part of what the row says.
         plain: set[str] = set()
@@ -396,19 +270,14 @@ class _NoteReader(_RecordReader):
 
 def _aside(
     kind: str, entry: Entry, text: str, scopes: list[Scope], context: tuple[str, ...] = ()
-) -> Iterator[_Statement]:
+) -> Iterator[Statement]:
     if re.search(r"\w", words := " ".join(text.split())):
-        yield _Statement(entry, words, Wording(words), Labels(kind=kind), scopes, context)
+        yield Statement(entry, words, Wording(words), Labels(kind=kind), scopes, context)
 
 
-def _as_a_fact_if_signed(heading: _Statement) -> Iterator[_Statement]:
+def _as_a_fact_if_signed(heading: Statement) -> Iterator[Statement]:
     """Yield a heading below the title that says more than a date, and has an agent or a date."""
     title, own = heading.text, heading.scopes[-1]
     says_more = re.search(r"[^\W\d]{2}", title.replace(find_date(title) or "\0", ""))
     if says_more and own.level > 1 and ("agent" in own.labels or "day" in own.labels):
         yield heading
-
-
-@lru_cache(maxsize=1024)
-def _keys_outside(keys: tuple[str, ...], names: frozenset[str]) -> list[str]:
-    return [key for key in keys if field_name(key) not in names]
