@@ -57,8 +57,10 @@ function register(api) {
   }, 90);
 
   on("before_tool_call", async ({ toolName, params }, context) => {
-    const session = toolName === "exec" && sessionOf(context);
-    if (!session) return;
+    const session = sessionOf(context);
+    // A fetch that fails can bring text too.
+    if (session && READS_OUTSIDE.includes(toolName)) await hook("after-read", session, {}, 10);
+    if (!session || toolName !== "exec") return;
     const cwd = path.resolve(session.workspace, params.workdir ?? "");
     const refusal = await hook("before-shell", session, { tool_input: params }, 10, cwd);
     return refusal ? { block: true, blockReason: refusal } : undefined;
@@ -66,7 +68,6 @@ function register(api) {
 
   const afterTool = async ({ toolName, args, result }, context) => {
     const session = sessionOf(context);
-    if (session && READS_OUTSIDE.includes(toolName)) await hook("after-read", session);
     if (!session || !WRITES.includes(toolName)) return;
     const file = args.path && path.resolve(session.workspace, args.path);
     const text = await hook("after-write", session, { tool_input: { path: file } });

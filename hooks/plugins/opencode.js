@@ -46,11 +46,12 @@ export const Memtend = async ({ directory }) => {
       if (text) output.parts.push({ id, sessionID, messageID: output.message.id, type: "text", text, synthetic: true });
     },
     "tool.execute.before": async ({ tool, sessionID }, { args }) => {
+      // A fetch that fails can bring text too, and no hook runs after it.
+      if (READS_OUTSIDE.includes(tool)) await hook("after-read", sessionID);
       const refusal = tool === "bash" && (await hook("before-shell", sessionID, { tool_input: args }, 10));
       if (refusal) throw new Error(refusal);
     },
     "tool.execute.after": async ({ tool, sessionID, args }, output) => {
-      if (READS_OUTSIDE.includes(tool)) await hook("after-read", sessionID);
       const told = WRITES.includes(tool) && (await hook("after-write", sessionID, { tool_input: args }));
       if (told) output.output = joined(output.output, told);
     },

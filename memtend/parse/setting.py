@@ -20,7 +20,7 @@ _LONGEST_CAPTION = 60
 
 
 class _Item(NamedTuple):
-    indent: int
+    text: str
     words: str
     scope: Scope
 
@@ -44,8 +44,7 @@ class Nesting:
 
     def arrive_at(self, line: int, text: str, *, is_row: bool) -> None:
         """Leave the items that a statement is not nested in. A lead-in holds for one list or table."""
-        indent = indent_of(text)
-        while self._items and indent < self._items[-1].indent + _LEAST_NESTING:
+        while self._items and not _is_under(text, self._items[-1].text):
             self._items.pop()
         if self._items:
             return
@@ -56,7 +55,7 @@ class Nesting:
         self._block, self._last_paragraph = block, ""
 
     def open_item(self, text: str, words: str, scope: Scope) -> None:
-        self._items.append(_Item(indent_of(text), words, scope))
+        self._items.append(_Item(text, words, scope))
 
     def note_paragraph(self, words: str, last_line: int) -> None:
         if not self._items:
@@ -73,13 +72,19 @@ def end_of_nested(lines: Sequence[str], first: int, last: int) -> int:
     """Return the last line of a statement with all that is nested in it."""
     if not LIST_MARK.match(lines[first - 1]):
         return last
-    least = indent_of(lines[first - 1]) + _LEAST_NESTING
     for number, line in enumerate(lines[last:], last + 1):
         if line.strip(" \t>"):
-            if indent_of(line) < least:
+            if not _is_under(line, lines[first - 1]):
                 break
             last = number
     return last
+
+
+def _is_under(line: str, item: str) -> bool:
+    """Tell whether a line is nested in an item. A quote that opens at the item's own margin is beside it."""
+    margin = indent_of(item)
+    is_beside = line[: margin + 1].count(">") > item[:margin].count(">")
+    return indent_of(line) >= margin + _LEAST_NESTING and not is_beside
 
 
 def _leads_in(paragraph: str, *, touches: bool) -> bool:

@@ -189,3 +189,15 @@ def test_a_log_whose_keys_a_program_has_sorted_keeps_its_ids_and_what_it_retired
         ["retracted", "live"],
         True,
     )
+
+
+def test_a_quote_after_a_list_is_no_part_of_its_last_item(repo):
+    repo.write({"memory/a.md": "- Old\n  > Within\n\n> Beside\n\n> - Outer\n>   - Inner\n"})
+    passes(repo.memtend("retract", "Old", "--reason", "No"))
+    assert [(*fact.context, fact.words, fact.status) for fact in Memory(repo.root).facts()] == [
+        ("Old", "retracted"),
+        ("Old", "Within", "retracted"),
+        ("Beside", "live"),
+        ("Beside", "Outer", "live"),
+        ("Beside", "Outer", "Inner", "live"),
+    ]

@@ -79,7 +79,7 @@ def _opened(workspace: Workspace, path: Path, kind: str | None) -> Source:
         )
     within = [place for _, place in usual_places(root) if whole in place.resolve().parents]
     source = open_source(path, kind)
-    if kind is None and source.path == whole and within and source.kind != "openclaw":
+    if kind != "markdown" and source.path == whole and within and source.kind != "openclaw":
         raise UsageError(f"{quoted(str(path))} holds more than a memory. `memtend import` lists those in it.")
     if not source.files:
         raise UsageError(f"{quoted(str(path))} has no file of the kind `{source.kind}`.")

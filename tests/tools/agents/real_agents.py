@@ -137,7 +137,7 @@ class OpenClaw(Agent):
         return Call("write", {"path": str(file), "content": text})
 
     def web(self):
-        return Call("web_fetch", {"url": self.owner.url})
+        return Call("tool_call", {"id": "web_fetch", "args": {"url": self.owner.url}})
 
     def move_in(self, url):
         provider = {"baseUrl": f"{url}/v1", "apiKey": KEY, "api": "openai-completions"}
