@@ -25,7 +25,7 @@ tools: .venv-tools/ready .tools/programs/ready .tools/sarif/ready .tools/husky/r
 
 test-tools: tools
 	PATH="$(TOOLS)/programs/bin:$$PATH" .venv-tools/$(BIN)/python -m pytest --numprocesses 2 --quiet \
-		$(patsubst %,tests/tools/test_%.py,page semantic validators beside_other_tools powershell) $(ARGS)
+		$(patsubst %,tests/tools/test_%.py,page semantic validators beside_other_tools powershell plugins_in_node) $(ARGS)
 
 test-windows: .tools/windows/ready
 	.venv-pins/$(BIN)/python tests/tools/windows.py $(ARGS)

@@ -1,8 +1,9 @@
 """`memtend mcp`: the API as tools for any MCP client."""
 
+import os
 import re
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from datetime import date
 from functools import wraps
 from threading import Lock, Thread
@@ -18,6 +19,7 @@ from memtend.agents.facts import AGENTS
 from memtend.api import Memory, MemtendError, Outcome
 from memtend.facts.places import read_place
 from memtend.git.identity import agent_working_in
+from memtend.git.workspace import open_workspace
 from memtend.parse.file_kinds import format_of
 from memtend.report.render.recalled import recalled_text
 from memtend.report.render.report import report_text
@@ -189,8 +191,10 @@ class _Tools:
     def _signer(self, call: Context[Any, Any]) -> str | None:
         """Return the name that the owner has given the agent, or else the client's product."""
         with self._memory.checker() as checker:
-            if named := self._agent or agent_working_in([checker.workspace]):
-                return named
+            memory = checker.workspace
+            with closing(open_workspace(memory.called_from or memory.root, os.environ)) as working:
+                if named := self._agent or agent_working_in([working, memory]):
+                    return named
         client = call.session.client_params
         words = re.split(r"[\W_]+", client.client_info.name.lower()) if client else []
         return next((word for word in words if word in AGENTS), None)

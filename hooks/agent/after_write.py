@@ -8,8 +8,9 @@ from memtend.model.finding import Finding
 from memtend.model.regex import regex
 from memtend.model.wording import counted
 
-_PRIVATE_MEMORY = regex(r"/\.(?:claude/projects|gemini/tmp)/[^/]+/memory/[^/]+$")
-"""Where Claude's and Gemini's own instructions send what they are to remember."""
+_PRIVATE_MEMORY = regex(r"/(?:\.(?:claude/projects|gemini/tmp)/[^/]+|projects/general)/memory/[^/]+\.md$")
+"""Where Claude's and Gemini's own instructions send what they are to remember. The last is in
+a memory that has since been moved."""
 
 
 def answer(call: Call) -> str:

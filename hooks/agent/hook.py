@@ -19,6 +19,10 @@ class Hook:
         """A plugin calls for an agent that works outside the memory's folder, which `-C` names."""
         self.session = protocols.session_of(payload)
 
+    def may_show(self, path: str) -> bool:
+        """Tell whether a file's facts may be shown unasked. A plugin says who else reads, and whose it is."""
+        return not self.payload.get("is_shared") and path.startswith(str(self.payload.get("within") or ""))
+
     def folders(self) -> list[str]:
         """Return the agent's project, and after it the folder that the agent is in, as far as they exist."""
         if "-C" in self.options:

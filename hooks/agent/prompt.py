@@ -11,6 +11,7 @@ def answer(call: Call) -> str:
     end_the_turn(call)
     briefing = ""
     if call.conversation.drop("to-brief"):
+        # The start hook has left this to the first prompt. No later one needs its code.
         from memtend.hooks.agent.session_start import brief
 
         briefing = brief(call)

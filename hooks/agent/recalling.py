@@ -38,14 +38,15 @@ def facts_for(hook: Hook, reader: Reader, index: Index) -> str:
     if not isinstance(prompt, str):
         return ""
     conversation = Conversation.of(hook, reader.notes_folder)
-    known = set(conversation.noted("shown"))
+    # OpenClaw drops what a plugin has added to a prompt when the turn is over.
+    known = set() if hook.agent == "openclaw" else set(conversation.noted("shown"))
     lines, shown = [f"{_OPENING} {reader.whereabouts}".strip()], []
     code = CodeView(*reader.code)
     for fact in recall_for_prompt(index, prompt, reader.name, code.here):
         # This name stays when lines move, and differs for the same words in another setting.
         name = checksum(fact.path, fact.words, *fact.setting, fact.repo or "")
         # A rule that asks for its moment is shown then, although it was read at the start.
-        if name in known or (fact.path in reader.loaded and not fact.when):
+        if name in known or not hook.may_show(fact.path) or (fact.path in reader.loaded and not fact.when):
             continue
         line = _line(fact, prompt[:_CHARACTERS_FOR_A_SNIPPET])
         if outdated := code.what_changed(fact):

@@ -43,10 +43,8 @@ def answer(call: Call) -> str:
     if call.hook.payload.get("source") == "clear":
         call.conversation.drop("shown")
     # At a resume, Gemini drops a message that starts with this hook's text, and the user's prompt with it.
-    has_a_prompt_hook = call.hook.agent == "gemini" and "prompt" in installed_events(
-        call.working.root, "gemini"
-    )
-    return "" if has_a_prompt_hook and call.conversation.note("to-brief") else brief(call)
+    can_wait = call.hook.agent == "gemini" and "prompt" in installed_events(call.working.root, "gemini")
+    return "" if can_wait and call.conversation.note("to-brief") else brief(call)
 
 
 def brief(call: Call) -> str:
@@ -162,7 +160,8 @@ def _inbox(call: Call) -> Iterator[str]:
 def _expiring(call: Call) -> Iterator[str]:
     with suppress(MemtendError):
         rows = with_index(call.version, call.today, Index.expiring_soon)
-        soon = [row.fact for row in rows if row.is_open_to(call.name) and is_wanted_in(call.repo, row.fact)]
+        shown = (row.fact for row in rows if row.is_open_to(call.name) and call.hook.may_show(row.fact.path))
+        soon = [fact for fact in shown if is_wanted_in(call.repo, fact)]
         for fact in soon[:_MOST_NAMED]:
             yield f"Expires on {fact.expires}: {excerpt(fact.words)} ({fact.place}{under(fact)})"
         if len(soon) > _MOST_NAMED:

@@ -25,3 +25,6 @@ function proveLoaded() {
 }
 
 const joined = (...texts) => texts.filter(Boolean).join("\n");
+
+// A session can last for days, and a briefing says what day it is.
+const today = () => new Date().toDateString();

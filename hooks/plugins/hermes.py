@@ -6,27 +6,39 @@ Hermes logs a hook's exception and goes on, so nothing here can lock it out.
 import json
 import os
 import subprocess
+import threading
+from datetime import date
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+_ON_THIS_MACHINE = ("cli", "tui", "desktop", "acp")
 _WRITES = ("write_file", "patch")
 _READS_OUTSIDE = ("web_", "browser_")
+
+
+class _Session:
+    def __init__(self, name: str) -> None:
+        self.name, self.untold = name, ""
+        self.is_shared = True
+        self.briefed_on: date | None = None
 
 
 class _Hooks:
     def __init__(self, memory: Path, start: list[str]) -> None:
         self._memory, self._start = memory, start
-        self._untold: dict[str, str] = {}
-        """For each session that has been briefed, what it has yet to be told."""
+        self._sessions: dict[str, _Session] = {}
 
     def pre_llm_call(
-        self, session_id: str = "", user_message: object = "", **_: Any
+        self, session_id: str = "", user_message: object = "", platform: str = "", **_: Any
     ) -> dict[str, str] | None:
-        untold = self._untold.get(session_id)
-        opening = self._call("session-start", session_id) if untold is None else untold
-        self._untold[session_id] = ""
-        told = _joined(opening, self._call("prompt", session_id, prompt=user_message))
-        return {"context": told} if told else None
+        session, briefing = self._session(session_id), ""
+        session.is_shared = session.name != session_id or not _is_private(platform)
+        if session.briefed_on != date.today():
+            session.briefed_on, briefing = date.today(), self._call("session-start", session_id)
+        told = _joined(briefing, session.untold, self._call("prompt", session_id, prompt=user_message))
+        session.untold = ""
+        return {"context": told} if told and not session.is_shared else None
 
     def pre_tool_call(
         self, tool_name: str, args: dict[str, Any], session_id: str = "", **_: Any
@@ -41,7 +53,7 @@ class _Hooks:
             self._call("after-read", session_id)
         elif tool_name == "memory":
             # Hermes lets no plugin add to this tool's result.
-            self._untold[session_id] = self._call("after-write", session_id)
+            self._session(session_id).untold = self._call("after-write", session_id)
 
     def transform_tool_result(
         self, tool_name: str, args: dict[str, Any], result: str, session_id: str = "", **_: Any
@@ -60,14 +72,23 @@ class _Hooks:
     def on_session_end(self, session_id: str = "", **_: Any) -> None:
         """Save. This comes after every turn, where `pre_verify` comes only after one that edited a file."""
         reason = self._call("stop", session_id, 120, is_final=True)
-        self._untold[session_id] = _joined(self._untold.get(session_id, ""), reason)
+        session = self._session(session_id)
+        session.untold = _joined(session.untold, reason)
 
-    def _call(self, event: str, session: str, seconds: int = 60, folder: str = "", **payload: object) -> str:
+    def _session(self, session_id: str) -> _Session:
+        # Hermes's review in the background borrows a session's id, and must not use up what that is told.
+        name = f"{session_id} review" if threading.current_thread().name == "bg-review" else session_id
+        return self._sessions.setdefault(name, _Session(name))
+
+    def _call(
+        self, event: str, session_id: str, seconds: int = 60, folder: str = "", **payload: object
+    ) -> str:
         """Return what memtend has to say. If it is missing, slow or broken, that is nothing."""
-        memory = str(self._memory)
+        memory, session = str(self._memory), self._session(session_id)
         away = [] if _folder(folder).is_relative_to(self._memory) else ["--away"]
         command = ["git", "-C", memory, *self._start, "hook", event, "--agent", "hermes", "-C", memory, *away]
-        sent = json.dumps({"session_id": session, **payload}, default=str).encode()
+        about = {"session_id": session.name, "is_shared": session.is_shared}
+        sent = json.dumps(about | payload, default=str).encode()
         try:
             done = subprocess.run(command, input=sent, capture_output=True, timeout=seconds, check=True)
         except (OSError, subprocess.SubprocessError):
@@ -84,6 +105,14 @@ def register(context: Any) -> None:
     # `memtend doctor` starts Hermes with this variable.
     if proof := os.environ.get("MEMTEND_PROOF"):
         Path(proof).write_text("loaded")
+
+
+def _is_private(platform: str) -> bool:
+    """Tell a terminal or a direct chat from a group, a cron job, a subagent and whatever is unknown."""
+    if platform in _ON_THIS_MACHINE:
+        return True
+    key = import_module("gateway.session_context").get_session_env("HERMES_SESSION_KEY")
+    return f":{platform}:dm:" in f"{key}:"
 
 
 def _folder(path: str) -> Path:

@@ -10,7 +10,7 @@ const isWithin = (folder, memory) => `${real(folder)}${path.sep}`.startsWith(`${
 // An agent has the memory that holds its workspace. One that is no workspace is the main agent's alone.
 function memoryOf(memories, { agentId, workspaceDir }) {
   const own = memories.find((memory) => workspaceDir && isWithin(workspaceDir, memory));
-  const apart = memories.findLast((memory) => !existsSync(path.join(memory, "SOUL.md")));
+  const apart = memories.findLast((memory) => existsSync(memory) && !existsSync(path.join(memory, "SOUL.md")));
   return own ?? (agentId === "main" ? apart : undefined);
 }
 
@@ -25,20 +25,24 @@ function register(api) {
   const hook = (event, session, payload = {}, seconds = 60, cwd = session.workspace) => {
     const away = isWithin(cwd, session.memory) ? [] : ["--away"];
     const call = ["hook", event, "--agent", "openclaw", "-C", session.memory, ...away];
-    return callMemtend(["-C", session.memory, ...settings.run, ...call], { session_id: session.id, ...payload }, seconds);
+    return callMemtend(["-C", session.memory, ...settings.run, ...call], { ...session.about, ...payload }, seconds);
   };
 
   const sessionOf = (context) => sessions.get(context.sessionId ?? context.sessionKey);
 
   function begin(context) {
     const [id, memory] = [context.sessionId ?? context.sessionKey, memoryOf(memories, context)];
-    if (memory && !sessions.has(id)) {
-      const session = { id, memory, workspace: context.workspaceDir ?? memory };
-      session.briefing = hook("session-start", session);
-      sessions.set(id, session);
-      if (sessions.size > SESSIONS_KEPT) sessions.delete(sessions.keys().next().value);
-    }
-    return sessions.get(id);
+    if (!memory || sessions.get(id)?.day === today()) return sessions.get(id);
+    const workspace = context.workspaceDir ?? memory;
+    // Where one repo holds several agents' workspaces, each is shown only its own.
+    const folder = isWithin(workspace, memory) ? path.relative(memory, real(workspace)) : "";
+    const within = folder && `${folder.replaceAll(path.sep, "/")}/`;
+    const about = { session_id: id, within, is_shared: IS_SHARED.test(context.sessionKey ?? "") };
+    const session = { ...sessions.get(id), memory, workspace, about, day: today() };
+    session.briefing = hook("session-start", session);
+    sessions.set(id, session);
+    if (sessions.size > SESSIONS_KEPT) sessions.delete(sessions.keys().next().value);
+    return session;
   }
 
   // An exception before a tool call would block the call.
@@ -49,11 +53,11 @@ function register(api) {
     const session = begin(context);
     const briefing = await session?.briefing;
     if (!session) return;
-    const isShared = IS_SHARED.test(context.sessionKey ?? "");
-    const prompt = isShared ? "" : (event.currentUserMessage ?? event.prompt);
+    const prompt = event.currentUserMessage ?? event.prompt;
     const told = joined(session.untold, await hook("prompt", session, { prompt }, 20));
     session.untold = "";
-    return isShared ? undefined : { appendSystemContext: briefing || undefined, prependContext: told || undefined };
+    if (session.about.is_shared) return;
+    return { appendSystemContext: briefing || undefined, prependContext: told || undefined };
   }, 90);
 
   on("before_tool_call", async ({ toolName, params }, context) => {
@@ -74,10 +78,6 @@ function register(api) {
     return text ? { result: { ...result, content: [...result.content, { type: "text", text }] } } : undefined;
   };
   api.registerAgentToolResultMiddleware(harmless(afterTool), { runtimes: ["openclaw", "codex"] });
-
-  on("after_compaction", async (event, context) => {
-    if (event.compactedCount && sessionOf(context)) await hook("before-compact", sessionOf(context));
-  }, 70);
 
   // OpenClaw lets no turn go on that has written a file, so what is not saved is told with the next prompt.
   on("agent_end", async (_, context) => {

@@ -15,9 +15,11 @@ export const Memtend = async ({ directory }) => {
     );
 
   // It is asked for at each request, and has to stay the same for the provider's cache.
-  const briefing = (session) => {
-    if (!briefings.has(session)) briefings.set(session, hook("session-start", session, {}, 300, SETTINGS.equip));
-    return briefings.get(session);
+  const brief = (session) => {
+    if (briefings.get(session)?.day !== today()) {
+      briefings.set(session, { day: today(), text: hook("session-start", session, {}, 300, SETTINGS.equip) });
+    }
+    return briefings.get(session).text;
   };
 
   // No hook can keep a turn going, so what is not saved is told with the next prompt.
@@ -31,12 +33,12 @@ export const Memtend = async ({ directory }) => {
   proveLoaded();
   return {
     "experimental.chat.system.transform": async ({ sessionID }, output) => {
-      const text = briefings.has(sessionID) && (await briefing(sessionID));
+      const text = await briefings.get(sessionID)?.text;
       if (text) output.system.push(text);
     },
     "chat.message": async ({ sessionID }, output) => {
       working.add(sessionID);
-      await Promise.all([briefing(sessionID), saving]);
+      await Promise.all([brief(sessionID), saving]);
       const typed = output.parts.filter((part) => part.type === "text" && !part.synthetic);
       const prompt = joined(...typed.map((part) => part.text));
       const text = joined(untold.get(sessionID), await hook("prompt", sessionID, { prompt }));

@@ -20,16 +20,20 @@ def claudes_name_for(project: object) -> str:
 
 
 def hermes_home(repo: Path | None = None) -> Path:
-    """Return Hermes's home. A repo in which Hermes has run is one, whichever profile is the usual."""
-    return (
-        repo
-        if repo and (repo / "state.db").exists() and (repo / "memories").is_dir()
-        else home_folder("HERMES_HOME", ".hermes")
-    )
+    """Return the home of Hermes's profile: the one that a repo is, or else the one that is in use."""
+    local = os.environ.get("LOCALAPPDATA") if os.name == "nt" else None
+    home = home_folder("HERMES_HOME", f"{local}/hermes" if local else ".hermes")
+    if repo and home.resolve() / "profiles" == repo.parent:
+        return repo
+    chosen = home / "active_profile"
+    profile = home / "profiles" / chosen.read_text(errors="replace").strip() if chosen.is_file() else home
+    return profile if profile.parent.name == "profiles" and profile.is_dir() else home
 
 
 def openclaw_home() -> Path:
-    return home_folder("OPENCLAW_STATE_DIR", ".openclaw")
+    profile = os.environ.get("OPENCLAW_PROFILE", "default")
+    name = ".openclaw" if profile in ("", "default") else f".openclaw-{profile}"
+    return home_folder("OPENCLAW_STATE_DIR", str(home_folder("OPENCLAW_HOME", "") / name))
 
 
 def openclaw_config() -> Path:

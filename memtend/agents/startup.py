@@ -3,7 +3,6 @@
 import fnmatch
 import posixpath
 import re
-import sys
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
@@ -15,6 +14,7 @@ from memtend.agents.loading import Loaded, Loading, Omitted
 from memtend.agents.tree import Tree
 from memtend.git.snapshot import ancestors, join
 from memtend.model.wording import quoted
+from memtend.parse.toml import load_toml
 
 _CODEX_CONFIG = ".codex/config.toml"
 
@@ -184,12 +184,8 @@ class Loader:
         # Most repos set nothing that bears on loading, and are spared the parser's import.
         if "project_doc_" not in (text := self._tree.text(_CODEX_CONFIG)):
             return {}
-        if sys.version_info >= (3, 11):
-            import tomllib
-        else:
-            import tomli as tomllib
         try:
-            return tomllib.loads(text)
+            return load_toml(text)
         except (ValueError, RecursionError):
             place = (_CODEX_CONFIG, 0)
             self._omitted.append(Omitted(_CODEX_CONFIG, "it is not valid TOML", "error", "Mend it.", place))

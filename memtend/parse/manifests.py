@@ -3,12 +3,12 @@
 import json
 import posixpath
 import re
-import sys
 from collections.abc import Iterator
 from typing import Any
 
 from memtend.model.regex import regex
 from memtend.parse.claims import Claim
+from memtend.parse.toml import load_toml
 
 MANIFESTS = (
     "package.json",
@@ -41,7 +41,7 @@ def declared_in(path: str, text: str) -> list[Claim]:
         ]
     if name.endswith(".txt"):
         return list(_dependencies(text.splitlines()))
-    data = json.loads(text) if name == "package.json" else _toml(text)
+    data = json.loads(text) if name == "package.json" else load_toml(text)
     scripts = data.get("scripts") if isinstance(data, dict) and name == "package.json" else None
     return [*(Claim("script", script) for script in _table(scripts)), *_dependencies_within(data)]
 
@@ -49,14 +49,6 @@ def declared_in(path: str, text: str) -> list[Claim]:
 def package_name(written: str) -> str:
     """Return a name as it is compared. People write `Next.js` for the package `next`."""
     return written.lower().replace("_", "-").removesuffix(".js")
-
-
-def _toml(text: str) -> Any:
-    if sys.version_info >= (3, 11):
-        import tomllib
-    else:
-        import tomli as tomllib
-    return tomllib.loads(text)
 
 
 def _table(value: Any) -> dict[str, Any]:

@@ -35,6 +35,20 @@ class Budgets(NamedTuple):
     startups: list[Startup]
 
 
+def has_room(version: Version, path: str, more: Size) -> bool:
+    """Tell whether a file can grow, and stay within its budget and what each agent loads."""
+    size, limits = version.scan(path).size, version.config.limits_of(path)
+    uses = [(getattr(size, unit), limit, unit) for unit, limit in limits.items()]
+    for agent in agents_of(version):
+        loading, startup = loading_for(version, agent), startup_usage(version, agent)
+        loaded = (file for file in (*loading.files, *loading.elsewhere) if file.path == path)
+        uses += [(use.used, use.allowed, use.unit) for file in loaded for use in file.uses]
+        if any(part.name == path for part in startup.parts):
+            uses += [(getattr(startup.size, unit), limit, unit) for unit, limit in startup.limits.items()]
+    # A text has no more characters than bytes.
+    return all(used + getattr(more, unit, more.bytes) <= allowed for used, allowed, unit in uses)
+
+
 def budgets_of(version: Version, agent: str | None) -> Budgets:
     """Measure one agent's start-up reading, or every agent's and every file that has a budget."""
     if agent is not None and agent not in AGENTS:

@@ -8,13 +8,13 @@ from memtend.git.snapshot import ancestors, join
 from memtend.parse.file_kinds import INDEX_NAMES, is_archived, is_plain_note
 from memtend.parse.markdown_entries import entry_marks
 from memtend.parse.paths import is_note
-from memtend.repo.budgets import startup_usage
-from memtend.repo.loadings import agents_of, loading_for
+from memtend.parse.sizes import Size
+from memtend.repo.budgets import has_room
 from memtend.repo.references.resolve import Resolver
 from memtend.repo.roles import MEMORY
 from memtend.repo.version import Version
 
-_ONE_LINE = {"lines": 1, "tokens": 30, "bytes": 100}
+_ONE_LINE = Size(tokens=30, lines=1, bytes=100)
 _MOST_LINES_OF_A_BLANK_INDEX = 10
 
 
@@ -102,7 +102,7 @@ class Indexes:
 
     def _find_place_for_a_link(self, index: str) -> str:
         """Return the index or, if another line would take it over a limit, a note that has room."""
-        if self._has_room(index):
+        if has_room(self._version, index, _ONE_LINE):
             return index
         version, config = self._version, self._version.config
         writable = (
@@ -112,19 +112,7 @@ class Indexes:
             if not (config.is_read_only(note) or config.is_append_only(note))
         )
         lists_first = sorted(writable, key=lambda note: not any(map(is_note, self.targets(note))))
-        return next(filter(self._has_room, lists_first), index)
-
-    def _has_room(self, path: str) -> bool:
-        version = self._version
-        size, limits = version.scan(path).size, version.config.limits_of(path)
-        uses = [(getattr(size, unit), limit, unit) for unit, limit in limits.items()]
-        for agent in agents_of(version):
-            loading, startup = loading_for(version, agent), startup_usage(version, agent)
-            loaded = (file for file in (*loading.files, *loading.elsewhere) if file.path == path)
-            uses += [(use.used, use.allowed, use.unit) for file in loaded for use in file.uses]
-            if any(part.name == path for part in startup.parts):
-                uses += [(getattr(startup.size, unit), limit, unit) for unit, limit in startup.limits.items()]
-        return all(used + _ONE_LINE.get(unit, _ONE_LINE["bytes"]) <= allowed for used, allowed, unit in uses)
+        return next((note for note in lists_first if has_room(version, note, _ONE_LINE)), index)
 
 
 def needs_an_index(path: str) -> bool:

@@ -6,6 +6,7 @@ from memtend.git.snapshot import ancestors
 from memtend.leaks.private_files import private_kind
 from memtend.model.errors import MemtendError, UsageError
 from memtend.model.owners import may_see
+from memtend.model.regex import regex
 from memtend.model.wording import quoted
 from memtend.reading.scan import text_at
 from memtend.repo.log import Log, log_of
@@ -16,6 +17,8 @@ from memtend.repo.version import Version
 SCOPE_FILE = ".scope"
 _FORGOTTEN = "[forgotten]"
 _NOBODY = "/"
+_OF_ONE_PERSON = regex(r"(?:^|/)users/[^/]+/USER\.md$")
+"""OpenClaw loads such a file only for the person whom it is about."""
 
 
 def served_lines(version: Version, path: str, first: int = 1, last: int | None = None) -> str:
@@ -44,6 +47,8 @@ def owner_of(version: Version, path: str) -> str | None:
     """Name the agent among whose own notes a file is. A folder whose claim is unreadable is nobody's."""
     if owner := version.config.placeholders_in(path).get("agent"):
         return owner
+    if _OF_ONE_PERSON.search(path):
+        return _NOBODY
     try:
         claims = (scope_of(version, folder) for folder in ancestors(path))
         return next((claim["agent"] for claim in claims if claim), None)

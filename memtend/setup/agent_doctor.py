@@ -24,7 +24,7 @@ from memtend.setup.hook_commands import (
     settings_texts,
 )
 from memtend.setup.mcp_server import MCP_FILES, is_registered, server_answers
-from memtend.setup.plugins import HomePlugin, opencode_plugin
+from memtend.setup.plugins import home_plugins, opencode_plugin
 from memtend.setup.record import read_record
 from memtend.setup.trial_copy import TrialCopy, Verdict
 from memtend.validation.time_limit import LimitedPattern
@@ -47,15 +47,15 @@ class AgentDoctor:
     def in_the_memory(self) -> Iterator[Verdict]:
         record, in_use = read_record(self._root), agents_of(self._version)
         for agent in HOOKED_AGENTS:
-            is_expected = bool(record and agent in record.choices.agents)
+            is_chosen = bool(record and agent in record.choices.agents)
             if agent in WITH_A_HOME:
-                plugin = HomePlugin(agent, self._root)
-                is_expected = plugin.is_installed or (is_expected and plugin.home.is_dir())
-            elif installed_events(self._root, agent):
-                is_expected = True
-            if agent in in_use or (is_expected and agent in PLUGINS):
+                (plugin,) = home_plugins([agent], self._root)
+                is_installed, is_chosen = plugin.is_installed, is_chosen and plugin.home.is_dir()
+            else:
+                is_installed = bool(installed_events(self._root, agent))
+            if agent in in_use or (is_installed and agent in PLUGINS):
                 holds, account = self._try(self._root, agent, f"Run `memtend install-hooks --agent {agent}`.")
-                yield Verdict(agent, holds if is_expected else None, account)
+                yield Verdict(agent, holds if is_installed or is_chosen else None, account)
 
     def in_a_linked_repo(self, root: Path) -> Iterator[Verdict]:
         install = f"Run `memtend install-hooks --memory {self._root}`."
@@ -95,7 +95,7 @@ class AgentDoctor:
     def _try_a_plugin(self, root: Path, agent: str, install: str) -> _Outcome:
         scratch, variables = self._copy.root.with_name(agent), {}
         if agent in WITH_A_HOME:
-            plugin = HomePlugin(agent, root)
+            (plugin,) = home_plugins([agent], root)
             is_there, is_current = plugin.is_installed, plugin.is_current and plugin.is_enabled
             variables = {"HERMES_HOME": str(plugin.home)} if agent == "hermes" else {}
         else:

@@ -1,5 +1,6 @@
 """Claude Code's settings that name a path, and so stay on this machine: the memory, and its own notes."""
 
+import json
 import shlex
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,6 +13,7 @@ from memtend.edit.writing import apply_plan
 from memtend.git.link import MEMORY_SETTING
 from memtend.git.workspace import Workspace
 from memtend.model.errors import MemtendError, RefusedError
+from memtend.model.regex import regex
 from memtend.repo.version import Version
 from memtend.setup.hook_managers import ignore_in_this_clone
 from memtend.setup.planned_files import PlannedFiles, Settings, with_member
@@ -20,6 +22,7 @@ from memtend.setup.steps import Step, take_steps
 
 _LOCAL_SETTINGS = ".claude/settings.local.json"
 _AUTO_MEMORY = "autoMemoryDirectory"
+_REDIRECTED = regex(rf'"{_AUTO_MEMORY}": *("[^"]*/projects/general/memory")')
 
 
 def open_the_memory(files: PlannedFiles, here: Workspace, memory: str) -> Iterator[Step]:
@@ -64,24 +67,29 @@ def redirect_auto_memory(files: PlannedFiles, here: Workspace, memory: Workspace
 
 
 def keep_claudes_notes(version: Version, *, dry_run: bool = False) -> list[str]:
-    """In a repo of memory alone that the kit set up for Claude, redirect its notes unless that hides any."""
+    """In one owner's repo of memory alone, redirect Claude's notes, unless that hides any or they chose."""
     workspace, files = version.workspace, PlannedFiles(version.workspace.root)
-    record, home = read_record(workspace.root), claudes_home().resolve()
-    is_claudes_own = home.is_relative_to(workspace.root) or workspace.root.is_relative_to(home)
-    if not record or "claude" not in record.choices.agents or not version.config.sync.auto or is_claudes_own:
+    root, record, home = workspace.root, read_record(workspace.root), claudes_home().resolve()
+    is_for_claude = record and "claude" in record.choices.agents and record.choices.layout != "team"
+    if (
+        not (is_for_claude and version.config.sync.auto)
+        or home.is_relative_to(root)
+        or root.is_relative_to(home)
+    ):
         return []
-    settings = (
-        home / "settings.json",
-        workspace.root / ".claude/settings.json",
-        workspace.root / _LOCAL_SETTINGS,
-    )
-    if any(b"autoMemory" in file.read_bytes() for file in settings if file.is_file()):
+    settings = (home / "settings.json", root / ".claude/settings.json", root / _LOCAL_SETTINGS)
+    texts = [file.read_text("utf-8", "replace") if file.is_file() else "" for file in settings]
+    ours = _REDIRECTED.search(texts[-1])
+    # The setting has to follow a repo that was moved.
+    if (
+        Path(json.loads(ours[1])).is_relative_to(root)
+        if ours
+        else any("autoMemory" in text for text in texts)
+    ):
         return []
-    if command := _import_command(workspace):
+    if not ours and (command := _import_command(workspace)):
         then = "`memtend install-hooks --auto-memory`"
-        return [
-            f"claude: it keeps notes of its own that no other machine sees. Run `{command}`, and then {then}."
-        ]
+        return [f"claude: it keeps notes that no other machine sees. Run `{command}`, and then {then}."]
     with suppress(MemtendError):
         account = take_steps(redirect_auto_memory(files, workspace, workspace), dry_run=dry_run)
         if not dry_run:

@@ -20,6 +20,7 @@ from memtend.setup.hook_commands import are_switched_off, installed_events, own_
 from memtend.setup.mcp_server import MCP_FILES, register_server, unregister_server
 from memtend.setup.planned_files import PlannedFiles
 from memtend.setup.plugins import home_plugins, opencode_plugin
+from memtend.setup.record import read_record
 from memtend.setup.steps import Step, plan_setting, take_steps
 
 
@@ -152,6 +153,12 @@ def _about_removing(files: PlannedFiles, agents: Sequence[str]) -> Iterator[str]
             yield f"{agent}: the MCP server is removed from {MCP_FILES[agent]}"
         if installed_events(files.root, agent):
             yield f"{path} still calls memtend, in a hook that you have edited."
+    if files.plan:
+        yield "Commit that with git, since `sync` leaves agents' settings to you."
+    if (record := read_record(files.root)) and (
+        kept := [name for name in agents if name in record.choices.agents]
+    ):
+        yield f"`doctor` misses the hooks until you take {listed(kept)} out of `agents` in `{CONFIG_PATH}`."
 
 
 def _refuse_a_wrong_pair(here: Workspace, there: Workspace) -> None:

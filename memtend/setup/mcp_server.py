@@ -3,12 +3,14 @@
 import json
 import os
 import re
+from contextlib import suppress
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
 from memtend import migrations
 from memtend.agents.protocols import SETTINGS_FILES
+from memtend.parse.toml import load_toml
 from memtend.setup.hook_commands import git_arguments_to_start, installed_events
 from memtend.setup.planned_files import PlannedFiles, Settings, with_member
 
@@ -20,7 +22,6 @@ MCP_FILES = {
     "copilot": ".mcp.json",
 }
 
-_IN_TOML = r"""(?m)^\s*(?:\[\s*mcp_servers\s*\.\s*["']?memtend\b|mcp_servers\s*=|["']?memtend["']?\s*=)"""
 _SECONDS_TO_ANSWER = 30
 _READING_TOOLS = [f"mcp__memtend__{tool}" for tool in ("recall", "read", "check", "report")]
 _FOR_CODEX: Settings = {"startup_timeout_sec": 120, "default_tools_approval_mode": "approve"}
@@ -36,18 +37,10 @@ def register_server(files: PlannedFiles, agent: str, *, linked: bool = False) ->
             return settings
         return with_member(settings, "mcpServers", "memtend", _server(agent, linked))
 
-    def add_table(text: str) -> str:
-        text, newline = _without_our_table(text), _newline(text)
-        if re.search(_IN_TOML, text):
-            return text
-        # A key that belongs to no table has to come before all tables.
-        wait = "" if _WAITS.partition(" ")[0] in text else _WAITS + newline
-        return wait + text + (newline if text or wait else "") + _table(_server(agent, linked), newline)
-
     if find_spec("mcp") is None:
         return
     if agent == "codex":
-        files.edit_text(MCP_FILES[agent], add_table)
+        files.edit_text(MCP_FILES[agent], partial(_with_codexs_server, _server(agent, linked)))
     else:
         files.edit_json(MCP_FILES[agent], add)
     if agent == "claude":
@@ -69,7 +62,7 @@ def unregister_server(files: PlannedFiles, agent: str, leaving: list[str]) -> No
     if not is_registered(files.root, agent) or any(installed_events(files.root, other) for other in staying):
         return
     if agent == "codex":
-        files.edit_text(MCP_FILES[agent], _without_our_table)
+        files.edit_text(MCP_FILES[agent], partial(_with_codexs_server, None))
     else:
         files.edit_json(MCP_FILES[agent], remove)
 
@@ -143,11 +136,29 @@ def _table(server: Settings, newline: str) -> str:
     return newline.join(["[mcp_servers.memtend]", *pairs, ""])
 
 
-def _without_our_table(text: str) -> str:
-    newline = _newline(text)
-    tables = "|".join(re.escape(_table(server, newline)) for server in _unedited_servers("codex"))
-    rest = re.sub(rf"(?:\r?\n)?(?:{tables})(?=\s*(?:\[|\Z))", "", text)
-    return rest if rest == text else rest.removeprefix(_WAITS + newline)
+def _with_codexs_server(server: Settings | None, text: str) -> str:
+    """Put the server into Codex's config, or with None take it out. If in doubt, change nothing."""
+    with suppress(ValueError, AttributeError):
+        present, newline = _codexs_server(text), _newline(text)
+        if present == server or present not in (None, *_unedited_servers("codex")):
+            return text
+        changed = text
+        if present:
+            changed = re.sub(rf"(?:\r?\n)?{re.escape(_table(present, newline))}", "", changed, count=1)
+        if server is None:
+            changed = changed.replace(_WAITS + newline, "")
+        else:
+            # A key that belongs to no table has to come before all tables.
+            changed = changed if _WAITS.partition(" ")[0] in changed else _WAITS + newline + changed
+            changed += newline + _table(server, newline)
+        if _codexs_server(changed) == server:
+            return changed
+    return text
+
+
+def _codexs_server(text: str) -> Settings | None:
+    server: Settings | None = load_toml(text).get("mcp_servers", {}).get("memtend")
+    return server
 
 
 def _newline(text: str) -> str:

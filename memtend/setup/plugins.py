@@ -6,8 +6,10 @@ list of the memories that they serve.
 
 import json
 import os
+import re
 import shutil
-from collections.abc import Iterable, Iterator
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from functools import partial
 from importlib.resources import files as package_files
@@ -16,10 +18,10 @@ from typing import Any
 
 from memtend import __version__
 from memtend.agents.homes import hermes_home, openclaw_config, openclaw_home
-from memtend.agents.protocols import WITH_A_HOME
 from memtend.edit.writing import apply_plan
 from memtend.git.workspace import Workspace
 from memtend.model.errors import RefusedError
+from memtend.parse.strict_json import without_comments
 from memtend.parse.strict_yaml import YamlError, load_yaml
 from memtend.parse.text import decode
 from memtend.setup.hook_commands import git_arguments_to_start
@@ -32,11 +34,8 @@ HERMES_FOLDER = "plugins/memtend"
 
 _SETTINGS = "memtend.json"
 _DESCRIPTION = "Briefs, recalls, checks and saves a memory that memtend guards"
-_BY_HAND = {
-    "hermes": "`hermes plugins enable memtend`",
-    "openclaw": "`openclaw plugins enable memtend` and "
-    "`openclaw config set plugins.entries.memtend.hooks.allowConversationAccess true`",
-}
+_HERMES_LINES = ["plugins:", "  enabled: [memtend]"]
+_HERMES_LINES_WRITTEN = rb"(?m)(?:^\r?\n)?^plugins:\r?\n  enabled: \[memtend\]\r?\n(?![ \t])"
 _HERMES_LEAVINGS = ["MEMORY.md.lock", "USER.md.lock", "*.md.bak.*", f"/{HERMES_FOLDER}/__pycache__/"]
 
 
@@ -50,23 +49,21 @@ def opencode_plugin(*, linked: bool) -> bytes:
     return "\n".join(parts).encode()
 
 
-class HomePlugin:
-    """OpenClaw's or Hermes's plugin, as it is to serve one memory."""
+class HomePlugin(ABC):
+    """A plugin that lies in its agent's home, as it is to serve one memory."""
 
-    def __init__(self, agent: str, memory: Path) -> None:
-        self.agent, self._memory = agent, memory.resolve()
-        if agent == "hermes":
-            self.home = hermes_home(self._memory).resolve()
-            self._folder, self._config = HERMES_FOLDER, self.home / "config.yaml"
-        else:
-            self.home = openclaw_home().resolve()
-            self._folder, self._config = "extensions/memtend", openclaw_config()
-        self.folder = self.home / self._folder
+    agent: str
+    _BY_HAND: str
+    """The commands that enable it."""
+
+    def __init__(self, memory: Path, home: Path, folder: str, config: Path) -> None:
+        self._memory, self.home, self._folder = memory.resolve(), home.resolve(), folder
+        # People keep a config in a repo of dotfiles, and link to it.
+        self._config = config.resolve()
 
     @property
     def is_installed(self) -> bool:
-        """Hermes has one memory, the last that was named."""
-        return self._name in self._memories()[-1 if self.agent == "hermes" else 0 :]
+        return self._name in self._memories()
 
     @property
     def is_current(self) -> bool:
@@ -80,153 +77,201 @@ class HomePlugin:
         return True
 
     def install(self, workspace: Workspace) -> Iterator[Step]:
-        others = [name for name in self._memories() if name != self._name and self.agent == "openclaw"]
-        files, was_elsewhere = (
-            self._with_files([*others, self._name]),
-            self._memories() and not self.is_installed,
-        )
+        files = self._with_files(self._with_this_memory())
         if files.plan:
-            yield Step(
-                f"{self.agent}: its plugin is in {self.folder}. Restart it if it is running.",
-                partial(_write, files),
-            )
-        if was_elsewhere and self.agent == "hermes":
-            yield Step(f"hermes: it now has this memory in place of {self._memories()[-1]}.")
+            said = f"its plugin is in {self.home / self._folder}. Restart it if it is running."
+            yield self._step(said, files)
         try:
             config = self._with_config(enables=True)
         except RefusedError as refusal:
-            yield Step(f"{self.agent}: {refusal} Run {_BY_HAND[self.agent]}.")
-        else:
-            enabled = Step(f"{self.agent}: enabled in {self._config}", partial(_write, config))
-            yield from (
-                [enabled] if config.plan else [] if files.plan else [Step(f"{self.agent}: already installed")]
-            )
-        if self.agent == "hermes" and self.home.is_relative_to(self._memory):
-            title = "Hermes's locks and copies."
-            yield Step(
-                "hermes: git ignores its locks",
-                partial(ignore_in_this_clone, workspace, title, _HERMES_LEAVINGS),
-            )
+            yield self._step(f"{refusal} Run {self._BY_HAND}.")
+            return
+        if config.plan:
+            yield self._step(f"enabled in {self._config}", config)
+        elif not files.plan:
+            yield self._step("already installed")
 
     def uninstall(self) -> Iterator[Step]:
-        others = [name for name in self._memories() if name != self._name]
-        if others == self._memories():
-            yield Step(f"{self.agent}: nothing to remove")
-            return
-        # The config comes first, since OpenClaw refuses one that names a plugin which is gone.
-        try:
-            if not others:
-                yield Step(
-                    f"{self.agent}: disabled in {self._config}",
-                    partial(_write, self._with_config(enables=False)),
-                )
-        except RefusedError as refusal:
-            yield Step(f"{self.agent}: {refusal} Take `memtend` out of its `plugins`.")
-        remove = partial(_write, self._with_files(others)) if others else partial(shutil.rmtree, self.folder)
-        yield Step(f"{self.agent}: removed from {self.folder}", remove)
+        folder, others = self.home / self._folder, self._other_memories()
+        if not self.is_installed:
+            yield self._step("nothing to remove")
+        elif others:
+            yield self._step("its plugin no longer serves this memory", self._with_files(others))
+        else:
+            try:
+                yield self._step(f"disabled in {self._config}", self._with_config(enables=False))
+            except RefusedError as refusal:
+                yield self._step(f"{refusal} Take `memtend` out of its `plugins`.")
+            yield Step(f"{self.agent}: removed {folder}", partial(shutil.rmtree, folder))
+
+    @abstractmethod
+    def _texts(self) -> dict[str, object]:
+        """Return the plugin's files by name, each as its text or its JSON value."""
+
+    @abstractmethod
+    def _edit_config(self, files: PlannedFiles, name: str, enables: bool) -> None:
+        """Plan to enable the plugin in the agent's config, or to take it out."""
+
+    def _with_this_memory(self) -> list[str]:
+        return [*self._other_memories(), self._name]
 
     @property
     def _name(self) -> str:
         """The memory as the plugin names it. One that lies in the memory may be committed, so by no path."""
-        is_within = self.folder.is_relative_to(self._memory)
-        return Path(os.path.relpath(self._memory, self.folder) if is_within else self._memory).as_posix()
+        folder = self.home / self._folder
+        name = os.path.relpath(self._memory, folder) if folder.is_relative_to(self._memory) else self._memory
+        return Path(name).as_posix()
 
     def _memories(self) -> list[str]:
         with suppress(OSError, ValueError, KeyError, TypeError):
-            return list(map(str, json.loads((self.folder / _SETTINGS).read_bytes())["memories"]))
+            return list(map(str, json.loads((self.home / self._folder / _SETTINGS).read_bytes())["memories"]))
         return []
 
+    def _other_memories(self) -> list[str]:
+        folder = self.home / self._folder
+        return [name for name in self._memories() if name != self._name and (folder / name).is_dir()]
+
     def _with_files(self, memories: list[str]) -> PlannedFiles:
-        texts: dict[str, object] = {
-            _SETTINGS: {"memories": memories, "run": git_arguments_to_start(equips=False)}
-        }
-        if self.agent == "hermes":
-            texts["plugin.yaml"] = f"name: memtend\nversion: {__version__}\ndescription: {_DESCRIPTION}\n"
-            texts["__init__.py"] = _adapter("hermes.py")
-        else:
-            texts["index.js"] = "\n".join(map(_adapter, ("calling.js", "openclaw.js")))
-            texts["package.json"] = {
-                "name": "memtend",
-                "version": __version__,
-                "type": "module",
-                "openclaw": {"extensions": ["./index.js"]},
-            }
-            texts["openclaw.plugin.json"] = {
-                "id": "memtend",
-                "description": _DESCRIPTION,
-                "activation": {"onStartup": True},
-                "configSchema": {"type": "object"},
-                "contracts": {"agentToolResultMiddleware": ["openclaw", "codex"]},
-            }
         files = PlannedFiles(self.home)
-        for name, text in texts.items():
+        settings = {"memories": memories, "run": git_arguments_to_start(equips=False)}
+        for name, text in {_SETTINGS: settings, **self._texts()}.items():
             written = text if isinstance(text, str) else f"{json.dumps(text, indent=2)}\n"
             files.write(f"{self._folder}/{name}", written.encode())
         return files
 
     def _with_config(self, *, enables: bool) -> PlannedFiles:
-        # People keep these in a repo of dotfiles, and link to them.
-        config = self._config.resolve()
-        files = PlannedFiles(config.parent)
-        if self.agent == "openclaw":
-            files.edit_json(config.name, partial(_in_openclaws_config, enables))
-        else:
-            files.write(config.name, _in_hermess_config(files.read(config.name), enables))
+        files = PlannedFiles(self._config.parent)
+        self._edit_config(files, self._config.name, enables)
         return files
 
+    def _step(self, account: str, files: PlannedFiles | None = None) -> Step:
+        return Step(
+            f"{self.agent}: {account}", partial(apply_plan, files.root, files.plan) if files else None
+        )
 
-def home_plugins(agents: Iterable[str], memory: Path) -> list[HomePlugin]:
-    return [HomePlugin(agent, memory) for agent in dict.fromkeys(agents) if agent in WITH_A_HOME]
+
+class _ForOpenClaw(HomePlugin):
+    agent = "openclaw"
+    _BY_HAND = (
+        "`openclaw plugins enable memtend` and "
+        "`openclaw config set plugins.entries.memtend.hooks.allowConversationAccess true`"
+    )
+
+    def __init__(self, memory: Path) -> None:
+        super().__init__(memory, openclaw_home(), "extensions/memtend", openclaw_config())
+
+    def _texts(self) -> dict[str, object]:
+        package = {"name": "memtend", "version": __version__, "type": "module"}
+        return {
+            "index.js": "\n".join(map(_adapter, ("calling.js", "openclaw.js"))),
+            "package.json": package | {"openclaw": {"extensions": ["./index.js"]}},
+            "openclaw.plugin.json": {
+                "id": "memtend",
+                "description": _DESCRIPTION,
+                "activation": {"onStartup": True},
+                "configSchema": {"type": "object"},
+                "contracts": {"agentToolResultMiddleware": ["openclaw", "codex"]},
+            },
+        }
+
+    def _edit_config(self, files: PlannedFiles, name: str, enables: bool) -> None:
+        text = decode(files.read(name) or b"", "replace")
+        has_comments = without_comments(text) != text
+
+        def edit(config: Settings) -> Settings:
+            plugins = _with_openclaws_entry(config.get("plugins", {}), enables)
+            # An object that is emptied would take the comments in it along.
+            if not plugins and has_comments:
+                return config | {"plugins": {"entries": {}}}
+            return (
+                config | {"plugins": plugins}
+                if plugins
+                else {key: config[key] for key in config if key != "plugins"}
+            )
+
+        try:
+            files.edit_json(name, edit)
+        except (AttributeError, TypeError):
+            raise RefusedError(f"`plugins` in `{name}` has an unusual shape, so it was left alone.") from None
 
 
-def _in_openclaws_config(enables: bool, config: Settings) -> Settings:
-    """Add or remove the plugin's entry, and its name in any list of those that are allowed."""
-    plugins = config.get("plugins", {})
-    if (
-        not (isinstance(plugins, dict) and isinstance(plugins.get("entries", {}), dict))
-        or "$include" in plugins
-    ):
-        raise RefusedError("its config does not hold `plugins` itself, so it was left alone.")
+class _ForHermes(HomePlugin):
+    agent = "hermes"
+    _BY_HAND = "`hermes plugins enable memtend`"
+
+    def __init__(self, memory: Path) -> None:
+        home = hermes_home(memory.resolve())
+        super().__init__(memory, home, HERMES_FOLDER, home / "config.yaml")
+
+    def install(self, workspace: Workspace) -> Iterator[Step]:
+        yield from super().install(workspace)
+        for other in self._other_memories():
+            yield self._step(f"it now has this memory in place of {other}.")
+        if self.home.is_relative_to(self._memory):
+            ignore = partial(ignore_in_this_clone, workspace, "Hermes's locks and copies.", _HERMES_LEAVINGS)
+            yield Step("hermes: git ignores its locks", ignore)
+
+    def _with_this_memory(self) -> list[str]:
+        return [self._name]
+
+    def _texts(self) -> dict[str, object]:
+        manifest = f"name: memtend\nversion: {__version__}\ndescription: {_DESCRIPTION}\n"
+        return {"plugin.yaml": manifest, "__init__.py": _adapter("hermes.py")}
+
+    def _edit_config(self, files: PlannedFiles, name: str, enables: bool) -> None:
+        content = files.read(name) or b""
+        if _is_enabled_in_hermes(content) == enables:
+            return
+        # Whole lines leave every comment where it is. The library is for a config that has other plugins.
+        own_lines = (
+            appended(content, _HERMES_LINES) if enables else re.sub(_HERMES_LINES_WRITTEN, b"", content)
+        )
+        if _is_enabled_in_hermes(own_lines) == enables:
+            files.write(name, own_lines or None)
+        elif changed := edited(content, partial(_list_for_hermes, enables)):
+            files.write(name, changed)
+        else:
+            raise RefusedError(f"its `{name}` cannot be edited, so it was left alone.")
+
+
+def home_plugins(agents: Collection[str], memory: Path) -> list[HomePlugin]:
+    """Return the plugins of those of some agents that load them from their homes."""
+    return [plugin(memory) for plugin in (_ForOpenClaw, _ForHermes) if plugin.agent in agents]
+
+
+def _with_openclaws_entry(plugins: Settings, enables: bool) -> Settings:
+    if "$include" in plugins:
+        raise RefusedError("its config has `plugins` in another file, so it was left alone.")
     entry = plugins.get("entries", {}).get("memtend") or {}
     wanted = entry | {"enabled": True, "hooks": entry.get("hooks", {}) | {"allowConversationAccess": True}}
     plugins = with_member(plugins, "entries", "memtend", wanted if enables else None)
-    if (allowed := plugins.get("allow")) and ("memtend" in allowed) != enables:
-        others = [name for name in allowed if name != "memtend"]
-        plugins = plugins | {"allow": [*others, "memtend"] if enables else others}
-    return (
-        config | {"plugins": plugins} if plugins else {key: config[key] for key in config if key != "plugins"}
-    )
+    allowed = plugins.get("allow") or []
+    others = [name for name in allowed if name != "memtend"]
+    # An empty list allows every plugin.
+    if others and ("memtend" in allowed) != enables:
+        return plugins | {"allow": [*others, "memtend"] if enables else others}
+    return plugins
 
 
-def _in_hermess_config(content: bytes | None, enables: bool) -> bytes | None:
-    def edit(config: Any) -> None:
-        plugins = config["plugins"] = config.get("plugins") or {}
-        # The lists are changed in place, so that their comments stay.
-        plugins["enabled"] = plugins.get("enabled") or []
-        for names in (plugins["enabled"], plugins.get("disabled") or []):
-            if "memtend" in names:
-                names.remove("memtend")
-        if enables:
-            plugins["enabled"].append("memtend")
-        if plugins == {"enabled": []}:
-            del config["plugins"]
-
+def _is_enabled_in_hermes(config: bytes) -> bool | None:
+    """Return None if the config cannot be read."""
     with suppress(YamlError, UnicodeDecodeError, AttributeError, TypeError):
-        config = load_yaml(decode(content or b"")).value
-        if config is None:
-            return appended(content or b"", ["plugins:", "  enabled: [memtend]"]) if enables else content
-        plugins = config.get("plugins") or {}
-        if (
-            "memtend" in (plugins.get("enabled") or ()) and "memtend" not in (plugins.get("disabled") or ())
-        ) == enables:
-            return content
-    if (changed := edited(content or b"", edit)) is None:
-        raise RefusedError("its `config.yaml` cannot be added to, so it was left alone.")
-    return changed
+        plugins = (load_yaml(decode(config)).value or {}).get("plugins") or {}
+        return "memtend" in (plugins.get("enabled") or ()) and "memtend" not in (
+            plugins.get("disabled") or ()
+        )
+    return None
 
 
-def _write(files: PlannedFiles) -> None:
-    apply_plan(files.root, files.plan)
+def _list_for_hermes(enables: bool, config: Any) -> None:
+    plugins = config["plugins"] = config.get("plugins") or {}
+    # The lists are changed in place, so that their comments stay.
+    plugins["enabled"] = plugins.get("enabled") or []
+    for names in (plugins["enabled"], plugins.get("disabled") or []):
+        if "memtend" in names:
+            names.remove("memtend")
+    if enables:
+        plugins["enabled"].append("memtend")
 
 
 def _adapter(name: str) -> str:

@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import re
 from datetime import date
 
 import pytest
@@ -320,3 +321,26 @@ def test_a_linked_repos_file_stays_about_that_repo(repo, tmp_path):
     passes(shop.memtend("install-hooks", "--memory", repo.root))
     passes(shop.memtend("import", "CLAUDE.md"))
     assert [fact.repo for fact in Memory(repo.root).facts()] == ["shop"] * 4
+
+
+def test_claudes_notes_on_a_repo_stay_about_it_but_for_those_on_the_owner(repo, folder, tmp_path):
+    shop = Repo.init(tmp_path / "shop")
+    own = f"projects/{re.sub('[^A-Za-z0-9]', '-', str(shop.root))}/memory"
+    notes = {f"{own}/{kind}.md": f"---\ntype: {kind}\n---\nA {kind} fact\n" for kind in ("project", "user")}
+    folder.write({**notes, ".claude.json": json.dumps({"projects": {str(shop.root): {}}})})
+    passes(
+        repo.memtend(
+            "import", folder.root / own, "--from", "claude", env={"CLAUDE_CONFIG_DIR": str(folder.root)}
+        )
+    )
+    assert [(fact.path, fact.repo) for fact in Memory(repo.root).facts()] == [
+        ("memory/shop.md", "shop"),
+        ("memory/shop.md", None),
+    ]
+
+
+def test_a_renamed_copy_and_a_line_of_imports_bring_nothing(repo, folder):
+    bring(repo, folder, RULES)
+    assert "0 written, 4 already there, 1 left out" in bring(
+        repo, folder, f"@AGENTS.md\n\n{RULES}", name="old.md"
+    )

@@ -139,8 +139,9 @@ def test_claudes_own_notes_go_to_a_kit_unless_that_would_hide_some(repo, tmp_pat
     assert ".claude/settings.local.json" not in repo.contents()
     passes(repo.memtend("install-hooks", "--auto-memory"))
     repo.commit()
-    clone = repo.clone("clone")
+    clone = repo.clone("first")
     call(clone, "claude", "session-start")
+    call(clone := Repo(clone.root.rename(tmp_path / "moved")), "claude", "session-start")
     for each in (repo, clone):
         settings = json.loads(each.read(".claude/settings.local.json"))
         assert settings == {"autoMemoryDirectory": f"{each.root}/projects/general/memory"}

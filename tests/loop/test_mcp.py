@@ -157,6 +157,15 @@ def test_it_is_registered_beside_the_owners_servers_and_taken_out_again(repo):
     assert repo.contents() == {path: text.encode() for path, text in own.items()}
 
 
+@pytest.mark.parametrize("more", ["\n[mcp_servers.memtend.env]\nA = '1'\n", "enabled = false\n", "oops\n"])
+def test_codexs_entry_stays_whole_once_the_owner_has_added_to_it(repo, more):
+    own = f'[mcp_servers.memtend]\ncommand = "memtend"\nargs = ["mcp"]\n{more}'
+    repo.write({".codex/config.toml": own})
+    for options in ((), ("--uninstall",)):
+        passes(repo.memtend("install-hooks", "--agent", "codex", *options))
+        assert repo.read(".codex/config.toml") == own
+
+
 def test_in_a_clone_that_is_not_linked_the_working_repos_server_offers_nothing(memory, tmp_path, monkeypatch):
     code = Repo.init(tmp_path / "code")
     passes(code.memtend("install-hooks", "--memory", memory.root))

@@ -19,6 +19,7 @@ from memtend.parse.dates import read_date
 GEMINIS_HEADING = "Gemini Added Memories"
 
 _INDEX_LINE = regex(r"\**\[[^\]]*\]\(<?(?:\./)?([^():]+\.md)>?\)\**(?: ?[—–:-].*)?")
+_IMPORTS = regex(r"@\S+\.md(?: @\S+\.md)*")
 _CITED_TASKS = regex(r"(?: ?\[Tasks? [\d, ]+\])+$")
 _TASK = regex(r"Task (\d+)\b")
 _OBSERVED = regex(r"\s*<!--\s*observed:\s*(\S+)\s*\|\s*status:\s*(\w+)\s*-->\s*")
@@ -29,7 +30,10 @@ _ONLY_POINTS = "it only points to other files"
 
 
 def markdown(note: ForeignNote) -> Iterator[Foreign]:
-    return (fact for _, fact in note.read())
+    for _, fact in note.read():
+        yield (
+            fact._replace(left_out=fact.left_out or _ONLY_POINTS) if _IMPORTS.fullmatch(fact.words) else fact
+        )
 
 
 def without_the_index(note: ForeignNote) -> Iterator[Foreign]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from memtend.edit.importing.filing import Filing, note_of
+from memtend.edit.importing.filing import Filing, note_of, note_with_its_parts
 from memtend.edit.importing.foreign import Foreign
 from memtend.edit.importing.ledger import Ledger
 from memtend.edit.importing.rendering import Renderer, author_of, headings_of
@@ -43,7 +43,7 @@ class Drafting:
         filing.nest_under(self._ledger.present)
         for topic in dict.fromkeys(fact.topic for fact in new if not fact.context):
             note = note_of(draft, topic, today, is_chosen=self._is_topic_chosen)
-            had = facts_as_written(draft.before, [note] if draft.before.has_file(note) else [], today)
+            had = facts_as_written(draft.before, note_with_its_parts(draft.before, note), today)
             if self._ledger.note_twins(topic, (fact for fact, _ in had)):
                 return False
             filing.add(topic, note, apart=topic in self._apart)

@@ -28,6 +28,7 @@ from memtend.parse.outline import Line
 from memtend.parse.setting import end_of_nested, indent_of
 from memtend.parse.sizes import Size, measure, total
 from memtend.repo.log import log_of
+from memtend.repo.version import Version
 
 _WRITER = "memtend"
 _UNLESS_BUDGETED = {"tokens": 6000}
@@ -56,6 +57,13 @@ def note_of(draft: Draft, topic: str, today: date, *, is_chosen: bool) -> str:
     start_note(draft, path, topic, _WRITER, today)
     add_to_index(draft, path, topic)
     return path
+
+
+def note_with_its_parts(version: Version, note: str) -> list[str]:
+    stem = posixpath.splitext(note)[0]
+    return [
+        path for path in version.files if path == note or path.startswith((f"{stem}/part-", f"{stem}-part-"))
+    ]
 
 
 class Filing:

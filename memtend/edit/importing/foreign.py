@@ -27,6 +27,7 @@ class Foreign(NamedTuple):
     """For a block of code, its language and then its lines."""
     project: str = ""
     """The project that the source says it is about."""
+    linked_repo: str = ""
     topic: str = ""
     section: tuple[str, ...] = ()
     """Its note and all its headings there. Unlike `headings`, this does not depend on how it is filed."""

@@ -1,9 +1,10 @@
 """`import`: brings in what is new of a memory that was kept elsewhere, in one transaction."""
 
+import os
 import shlex
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from datetime import date
 from itertools import islice
 from pathlib import Path
@@ -13,12 +14,12 @@ from memtend.edit.importing.drafting import Drafting
 from memtend.edit.importing.ledger import Ledger
 from memtend.edit.importing.rendering import Renderer
 from memtend.edit.importing.source import Source, open_source
-from memtend.edit.importing.usual_places import usual_places
-from memtend.edit.remembering.home import repo_that_holds
+from memtend.edit.importing.usual_places import project_folder, usual_places
 from memtend.edit.transaction import Transaction, transaction
 from memtend.engine.checker import Checker
 from memtend.facts.wording import listing_after
-from memtend.git.workspace import Workspace
+from memtend.git.identity import identity_of
+from memtend.git.workspace import Workspace, open_workspace
 from memtend.model.errors import RefusedError, UsageError
 from memtend.model.fact import STANDING
 from memtend.model.finding import Result
@@ -42,7 +43,9 @@ def list_importable(workspace: Workspace) -> Outcome:
                 files = f"{counted(len(source.files), 'file')}{about}, {counted(size, 'byte')}"
                 private = ". Gemini keeps these out of repos" if kind == "gemini" and about else ""
                 lines.append(f"memtend import {shlex.quote(str(path))} --from {kind}  # {files}{private}")
-    opening = "Nothing was imported. These can be:" if lines else "No memory was found in the usual places."
+    opening = (
+        "Nothing was imported. These can be:" if lines else "No other memory was found in the usual places."
+    )
     closing = "An export of mem0, a knowledge graph or a long `CLAUDE.md` can lie anywhere: give its path."
     return Outcome((), [opening, *lines, closing])
 
@@ -53,22 +56,40 @@ def import_memory(
     refuse_leaks([topic])
     workspace, topic = checker.workspace, topic if topic is None else one_line(topic, "`--topic`")
     source = _opened(workspace, path, kind)
-    linked_repo = repo_that_holds(workspace, source.path)
+    repo = _repo_of(source, workspace)
     facts = [
-        fact._replace(topic=topic or fact.topic, project=fact.project or linked_repo.partition("@")[0])
+        fact._replace(
+            topic=topic or fact.topic,
+            project=fact.project or repo.partition("@")[0],
+            # Claude gives this type to what it knows of the owner.
+            linked_repo="" if fact.kind == "user" else repo,
+        )
         for fact in islice(source.read(workspace.progress), _MOST_FACTS + 1)
     ]
     if len(facts) > _MOST_FACTS:
         raise UsageError(f"{quoted(str(path))} has over {_MOST_FACTS:,} facts. Import it in parts.")
     with transaction(checker, today, dry_run=dry_run) as change:
         ledger = Ledger(change.draft.before, facts, change.today)
-        warnings = Drafting(change, ledger, Renderer(source.kind, linked_repo), bool(topic)).run()
+        warnings = Drafting(change, ledger, Renderer(source.kind), bool(topic)).run()
         if any((workspace.root / file.path).resolve() in source.files.values() for file in change.draft.plan):
             raise RefusedError("that would write into the source itself. Name another topic with `--topic`.")
         plan = change.write()
     account = list(_describe(change, source, ledger, len(warnings)))
     unread = [fact.origin for fact in facts if fact.is_unreadable]
     return Outcome(plan, account, Result(tuple(warnings[:_WARNINGS_SHOWN])), left_alone=unread)
+
+
+def _repo_of(source: Source, memory: Workspace) -> str:
+    """Return the code repo that a source is about: its project, or the linked repo that it lies in."""
+    project = project_folder(source.kind, source.path)
+    if (folder := project or memory.called_from) is None or not folder.is_dir():
+        return ""
+    with closing(open_workspace(folder, os.environ)) as code:
+        is_about_it = (
+            folder.samefile(code.root) if project else source.path.is_relative_to(code.root.resolve())
+        )
+        is_a_code_repo = code.git and not code.root.samefile(memory.root)
+        return str(identity_of(code)._replace(commit="")) if is_about_it and is_a_code_repo else ""
 
 
 def _opened(workspace: Workspace, path: Path, kind: str | None) -> Source:

@@ -50,23 +50,13 @@ class Ledger:
                 self._refused[fact.key] = f"it holds {leak}"
 
     def note_twins(self, topic: str, facts: Iterable[Fact]) -> bool:
-        """Tell whether a topic's note has some of the facts without their marks, and count those in."""
-        own = {
-            (
-                fact.words,
-                fact.context,
-                tuple(title for title in fact.headings[1:] if not FACTS_HEADING.fullmatch(title)),
-            ): fact
-            for fact in facts
-            if not import_key(fact.text)
-        }
-        of_the_topic = (
-            (fact for fact in self.read if fact.topic == topic and fact.key not in self._keys) if own else ()
-        )
+        """Count in what a topic has already, by hand or from a copy of the source. Tell if there is any."""
+        own = {(fact.words, fact.context, _below_the_title(fact), fact.linked_repo): fact for fact in facts}
         twins = {
             fact.key: twin
-            for fact in of_the_topic
-            if (twin := own.get((fact.words, fact.context, headings_of(fact))))
+            for fact in (self.read if own else ())
+            if fact.topic == topic and fact.key not in self._keys
+            if (twin := own.get((fact.words, fact.context, headings_of(fact), fact.linked_repo)))
         }
         self.present |= twins
         self._keys.update(twins)
@@ -137,6 +127,10 @@ def _as_they_stand(facts: list[Foreign], today: date) -> Iterator[Foreign]:
             fact = fact._replace(day=None)
         read[fact.key] = fact
         yield fact
+
+
+def _below_the_title(fact: Fact) -> tuple[str, ...]:
+    return tuple(title for title in fact.headings[1:] if not FACTS_HEADING.fullmatch(title))
 
 
 def _said(fact: Fact | Foreign) -> str:

@@ -17,8 +17,8 @@ _MOST_HEADINGS = 5
 
 
 class Renderer:
-    def __init__(self, kind: str, linked_repo: str) -> None:
-        self._kind, self._linked_repo = kind, linked_repo
+    def __init__(self, kind: str) -> None:
+        self._kind = kind
         self.without_labels: set[str] = set()
         """The words and headings whose colons are escaped, since they were read as fields."""
 
@@ -49,7 +49,7 @@ class Renderer:
             "status": fact.status != "live" and fact.status,
             "expires": fact.expires,
             "recall when": _plain(fact.when),
-            "linked repo": self._linked_repo,
+            "linked repo": fact.linked_repo,
         }
         return [f"{name}: {value}" for name, value in fields.items() if value]
 

@@ -78,7 +78,7 @@ class Source(NamedTuple):
 
     @property
     def project(self) -> str:
-        return project_of(self.kind, self.path if self.path.is_dir() else self.path.parent)
+        return project_of(self.kind, self.path)
 
     def read(self, progress: Progress) -> Iterator[Foreign]:
         """Yield all that its files say, each fact with its topic."""

@@ -40,18 +40,29 @@ def usual_places(here: Path) -> list[tuple[str, Path]]:
     return list(found.values())
 
 
-def project_of(kind: str, folder: Path) -> str:
-    """Name the project whose memory Claude or Gemini keeps in a folder, or nothing."""
-    if folder.name != "memory" or (kind, folder.parent.parent.name) not in (
-        ("claude", "projects"),
-        ("gemini", "tmp"),
-    ):
-        return ""
+def project_of(kind: str, path: Path) -> str:
+    """Name the project whose memory Claude or Gemini keeps at a path, or nothing."""
+    known, own = project_folder(kind, path), _folder_for_a_project(kind, path)
+    return PureWindowsPath(known).name if known else own.name.strip("-") if own else ""
+
+
+def project_folder(kind: str, path: Path) -> Path | None:
+    """Return where that project lies, if its agent has noted that."""
+    if (own := _folder_for_a_project(kind, path)) is None:
+        return None
+    if kind == "gemini":
+        noted = own / ".project_root"
+        return Path(noted.read_text("utf-8", "replace").strip()) if noted.is_file() else None
     # Claude's name for the folder cannot be turned back into a path, so the paths that it knows are tried.
-    state = home_folder("CLAUDE_CONFIG_DIR", "") / ".claude.json"
-    paths = _value_in(state, "projects") if kind == "claude" else None
-    known = [path for path in paths or () if claudes_name_for(path) == folder.parent.name]
-    return PureWindowsPath(known[0]).name if len(known) == 1 else folder.parent.name.strip("-")
+    paths = _value_in(home_folder("CLAUDE_CONFIG_DIR", "") / ".claude.json", "projects")
+    known = [path for path in paths or () if claudes_name_for(path) == own.name]
+    return Path(known[0]) if len(known) == 1 else None
+
+
+def _folder_for_a_project(kind: str, path: Path) -> Path | None:
+    folder = path if path.is_dir() else path.parent
+    above = {"claude": "projects", "gemini": "tmp"}.get(kind)
+    return folder.parent if folder.name == "memory" and folder.parent.parent.name == above else None
 
 
 def _claudes_own_folders(here: Path) -> Iterator[Path]:

@@ -1,11 +1,6 @@
 """The code repo that a new fact records."""
 
-import os
-from contextlib import closing
-from pathlib import Path
-
-from memtend.git.identity import identity_of
-from memtend.git.workspace import Workspace, open_workspace
+from memtend.git.workspace import Workspace
 from memtend.model.code_repo import CodeRepo
 from memtend.model.fact import Fact
 
@@ -19,15 +14,6 @@ def repo_called_from(memory: Workspace, text: str) -> str:
 
     with code_in(memory.called_from) as code:
         return str(code.as_seen_by(text))
-
-
-def repo_that_holds(memory: Workspace, file: Path) -> str:
-    """Return the linked repo through which the memory was reached if a file is in it, and else nothing."""
-    if memory.called_from is None:
-        return ""
-    with closing(open_workspace(memory.called_from, os.environ)) as working:
-        is_within = working.git and file.is_relative_to(working.root.resolve())
-        return str(identity_of(working)._replace(commit="")) if is_within else ""
 
 
 def repo_of_successor(old: Fact, here: str) -> str:

@@ -23,8 +23,10 @@ from memtend.parse.blocks import cells
 from memtend.parse.core_block import core_block_lines
 from memtend.parse.file_kinds import INDEX_NAMES, format_of, is_archived, is_log, is_plain_note
 from memtend.parse.paths import is_note
+from memtend.parse.sizes import measure
 from memtend.parse.text import nfc
 from memtend.parse.topic_map import Topic, bundle_names_in, names_in
+from memtend.repo.budgets import has_room
 from memtend.repo.facts import memory_files
 from memtend.repo.indexes import Indexes
 from memtend.repo.log import log_of
@@ -54,10 +56,22 @@ def choose_file(draft: Draft, new: NewFact, file: str | None, today: date) -> st
     else:
         topic = new.topic or config.placeholders_in(old_file or "").get("project")
         path = file_of_topic(draft, topic, new.agent, today)
+        if topic is None and _would_overflow(version, path, new.signed(new.text, today), new.text):
+            path = file_of_topic(draft, _GENERAL, new.agent, today)
     require_a_place_for_memories(version, path, new.agent)
     if is_plain_note(path):
         start_note(draft, path, new.topic or _stem(path), new.agent, today)
     return path
+
+
+def _would_overflow(version: Version, path: str, line: str, words: str) -> bool:
+    """Tell whether a new line would take an agent's `MEMORY.md` past what the agent loads, or can add to."""
+    is_new = (
+        path == _long_term_memory(version)
+        and version.has_file(path)
+        and words not in version.text(path).content
+    )
+    return is_new and not has_room(version, path, measure(f"§\n{line}\n"))
 
 
 def require_a_place_for_memories(version: Version, path: str, agent: str) -> None:

@@ -222,6 +222,13 @@ def test_doctor_sees_that_openclaw_drops_the_hooks_which_it_was_not_allowed(owne
     assert "DOWN      openclaw: does not load" in owner.sh("memtend doctor", check=False)
 
 
+@among(*WITH_PLUGINS)
+def test_in_a_second_turn_the_briefing_and_the_fact_are_still_there(owner, name):
+    owner.set_up().say(ASK)
+    (seen,) = owner.say(ASK, options=[] if name == "openclaw" else ["--continue"])
+    assert (seen.count(ASK), BRIEFED in seen, seen.count("needs the office VPN")) == (2, True, 1)
+
+
 @among("openclaw")
 def test_nothing_is_recalled_into_a_group_chat(owner):
     seen = owner.set_up().say(
