@@ -77,7 +77,7 @@ def test_six_months_end_with_one_live_value_for_each_fact_and_none_lost(armed, p
         passes(other.push())
         armed.git("pull", "--quiet")
 
-    assert armed.contents() == other.contents()
+    assert armed.write({".claude/settings.local.json": None}).contents() == other.contents()
     assert [each for each in written if len(standing(armed, day, each)) != 1] == []
     for frame, value in values.items():
         assert [

@@ -5,7 +5,7 @@ import re
 
 import yaml
 from support.git_server import log_in
-from support.project import published_project, without_memtend
+from support.project import lending_dependencies, published_project
 from support.repo import PROJECT, Repo, passes, run
 from support.samples import posix_only
 
@@ -14,7 +14,7 @@ def follow(page, repo, answers, home):
     """Each block runs in a new shell, on a machine that has no memtend yet. Return what they printed."""
     # pip's settings stay where they were, since they name the package index.
     settings = {"XDG_CONFIG_HOME": os.environ.get("XDG_CONFIG_HOME", os.path.expanduser("~/.config"))}
-    environment = {"HOME": str(home), **without_memtend(), **settings}
+    environment = {"HOME": str(home), **lending_dependencies(home.with_name(page)), **settings}
     output = ""
     text = (PROJECT / "kit" / page).read_text(encoding="utf-8")
     for block in re.findall(r"(?s)```sh\n(.*?)```", text):

@@ -72,10 +72,10 @@ def test_it_is_new_to_another_remote(leaky, host):
 
 
 def test_the_agent_may_stop_unless_it_brought_one(leaky):
-    passes(leaky.memtend("hook", "stop", "--agent", "codex", stdin="{}"))
+    assert passes(leaky.memtend("hook", "stop", "--agent", "codex", stdin="{}")) == ""
     leaky.write({"memory/portal.md": f"- The portal takes {Fakes(1).token()}\n"})
     stop = leaky.memtend("hook", "stop", "--agent", "codex", stdin="{}")
-    assert (stop.code, "portal.md" in stop.err, "TOOLS.md" in stop.err) == (2, True, False)
+    assert ('"block"' in stop.out, "portal.md" in stop.out, "TOOLS.md" in stop.out) == (True, True, False)
 
 
 @pytest.mark.parametrize("options", [(), ("--full",)])
