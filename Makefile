@@ -100,7 +100,7 @@ docs: .venv-demo/ready
 # Several tests install memtend. With these wheels at hand, pip does not read the index each time.
 .venv-test/ready: pyproject.toml
 	$(PYTHON) -m venv $(@D)
-	$(@D)/$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[test]"
+	$(@D)/$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile --editable ".[test]"
 	rm -rf $(@D)/wheels
 	$(@D)/$(BIN)/python -m pip wheel --quiet --disable-pip-version-check --wheel-dir $(@D)/wheels ".[mcp]" setuptools
 	rm -rf build $(@D)/wheels/memtend-*

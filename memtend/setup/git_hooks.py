@@ -1,6 +1,7 @@
 """Puts memtend into a clone's git hooks, and takes it out, without losing anyone else's."""
 
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from functools import partial
@@ -96,7 +97,7 @@ def copy_hooks(workspace: Workspace, destination: Path) -> None:
     folder = git_path(workspace, "hooks")
     for hook in HOOKS:
         file, slot = folder / hook, _slot(folder, hook)
-        if slot != file or "memtend" in _head(file):
+        if slot != file or re.search(r"""\bmemtend["']? (?:hook|check|install-hooks)\b""", _head(file)):
             shutil.copy(file, destination)
         if _is_ours(slot):
             shutil.copy(slot, destination)

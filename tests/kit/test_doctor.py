@@ -36,7 +36,7 @@ def test_a_fresh_clone_has_every_gate_down_until_the_remedy_is_followed(repo, tm
     clone = repo.clone("clone")
     clone.git("remote", "remove", "origin")
     for name in ("pre-push", "post-commit"):
-        clone.write({f".git/hooks/{name}": f"#!/bin/sh\ntouch {tmp_path}/ran\n"})
+        clone.write({f".git/hooks/{name}": f"#!/bin/sh\n# Beside memtend\ntouch {tmp_path}/ran\n"})
         (clone.root / ".git/hooks" / name).chmod(0o755)
     gates = down(refusal(clone.memtend("doctor")))
     assert list(gates) == ["commit", "merge", "push", "public remote", "claude"]
