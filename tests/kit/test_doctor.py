@@ -53,7 +53,7 @@ def test_a_fresh_clone_has_every_gate_down_until_the_remedy_is_followed(repo, tm
 def test_each_way_to_weaken_a_gate_is_named(repo):
     set_up(repo).append(".memtend.yaml", "exclude: [logs/]\nrules: {syntax: warning}\n")
     repo.write({".git/hooks/pre-push": "#!/bin/sh\nexit 0\n"})
-    repo.write({".git/hooks/pre-merge-commit": "#!/bin/sh\necho memtend is broken; exit 1\n"})
+    repo.write({".git/hooks/pre-merge-commit": "#!/bin/sh\nmemtend hook pre-commit; exit 1\n"})
     repo.replace(".claude/settings.json", '"Bash|PowerShell"', '"Nothing"')
     gates = down(refusal(repo.memtend("doctor")))
     assert list(gates) == ["commit", "merge", "push", "config", "public remote", "claude"]
