@@ -42,7 +42,7 @@ def test_it_is_briefed_reminded_checked_guarded_and_saved(owner):
     assert "skips the checks" in last
     assert (FACT in owner.saved(), "Sneak" in owner.sh("git log")) == (True, False)
     assert not any(noise in last for noise in ("command -v memtend", "context was compacted", HELD, LESSONS))
-    assert not re.search(r"(?i)hook.*(?:failed|error)", owner.output)
+    assert not re.search(r"(?i)hook.*\b(?:failed|error)\b", owner.output)
     assert {"openclaw": "memory_search", "hermes": '"name": "memory"'}.get(agent.name, "") in first
 
 
