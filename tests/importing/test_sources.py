@@ -281,6 +281,10 @@ def test_what_cannot_be_read_is_named(files, code, said, repo, folder):
     assert bool(repo.contents()) == (code == 1)
 
 
+def test_an_export_that_failed_is_called_empty(repo, folder):
+    assert "a.json` is empty" in repo.memtend("import", folder.write({"a.json": ""}).root / "a.json").err
+
+
 def test_no_link_is_followed_out_of_the_source(repo, folder, tmp_path):
     (tmp_path / "private.md").write_text("- Not for the memory\n")
     (folder.write({"a.md": "- Whole\n"}).root / "b.md").symlink_to(tmp_path / "private.md")

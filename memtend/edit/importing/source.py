@@ -113,6 +113,8 @@ def open_source(path: Path, kind: str | None) -> Source:
         raise UsageError(f"{quoted(kind)} cannot be imported. There are {listed(list(KINDS))}.")
     if not (path.is_file() or path.is_dir()):
         raise UsageError(f"there is no file or folder {quoted(str(path))}.")
+    if path.is_file() and not path.stat().st_size:
+        raise UsageError(f"{quoted(str(path))} is empty.")
     path = _memory_within(path.resolve(), kind)
     files = _files_in(path) if path.is_dir() else {nfc(path.name): path}
     kind = kind or _kind_by_names(path) or _kind_by_text(files, path)
