@@ -125,9 +125,9 @@ def agent_hooks(folder):
     row("`after-write`, 50 notes", ours, "skillsaw", theirs, 0.25)
 
     hook = ("memtend", "hook", "before-shell", "--agent", "claude")
-    commands = {"`ls`": ("ls -l", 0), "a refused `git commit`": ("git add -A && git commit -n -m 'Save'", 2)}
-    for name, (command, code) in commands.items():
-        job = Job(hook, root, json.dumps({"tool_input": {"command": command}}), codes=(code,))
+    commands = {"`ls`": ("ls -l", ""), "a refused `git commit`": ("git add -A && git commit -n", '"deny"')}
+    for name, (command, answer) in commands.items():
+        job = Job(hook, root, json.dumps({"tool_input": {"command": command}}), says=answer)
         row(f"`before-shell`, {name}", *beside_bare_python(job), 3)
 
 
