@@ -57,6 +57,10 @@ scope: cutting a release
 
 - rollout_summaries/b.md (cwd=/shop, updated_at=2026-02-09T10:00:00+00:00, thread_id=2)
 
+### learnings
+
+- The canary is slow
+
 ## Reusable knowledge
 
 - Tags are signed [Task 1]
@@ -93,6 +97,12 @@ SOURCES = {
         "",
         [
             ("Task Group: shop releases > scope: cutting a release", "codex", None),
+            ("Task Group: shop releases > Task 1: Tag, success", "codex", "2026-02-01"),
+            (
+                "Task Group: shop releases > Task 2: Promote, success > learnings > The canary is slow",
+                "codex",
+                None,
+            ),
             ("Task Group: shop releases > Reusable knowledge > Tags are signed", "codex", "2026-02-01"),
             (
                 "Task Group: shop releases > Reusable knowledge > Promote after the canary",

@@ -54,22 +54,25 @@ def gemini(note: ForeignNote) -> Iterator[Foreign]:
 
 
 def codex(note: ForeignNote) -> Iterator[Foreign]:
-    """A fact cites the tasks of its group, and has the date of the latest."""
+    """A fact cites the tasks of its group, and has the date of the latest. A task's title is a fact too."""
     facts, days = list(markdown(note)), defaultdict[tuple[str, ...], list[date]](list)
     for fact in facts:
         if (task := _task_above(fact)) and (day := _day_in(re.search(r"updated_at=(\S+)", fact.words))):
             days[(*fact.headings[:1], task)].append(day)
+    # A heading comes along only above a fact, and most tasks have nothing but pointers under them.
+    titled = {fact.headings[:2] for fact in facts if not _points_within_codex(fact)}
     for fact in facts:
+        if (task := _task_above(fact)) and (titles := fact.headings[:2]) not in titled:
+            titled.add(titles)
+            day = max(days[(*titles[:1], task)], default=None)
+            yield Foreign(titles[-1], fact.origin, titles[:-1], agent=note.author, day=day)
         cited = _CITED_TASKS.search(fact.words)
         tasks = re.findall(r"\d+", cited[0]) if cited else []
         dated = [day for task in tasks for day in days[(*fact.headings[:1], task)]]
-        is_a_pointer = "What's in Memory" in fact.headings or (
-            _task_above(fact) and fact.headings[-1] in ("rollout_summary_files", "keywords")
-        )
         if (fact.words, fact.headings) != ("v1", ()):
             yield _reworded(fact, lambda words: _CITED_TASKS.sub("", words) or words)._replace(
                 day=max(dated, default=fact.day),
-                left_out=fact.left_out or (_ONLY_POINTS if is_a_pointer else ""),
+                left_out=fact.left_out or (_ONLY_POINTS if _points_within_codex(fact) else ""),
             )
 
 
@@ -108,6 +111,11 @@ def basic_memory(note: ForeignNote) -> Iterator[Foreign]:
                 day=_day_in(span) or fact.day, expires=end - timedelta(1) if end else fact.expires
             )
         yield _reworded(fact, lambda words: f"{subject} {words}" if _RELATION.fullmatch(words) else words)
+
+
+def _points_within_codex(fact: Foreign) -> bool:
+    is_an_index = fact.headings[-1:] in (("rollout_summary_files",), ("keywords",))
+    return "What's in Memory" in fact.headings or (is_an_index and _task_above(fact) is not None)
 
 
 def _task_above(fact: Foreign) -> str | None:
