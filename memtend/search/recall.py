@@ -290,8 +290,8 @@ class _Search:
 
     def _newest(self, wanted: Wanted) -> list[Recalled]:
         among, most = _as_sql(self._index, wanted), wanted.limit * 2
-        kinds = "1" if wanted.kind else "NOT is_aside"
-        query = f"{among.condition} AND {kinds} ORDER BY day DESC, path, line + lines_above DESC LIMIT ?"
+        conditions = (among.condition or "1", "1" if wanted.kind else "NOT is_aside")
+        query = f"{' AND '.join(conditions)} ORDER BY day DESC, path, line + lines_above DESC LIMIT ?"
         while True:
             rows = self._index.where(query, [*among.values, most])
             taken = [

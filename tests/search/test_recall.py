@@ -238,3 +238,9 @@ def test_it_says_when_the_best_match_was_retracted(repo):
         "best match"
         not in repo.memtend("recall", "train").text + repo.memtend("recall", "Osaka", "--all").text
     )
+
+
+def test_a_past_day_is_filter_enough_for_a_list(repo):
+    repo.commit({"a.md": "- Tea is at four\n"}, on="2026-05-01")
+    repo.append("a.md", "- Lunch is at noon\n").commit(on="2026-05-09")
+    assert [fact.words for fact in Memory(repo.root).recall(as_of=date(2026, 5, 5))] == ["Tea is at four"]
