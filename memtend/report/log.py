@@ -6,14 +6,13 @@ from typing import NamedTuple
 
 from memtend.engine.request import is_within
 from memtend.facts.places import read_id, read_place
-from memtend.facts.status import is_retraction_of, retirements_of
+from memtend.facts.status import retirements_of
 from memtend.model.errors import UsageError
 from memtend.model.fact import RETIRED, Fact
 from memtend.model.finding import Skipped
 from memtend.model.stories import Event, Stories, Story
 from memtend.model.wording import did_you_mean, listed, quoted
 from memtend.parse.dates import read_date
-from memtend.parse.fields import Aliases
 from memtend.parse.file_kinds import format_of
 from memtend.parse.signatures import product_named
 from memtend.repo.facts import facts_in_families, facts_of, memory_files
@@ -22,6 +21,7 @@ from memtend.repo.logs.forgotten import Forgotten
 from memtend.repo.roles import MEMORY
 from memtend.repo.tracing import trace
 from memtend.repo.version import Version
+from memtend.report.succession import Succession
 from memtend.search.named import fact_named
 
 _SHALLOW = "a shallow clone makes its oldest commit seem to add everything. Run `git fetch --unshallow`"
@@ -50,7 +50,7 @@ def stories_of(version: Version, place: str, wanted: Wanted, last: int, today: d
     pointing = _with_pointers(version, today) if any(fact.status in RETIRED for fact in facts) else []
     facts = [fact for fact in facts if _is_wanted(fact, wanted) or _was_retired_by(fact, wanted, pointing)]
     shown = sorted(facts, key=lambda fact: (fact.date or date.min, fact.line), reverse=True)[:last]
-    chains = (_successors(fact, pointing, version.config.aliases) for fact in shown)
+    chains = map(Succession(pointing, version.config.aliases).chain, shown)
     stories = list(map(Story, shown, trace(version, shown), chains))
     if line is None:
         stories += [story for story in _forgotten(version, path) if _is_wanted(story.entry, wanted)]
@@ -101,14 +101,6 @@ def _was_retired_by(fact: Fact, wanted: Wanted, pointing: list[Fact]) -> bool:
 def _with_pointers(version: Version, today: date) -> list[Fact]:
     paths = (path for path in memory_files(version) if "supersedes" in version.text(path).content)
     return [fact for fact in facts_in_families(version, paths, today) if fact.supersedes]
-
-
-def _successors(fact: Fact, pointing: list[Fact], aliases: Aliases) -> tuple[Fact, ...]:
-    chain = [fact]
-    for old in chain:
-        later = (new for new in pointing if old.id in new.supersedes and old.status in RETIRED)
-        chain += [new for new in later if new not in chain and not is_retraction_of(new, old, aliases)]
-    return tuple(chain[1:])
 
 
 def _forgotten(version: Version, path: str) -> Iterator[Story]:

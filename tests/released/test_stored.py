@@ -73,3 +73,11 @@ def test_new_writes_go_beside_the_old_ones(repo):
         True,
     ]
     assert repo.gate().findings == []
+
+
+def test_the_log_follows_the_pointers_of_version_1(repo):
+    repo.commit(stored("marks_v1")["files"])
+    stories = Memory(repo.root).log().stories
+    successors = {story.entry.words: [new.words for new in story.successors] for story in stories}
+    assert successors["월세는 90만 원"] == ["월세는 105만 원"]
+    assert successors["general · Use the VPN!"] == []

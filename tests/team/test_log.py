@@ -113,3 +113,11 @@ def test_the_words_of_a_forgotten_fact_are_not_shown(repo):
     repo.append("a.md", "- Mina takes tea each morning\n").commit()
     told = passes(repo.memtend("log")) + passes(repo.memtend("log", "--format", "json"))
     assert ("forgotten: `Private`" in told, "insulin" in told) == (True, False)
+
+
+def test_each_twin_has_its_own_successor(repo):
+    repo.commit({"a.md": "## Staging\n\n- The port is 80\n\n## Live\n\n- The port is 80\n"})
+    for place, words in (("a.md:7", "The port is 443"), ("a.md:3", "The port is 8080")):
+        passes(repo.memtend("remember", words, "--supersedes", place, "--agent", "codex"))
+    successors = {story["line"]: [new["text"] for new in story["successors"]] for story in stories(repo)}
+    assert (successors[3], successors[8]) == (["The port is 8080"], ["The port is 443"])

@@ -2,17 +2,16 @@
 
 import json
 import posixpath
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from datetime import date
 from functools import cache
 from typing import Any, TypeVar
 
-from memtend.facts.status import is_retraction_of, retirement_of
+from memtend.facts.status import retirement_of
 from memtend.facts.wording import FACTS_HEADING
-from memtend.migrations import first_id
 from memtend.model.catalogue import CATALOGUE
-from memtend.model.fact import RETIRED, STANDING, Fact
+from memtend.model.fact import RETIRED, Fact
 from memtend.model.message import template, translated
 from memtend.model.report_parts import Listed
 from memtend.parse.dates import find_date
@@ -20,6 +19,7 @@ from memtend.parse.file_kinds import rotated_from
 from memtend.parse.note_facts import ASIDES
 from memtend.report.render.page.text import Html, escaped, kind_name, worth_saying
 from memtend.report.render.terminal import inert
+from memtend.report.succession import Succession
 from memtend.search.rows import searched_name
 from memtend.search.tuning import for_javascript, tuning
 
@@ -35,49 +35,16 @@ def memory_browser(
     listed: Sequence[Listed], newest: Sequence[Fact], today: date, html: Html
 ) -> tuple[str, str]:
     """Return the browser's HTML, and its data as JSON that cannot close the element that holds it."""
-    succession = _Succession([item.fact for item in listed])
-    shown = [item for item in listed if not (item.fact.supersedes and item.fact in succession.retractions)]
-    facts = [fact for fact in newest[: _WITHOUT_SCRIPTS * 2] if fact not in succession.retractions]
+    succession = Succession((item.fact for item in listed), {})
+    # A log's row that only retracts another is shown as that one's reason.
+    retractions = {row for item in listed for row in succession.retractions_of(item.fact)}
+    shown = [item for item in listed if not (item.fact.supersedes and item.fact in retractions)]
+    facts = [fact for fact in newest[: _WITHOUT_SCRIPTS * 2] if fact not in retractions]
     body = _controls(facts, html) if facts else f"<p>{html.say('page.no-memories')}</p>"
     return body, _as_json(_data(shown, succession, today, html.language))
 
 
-class _Succession:
-    """Which fact replaces which. A log's row that only retracts another is shown as that one's reason."""
-
-    def __init__(self, facts: Sequence[Fact]) -> None:
-        self._by_pointer: dict[str, list[Fact]] = defaultdict(list)
-        for fact in facts:
-            for pointer in fact.supersedes:
-                self._by_pointer[pointer].append(fact)
-        retired = (fact for fact in facts if fact.status in RETIRED)
-        self.retractions = {
-            row for fact in retired for row in self.after(fact) if is_retraction_of(row, fact, {})
-        }
-
-    def after(self, fact: Fact) -> list[Fact]:
-        pointing = self._by_pointer and (
-            self._by_pointer.get(fact.id) or self._by_pointer.get(first_id(fact, {}))
-        )
-        others = [other for other in pointing or () if other is not fact]
-        # Twins share an id, and each has its own successor beside it.
-        return [
-            other for other in others if (other.path, other.setting) == (fact.path, fact.setting)
-        ] or others
-
-    def latest(self, fact: Fact) -> Fact | None:
-        """Follow a superseded fact to the one that holds now, if any does."""
-        waiting, seen = [fact], {fact}
-        while waiting:
-            if (current := waiting.pop()).status in STANDING:
-                return current
-            later = [other for other in self.after(current) if other not in seen]
-            waiting += later
-            seen.update(later)
-        return None
-
-
-def _data(listed: Sequence[Listed], succession: _Succession, today: date, language: str) -> dict[str, Any]:
+def _data(listed: Sequence[Listed], succession: Succession, today: date, language: str) -> dict[str, Any]:
     """Lay the facts out in columns. A column whose values repeat holds indexes into a list of names."""
     facts = [item.fact for item in listed]
     columns: dict[str, list[Any]] = {
@@ -116,7 +83,7 @@ def _data(listed: Sequence[Listed], succession: _Succession, today: date, langua
     }
 
 
-def _marks(facts: Sequence[Fact], succession: _Succession) -> Iterator[tuple[int, dict[str, object]]]:
+def _marks(facts: Sequence[Fact], succession: Succession) -> Iterator[tuple[int, dict[str, object]]]:
     """Yield, by number, what only few facts have."""
     successors = {fact: number for number, fact in enumerate(facts) if fact.supersedes}
     for number, fact in enumerate(facts):
