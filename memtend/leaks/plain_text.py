@@ -51,7 +51,7 @@ class PlainText:
 
 
 def _may_be_disguised(source: str) -> bool:
-    return "\\" in source or not (source.isascii() or _ODD_FORM.search(vocabulary(source).non_ascii) is None)
+    return "\\" in source or (not source.isascii() and bool(_ODD_FORM.search(vocabulary(source).non_ascii)))
 
 
 @lru_cache(maxsize=1)

@@ -17,7 +17,7 @@ WRITTEN = regex(
 
 
 class CodeRepo(NamedTuple):
-    """It is written as `NAME@ROOT..COMMIT`, which holds no host, path or login."""
+    """A code repo at a commit. It is written as `NAME@ROOT..COMMIT`, which holds no host, path or login."""
 
     name: str
     """`OWNER/NAME` as its remote has it, or without one its folder's name."""

@@ -53,6 +53,11 @@ class Fact(NamedTuple):
         return self.linked_repo.partition("@")[0] or None
 
     @property
+    def is_signed(self) -> bool:
+        """Its own text names its agent, as `remember` writes it."""
+        return "(agent: " in self.text
+
+    @property
     def place(self) -> str:
         """`PATH:LINE@ID`, which names the fact even after lines have moved."""
         return f"{self.path}:{self.line}@{self.id}"

@@ -52,6 +52,10 @@ class Finding(NamedTuple):
         """Tell whether the base had it already, so that it does not block."""
         return not self.new
 
+    def blocks(self, *, strict: bool) -> bool:
+        """Tell whether it is a new error or, with `strict`, a new warning."""
+        return self.new and self.severity in (("error", "warning") if strict else ("error",))
+
 
 class Skipped(NamedTuple):
     """What a rule could not check, and why."""
@@ -71,9 +75,7 @@ class Result(NamedTuple):
     files: int = 0
 
     def blocks(self, *, strict: bool) -> bool:
-        """Tell whether a new finding is an error or, with `strict`, a warning."""
-        blocking = ("error", "warning") if strict else ("error",)
-        return any(finding.severity in blocking and not finding.tolerated for finding in self.findings)
+        return any(finding.blocks(strict=strict) for finding in self.findings)
 
     def with_advice(self, advice: str, is_for: Callable[[Finding], bool]) -> "Result":
         """Add a sentence to the remedies of some findings."""

@@ -66,6 +66,12 @@ def read_date(text: str) -> date | DateFault:
         return "impossible"
 
 
+def real_date(text: str) -> date | None:
+    """Like `read_date`, for a caller that does not ask why there is none."""
+    day = read_date(text)
+    return day if isinstance(day, date) else None
+
+
 def read_month(text: str) -> tuple[int, int] | None:
     """Return the year and the month that a text such as `2026년 5월` or `May 2026` names."""
     match = next(filter(None, (spelling.search(text) for spelling in _MONTH_SPELLINGS)), None)

@@ -6,6 +6,7 @@ from memtend.parse.anchors import read_anchors
 from memtend.parse.conflicts import find_conflicts
 from memtend.parse.directives import Directive, read_directives
 from memtend.parse.entries import Entry
+from memtend.parse.fields import as_list
 from memtend.parse.file_kinds import Format
 from memtend.parse.markdown import Markdown
 from memtend.parse.records import is_a_graph, read_json, read_jsonl
@@ -79,7 +80,7 @@ class Document:
             names += [line[5:].strip(" \"'") for line in lines if line.startswith("name:")]
         for key in ("name", "aliases", "alias"):
             value = (matter.data or {}).get(key)
-            names += [str(name) for name in (value if isinstance(value, list) else [value]) if name]
+            names += [str(name) for name in as_list(value) if name]
         return names
 
     @cached_property

@@ -18,6 +18,11 @@ class Entry(NamedTuple):
     field_lines: Mapping[str, int] | None = None
     """The lines of those fields that are not on the first one."""
 
+    @property
+    def is_record(self) -> bool:
+        """It is a JSON object, a table's row or front matter, and not prose."""
+        return self.text.lstrip().startswith(("{", "|", "---"))
+
     def fields(self, names: Iterable[str]) -> list[tuple[str, Any]]:
         """Return the key and value of each filled-in field with one of the names, in the names' order."""
         data, wanted = self.data, tuple(names)

@@ -1,10 +1,9 @@
 """An entry's exact words, without its day and who wrote it."""
 
 import re
-from datetime import date
 
 from memtend.model.regex import regex
-from memtend.parse.dates import find_date, read_date
+from memtend.parse.dates import find_date, real_date
 from memtend.parse.entries import Entry
 from memtend.parse.fields import Aliases, spellings
 from memtend.parse.signatures import agent_in, date_of_heading, stamp_of
@@ -50,4 +49,4 @@ def _joined(lines: list[str]) -> str:
 def _signature(entry: Entry, aliases: Aliases) -> dict[str, object]:
     dates = entry.fields(spellings("date", aliases))
     agents = entry.fields(spellings("agent", aliases))[:1] if agent_in(entry, aliases) else []
-    return dict([*(field for field in dates if isinstance(read_date(str(field[1])), date)), *agents])
+    return dict([*(field for field in dates if real_date(str(field[1]))), *agents])

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from typing import Any
 
 from memtend.model.regex import regex
 from memtend.parse.inline import CODE_SPAN
@@ -71,6 +72,11 @@ def field_value(written: str) -> str:
     value = written.strip()
     wrapped = re.fullmatch(r"(\*\*|__|\*|_|`)((?:(?!\1).)*)\1", value)
     return wrapped[2].strip() if wrapped else value
+
+
+def as_list(value: Any) -> list[Any]:
+    """Return the values of a field that may hold one or a list of them."""
+    return value if isinstance(value, list) else [value]
 
 
 def labels(line: str) -> Iterator[tuple[str, str]]:

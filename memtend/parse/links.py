@@ -40,6 +40,12 @@ class Mark(NamedTuple):
     target_start: int
     target: str
 
+    def shifted(self, offset: int) -> "Mark":
+        """Return it with offsets within the file, given that of its block."""
+        return Mark(
+            self.syntax, self.start + offset, self.end + offset, self.target_start + offset, self.target
+        )
+
 
 def marked_up(inline: Inline, whole_text: str) -> Iterator[Mark]:
     if "[" in inline.prose:

@@ -73,6 +73,6 @@ def _dependencies(listed: Any) -> Iterator[Claim]:
 
 
 def _dependency(name: str, wanted: str) -> Claim:
-    """A dependency that names no single version has an empty one."""
+    """Return a dependency as a claim. Its version is empty unless it names a single one."""
     found = _ONE_VERSION.match(wanted)
     return Claim("version", package_name(name), found[1] if found else "")

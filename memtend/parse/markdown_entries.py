@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from memtend.model.regex import regex
-from memtend.parse.blocks import TYPED_BULLET, Heading, cells
+from memtend.parse.blocks import TYPED_BULLET, cells
 from memtend.parse.core_block import core_block_lines
 from memtend.parse.dates import find_date
 from memtend.parse.entries import Entry, Shape
@@ -31,6 +31,8 @@ class MarkdownEntries:
         self._signature_names = {*self._date_names, *spellings("agent", aliases)}
         self._headings = note.blocks.headings
         self._heading_lines = [heading.line for heading in self._headings]
+        self._ends = [*self._heading_lines[1:], len(note.text.lines) + 1]
+        """For each heading, the line after its own text."""
         self._heading_dates = self._inherited_dates()
 
     def of_shape(self, shape: Shape) -> list[Entry]:
@@ -112,8 +114,7 @@ class MarkdownEntries:
         return [self._entry(1, last, found, dated)]
 
     def _sections(self) -> list[Entry]:
-        level = self._entry_level()
-        ends = [*self._heading_lines[1:], len(self._note.text.lines) + 1]
+        level, ends = self._entry_level(), self._ends
         entries = []
         covered = 0
         for index, heading in enumerate(self._headings):
@@ -126,22 +127,21 @@ class MarkdownEntries:
             holds_entries = any(inner.level == level for inner in self._headings[index + 1 : last + 1])
             # An entry written under a heading of the wrong level is still an entry.
             is_title = heading.level == 1 and index == 0
-            is_stray = not (holds_entries or is_title) and self._is_signed(heading, found)
-            if heading.level == level or is_stray:
+            is_signed = find_date(heading.title) or self._has_signature(found)
+            if heading.level == level or (is_signed and not (holds_entries or is_title)):
                 entries.append(self._entry(heading.line, ends[last] - 1, found, self._heading_dates[index]))
                 covered = ends[last]
         return entries
 
     def _entry_level(self) -> int:
         """Return the level whose headings carry labels, else dates, else the first below the title."""
-        ends = [*self._heading_lines[1:], len(self._note.text.lines) + 1]
         levels = [heading.level for heading in self._headings]
         titles = 1 if len(levels) > 1 and levels[0] < min(levels[1:]) and not self._is_one_day() else 0
-        candidates = list(zip(self._headings, ends, strict=False))[titles:]
+        candidates = list(zip(self._headings, self._ends, strict=False))[titles:]
         labelled = Counter(
             heading.level
             for heading, end in candidates
-            if any(name in self._signature_names for name, _, _ in self._labelled(heading.line, end - 1))
+            if self._has_signature(self._labelled(heading.line, end - 1))
         )
         dated = Counter(heading.level for heading, _ in candidates if find_date(heading.title))
         if labelled or dated:
@@ -157,8 +157,8 @@ class MarkdownEntries:
         is_a_day = first and (top.level > 1 or top.title.startswith(first))
         return bool(is_a_day) and not any(others) and not self._file_date
 
-    def _is_signed(self, heading: Heading, found: list[_Field]) -> bool:
-        return bool(find_date(heading.title)) or any(name in self._signature_names for name, _, _ in found)
+    def _has_signature(self, found: list[_Field]) -> bool:
+        return any(name in self._signature_names for name, _, _ in found)
 
     def _items(self) -> list[Entry]:
         return [

@@ -22,12 +22,7 @@ from memtend.parse.markdown_entries import MarkdownEntries, entry_marks
 from memtend.parse.record_facts import ParsedFact, RecordReader, Source, Statement
 from memtend.parse.setting import LIST_MARK, Nesting
 from memtend.parse.signatures import agent_in, date_of_heading
-from memtend.parse.status import (
-    MAIN_FIELDS,
-    categories_of,
-    is_struck,
-    status_of,
-)
+from memtend.parse.status import MAIN_FIELDS, categories_of, is_struck, status_of
 from memtend.parse.words import Wording
 
 FRONT_MATTER, CODE, HEADING = ASIDES = ("front-matter", "code-block", "bare-heading")
@@ -227,9 +222,9 @@ class _NoteReader(RecordReader):
             self._scopes[-1].add(label._replace(signs_from=self._signs_from) for label in found)
 
     def _prose(self, entry: Entry, text: str) -> Statement:
-        words, signature, reason = self.words.of_prose(text, is_struck=is_struck(entry, self.aliases))
-        wording = Wording(unescaped(words), signature, unescaped(reason))
-        return Statement(entry, unescaped(text), wording, self.labels.in_statement(entry, text), self._scopes)
+        wording = self.words.of_prose(text, is_struck=is_struck(entry, self.aliases))
+        own = self.labels.in_statement(entry, text)
+        return _without_escapes(Statement(entry, text, wording, own, self._scopes))
 
     def _row(self, row: Entry, written: str) -> Statement:
         """Read a table's row as a record whose keys are the columns."""
@@ -248,11 +243,7 @@ class _NoteReader(RecordReader):
         }
         if len(named) < sum(map(bool, values)):
             named = {str(index): value for index, value in enumerate(values)}
-        found = self.record(row, self._scopes, named)
-        words, signature, reason = found.wording
-        return found._replace(
-            text=unescaped(found.text), wording=Wording(unescaped(words), signature, unescaped(reason))
-        )
+        return _without_escapes(self.record(row, self._scopes, named))
 
     def _statuses_of_entries(self) -> dict[int, Any]:
         """Return, by first line, the status that a section or an item of a log has on a line of its own."""
@@ -266,6 +257,12 @@ class _NoteReader(RecordReader):
                 if status != "live" and field_name(without_line_marks(line).lstrip("*_`")).startswith(key):
                     found[entry.line] = status
         return found
+
+
+def _without_escapes(statement: Statement) -> Statement:
+    words, signature, reason = statement.wording
+    wording = Wording(unescaped(words), signature, unescaped(reason))
+    return statement._replace(text=unescaped(statement.text), wording=wording)
 
 
 def _aside(

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from memtend.model.regex import regex
 from memtend.parse.entries import Entry
-from memtend.parse.fields import Aliases, spellings
+from memtend.parse.fields import Aliases, as_list, spellings
 from memtend.parse.status import is_called_open, is_candidate, is_retracted, text_of
 
 _OUTSIDE = regex(
@@ -40,11 +40,7 @@ def is_from_within(source: str, agent: str) -> bool:
 
 def unreviewed(entry: Entry, aliases: Aliases) -> Unreviewed | None:
     """Describe an entry that is a candidate, or is from outside and has no reviewer. Else return None."""
-    stated = (
-        origin
-        for _, value in entry.fields(spellings("source", aliases))
-        for origin in (value if isinstance(value, list) else [value])
-    )
+    stated = (origin for _, value in entry.fields(spellings("source", aliases)) for origin in as_list(value))
     source = next((str(origin) for origin in stated if _OUTSIDE.match(str(origin))), "")
     is_from_outside = bool(source and _NOBODY.fullmatch(text_of(entry, "reviewed_by", aliases)))
     if not (is_from_outside or is_candidate(entry, aliases)) or is_retracted(entry, aliases):

@@ -10,12 +10,7 @@ from memtend.parse.entries import Entry, Shape
 from memtend.parse.fields import Aliases, field_name
 from memtend.parse.labels import LabelReader, Labels, Scope, inherited
 from memtend.parse.signatures import import_key
-from memtend.parse.status import (
-    bookkeeping_names,
-    is_pinned,
-    is_struck,
-    text_of,
-)
+from memtend.parse.status import bookkeeping_names, is_pinned, is_struck, text_of
 from memtend.parse.text import nfc
 from memtend.parse.words import Signature, Wording, WordReader, linked_repo_of, wanted_when
 

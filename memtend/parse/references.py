@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from memtend.model.regex import regex
 from memtend.parse.blocks import cells
-from memtend.parse.fields import field_name, field_value
+from memtend.parse.fields import as_list, field_name, field_value
 from memtend.parse.inline import BLANK, Inline, Span, blanked
 from memtend.parse.links import LINKS, Mark, Syntax, marked_up, wikilinks
 from memtend.parse.markdown import Markdown
@@ -75,8 +75,7 @@ def _marks(inline: Inline, text: Text) -> Iterator[Mark]:
             outside = blanked(inline.source, covered)
             inline = inline._replace(codes=[code for code in inline.codes if outside[code.start] != BLANK])
         prose = blanked(prose, covered)
-    for syntax, start, end, target_start, target in (*marks, *mentioned(inline, prose)):
-        yield Mark(syntax, inline.start + start, inline.start + end, inline.start + target_start, target)
+    return (mark.shifted(inline.start) for mark in (*marks, *mentioned(inline, prose)))
 
 
 def _ref_cells(note: Markdown, marks: dict[int, Mark]) -> Iterator[Mark]:
@@ -98,8 +97,7 @@ def _front_matter_marks(note: Markdown) -> Iterator[Mark]:
         return
     start = text.offset(matter.first)
     source = text.span(matter.first, matter.last)
-    for syntax, first, end, target_start, target in wikilinks(source, source):
-        yield Mark(syntax, start + first, start + end, start + target_start, target)
+    yield from (mark.shifted(start) for mark in wikilinks(source, source))
     for key, values in matter.data.items():
         for value in _strings(values) if field_name(key) == "ref" else ():
             found = text.content.find(value, text.offset(matter.lines[(key,)]), text.offset(matter.last))
@@ -108,7 +106,7 @@ def _front_matter_marks(note: Markdown) -> Iterator[Mark]:
 
 
 def _strings(value: Any) -> list[str]:
-    return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, str)]
+    return [item for item in as_list(value) if isinstance(item, str)]
 
 
 def _reference(mark: Mark, text: Text) -> Reference | None:

@@ -4,7 +4,7 @@ import re
 from datetime import date
 
 from memtend.model.regex import regex
-from memtend.parse.dates import find_date, read_date
+from memtend.parse.dates import find_date, real_date
 from memtend.parse.entries import Entry
 from memtend.parse.fields import Aliases, field_name, spellings
 from memtend.parse.inline import without_strike_marks
@@ -90,8 +90,8 @@ def date_in(entry: Entry, aliases: Aliases) -> date | None:
     """Return the day in an entry's date field. A sentence that has a date in it is no such field."""
     for _, value in entry.fields(spellings("date", aliases)):
         written = str(value).strip(" *`[")
-        day = read_date(written)
-        if isinstance(day, date) and (written[0].isdigit() or written.startswith(find_date(written) or "")):
+        day = real_date(written)
+        if day and (written[0].isdigit() or written.startswith(find_date(written) or "")):
             return day
     return None
 
@@ -100,8 +100,8 @@ def stamp_of(text: str) -> tuple[str | None, date | None]:
     """Read a date that opens a text, or that closes it in brackets, and an agent's name beside that one."""
     may_close = text.rstrip("*_.。 ").endswith((")", "）", "]"))
     match = _LEADING_DATE.match(text) or (_TRAILING_DATE.search(text[-80:]) if may_close else None)
-    day = read_date(match["date"]) if match else None
-    if not (match and isinstance(day, date)) or _LOOKS_AHEAD.search(text.replace(match["date"], "\0")):
+    day = real_date(match["date"]) if match else None
+    if not (match and day) or _LOOKS_AHEAD.search(text.replace(match["date"], "\0")):
         return None, None
     beside = match.groupdict().get("agent") or match.groupdict().get("after")
     return (product_named(beside), day) if not beside or product_named(beside) else (None, None)
@@ -109,8 +109,8 @@ def stamp_of(text: str) -> tuple[str | None, date | None]:
 
 def date_of_heading(title: str) -> date | None:
     """Return the day in a heading, unless it is a day on which something is to happen."""
-    day = read_date(written := find_date(title) or "")
-    return day if isinstance(day, date) and not _LOOKS_AHEAD.search(title.replace(written, "\0")) else None
+    day = real_date(written := find_date(title) or "")
+    return day if day and not _LOOKS_AHEAD.search(title.replace(written, "\0")) else None
 
 
 def product_named(name: str | None) -> str | None:

@@ -10,9 +10,9 @@ from unicodedata import normalize
 from memtend.model.fact import Status
 from memtend.model.regex import regex
 from memtend.parse.blocks import ITEM_MARK, cells
-from memtend.parse.dates import DateFault, read_date, read_month
+from memtend.parse.dates import DateFault, read_date, read_month, real_date
 from memtend.parse.entries import Entry
-from memtend.parse.fields import ALIASES, Aliases, field_name, spellings
+from memtend.parse.fields import ALIASES, Aliases, as_list, field_name, spellings
 from memtend.parse.inline import STRIKE_MARK, struck_spans, without_struck
 
 MAIN_FIELDS = ("learning", "text", "summary", "content", "description")
@@ -179,7 +179,7 @@ def text_of(entry: Entry, name: str, aliases: Aliases) -> str:
 
 def gist_of(entry: Entry, aliases: Aliases) -> str:
     """Return what an entry says: a row's values apart from its bookkeeping, or else its text."""
-    if not (isinstance(entry.data, dict) and entry.text.lstrip().startswith(("|", "{", "---"))):
+    if not (isinstance(entry.data, dict) and entry.is_record):
         return entry.text
     kept_apart = bookkeeping_names(aliases)
     values = [str(value) for key, value in entry.data.items() if value and field_name(key) not in kept_apart]
@@ -189,7 +189,7 @@ def gist_of(entry: Entry, aliases: Aliases) -> str:
 
 def categories_of(entry: Entry, aliases: Aliases) -> list[str]:
     values = (value for _, value in entry.fields(spellings("category", aliases))[:1])
-    written = (str(item) for value in values for item in (value if isinstance(value, list) else [value]))
+    written = (str(item) for value in values for item in as_list(value))
     parts = (part for listing in written for part in _BETWEEN_CATEGORIES.split(normalize("NFKC", listing)))
     return list(
         dict.fromkeys(filter(None, (" ".join(part.strip(" *_[]").casefold().split()) for part in parts)))
@@ -197,8 +197,8 @@ def categories_of(entry: Entry, aliases: Aliases) -> list[str]:
 
 
 def day_of(entry: Entry, aliases: Aliases) -> date | None:
-    days = (read_date(str(value)) for _, value in entry.fields(spellings("date", aliases)))
-    return next((day for day in days if isinstance(day, date)), None)
+    days = (real_date(str(value)) for _, value in entry.fields(spellings("date", aliases)))
+    return next(filter(None, days), None)
 
 
 def expiry_names(aliases: Aliases) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from typing import Any
 
 
 def load_toml(text: str) -> dict[str, Any]:
-    """Raise `ValueError` if the text does not parse."""
+    """Parse a text, or raise `ValueError`."""
     if sys.version_info >= (3, 11):
         import tomllib
     else:

@@ -7,7 +7,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from memtend.model.regex import regex
-from memtend.parse.dates import WEEKDAYS, read_date
+from memtend.parse.dates import WEEKDAYS, real_date
 from memtend.parse.inline import CODE_SPAN
 from memtend.parse.markdown import Markdown
 
@@ -48,8 +48,8 @@ def named_weekdays(note: Markdown) -> Iterator[NamedWeekday]:
         return
     has_names = any(name[:3] in dated for name in WEEKDAYS)
     for match in chain(_AFTER.finditer(text.content), _BEFORE.finditer(text.content) if has_names else ()):
-        day, (line, column) = read_date(match["date"]), text.place(match.start())
-        if isinstance(day, date) and match[0] in CODE_SPAN.sub("", note.live_lines.get(line, "")):
+        day, (line, column) = real_date(match["date"]), text.place(match.start())
+        if day and match[0] in CODE_SPAN.sub("", note.live_lines.get(line, "")):
             yield NamedWeekday(line, column, day, _number_of(match["day"]))
 
 

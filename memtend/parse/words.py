@@ -8,7 +8,7 @@ from typing import NamedTuple
 from memtend.model.code_repo import WRITTEN
 from memtend.model.regex import regex
 from memtend.parse.entries import Entry
-from memtend.parse.fields import Aliases, labels
+from memtend.parse.fields import Aliases, as_list, labels
 from memtend.parse.inline import CODE_SPAN, without_strike_marks
 from memtend.parse.signatures import IMPORTED, agent_in, date_in, import_key
 from memtend.parse.status import (
@@ -113,23 +113,21 @@ def wanted_when(entry: Entry) -> tuple[str, ...]:
     """Return the phrases of an entry's `recall when`, and of OpenClaw's `trigger` comment."""
     if "ecall" not in entry.text and "trigger:" not in entry.text:
         return ()
-    if entry.text.lstrip().startswith(("{", "|", "---")):
+    if entry.is_record:
         values = [value for _, value in entry.fields([RECALL_WHEN])]
     else:
         # Wrapping can part a phrase, and the label can come more than once.
         text = " ".join(entry.text.split())
         values = [value for name, value in labels(text) if name == RECALL_WHEN]
         values += (comment["phrases"] or "" for comment in _OPENCLAWS_COMMENT.finditer(text))
-    return phrases_in(
-        str(item) for value in values for item in (value if isinstance(value, list) else [value])
-    )
+    return phrases_in(str(item) for value in values for item in as_list(value))
 
 
 def linked_repo_of(entry: Entry, words: str) -> str:
     """Return the code repo that a record's field or a signature names. What a fact's words say is neither."""
     if "linked" not in entry.text:
         return ""
-    if entry.text.lstrip().startswith(("{", "|", "---")):
+    if entry.is_record:
         values = [str(value) for _, value in entry.fields([LINKED_REPO])]
     else:
         signed, said = (

@@ -173,9 +173,8 @@ class _Comparer:
             return b"", new[len(old) :]
         olds, news = old.splitlines(), new.splitlines()
         common = set(olds).intersection(news)
-        return b"\n".join(row for row in olds if row not in common), b"\n".join(
-            row for row in news if row not in common
-        )
+        old, new = (b"\n".join(row for row in rows if row not in common) for rows in (olds, news))
+        return old, new
 
     def _version_holding(self, path: str, content: bytes) -> Version:
         """Return a version of one file, which leaves nothing of what it says in the cache."""
@@ -264,4 +263,4 @@ def _rewordings(
 
 def _signer(fact: Fact) -> str | None:
     """Return the agent that a fact names itself. One that it has from its note need not have written it."""
-    return fact.agent if "(agent: " in fact.text or format_of(fact.path) == "jsonl" else None
+    return fact.agent if fact.is_signed or format_of(fact.path) == "jsonl" else None

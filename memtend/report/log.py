@@ -12,7 +12,7 @@ from memtend.model.fact import RETIRED, Fact
 from memtend.model.finding import Skipped
 from memtend.model.stories import Event, Stories, Story
 from memtend.model.wording import did_you_mean, listed, quoted
-from memtend.parse.dates import read_date
+from memtend.parse.dates import real_date
 from memtend.parse.file_kinds import format_of
 from memtend.parse.signatures import product_named
 from memtend.repo.facts import facts_in_families, facts_of, memory_files
@@ -107,8 +107,7 @@ def _forgotten(version: Version, path: str) -> Iterator[Story]:
     """Yield a story, without the fact's words, for each record of forgetting in or under a path."""
     for record in version.shared(Forgotten).records:
         if is_within(version.config.live_path(record.path), [path]):
-            written = read_date(record.date)
-            day = written if isinstance(written, date) else None
+            day = real_date(record.date)
             stand_in = Fact(
                 record.hash, "(removed on purpose)", record.path, 0, 0, date=day, status="retracted"
             )

@@ -53,7 +53,7 @@ def _replayed(checker: Checker, last: int, *, strict: bool) -> Iterator[Replayed
         result = _at_the_gate(
             checker, today.at_commit(commit.id), tuple(map(workspace.commit, commit.parents))
         )
-        blocking = tuple(finding for finding in result.findings if Result((finding,)).blocks(strict=strict))
+        blocking = tuple(finding for finding in result.findings if finding.blocks(strict=strict))
         unread = tuple(skipped for skipped in result.skipped if skipped.rule == ALL_RULES)
         day = today.config.day_at(commit.authored)
         yield Replayed(commit.id, day, without_credentials(commit.subject), blocking, unread)

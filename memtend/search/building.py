@@ -19,11 +19,10 @@ from memtend.repo.facts import family_of, memory_files, signed_by_git
 from memtend.repo.logs.forgotten import Forgotten
 from memtend.repo.served import SCOPE_FILE, owner_of
 from memtend.repo.version import Version
-from memtend.search.index import DAMAGE, Index
+from memtend.search.index import DAMAGE, FULL_TEXT, Index
 from memtend.search.meaning.store import drop_stale_vectors, files_of
 from memtend.search.rows import Part, StoredFact, parts_of, read_part
 from memtend.search.triggers import pattern_of
-from memtend.search.words import TOKENIZER
 
 _Answer = TypeVar("_Answer")
 _Signature = tuple[str | None, int | None]
@@ -43,7 +42,7 @@ _SCHEMA = (
         status, reason, git_has_answered DEFAULT 0)""",
     "TABLE successors (old, number, PRIMARY KEY (old, number)) WITHOUT ROWID",
     "TABLE triggers (number, sign, pattern)",
-    f"VIRTUAL TABLE words USING fts5(own, titles, content='', tokenize=\"{TOKENIZER}\")",
+    f"VIRTUAL TABLE words USING {FULL_TEXT}",
     "INDEX parts_by_path ON parts (path)",
     "INDEX facts_by_part ON facts (part)",
     "INDEX facts_by_id ON facts (id)",
@@ -147,7 +146,7 @@ class _Update:
         self._is_whole = True
 
     def run(self, tree: str) -> None:
-        is_new = not self._database.execute("SELECT 1 FROM sqlite_master WHERE name = 'state'").fetchone()
+        is_new = not self._index.has_tables()
         if is_new:
             for definition in _SCHEMA:
                 self._database.execute(f"CREATE {definition}")

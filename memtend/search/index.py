@@ -13,6 +13,8 @@ from memtend.search.words import TOKENIZER
 
 DAMAGE = (sqlite3.Error, OSError, ValueError, TypeError, LookupError, OverflowError, MemoryError)
 """What reading a damaged file can raise."""
+FULL_TEXT = f"fts5(own, titles, content='', tokenize=\"{TOKENIZER}\")"
+"""How a table of searched words is declared."""
 
 _SELECT = """SELECT number, is_item, length, subject, first_id, owner, weight, is_aside,
     facts.id, text, path, line + lines_above, last_line + lines_above, headings, {signature}, {status},
@@ -63,10 +65,12 @@ class Index:
         found = self.database.execute("SELECT value FROM state WHERE name = ?", (name,)).fetchone()
         return found and json.loads(found[0])
 
+    def has_tables(self) -> bool:
+        return bool(self.database.execute("SELECT 1 FROM sqlite_master WHERE name = 'state'").fetchone())
+
     def is_at(self, tree: str) -> bool:
         """Tell whether it was last brought up to date with the files that have this digest."""
-        has_tables = self.database.execute("SELECT 1 FROM sqlite_master WHERE name = 'state'").fetchone()
-        return bool(has_tables) and self.state("tree") == tree
+        return self.has_tables() and self.state("tree") == tree
 
     def rows(self, numbers: Iterable[int]) -> dict[int, Row]:
         wanted = list(numbers)
@@ -152,9 +156,8 @@ class Index:
             )
 
     def _empty_the_scratch_table(self) -> None:
-        table = f"fts5(own, titles, content='', tokenize=\"{TOKENIZER}\")"
         for statement in (
-            f"CREATE VIRTUAL TABLE IF NOT EXISTS temp.scratch USING {table}",
+            f"CREATE VIRTUAL TABLE IF NOT EXISTS temp.scratch USING {FULL_TEXT}",
             "CREATE VIRTUAL TABLE IF NOT EXISTS temp.scratch_stems USING fts5vocab(scratch, instance)",
             "INSERT INTO scratch (scratch) VALUES ('delete-all')",
         ):

@@ -22,11 +22,7 @@ def spread(scored: list[Scored]) -> list[Scored]:
     for match in _best_first(scored):
         fact, of_note = match.row.fact, seen[match.row.fact.path]
         # Rows of a log, and facts that were signed one by one, do not match for being in one note.
-        if (
-            match.terms
-            and fact.status in STANDING
-            and not (fact.path.endswith(".jsonl") or "(agent: " in fact.text)
-        ):
+        if match.terms and fact.status in STANDING and not (fact.path.endswith(".jsonl") or fact.is_signed):
             better = sum(count for terms, count in of_note.items() if terms >= match.terms)
             of_note[match.terms] += 1
             match = match._replace(score=match.score * max(_AGAIN ** max(better - 1, 0), _AT_WORST))

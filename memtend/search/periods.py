@@ -127,11 +127,11 @@ def dated_periods(text: str, today: date) -> Iterator[Period]:
     if not any(sign in text for sign in (*_MONTHS, "월", "月", "19", "20")):
         return
 
-    from memtend.parse.dates import find_date, read_date, read_month
+    from memtend.parse.dates import find_date, read_month, real_date
 
     years = list(map(int, _A_YEAR.findall(text)))[:4]
     months = [_MONTHS.index(name) + 1 if name else int(number) for name, number in _A_MONTH.findall(text)]
-    if years and isinstance(day := read_date(find_date(text) or ""), date) and day.year in years:
+    if years and (day := real_date(find_date(text) or "")) and day.year in years:
         yield Period(day, day)
     if years and not months and (year_and_month := read_month(text)):
         months = [year_and_month[1]]

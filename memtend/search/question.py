@@ -76,7 +76,10 @@ class Question(NamedTuple):
 
 
 def read_question(index: Index, query: str, *, counts_from_today: bool = False) -> Question:
-    """Read a query. Looking for "yesterday" and its like would add a tenth to the prompt hook's time."""
+    """Read a query.
+
+    Only `counts_from_today` looks for "yesterday" and its like, which would slow the prompt hook by a tenth.
+    """
     text = normalize("NFKC", query[:_LONGEST_QUERY])
     if not text.isprintable():
         text = re.sub("[\0\ud800-\udfff]", " ", text)

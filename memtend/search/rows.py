@@ -152,7 +152,7 @@ def is_item(fact: Fact, entry: Entry) -> bool:
 
 
 def columns_of(version: Version, entry: Entry) -> tuple[str, ...]:
-    is_a_row = isinstance(entry.data, dict) and entry.text.lstrip().startswith(("|", "{", "---"))
+    is_a_row = isinstance(entry.data, dict) and entry.is_record
     return _columns(tuple(entry.data), bookkeeping_names(version.config.aliases)) if is_a_row else ()
 
 
@@ -163,7 +163,7 @@ def searched_name(path: str) -> str:
 
 
 def weight_of(fact: Fact, of_its_file: float) -> float:
-    return (1 if "(agent: " in fact.text else of_its_file) * (_OF_CODE if fact.kind == CODE else 1)
+    return (1 if fact.is_signed else of_its_file) * (_OF_CODE if fact.kind == CODE else 1)
 
 
 def weight_of_file(version: Version, path: str) -> float:

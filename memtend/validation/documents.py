@@ -22,8 +22,8 @@ _BY_NAME = ("properties", "patternProperties", "dependentSchemas", "$defs", "def
 
 
 def address(path: str) -> str:
-    # Relative references resolve only against a known scheme. No `.invalid` host can exist.
     """Return the URL by which the validator knows a file of the repo."""
+    # Relative references resolve only against a known scheme. No `.invalid` host can exist.
     return f"https://repo.invalid/{quote(path, errors='surrogateescape')}"
 
 

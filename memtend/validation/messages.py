@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from memtend.model.wording import counted, did_you_mean, listed, quoted
 from memtend.parse.dates import read_date
-from memtend.parse.fields import field_name, spellings
+from memtend.parse.fields import as_list, field_name, spellings
 from memtend.parse.strict_yaml import KeyPath
 
 _TYPES = {
@@ -91,7 +91,7 @@ def _wrong_value(name: str, keyword: str, wanted: Any, value: Any, fallback: str
         message = f"{name} is {_shown(value)}, but must be {listed(allowed, 'or', limit=30)}"
         return message, did_you_mean(_plain(value), allowed).strip() or "Use an allowed value."
     if keyword == "type":
-        types = wanted if isinstance(wanted, list) else [wanted]
+        types = as_list(wanted)
         expected = " or ".join(_TYPES.get(kind, str(kind)) for kind in types)
         quotable = "string" in types and isinstance(value, int | float)
         remedy = "Put it in quotes." if quotable else f"Write it as {expected}."

@@ -28,14 +28,10 @@ class LimitedPattern:
 
     @cached_property
     def _compiled(self) -> Any:
-        import regex
-
-        if is_too_large(self._expression):
-            raise UsageError(f"the pattern {excerpt(self._written)} has counted repeats that are too large.")
         try:
-            return regex.compile(self._expression)
-        except (regex.error, RecursionError, OverflowError) as error:
-            raise UsageError(f"the pattern {excerpt(self._written)} is not valid: {error}.") from None
+            return _compile(self._expression)
+        except ValueError as fault:
+            raise UsageError(f"the pattern {excerpt(self._written)} {fault}") from None
 
     def _run(self, method: Any, text: str) -> Any:
         try:
@@ -47,7 +43,30 @@ class LimitedPattern:
             ) from None
 
 
-def is_too_large(expression: str) -> bool:
+def expression_fault(expression: str) -> str | None:
+    """Say why an owner's regular expression cannot be run, if it cannot."""
+    if re.search("[\b\f]", expression):
+        return "has a control character. Put it in single quotes, in which YAML leaves `\\b` alone."
+    try:
+        _compile(expression)
+    except ValueError as fault:
+        return str(fault)
+    return None
+
+
+def _compile(expression: str) -> Any:
+    """Compile an expression, or raise a ValueError that ends a sentence about it."""
+    import regex
+
+    if _is_too_large(expression):
+        raise ValueError("has counted repeats that are too large.")
+    try:
+        return regex.compile(expression)
+    except (regex.error, RecursionError, OverflowError) as error:
+        raise ValueError(f"is not valid: {error}.") from None
+
+
+def _is_too_large(expression: str) -> bool:
     """Tell whether an expression's counted repeats would take too long to compile."""
     # A counted repeat is written out when it is compiled, and no timeout covers that.
     sizes, last = [0], 0
@@ -61,18 +80,3 @@ def is_too_large(expression: str) -> bool:
             last = sizes.pop() if part[0] == ")" and len(sizes) > 1 else 1
             sizes[-1] += last
     return sum(sizes) > _MOST_PARTS
-
-
-def expression_fault(expression: str) -> str | None:
-    """Say why an owner's regular expression cannot be run, if it cannot."""
-    import regex
-
-    if is_too_large(expression):
-        return "has counted repeats that are too large."
-    if re.search("[\b\f]", expression):
-        return "has a control character. Put it in single quotes, in which YAML leaves `\\b` alone."
-    try:
-        regex.compile(expression)
-    except (regex.error, RecursionError, OverflowError) as error:
-        return f"is not valid: {error}."
-    return None

@@ -116,7 +116,7 @@ def _pattern(kind: IdFormat) -> re.Pattern[str]:
 
 
 def _places_after(text: str, label: str) -> Iterator[Span]:
-    """Yield what follows the label on spelling line that has it, and the cells below it."""
+    """Yield what follows the label on each line that has it, and the cells below it."""
     # A label that is looked for first, and its start checked afterwards, is found much faster.
     word = re.compile(rf"{label}(?<![a-z]{label})(?![a-z])" if label.isascii() and len(label) <= 4 else label)
     if " " not in label and not word.search(vocabulary(text).words):

@@ -8,7 +8,7 @@ from memtend.agents.loading import Loaded
 from memtend.model.wording import lines_named
 from memtend.repo.budgets import Startup, Usage
 from memtend.report.render.as_json import versioned
-from memtend.report.render.terminal import inert
+from memtend.report.render.terminal import inert_lines
 
 
 def render_budget_text(files: Sequence[Usage], startups: Sequence[Startup]) -> str:
@@ -20,7 +20,7 @@ def render_budget_text(files: Sequence[Usage], startups: Sequence[Startup]) -> s
     if not any(usage.limits for usage in (*files, *(startup.usage for startup in startups))):
         hint = "No budget applies to any file. Set `budgets` or `startup` in `.memtend.yaml`."
         lines = [*lines, hint] if startups else [hint]
-    return "".join(f"{inert(line)}\n" for line in lines)
+    return inert_lines(lines)
 
 
 def render_budget_json(files: Sequence[Usage], startups: Sequence[Startup]) -> str:

@@ -6,7 +6,7 @@ from memtend.leaks.credentials import without_credentials
 from memtend.model.plan import Plan
 from memtend.model.regex import regex
 from memtend.parse.text import decode
-from memtend.report.render.terminal import inert
+from memtend.report.render.terminal import inert_lines
 
 _LINE = regex(r".*\n|.+")
 
@@ -23,4 +23,4 @@ def render_diff(plan: Plan) -> str:
         )
         for line in unified_diff(before, after, old_name, new_name, n=1):
             lines += [line[:-1]] if line.endswith("\n") else [line, "\\ No newline at end of file"]
-    return "".join(f"{inert(line.expandtabs())}\n" for line in lines)
+    return inert_lines(line.expandtabs() for line in lines)

@@ -7,7 +7,7 @@ from memtend.leaks.credentials import without_credentials
 from memtend.model.finding import Finding
 from memtend.model.message import Message, translated
 from memtend.model.report_parts import Report
-from memtend.report.render.markdown import CODE_SPAN, Link, finding_lines
+from memtend.report.render.markdown import Link, finding_lines, outside_code
 from memtend.report.render.report import readable_sections
 
 MARKER = "<!-- memtend: patrol -->"
@@ -66,7 +66,4 @@ def _harmless(finding: Finding) -> Finding:
 
 def _unlinked(text: str) -> str:
     """Make the signs of `@name` and `#12` full-width, since no escape keeps GitHub from acting on them."""
-    parts = CODE_SPAN.split(text.replace("@", "＠"))
-    return "".join(
-        f"`{part}`" if index % 2 else re.sub(r"#(?=\d)", "＃", part) for index, part in enumerate(parts)
-    )
+    return outside_code(text.replace("@", "＠"), lambda part: re.sub(r"#(?=\d)", "＃", part))

@@ -19,8 +19,13 @@ _MARKUP = regex(r"[\\`*_\[\]<>&~|$#!]|:(?=[^\s\d])|(?<=www)\.|^[-+=]", re.IGNORE
 
 def as_markdown(text: str) -> str:
     """Keep what stands in backticks as code, and make the rest plain."""
-    parts = CODE_SPAN.split(inert(text))
-    return "".join(f"`{part}`" if index % 2 else _plain(part) for index, part in enumerate(parts))
+    return outside_code(inert(text), _plain)
+
+
+def outside_code(text: str, change: Callable[[str], str]) -> str:
+    """Change the stretches of a text that are not in backticks."""
+    parts = CODE_SPAN.split(text)
+    return "".join(f"`{part}`" if index % 2 else change(part) for index, part in enumerate(parts))
 
 
 def finding_lines(

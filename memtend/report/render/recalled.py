@@ -5,7 +5,7 @@ from typing import Any
 
 from memtend.model.fact import RETIRED, Recalled
 from memtend.report.render.as_json import versioned
-from memtend.report.render.terminal import inert
+from memtend.report.render.terminal import inert_lines
 from memtend.report.render.text import skipped_lines
 from memtend.search.citing import cited, snippet
 from memtend.search.recall import Recollection
@@ -20,7 +20,7 @@ _FIELDS = (
 def recalled_text(found: Recollection) -> str:
     lines = [line for fact in found for line in _lines(fact, found.words)]
     every = [*lines, *found.hint.splitlines(), *skipped_lines(found.skipped)]
-    return "".join(f"{inert(line)}\n" for line in every if line)
+    return inert_lines(filter(None, every))
 
 
 def recalled_json(found: Recollection) -> str:

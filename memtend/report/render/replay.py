@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from memtend.model.wording import counted, excerpt
 from memtend.report.render.as_json import finding_fields, versioned
-from memtend.report.render.terminal import inert
+from memtend.report.render.terminal import inert_lines
 from memtend.report.render.text import collapsed, skipped_lines, spelled_out
 from memtend.report.replay import Replay, Replayed
 
@@ -16,7 +16,7 @@ _SKIPS_SHOWN = 5
 def replay_text(replay: Replay, *, verbose: bool) -> str:
     lines = [line for replayed in _refused(replay) for line in _refusal(replayed, verbose=verbose)]
     lines += [*skipped_lines(replay.skipped[:_SKIPS_SHOWN]), _summary(replay)]
-    return "".join(f"{inert(line)}\n" for line in lines)
+    return inert_lines(lines)
 
 
 def replay_json(replay: Replay) -> str:

@@ -7,7 +7,7 @@ from memtend.model.message import Message, translated
 from memtend.model.report_parts import Report
 from memtend.report.render.as_json import versioned
 from memtend.report.render.markdown import as_markdown, finding_lines, folded
-from memtend.report.render.terminal import inert
+from memtend.report.render.terminal import inert_lines
 from memtend.report.render.text import collapsed, skipped_lines, spelled_out
 from memtend.report.sections import Section, meaning_of, sections_of
 
@@ -24,7 +24,7 @@ def report_json(report: Report) -> str:
 
 
 def report_text(report: Report) -> str:
-    return "".join(f"{inert(line)}\n" for line in _text_lines(report))
+    return inert_lines(_text_lines(report))
 
 
 def report_markdown(report: Report) -> str:

@@ -6,12 +6,12 @@ from memtend.facts.wording import described
 from memtend.model.message import Message
 from memtend.model.report_parts import Awaiting
 from memtend.report.render.as_json import versioned
-from memtend.report.render.terminal import inert
+from memtend.report.render.terminal import inert_lines
 
 
 def review_text(items: Sequence[Awaiting]) -> str:
     lines = [line for item in items for line in _lines(item)] or ["Nothing awaits review."]
-    return "".join(f"{inert(line)}\n" for line in lines)
+    return inert_lines(lines)
 
 
 def review_json(items: Sequence[Awaiting]) -> str:

@@ -8,7 +8,7 @@ from memtend.model.finding import Skipped
 from memtend.model.stories import Event, Story
 from memtend.model.wording import excerpt
 from memtend.report.render.as_json import versioned
-from memtend.report.render.terminal import inert
+from memtend.report.render.terminal import inert_lines
 from memtend.report.render.text import skipped_lines
 
 _SHOWN_CHARACTERS = 160
@@ -17,7 +17,7 @@ _SHOWN_CHARACTERS = 160
 def stories_text(stories: Sequence[Story], left_out: int, skipped: Sequence[Skipped]) -> str:
     lines = [line for story in stories for line in _lines(story)] or ["No entry matches."]
     more = [f"… and {left_out:,} older. `--last N` shows more."] if left_out else []
-    return "".join(f"{inert(line)}\n" for line in [*lines, *more, *skipped_lines(skipped)])
+    return inert_lines([*lines, *more, *skipped_lines(skipped)])
 
 
 def stories_json(stories: Sequence[Story], left_out: int, skipped: Sequence[Skipped]) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from memtend.model.synced import Synced
 from memtend.model.wording import counted, listed, quoted
 from memtend.report.render.as_json import finding_fields, versioned
-from memtend.report.render.terminal import inert
+from memtend.report.render.terminal import inert_lines
 from memtend.report.render.text import collapsed
 
 _MOST_NAMED = 5
@@ -17,7 +17,7 @@ def synced_json(synced: Synced) -> str:
 
 
 def synced_text(synced: Synced) -> str:
-    return "".join(f"{inert(line)}\n" for line in (*_deeds(synced), *outcome_lines(synced)))
+    return inert_lines((*_deeds(synced), *outcome_lines(synced)))
 
 
 def outcome_lines(synced: Synced) -> Iterator[str]:

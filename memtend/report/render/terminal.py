@@ -1,5 +1,7 @@
 """Keeps users' text inert in a terminal and in a CI log."""
 
+from collections.abc import Iterable
+
 from memtend.model.regex import regex
 
 _CONTROL = regex(
@@ -26,3 +28,8 @@ def inert(line: str) -> str:
     if spelled.lstrip().startswith("::"):
         spelled = spelled.replace("::", "./::", 1)
     return spelled.replace("##[", "## [")
+
+
+def inert_lines(lines: Iterable[str]) -> str:
+    """Return some lines as one text, each of them inert and with a line break after it."""
+    return "".join(f"{inert(line)}\n" for line in lines)

@@ -7,7 +7,7 @@ from memtend.model.errors import RefusedError
 from memtend.model.finding import SEVERITIES, Finding, Result, Skipped, Unset
 from memtend.model.message import Message
 from memtend.model.wording import counted, listed
-from memtend.report.render.terminal import inert
+from memtend.report.render.terminal import inert, inert_lines
 
 _COLLAPSE_FROM = 4
 _PLACES_SHOWN = 5
@@ -22,17 +22,16 @@ def render_text(result: Result, *, verbose: bool = False) -> str:
         lines += (
             spelled_out(findings) if verbose else collapsed(findings, _GROUPS_SHOWN[severity], "`--verbose`")
         )
-    return "".join(f"{inert(line)}\n" for line in [*lines, *closing_lines(result, verbose=verbose)])
+    return inert_lines([*lines, *closing_lines(result, verbose=verbose)])
 
 
 def render_findings(findings: Sequence[Finding]) -> str:
-    return "".join(f"{inert(line)}\n" for line in spelled_out(findings))
+    return inert_lines(spelled_out(findings))
 
 
 def refusal_text(error: Exception) -> str:
-    return render_findings(error.findings if isinstance(error, RefusedError) else ()) + "\n".join(
-        map(inert, str(error).split("\n"))
-    )
+    findings = error.findings if isinstance(error, RefusedError) else ()
+    return render_findings(findings) + "\n".join(map(inert, str(error).split("\n")))
 
 
 def spelled_out(findings: Sequence[Finding]) -> Iterator[str]:

@@ -45,7 +45,7 @@ def change_list(changes: Changes, html: Html) -> str:
 
 
 def review_list(review: Sequence[Awaiting], known: Iterable[Fact], html: Html) -> str:
-    """A fact that has left the memory is named by its file alone."""
+    """List what awaits review. A fact that has left the memory is named by its file alone."""
     wanted = {item.fact.id for item in review}
     present = {fact.id for fact in known if fact.id in wanted}
     items = []
@@ -74,7 +74,7 @@ def _deed(deed: Message, day: date | None, labels: Iterable[str], html: Html) ->
 
 
 def _words(fact: Fact) -> str:
-    """The script renders their Markdown, and links them to the fact."""
+    """Return a fact's words as a paragraph. The script renders their Markdown, and links them to the fact."""
     # Cutting a text first could leave the start of a leak that is masked only whole.
     shown = escaped(shortened(inert(fact.words), _LONGEST_WORDS))
     place = f'data-path="{escaped(fact.path)}" data-line="{fact.line}"'

@@ -68,7 +68,8 @@ def _data(listed: Sequence[Listed], succession: Succession, today: date, languag
     repeating("headings", (fact.headings for fact in facts), _inert_texts)
     repeating("context", (fact.context for fact in facts), _inert_texts)
     repeating("categories", (fact.categories for fact in facts), _inert_texts)
-    repeating("form", ((*item[1:], "(agent: " in item.fact.text) for item in listed), _form)
+    forms = ((item.is_item, item.weight, item.columns, item.fact.is_signed) for item in listed)
+    repeating("form", forms, _form)
     keys = (key for key in CATALOGUE if key.startswith("script."))
     return {
         "columns": columns,
@@ -89,7 +90,7 @@ def _marks(facts: Sequence[Fact], succession: Succession) -> Iterator[tuple[int,
     for number, fact in enumerate(facts):
         if not (fact.status in RETIRED or fact.reason or fact.when or fact.expires or fact.pinned):
             continue
-        who, day = retirement_of(fact, succession.after(fact)) if fact.status in RETIRED else (None, None)
+        who, day = retirement_of(fact, succession.after(fact))
         latest = succession.latest(fact) if fact.status == "superseded" else None
         marks = {
             "reason": inert(worth_saying(fact.reason)),
@@ -103,7 +104,7 @@ def _marks(facts: Sequence[Fact], succession: Succession) -> Iterator[tuple[int,
         yield number, {**{name: value for name, value in marks.items() if value}, **found}
 
 
-def _form(form: tuple[Any, ...]) -> dict[str, object]:
+def _form(form: tuple[bool, float, tuple[str, ...], bool]) -> dict[str, object]:
     is_item, weight, columns, is_signed = form
     return {"isItem": is_item, "weight": weight, "columns": _inert_texts(columns), "isSigned": is_signed}
 

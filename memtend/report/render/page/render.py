@@ -121,7 +121,7 @@ def _by_agent(checkup: Checkup, language: str) -> Iterator[Message]:
 
 
 def _skipped(report: Report) -> Iterator[str]:
-    """The reasons are in English only, so in another language the command that gives them stands for them."""
+    """Say what was not checked. The reasons are in English only, so other languages name just the rules."""
     gaps = [skip for skip in report.skipped if not isinstance(skip, Unset)]
     if report.language == "en":
         yield from (f"`{rule}`: {reason}" for rule, reason in gaps)
