@@ -28,10 +28,13 @@ FIRST_HEDGING = "'(?i)should (?:be fine|work)|probably works|잘 될 (?:것|거)
 """The pattern `no-hedging`, as the first release wrote it into a team's config."""
 
 
-def without_exit_code(command: str) -> str:
-    """Return a hook's command as it is written now that nothing blocks by exit code 2."""
-    posix = command.replace("|| [ $? != 2 ] || exit 2", "|| true")
-    return posix.replace("; if ($LASTEXITCODE -eq 2) { exit 2 }", "")
+def current_hook_command(command: str) -> str:
+    """Return a hook's command as it is written now, with no exit code 2 and no empty name of a program."""
+    return (
+        command.replace("|| [ $? != 2 ] || exit 2", "|| true")
+        .replace("; if ($LASTEXITCODE -eq 2) { exit 2 }", "")
+        .replace('git config memtend.command)" hook', 'git config memtend.command || echo false)" hook')
+    )
 
 
 def first_id(fact: Fact, aliases: Aliases) -> str:

@@ -99,7 +99,7 @@ def _commands(agent: str, event: str) -> list[str]:
 def _is_unedited(hook: Settings, commands: Collection[str]) -> bool:
     command = str(hook.get("command"))
     return (
-        migrations.without_exit_code(command) in commands
+        migrations.current_hook_command(command) in commands
         or command in commands
         or _is_of_the_first_release(hook)
     )

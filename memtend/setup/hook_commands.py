@@ -76,7 +76,8 @@ def settings_texts(root: Path, agent: str) -> list[str]:
 
 
 def _posix_for(agent: str, event: str, linked: bool) -> str:
-    call = f'"$({_FIND})" {_arguments(agent, event, linked)}'
+    # Where there is no memtend, `false` fails in its place. Of an empty name, the shell would complain.
+    call = f'"$({_FIND} || echo false)" {_arguments(agent, event, linked)}'
     if (agent, event) == ("cursor", "before-shell"):
         return f"{call} || echo '{_reply(agent, event, '')}'"
     if event != "session-start":

@@ -37,14 +37,13 @@ def test_the_installed_commands_find_memtend_and_block_nothing_where_it_is_missi
     for program in ("git", "dirname"):
         os.symlink(shutil.which(program), tmp_path / "bin" / program)
 
-    def told(event):
+    def called(event):
         sent = payload(agent, event, repo.root, command="git commit -n")
         command = installed_command(repo, agent, event)
-        return heard(
-            agent,
-            event,
-            run("sh", "-c", command, cwd=repo.root, stdin=sent, env={"PATH": str(tmp_path / "bin")}),
-        )
+        return run("sh", "-c", command, cwd=repo.root, stdin=sent, env={"PATH": str(tmp_path / "bin")})
+
+    def told(event):
+        return heard(agent, event, called(event))
 
     start = told("session-start")
     assert (start == "") == (agent == "gemini")
@@ -53,7 +52,22 @@ def test_the_installed_commands_find_memtend_and_block_nothing_where_it_is_missi
     repo.write({"memtend": "#!/bin/sh\nexit 2\n"})
     (repo.root / "memtend").chmod(0o755)
     assert "missing or broken" in told("session-start")
-    assert [told(event) for event in EVENTS[1:]] == ["", "", ""]
+    assert [(told(event), called(event).err) for event in EVENTS[1:]] == [("", "")] * 3
+
+
+@posix_only
+def test_a_fresh_clone_equips_itself_and_prints_only_what_memtend_does(repo, tmp_path):
+    passes(repo.memtend("install-hooks", "--agent", "claude"))
+    repo.git("config", "--unset", "memtend.command")
+    (tmp_path / "bin").mkdir()
+    for program in ("git", "sh"):
+        os.symlink(shutil.which(program), tmp_path / "bin" / program)
+    repo.write({"installed": '#!/bin/sh\necho "$@"; echo Its own >&2\n'})
+    (repo.root / "installed").chmod(0o755)
+    repo.write({".memtend/equip.sh": "git config memtend.command ./installed\n"})
+    command = installed_command(repo, "claude", "session-start")
+    result = run("sh", "-c", command, cwd=repo.root, env={"PATH": str(tmp_path / "bin")})
+    assert (result.code, result.out, result.err) == (0, "hook session-start --agent claude\n", "Its own\n")
 
 
 def test_settings_that_block_by_exit_code_are_renewed_and_can_be_removed(repo):
@@ -64,7 +78,7 @@ def test_settings_that_block_by_exit_code_are_renewed_and_can_be_removed(repo):
         text = re.sub(
             r"((?:stop|shell) --agent (?:claude|codex|gemini) \|\|) true",
             r"\1 [ $? != 2 ] || exit 2",
-            content.decode(),
+            content.decode().replace(" || echo false", ""),
         )
         text = re.sub(
             r"((?:stop|shell) --agent (?:claude|codex|gemini)) }",
