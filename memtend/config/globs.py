@@ -105,13 +105,15 @@ def _expression(pattern: str, *, names: bool = False) -> re.Pattern[str]:
     plain = (
         plain.removesuffix("/") if plain.replace("**/", "").strip("/") and plain.endswith("**/") else plain
     )
-    parts, named = [], set()
-    for part in _PART.findall(plain.strip("/")):
+    written, parts, named = _PART.findall(plain.strip("/")), [], set()
+    for number, part in enumerate(written, 1):
         if names and (placeholder := PLACEHOLDER.fullmatch(part)) and (name := placeholder[1]).isidentifier():
             parts.append(f"(?P={name})" if name in named else f"(?P<{name}>[^/]+?)")
             named.add(name)
+        elif number == len(written) and part == "**" and plain.endswith("/**"):
+            parts.append(".+")
         else:
-            parts.append(_translated(part, is_last=plain.endswith("/**")))
+            parts.append(_translated(part))
     start = "" if "/" in plain.rstrip("/") else "(?:.*/)?"
     expression = "".join(["(?s)", start, *parts, "/" if plain.endswith("/") else r"(?:/|\Z)"])
     # Each wildcard multiplies the ways to try a path.
@@ -120,12 +122,10 @@ def _expression(pattern: str, *, names: bool = False) -> re.Pattern[str]:
     return re.compile(expression)
 
 
-def _translated(part: str, *, is_last: bool) -> str:
+def _translated(part: str) -> str:
     """Return the regular expression for one part of a glob."""
     if part.startswith("**") and part.endswith("/"):
         return "(?:[^/]+/)*"
-    if part == "**" and is_last:
-        return ".+"
     if part.startswith("*") or PLACEHOLDER.fullmatch(part):
         return "[^/]*"
     if part.startswith("[") and len(part) > 2:

@@ -57,7 +57,7 @@ def test_tags_and_stray_rows_are_read_as_they_were_meant(text, prose, code):
 def test_globs_are_those_of_pathspec():
     names = ["a", "b.md", "ab", "가"]
     paths = ["/".join(parts) for length in (1, 2, 3) for parts in product(names, repeat=length)]
-    steps = ["a", "*", "**", "*.md", "a?", "[!a]*", "[a-c]", "가"]
+    steps = ["a", "*", "**", "*.md", "a?", "a**b", "[!a]*", "[a-c]", "가"]
     bodies = ["/".join(parts) for length in (1, 2) for parts in product(steps, repeat=length)]
     for body, start, end, more in product(bodies, ("", "/"), ("", "/", "/a"), ([], ["!*.md"])):
         patterns = [start + body + end, *([] if (body + end).endswith("**/") else more)]
