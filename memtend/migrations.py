@@ -1,4 +1,4 @@
-"""Reads what earlier releases stored: their ids, their lines of core memory and their folders' names."""
+"""Reads what earlier releases stored: their ids, core memory, folders' names and agents' settings."""
 
 import re
 
@@ -42,10 +42,7 @@ def first_id(fact: Fact, aliases: Aliases) -> str:
 
     It ignores case, most punctuation and the signature, so it is no evidence that two facts are the same.
     """
-    return first_id_of_text(fact.words if STRIKE_MARK.search(fact.text) else fact.text, aliases)
-
-
-def first_id_of_text(text: str, aliases: Aliases) -> str:
+    text = fact.words if STRIKE_MARK.search(fact.text) else fact.text
     words = _first_words(text, aliases).casefold()
     words = _PUNCTUATION.sub("", words[3:] if words.startswith(("[ ]", "[x]")) else words)
     return digest(_LAYOUT.sub("", "".join(words.split())) or text)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from memtend.config.settings import CONFIG_PATH
+from memtend.engine.unread import ALL_RULES
 from memtend.git.commits import walk
 from memtend.git.git import Git
 from memtend.git.outgoing import commits_lacking, first_adding, fork_points, messages, past_adoption
@@ -59,9 +60,8 @@ def event_of(job: Job) -> Event:
 def comparison_for(workspace: Workspace, job: Job, event: Event, tip: str) -> Comparison:
     """Choose the bases. They lie before any pushes that said `[skip ci]`, since no run has seen those."""
     git = workspace.required_git()
-    if event.is_proposal or not (
-        event.base and git.commit_id(event.base) and _skips_its_run(git, event.base)
-    ):
+    follows_a_push = event.base and not event.is_proposal and git.commit_id(event.base)
+    if not (follows_a_push and _skips_its_run(git, event.base)):
         return _since_the_event(workspace, event, tip)
     pushes, base, is_sure = _pushes(job), event.base, True
     for _ in range(_MOST_SKIPPED_PUSHES):
@@ -77,7 +77,7 @@ def comparison_for(workspace: Workspace, job: Job, event: Event, tip: str) -> Co
     doubt = f"a push skipped its run, so lost entries and leaks were looked for since {oldest[:7]}"
     return comparison._replace(
         published=[oldest, *comparison.published[1:]],
-        skipped=(*comparison.skipped, Skipped("all", doubt)),
+        skipped=(*comparison.skipped, Skipped(ALL_RULES, doubt)),
         maybe_unchecked=past_adoption(git, tip, oldest, CONFIG_PATH),
     )
 

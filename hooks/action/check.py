@@ -7,6 +7,7 @@ from memtend.engine.check import Check
 from memtend.engine.checker import Checker
 from memtend.engine.dropped_entries import dropped_entries
 from memtend.engine.history_leaks import published_leaks
+from memtend.engine.unread import ALL_RULES
 from memtend.github.job import MAKE_PRIVATE, Job
 from memtend.hooks.action.base import Comparison
 from memtend.model.errors import ApiError, UsageError
@@ -19,12 +20,11 @@ _SHALLOW = "this clone is shallow, and its history could not be fetched. Check o
 def check_in_action(checker: Checker, tip: Check, comparison: Comparison, job: Job) -> Result:
     results = [_visibility(tip.config, job), Result(skipped=comparison.skipped)]
     if tip.version.workspace.shallow:
-        results.append(Result(skipped=(Skipped("all", _SHALLOW),)))
+        results.append(Result(skipped=(Skipped(ALL_RULES, _SHALLOW),)))
     if for_content := checker.with_rules(lambda rule: rule.judges != "remote"):
         results += _content(for_content, tip, comparison.published)
-    if comparison.maybe_unchecked and (
-        of_history := checker.with_rules(lambda rule: rule.judges == "history")
-    ):
+    of_history = checker.with_rules(lambda rule: rule.judges == "history")
+    if comparison.maybe_unchecked and of_history:
         further = tip._replace(bases=(tip.version.workspace.commit(comparison.maybe_unchecked),))
         results += [of_history.judge(further), *dropped_entries(of_history, further)]
     return combined(results)

@@ -2,15 +2,14 @@
 
 from memtend.edit import outside_turns
 from memtend.hooks.agent.call import Call
-from memtend.hooks.agent.conversation import checksum
 
 
 def answer(call: Call) -> str:
-    outside_turns.note_outside_text(call.checker.workspace, checksum(call.hook.agent, call.hook.session))
+    outside_turns.note_outside_text(call.checker.workspace, call.conversation.name)
     call.conversation.note("read-outside")
     return ""
 
 
 def end_the_turn(call: Call) -> None:
-    outside_turns.end_turn(call.checker.workspace, checksum(call.hook.agent, call.hook.session))
+    outside_turns.end_turn(call.checker.workspace, call.conversation.name)
     call.conversation.drop("read-outside")

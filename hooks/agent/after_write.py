@@ -31,7 +31,7 @@ def _about_a_private_memory(call: Call) -> str:
         return ""
     return (
         "memtend: that file stays on this machine, and no other agent sees it. Unless it has to stay "
-        f'private, also run `{call.command} remember "FACT" --agent {call.name} --topic TOPIC`.'
+        f"private, also run `{call.remember_command}`."
     )
 
 

@@ -43,7 +43,7 @@ def how_to_reach_it(call: Call) -> str:
     return (
         f"Long-term memory is at `{call.checker.workspace.root}`. "
         f'Search it with `{call.command} recall "WORDS"` before you answer from memory, '
-        f'and add to it with `{call.command} remember "FACT" --agent {call.name} --topic TOPIC`.{way_out}'
+        f"and add to it with `{call.remember_command}`.{way_out}"
     )
 
 

@@ -78,6 +78,11 @@ class Call:
             [program, "-C", str(self.checker.workspace.root)] if self.hook.is_away else [program]
         )
 
+    @property
+    def remember_command(self) -> str:
+        """The command with which the agent is told to write a fact."""
+        return f'{self.command} remember "FACT" --agent {self.name} --topic TOPIC'
+
 
 @contextmanager
 def opened(hook: Hook) -> Iterator[Call | None]:

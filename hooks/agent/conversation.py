@@ -1,4 +1,16 @@
-"""What is noted of a conversation between its hooks. None of its words are."""
+"""What is noted of a conversation between its hooks. None of its words are.
+
+| Note | Holds |
+|---|---|
+| `shown` | A checksum of each fact that has come with a prompt |
+| `told` | The fingerprint of each warning that has come after a write |
+| `starts`, `stops` | The memory's commit at each start, and `held` at a stop that held it, then its state |
+| `memory` | What was unsaved at first, and both repos' commits then |
+| `turns`, `writes`, `commands` | A word for each, by which its work is measured |
+| `to-brief`, `to-restore` | A mark that the briefing, or what a compaction took, is still to be given |
+| `read-outside` | A mark that this turn has read the web |
+| `asked`, `told-of-private`, `was-compacted` | A mark that this has happened |
+"""
 
 import os
 from collections.abc import Iterable
@@ -15,16 +27,16 @@ class Conversation:
 
     def __init__(self, hook: Hook, folder: str | None) -> None:
         """With no folder, nothing is noted."""
-        self._folder, self._name = folder, checksum(hook.agent, hook.session)
+        self._folder, self.name = folder, checksum(hook.agent, hook.session)
 
     @classmethod
     def of(cls, hook: Hook, folder: str | None) -> "Conversation":
-        """Note nothing of a conversation that has no id, since it would get the notes of all such."""
+        """Return a hook's conversation. One with no id has no notes, since it would get those of all such."""
         return cls(hook, folder if hook.session else None)
 
     def noted(self, note: str) -> list[str]:
         if self._folder:
-            with suppress(OSError), open(os.path.join(self._folder, note, self._name), "rb") as file:
+            with suppress(OSError), open(os.path.join(self._folder, note, self.name), "rb") as file:
                 return file.read().decode(errors="replace").split()
         return []
 
@@ -35,7 +47,7 @@ class Conversation:
         folder = os.path.join(self._folder, note)
         try:
             os.makedirs(folder, exist_ok=True)
-            with open(os.path.join(folder, self._name), "ab") as file:
+            with open(os.path.join(folder, self.name), "ab") as file:
                 is_new = file.tell() == 0
                 file.write("".join(f"{word}\n" for word in words).encode())
         except OSError:
@@ -48,7 +60,7 @@ class Conversation:
         """Delete a note, and tell whether it was there."""
         if self._folder:
             with suppress(OSError):
-                os.unlink(os.path.join(self._folder, note, self._name))
+                os.unlink(os.path.join(self._folder, note, self.name))
                 return True
         return False
 

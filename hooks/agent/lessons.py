@@ -40,7 +40,7 @@ def request_for_lessons(call: Call) -> str:
     return (
         "memtend: this conversation has done real work, and remembered nothing. "
         f"If it taught {_WHAT_TO_KEEP} that would spare a later agent a mistake, "
-        f'run `{call.command} remember "FACT" --agent {call.name} --topic TOPIC`.'
+        f"run `{call.remember_command}`."
         f"{_pointer_to_the_charter(call)} "
         'Add `--when "TASK, OTHER WORDS"` so that it comes with those prompts, above all for a correction '
         "that keeps coming. "

@@ -48,19 +48,19 @@ def answer(call: Call) -> str:
 
 
 def brief(call: Call) -> str:
-    checker, source = call.checker, call.hook.payload.get("source")
-    about_the_set_up = [] if source == "compact" else list(_about_the_set_up(checker.workspace))
-    if source != "compact" and is_auto(call.version):
+    """Bring the clone up to date, and return what the agent should know of the memory."""
+    if call.hook.payload.get("source") == "compact":
+        _note_the_start(call)
+        before_compact.answer(call)
+        return before_compact.after_a_compaction(call)
+    about_the_set_up = list(_about_the_set_up(call.checker.workspace))
+    if is_auto(call.version):
         # Claude has read its settings by now, so this holds from its next start.
         if call.hook.agent == "claude" and not call.is_linked:
             keep_claudes_notes(call.version)
         about_the_set_up += _catch_up(call)
-    Conversation(call.hook, call.notes_folder).note("starts", checker.workspace.parents[:1])
-    note_the_memory(call)
-    if source == "compact":
-        before_compact.answer(call)
-        return before_compact.after_a_compaction(call)
-    if dropped := drop_expired_pins(checker, call.version, call.today):
+    _note_the_start(call)
+    if dropped := drop_expired_pins(call.checker, call.version, call.today):
         call.look_again()
     lines = [_briefing(call, about_the_set_up), *dropped]
     if call.is_elsewhere:
@@ -71,6 +71,11 @@ def brief(call: Call) -> str:
     if call.hook.event == "session-start":
         prepare_for_a_prompt(call)
     return "\n".join(lines)
+
+
+def _note_the_start(call: Call) -> None:
+    Conversation(call.hook, call.notes_folder).note("starts", call.checker.workspace.parents[:1])
+    note_the_memory(call)
 
 
 def _catch_up(call: Call) -> Iterator[str]:
@@ -128,14 +133,11 @@ def _put_on_claudes_path(workspace: Workspace) -> bool:
 
 def _errors(call: Call) -> Iterator[str]:
     """Name the leaks, and the other errors that have come since the last check-up."""
-    checkup = last_checkup_commit(call.version, call.today)
-    since = (
-        [checkup]
-        if checkup
-        else call.version.snapshot.tips
-        if len(call.version.files) > _MOST_FILES_JUDGED
-        else []
-    )
+    since: tuple[str, ...] = ()
+    if checkup := last_checkup_commit(call.version, call.today):
+        since = (checkup,)
+    elif len(call.version.files) > _MOST_FILES_JUDGED:
+        since = call.version.snapshot.tips
     bases = list(map(call.checker.workspace.commit, since))
     findings = call.checker.check(call.version.snapshot, bases).findings
     errors = [found for found in findings if found.severity == "error" and (found.new or found.is_leak)]

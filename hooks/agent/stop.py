@@ -47,17 +47,13 @@ def _save(call: Call, *, parks: bool) -> Synced:
 
 
 def _hold_once(call: Call, was_held: bool | None, synced: Synced | None) -> str:
+    """Return why the turn has to go on, unless the agent has been held for this state of the memory."""
     # Conversations without an id share these notes, which is better than a loop.
     notes = Conversation(call.hook, call.notes_folder)
     last_stop = "".join(notes.noted("stops")[-1:])
     if was_held and last_stop != _HELD:
         return ""
-    if synced:
-        lines = [] if synced.saved else list(outcome_lines(synced))
-    else:
-        lines = _what_is_unsaved(call, started_at=next(filter(str.isalnum, notes.noted("starts")), None))
-    reason = within([_OPENING, *lines], TOKENS_WITHIN_A_TURN, "memtend check") if lines else ""
-    reason = reason and f"{reason}\n{call.whereabouts}".strip()
+    reason = _reason_to_hold(call, synced, started_at=next(filter(str.isalnum, notes.noted("starts")), None))
     snapshot = call.version.snapshot
     state = digest(
         "" if synced else reason, *snapshot.tips, *(node.object_id for node in snapshot.nodes.values())
@@ -69,6 +65,17 @@ def _hold_once(call: Call, was_held: bool | None, synced: Synced | None) -> str:
         return ""
     # Where neither the agent nor a note would tell the next call of this one, holding could loop.
     return reason if notes.note("stops", [_HELD]) or was_held is False else ""
+
+
+def _reason_to_hold(call: Call, synced: Synced | None, started_at: str | None) -> str:
+    """Return what to tell an agent whose memory is not saved, or nothing."""
+    if synced:
+        lines = [] if synced.saved else list(outcome_lines(synced))
+    else:
+        lines = _what_is_unsaved(call, started_at)
+    if not lines:
+        return ""
+    return f"{within([_OPENING, *lines], TOKENS_WITHIN_A_TURN, 'memtend check')}\n{call.whereabouts}".strip()
 
 
 def _what_is_unsaved(call: Call, started_at: str | None) -> list[str]:

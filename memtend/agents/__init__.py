@@ -1,1 +1,1 @@
-"""What AI agents read when they start."""
+"""What memtend knows of AI agents: what they read at their start, their homes and their hooks."""

@@ -10,9 +10,9 @@ import json
 
 Payload = dict[str, object]
 
-EVENTS = ("session-start", "after-write", "before-shell", "stop")
+COMMON_EVENTS = ("session-start", "after-write", "before-shell", "stop")
 """Every agent has these."""
-ALL_EVENTS = (*EVENTS, "prompt", "before-compact", "after-read")
+ALL_EVENTS = (*COMMON_EVENTS, "prompt", "before-compact", "after-read")
 
 SETTINGS_FILES = {
     "claude": ".claude/settings.json",
@@ -140,15 +140,19 @@ def was_held(payload: Payload) -> bool | None:
 
 def is_a_write(payload: Payload) -> bool:
     """Tell whether the tool writes. VS Code disregards matchers, and calls the hook after every tool."""
-    tool = str(payload.get("tool_name") or payload.get("toolName") or "write").lower()
+    tool = _tool_name(payload) or "write"
     if tool == "str_replace_editor":
         return shell_command(payload) != "view"
     return any(word in tool for word in ("write", "edit", "create", "replace", "patch", "insert", "memory"))
 
 
 def is_a_web_tool(payload: Payload) -> bool:
-    tool = str(payload.get("tool_name") or payload.get("toolName") or "web").lower()
+    tool = _tool_name(payload) or "web"
     return "web" in tool or "fetch" in tool
+
+
+def _tool_name(payload: Payload) -> str:
+    return str(payload.get("tool_name") or payload.get("toolName") or "").lower()
 
 
 def was_interrupted(payload: Payload) -> bool:

@@ -50,12 +50,10 @@ class Globs:
             for pattern in patterns
         ]
         prefixes = sorted({start[0] if start else "" for start in starts})
-        outermost = (
-            prefix
-            for prefix in prefixes
-            if not any(prefix != other and prefix.startswith(other) for other in prefixes)
-        )
-        return (path for prefix in outermost for path in snapshot.starting_with(prefix) if self.matches(path))
+        for index, prefix in enumerate(prefixes):
+            # A shorter prefix has covered this one.
+            if not prefix.startswith(tuple(prefixes[:index])):
+                yield from filter(self.matches, snapshot.starting_with(prefix))
 
     @cached_property
     def placeholders(self) -> list[str]:
@@ -63,28 +61,19 @@ class Globs:
 
     def names_in(self, path: str) -> dict[str, str]:
         """Return what each placeholder stands for in a path."""
-        matches = (
-            _expression(glob, names=True).match(nfc(path))
-            for glob in self.patterns
-            if PLACEHOLDER.search(glob)
-        )
-        return next((match.groupdict() for match in matches if match), {})
+        for glob in filter(PLACEHOLDER.search, self.patterns):
+            if match := _expression(glob, names=True).match(nfc(path)):
+                return match.groupdict()
+        return {}
 
     def name_of_place(self, name: str, path: str) -> str | None:
         """Return what a placeholder stands for, if a path is or lies in the folder that it names."""
-        folders = (
-            glob[: glob.index(f"{{{name}}}/") + len(name) + 2]
-            for glob in self.patterns
-            if f"{{{name}}}/" in glob
-        )
-        return next(
-            (
-                match[name]
-                for folder in folders
-                if (match := _expression(f"/{folder.lstrip('/')}", names=True).match(nfc(path)))
-            ),
-            None,
-        )
+        placeholder = f"{{{name}}}"
+        for glob in self.patterns:
+            above, found, _ = glob.lstrip("/").partition(f"{placeholder}/")
+            if found and (match := _expression(f"/{above}{placeholder}", names=True).match(nfc(path))):
+                return match[name]
+        return None
 
     @cached_property
     def _expressions(self) -> list[tuple[re.Pattern[str], bool]]:
@@ -102,9 +91,8 @@ NO_GLOBS = Globs(())
 def _expression(pattern: str, *, names: bool = False) -> re.Pattern[str]:
     """Translate a glob. With `names`, each placeholder is a group, and stands for one name throughout."""
     plain = re.sub(r"(?<!\\) +$", "", _from_the_root(pattern))
-    plain = (
-        plain.removesuffix("/") if plain.replace("**/", "").strip("/") and plain.endswith("**/") else plain
-    )
+    if plain.endswith("**/") and plain.replace("**/", "").strip("/"):
+        plain = plain.removesuffix("/")
     written, parts, named = _PART.findall(plain.strip("/")), [], set()
     for number, part in enumerate(written, 1):
         if names and (placeholder := PLACEHOLDER.fullmatch(part)) and (name := placeholder[1]).isidentifier():

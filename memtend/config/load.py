@@ -184,12 +184,7 @@ class _ConfigFile:
             if not (forbid or require):
                 self._refuse(key, f"the pattern {quoted(name)} needs `forbid` or `require`.")
             for expression in filter(None, (forbid, require)):
-                if fault := self._memo.once(
-                    f"expression {digest(expression)}",
-                    self._snapshot,
-                    CONFIG_PATH,
-                    partial(expression_fault, expression),
-                ):
+                if fault := self._fault(f"expression {digest(expression)}", expression_fault, expression):
                     self._refuse(key, f"the expression of {quoted(name)} {fault}")
             files = self._globs((*key, "files"), values["files"]) if "files" in values else None
             message = values.get("message", "Reword it." if forbid else "Add that.")
@@ -246,11 +241,14 @@ class _ConfigFile:
 
     def _timezone(self) -> str | None:
         name: str | None = self._values.get("timezone")
-        if name is not None and (
-            fault := self._memo.once("zone", self._snapshot, CONFIG_PATH, lambda: time_zone_fault(name))
-        ):
+        if name is not None and (fault := self._fault("zone", time_zone_fault, name)):
             self._refuse(("timezone",), fault)
         return name
+
+    def _fault(self, key: str, find: Callable[[str], str | None], value: str) -> str | None:
+        """Return what a slow check finds wrong with a value. It runs once for each version of the file."""
+        fault: str | None = self._memo.once(key, self._snapshot, CONFIG_PATH, partial(find, value))
+        return fault
 
     def _refuse(self, key: KeyPath, message: str) -> NoReturn:
         raise UsageError(f"{CONFIG_PATH}:{self._line(key)}: {message}")

@@ -1,1 +1,1 @@
-"""What git stores: snapshots, their history, and the cache kept beside them."""
+"""Runs git, and reads a repo through it: snapshots, their history, branches and remotes."""

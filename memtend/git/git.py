@@ -168,6 +168,10 @@ class Git:
                 file.write_bytes(content)
             return self.attempt("merge-file", *options, *map(str, files)), files[0].read_bytes()
 
+    def local_setting(self, name: str) -> str | None:
+        """Return a setting of this clone's own config."""
+        return self.answer("config", "--local", name)
+
     def is_ancestor(self, commit: str, of: str) -> bool:
         return commit == of or self.answer("merge-base", "--is-ancestor", commit, of) is not None
 
@@ -211,12 +215,12 @@ class Git:
         """Return the host that an alias stands for. `ssh -G` prints its config and connects to nothing."""
         import shutil
 
+        if alias.startswith("-"):
+            return alias
         custom = self.variable("GIT_SSH_COMMAND") or self.answer("config", "core.sshCommand")
         command: tuple[str, ...] = (self.variable("GIT_SSH") or "ssh",)
         if custom and (shell := shutil.which("sh")):
             command = (shell, "-c", f'{custom} "$@"', "ssh")
-        if alias.startswith("-"):
-            return alias
         config = self._unattended((*command, "-G", alias), _SECONDS_FOR_SSH).output
         named = re.search(r"^hostname (\S+)", config, re.MULTILINE)
         return named[1] if named else alias
@@ -315,7 +319,10 @@ def _ends_in_time(process: "subprocess.Popen[bytes]", stdin: str, seconds: float
 
     def stop() -> None:
         with suppress(OSError):
-            os.killpg(process.pid, SIGTERM) if sys.platform != "win32" else process.terminate()
+            if sys.platform == "win32":
+                process.terminate()
+            else:
+                os.killpg(process.pid, SIGTERM)
 
     # With a timeout, `communicate` would poll, and so come back late.
     started, timers = time.monotonic(), [Timer(seconds, stop), Timer(seconds + 2, process.kill)]

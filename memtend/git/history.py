@@ -31,8 +31,8 @@ class History:
         git: Git | None,
         snapshot: Snapshot,
         tree_of: Callable[[str], Snapshot],
-        store: Store | None = None,
-        last_fetch: str = "",
+        store: Store | None,
+        last_fetch: str,
     ) -> None:
         self._tree_of = tree_of
         self._git = git if snapshot.tips else None
@@ -127,14 +127,9 @@ class History:
 
     def commits_adding(self, text: str, paths: Sequence[str], since: Sequence[str]) -> list[str]:
         """Return the commits, oldest first, that changed how often a text occurs in some files."""
-        if self._git is None:
-            return []
         revisions = [*self._snapshot.tips, *(f"^{commit}" for commit in since)]
         options = ("--reverse", "--topo-order", "--full-history", f"-S{text}")
-        try:
-            return [each.id for each in walk(self._git, revisions, *options, paths=paths)]
-        except GitError:
-            return []
+        return [commit.id for commit in self._walk(revisions, *options, paths=paths)]
 
     def commits_since(self, base: str, *options: str, paths: Sequence[str] = ()) -> list[Commit]:
         """Return the commits that the snapshot has and a base lacks, the newest first."""

@@ -15,7 +15,7 @@ def identity_of(workspace: Workspace) -> CodeRepo:
     git, head = workspace.required_git(), "".join(workspace.parents[:1])
     is_whole = head and not workspace.shallow
     root = git.answer("rev-list", "--first-parent", "--max-parents=0", head, "--") if is_whole else ""
-    name = normalize("NFC", _hosted_name(workspace) or _folder_name(workspace)).lower()
+    name = normalize("NFC", _hosted_name(workspace) or workspace.main_worktree.name).lower()
     return CodeRepo(re.sub(r"[^\w./-]+", "-", name) or "-", (root or "")[:DIGITS], head[:DIGITS])
 
 
@@ -32,10 +32,3 @@ def _hosted_name(workspace: Workspace) -> str:
     address = parse_address(urls.get("remote.origin.url") or next(iter(urls.values()), ""))
     # Azure's addresses have `_git` before the name over HTTPS, and not over SSH.
     return address._replace(path=address.path.replace("/_git/", "/")).name.strip("/")
-
-
-def _folder_name(workspace: Workspace) -> str:
-    """Return the name of the main working tree, which the others share."""
-    assert workspace.cache_folder is not None
-    common = workspace.cache_folder.parent.resolve()
-    return common.parent.name if common.name == ".git" else workspace.root.name

@@ -23,4 +23,4 @@ def linked_memory(folder: Path, environment: Mapping[str, str]) -> Path | None:
 
 
 def is_linked(git: Git) -> bool:
-    return git.answer("config", "--local", MEMORY_SETTING) is not None
+    return git.local_setting(MEMORY_SETTING) is not None

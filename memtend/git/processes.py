@@ -40,7 +40,8 @@ def gits_started_between(first: float, last: float, git_folder: Path) -> list[An
             is_a_git = Path(process.name()).stem == "git" and process.ppid() != os.getpid()
             if is_a_git and first <= process.create_time() <= last:
                 folder = Path(process.cwd()).resolve()
-                found += [process] if folder.is_relative_to(around) or (folder / ".git").is_file() else []
+                if folder.is_relative_to(around) or (folder / ".git").is_file():
+                    found.append(process)
     return found
 
 

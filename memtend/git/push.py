@@ -26,7 +26,7 @@ class Push(NamedTuple):
 
 
 class RemoteState:
-    """Asking the remote for all its refs costs a second login, so that waits until the answer matters."""
+    """What a remote has. Asking for its refs costs a second login, so that waits until the answer matters."""
 
     def __init__(self, git: Git, push: Push) -> None:
         self._git = git
@@ -41,12 +41,13 @@ class RemoteState:
 
     @property
     def tips(self) -> list[str]:
-        """Tracking refs will not do: after `git remote set-url` they describe another repo."""
+        """The commits that the remote says its refs point at."""
+        # Tracking refs will not do: after `git remote set-url` they describe another repo.
         return list((self._advertised or {}).values())
 
     @property
     def likely_tips(self) -> list[str]:
-        """For choosing a base, where a mistake leaks nothing, tracking refs are better than no answer."""
+        """The tips, or failing those the tracking refs. It is for a base, where a mistake leaks nothing."""
         if self._advertised is not None:
             return self.tips
         tracking = ("for-each-ref", "--format=%(objectname)", f"refs/remotes/{self._push.remote}/")

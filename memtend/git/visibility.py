@@ -127,10 +127,9 @@ def _connection(git: Git, address: Address, url: str) -> Connection:
             for name in (scheme_proxy, scheme_proxy.upper(), "all_proxy", "ALL_PROXY")
         ),
     )
+    authorities = None if is_own_store else git.variable("GIT_SSL_CAINFO") or setting("sslCAInfo", "--path")
     return Connection(
-        authorities=None
-        if is_own_store
-        else git.variable("GIT_SSL_CAINFO") or setting("sslCAInfo", "--path"),
+        authorities=authorities,
         verify=git.variable("GIT_SSL_NO_VERIFY") is None and setting("sslVerify", "--bool") != "false",
         authorities_folder=git.variable("GIT_SSL_CAPATH") or setting("sslCAPath", "--path"),
         proxy=next((proxy for proxy in proxies if proxy is not None), None),

@@ -13,7 +13,7 @@ from memtend.git.workspace import Workspace
 
 def settings_to_watch(workspace: Workspace) -> list[str]:
     """Return the files of git's config and of its ignore rules outside the tree."""
-    git, (own, common) = workspace.required_git(), _git_folders(workspace)
+    git, own, shared = workspace.required_git(), workspace.git_folder, workspace.shared_git_folder
     home = git.variable("HOME") or os.path.expanduser("~")
     users_folder = os.path.join(git.variable("XDG_CONFIG_HOME") or os.path.join(home, ".config"), "git")
     origins = git.records("config", "--list", "--show-origin", "--name-only", "-z")[::2]
@@ -24,7 +24,7 @@ def settings_to_watch(workspace: Workspace) -> list[str]:
         os.path.join(users_folder, "config"),
         os.path.join(own, "config.worktree"),
         git.answer("config", "--type=path", "core.excludesFile") or os.path.join(users_folder, "ignore"),
-        os.path.join(common, "info", "exclude"),
+        os.path.join(shared, "info", "exclude"),
     ]
     # The times of `/dev/null`, which stands for no config, can change at any moment.
     return [os.path.join(workspace.root, path) for path in dict.fromkeys(paths) if path != os.devnull]
@@ -32,12 +32,12 @@ def settings_to_watch(workspace: Workspace) -> list[str]:
 
 def state_to_watch(workspace: Workspace) -> list[str]:
     """Return the files that hold the index and the checked-out commit."""
-    git, (own, common) = workspace.required_git(), _git_folders(workspace)
+    git, own, shared = workspace.required_git(), workspace.git_folder, workspace.shared_git_folder
     branch = git.answer("symbolic-ref", "--quiet", "HEAD") or "HEAD"
     return [
         *(os.path.join(own, name) for name in (git.variable("GIT_INDEX_FILE") or "index", "HEAD")),
-        *(os.path.join(common, name) for name in (branch, "packed-refs", "shallow")),
-        *(os.path.join(folder, "reftable", "tables.list") for folder in (own, common)),
+        *(os.path.join(shared, name) for name in (branch, "packed-refs", "shallow")),
+        *(os.path.join(folder, "reftable", "tables.list") for folder in (own, shared)),
     ]
 
 
@@ -53,11 +53,3 @@ def folders_to_watch(workspace: Workspace, snapshot: Snapshot, folder: str = "")
                 continue
             elif path in snapshot.folders or not workspace.is_ignored(path):
                 yield from folders_to_watch(workspace, snapshot, path)
-
-
-def _git_folders(workspace: Workspace) -> tuple[str, str]:
-    """Return the working tree's own git directory, and the one that all working trees share."""
-    own, common = workspace.worktree_folder, workspace.cache_folder
-    assert own is not None
-    assert common is not None
-    return str(own.parent), str(common.parent)

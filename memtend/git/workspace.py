@@ -54,7 +54,8 @@ class Workspace:
         self._git_dir = Path(git_dir)
         self._object_format = object_format
         self.git = Git(self.root, _anchored(environment, self._directory, self.root))
-        self.cache_folder = self._directory / common_dir / "memtend"
+        self._common_dir = self._directory / common_dir
+        self.cache_folder = self._common_dir / "memtend"
         self.shallow = shallow == "true"
 
     def close(self) -> None:
@@ -76,6 +77,22 @@ class Workspace:
         """This working tree's own part of the git directory."""
         self.required_git()
         return self._git_dir
+
+    @property
+    def shared_git_folder(self) -> Path:
+        """The part of the git directory that all the repo's working trees share."""
+        self.required_git()
+        return self._common_dir
+
+    @property
+    def main_worktree(self) -> Path:
+        """The root of the repo's first working tree, or of this one if git's folder lies elsewhere."""
+        shared = self.shared_git_folder.resolve()
+        return shared.parent if shared.name == ".git" else self.root
+
+    def git_path(self, name: str) -> Path:
+        """Return where git keeps one of its own files or folders, such as `hooks`."""
+        return self.root / self.required_git().output("rev-parse", "--git-path", name).strip("\n")
 
     def look_again(self) -> None:
         """Drop what is known of HEAD, after a commit or a merge."""
@@ -157,10 +174,9 @@ class Workspace:
     @cached_property
     def last_fetch(self) -> str:
         """A stamp that changes when a shallow or a partial clone gets more of its past."""
-        if self.cache_folder is None:
+        if self.git is None:
             return ""
-        git_dir = self.cache_folder.parent
-        marks = [*git_dir.glob("shallow"), *git_dir.glob("objects/pack/*.promisor")]
+        marks = [*self._common_dir.glob("shallow"), *self._common_dir.glob("objects/pack/*.promisor")]
         return str(max((mark.stat().st_mtime_ns for mark in marks), default=""))
 
     def is_on_disk(self, path: str) -> bool:

@@ -9,7 +9,7 @@ from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
 
-from memtend.agents.protocols import EVENTS, HOOKED_AGENTS, IN_THE_REPO, PLUGINS, TRIGGERS, WITH_A_HOME
+from memtend.agents.protocols import COMMON_EVENTS, HOOKED_AGENTS, IN_THE_REPO, PLUGINS, TRIGGERS, WITH_A_HOME
 from memtend.model.errors import UsageError
 from memtend.model.wording import listed
 from memtend.parse.strict_json import JsonError, load_json, without_comments
@@ -37,6 +37,7 @@ _LOADS_ITS_PLUGINS = {
 """For each, a command that calls no model."""
 
 _Outcome = tuple[bool | None, str]
+"""A `Verdict` without its gate."""
 
 
 class AgentDoctor:
@@ -58,26 +59,26 @@ class AgentDoctor:
                 yield Verdict(agent, holds if is_installed or is_chosen else None, account)
 
     def in_a_linked_repo(self, root: Path) -> Iterator[Verdict]:
-        install = f"Run `memtend install-hooks --memory {self._root}`."
+        remedy = f"Run `memtend install-hooks --memory {self._root}`."
         hooked = [agent for agent in IN_THE_REPO if installed_events(root, agent)]
-        account = f"leads to {self._root}." if hooked else f"no agent here has hooks. {install}"
+        account = f"leads to {self._root}." if hooked else f"no agent here has hooks. {remedy}"
         yield Verdict("link", bool(hooked), account)
         for agent in hooked:
-            yield Verdict(f"{agent}, in this repo", *self._try(root, agent, install))
+            yield Verdict(f"{agent}, in this repo", *self._try(root, agent, remedy))
 
-    def _try(self, root: Path, agent: str, install: str) -> _Outcome:
+    def _try(self, root: Path, agent: str, remedy: str) -> _Outcome:
         if agent in PLUGINS:
-            return self._try_a_plugin(root, agent, install)
+            return self._try_a_plugin(root, agent, remedy)
         settings, events = IN_THE_REPO[agent], installed_events(root, agent)
         lacking = [event for event in TRIGGERS[agent] if event not in events]
-        required = set(EVENTS) if root == self._root else set(TRIGGERS[agent]) - {"before-shell"}
+        required = set(COMMON_EVENTS) if root == self._root else set(TRIGGERS[agent]) - {"before-shell"}
         if required.intersection(lacking):
-            return False, f"has no hook for {listed(lacking)}. {install}"
+            return False, f"has no hook for {listed(lacking)}. {remedy}"
         if are_switched_off(root, agent):
             return False, f"runs no hooks. Take `disableAllHooks` out of `{settings}`."
         if unmatched := [event for event in events if not _is_called(root, agent, event)]:
             return False, f"{listed(unmatched)} is never called. Mend its `matcher` in `{settings}`."
-        holds, account = self._try_the_hooks(root, agent, "prompt" in events, install)
+        holds, account = self._try_the_hooks(root, agent, remedy, has_a_prompt_hook="prompt" in events)
         if not holds:
             return holds, account
         hints = []
@@ -89,11 +90,12 @@ class AgentDoctor:
             else:
                 return False, f"the server in `{MCP_FILES[agent]}` does not answer. Run `memtend mcp`."
         if lacking:
-            hints.append(f"It has no hook for {listed(lacking)}. {install}")
+            hints.append(f"It has no hook for {listed(lacking)}. {remedy}")
         return True, " ".join([f"has its hooks{account}.", *hints])
 
-    def _try_a_plugin(self, root: Path, agent: str, install: str) -> _Outcome:
+    def _try_a_plugin(self, root: Path, agent: str, remedy: str) -> _Outcome:
         scratch, variables = self._copy.root.with_name(agent), {}
+        scratch.mkdir(exist_ok=True)
         if agent in WITH_A_HOME:
             (plugin,) = home_plugins([agent], root)
             is_there, is_current = plugin.is_installed, plugin.is_current and plugin.is_enabled
@@ -105,35 +107,35 @@ class AgentDoctor:
             is_there, is_current = bool(texts), texts == [decode(wanted)]
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_bytes(wanted)
-        if not (is_there and is_current):
-            return (
-                False,
-                f"{'its plugin is outdated or switched off' if is_there else 'has no plugin'}. {install}",
-            )
-        holds, account = self._try_the_hooks(root, agent, True, install)
+        if not is_there:
+            return False, f"has no plugin. {remedy}"
+        if not is_current:
+            return False, f"its plugin is outdated or switched off. {remedy}"
+        holds, account = self._try_the_hooks(root, agent, remedy, has_a_prompt_hook=True)
         if not holds:
             return holds, account
         if not shutil.which(agent):
             return None, f"its plugin is in place and answers, but `{agent}` is not on the PATH to load it."
-        scratch.mkdir(exist_ok=True)
-        (proof := scratch / "proof").unlink(missing_ok=True)
-        settings = " ".join(
-            f"{name}={shlex.quote(value)}"
-            for name, value in (variables | {"MEMTEND_PROOF": str(proof)}).items()
-        )
-        command = _LOADS_ITS_PLUGINS[agent]
-        said = self._copy.shell(f"cd {shlex.quote(str(scratch))} && {settings} {command}").output
-        # OpenClaw loads a plugin that may not see the conversation, and drops those of its hooks.
-        if not proof.exists() or (agent == "openclaw" and '"name": "agent_end"' not in said):
-            return False, f"does not load the whole plugin. `{command}` may say why."
+        if not self._loads_its_plugin(agent, scratch, variables):
+            return False, f"does not load the whole plugin. `{_LOADS_ITS_PLUGINS[agent]}` may say why."
         return True, f"loads its plugin{account}."
 
-    def _try_the_hooks(self, root: Path, agent: str, has_a_prompt_hook: bool, install: str) -> _Outcome:
+    def _loads_its_plugin(self, agent: str, folder: Path, variables: dict[str, str]) -> bool:
+        """Start an agent in a folder, and tell whether the plugin has left its proof there."""
+        proof = folder / "proof"
+        proof.unlink(missing_ok=True)
+        variables = variables | {"MEMTEND_PROOF": str(proof)}
+        settings = " ".join(f"{name}={shlex.quote(value)}" for name, value in variables.items())
+        command = f"cd {shlex.quote(str(folder))} && {settings} {_LOADS_ITS_PLUGINS[agent]}"
+        said = self._copy.shell(command).output
+        # OpenClaw loads a plugin that may not see the conversation, and drops those of its hooks.
+        return proof.exists() and (agent != "openclaw" or '"name": "agent_end"' in said)
+
+    def _try_the_hooks(self, root: Path, agent: str, remedy: str, *, has_a_prompt_hook: bool) -> _Outcome:
         """Return what the hooks were seen to do, as the end of a sentence, or else what is wrong."""
-        if "skips the checks" not in self._answer(
-            agent, "before-shell", tool_input={"command": "git commit -n"}
-        ):
-            return False, f"its hooks do not find memtend. {install}"
+        refusal = self._answer(agent, "before-shell", tool_input={"command": "git commit -n"})
+        if "skips the checks" not in refusal:
+            return False, f"its hooks do not find memtend. {remedy}"
         proved = ", is refused `--no-verify`" if root == self._root else ""
         if has_a_prompt_hook and self._version.config.hooks.prompt_tokens and (fact := self._planted_fact):
             if fact not in self._answer(agent, "prompt", prompt=fact, transformedPrompt=""):
@@ -143,10 +145,8 @@ class AgentDoctor:
 
     def _answer(self, agent: str, event: str, **payload: object) -> str:
         # This is memtend's own command for the event. None that a repo's settings hold is ever run.
-        through_git = shlex.join(
-            ["git", *git_arguments_to_start(equips=False), "hook", event, "--agent", agent]
-        )
-        command = through_git if agent in PLUGINS else command_for(agent, event)
+        through_git = ["git", *git_arguments_to_start(equips=False), "hook", event, "--agent", agent]
+        command = shlex.join(through_git) if agent in PLUGINS else command_for(agent, event)
         return self._copy.shell(command, json.dumps({"cwd": str(self._copy.root), **payload})).output
 
     @cached_property

@@ -15,7 +15,7 @@ from memtend.model.report_parts import Report
 from memtend.setup import merge_driver, pre_commit
 from memtend.setup.git_hook_script import COMMAND_SETTING, KEPT_SUFFIX, MARKER, hook_script, write_script
 from memtend.setup.hook_commands import own_command
-from memtend.setup.hook_managers import Lefthook, git_path, manager_of
+from memtend.setup.hook_managers import Lefthook, manager_of
 from memtend.setup.steps import Step, plan_setting, take_steps
 
 HOOKS = ("pre-commit", "pre-merge-commit", "pre-push")
@@ -64,15 +64,14 @@ def arm_a_new_clone(workspace: Workspace) -> bool:
 
 def uninstall_mark(workspace: Workspace) -> Path:
     """Return the file that shows that the owner took the hooks out on purpose."""
-    assert workspace.cache_folder is not None
-    return workspace.cache_folder.with_name("memtend-uninstalled")
+    return workspace.shared_git_folder / "memtend-uninstalled"
 
 
 def missing_hooks(workspace: Workspace) -> list[str]:
     """Return the hooks at which git does not get to memtend."""
     if _is_shared(workspace) and not _was_armed(workspace):
         return list(HOOKS)
-    folder = git_path(workspace, "hooks")
+    folder = workspace.git_path("hooks")
     return [
         hook
         for hook in HOOKS
@@ -94,7 +93,7 @@ def with_gates(report: Report, workspace: Workspace, *, if_never_armed: bool = F
 
 def copy_hooks(workspace: Workspace, destination: Path) -> None:
     """Copy the scripts by which git gets to memtend, and none of the owner's others."""
-    folder = git_path(workspace, "hooks")
+    folder = workspace.git_path("hooks")
     for hook in HOOKS:
         file, slot = folder / hook, _slot(folder, hook)
         if slot != file or re.search(r"""\bmemtend["']? (?:hook|check|install-hooks)\b""", _head(file)):
@@ -168,7 +167,7 @@ def _is_left_to_pre_commit(workspace: Workspace, folder: Path, hook: str) -> boo
 
 
 def _was_armed(workspace: Workspace) -> bool:
-    return workspace.required_git().answer("config", "--local", COMMAND_SETTING) is not None
+    return workspace.required_git().local_setting(COMMAND_SETTING) is not None
 
 
 def _is_shared(workspace: Workspace) -> bool:
@@ -181,7 +180,7 @@ def _is_shared(workspace: Workspace) -> bool:
 
 def _folders(workspace: Workspace) -> list[Path]:
     """Return this worktree's hooks folder, and then the others' if they have their own."""
-    folders = [git_path(workspace, "hooks")]
+    folders = [workspace.git_path("hooks")]
     if relative := _relative_folder(workspace):
         listing = workspace.required_git().output("worktree", "list", "--porcelain").split("\n")
         roots = (Path(line.removeprefix("worktree ")) for line in listing if line.startswith("worktree "))

@@ -1,4 +1,4 @@
-"""husky and lefthook write their hooks anew whenever they like, so memtend goes into what they run."""
+"""Puts memtend into what husky and lefthook run, since they write git's hooks anew whenever they like."""
 
 import re
 from contextlib import suppress
@@ -10,7 +10,7 @@ from memtend.git.workspace import Workspace
 from memtend.parse.strict_yaml import YamlError, load_yaml
 from memtend.parse.text import decode
 from memtend.setup.git_hook_script import COMMAND_SETTING, hook_script, write_script
-from memtend.setup.planned_files import with_missing_lines
+from memtend.setup.steps import ignore_in_this_clone
 from memtend.setup.yaml_editing import edited
 
 _BLOCK = rb"(?ms)^# memtend: begin.*?^# memtend: end\r?\n"
@@ -132,14 +132,3 @@ def manager_of(workspace: Workspace, folder: Path) -> Husky | Lefthook | None:
         return Husky(folder)
     has_config = any(re.fullmatch(_LEFTHOOK_CONFIG, file.name) for file in workspace.root.glob("*lefthook.*"))
     return Lefthook(workspace, folder) if has_config else None
-
-
-def git_path(workspace: Workspace, name: str) -> Path:
-    """Return where git keeps one of its own files or folders, such as `hooks`."""
-    return workspace.root / workspace.required_git().output("rev-parse", "--git-path", name).strip("\n")
-
-
-def ignore_in_this_clone(workspace: Workspace, title: str, patterns: list[str]) -> None:
-    file = git_path(workspace, "info/exclude")
-    file.parent.mkdir(exist_ok=True)
-    file.write_bytes(with_missing_lines(read_file(file.parent, file.name), title, patterns))

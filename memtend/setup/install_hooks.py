@@ -79,7 +79,7 @@ def unlink(workspace: Workspace, agents: Sequence[str], *, dry_run: bool) -> Out
     """Take some agents' hooks out of a working repo, or with none named, all of them and the link."""
     hooked = agents or [agent for agent in IN_THE_REPO if installed_events(workspace.root, agent)]
     files, git = _without_hooks(workspace, hooked), workspace.required_git()
-    if "claude" in hooked and (memory := git.answer("config", "--local", MEMORY_SETTING)):
+    if "claude" in hooked and (memory := git.local_setting(MEMORY_SETTING)):
         close_the_memory(files, memory)
     steps: list[Step] = []
     if not agents:
@@ -101,37 +101,43 @@ def _carry_out(
 
 
 def _with_hooks(workspace: Workspace, agents: Sequence[str], *, linked: bool) -> PlannedFiles:
-    files = _files_for(workspace, agents)
-    for agent in (agent for agent in agents if agent in SETTINGS_FILES):
-        add_hooks(files, agent, linked=linked)
-        register_server(files, agent, linked=linked)
+    _refuse_what_has_no_hooks(workspace, agents)
+    files = PlannedFiles(workspace.root)
+    for agent in agents:
+        if agent in SETTINGS_FILES:
+            add_hooks(files, agent, linked=linked)
+            register_server(files, agent, linked=linked)
     if "opencode" in agents:
         files.write(IN_THE_REPO["opencode"], opencode_plugin(linked=linked))
     return files
 
 
 def _without_hooks(workspace: Workspace, agents: Sequence[str]) -> PlannedFiles:
-    files = _files_for(workspace, agents)
-    for agent in (agent for agent in agents if agent in SETTINGS_FILES):
-        remove_hooks(files, agent)
-        unregister_server(files, agent, list(agents))
+    _refuse_what_has_no_hooks(workspace, agents)
+    files = PlannedFiles(workspace.root)
+    for agent in agents:
+        if agent in SETTINGS_FILES:
+            remove_hooks(files, agent)
+            unregister_server(files, agent, leaving=agents)
     if "opencode" in agents:
         files.write(IN_THE_REPO["opencode"], None)
     return files
 
 
-def _files_for(workspace: Workspace, agents: Sequence[str]) -> PlannedFiles:
+def _refuse_what_has_no_hooks(workspace: Workspace, agents: Sequence[str]) -> None:
     if workspace.git is None:
         raise UsageError(f"{workspace.root} is not in a git repo, so it has no hooks. Run `git init` first.")
     if unknown := [agent for agent in agents if agent not in HOOKED_AGENTS]:
         raise UsageError(f"{listed(unknown)} has no hooks. There are {listed(HOOKED_AGENTS)}.")
-    return PlannedFiles(workspace.root)
+
+
+def _hook_files(agents: Sequence[str]) -> dict[str, str]:
+    """Return, for those of some agents that have their hooks in the repo, the file that holds them."""
+    return {agent: IN_THE_REPO[agent] for agent in agents if agent in IN_THE_REPO}
 
 
 def _about_installing(workspace: Workspace, files: PlannedFiles, agents: Sequence[str]) -> Iterator[str]:
-    for agent, path in (
-        (agent, IN_THE_REPO[agent]) for agent in dict.fromkeys(agents) if agent in IN_THE_REPO
-    ):
+    for agent, path in _hook_files(agents).items():
         if files.changes(path):
             yield f"{agent}: installed in {path}. {APPROVALS[agent]}"
         else:
@@ -145,9 +151,7 @@ def _about_installing(workspace: Workspace, files: PlannedFiles, agents: Sequenc
 
 
 def _about_removing(files: PlannedFiles, agents: Sequence[str]) -> Iterator[str]:
-    for agent, path in (
-        (agent, IN_THE_REPO[agent]) for agent in dict.fromkeys(agents) if agent in IN_THE_REPO
-    ):
+    for agent, path in _hook_files(agents).items():
         yield f"{agent}: removed from {path}" if files.changes(path) else f"{agent}: nothing to remove"
         if MCP_FILES.get(agent, path) != path and files.changes(MCP_FILES[agent]):
             yield f"{agent}: the MCP server is removed from {MCP_FILES[agent]}"
@@ -155,9 +159,8 @@ def _about_removing(files: PlannedFiles, agents: Sequence[str]) -> Iterator[str]
             yield f"{path} still calls memtend, in a hook that you have edited."
     if files.plan:
         yield "Commit that with git, since `sync` leaves agents' settings to you."
-    if (record := read_record(files.root)) and (
-        kept := [name for name in agents if name in record.choices.agents]
-    ):
+    record = read_record(files.root)
+    if kept := [agent for agent in agents if record and agent in record.choices.agents]:
         yield f"`doctor` misses the hooks until you take {listed(kept)} out of `agents` in `{CONFIG_PATH}`."
 
 

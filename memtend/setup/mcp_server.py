@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from collections.abc import Container
 from contextlib import suppress
 from functools import partial
 from importlib.util import find_spec
@@ -26,7 +27,8 @@ _SECONDS_TO_ANSWER = 30
 _READING_TOOLS = [f"mcp__memtend__{tool}" for tool in ("recall", "read", "check", "report")]
 _FOR_CODEX: Settings = {"startup_timeout_sec": 120, "default_tools_approval_mode": "approve"}
 """A fresh clone has to install the server. Codex would refuse its writes where there is nobody to ask."""
-_WAITS = "mcp_optional_startup_grace_ms = 0  # memtend: wait for the servers before the first request"
+_WAITS_KEY = "mcp_optional_startup_grace_ms"
+_WAITS = f"{_WAITS_KEY} = 0  # memtend: wait for the servers before the first request"
 
 
 def register_server(files: PlannedFiles, agent: str, *, linked: bool = False) -> None:
@@ -44,10 +46,10 @@ def register_server(files: PlannedFiles, agent: str, *, linked: bool = False) ->
     else:
         files.edit_json(MCP_FILES[agent], add)
     if agent == "claude":
-        files.edit_json(SETTINGS_FILES[agent], partial(_with_reading_allowed, True))
+        files.edit_json(SETTINGS_FILES[agent], partial(_with_reading_allowed, allows=True))
 
 
-def unregister_server(files: PlannedFiles, agent: str, leaving: list[str]) -> None:
+def unregister_server(files: PlannedFiles, agent: str, leaving: Container[str]) -> None:
     """Take the server out, unless the owner has edited it or an agent that stays shares the file."""
 
     def remove(settings: Settings) -> Settings:
@@ -55,7 +57,7 @@ def unregister_server(files: PlannedFiles, agent: str, leaving: list[str]) -> No
         return with_member(settings, "mcpServers", "memtend", None) if is_unedited else settings
 
     if agent == "claude":
-        files.edit_json(SETTINGS_FILES[agent], partial(_with_reading_allowed, False))
+        files.edit_json(SETTINGS_FILES[agent], partial(_with_reading_allowed, allows=False))
     staying = (
         other for other, path in MCP_FILES.items() if path == MCP_FILES[agent] and other not in leaving
     )
@@ -119,16 +121,17 @@ def _folder_for(agent: str) -> list[str]:
     return ["-C", "${workspaceFolder}"] if agent == "cursor" else []
 
 
-def _with_reading_allowed(allows: bool, settings: Settings) -> Settings:
+def _with_reading_allowed(settings: Settings, *, allows: bool) -> Settings:
     """Let Claude call the tools that only read without asking, or take that back."""
     permissions = settings.get("permissions")
     allowed = permissions.get("allow", []) if isinstance(permissions, dict) else []
     if not isinstance(allowed, list):
         return settings
-    others = [tool for tool in allowed if tool not in _READING_TOOLS]
     if allows:
-        others = [*allowed, *(tool for tool in _READING_TOOLS if tool not in allowed)]
-    return settings if others == allowed else with_member(settings, "permissions", "allow", others or None)
+        wanted = [*allowed, *(tool for tool in _READING_TOOLS if tool not in allowed)]
+    else:
+        wanted = [tool for tool in allowed if tool not in _READING_TOOLS]
+    return settings if wanted == allowed else with_member(settings, "permissions", "allow", wanted or None)
 
 
 def _table(server: Settings, newline: str) -> str:
@@ -139,7 +142,7 @@ def _table(server: Settings, newline: str) -> str:
 def _with_codexs_server(server: Settings | None, text: str) -> str:
     """Put the server into Codex's config, or with None take it out. If in doubt, change nothing."""
     with suppress(ValueError, AttributeError):
-        present, newline = _codexs_server(text), _newline(text)
+        present, newline = _codexs_server(text), "\r\n" if "\r\n" in text else "\n"
         if present == server or present not in (None, *_unedited_servers("codex")):
             return text
         changed = text
@@ -149,7 +152,8 @@ def _with_codexs_server(server: Settings | None, text: str) -> str:
             changed = changed.replace(_WAITS + newline, "")
         else:
             # A key that belongs to no table has to come before all tables.
-            changed = changed if _WAITS.partition(" ")[0] in changed else _WAITS + newline + changed
+            if _WAITS_KEY not in changed:
+                changed = _WAITS + newline + changed
             changed += newline + _table(server, newline)
         if _codexs_server(changed) == server:
             return changed
@@ -159,7 +163,3 @@ def _with_codexs_server(server: Settings | None, text: str) -> str:
 def _codexs_server(text: str) -> Settings | None:
     server: Settings | None = load_toml(text).get("mcp_servers", {}).get("memtend")
     return server
-
-
-def _newline(text: str) -> str:
-    return "\r\n" if "\r\n" in text else "\n"

@@ -4,13 +4,11 @@ import posixpath
 import re
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 
 from memtend.edit.writing import read_file
 from memtend.git.workspace import Workspace
 from memtend.parse.text import decode
 from memtend.setup.git_hook_script import COMMAND_SETTING
-from memtend.setup.hook_managers import git_path
 from memtend.setup.steps import Step
 
 CONFLICT, NOT_MEMORY = 4, 5
@@ -25,6 +23,7 @@ _DRIVERS = {
     "merge.memtend.driver": f"{_CALL} %A %O %B && [ $code != {CONFLICT} ] || exit 1",
     "merge.memtend-union.driver": f"{_CALL} --union %A %O %B || exit 1",
 }
+_ATTRIBUTES = "info/attributes"
 _BEGIN, _END = "# memtend: begin\n", "# memtend: end\n"
 _BLOCK = rf"(?ms)^{_BEGIN}.*?^{_END}"
 _PATTERNS = ("*.md", "*.markdown", "*.mdc", "*.jsonl", "*.ndjson")
@@ -45,7 +44,7 @@ def plan_uninstall(workspace: Workspace) -> Iterator[Step]:
 
 def is_registered(workspace: Workspace) -> bool:
     git = workspace.required_git()
-    has_drivers = all(git.answer("config", "--local", name) == driver for name, driver in _DRIVERS.items())
+    has_drivers = all(git.local_setting(name) == driver for name, driver in _DRIVERS.items())
     return has_drivers and _block(workspace) in _attributes(workspace)
 
 
@@ -82,16 +81,12 @@ def _from_the_root(folder: str, pattern: str) -> str:
     return f"/{folder}/{bare.lstrip('/') if '/' in bare else f'**/{bare}'}".replace(" ", "[[:space:]]")
 
 
-def _file(workspace: Workspace) -> Path:
-    return git_path(workspace, "info/attributes")
-
-
 def _attributes(workspace: Workspace) -> str:
-    file = _file(workspace)
+    file = workspace.git_path(_ATTRIBUTES)
     return (read_file(file.parent, file.name) or b"").decode(errors="surrogateescape")
 
 
 def _write(workspace: Workspace, text: str) -> None:
-    file = _file(workspace)
+    file = workspace.git_path(_ATTRIBUTES)
     file.parent.mkdir(exist_ok=True)
     file.write_bytes(text.encode(errors="surrogateescape"))

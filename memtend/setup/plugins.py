@@ -25,9 +25,8 @@ from memtend.parse.strict_json import without_comments
 from memtend.parse.strict_yaml import YamlError, load_yaml
 from memtend.parse.text import decode
 from memtend.setup.hook_commands import git_arguments_to_start
-from memtend.setup.hook_managers import ignore_in_this_clone
 from memtend.setup.planned_files import PlannedFiles, Settings, appended, with_member
-from memtend.setup.steps import Step
+from memtend.setup.steps import Step, ignore_in_this_clone
 from memtend.setup.yaml_editing import edited
 
 HERMES_FOLDER = "plugins/memtend"
@@ -67,22 +66,22 @@ class HomePlugin(ABC):
 
     @property
     def is_current(self) -> bool:
-        return not self._with_files(self._memories()).plan
+        return not self._planned_files(self._memories()).plan
 
     @property
     def is_enabled(self) -> bool:
         """Tell whether its agent's config lets it run. Of a config that cannot be read, nothing is known."""
         with suppress(RefusedError):
-            return not self._with_config(enables=True).plan
+            return not self._planned_config(enables=True).plan
         return True
 
     def install(self, workspace: Workspace) -> Iterator[Step]:
-        files = self._with_files(self._with_this_memory())
+        files = self._planned_files(self._memories_to_serve())
         if files.plan:
             said = f"its plugin is in {self.home / self._folder}. Restart it if it is running."
             yield self._step(said, files)
         try:
-            config = self._with_config(enables=True)
+            config = self._planned_config(enables=True)
         except RefusedError as refusal:
             yield self._step(f"{refusal} Run {self._BY_HAND}.")
             return
@@ -96,23 +95,23 @@ class HomePlugin(ABC):
         if not self.is_installed:
             yield self._step("nothing to remove")
         elif others:
-            yield self._step("its plugin no longer serves this memory", self._with_files(others))
+            yield self._step("its plugin no longer serves this memory", self._planned_files(others))
         else:
             try:
-                yield self._step(f"disabled in {self._config}", self._with_config(enables=False))
+                yield self._step(f"disabled in {self._config}", self._planned_config(enables=False))
             except RefusedError as refusal:
                 yield self._step(f"{refusal} Take `memtend` out of its `plugins`.")
             yield Step(f"{self.agent}: removed {folder}", partial(shutil.rmtree, folder))
 
     @abstractmethod
-    def _texts(self) -> dict[str, object]:
+    def _own_files(self) -> dict[str, object]:
         """Return the plugin's files by name, each as its text or its JSON value."""
 
     @abstractmethod
     def _edit_config(self, files: PlannedFiles, name: str, enables: bool) -> None:
         """Plan to enable the plugin in the agent's config, or to take it out."""
 
-    def _with_this_memory(self) -> list[str]:
+    def _memories_to_serve(self) -> list[str]:
         return [*self._other_memories(), self._name]
 
     @property
@@ -131,15 +130,15 @@ class HomePlugin(ABC):
         folder = self.home / self._folder
         return [name for name in self._memories() if name != self._name and (folder / name).is_dir()]
 
-    def _with_files(self, memories: list[str]) -> PlannedFiles:
+    def _planned_files(self, memories: list[str]) -> PlannedFiles:
         files = PlannedFiles(self.home)
         settings = {"memories": memories, "run": git_arguments_to_start(equips=False)}
-        for name, text in {_SETTINGS: settings, **self._texts()}.items():
+        for name, text in {_SETTINGS: settings, **self._own_files()}.items():
             written = text if isinstance(text, str) else f"{json.dumps(text, indent=2)}\n"
             files.write(f"{self._folder}/{name}", written.encode())
         return files
 
-    def _with_config(self, *, enables: bool) -> PlannedFiles:
+    def _planned_config(self, *, enables: bool) -> PlannedFiles:
         files = PlannedFiles(self._config.parent)
         self._edit_config(files, self._config.name, enables)
         return files
@@ -160,7 +159,7 @@ class _ForOpenClaw(HomePlugin):
     def __init__(self, memory: Path) -> None:
         super().__init__(memory, openclaw_home(), "extensions/memtend", openclaw_config())
 
-    def _texts(self) -> dict[str, object]:
+    def _own_files(self) -> dict[str, object]:
         package = {"name": "memtend", "version": __version__, "type": "module"}
         return {
             "index.js": "\n".join(map(_adapter, ("calling.js", "openclaw.js"))),
@@ -180,14 +179,12 @@ class _ForOpenClaw(HomePlugin):
 
         def edit(config: Settings) -> Settings:
             plugins = _with_openclaws_entry(config.get("plugins", {}), enables)
+            if plugins:
+                return config | {"plugins": plugins}
             # An object that is emptied would take the comments in it along.
-            if not plugins and has_comments:
+            if has_comments:
                 return config | {"plugins": {"entries": {}}}
-            return (
-                config | {"plugins": plugins}
-                if plugins
-                else {key: config[key] for key in config if key != "plugins"}
-            )
+            return {key: value for key, value in config.items() if key != "plugins"}
 
         try:
             files.edit_json(name, edit)
@@ -211,10 +208,10 @@ class _ForHermes(HomePlugin):
             ignore = partial(ignore_in_this_clone, workspace, "Hermes's locks and copies.", _HERMES_LEAVINGS)
             yield Step("hermes: git ignores its locks", ignore)
 
-    def _with_this_memory(self) -> list[str]:
+    def _memories_to_serve(self) -> list[str]:
         return [self._name]
 
-    def _texts(self) -> dict[str, object]:
+    def _own_files(self) -> dict[str, object]:
         manifest = f"name: memtend\nversion: {__version__}\ndescription: {_DESCRIPTION}\n"
         return {"plugin.yaml": manifest, "__init__.py": _adapter("hermes.py")}
 
@@ -254,12 +251,11 @@ def _with_openclaws_entry(plugins: Settings, enables: bool) -> Settings:
 
 
 def _is_enabled_in_hermes(config: bytes) -> bool | None:
-    """Return None if the config cannot be read."""
+    """Tell whether Hermes's config lets the plugin run. Return None if it cannot be read."""
     with suppress(YamlError, UnicodeDecodeError, AttributeError, TypeError):
         plugins = (load_yaml(decode(config)).value or {}).get("plugins") or {}
-        return "memtend" in (plugins.get("enabled") or ()) and "memtend" not in (
-            plugins.get("disabled") or ()
-        )
+        enabled, disabled = plugins.get("enabled") or (), plugins.get("disabled") or ()
+        return "memtend" in enabled and "memtend" not in disabled
     return None
 
 

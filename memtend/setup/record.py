@@ -52,7 +52,7 @@ class Record(NamedTuple):
 
 
 def read_record(root: Path) -> Record | None:
-    """Return None if the kit has not set the repo up."""
+    """Return a repo's record, or None if the kit has not set it up."""
     content = read_file(root, KIT_RECORD_PATH)
     try:
         return None if content is None else _parsed(json.loads(content))

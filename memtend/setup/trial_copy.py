@@ -52,7 +52,7 @@ class TrialCopy:
         self._git.output("-C", _REMOTE, "config", "core.hooksPath", "none")
         with (self.root / ".git/config").open("a", encoding="utf-8") as config:
             config.write(_GIT_CONFIG)
-        if command := workspace.required_git().answer("config", "--local", COMMAND_SETTING):
+        if command := workspace.required_git().local_setting(COMMAND_SETTING):
             self._git.output("config", COMMAND_SETTING, command)
         (self.root / ".git/hooks").mkdir()
         copy_hooks(workspace, self.root / ".git/hooks")

@@ -34,6 +34,7 @@ from memtend.setup.steps import take_steps
 from memtend.setup.survey import is_a_code_repo
 
 _CLASH = r"(?ms)^<<<<<<< yours\n.*?^>>>>>>> the kit's\n"
+_OPENCODE_KEY = "opencode plugin"
 _OLD_PIN = (
     "The pins have not moved, since this memtend does not know which commit it was built from. pre-commit, "
     "the workflows and fresh clones go on with the old version until you run `memtend upgrade --rev COMMIT`."
@@ -97,9 +98,9 @@ def apply_kit(
     for path in missing_inboxes(choices, version.snapshot):
         files.create(path, "")
     _renew_configs(files, earlier.choices, choices)
-    hooks = _renew_agent_hooks(files, earlier, choices)
+    _renew_agent_hooks(files, earlier, choices)
     # The record comes last, so that a run that was killed does not count as done.
-    files.write(KIT_RECORD_PATH, Record(choices, texts, hooks).encoded())
+    files.write(KIT_RECORD_PATH, Record(choices, texts, _hooks_for_the_record(choices)).encoded())
     if not dry_run:
         apply_plan(workspace.root, files.plan)
     account = [
@@ -160,8 +161,8 @@ def _renew_configs(files: PlannedFiles, was: Choices, now: Choices) -> None:
         files.write(CONFIG_PATH, config.replace(migrations.FIRST_HEDGING.encode(), hedging.encode()))
 
 
-def _renew_agent_hooks(files: PlannedFiles, earlier: Record, choices: Choices) -> dict[str, str]:
-    """Plan the agents' hooks and their MCP server. Return the commands for the record."""
+def _renew_agent_hooks(files: PlannedFiles, earlier: Record, choices: Choices) -> None:
+    """Plan the agents' hooks and their MCP server."""
     for agent, path in SETTINGS_FILES.items():
         # What the kit once wrote and is gone, the owner has taken out.
         written = [event for event in TRIGGERS[agent] if f"{agent} {event}" in earlier.hooks]
@@ -171,14 +172,20 @@ def _renew_agent_hooks(files: PlannedFiles, earlier: Record, choices: Choices) -
             add_hooks(files, agent, earlier=earlier.hooks.values(), only_renew=written)
             if len(written) < len(TRIGGERS[agent]) or is_registered(files.root, agent):
                 register_server(files, agent)
-    is_new = "opencode" in choices.agents and "opencode plugin" not in earlier.hooks
+    is_new = "opencode" in choices.agents and _OPENCODE_KEY not in earlier.hooks
     if is_new or installed_events(files.root, "opencode"):
         files.write(IN_THE_REPO["opencode"], opencode_plugin(linked=False))
-    return {
+
+
+def _hooks_for_the_record(choices: Choices) -> dict[str, str]:
+    hooks = {
         f"{agent} {event}": command_for(agent, event)
         for agent in choices.agents
         for event in TRIGGERS.get(agent, ())
-    } | ({"opencode plugin": IN_THE_REPO["opencode"]} if "opencode" in choices.agents else {})
+    }
+    if "opencode" in choices.agents:
+        hooks[_OPENCODE_KEY] = IN_THE_REPO["opencode"]
+    return hooks
 
 
 def _about_the_files(files: PlannedFiles, earlier: Record) -> Iterator[str]:
