@@ -9,7 +9,6 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from datetime import date, timedelta
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -130,7 +129,7 @@ class Memory:
         with self.checker() as checker:
             version, places = Request(_listed(paths), staged, rev).version_and_paths(checker)
             wanted = [path for path in memory_files(version) if is_within(path, places)]
-            return [fact for fact, _ in facts_of(version, wanted, version.config.now(self.today).date())]
+            return [fact for fact, _ in facts_of(version, wanted, self._today_in(version))]
 
     def recall(
         self,
@@ -159,7 +158,7 @@ class Memory:
         # An earlier state is indexed in memory, so that the stored index stays that of the working tree.
         with (Memory(self.path, cache=False) if as_of else self).checker() as checker:
             version, globs = checker.worktree(), globs_within(checker.workspace, _listed(within))
-            today = version.config.now(self.today).date()
+            today = self._today_in(version)
             first, last = _dated(since, today), _dated(until, today)
             wanted = Wanted(limit, agent, kind, first, last, globs, all, half_life, semantic, wait)
             if day := _dated(as_of, today):
@@ -177,7 +176,7 @@ class Memory:
 
         with self.checker() as checker:
             version = checker.worktree()
-            return embed(version, version.config.now(self.today).date(), downloads=download)
+            return embed(version, self._today_in(version), downloads=download)
 
     def recall_for_prompt(self, prompt: str, *, agent: str | None = None) -> Recollection:
         """Return the few live facts that are worth showing with a prompt, unasked. Often there are none.
@@ -191,7 +190,7 @@ class Memory:
 
         with self.checker() as checker:
             version = checker.worktree()
-            today = version.config.now(self.today).date()
+            today = self._today_in(version)
             here = linked_repo(version)
             found = with_index(version, today, lambda index: recall_for_prompt(index, prompt, agent, here))
             return _with_outdated(version, Recollection(found))
@@ -202,7 +201,7 @@ class Memory:
 
         with self.checker() as checker:
             return served_lines(
-                checker.worktree(), checker.workspace.relative(os.fspath(path)), _count(first), last
+                checker.worktree(), checker.workspace.relative(os.fspath(path)), _count(first, "first"), last
             )
 
     def add(
@@ -213,7 +212,7 @@ class Memory:
 
         named = file and os.fspath(file)
         return self._written(
-            lambda checker: add(checker, collection, fields, named, self.today, dry_run=dry_run), dry_run
+            lambda checker: add(checker, collection, fields, named, dry_run=dry_run), dry_run
         )
 
     def remember(
@@ -238,20 +237,29 @@ class Memory:
         from memtend.edit.remembering.new_fact import NewFact
         from memtend.edit.remembering.remember import remember
 
-        new = NewFact(text, agent, topic, kind, heading, _day(expires), pin, reason, _listed(when), source)
-        new = new._replace(everywhere=everywhere)
+        new = NewFact(
+            text,
+            agent,
+            topic,
+            kind,
+            heading,
+            _day(expires),
+            pin,
+            reason,
+            _listed(when),
+            source,
+            everywhere=everywhere,
+        )
         named = file and os.fspath(file)
         return self._written(
-            lambda checker: remember(checker, new, named, supersedes, self.today, dry_run=dry_run), dry_run
+            lambda checker: remember(checker, new, named, supersedes, dry_run=dry_run), dry_run
         )
 
     def retract(self, place: str, *, reason: str, agent: str | None = None, dry_run: bool = False) -> Outcome:
         """Say that a fact no longer holds. `place` is its place, its id, or words that only it has."""
         from memtend.edit.remembering.retract import retract
 
-        return self._written(
-            lambda checker: retract(checker, place, reason, agent, self.today, dry_run=dry_run), dry_run
-        )
+        return self._written(lambda checker: retract(checker, place, reason, agent, dry_run=dry_run), dry_run)
 
     def forget(
         self, place: str, *, reason: str, lost: bool = False, base: str | None = None, dry_run: bool = False
@@ -264,8 +272,12 @@ class Memory:
 
         if base and not lost:
             raise UsageError("`--base` goes with `--lost`.")
-        remove = partial(forget_lost, typed=place, base=base) if lost else partial(forget, name=place)
-        return self._written(partial(remove, reason=reason, today=self.today, dry_run=dry_run), dry_run)
+        if lost:
+            path = os.fspath(place)
+            return self._written(
+                lambda checker: forget_lost(checker, path, base, reason, dry_run=dry_run), dry_run
+            )
+        return self._written(lambda checker: forget(checker, place, reason, dry_run=dry_run), dry_run)
 
     def undo(
         self, name: str | None = None, *, agent: str | None = None, since: Day = None, dry_run: bool = False
@@ -274,7 +286,7 @@ class Memory:
         from memtend.edit.undoing.undo import undo
 
         def write(checker: Checker) -> Outcome:
-            first = _dated(since, checker.worktree().config.now(self.today).date()) if since else None
+            first = _dated(since, self._today_in(checker.worktree())) if since else None
             return undo(checker, name, agent, first, dry_run=dry_run)
 
         return self._written(write, dry_run)
@@ -292,7 +304,9 @@ class Memory:
         """Accept or reject something that awaits review. This is the owner's act."""
         from memtend.edit.review import decide
 
-        return self._written(partial(decide, name=place, accepts=accepts, dry_run=dry_run), dry_run)
+        return self._written(
+            lambda checker: decide(checker, place, accepts=accepts, dry_run=dry_run), dry_run
+        )
 
     def import_from(
         self,
@@ -327,7 +341,8 @@ class Memory:
 
     def sync(self, *, land: Names = (), dry_run: bool = False) -> Synced:
         """Commit the memory's files, merge the remote's, land side branches and push. `land` names more."""
-        from memtend.sync.sync import Options, sync
+        from memtend.sync.run import Options
+        from memtend.sync.sync import sync
 
         with self.checker() as checker:
             return sync(checker, Options(_listed(land), dry_run))
@@ -382,8 +397,8 @@ class Memory:
                 version,
                 os.fspath(place),
                 Wanted(agent, kind, _day(since)),
-                _count(last),
-                version.config.now(self.today).date(),
+                _count(last, "last"),
+                self._today_in(version),
             )
 
     def replay(
@@ -393,7 +408,7 @@ class Memory:
         from memtend.report.replay import replay_last
 
         with self.checker(select, require) as checker:
-            return replay_last(checker, _count(last), strict=strict)
+            return replay_last(checker, _count(last, "last"), strict=strict)
 
     def patrol(self, *, select: Names = (), require: Names = (), dry_run: bool = False) -> Round:
         """Keep one GitHub Issue open while upkeep is due. The `GITHUB_*` variables say where."""
@@ -494,7 +509,11 @@ class Memory:
             with closing(Reader(workspace.cache_folder if self._cache else None, forgotten)) as reader:
                 yield Checker(workspace, RULES, reader, _listed(select), _listed(require), self.today)
 
+    def _today_in(self, version: Version) -> date:
+        return version.config.now(self.today).date()
+
     def _written(self, write: Callable[[Checker], Outcome], dry_run: bool) -> Outcome:
+        """Run a command that writes, and run it again if a commit's hooks have undone that."""
         from memtend.edit.lock import retry_if_stashed
 
         def once() -> Outcome:
@@ -537,7 +556,7 @@ def _dated(day: Day, today: date) -> date | None:
     return today - timedelta(day == "yesterday") if day in ("today", "yesterday") else _day(day)
 
 
-def _count(last: int) -> int:
-    if last < 1:
-        raise UsageError("`last` has to be 1 or more.")
-    return last
+def _count(number: int, name: str) -> int:
+    if number < 1:
+        raise UsageError(f"`{name}` has to be 1 or more.")
+    return number

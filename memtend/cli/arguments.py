@@ -160,7 +160,7 @@ def _recall(parser: ArgumentParser) -> None:
 
 @_command("embed", "searching", "Download the model for search by meaning, and embed the facts that are new.")
 def _embed(parser: ArgumentParser) -> None:
-    pass
+    """It has no options of its own."""
 
 
 @_command("remember", "editing", "Write one signed and dated fact where it belongs, and print its place.")

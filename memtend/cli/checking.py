@@ -5,7 +5,7 @@ import sys
 from argparse import Namespace
 
 from memtend.api import Memory
-from memtend.cli.common import called, memory_for, report, say, told
+from memtend.cli.common import account_of, call_with_options, memory_for, print_result, say
 from memtend.hooks.git.pre_commit import check_commit
 from memtend.model.errors import UsageError
 from memtend.model.finding import Unset
@@ -20,13 +20,13 @@ def check(arguments: Namespace) -> int:
     if arguments.dry_run and not arguments.fix:
         raise UsageError("`--dry-run` goes with `--fix`. Without that, `check` writes nothing.")
     if arguments.show_files:
-        return _show_files(called(memory.files, arguments), arguments.format)
+        return _show_files(call_with_options(memory.files, arguments), arguments.format)
     if not arguments.fix:
-        return report(called(memory.check, arguments), arguments)
-    fixed = called(memory.fix, arguments)
+        return print_result(call_with_options(memory.check, arguments), arguments)
+    fixed = call_with_options(memory.fix, arguments)
     # The account goes where it does not spoil JSON.
-    (sys.stderr if arguments.format in ("json", "sarif") else sys.stdout).write(told(fixed, arguments))
-    return report(fixed.result, arguments)
+    (sys.stderr if arguments.format in ("json", "sarif") else sys.stdout).write(account_of(fixed, arguments))
+    return print_result(fixed.result, arguments)
 
 
 def _show_files(files: list[FileRole], form: str) -> int:
@@ -56,7 +56,7 @@ def hook(arguments: Namespace) -> int:
         result = result._replace(
             skipped=tuple(rule for rule in result.skipped if not isinstance(rule, Unset))
         )
-    return report(result, arguments)
+    return print_result(result, arguments)
 
 
 def explain(arguments: Namespace) -> int:

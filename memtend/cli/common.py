@@ -26,7 +26,7 @@ def memory_for(arguments: Namespace, in_a_pipe: Progress = no_progress) -> Memor
     return Memory(arguments.directory or ".", today=arguments.today, cache=cache, progress=progress)
 
 
-def called(method: Callable[..., _Returned], arguments: Namespace, **others: object) -> _Returned:
+def call_with_options(method: Callable[..., _Returned], arguments: Namespace, **others: object) -> _Returned:
     """Call a method with each option that has the name of one of its parameters."""
     # Importing `inspect` would slow every command.
     code = method.__code__
@@ -34,7 +34,8 @@ def called(method: Callable[..., _Returned], arguments: Namespace, **others: obj
     return method(**{name: value for name, value in vars(arguments).items() if name in parameters} | others)
 
 
-def report(result: Result, arguments: Namespace) -> int:
+def print_result(result: Result, arguments: Namespace) -> int:
+    """Print a check's result in the format that was asked for, and return the exit code."""
     sys.stdout.write(_rendered(result, arguments))
     return int(result.blocks(strict=arguments.strict))
 
@@ -59,7 +60,7 @@ def say(*lines: str) -> None:
     sys.stdout.write("".join(f"{inert(line)}\n" for line in lines))
 
 
-def told(outcome: Outcome, arguments: Namespace) -> str:
+def account_of(outcome: Outcome, arguments: Namespace) -> str:
     """Return an outcome's account, and before it in a dry run the changes."""
     from memtend.report.render.diff import render_diff
 

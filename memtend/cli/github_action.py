@@ -7,7 +7,7 @@ from collections import Counter
 from functools import partial
 
 from memtend.cli.common import memory_for
-from memtend.cli.reporting import tell_round
+from memtend.cli.reporting import print_round
 from memtend.engine.check import Check
 from memtend.engine.checker import Checker
 from memtend.git.branches import branch_of
@@ -23,7 +23,8 @@ from memtend.report.render.github import annotation, render_github, step_summary
 from memtend.report.render.markdown import as_markdown, line_links, skipped_markdown
 from memtend.report.render.sarif import render_sarif
 from memtend.report.render.synced import synced_text
-from memtend.sync.sync import Options, sync
+from memtend.sync.run import Options
+from memtend.sync.sync import sync
 
 
 def action(arguments: Namespace) -> int:
@@ -80,7 +81,7 @@ def _check(checker: Checker, arguments: Namespace, job: Job) -> int:
 def _patrol(checker: Checker, arguments: Namespace, job: Job) -> int:
     complete_checkout(checker.workspace, job, (), event_of(job).default_branch)
     done = patrol(checker, job, arguments.today, dry_run=False)
-    tell_round(done)
+    print_round(done)
     (deed, issue), findings = done.outcome, done.result.findings
     lines = ["## memtend: patrol", "", done.account, done.body or "", *skipped_markdown(done.result.skipped)]
     job.summarize("\n".join(lines) + "\n")

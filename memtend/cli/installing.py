@@ -3,7 +3,7 @@
 import sys
 from argparse import Namespace
 
-from memtend.cli.common import called, memory_for, say, told
+from memtend.cli.common import account_of, call_with_options, memory_for, say
 from memtend.model.plan import Outcome
 from memtend.model.wording import listed
 
@@ -11,15 +11,17 @@ _LABELS = {True: "ok", False: "DOWN", None: "not tried"}
 
 
 def init(arguments: Namespace) -> int:
-    return _tell(called(memory_for(arguments).init, arguments), arguments)
+    return _print_outcome(call_with_options(memory_for(arguments).init, arguments), arguments)
 
 
 def upgrade(arguments: Namespace) -> int:
-    return _tell(called(memory_for(arguments).upgrade, arguments), arguments)
+    return _print_outcome(call_with_options(memory_for(arguments).upgrade, arguments), arguments)
 
 
 def install_hooks(arguments: Namespace) -> int:
-    return _tell(called(memory_for(arguments).install_hooks, arguments, agents=arguments.agent), arguments)
+    return _print_outcome(
+        call_with_options(memory_for(arguments).install_hooks, arguments, agents=arguments.agent), arguments
+    )
 
 
 def doctor(arguments: Namespace) -> int:
@@ -31,8 +33,8 @@ def doctor(arguments: Namespace) -> int:
     return int(bool(down))
 
 
-def _tell(outcome: Outcome, arguments: Namespace) -> int:
+def _print_outcome(outcome: Outcome, arguments: Namespace) -> int:
     if arguments.dry_run:
         say("Nothing is written. Without `--dry-run`:")
-    sys.stdout.write(told(outcome, arguments))
+    sys.stdout.write(account_of(outcome, arguments))
     return int(bool(outcome.left_alone))

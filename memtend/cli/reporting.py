@@ -3,7 +3,7 @@
 import sys
 from argparse import Namespace
 
-from memtend.cli.common import called, memory_for, say
+from memtend.cli.common import call_with_options, memory_for, say
 from memtend.report.patrol import Round
 from memtend.report.render.budget import render_budget_json, render_budget_text
 from memtend.report.render.replay import replay_json, replay_text
@@ -24,25 +24,25 @@ def budget(arguments: Namespace) -> int:
 def report(arguments: Namespace) -> int:
     memory = memory_for(arguments).linked()
     if arguments.format == "html":
-        sys.stdout.write(called(memory.page, arguments))
+        sys.stdout.write(call_with_options(memory.page, arguments))
     else:
-        sys.stdout.write(_REPORTS[arguments.format](called(memory.report, arguments)))
+        sys.stdout.write(_REPORTS[arguments.format](call_with_options(memory.report, arguments)))
     return 0
 
 
 def log(arguments: Namespace) -> int:
-    found = called(memory_for(arguments).linked().log, arguments)
+    found = call_with_options(memory_for(arguments).linked().log, arguments)
     sys.stdout.write((stories_json if arguments.format == "json" else stories_text)(*found))
     return 0
 
 
 def patrol(arguments: Namespace) -> int:
-    done = called(memory_for(arguments).patrol, arguments)
-    tell_round(done, dry_run=arguments.dry_run)
+    done = call_with_options(memory_for(arguments).patrol, arguments)
+    print_round(done, dry_run=arguments.dry_run)
     return 0
 
 
-def tell_round(done: Round, *, dry_run: bool = False) -> None:
+def print_round(done: Round, *, dry_run: bool = False) -> None:
     """Print what a patrol found and did. A dry run shows the Issue's body instead of the findings."""
     skipped = skipped_lines(done.result.skipped)
     if dry_run:
@@ -60,7 +60,7 @@ def tell_round(done: Round, *, dry_run: bool = False) -> None:
 
 
 def replay(arguments: Namespace) -> int:
-    done = called(memory_for(arguments).replay, arguments)
+    done = call_with_options(memory_for(arguments).replay, arguments)
     is_json = arguments.format == "json"
     sys.stdout.write(replay_json(done) if is_json else replay_text(done, verbose=arguments.verbose))
     return 0

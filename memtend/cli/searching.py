@@ -6,7 +6,7 @@ from argparse import Namespace
 from importlib.util import find_spec
 
 from memtend.api import Memory
-from memtend.cli.common import called, memory_for, say
+from memtend.cli.common import call_with_options, memory_for, say
 from memtend.config.settings import CONFIG_PATH
 from memtend.model.errors import UsageError
 from memtend.model.wording import counted
@@ -19,7 +19,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 def recall(arguments: Namespace) -> int:
     wordings = [" ".join(arguments.words), *arguments.wordings] if arguments.words else arguments.wordings
-    found = called(memory_for(arguments).linked().recall, arguments, query=wordings)
+    found = call_with_options(memory_for(arguments).linked().recall, arguments, query=wordings)
     sys.stdout.write(recalled_json(found) if arguments.format == "json" else recalled_text(found))
     return 0
 
@@ -40,13 +40,16 @@ def mcp(arguments: Namespace) -> int:
     folder = arguments.directory or os.environ.get("CLAUDE_PROJECT_DIR") or "."
     here = Memory(folder, today=arguments.today)
     memory = here.linked()
-    is_offered = memory is not here or not (
-        arguments.linked or (arguments.plugin and not _has_a_config(here))
-    )
+    is_offered = memory is not here or _offers_without_a_link(here, arguments)
     server_for(memory if is_offered else None, arguments.agent, read_only=arguments.read_only).run()
     return 0
 
 
-def _has_a_config(memory: Memory) -> bool:
+def _offers_without_a_link(memory: Memory, arguments: Namespace) -> bool:
+    """Tell whether a clone that is linked to no memory gets the tools, to work on its own files."""
+    if arguments.linked:
+        return False
+    if not arguments.plugin:
+        return True
     with memory.checker() as checker:
         return (checker.workspace.root / CONFIG_PATH).exists()

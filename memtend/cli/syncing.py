@@ -3,12 +3,12 @@
 import sys
 from argparse import Namespace
 
-from memtend.cli.common import called, memory_for
+from memtend.cli.common import call_with_options, memory_for
 from memtend.report.render.synced import synced_json, synced_text
 
 
 def sync(arguments: Namespace) -> int:
-    synced = called(memory_for(arguments).linked().sync, arguments)
+    synced = call_with_options(memory_for(arguments).linked().sync, arguments)
     sys.stdout.write((synced_json if arguments.format == "json" else synced_text)(synced))
     return int(not synced.saved or bool(synced.problems))
 

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from datetime import date, datetime
+from datetime import datetime
 from typing import NamedTuple
 
 from memtend.config.settings import Collection
@@ -33,16 +33,10 @@ class _Addition(NamedTuple):
 
 
 def add(
-    checker: Checker,
-    name: str,
-    fields: Mapping[str, object],
-    file: str | None,
-    today: date | None,
-    *,
-    dry_run: bool,
+    checker: Checker, name: str, fields: Mapping[str, object], file: str | None, *, dry_run: bool
 ) -> Outcome:
     fields = cleaned_fields(fields)
-    with transaction(checker, today, dry_run=dry_run) as change:
+    with transaction(checker, dry_run=dry_run) as change:
         version = change.draft.before
         collection = version.config.collection_named(name)
         path = destination(version, collection, _as_texts(fields), file and version.path_of(file))

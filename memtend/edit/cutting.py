@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from memtend.facts.identity import is_nested_in
 from memtend.facts.places import holds
-from memtend.facts.wording import listing
+from memtend.facts.wording import with_listing
 from memtend.model.errors import RefusedError, UsageError
 from memtend.model.fact import RETIRED, Fact
 from memtend.model.finding import Edit, Splice
@@ -53,9 +53,7 @@ def cut_at_line(log: Log, line: int, today: date) -> Cut:
     ):
         return _section_cut(entry, facts)
     if inner := _facts_in(entry, facts):
-        raise UsageError(
-            "\n".join([f"no fact of `{log.path}` is on line {line}. Beside it:", *listing(inner)])
-        )
+        raise UsageError(with_listing(f"no fact of `{log.path}` is on line {line}. Beside it:", inner))
     return _entry_cut(entry, facts)
 
 
@@ -80,7 +78,7 @@ def cut_of_fact(log: Log, fact: Fact, today: date) -> Cut:
         other for other in dict.fromkeys([*cut.facts[1:], *under]) if other.status not in RETIRED
     ]:
         opening = f"other facts stand under {fact.place}, so nothing was removed. Forget or move them first:"
-        raise RefusedError("\n".join([opening, *listing(standing)]))
+        raise RefusedError(with_listing(opening, standing))
     return cut
 
 

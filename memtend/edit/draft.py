@@ -9,6 +9,7 @@ from memtend.edit.saved_text import SavedText
 from memtend.edit.writing import read_file
 from memtend.git.git import Git
 from memtend.model.errors import RefusedError
+from memtend.model.fact import Fact
 from memtend.model.finding import Edit, Splice
 from memtend.model.plan import FileChange, Plan
 from memtend.parse.conflicts import find_conflicts
@@ -70,6 +71,18 @@ class Draft:
 
     def edit(self, path: str, edits: Iterable[Edit | Splice]) -> None:
         self.put(path, SavedText.of(self.content(path) or b"").edited(edits).encoded())
+
+    def append(self, path: str, line: str) -> None:
+        self.edit(path, [Splice(len(self.open(path).saved.lines) + 1, 0, (line,))])
+
+    def text_of(self, fact: Fact) -> str:
+        """Return a fact's lines as they are written."""
+        return "\n".join(self.open(fact.path).saved.bare_lines()[fact.line - 1 : fact.last_line])
+
+    def rewrite(self, fact: Fact, text: str) -> None:
+        """Replace a fact's lines. An empty text removes them."""
+        lines = tuple(text.split("\n")) if text else ()
+        self.edit(fact.path, [Splice(fact.line, fact.last_line - fact.line + 1, lines)])
 
     def create(self, path: str, text: str) -> None:
         """Add a file, unless it is there already."""

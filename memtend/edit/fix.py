@@ -23,7 +23,7 @@ from memtend.search.building import erase_from_caches
 
 def fix(checker: Checker, request: Request, *, dry_run: bool) -> Outcome:
     """Mend the files in rounds. Each is written before the next, which judges what it has left."""
-    with transaction(checker, checker.today, dry_run=dry_run) as change:
+    with transaction(checker, dry_run=dry_run) as change:
         plan = () if request.staged else change.apply(_settle_conflicts(change.draft.before, request))
         snapshot, result = request.run(checker)
         plan += change.apply(_plan_edits(checker.workspace.root, snapshot, result.findings))

@@ -1,39 +1,31 @@
 """`forget`: removes a fact, and writes the record that lets that through the gates and keeps it out."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from datetime import date
-from itertools import chain
 
 from memtend.config.settings import FORGOTTEN_PATH
 from memtend.edit.arguments import one_line, refuse_leaks
 from memtend.edit.cutting import Cut, cut_at_line, cut_of_fact
 from memtend.edit.draft import Draft
-from memtend.edit.new_record import as_line
+from memtend.edit.forgotten_records import record_cuts, record_loss
 from memtend.edit.remembering.retiring import retire
 from memtend.edit.requests import drop_requests, left_to_the_owner
 from memtend.edit.transaction import Transaction, transaction
 from memtend.engine.checker import Checker
-from memtend.facts.identity import key_of, key_of_words
+from memtend.facts.identity import key_of
 from memtend.facts.places import holds, read_place
 from memtend.facts.status import is_retraction_of
-from memtend.facts.wording import described, listing, listing_after
-from memtend.leaks.credentials import find_credentials
+from memtend.facts.wording import described, listing, listing_after, with_listing
 from memtend.model.errors import RefusedError, UsageError
 from memtend.model.fact import HEIR_FORGOTTEN, RETIRED, Fact
-from memtend.model.finding import Splice
 from memtend.model.plan import FileChange, Outcome
 from memtend.model.wording import counted, listed, quoted
 from memtend.parse.definitions import definitions_in
-from memtend.parse.signatures import import_key
 from memtend.parse.text import decode
 from memtend.repo.facts import facts_in_families, memory_files
-from memtend.repo.log import Log, LogEntry, excerpt, log_of
-from memtend.repo.logs.forgotten import Forgotten, Record
-from memtend.repo.logs.pairing import pair
+from memtend.repo.log import excerpt, log_of
 from memtend.repo.losses import lost_from
-from memtend.repo.references.resolve import families
 from memtend.repo.version import Version
-from memtend.search.building import erase_from_caches
 from memtend.search.named import bare_line, fact_named
 
 _WHAT_TO_COMMIT = f"`memtend sync` saves that together with `{FORGOTTEN_PATH}`."
@@ -43,9 +35,9 @@ _STILL_IN_HISTORY = (
 )
 
 
-def forget(checker: Checker, name: str, reason: str, today: date | None, *, dry_run: bool) -> Outcome:
+def forget(checker: Checker, name: str, reason: str, *, dry_run: bool) -> Outcome:
     reason = one_line(reason, "`--reason`")
-    with transaction(checker, today, dry_run=dry_run) as change:
+    with transaction(checker, dry_run=dry_run) as change:
         draft = change.draft
         if change.has_read_outside and (fact := fact_named(draft.before, name, change.today)).pinned:
             refuse_leaks([reason])
@@ -55,8 +47,7 @@ def forget(checker: Checker, name: str, reason: str, today: date | None, *, dry_
         change.sync_core_memory()
         elsewhere = _lines_with(draft.version, gone[0].words) if gone else []
         plan = change.write()
-        if not dry_run:
-            erase_from_caches(change.draft.version, change.today)
+        change.erase_the_forgotten()
     account = list(_describe(change, cuts[0], gone, elsewhere))
     return Outcome(plan, account, place=gone[0].place if gone else "", retired=tuple(gone))
 
@@ -67,11 +58,8 @@ def draft_forgetting(change: Transaction, name: str, reason: str) -> list[Cut]:
     cuts = _with_retired_copies(_cut_named(draft.before, name, change.today), change.today)
     cuts += _footnotes_of(cuts, change.today)
     gone = [fact for cut in cuts for fact in cut.facts]
-    staying = set(facts_in_families(draft.before, [cuts[0].log.path], change.today)) - set(gone)
-    banned = _ids_and_keys(gone) - _ids_and_keys(staying)
     # The records go first: until the facts are gone too, `check --fix` can finish the job.
-    for cut in cuts:
-        add_record(draft, _record_of(cut, cuts, banned, reason, change.today))
+    banned = record_cuts(draft, cuts, reason, change.today)
     _remove(draft, cuts)
     _keep_the_others(change, gone)
     # A request's reason can tell what the fact said.
@@ -83,13 +71,11 @@ def draft_forgetting(change: Transaction, name: str, reason: str) -> list[Cut]:
     return cuts
 
 
-def forget_lost(
-    checker: Checker, typed: str, base: str | None, reason: str, today: date | None, *, dry_run: bool
-) -> Outcome:
+def forget_lost(checker: Checker, typed: str, base: str | None, reason: str, *, dry_run: bool) -> Outcome:
     """Record that the facts which have left a file were meant to."""
     workspace, reason = checker.workspace, one_line(reason, "`--reason`")
     workspace.required_git()
-    with transaction(checker, today, dry_run=dry_run) as change:
+    with transaction(checker, dry_run=dry_run) as change:
         version = change.draft.before
         path = version.path_of(read_place(typed).path)
         facts = lost_from(version, path, version.at_commit(base) if base else None)
@@ -97,39 +83,13 @@ def forget_lost(
             raise UsageError(f"no fact has left {quoted(path)} since {quoted(base or 'HEAD')}.")
         record_loss(change.draft, path, facts, reason, change.today)
         plan = change.write()
-        if dry_run:
-            return Outcome(plan, [])
-        erase_from_caches(change.draft.version, change.today)
+        change.erase_the_forgotten()
+    if dry_run:
+        return Outcome(plan, [])
     recorded = f"Recorded that {counted(len(facts), 'fact')} left `{path}` on purpose:"
     return Outcome(
         plan, [recorded, *listing(facts), _WHAT_TO_COMMIT, _STILL_IN_HISTORY], retired=tuple(facts)
     )
-
-
-def record_loss(draft: Draft, path: str, facts: Sequence[Fact], reason: str, today: date) -> None:
-    """Add a record that excuses the loss of some facts. It does not ban them from being written again."""
-    main, *others = dict.fromkeys(fact.id for fact in sorted(facts, key=lambda fact: -len(fact.text)))
-    others += filter(None, (import_key(fact.text) for fact in facts))
-    live = draft.version.config.live_path(path)
-    add_record(draft, Record(today.isoformat(), live, main, reason, parts=tuple(sorted(others))))
-
-
-def add_record(draft: Draft, record: Record) -> None:
-    if found := find_credentials(record.reason):
-        raise RefusedError(f"the reason holds {found[0].name}. Say why without it.")
-    if draft.before.is_left_out_by_git(FORGOTTEN_PATH):
-        raise RefusedError(f"git ignores `{FORGOTTEN_PATH}`. Take it out of `.gitignore`.")
-    file = draft.open(FORGOTTEN_PATH)
-    if record not in file.log.version.shared(Forgotten).records:
-        draft.edit(FORGOTTEN_PATH, [Splice(len(file.saved.lines) + 1, 0, (as_line(record.as_json()),))])
-
-
-def _ids_and_keys(facts: Iterable[Fact]) -> set[str]:
-    marks = (
-        (fact.id, key_of(fact), key_of_words(fact.words, fact.context), import_key(fact.text))
-        for fact in facts
-    )
-    return set(filter(None, chain.from_iterable(marks)))
 
 
 def _lines_with(version: Version, words: str) -> list[str]:
@@ -207,58 +167,12 @@ def _keep_the_others(change: Transaction, gone: list[Fact]) -> None:
     ids = {fact.id for fact in gone}
     harmed = [fact for fact in changes.removed if fact.id not in ids]
     harmed += [old for old, new in changes.changed if (old.status, old.expires) != (new.status, new.expires)]
-    if said_again := [fact for fact in changes.added if fact.status not in RETIRED and _repeats(fact, gone)]:
+    added = (fact for fact in changes.added if fact.status not in RETIRED)
+    if said_again := [fact for fact in added if any(holds(fact.words, other.words) for other in gone)]:
         opening = "the note's front matter says the same, so nothing was removed. Take it out of there first:"
-        raise RefusedError("\n".join([opening, *listing(said_again)]))
+        raise RefusedError(with_listing(opening, said_again))
     if harmed:
-        raise RefusedError(
-            "\n".join(["that would change other facts too, so nothing was removed:", *listing(harmed)])
-        )
-
-
-def _repeats(fact: Fact, gone: list[Fact]) -> bool:
-    return any(holds(fact.words, other.words) for other in gone)
-
-
-def _record_of(cut: Cut, cuts: list[Cut], banned: set[str], reason: str, today: date) -> Record:
-    """Return the record of one of the cuts. Of its facts, it keeps the `banned` ids and keys out."""
-    log, entries = cut.log, cut.entries
-    versions = [*earlier_versions(log, entries), *zip(entries, entries, strict=True)]
-    keys = tuple(sorted(banned & _ids_and_keys(cut.facts)))
-    # Of the passages that go together, the longest is the least likely to be written again by chance.
-    main = max(entries, key=lambda entry: len(entry.text)) if cut.is_whole else None
-    whole = {old.exact_hash for old, new in versions if new is main}
-    parts = {old.exact_hash for old, new in versions if new is not main} | {fact.id for fact in cut.facts}
-    going = {(entry.log.path, entry.line) for other in cuts for entry in other.entries}
-    digest = main.exact_hash if main else key_of(cut.facts[0])
-    return Record(
-        today.isoformat(),
-        log.version.config.live_path(log.path),
-        digest,
-        reason,
-        earlier=tuple(sorted(whole - {digest})),
-        parts=tuple(sorted(parts)),
-        left=sum(entry.exact_hash in whole for entry in log.entries if (log.path, entry.line) not in going),
-        facts=keys,
-    )
-
-
-def earlier_versions(log: Log, entries: list[LogEntry]) -> Iterator[tuple[LogEntry, LogEntry]]:
-    """Yield entries as HEAD and the remote have them, each with the entry that it is now."""
-    # The gates compare with those commits, where an entry may have other words.
-    version, workspace = log.version, log.version.workspace
-    seen = set()
-    for commit in (*workspace.parents, *workspace.remote_tips()):
-        earlier = version.at_commit(commit)
-        paths = earlier.shared(families).get(version.config.live_path(log.path), [])
-        paths = [path for path in paths if path == log.path or version.config.live_path(path) == path]
-        state = tuple(earlier.snapshot.nodes[path] for path in paths)
-        if state not in seen:
-            seen.add(state)
-            live = log_of(version, version.config.live_path(log.path))
-            successors, losses = pair(version, [log_of(earlier, path) for path in paths], list({log, live}))
-            yield from ((old, new) for old, new in successors.items() if new in entries)
-            yield from ((old, new) for old, _, new in losses if new is not None and new in entries)
+        raise RefusedError(with_listing("that would change other facts too, so nothing was removed:", harmed))
 
 
 def _describe(change: Transaction, named: Cut, gone: list[Fact], elsewhere: list[str]) -> Iterator[str]:

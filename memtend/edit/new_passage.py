@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from datetime import date
 
+from memtend.config.settings import Config
 from memtend.model.errors import RefusedError
 from memtend.model.finding import Splice
 from memtend.model.wording import listed, quoted
@@ -55,6 +56,15 @@ def new_note(record: Mapping[str, object]) -> list[str]:
         "---",
         *(["", *str(record["text"]).split("\n")] if "text" in record else []),
     ]
+
+
+def required_front_matter(config: Config, path: str, agent: str, today: date) -> list[str]:
+    """Return the lines that a new note opens with. There are none unless its collection requires fields."""
+    if not any(
+        collection.require and collection.entry == "file" for collection in config.collections_of(path)
+    ):
+        return []
+    return new_note({**config.placeholders_in(path), "agent": agent, "date": today})
 
 
 def _empty_frame(log: Log, keys: Sequence[str]) -> Frame:

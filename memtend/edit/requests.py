@@ -22,7 +22,7 @@ def add_request(
     request = Request(str(today), agent or "", deed, path, fact.id, reason, by, key)
     if request not in requests_in(draft.version).values():
         row = as_line({name: value for name, value in request._asdict().items() if value})
-        draft.edit(REVIEW_PATH, [Splice(len(draft.open(REVIEW_PATH).saved.lines) + 1, 0, (row,))])
+        draft.append(REVIEW_PATH, row)
 
 
 def drop_requests(draft: Draft, is_done_with: Callable[[Request], bool]) -> None:

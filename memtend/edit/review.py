@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from datetime import date
 
+from memtend.edit.draft import Draft
 from memtend.edit.forget import draft_forgetting
 from memtend.edit.new_record import as_line
 from memtend.edit.remembering.remember import files_for_pins
 from memtend.edit.remembering.retiring import reason_for_superseding, retire
 from memtend.edit.requests import add_request, drop_requests
 from memtend.edit.transaction import NOT_IN_THIS_TURN, Transaction, transaction
-from memtend.edit.undoing.marks import Marks
 from memtend.engine.checker import Checker
 from memtend.facts.identity import key_of
 from memtend.facts.wording import described, listing_after
@@ -23,14 +23,13 @@ from memtend.parse.status import CANDIDATE_WORDS
 from memtend.repo.facts import facts_in_families
 from memtend.repo.log import log_of
 from memtend.repo.review import REJECTED, Request, awaiting, requests_in
-from memtend.search.building import erase_from_caches
 from memtend.search.named import fact_named
 
 _CANDIDATE = f"(?:{'|'.join(CANDIDATE_WORDS)})"
 
 
 def decide(checker: Checker, name: str, *, accepts: bool, dry_run: bool) -> Outcome:
-    with transaction(checker, checker.today, dry_run=dry_run) as change:
+    with transaction(checker, dry_run=dry_run) as change:
         draft, version = change.draft, change.draft.before
         if accepts and change.has_read_outside:
             raise RefusedError(NOT_IN_THIS_TURN)
@@ -53,10 +52,11 @@ def decide(checker: Checker, name: str, *, accepts: bool, dry_run: bool) -> Outc
         retired = [new for _, new in change.diff().changed if new.status in RETIRED and new.id != fact.id]
         warnings = change.judge()
         plan = change.write()
-        if accepts and kind == "request-forget" and not dry_run:
-            erase_from_caches(change.draft.version, change.today)
-    verb = ("Would accept", "Accepted") if accepts else ("Would reject", "Rejected")
-    account = [f"{verb[not dry_run]} ({kind}): {described(fact)}", *listing_after("It supersedes:", retired)]
+        if accepts and kind == "request-forget":
+            change.erase_the_forgotten()
+    would, did = ("Would accept", "Accepted") if accepts else ("Would reject", "Rejected")
+    opening = f"{would if dry_run else did} ({kind}): {described(fact)}"
+    account = [opening, *listing_after("It supersedes:", retired)]
     return Outcome(plan, account, Result(tuple(warnings)), place=fact.place, retired=tuple(retired))
 
 
@@ -79,14 +79,14 @@ def _accept(change: Transaction, kind: str, fact: Fact, requests: Sequence[Reque
     elif kind == "request-forget":
         draft_forgetting(change, fact.place, reason)
     elif kind == "request-pin":
-        _with_fields(change, fact, pinned=True)
+        _add_fields(draft, fact, pinned=True)
     if fact.pinned or kind == "request-pin":
         is_gone = kind in ("request-retract", "request-forget", "unpinned")
         add_request(draft, "seen", fact, None, change.today, "unpinned" if is_gone else "pinned")
 
 
 def _let_it_hold(change: Transaction, fact: Fact, requests: Sequence[Request]) -> None:
-    marks, before = Marks(change), change.draft.before
+    draft, before = change.draft, change.draft.before
     meant = (row.meant_among(facts_in_families(before, [row.path], date.min), before) for row in requests)
     olds = {old: row for old, row in zip(meant, requests, strict=True) if old and old.status == "live"}
     for twin in facts_in_families(before, [fact.path], date.min):
@@ -95,27 +95,27 @@ def _let_it_hold(change: Transaction, fact: Fact, requests: Sequence[Request]) -
             raise RefusedError(f"{twin.place} says that already, so `memtend review --reject` this one.")
     # Its own words may tell of a candidate too, so it is the last that is the field.
     field = rf"(?is)(.*(?:status|상태|状態)\W{{1,5}}){_CANDIDATE}"
-    marks.rewrite(fact, re.sub(field, r"\1reviewed", marks.text_of(fact), count=1))
-    _with_fields(change, fact, reviewed_by="owner", supersedes=requests[0].id if requests else None)
-    now = facts_in_families(change.draft.version, [fact.path], date.min)
+    draft.rewrite(fact, re.sub(field, r"\1reviewed", draft.text_of(fact), count=1))
+    _add_fields(draft, fact, reviewed_by="owner", supersedes=requests[0].id if requests else None)
+    now = facts_in_families(draft.version, [fact.path], date.min)
     if not any((other.path, other.line, other.status) == (fact.path, fact.line, "live") for other in now):
         raise RefusedError(f"{fact.place} is a candidate by a field elsewhere. Set its `status` by hand.")
     for old, request in olds.items():
         # In its own note, the pointer has retired the old fact already, but has not struck it through.
         if (format_of(old.path), request.path) != ("jsonl", fact.path):
             reason = reason_for_superseding(old, fact, request.reason)
-            retire(change.draft, old, "superseded", reason, fact.agent, change.now)
+            retire(draft, old, "superseded", reason, fact.agent, change.now)
         if old.pinned:
-            add_request(change.draft, "seen", old, None, change.today, "unpinned")
+            add_request(draft, "seen", old, None, change.today, "unpinned")
 
 
-def _with_fields(change: Transaction, fact: Fact, **fields: str | bool | None) -> None:
+def _add_fields(draft: Draft, fact: Fact, **fields: str | bool | None) -> None:
     """Add some fields to a fact, and leave its words alone."""
-    marks, given = Marks(change), {name: value for name, value in fields.items() if value}
-    text = marks.text_of(fact).rstrip()
+    given = {name: value for name, value in fields.items() if value}
+    text = draft.text_of(fact).rstrip()
     if format_of(fact.path) == "jsonl":
-        record = log_of(change.draft.version, fact.path).parsed(text)
-        marks.rewrite(fact, as_line({**record, **given}, like=text))
+        record = log_of(draft.version, fact.path).parsed(text)
+        draft.rewrite(fact, as_line({**record, **given}, like=text))
     elif text.lstrip().startswith("|"):
         raise RefusedError(
             f"{fact.place} is a table's row. Give it a column for `{next(iter(given))}` by hand."
@@ -125,4 +125,4 @@ def _with_fields(change: Transaction, fact: Fact, **fields: str | bool | None) -
         is_signed = text.endswith(")") and re.search(r"\((?:agent|source|status): [^()]*\)$", text)
         # A later pin has brackets of its own, by which `undo` knows it.
         is_within = is_signed and "pinned" not in given
-        marks.rewrite(fact, f"{text[:-1]}, {added})" if is_within else f"{text} ({added})")
+        draft.rewrite(fact, f"{text[:-1]}, {added})" if is_within else f"{text} ({added})")

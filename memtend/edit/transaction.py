@@ -19,7 +19,7 @@ from memtend.model.wording import listed
 from memtend.repo.core_memory import block_holders, outdated_blocks
 from memtend.repo.facts import facts_in_families, with_rows_about
 from memtend.repo.version import Version
-from memtend.search.building import with_index
+from memtend.search.building import erase_from_caches, with_index
 from memtend.search.nearest import nearest_facts
 
 NOT_IN_THIS_TURN = (
@@ -104,6 +104,11 @@ class Transaction:
             apply_plan(self.checker.workspace.root, plan)
         return plan
 
+    def erase_the_forgotten(self) -> None:
+        """Clear the caches of what has been forgotten. Call it after `write`."""
+        if not self.dry_run:
+            erase_from_caches(self.draft.version, self.today)
+
     def core_memory_notice(self) -> list[str]:
         """Return the sentence that names the blocks which were written, if any were."""
         if self.dry_run or not self._synced:
@@ -121,9 +126,7 @@ class Transaction:
     def _gate_findings(self, version: Version) -> list[Finding]:
         workspace = self.checker.workspace
         result = self.checker.check(version.snapshot, list(map(workspace.commit, workspace.parents)))
-        return [
-            finding for finding in result.findings if not finding.tolerated and finding.severity != "note"
-        ]
+        return [finding for finding in result.findings if finding.new and finding.severity != "note"]
 
 
 def _changes_a_pin(changes: Diff) -> bool:
@@ -138,5 +141,6 @@ def _changes_a_pin(changes: Diff) -> bool:
 def transaction(
     checker: Checker, today: date | None = None, *, dry_run: bool = False
 ) -> Iterator[Transaction]:
+    """Take the lock and begin a write, which is dated as the checker says unless `today` is given."""
     with writing_lock(checker.workspace):
-        yield Transaction(checker, today, dry_run=dry_run)
+        yield Transaction(checker, today or checker.today, dry_run=dry_run)

@@ -50,6 +50,11 @@ def listing_after(opening: str, facts: Sequence[Fact]) -> list[str]:
     return [opening, *listing(facts)] if facts else []
 
 
+def with_listing(message: str, facts: Sequence[Fact]) -> str:
+    """Return an error's message with a listing below it."""
+    return "\n".join([message, *listing(facts)])
+
+
 def ask_if_still_true(facts: Sequence[Fact]) -> list[str]:
     return listing_after("Does this one still hold?" if len(facts) == 1 else "Do these still hold?", facts)
 

@@ -4,7 +4,7 @@ import json
 import os
 import posixpath
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
@@ -12,14 +12,14 @@ from typing import NamedTuple
 
 from memtend.api import Memory
 from memtend.edit.arguments import agent_named
-from memtend.edit.committing import commit_files
-from memtend.edit.new_passage import new_note
+from memtend.edit.new_passage import required_front_matter
 from memtend.edit.topic_files import slug
 from memtend.edit.transaction import Transaction, transaction
 from memtend.edit.undoing.commits import kept_from_the_forgotten, without_commit
 from memtend.git.commits import FILES, walk
 from memtend.git.git import Git
 from memtend.git.snapshot import NO_FILES, Snapshot
+from memtend.memory_tool.committing import commit_files
 from memtend.memory_tool.seen_text import ROOT, SeenText
 from memtend.migrations import without_combining_marks
 from memtend.model.errors import UsageError
@@ -98,12 +98,12 @@ class Files:
         return [file for file in self.paths if file == path or file.startswith(f"{path}/")]
 
     def stored(self, path: str) -> bytes:
-        if path not in self.paths:
-            raise UsageError(f"The path {path} {'is a folder' if self.below(path) else 'does not exist'}.")
+        self._require_a_file(path)
         return self._version.snapshot.read(self._in_the_repo(path))
 
     def shown(self, path: str) -> str:
-        self.stored(path)
+        """Return a file's text for viewing, with its credentials masked."""
+        self._require_a_file(path)
         text = served_text(log_of(self._version, self._in_the_repo(path)))
         return SeenText(text.encode(errors="replace"), self._home).text
 
@@ -113,12 +113,11 @@ class Files:
 
     def with_front_matter(self, path: str, text: str) -> str:
         """Add the project and the agent to a new note, where its collection asks for them."""
-        config, inside = self._version.config, self._in_the_repo(path)
-        is_asked = is_note(path) and any(
-            collection.require and collection.entry == "file" for collection in config.collections_of(inside)
-        )
-        matter = {**config.placeholders_in(inside), "agent": self._agent, "date": config.now().date()}
-        return "\n".join([*new_note(matter), text]) if is_asked and not text.startswith("---") else text
+        if not is_note(path) or text.startswith("---"):
+            return text
+        config = self._version.config
+        matter = required_front_matter(config, self._in_the_repo(path), self._agent, self._change.today)
+        return "\n".join([*matter, text])
 
     def commit(
         self, contents: Mapping[str, bytes | None], subject: str, *, is_meant: bool = False
@@ -148,9 +147,8 @@ class Files:
 
     def as_at(self, commit: str | None) -> dict[str, bytes | None]:
         """Return the files that changed since a commit, as they were then. None is before the first."""
-        then = self._commit_or_nothing([commit] if commit else [])
-        changed = self._commit_or_nothing(self._workspace.parents).differences(then)
-        paths = filter(self._is_seen, changed)
+        then, head = map(self._commit_or_nothing, (commit, next(iter(self._workspace.parents), None)))
+        paths = filter(self._is_seen, head.differences(then))
         files = {path: then.read(path) if then.is_file(path) else None for path in paths}
         return self._by_seen_paths(kept_from_the_forgotten(self._version, self._version.at(then), files))
 
@@ -163,8 +161,12 @@ class Files:
     def as_seen(self, text: str) -> str:
         return re.sub(f"/?{re.escape(self._home)}/", f"{ROOT}/", text)
 
-    def _commit_or_nothing(self, commits: Sequence[str]) -> Snapshot:
-        return self._workspace.commit(commits[0]) if commits else NO_FILES
+    def _require_a_file(self, path: str) -> None:
+        if path not in self.paths:
+            raise UsageError(f"The path {path} {'is a folder' if self.below(path) else 'does not exist'}.")
+
+    def _commit_or_nothing(self, commit: str | None) -> Snapshot:
+        return self._workspace.commit(commit) if commit else NO_FILES
 
     def _by_seen_paths(self, files: Mapping[str, bytes | None]) -> dict[str, bytes | None]:
         return {self.as_seen(path): content for path, content in files.items()}

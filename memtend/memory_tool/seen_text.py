@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from itertools import accumulate
 
 ROOT = "/memories"
 
@@ -32,9 +33,7 @@ class SeenText:
 
     def _split_at(self, offset: int, *, keeps_the_end: bool = False) -> tuple[str, str]:
         """Return the stored text on one side of an offset, and the seen part of a link that it cuts."""
-        starts = [0]
-        for piece in self._seen[:-1]:
-            starts.append(starts[-1] + len(piece))
+        starts = list(accumulate(map(len, self._seen[:-1]), initial=0))
         number = bisect_right(starts, offset) - 1
         piece, within = self._seen[number], offset - starts[number]
         before, after = "".join(self._stored[:number]), "".join(self._stored[number + 1 :])

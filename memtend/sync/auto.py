@@ -10,7 +10,8 @@ from memtend.model.synced import Synced
 from memtend.repo.version import Version
 from memtend.report.render.synced import outcome_lines
 from memtend.report.render.terminal import inert
-from memtend.sync.sync import Options, sync
+from memtend.sync.run import Options
+from memtend.sync.sync import sync
 
 _SECONDS_FOR_THE_REMOTE = 15
 _SECONDS_FRESH = 300

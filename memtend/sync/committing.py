@@ -10,7 +10,7 @@ from memtend.model.wording import listed
 from memtend.repo.facts import holds_facts
 from memtend.repo.log import log_of
 from memtend.repo.version import Version
-from memtend.sync.local import Draft
+from memtend.sync.local import TrialCommit
 from memtend.sync.run import Run
 
 
@@ -19,11 +19,11 @@ def commit_the_memory(run: Run, pushed: str | None) -> None:
     clone, dry_run = run.clone, run.options.dry_run
     run.checker.workspace.look_again()
     run.head, run.refused, run.version = clone.head, None, run.checker.worktree()
-    with run.telling():
+    with run.noting_refusals():
         if clone.is_merging:
             if dry_run or run.guards_code:
                 raise RefusedError("A merge is under way. `memtend sync` finishes it.")
-            run.found(clone.finish_the_merge())
+            run.add_findings(clone.finish_the_merge())
             run.head, run.version = clone.head, run.checker.worktree()
         elif not dry_run:
             # A stash leaves its conflicts with no merge under way.
@@ -32,28 +32,28 @@ def commit_the_memory(run: Run, pushed: str | None) -> None:
             run.version = clone.mend_pulled_merges(run.version, pushed)
         own, others = clone.changed_files(run.version)
         run.note(left_alone=tuple(others))
-        if draft := clone.draft(own):
-            _commit_what_passes(run, draft)
+        if trial := clone.trial_commit(own):
+            _commit_what_passes(run, trial)
 
 
-def _commit_what_passes(run: Run, draft: Draft) -> None:
-    run.refused = draft.commit
+def _commit_what_passes(run: Run, trial: TrialCommit) -> None:
+    run.refused = trial.commit
     try:
-        run.found(run.clone.judge_draft(draft))
+        run.add_findings(run.clone.judge_trial(trial))
     except RefusedError as refusal:
-        run.tell_of(refusal)
+        run.add_error(refusal)
         _tell_if_other_files_are_needed(run)
-        if part := _sound_part(run, draft, refusal.findings):
+        if part := _sound_part(run, trial, refusal.findings):
             _commit(run, part)
-            run.refused = (run.clone.draft(draft.paths) or draft).commit
+            run.refused = (run.clone.trial_commit(trial.paths) or trial).commit
     else:
-        _commit(run, draft)
+        _commit(run, trial)
         run.refused = None
 
 
-def _commit(run: Run, draft: Draft) -> None:
-    run.head = draft.commit if run.options.dry_run else run.clone.commit(draft)
-    run.note(committed=(*run.synced.committed, *draft.paths))
+def _commit(run: Run, trial: TrialCommit) -> None:
+    run.head = trial.commit if run.options.dry_run else run.clone.commit(trial)
+    run.note(committed=(*run.synced.committed, *trial.paths))
 
 
 def _tell_if_other_files_are_needed(run: Run) -> None:
@@ -62,18 +62,18 @@ def _tell_if_other_files_are_needed(run: Run) -> None:
     if others and version.tips:
         on_the_disk = run.checker.check(version.snapshot, [version.tips[0].snapshot])
         if not on_the_disk.blocks(strict=False):
-            run.tell(f"It needs some of {listed(others, limit=3)}, which only `git commit` commits.")
+            run.add_problem(f"It needs some of {listed(others, limit=3)}, which only `git commit` commits.")
 
 
-def _sound_part(run: Run, draft: Draft, findings: Sequence[Finding]) -> Draft | None:
-    """Return the notes of a refused draft that pass without the others."""
-    if CONFIG_PATH in draft.paths or not run.version.tips:
+def _sound_part(run: Run, trial: TrialCommit, findings: Sequence[Finding]) -> TrialCommit | None:
+    """Return the notes of a refused trial commit that pass without the others."""
+    if CONFIG_PATH in trial.paths or not run.version.tips:
         return None
-    paths = _that_stand_alone(run.version, draft.paths)
+    paths = _that_stand_alone(run.version, trial.paths)
     faulty = _with_errors(findings)
-    while part := run.clone.draft([path for path in paths if path not in faulty]):
+    while part := run.clone.trial_commit([path for path in paths if path not in faulty]):
         try:
-            run.clone.judge_draft(part)
+            run.clone.judge_trial(part)
         except RefusedError as refusal:
             if _with_errors(refusal.findings).isdisjoint(part.paths):
                 return None

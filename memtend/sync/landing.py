@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from memtend.edit.merging.commits import merge_commits
 from memtend.engine.check import Check
-from memtend.engine.checker import Checker
 from memtend.engine.history_leaks import leaks_in_history
 from memtend.git.branches import Branch, side_branches
 from memtend.model.errors import MemtendError, RefusedError, UsageError
@@ -18,7 +17,7 @@ from memtend.repo.version import Version
 from memtend.sync.own_files import beyond_memory
 from memtend.sync.parking import parking_branch
 from memtend.sync.remote import Remote
-from memtend.sync.run import Run
+from memtend.sync.run import Run, findings_of
 
 _MOST_BRANCHES_NAMED = 20
 
@@ -32,15 +31,14 @@ def land_branches(run: Run, remote: Remote | None, tip: str) -> Landing:
     """Merge onto a tip each branch that may land, and note why the others wait. The tip's config decides."""
     landing, waiting = Landing(tip), []
     for number, branch in enumerate(_candidates(run, remote, tip)):
-        before = run.checker.version(run.checker.workspace.commit(landing.tip))
+        before = run.version_at(landing.tip)
         try:
             if _is_due(run, before, branch, may_wait=number < _MOST_BRANCHES_NAMED):
                 landing = Landing(_landed(run, remote, before, branch), (*landing.landed, branch.shown))
         except MemtendError as error:
             reason = str(error).rstrip(".")
             if _is_named(run, branch):
-                findings = error.findings if isinstance(error, RefusedError) else ()
-                run.tell(f"{quoted(branch.shown)} cannot land: {reason}.", findings)
+                run.add_problem(f"{quoted(branch.shown)} cannot land: {reason}.", findings_of(error))
             else:
                 waiting.append(Waiting(branch.shown, reason))
     run.note(waiting=tuple(waiting))
@@ -97,21 +95,21 @@ def _landed(run: Run, remote: Remote | None, before: Version, branch: Branch) ->
             f"it has commits that a forced push took off {quoted(remote.target)}. Delete it, or rebase it"
         )
     try:
-        return _merged(run.checker, before, branch, is_named=_is_named(run, branch))
+        return _merged(run, before, branch)
     except MemtendError as error:
         raise RefusedError(
             f"{str(error).rstrip('.')}. To settle that, run `git merge {shlex.quote(branch.shown)}`",
-            error.findings if isinstance(error, RefusedError) else (),
+            findings_of(error),
         ) from None
 
 
-def _merged(checker: Checker, before: Version, branch: Branch, *, is_named: bool) -> str:
-    tip = before.snapshot.tips[0]
+def _merged(run: Run, before: Version, branch: Branch) -> str:
+    checker, tip = run.checker, before.snapshot.tips[0]
     commit = merge_commits(checker, tip, branch.commit, f"Land {branch.name}")
-    if not is_named and (paths := beyond_memory(before, commit)):
+    if not _is_named(run, branch) and (paths := beyond_memory(before, commit)):
         raise RefusedError(f"it changes {listed(paths, limit=3)}, which is more than memory")
     # The branch is no base here, or the errors that it brings would count as old.
-    check = Check(checker.version(checker.workspace.commit(commit)), (before.snapshot,))
+    check = Check(run.version_at(commit), (before.snapshot,))
     result = combined([checker.gate(check), leaks_in_history(checker, check, [branch.commit], [tip])])
     if errors := [finding for finding in result.findings if finding.new and finding.severity == "error"]:
         first = errors[0]

@@ -35,7 +35,7 @@ _UNFINISHED = {
 }
 
 
-class Draft(NamedTuple):
+class TrialCommit(NamedTuple):
     """HEAD with some files as they are on the disk. No ref points at it."""
 
     commit: str
@@ -71,20 +71,20 @@ class Clone:
         own = own_files(version, version.earlier(head), wanted) if wanted else []
         return own, [path for path in changed if path not in own]
 
-    def draft(self, paths: Sequence[str]) -> Draft | None:
-        """Return None if git would store these files as HEAD has them."""
+    def trial_commit(self, paths: Sequence[str]) -> TrialCommit | None:
+        """Return HEAD with these files from the disk, or None if git would store them as it has them."""
         tree = tree_from_disk(self._git, self.head, paths) if paths else None
         if tree is None or tree == self._git.answer("rev-parse", "--verify", "--quiet", "HEAD^{tree}"):
             return None
         commit = commit_of(self._git, tree, self._workspace.parents[:1], _subject(paths), may_sign=False)
-        return Draft(commit, self._workspace.commit(commit).differences(self._head_snapshot()))
+        return TrialCommit(commit, self._workspace.commit(commit).differences(self._head_snapshot()))
 
-    def judge_draft(self, draft: Draft) -> list[Finding]:
-        return self._judge(self._workspace.commit(draft.commit))
+    def judge_trial(self, trial: TrialCommit) -> list[Finding]:
+        return self._judge(self._workspace.commit(trial.commit))
 
-    def commit(self, draft: Draft) -> str:
-        """Commit a draft's files alone, through the clone's own hooks, and return the new HEAD."""
-        paths = draft.paths
+    def commit(self, trial: TrialCommit) -> str:
+        """Commit a trial's files alone, through the clone's own hooks, and return the new HEAD."""
+        paths = trial.paths
         attempt = self._commit_only(paths)
         if not attempt.passed and self._workspace.edited_since_staging(paths):
             # A formatter's hook fails once it has tidied a file, and passes the second time.

@@ -20,7 +20,7 @@ def push_the_work(run: Run, remote: Remote, *, may_retry: bool) -> None:
     head = run.head
     if head is None:
         return
-    with run.telling():
+    with run.noting_refusals():
         tip = remote.tip
         if not remote.has(head, remote.default):
             if run.guards_code and (code := code_in_commits(run.version, head, tip)):
@@ -38,7 +38,7 @@ def push_the_work(run: Run, remote: Remote, *, may_retry: bool) -> None:
 def _may_go_to_the_default_branch(run: Run, remote: Remote, head: str) -> bool:
     if remote.tip is None or remote.is_the_default(run.branch) or run.branch in run.options.land:
         return True
-    default = run.checker.version(run.checker.workspace.commit(remote.tip))
+    default = run.version_at(remote.tip)
     is_invited = run.branch is not None and may_land_by_itself(default, run.branch)
     return is_invited and run.git.is_ancestor(remote.tip, head) and not beyond_memory(default, head)
 
@@ -46,12 +46,12 @@ def _may_go_to_the_default_branch(run: Run, remote: Remote, head: str) -> bool:
 def _push_aside(run: Run, remote: Remote, head: str) -> None:
     """Push work that may not land by itself to its own branch."""
     if run.branch is None:
-        run.tell("HEAD is on no branch. Make one with `git switch -c NAME`.")
+        run.add_problem("HEAD is on no branch. Make one with `git switch -c NAME`.")
         park(run, remote)
         return
     if not remote.has(head, run.branch):
         _push(run, remote, head, run.branch)
-    run.tell(
+    run.add_problem(
         f"The work is on {quoted(run.branch)}, and not yet on {quoted(remote.target)}. "
         f"To land it, run `memtend sync --land {shlex.quote(run.branch)}`."
     )
@@ -83,12 +83,12 @@ def _keep_elsewhere(run: Run, remote: Remote, commit: str) -> None:
     if run.branch is None or remote.is_the_default(run.branch):
         park(run, remote)
     elif not remote.has(commit, run.branch):
-        with run.telling():
+        with run.noting_refusals():
             _push(run, remote, commit, run.branch)
-            run.tell(f"The work is on {quoted(f'{remote.name}/{run.branch}')}.")
+            run.add_problem(f"The work is on {quoted(f'{remote.name}/{run.branch}')}.")
 
 
 def _push(run: Run, remote: Remote, commit: str, branch: str) -> None:
-    run.found(remote.judge(commit, branch))
+    run.add_findings(remote.judge(commit, branch))
     if not run.options.dry_run:
         remote.push(commit, branch)

@@ -46,8 +46,10 @@ class Remote:
 
     def is_the_default(self, local: str | None) -> bool:
         """Tell whether a branch of the clone stands for the default one, as `master` may for `main`."""
-        if local == self.default or local not in USUAL_NAMES:
-            return local == self.default
+        if local == self.default:
+            return True
+        if local not in USUAL_NAMES:
+            return False
         return not (self.tip_of(local) or self._git.commit_id(f"refs/heads/{self.default}"))
 
     def fetch(self) -> None:

@@ -51,9 +51,13 @@ class Run:
     def is_committed(self) -> bool:
         return self.refused is None and not self.clone.is_merging
 
+    def version_at(self, commit: str) -> Version:
+        """Read a commit under its own config."""
+        return self.checker.version(self.checker.workspace.commit(commit))
+
     def move_to(self, commit: str) -> bool:
         """Bring the working tree to a commit, and tell whether that could be done."""
-        with self.telling():
+        with self.noting_refusals():
             if not self.options.dry_run:
                 self.clone.move_to(commit)
             return True
@@ -62,22 +66,26 @@ class Run:
     def note(self, **fields: Any) -> None:
         self.synced = self.synced._replace(**fields)
 
-    def found(self, findings: Sequence[Finding]) -> None:
+    def add_findings(self, findings: Sequence[Finding]) -> None:
         """Add what a gate has found. The commit gate and the push gate often find the same."""
         every = {finding.fingerprint: finding for finding in (*self.synced.findings, *findings)}
         self.note(findings=tuple(every.values()))
 
-    def tell(self, problem: str, findings: Sequence[Finding] = ()) -> None:
-        self.found(findings)
+    def add_problem(self, problem: str, findings: Sequence[Finding] = ()) -> None:
+        self.add_findings(findings)
         self.note(problems=(*self.synced.problems, *problem.split("\n")))
 
-    def tell_of(self, error: MemtendError) -> None:
-        self.tell(str(error), error.findings if isinstance(error, RefusedError) else ())
+    def add_error(self, error: MemtendError) -> None:
+        self.add_problem(str(error), findings_of(error))
 
     @contextmanager
-    def telling(self) -> Iterator[None]:
+    def noting_refusals(self) -> Iterator[None]:
         """Note a refusal by a gate or by the remote, so that one failed step does not end the others."""
         try:
             yield
         except (RefusedError, RemoteError) as error:
-            self.tell_of(error)
+            self.add_error(error)
+
+
+def findings_of(error: MemtendError) -> tuple[Finding, ...]:
+    return error.findings if isinstance(error, RefusedError) else ()

@@ -18,8 +18,6 @@ from memtend.sync.remote import Remote
 from memtend.sync.run import Options, Run
 from memtend.sync.taking_in import take_in
 
-__all__ = ["Options", "sync"]
-
 _TRIES = 6
 
 
@@ -42,7 +40,7 @@ def sync(checker: Checker, options: Options) -> Synced:
 
 def _with_a_remote(run: Run, remote: Remote) -> Synced:
     options, is_reached = run.options, False
-    with run.telling():
+    with run.noting_refusals():
         remote.fetch()
         is_reached = True
     for tries_left in reversed(range(_TRIES)):
@@ -66,7 +64,9 @@ def _with_a_remote(run: Run, remote: Remote) -> Synced:
 
 def _name_conflicting_facts(run: Run) -> None:
     checker = run.checker._replace(select=(CONFLICTS,))
-    run.found(checker.judge(checker.check_on_day(checker.workspace.worktree(), checker.today)).findings)
+    run.add_findings(
+        checker.judge(checker.check_on_day(checker.workspace.worktree(), checker.today)).findings
+    )
 
 
 def _without_a_remote(run: Run) -> Synced:

@@ -9,23 +9,21 @@ from memtend.git.commits import reachable
 from memtend.model.errors import RefusedError, UsageError
 from memtend.model.wording import quoted
 from memtend.sync.parking import park
-from memtend.sync.remote import Remote, RemoteError
-from memtend.sync.run import Run
+from memtend.sync.remote import Remote
+from memtend.sync.run import Run, findings_of
 
 
 def take_in(run: Run, remote: Remote) -> bool:
     """Merge the remote's copy of this branch, and its default branch. Tell whether there can be a push."""
-    try:
+    with run.noting_refusals():
         if run.branch and run.branch != remote.default and not run.guards_code:
             _take_in(run, remote, run.branch, remote.tip_of(run.branch))
         if not run.guards_code or remote.is_the_default(run.branch):
             _take_in(run, remote, remote.default, remote.tip)
         elif run.head:
             _require_no_rewrite(remote, remote.default, run.head)
-    except (RefusedError, RemoteError) as error:
-        run.tell_of(error)
-        return False
-    return True
+        return True
+    return False
 
 
 def _take_in(run: Run, remote: Remote, branch: str, tip: str | None) -> None:
@@ -60,7 +58,7 @@ def _merged(run: Run, remote: Remote, branch: str, head: str, tip: str) -> str:
         raise RefusedError(
             f"This clone and {quoted(theirs)} were not merged: {str(error).rstrip('.')}. "
             f"Run {_pull(remote, branch)}, settle that, and run `memtend sync`.",
-            error.findings if isinstance(error, RefusedError) else (),
+            findings_of(error),
         ) from None
     return merge
 
@@ -84,7 +82,7 @@ def _require_no_loss(checker: Checker, merge: str, *sides: str) -> None:
             Check(narrow.version(workspace.commit(merge)), tuple(map(workspace.commit, sides)))
         )
         if result.blocks(strict=False):
-            raise RefusedError("that would lose a memory", (each for each in result.findings if each.new))
+            raise RefusedError("that would lose a memory", (found for found in result.findings if found.new))
 
 
 def _pull(remote: Remote, branch: str, *options: str) -> str:

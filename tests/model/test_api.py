@@ -38,6 +38,18 @@ def test_a_path_and_a_time_are_taken_as_meant(memory):
     assert len(memory.log(Path("runs.jsonl"), since=datetime(2026, 7, 1, 12)).stories) == 1
 
 
+def test_a_lost_fact_is_recorded_by_a_path(memory, repo):
+    repo.commit({"memory/cats.md": "- Mochi eats at six\n- Tofu sleeps on the piano\n"})
+    repo.write({"memory/cats.md": "- Mochi eats at six\n"})
+    outcome = memory.forget(Path("memory/cats.md"), reason="Tofu moved out", lost=True)
+    assert [fact.words for fact in outcome.retired] == ["Tofu sleeps on the piano"]
+
+
+def test_a_bad_line_number_is_named(memory):
+    with pytest.raises(UsageError, match="`first`"):
+        memory.read("rows.md", first=0)
+
+
 @pytest.mark.parametrize(
     "call",
     [

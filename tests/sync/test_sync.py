@@ -14,7 +14,8 @@ from support.samples import episode, posix_only
 
 from memtend.api import Memory
 from memtend.sync.remote import Remote
-from memtend.sync.sync import Options, sync
+from memtend.sync.run import Options
+from memtend.sync.sync import sync
 
 NOTE = "domains/work.md"
 

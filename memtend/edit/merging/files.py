@@ -44,16 +44,19 @@ def merged_file(version: Version, path: str, contents: Contents) -> bytes:
     notes = Notes(*map(parsed, contents))
     if any(log.version.scan(path).misencoded_line for log in notes):
         raise CannotMergeError
-    is_proved = by_git is not None and notes.are_kept_in(parsed(by_git))
-    if by_git is not None and is_proved and not notes.are_doubled_in(parsed(by_git)):
-        return by_git
+    if by_git is not None:
+        result = parsed(by_git)
+        if not notes.are_kept_in(result):
+            by_git = None
+        elif not notes.are_doubled_in(result):
+            return by_git
     with suppress(CannotMergeError):
         for content in _merges_of_notes(notes, contents, is_state=is_state):
             if notes.are_kept_in(parsed(content)):
                 return content
-    if by_git is not None and is_proved:
-        return by_git
-    raise CannotMergeError
+    if by_git is None:
+        raise CannotMergeError
+    return by_git
 
 
 def _merges_of_notes(notes: Notes, contents: Contents, *, is_state: bool) -> Iterator[bytes]:

@@ -52,7 +52,7 @@ class Joined:
                 gap = _between(same.sides[0], same.sides[0]) if number else self._gap(above, same)
                 lines += [*gap, *text]
             above = same
-        base, ours, theirs = (part.gap if part else [] for part in _each(self._file))
+        base, ours, theirs = (part.gap if part else [] for part in self._file.all_three)
         lines += changed_one(base, ours, theirs)
         return [line if line.endswith(("\n", "\r")) else line + newline for line in lines]
 
@@ -76,11 +76,11 @@ class Joined:
     def _parent(self, same: Versions) -> Versions | None:
         if len(same.sides) == 1:
             return self._parent_of(same.sides[0])
-        return changed_one(*map(self._parent_of, _each(same)))
+        return changed_one(*map(self._parent_of, same.all_three))
 
     def _in_order(self, parent: Versions, theirs_first: bool) -> Iterator[Versions]:
         base, ours, theirs = (
-            [self._versions[child] for child in part.children] if part else [] for part in _each(parent)
+            [self._versions[child] for child in part.children] if part else [] for part in parent.all_three
         )
         shared = set(ours) & set(theirs)
         was, with_us, with_them = ([same for same in side if same in shared] for side in (base, ours, theirs))
@@ -104,7 +104,7 @@ class Joined:
 
     def _gap(self, above: Versions | None, same: Versions) -> list[str]:
         """Return the lines between two parts: those of a side on which they are neighbours, if any."""
-        base, ours, theirs = (self._own_gap(above, part) for part in _each(same))
+        base, ours, theirs = (self._own_gap(above, part) for part in same.all_three)
         gaps = [gap for gap in (changed_one(base, ours, theirs), ours, theirs) if gap is not None]
         if gaps or above is None:
             return gaps[0] if gaps else []
@@ -119,10 +119,6 @@ class Joined:
 
     def _has_hermes_entries(self) -> bool:
         return any(child.kind == "entry" for file in self._file.sides for child in file.children[-2:])
-
-
-def _each(same: Versions) -> tuple[Part | None, Part | None, Part | None]:
-    return same.base, same.ours, same.theirs
 
 
 def _runs_after(
@@ -158,7 +154,7 @@ def _between(above: Part, part: Part, *, is_hermes: bool = False) -> list[str]:
 
 def _texts(same: Versions, mark: str, newline: str) -> list[list[str]]:
     """Return a part's lines. If both sides changed it in ways that clash, return those of each."""
-    base, ours, theirs = _each(same)
+    base, ours, theirs = same.all_three
     if not (ours and theirs) or ours.text == theirs.text:
         return [_marked(same.sides[0], same.sides[0].lines, mark)]
     if base and base.text in (ours.text, theirs.text):

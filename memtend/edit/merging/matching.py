@@ -17,6 +17,10 @@ class Versions:
     theirs: Part | None = None
 
     @property
+    def all_three(self) -> tuple[Part | None, Part | None, Part | None]:
+        return self.base, self.ours, self.theirs
+
+    @property
     def sides(self) -> list[Part]:
         return [part for part in (self.theirs, self.ours) if part]
 

@@ -1,4 +1,4 @@
-"""What no merge of single files can see: facts that one side moved while the other retired them."""
+"""Mends what no merge of single files can see: facts that come back, or that end up in two files."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -116,23 +116,33 @@ def _moved_and_retired(merge: Version, sides: Sequence[Version], fork: Version) 
         moved = {old: new for old, new in moves if old.path != new.path}
         changes = diff(_facts(fork, shared), _facts(other, shared))
         for old, struck in changes.changed:
-            for fact in _live_copies(merge, moved.get(old)) if struck.status in RETIRED else ():
-                lines = log_of(other, struck.path).entry_on(struck.line, struck.last_line).text.lstrip()
-                written = merge.text(fact.path).lines[fact.line - 1]
-                indented = written[: len(written) - len(written.lstrip())] + lines
-                yield (
-                    fact.path,
-                    Splice(fact.line, fact.last_line - fact.line + 1, tuple(indented.split("\n"))),
-                )
-                yield from _left_behind(merge, struck)
-        for old in filter(moved.__contains__, changes.removed):
-            # A record holds only for its own note, and a third clone may yet bring the fact to the new one.
-            records = merge.shared(Forgotten).records
-            for record in (record for record in records if record.path == old.path):
-                followed = record._replace(path=moved[old].path)
-                if old.id in record.facts and followed not in records:
-                    end = len(merge.text(FORGOTTEN_PATH).lines) + 1
-                    yield FORGOTTEN_PATH, Splice(end, 0, (as_line(followed.as_json()),))
+            if old in moved and struck.status in RETIRED:
+                yield from _struck_where_it_went(merge, moved[old], other, struck)
+        for old in changes.removed:
+            if old in moved:
+                yield from _forgotten_where_it_went(merge, old, moved[old].path)
+
+
+def _struck_where_it_went(merge: Version, moved: Fact, side: Version, struck: Fact) -> _Edits:
+    """Yield the edits that give a moved fact the lines with which the other side has struck it."""
+    for fact in _facts(merge, [moved.path]):
+        if (fact.id, fact.setting) == (moved.id, moved.setting) and fact.status not in RETIRED:
+            text = log_of(side, struck.path).entry_on(struck.line, struck.last_line).text.lstrip()
+            written = merge.text(fact.path).lines[fact.line - 1]
+            lines = (written[: _margin(written)] + text).split("\n")
+            yield fact.path, Splice(fact.line, fact.last_line - fact.line + 1, tuple(lines))
+            yield from _left_behind(merge, struck)
+
+
+def _forgotten_where_it_went(merge: Version, old: Fact, new_path: str) -> _Edits:
+    """Yield a copy of each record that forgets a fact, for the note to which it was moved."""
+    # A record holds only for its own note, and a third clone may yet bring the fact to the new one.
+    records = merge.shared(Forgotten).records
+    for record in records:
+        followed = record._replace(path=new_path)
+        if record.path == old.path and old.id in record.facts and followed not in records:
+            end = len(merge.text(FORGOTTEN_PATH).lines) + 1
+            yield FORGOTTEN_PATH, Splice(end, 0, (as_line(followed.as_json()),))
 
 
 def _imported_twice(merge: Version, fork: Version, paths: Sequence[str]) -> _Edits:
@@ -181,12 +191,6 @@ def _is_a_note(version: Version, path: str) -> bool:
 def _facts(version: Version, paths: Iterable[str]) -> list[Fact]:
     logs = (log_of(version, path) for path in sorted(paths))
     return [fact for log in logs if log.exists for fact, _ in log.facts]
-
-
-def _live_copies(merge: Version, moved: Fact | None) -> Iterator[Fact]:
-    for fact in _facts(merge, [moved.path]) if moved else ():
-        if moved and (fact.id, fact.setting) == (moved.id, moved.setting) and fact.status not in RETIRED:
-            yield fact
 
 
 def _edited(version: Version, edits: _Edits) -> Version:

@@ -66,7 +66,7 @@ class Notes(NamedTuple):
     def conflict_marks(self, versions: Mapping[Part, Versions], joined: Joined) -> dict[Versions, str]:
         """Return the comment for each fact that is left of one which both sides changed differently."""
         marks: dict[Versions, str] = {}
-        for old, heirs in self._contested(versions, joined):
+        for old, heirs in self._contested(versions, joined).items():
             live = [same for same in heirs if all(_is_live(part) for part in same.sides)]
             if len(live) > 1:
                 marks |= dict.fromkeys(live, conflict_mark(old.id))
@@ -74,10 +74,8 @@ class Notes(NamedTuple):
                 marks[live[0]] = conflict_mark(None)
         return marks
 
-    def _contested(
-        self, versions: Mapping[Part, Versions], joined: Joined
-    ) -> Iterator[tuple[Fact, set[Versions]]]:
-        """Yield each fact that one side removed and the other touched, with what is left of it."""
+    def _contested(self, versions: Mapping[Part, Versions], joined: Joined) -> dict[Fact, set[Versions]]:
+        """Map each fact that one side removed and the other touched to what is left of it."""
         removed = {
             same.base.fact: same
             for same in versions.values()
@@ -91,7 +89,7 @@ class Notes(NamedTuple):
                 for old in removed.keys() & olds:
                     if new in added and (new.agent, new.date) == (old.agent, old.date):
                         heirs[old].add(added[new])
-        return iter(heirs.items())
+        return heirs
 
     def _name(self, fact: Fact) -> str:
         return fact.id if self.is_a_log else without_its_box(fact.words)

@@ -4,7 +4,7 @@ from datetime import date, datetime
 from typing import Any, NamedTuple
 
 from memtend.edit.new_record import as_line, last_line, last_record, new_record
-from memtend.edit.remembering.home import repo_of_successor
+from memtend.edit.remembering.linked_repo import repo_of_successor
 from memtend.model.fact import STANDING, Fact
 from memtend.model.finding import Splice
 from memtend.parse.escapes import escaped

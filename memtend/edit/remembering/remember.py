@@ -7,7 +7,7 @@ from datetime import date
 from memtend.config.settings import REVIEW_PATH
 from memtend.edit.arguments import agent_named, one_line, refuse_leaks
 from memtend.edit.draft import Draft
-from memtend.edit.remembering.home import are_of_two_repos, repo_called_from
+from memtend.edit.remembering.linked_repo import are_of_two_repos, repo_called_from
 from memtend.edit.remembering.new_fact import NewFact
 from memtend.edit.remembering.placing import place_fact
 from memtend.edit.remembering.retiring import reason_for_superseding, retire, retired_with
@@ -33,18 +33,12 @@ from memtend.search.named import bare_line, fact_named
 
 _TYPED_BULLET = regex(r"[-*] (?![\d$€£¥₩])")
 _MARKUP = regex(r"[()（）\[\]<>:：`~*\\|｜·]|%%|(?<!\w)[@_]")
-_LONGEST_WHEN = 300
+_LONGEST_FIELD = 300
 _TYPED_EXPIRY = regex(r" \(expires: (\d{4}-\d\d-\d\d)\)$")
 
 
 def remember(
-    checker: Checker,
-    new: NewFact,
-    file: str | None,
-    old_name: str | None,
-    today: date | None,
-    *,
-    dry_run: bool,
+    checker: Checker, new: NewFact, file: str | None, old_name: str | None, *, dry_run: bool
 ) -> Outcome:
     """Write a fact, unless its file has the same one already: its twin.
 
@@ -55,7 +49,7 @@ def remember(
     )
     if new.reason is not None and old_name is None:
         raise UsageError("`--reason` says why a fact is superseded, so it goes with `--supersedes`.")
-    with transaction(checker, today, dry_run=dry_run) as change:
+    with transaction(checker, dry_run=dry_run) as change:
         version, new = change.draft.before, _cleaned(new, change.today)
         if not new.everywhere:
             new = new._replace(linked_repo=repo_called_from(checker.workspace, new.text))
@@ -129,9 +123,9 @@ def _cleaned(new: NewFact, today: date) -> NewFact:
 def _phrases(typed: tuple[str, ...]) -> tuple[str, ...]:
     phrases = phrases_in(nfc(one_line(text, "`--when`")) for text in typed)
     joined = ", ".join(phrases)
-    if (typed and not phrases) or len(joined) > _LONGEST_WHEN or _MARKUP.search(joined):
+    if (typed and not phrases) or len(joined) > _LONGEST_FIELD or _MARKUP.search(joined):
         raise UsageError(
-            f"`--when` takes plain words, parted by commas: at most {_LONGEST_WHEN} characters, "
+            f"`--when` takes plain words, parted by commas: at most {_LONGEST_FIELD} characters, "
             "without brackets, colons or Markdown's marks."
         )
     return phrases
@@ -141,7 +135,7 @@ def _source(typed: str) -> str:
     source = one_line(typed, "`--source`")
     if re.match(r"https?://\S+$", source):
         return re.sub(r"[(),;|*~`<>\[\]\\]", lambda sign: f"%{ord(sign[0]):02X}", source)
-    if len(source) > _LONGEST_WHEN or _MARKUP.search(source) or re.search("[,，、;；]", source):
+    if len(source) > _LONGEST_FIELD or _MARKUP.search(source) or re.search("[,，、;；]", source):
         raise UsageError("`--source` takes a URL, or a few plain words such as `web` or `owner`.")
     return source
 
@@ -224,13 +218,12 @@ def _keep_the_twin(change: Transaction, twin: Fact, new: NewFact, file: str | No
         return twin
     if not marks:
         return twin
-    log, marked = (
-        draft.open(twin.path).log,
-        twin._replace(pinned=twin.pinned or new.pin, when=twin.when + more),
-    )
+    log = draft.open(twin.path).log
+    marked = twin._replace(pinned=twin.pinned or new.pin, when=twin.when + more)
     if log.format == "jsonl":
-        again = new._replace(supersedes=twin, reason=None, pin=marked.pinned, when=marked.when)
-        again = again._replace(linked_repo=twin.linked_repo)
+        again = new._replace(
+            supersedes=twin, reason=None, pin=marked.pinned, when=marked.when, linked_repo=twin.linked_repo
+        )
         return place_fact(draft, draft.before.config.live_path(twin.path), again, change.now)
     if any(twin.line in table.rows for table in log.note.blocks.tables):
         column = marks[0].partition(":")[0]

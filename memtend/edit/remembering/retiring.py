@@ -7,7 +7,7 @@ from memtend.edit.draft import Draft
 from memtend.edit.remembering.new_fact import appended_row, as_prose, record_of
 from memtend.facts.diff import Diff
 from memtend.facts.identity import is_nested_in, key_of
-from memtend.facts.wording import listing
+from memtend.facts.wording import with_listing
 from memtend.model.errors import RefusedError
 from memtend.model.fact import RETIRED, SEE_THE_NEWER, Fact, Status
 from memtend.model.finding import Edit
@@ -73,7 +73,7 @@ def retired_with(changes: Diff, fact: Fact | None, before: Version) -> list[Fact
         raise RefusedError(f"{fact.place} would not read as struck through. Edit it by hand.")
     if harmed:
         opening = "that would change other facts too, so nothing was written:"
-        raise RefusedError("\n".join([opening, *listing(harmed)]))
+        raise RefusedError(with_listing(opening, harmed))
     return retired
 
 

@@ -1,7 +1,5 @@
 """`retract`: says that a fact no longer holds."""
 
-from datetime import date
-
 from memtend.edit.arguments import agent_named, one_line, refuse_leaks
 from memtend.edit.remembering.retiring import retire, retired_with
 from memtend.edit.requests import left_to_the_owner
@@ -14,12 +12,10 @@ from memtend.model.plan import Outcome
 from memtend.search.named import fact_named
 
 
-def retract(
-    checker: Checker, name: str, reason: str, agent: str | None, today: date | None, *, dry_run: bool
-) -> Outcome:
+def retract(checker: Checker, name: str, reason: str, agent: str | None, *, dry_run: bool) -> Outcome:
     refuse_leaks([reason, agent])
     reason, agent = one_line(reason, "`--reason`"), agent and agent_named(agent)
-    with transaction(checker, today, dry_run=dry_run) as change:
+    with transaction(checker, dry_run=dry_run) as change:
         draft = change.draft
         fact = fact_named(draft.before, name, change.today)
         change.subjects, was_retired = [fact.words], fact.status in RETIRED

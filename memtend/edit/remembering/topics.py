@@ -9,7 +9,7 @@ from memtend.config.globs import PLACEHOLDER, Globs
 from memtend.config.settings import MapSettings
 from memtend.edit.destination import destination
 from memtend.edit.draft import Draft
-from memtend.edit.new_passage import new_note
+from memtend.edit.new_passage import required_front_matter
 from memtend.edit.remembering.new_fact import NewFact
 from memtend.edit.topic_files import BUNDLE_WORDS, as_text, bundle_text, slug
 from memtend.git.snapshot import join
@@ -154,12 +154,8 @@ def _notes_with_earlier_slug(version: Version, topic: str) -> list[str]:
 
 def start_note(draft: Draft, path: str, title: str, agent: str, today: date) -> None:
     """Add a note if it is missing, with the front matter that its collection asks for."""
-    config = draft.version.config
-    matter = {**config.placeholders_in(path), "agent": agent, "date": today}
-    is_asked = any(
-        collection.require and collection.entry == "file" for collection in config.collections_of(path)
-    )
-    draft.create(path, "\n".join([*(new_note(matter) if is_asked else ()), f"# {as_text(title)}"]))
+    matter = required_front_matter(draft.version.config, path, agent, today)
+    draft.create(path, "\n".join([*matter, f"# {as_text(title)}"]))
 
 
 def _file_in_the_map(
@@ -256,11 +252,11 @@ def _long_term_memory(version: Version) -> str | None:
     nodes = version.snapshot.nodes
     if "memories/MEMORY.md" in nodes:
         return "memories/MEMORY.md"
-    path = next(
-        (usual_path for usual_path in ("MEMORY.md", "memory/MEMORY.md") if version.has_file(usual_path)), None
-    )
-    if "SOUL.md" in nodes or path is None:
-        return "MEMORY.md" if "SOUL.md" in nodes else None
+    if "SOUL.md" in nodes:
+        return "MEMORY.md"
+    path = next(filter(version.has_file, ("MEMORY.md", "memory/MEMORY.md")), None)
+    if path is None:
+        return None
     # What `remember` wrote there, and a core memory's source, may name a note. That makes it no index.
     log = log_of(version, path)
     written = {
@@ -276,16 +272,15 @@ def _long_term_memory(version: Version) -> str | None:
 def _folder_of_notes(version: Version) -> str:
     config, snapshot = version.config, version.snapshot
     named = (collection.files for collection in config.collections if collection.name == "notes")
-    indexes = sorted(
-        (path for path in memory_files(version) if posixpath.basename(path) in INDEX_NAMES), key=len
-    )
-    indexes = [index for index in indexes if not _OF_ONE_PROJECT.search(index)]
     if files := next(named, None):
         return _folder_of(files)
     if "SOUL.md" in snapshot.nodes:
         return "memory"
+    indexes = (path for path in memory_files(version) if posixpath.basename(path) in INDEX_NAMES)
+    if index := min((path for path in indexes if not _OF_ONE_PROJECT.search(path)), key=len, default=None):
+        return posixpath.dirname(index)
     usual = (name for name in ("memory", "memory-bank", "notes", "memories") if name in snapshot.folders)
-    return posixpath.dirname(indexes[0]) if indexes else next(usual, "memory")
+    return next(usual, "memory")
 
 
 def _folder_of(globs: Globs) -> str:

@@ -22,7 +22,7 @@ def rotate(checker: Checker, collection: str | None, before: date | None, *, dry
     journal_folder = workspace.worktree_folder if writable_cache_folder(workspace) else None
     changes: list[FileChange] = []
     account = []
-    with transaction(checker, checker.today, dry_run=dry_run) as change:
+    with transaction(checker, dry_run=dry_run) as change:
         if not dry_run and finish_interrupted(workspace.root, journal_folder):
             account.append("Finished a rotation that was interrupted.")
         version = change.start_over(look_again=True).before

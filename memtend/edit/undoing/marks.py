@@ -14,7 +14,6 @@ from memtend.facts.wording import described
 from memtend.migrations import first_id
 from memtend.model.errors import RefusedError
 from memtend.model.fact import RETIRED, Fact
-from memtend.model.finding import Splice
 from memtend.model.regex import regex
 from memtend.parse.blocks import cells
 from memtend.parse.file_kinds import format_of
@@ -28,7 +27,10 @@ _LATER_MARK = regex(r" \((?:pinned: true|(?:pinned: true, )?recall when: [^():]*
 
 
 class Marks:
-    """Each method finds its fact anew in the draft, where earlier ones may have moved it."""
+    """Reads which facts replaced which in a draft, and retires or restores them there.
+
+    Each method finds its fact anew in the draft, where earlier ones may have moved it.
+    """
 
     def __init__(self, change: Transaction) -> None:
         self._change, self._draft = change, change.draft
@@ -64,7 +66,7 @@ class Marks:
 
     def undone_successor(self, fact: Fact) -> Fact | None:
         """Return the successor, in any note, that was last withdrawn in favour of a fact."""
-        version, reason = self._draft.version, f"{UNDONE}; it superseded {fact.id}"
+        version, reason = self._draft.version, _undone_in_favour_of(fact)
         paths = [path for path in memory_files(version) if reason in version.text(path).content]
         facts = facts_in_families(version, paths, date.min)
         found = [
@@ -82,7 +84,7 @@ class Marks:
 
     def withdraw(self, fact: Fact, superseded: Fact | None = None) -> None:
         """Retract a fact. The reason names what it had superseded, so that this can be undone too."""
-        reason = f"{UNDONE}; it superseded {superseded.id}" if superseded else UNDONE
+        reason = _undone_in_favour_of(superseded) if superseded else UNDONE
         if now := self._now(fact, is_retired=False):
             retire(self._draft, now, "retracted", reason, None, self._change.now)
 
@@ -94,10 +96,10 @@ class Marks:
         """Retire a fact again that the draft has revived. In a note, it gets the very mark that it had."""
         if format_of(now.path) == "markdown":
             lines = SavedText.of(self._draft.before.snapshot.read(was.path)).bare_lines()
-            self.rewrite(now, "\n".join(lines[was.line - 1 : was.last_line]))
+            self._draft.rewrite(now, "\n".join(lines[was.line - 1 : was.last_line]))
         elif any(one.id == now.id and one.status == "live" for one in self._family_before(was)):
             # A row that retires it would retire its twin too.
-            self.rewrite(now, "")
+            self._draft.rewrite(now, "")
         else:
             retire(self._draft, now, was.status, was.reason or "it was replaced", None, self._change.now)
 
@@ -106,9 +108,9 @@ class Marks:
         aliases = self._draft.version.config.aliases
         for other in sorted(self._pointing_at(fact), key=lambda other: -other.line):
             text = "" if is_retraction_of(other, fact, aliases) else self._without_pointer(other)
-            self.rewrite(other, text)
+            self._draft.rewrite(other, text)
         if (now := self._now(fact, is_retired=True)) and format_of(now.path) == "markdown":
-            self.rewrite(now, _unstruck(self.text_of(now)))
+            self._draft.rewrite(now, _unstruck(self._draft.text_of(now)))
         if self._now(fact, is_retired=False) is None:
             raise RefusedError(
                 f"{fact.place} is retired by a `status` field, or with what it stands under. Undo that."
@@ -116,17 +118,10 @@ class Marks:
 
     def unmark(self, fact: Fact) -> bool:
         """Take off a pin or phrases that came later than the fact itself. Tell whether there were any."""
-        text, count = _LATER_MARK.subn("", self.text_of(fact).rstrip())
+        text, count = _LATER_MARK.subn("", self._draft.text_of(fact).rstrip())
         if count:
-            self.rewrite(fact, text)
+            self._draft.rewrite(fact, text)
         return bool(count)
-
-    def text_of(self, fact: Fact) -> str:
-        return "\n".join(self._draft.open(fact.path).saved.bare_lines()[fact.line - 1 : fact.last_line])
-
-    def rewrite(self, fact: Fact, text: str) -> None:
-        lines = tuple(text.split("\n")) if text else ()
-        self._draft.edit(fact.path, [Splice(fact.line, fact.last_line - fact.line + 1, lines)])
 
     def _family_before(self, fact: Fact) -> list[Fact]:
         return facts_in_families(self._draft.before, [fact.path], date.min)
@@ -171,7 +166,7 @@ class Marks:
         return is_by_pointer, is_beside, is_beside and successor.setting == old.setting
 
     def _without_pointer(self, successor: Fact) -> str:
-        text = self.text_of(successor)
+        text = self._draft.text_of(successor)
         if format_of(successor.path) == "markdown":
             return re.sub(r", supersedes: [0-9a-f]{12}| ?\(supersedes: [0-9a-f]{12}\)", "", text)
         record = log_of(self._draft.version, successor.path).parsed(text)
@@ -180,6 +175,10 @@ class Marks:
 
 def left_retired(fact: Fact) -> str:
     return f"Left retired, since a later fact holds in its place: {described(fact)}"
+
+
+def _undone_in_favour_of(superseded: Fact) -> str:
+    return f"{UNDONE}; it superseded {superseded.id}"
 
 
 def _points_at(other: Fact, fact: Fact, ids: set[str]) -> bool:

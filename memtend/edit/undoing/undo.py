@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
-from memtend.edit.forget import add_record, earlier_versions
+from memtend.edit.forgotten_records import add_record, earlier_versions
 from memtend.edit.requests import drop_requests
 from memtend.edit.transaction import Transaction, transaction
 from memtend.edit.undoing.commits import sides_of
@@ -32,6 +32,12 @@ from memtend.repo.tracing import trace
 from memtend.search.named import fact_named
 
 _MAY_BE_A_COMMIT = regex(r"(?:[0-9a-f]{7,64}|HEAD|@)(?:[~^]\d*)*")
+_PAST_TENSE = {
+    "bring back": "Brought back",
+    "take out": "Took out",
+    "retract": "Retracted",
+    "put back as it was": "Put back as it was",
+}
 
 
 def undo(
@@ -39,7 +45,7 @@ def undo(
 ) -> Outcome:
     if bool(name) == bool(agent) or bool(agent) != bool(since):
         raise UsageError("name a fact or a commit, or give both `--agent` and `--since`.")
-    with transaction(checker, checker.today, dry_run=dry_run) as change:
+    with transaction(checker, dry_run=dry_run) as change:
         git, marks = checker.workspace.git, Marks(change)
         commit = git.commit_id(name) if name and git and _MAY_BE_A_COMMIT.fullmatch(name) else None
         left: list[str] = []
@@ -51,7 +57,7 @@ def undo(
             left = _undo_agent(change, marks, agent.casefold(), since)
         change.sync_core_memory(also_from=change.draft.paths)
         changes = change.diff()
-        record_undoing(change, changes)
+        _record_undoing(change, changes)
         # If a pin that is back goes again, that is a new change for the owner to see.
         back = {new.id for _, new in changes.changed if new.status not in RETIRED}
         drop_requests(
@@ -59,13 +65,12 @@ def undo(
         )
         warnings = change.judge()
         plan = change.write()
-    account = list(_describe(changes, dry_run=dry_run)) or (
-        [] if plan else ["There is nothing to take back."]
-    )
+    account = list(_describe(changes, dry_run=dry_run))
     if plan:
-        account.append(
-            f"{'It would change' if dry_run else 'Changed'} {listed([file.path for file in plan])}."
-        )
+        paths = listed([file.path for file in plan])
+        account.append(f"{'It would change' if dry_run else 'Changed'} {paths}.")
+    elif not account:
+        account.append("There is nothing to take back.")
     retired = (new for old, new in changes.changed if new.status in RETIRED)
     return Outcome(plan, [*account, *left], Result(tuple(warnings)), retired=(*retired, *changes.removed))
 
@@ -79,7 +84,7 @@ def _undo_fact(change: Transaction, marks: Marks, fact: Fact) -> None:
     if successor := marks.undone_successor(fact):
         _bring_back(marks, successor)
         return
-    if _put_back_its_wording(change, marks, fact):
+    if _put_back_its_wording(change, fact):
         return
     # A fact that an undo has brought back did not supersede anything just now.
     events = trace(change.draft.before, [fact])[0] if change.checker.workspace.git else []
@@ -108,7 +113,7 @@ def _bring_back(marks: Marks, fact: Fact) -> None:
             marks.supersede_again(old)
 
 
-def _put_back_its_wording(change: Transaction, marks: Marks, fact: Fact) -> bool:
+def _put_back_its_wording(change: Transaction, fact: Fact) -> bool:
     """If a fact came about by an edit of another, put that one back. Tell whether it did."""
     version = change.draft.before
     if not version.snapshot.tips or format_of(fact.path) != "markdown":
@@ -124,7 +129,7 @@ def _put_back_its_wording(change: Transaction, marks: Marks, fact: Fact) -> bool
     if fact.text != fact.words and fact.agent != olds[0].agent:
         # Another's signature makes it a fact of its own, however like the other it is.
         return False
-    marks.rewrite(fact, old_log.entry_on(olds[0].line, olds[0].last_line).text)
+    change.draft.rewrite(fact, old_log.entry_on(olds[0].line, olds[0].last_line).text)
     return True
 
 
@@ -159,7 +164,7 @@ def _undo_agent(change: Transaction, marks: Marks, agent: str, since: date) -> l
     return left
 
 
-def record_undoing(change: Transaction, changes: Diff) -> None:
+def _record_undoing(change: Transaction, changes: Diff) -> None:
     """Add the records that let the gates accept what a draft takes out of notes and logs."""
     draft = change.draft
     for path in [file.path for file in draft.plan if holds_facts(draft.before, file.path)]:
@@ -179,18 +184,13 @@ def record_undoing(change: Transaction, changes: Diff) -> None:
 
 
 def _describe(changes: Diff, *, dry_run: bool) -> Iterator[str]:
-    lines = [
-        *(("Bring back", "Brought back", fact) for fact in changes.added if fact.status not in RETIRED),
-        *(("Take out", "Took out", fact) for fact in changes.removed if fact.status not in RETIRED),
-    ]
+    deeds = [("bring back", fact) for fact in changes.added if fact.status not in RETIRED]
+    deeds += [("take out", fact) for fact in changes.removed if fact.status not in RETIRED]
     for old, new in changes.changed:
-        if (old.status in RETIRED) != (new.status in RETIRED):
-            lines.append(
-                ("Retract", "Retracted", new)
-                if new.status in RETIRED
-                else ("Bring back", "Brought back", new)
-            )
+        if (old.status in RETIRED) == (new.status in RETIRED):
+            deeds.append(("put back as it was", new))
         else:
-            lines.append(("Put back as it was", "Put back as it was", new))
-    for would, did, fact in lines:
-        yield f"{f'Would {would.lower()}' if dry_run else did}: {described(fact)}"
+            deeds.append(("retract" if new.status in RETIRED else "bring back", new))
+    for verb, fact in deeds:
+        opening = f"Would {verb}" if dry_run else _PAST_TENSE[verb]
+        yield f"{opening}: {described(fact)}"

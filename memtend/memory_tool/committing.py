@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from memtend.edit.draft import Draft
-from memtend.edit.forget import record_loss
+from memtend.edit.forgotten_records import record_loss
 from memtend.edit.transaction import Transaction
 from memtend.git.git import Git
 from memtend.model.errors import RefusedError

@@ -18,12 +18,14 @@ def repo_called_from(memory: Workspace, text: str) -> str:
 
 def repo_of_successor(old: Fact, here: str) -> str:
     """Keep a correction where the old fact was served, whichever repo it is made from."""
-    if not old.linked_repo or (here and CodeRepo.read(here).is_home_of(old)):
-        return old.linked_repo and here
+    if not old.linked_repo:
+        return ""
+    if here and CodeRepo.read(here).is_home_of(old):
+        return here
     return str(CodeRepo.read(old.linked_repo)._replace(commit="", is_ahead=False))
 
 
 def are_of_two_repos(one: Fact, other: Fact) -> bool:
-    return bool(one.linked_repo and other.linked_repo) and not CodeRepo.read(one.linked_repo).is_home_of(
-        other
-    )
+    if not (one.linked_repo and other.linked_repo):
+        return False
+    return not CodeRepo.read(one.linked_repo).is_home_of(other)
