@@ -30,6 +30,7 @@ def installation() -> str:
 class Cache:
     def __init__(self, folder: Path | None, version: str) -> None:
         """Open the store, and delete those of any other `version`. With no folder, nothing is stored."""
+        self._folder = folder
         self._file = folder / f"facts-{version}.sqlite" if folder else None
         if self._file is not None and not self._file.exists() and any(self._file.parent.glob("facts-*")):
             _delete_databases(self._file.parent)
@@ -77,12 +78,13 @@ class Cache:
 
     def erase(self) -> None:
         """Delete all that is stored, and store nothing more."""
-        if self._file is not None:
-            self._close_reader()
-            _delete_databases(self._file.parent)
+        self._close_reader()
+        if self._folder is not None:
+            _delete_databases(self._folder)
         self.store_nothing()
 
     def store_nothing(self) -> None:
+        """Drop what is not written yet. What is stored can still be read, and erased."""
         self._file = None
 
     def _close_reader(self) -> None:
