@@ -111,6 +111,34 @@ def test_it_stays_out_under_a_renamed_heading(repo):
     assert live_words(repo) == ["Runs"]
 
 
+@pytest.mark.parametrize("is_committed", [True, False])
+def test_it_stays_out_of_its_note_after_renames_and_not_of_another(repo, is_committed):
+    rest, words = "- Runs by the river on most mornings\n- Keeps two hives of bees\n", "Takes insulin"
+    repo.commit({"memory/a.md": f"{rest}- {words}\n"})
+    forget(repo, "insulin")
+    repo.commit()
+    repo.git("mv", "memory/a.md", "memory/b.md")
+    repo.commit()
+    repo.git("mv", "memory/b.md", "memory/c.md")
+    if is_committed:
+        repo.commit()
+    assert "was forgotten" in refusal(write(repo, words, "--file", "memory/c.md"))
+    assert repo.gate({"memory/c.md": f"{rest}- {words}\n"}).code == 1
+    assert "insulin" not in repo.memtend("recall", "takes", "--all").text
+    repo.write({"memory/other.md": f"- {words}\n"})
+    passes(repo.memtend("check", "--fix"))
+    assert [fact.path for fact in live_facts(repo) if fact.words == words] == ["memory/other.md"]
+    assert repo.read("memory/c.md") == rest
+
+
+def test_no_cache_keeps_a_word_while_an_earlier_forgetting_is_not_committed(repo):
+    repo.commit({"memory/a.md": "- Apples are red\n- Takes quokka pills\n- Pears are green\n"})
+    forget(repo, "Pears")
+    repo.memtend("recall", "apples")
+    forget(repo, "quokka")
+    assert traces(repo) == []
+
+
 def test_fix_keeps_the_records_of_two_clones(repo):
     repo.commit({"a.md": "- One thing\n- Stays\n", "b.md": "- Another thing\n- Stays\n"})
     other = repo.clone("other")

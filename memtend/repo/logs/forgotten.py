@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from memtend.config.settings import FORGOTTEN_PATH
@@ -45,9 +46,6 @@ class Forgotten:
             record for row in rows if isinstance(row, Entry) and (record := _read_record(row.data))
         ]
         self.records = [record for record in self._every if not record.undone]
-        self._by_path: dict[str, list[Record]] = defaultdict(list)
-        for record in self.records:
-            self._by_path[record.path].append(record)
         self._by_key = {key: record for record in self.records for key in record.facts}
 
     def hashes_since(self, base: "Forgotten") -> set[str]:
@@ -60,6 +58,7 @@ class Forgotten:
         return {*whole, *(part for record in self._every if record not in older for part in record.parts)}
 
     def paths(self) -> set[str]:
+        """Return the notes and logs for which a record holds."""
         return set(self._by_path)
 
     def ids_in(self, path: str) -> set[str]:
@@ -82,26 +81,13 @@ class Forgotten:
         has_imports = bool(self._by_key) and f"{IMPORTED}:" in log.text.content
         if not (records or has_imports):
             return
-        by_key = {key: record for record in self._of_family(log.path) for key in record.facts}
-        facts = [
-            (fact, banning)
-            for fact, _ in (log.facts if by_key or has_imports else ())
-            if (banning := by_key.get(fact.id) or by_key.get(key_of(fact)) or self._as_imported(fact))
-        ]
-        found = {fact.line for fact, _ in facts}
-        by_hash = {digest: record for record in records for digest in (record.hash, *record.earlier)}
-        copies: dict[Record, list[LogEntry]] = defaultdict(list)
-        for entry in log.entries:
-            for record in {by_hash[digest] for digest in entry.hashes if digest in by_hash}:
-                copies[record].append(entry)
+        facts = self._banned_facts(log, has_imports)
+        banned_lines = {fact.line for fact, _ in facts}
         covered: set[int] = set()
-        for record, entries in copies.items():
-            # Of identical entries, those that have no forgotten fact are the ones that stayed.
-            entries.sort(key=lambda entry: not found.isdisjoint(entry.lines))
-            for entry in entries[record.left :]:
-                covered.update(entry.lines)
-                yield entry, record
-        others = {fact.line for fact, _ in log.facts} - found if facts else set()
+        for entry, record in _whole_entries(log, records, banned_lines):
+            covered.update(entry.lines)
+            yield entry, record
+        others = {fact.line for fact, _ in log.facts} - banned_lines if facts else set()
         for entry in log.entries if facts and log.shape == "section" else ():
             within = [record for fact, record in facts if fact.line in entry.lines]
             if within and entry.line not in covered and others.isdisjoint(entry.lines):
@@ -112,8 +98,31 @@ class Forgotten:
             if fact.line not in covered:
                 yield log.entry_on(fact.line, fact.last_line), record
 
+    def _banned_facts(self, log: Log, has_imports: bool) -> list[tuple[Fact, Record]]:
+        by_key = {key: record for record in self._of_family(log.path) for key in record.facts}
+        return [
+            (fact, banning)
+            for fact, _ in (log.facts if by_key or has_imports else ())
+            if (banning := by_key.get(fact.id) or by_key.get(key_of(fact)) or self._as_imported(fact))
+        ]
+
     def _as_imported(self, fact: Fact) -> Record | None:
         return self._by_key.get(import_key(fact.text) or "")
+
+    @cached_property
+    def _by_path(self) -> dict[str, list[Record]]:
+        """The records, under the path that each names and the one that its file has now."""
+        by_path = defaultdict(list)
+        for record in self.records:
+            for path in dict.fromkeys([record.path, self._path_now(record)]):
+                by_path[path].append(record)
+        return by_path
+
+    def _path_now(self, record: Record) -> str:
+        """Return where git's renames have taken a record's file, or else the path that it names."""
+        version = self._version
+        rename = None if record.path in version.snapshot.nodes else version.history.rename_of(record.path)
+        return version.config.live_path(rename.path) if rename else record.path
 
     def _of_family(self, path: str) -> list[Record]:
         return self._by_path.get(self._version.config.live_path(path), [])
@@ -133,10 +142,24 @@ class Forgotten:
         ]
 
     def _copies_left(self, record: Record) -> int:
-        logs = (log_of(self._version, path) for path in self._version.shared(families).get(record.path, ()))
-        return sum(
-            bool(entry.hashes & {record.hash, *record.earlier}) for log in logs for entry in log.entries
-        )
+        family = self._version.shared(families).get(self._path_now(record), ())
+        entries = (entry for path in family for entry in log_of(self._version, path).entries)
+        return sum(bool(entry.hashes & {record.hash, *record.earlier}) for entry in entries)
+
+
+def _whole_entries(
+    log: Log, records: list[Record], banned_lines: set[int]
+) -> Iterator[tuple[LogEntry, Record]]:
+    """Yield the entries that have a record's hash, beyond the identical ones that it let stay."""
+    by_hash = {digest: record for record in records for digest in (record.hash, *record.earlier)}
+    copies: dict[Record, list[LogEntry]] = defaultdict(list)
+    for entry in log.entries:
+        for record in {by_hash[digest] for digest in entry.hashes if digest in by_hash}:
+            copies[record].append(entry)
+    for record, entries in copies.items():
+        # Of identical entries, those that have no forgotten fact are the ones that stayed.
+        entries.sort(key=lambda entry: not banned_lines.isdisjoint(entry.lines))
+        yield from ((entry, record) for entry in entries[record.left :])
 
 
 def _read_record(row: Any) -> Record | None:
