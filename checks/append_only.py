@@ -98,7 +98,7 @@ def _stays_vendored(version: Version, earlier: Sequence[Version], path: str) -> 
 def _under_one_config(check: Check) -> Iterator[Problem | Skipped]:
     version, config, previous = check.version, check.config, check.previous
     changed = {path for earlier in previous for path in version.changed_since(earlier)}
-    logs = [path for path in append_only_files(version) if check.only is None or path in check.only]
+    logs = list(filter(check.covers, append_only_files(version)))
     changed_logs = sorted(filter(config.is_append_only, changed))
     yield from _changes_to_read_only(check)
     if FORGOTTEN_PATH in version.snapshot.nodes:
@@ -108,7 +108,7 @@ def _under_one_config(check: Check) -> Iterator[Problem | Skipped]:
         yield Skipped(RULE.id, "a plain folder has no earlier version to compare with")
     elif not (logs or changed_logs or any(collection.read_only for collection in config.collections)):
         yield Unset(RULE.id, "no file is in an append-only collection")
-    elif not check.bases and version.snapshot.source == "commit":
+    elif check.is_a_commit_without_a_base:
         yield Skipped(RULE.id, "a commit is compared only with a base")
     elif changed_logs or len(previous) > 1:
         for comparison in compare_logs(version, previous):
@@ -248,6 +248,7 @@ def _stale_copies(check: Check, paths: Sequence[str]) -> Iterator[Problem]:
 
 
 def _come_back(check: Check, changed: set[str]) -> Iterator[Problem]:
+    """Yield what was forgotten, and is in a changed file or, with no base, in the file that it left."""
     forgotten = check.version.shared(Forgotten)
     if not forgotten.records:
         return

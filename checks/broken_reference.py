@@ -79,7 +79,7 @@ def _what_cannot_be_known(check: Check) -> Iterator[Skipped]:
 
 
 def _in_file(file: File) -> Iterator[Problem]:
-    for reference, target, is_sound, _ in file.links:
+    for reference, target, is_sound in file.links:
         if is_sound or _is_imported(file.text, reference.line):
             continue
         key = reference_key(reference)
@@ -112,10 +112,8 @@ class _DeadReferences:
     def missing_target(self, place: Problem, reference: Reference) -> Iterator[Problem]:
         source, evidence, old_entries = place.path, self._evidence, self._old_entries
         cause = self._causes.find(source, reference)
-        is_sealed, was_there = (
-            keeps_old_entries(self._version.config, source),
-            cause.kind in ("gone", "moved"),
-        )
+        is_sealed = keeps_old_entries(self._version.config, source)
+        was_there = cause.kind in ("gone", "moved")
         if cause.kind == "gone" and evidence.is_log(source) and not is_sealed:
             return
         # Confirming a cause takes calls to git, and most paths in backticks are of no concern.

@@ -40,15 +40,14 @@ from memtend.parse.chats import is_saved_chat
 from memtend.parse.entries import Entry
 from memtend.parse.entry_words import said_fields, undated_words
 from memtend.parse.file_kinds import format_of, is_log
-from memtend.parse.status import is_retracted
 from memtend.parse.text import nfc
 from memtend.repo.budgets import startup_usage
 from memtend.repo.collections import paths_held_by
 from memtend.repo.copies import copies_in, gist_of, says_something
 from memtend.repo.edits import changed_files, new_lines
-from memtend.repo.facts import replaced_rows
+from memtend.repo.facts import is_withdrawn_from
 from memtend.repo.loadings import agents_of
-from memtend.repo.log import Log, log_of
+from memtend.repo.log import REDACTED, Log, log_of
 from memtend.repo.logs.removal import without_lines
 from memtend.repo.version import Version
 
@@ -95,7 +94,7 @@ def _between_files(check: Check) -> Iterator[Problem]:
         return
     yield from copies
     for path in () if check.is_base else changed_files(check.version, check.previous):
-        if (check.only is None or path in check.only) and _is_a_log_of_facts(check, path):
+        if check.covers(path) and _is_a_log_of_facts(check, path):
             yield from _said_before(check, log_of(check.version, path))
 
 
@@ -165,11 +164,13 @@ def _statements(log: Log) -> list[Fact]:
     return [
         fact
         for fact, _ in log.facts
-        if fact.status == "live" and says_something(fact.words) and "[redacted]" not in fact.text
+        if fact.status == "live" and says_something(fact.words) and REDACTED not in fact.text
     ]
 
 
 class _Said(NamedTuple):
+    """An entry of a log, as it is compared with the earlier ones."""
+
     log: Log
     entry: Entry
 
@@ -191,8 +192,7 @@ class _Said(NamedTuple):
 
     @property
     def stands(self) -> bool:
-        aliases = self.log.version.config.aliases
-        return not (is_retracted(self.entry, aliases) or self.entry.line in replaced_rows(self.log))
+        return not is_withdrawn_from(self.log, self.entry)
 
 
 def _is_a_log_of_facts(check: Check, path: str) -> bool:
@@ -261,9 +261,7 @@ def _entries_on(log: Log, numbers: Sequence[int]) -> list[_Said]:
     if log.format == "markdown":
         wanted = set(numbers)
         return [_Said(log, entry.entry) for entry in log.entries if not wanted.isdisjoint(entry.lines)]
-    rows = ((number, log.text.lines[number - 1]) for number in numbers)
-    entries = (Entry(number, number, row, log.parsed(row)) for number, row in rows)
-    return [_Said(log, entry) for entry in entries if isinstance(entry.data, dict)]
+    return [_Said(log, row) for row in map(log.row_on, numbers) if isinstance(row.data, dict)]
 
 
 def _entries_like(log: Log, sought: Sequence[_Said]) -> list[_Said]:

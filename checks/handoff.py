@@ -45,10 +45,10 @@ def find(check: Check) -> Iterator[Problem | Skipped]:
 
 
 def _takes_a_result_away(check: Check) -> bool:
-    def results_in(version: Version) -> set[str]:
-        return {record.task_id for _, record in records_in(version, check.only or ()) if record.is_result}
-
-    return any(results_in(base) - results_in(check.version) for base in check.base_versions)
+    version, paths = check.version, check.only or ()
+    return any(
+        _tasks_with_results(base, paths) - _tasks_with_results(version, paths) for base in check.base_versions
+    )
 
 
 def _in_file(file: File) -> Iterator[Problem]:
@@ -60,7 +60,7 @@ def _in_file(file: File) -> Iterator[Problem]:
             message = f"the result of {name} has no evidence"
             remedy = "Add `evidence`: a command with its output, a commit or a file."
             yield Problem(path, record.line, 1, message, remedy, f"evidence {name}")
-        elif is_finished and not (record.is_result or file.check.shared(_Results).file_of(record.task_id)):
+        elif is_finished and not (record.is_result or file.check.shared(_Results).has(record.task_id)):
             message = f"the task {name} is finished, but has no result"
             remedy = "Write its `task_result`, with evidence. Or make it pending again."
             yield Problem(path, record.line, 1, message, remedy, f"result {name}")
@@ -83,30 +83,30 @@ class _Results:
     def __init__(self, check: Check) -> None:
         self._check, self._version, self._searches = check, check.version, 0
 
-    def file_of(self, task_id: str) -> str | None:
+    def has(self, task_id: str) -> bool:
         if task_id in self._recent:
-            return self._recent[task_id]
+            return True
         self._searches += 1
         if self._searches <= _MAX_SEARCHES_BY_NAME:
-            likely = (
-                path for path in self._version.snapshot.nodes if task_id in path or path.endswith(".jsonl")
-            )
-            if found := self._among(likely).get(task_id):
-                return found
-        return self._all.get(task_id)
+            paths = self._version.snapshot.nodes
+            likely = (path for path in paths if task_id in path or path.endswith(".jsonl"))
+            if task_id in _tasks_with_results(self._version, likely):
+                return True
+        return task_id in self._all
 
     @cached_property
-    def _recent(self) -> dict[str, str]:
-        return self._among(
-            path for earlier in self._check.previous for path in self._version.changed_since(earlier)
-        )
+    def _recent(self) -> set[str]:
+        changed = (path for earlier in self._check.previous for path in self._version.changed_since(earlier))
+        return _tasks_with_results(self._version, changed)
 
     @cached_property
-    def _all(self) -> dict[str, str]:
-        return self._among(self._version.snapshot.nodes)
+    def _all(self) -> set[str]:
+        return _tasks_with_results(self._version, self._version.snapshot.nodes)
 
-    def _among(self, paths: Iterable[str]) -> dict[str, str]:
-        return {record.task_id: path for path, record in records_in(self._version, paths) if record.is_result}
+
+def _tasks_with_results(version: Version, paths: Iterable[str]) -> set[str]:
+    """Return the ids of the tasks whose results are in some files."""
+    return {record.task_id for _, record in records_in(version, paths) if record.is_result}
 
 
 RULE = Rule("handoff", "error", __doc__, find, _in_file, find_at_start=_overdue)

@@ -44,7 +44,7 @@ class _Setting(NamedTuple):
 
 def find(check: Check) -> Iterator[Problem | Skipped]:
     version = check.version
-    if not check.previous or (not check.bases and version.snapshot.source == "commit"):
+    if not check.previous or check.is_a_commit_without_a_base:
         return
     if check.config.severities.get(RULE.id) != "off":
         yield from _newly_vendored(check)
@@ -131,7 +131,7 @@ def _settings(config: Config) -> dict[_Key, _Setting]:
 
 
 def _globs(key: _Key, globs: Globs | None, *, asks_more: bool) -> dict[_Key, _Setting]:
-    """`asks_more` says that a file is held to more if it matches."""
+    """Return a setting for each glob. `asks_more` says that a file which matches is held to more."""
     return {
         (*key, glob): _Setting(None, "adds" if asks_more != glob.startswith("!") else "removes")
         for glob in (globs.patterns if globs else ())

@@ -87,7 +87,7 @@ class _Verdict(NamedTuple):
 
 def find(check: Check) -> Iterator[Problem | Skipped]:
     version, previous = check.version, check.previous
-    if version.workspace.git is None or (version.snapshot.source == "commit" and not check.bases):
+    if version.workspace.git is None or check.is_a_commit_without_a_base:
         yield Unset(RULE.id, "there is no earlier version to compare with")
         return
     for earlier in previous:
@@ -105,26 +105,21 @@ def find(check: Check) -> Iterator[Problem | Skipped]:
     # `append-only` still has the logs that this change takes out of its care.
     logs = {path for released in released_files(check) for path in released.paths} if problems else set()
     for problem in problems:
-        if problem.path not in logs and (check.only is None or problem.path in check.only):
+        if problem.path not in logs and check.covers(problem.path):
             yield problem
 
 
 def _wiped_front_matter(version: Version, previous: Sequence[Version]) -> Iterator[Problem]:
     """Yield the notes that had a description, and now have no field with a value."""
 
-    def fields(version: Version, path: str) -> list[str]:
-        matter = version.document(path).note.front_matter if version.has_file(path) else FrontMatter()
+    def fields(side: Version, path: str) -> list[str]:
+        matter = side.document(path).note.front_matter if side.has_file(path) else FrontMatter()
         return ["unreadable"] if matter.flaw else [key for key, value in (matter.data or {}).items() if value]
 
     for path in version.changed_since(previous[0]) if previous else ():
-        is_a_note = (
-            format_of(path) == "markdown" and version.has_file(path) and version.role(path) == "memory"
-        )
-        if (
-            is_a_note
-            and all("description" in fields(base, path) for base in previous)
-            and not fields(version, path)
-        ):
+        if format_of(path) != "markdown" or not version.has_file(path) or version.role(path) != "memory":
+            continue
+        if all("description" in fields(base, path) for base in previous) and not fields(version, path):
             message = f"this note has lost its front matter: {listed(fields(previous[0], path))}"
             remedy = "Take it from the earlier version. An agent picks a note by its description."
             yield Problem(path, 1, 1, message, remedy, "front matter", severity="warning", new=True)
@@ -135,22 +130,20 @@ def _verdict(check: Check, loss: Loss) -> _Verdict | None:
     path, facts = loss.old.path, counted(len(loss.facts), "fact")
     is_remembered = any("(agent: " in fact.text for fact in loss.facts)
     is_lasting = is_remembered or check.config.is_configured(path) or not is_working_document(path)
+    vanished = f"{facts} left this note, and a signed fact may not just vanish"
     if loss.is_by_merge:
         return _Verdict("error", f"the merge drops {facts} that one side wrote") if is_lasting else None
     if _placeholders(loss):
         return _Verdict("error", f"a placeholder stands where {facts} stood")
     if _loses_a_signed_fact(loss):
         severity: Severity = "warning" if _was_edited_step_by_step(check, path) else "error"
-        return _Verdict(severity, f"{facts} left this note, and a signed fact may not just vanish")
+        return _Verdict(severity, vanished)
     if not loss.new.exists:
-        is_the_main_memory = posixpath.basename(path) == "MEMORY.md" and not is_index(loss.old.version, path)
-        return (
-            _Verdict("warning", f"an agent's main memory is deleted, with {facts}")
-            if is_the_main_memory
-            else None
-        )
+        if posixpath.basename(path) == "MEMORY.md" and not is_index(loss.old.version, path):
+            return _Verdict("warning", f"an agent's main memory is deleted, with {facts}")
+        return None
     if is_remembered:
-        return _Verdict("warning", f"{facts} left this note, and a signed fact may not just vanish")
+        return _Verdict("warning", vanished)
     if is_lasting and not is_entry_file(path) and _loses_most(loss):
         return _Verdict("warning", f"most of this note is gone, {facts} in all")
     return None
@@ -212,15 +205,15 @@ def _lost(check: Check, loss: Loss, verdict: _Verdict) -> Problem:
     quotes = ", ".join(excerpt(fact.text, 120) for fact in facts[:_QUOTED])
     if len(facts) > _QUOTED:
         quotes += f" and {len(facts) - _QUOTED:,} more"
-    fix = check.fix_command(check.previous[0].snapshot)
-    forget = f"memtend forget {shlex.quote(new.path)} --lost{fix.partition('--fix')[2]} --reason TEXT"
+    base = check.previous[0].snapshot
+    forget = f"memtend forget {shlex.quote(new.path)} --lost{check.base_option(base)} --reason TEXT"
     edits = facts_restored(loss.old, new, facts, [] if loss.is_by_merge else _placeholders(loss))
     return Problem(
         new.path,
         min(edits[0].line if edits else 1, len(new.text.lines) - 1) or 1,
         1,
         f"{verdict.message}: {quotes}",
-        f"Run `{fix}` to put back what was lost. If it was meant, run `{forget}`.",
+        f"Run `{check.fix_command(base)}` to put back what was lost. If it was meant, run `{forget}`.",
         digest(*(_stored_id(check, fact) for fact in facts)),
         severity=verdict.severity,
         cause="" if new.exists else "deleted",

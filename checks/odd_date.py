@@ -27,7 +27,6 @@ from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
 from memtend.model.regex import regex
 from memtend.parse.dates import WEEKDAYS, find_date, read_date
-from memtend.parse.entries import Entry
 from memtend.parse.fields import field_name, spellings
 from memtend.parse.file_kinds import format_of, is_archived, is_log, is_plan
 from memtend.parse.signatures import agent_in, date_of_heading, import_key
@@ -73,13 +72,12 @@ def _wrong_weekdays(file: File) -> Iterator[Problem]:
 
 def _misdated(check: Check) -> Iterator[Problem]:
     version, previous = check.version, check.previous
-    if check.is_base or (version.snapshot.source == "commit" and not check.bases):
+    if check.is_base or check.is_a_commit_without_a_base:
         return
     lines = {
         path: new_lines(version, previous, path)
         for path in changed_files(version, previous)
-        if check.only is None or path in check.only
-        if format_of(path) != "other" and check.judges(path) and not is_archived(path)
+        if check.covers(path) and format_of(path) != "other" and check.judges(path) and not is_archived(path)
     }
     # Most changes name no odd day at all, and are spared the parsing.
     days = {path: _days_named(check, path, numbers) for path, numbers in lines.items()}
@@ -152,7 +150,7 @@ def _newly_recorded(check: Check, path: str, numbers: Sequence[int]) -> Iterator
 def _in_fields(log: Log, numbers: Sequence[int]) -> Iterator[tuple[int, date]]:
     aliases, lines = log.version.config.aliases, log.text.lines
     if log.format == "jsonl":
-        entries = [Entry(line, line, lines[line - 1], log.parsed(lines[line - 1])) for line in numbers]
+        entries = list(map(log.row_on, numbers))
     else:
         entries = [entry.entry for entry in log.entries]
     is_collected = _is_collected(log)

@@ -52,7 +52,7 @@ def find(check: Check) -> Iterator[Skipped]:
         yield Unset(RULE.id, "no `patterns` are set")
 
 
-def owners_rules(config: Config) -> list[Rule]:
+def _owners_rules(config: Config) -> list[Rule]:
     severity = config.severities.get(RULE.id, "error")
     return [
         Rule(
@@ -68,8 +68,10 @@ def owners_rules(config: Config) -> list[Rule]:
 
 def _unless_stopped(pattern: Pattern, stopped: set[str], file: File) -> Iterator[Problem]:
     """Search a file, unless the pattern has run out of time on another."""
+    if stopped:
+        return
     try:
-        yield from () if stopped else _in_file(pattern, file)
+        yield from _in_file(pattern, file)
     except (TimeoutError, MemoryError):
         stopped.add(file.path)
         message = (
@@ -140,11 +142,11 @@ def _units(log: Log, shape: Shape | None) -> Iterator[tuple[int, str]]:
         first, last = note.front_matter.first, note.front_matter.last
         lines[max(first - 1, 0) : last] = log.text.lines[max(first - 1, 0) : last]
         lines = list(map(nfc, lines))
-        if shape in (None, "file"):
+        if shape is None or shape == "file":
             yield 1, "\n".join(lines)
             return
         aliases = log.version.config.aliases
-        for entry in MarkdownEntries(note, aliases, None).of_shape(shape or "file"):
+        for entry in MarkdownEntries(note, aliases, None).of_shape(shape):
             if not is_retracted(entry, aliases):
                 yield entry.line, "\n".join(lines[entry.line - 1 : entry.last_line])
 
@@ -154,4 +156,4 @@ def _unescaped(source: str) -> str:
     return nfc(re.sub(r"\\\\|(?:\\u[0-9a-fA-F]{4})+", lambda match: json.loads(f'"{match[0]}"'), source))
 
 
-RULE = Rule("patterns", "error", __doc__, find, rules_in_config=owners_rules, roles=EVERY_ROLE)
+RULE = Rule("patterns", "error", __doc__, find, rules_in_config=_owners_rules, roles=EVERY_ROLE)

@@ -63,9 +63,10 @@ def _disagreements(file: File) -> Iterator[Problem]:
 def _crossings(file: File) -> Iterator[Problem]:
     """Yield the references into another project, and those from lasting memory to a temporary file."""
     path, config = file.path, file.config
-    for reference, target, _, is_file in file.links:
+    for reference, target, _ in file.links:
         if target is None:
             continue
+        is_file = file.version.snapshot.is_file(target)
         project = _project_of(config, path, is_file=True)
         theirs = _project_of(config, target, is_file=is_file)
         if project and theirs and theirs != project:

@@ -37,9 +37,9 @@ from memtend.parse.entries import Entry
 from memtend.parse.fields import spellings
 from memtend.parse.file_kinds import format_of, is_archived, is_entry_file
 from memtend.parse.inline import CODE_SPAN, struck_spans, without_struck
-from memtend.parse.status import expiry_names, gist_of, is_retired, is_retracted, last_day
+from memtend.parse.status import expiry_names, gist_of, is_retired, last_day
 from memtend.parse.text import line_digest
-from memtend.repo.facts import replaced_rows
+from memtend.repo.facts import is_withdrawn_from, replaced_rows
 from memtend.repo.log import Log, log_of
 from memtend.repo.version import Version
 
@@ -168,8 +168,7 @@ def _entries_with(log: Log, names: tuple[str, ...]) -> Iterator[_DatedEntry]:
             continue
         (line, written), entry = stated[0], log.entry_described_by(passage, names)
         is_struck = any(written in span.content for span in struck_spans(log.text.lines[line - 1]))
-        is_withdrawn = is_retracted(entry, log.version.config.aliases) or entry.line in replaced_rows(log)
-        if not (is_struck or is_withdrawn):
+        if not (is_struck or is_withdrawn_from(log, entry)):
             yield _DatedEntry(log, entry, line, written)
 
 
@@ -190,10 +189,8 @@ def _old_flow_lines(log: Log, today: date) -> Iterator[Problem | Skipped]:
         line = log.text.lines[number - 1].strip()
         day = version.config.day_at(changed_at[line]) if line in changed_at else today
         if (today - day).days > version.config.maintenance.stale_days:
-            message, remedy = (
-                Message("stale.flow", day=day, words=excerpt(line)),
-                Message("stale.flow-remedy"),
-            )
+            message = Message("stale.flow", day=day, words=excerpt(line))
+            remedy = Message("stale.flow-remedy")
             yield Problem(log.path, number, 1, message, remedy, line_digest(line), cause="flow", new=True)
 
 

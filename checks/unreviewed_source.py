@@ -68,7 +68,7 @@ def _may_name_sources(document: Document, aliases: Aliases) -> bool:
 def _in_log(log: Log, reader: str | None) -> Iterator[Problem]:
     """Yield a file's problems. `reader` is an agent that reads the file at start-up."""
     is_configured = log.version.config.is_configured(log.path)
-    for entry, line, source, is_held_back in unreviewed_in(log):
+    for entry, line, source, is_held_back in _unreviewed_in(log):
         origin = (
             f"came from outside ({excerpt(source)}) and names no reviewer" if source else "is a candidate"
         )
@@ -85,7 +85,7 @@ def _in_log(log: Log, reader: str | None) -> Iterator[Problem]:
         yield Problem(log.path, line, 1, message, remedy, f"{bool(reader)} {source}", subject)
 
 
-def unreviewed_in(log: Log) -> Iterator[Unreviewed]:
+def _unreviewed_in(log: Log) -> Iterator[Unreviewed]:
     aliases = log.version.config.aliases
     sources = spellings("source", aliases)
     names = (*sources, *spellings("status", aliases))

@@ -74,6 +74,10 @@ class Check(NamedTuple):
         version = self.version
         return version.files if self.only is None else list(filter(version.has_file, sorted(self.only)))
 
+    def covers(self, path: str) -> bool:
+        """Tell whether `only` lets a file be judged."""
+        return self.only is None or path in self.only
+
     def judges(self, path: str) -> bool:
         """Tell whether a file has one of the rule's roles."""
         return self.version.role(path) in self.roles
@@ -93,6 +97,11 @@ class Check(NamedTuple):
     def previous(self) -> tuple[Version, ...]:
         """The versions to compare with: the bases, or else the next commit's parents."""
         return self.base_versions or self.version.tips
+
+    @property
+    def is_a_commit_without_a_base(self) -> bool:
+        """There is no change to judge: `previous` is then the commit itself."""
+        return self.version.snapshot.source == "commit" and not self.bases
 
     def days_of_the_change(self) -> tuple[date, date]:
         """Return the first and the last day on which what the bases lack was written.
@@ -116,6 +125,10 @@ class Check(NamedTuple):
 
     def fix_command(self, base: Snapshot) -> str:
         """Return the command that fixes what is wrong against a base."""
-        # `--fix` compares with the next commit's parents unless it is given another base.
-        commit, parents = base.tips[0], self.version.workspace.parents
-        return "memtend check --fix" + ("" if commit in parents else f" --base {commit[:12]}")
+        return f"memtend check --fix{self.base_option(base)}"
+
+    def base_option(self, base: Snapshot) -> str:
+        """Return the `--base` that a command needs to compare with a base, after a space, or nothing."""
+        # Commands compare with the next commit's parents unless they are given another base.
+        commit = base.tips[0]
+        return "" if commit in self.version.workspace.parents else f" --base {commit[:12]}"

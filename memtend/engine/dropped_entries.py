@@ -95,7 +95,7 @@ def _before_lines_went(git: Git, commits: Sequence[str], logs: list[str], tip: V
 def _before_signed_lines_went(
     git: Git, commits: Sequence[str], notes: list[str], tip: Version
 ) -> Iterator[str]:
-    """Look only at what `remember` wrote, since other prose comes and goes too freely."""
+    """Yield the parents of the commits that took out a signed line. Other prose comes and goes too freely."""
     kept = cache(lambda: "".join(text_at(tip.snapshot, path) for path in notes))
     for commit in walk(git, commits, *_EACH_COMMIT, "-U0", "-G[(]agent: ", paths=notes):
         if any(words not in kept() for words in re.findall(r"(?m)^-[-+* ]*(.*?)\(agent: ", commit.diff)):

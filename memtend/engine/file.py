@@ -20,7 +20,6 @@ class Link(NamedTuple):
     target: str | None
     is_sound: bool
     """The target is there, and has the heading that the reference names."""
-    leads_to_file: bool
 
 
 class File:
@@ -74,5 +73,5 @@ class File:
             if resolver.counts(path, reference):
                 target = resolver.target(path, reference)
                 is_sound = target is not None and resolver.has_anchor(target, reference)
-                links.append(Link(reference, target, is_sound, version.snapshot.is_file(target or "")))
+                links.append(Link(reference, target, is_sound))
         return links

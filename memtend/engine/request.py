@@ -48,14 +48,9 @@ class Request(NamedTuple):
         snapshot = self._snapshot(workspace)
         bases = [] if self.base is None else [workspace.commit(self.base)]
         paths = self._paths_in(workspace, snapshot)
-        return snapshot, narrowed(checker.check(snapshot, bases, whole=True), paths)
-
-
-def narrowed(result: Result, paths: Sequence[str]) -> Result:
-    """Keep the findings in or under some paths."""
-    return result._replace(
-        findings=tuple(finding for finding in result.findings if is_within(finding.path, paths))
-    )
+        result = checker.check(snapshot, bases, whole=True)
+        findings = tuple(finding for finding in result.findings if is_within(finding.path, paths))
+        return snapshot, result._replace(findings=findings)
 
 
 def is_within(path: str, places: Sequence[str]) -> bool:

@@ -18,10 +18,10 @@ _CONFIG_NAMES = (CONFIG_PATH, ".memtend.yml", "memtend.yaml", "memtend.yml")
 def unread(check: Check) -> Iterator[Skipped]:
     """Yield the configs and the files that a check did not read."""
     yield from _unread_configs(check.version)
-    yield from unread_files(check)
+    yield from _unread_files(check)
 
 
-def unread_files(check: Check) -> Iterator[Skipped]:
+def _unread_files(check: Check) -> Iterator[Skipped]:
     """Yield, for each reason, the files that a check could not read."""
     version, snapshot = check.version, check.version.snapshot
     by_reason: dict[str, list[str]] = defaultdict(list)

@@ -156,8 +156,8 @@ class Reader:
         return self._last_read[1]
 
     def _store_nothing_if_older(self, snapshot: Snapshot) -> None:
-        # A version from before a fact was forgotten, such as a gate's base, still has its words.
         """Stop storing once a snapshot is read that is older than a forgetting."""
+        # A version from before a fact was forgotten, such as a gate's base, still has its words.
         if self._forgotten and (record := snapshot.file_id(FORGOTTEN_PATH)) not in self._forgotten_files_seen:
             self._forgotten_files_seen.add(record)
             if record is None or not self._forgotten <= set(snapshot.read(FORGOTTEN_PATH).split()):

@@ -12,7 +12,7 @@ from memtend.repo.version import Version
 
 
 def held_on(version: Version, day: date, today: date) -> tuple[Version, set[str]]:
-    """Return a version that has every fact which held on a day, and their places. None was forgotten."""
+    """Return a version with the facts that held on a day, and their places. Forgotten ones stay out."""
     held_in_git, left_out = set[str](), set[str]()
     if day < today and (then := _committed_by(version, day)):
         paths = [path for path in version.changed_since(then) if holds_facts(version, path)]

@@ -55,7 +55,7 @@ def budgets_of(version: Version, agent: str | None) -> Budgets:
         raise UsageError(
             f"{quoted(agent)} is not an agent that memtend knows. There are {listed(list(AGENTS))}."
         )
-    startups = [startup_of(version, name) for name in ([agent] if agent else agents_of(version))]
+    startups = [_startup_of(version, name) for name in ([agent] if agent else agents_of(version))]
     return Budgets([] if agent else budgeted_files(version), startups)
 
 
@@ -77,7 +77,7 @@ def budgeted_files(version: Version) -> list[Usage]:
     return [file_usage(version, path) for path in paths if snapshot.file_at(path)]
 
 
-def startup_of(version: Version, agent: str) -> Startup:
+def _startup_of(version: Version, agent: str) -> Startup:
     """Measure what an agent loads and is told to read. A file counts whole, even where it is cut."""
     snapshot, loading, also = version.snapshot, loading_for(version, agent), version.config.startup_also
     loaded = {file.path for file in loading.files}
@@ -93,4 +93,4 @@ def startup_of(version: Version, agent: str) -> Startup:
 
 
 def startup_usage(version: Version, agent: str) -> Usage:
-    return startup_of(version, agent).usage
+    return _startup_of(version, agent).usage

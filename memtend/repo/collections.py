@@ -1,8 +1,6 @@
 """The files of the config's collections, and how their entries meet the collections' terms."""
 
 import posixpath
-from collections.abc import Callable
-from functools import cache, partial
 
 from memtend.config.settings import Collection, Config
 from memtend.parse.dates import find_date
@@ -16,7 +14,7 @@ from memtend.validation.contract import Breach, Contract
 
 def paths_held_by(version: Version, collection: Collection) -> list[str]:
     """Return a collection's files and archives, included or not."""
-    return version.shared(_listings)(collection)
+    return version.shared(_list_paths, collection)
 
 
 def files_of(version: Version, name: str) -> list[str]:
@@ -82,12 +80,9 @@ def lacks_entries(config: Config, path: str, document: Document) -> bool:
     return len(blocks.prose) > 2 and not all(has_entries(shape) for shape, _, _ in contracts_of(config, path))
 
 
-def _listings(version: Version) -> Callable[[Collection], list[str]]:
-    return cache(partial(_list, version, version.snapshot.paths_containing("archive/")))
-
-
-def _list(version: Version, archives: list[str], collection: Collection) -> list[str]:
+def _list_paths(version: Version, collection: Collection) -> list[str]:
     config, snapshot = version.config, version.snapshot
+    archives = snapshot.paths_containing("archive/")
     found = {*collection.files.among(snapshot), *filter(collection.holds, archives)}
     if collection not in config.collections:
         found = {path for path in found if collection in config.collections_of(path)}

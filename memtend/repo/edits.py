@@ -26,14 +26,18 @@ class EditedFile:
     @property
     def taken_out(self) -> set[str]:
         """The lines that the file has less often than it had."""
-        return set() if self.is_only_appended_to else set(self._lines[0] - self._lines[1])
+        if self.is_only_appended_to:
+            return set()
+        had, has = self._lines
+        return set(had - has)
 
     @property
     def put_in(self) -> set[str]:
         """The lines that were appended, or else those that the file did not have."""
         if self.is_only_appended_to:
             return set(_lines_of(self._after[len(self._before) :]))
-        return self._lines[1].keys() - self._lines[0].keys()
+        had, has = self._lines
+        return has.keys() - had.keys()
 
     @cached_property
     def _lines(self) -> tuple[Counter[str], Counter[str]]:
@@ -102,6 +106,7 @@ def fork_of(sides: Sequence[Version]) -> Version | None:
 
 
 def _opener(version: Version) -> Callable[[Version | None, str], EditedFile]:
+    # Each holds two versions of a file, so only the latest are kept.
     return lru_cache(_FILES_KEPT)(partial(EditedFile, version))
 
 

@@ -1,9 +1,9 @@
 """A version's facts: settled within each note or log, without the forgotten ones, and signed by git."""
 
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date
-from functools import cache, lru_cache, partial
+from functools import lru_cache
 
 from memtend.config.settings import RECORD_PATHS
 from memtend.facts.status import with_status
@@ -109,14 +109,17 @@ def _rows_with(content: bytes, texts: tuple[str, ...]) -> bytes:
 
 
 def is_withdrawn(entry: LogEntry) -> bool:
+    return is_withdrawn_from(entry.log, entry.entry)
+
+
+def is_withdrawn_from(log: Log, entry: Entry) -> bool:
     """Tell whether an entry is retracted, by its own words or by a later row of its log."""
-    log = entry.log
-    return is_retracted(entry.entry, log.version.config.aliases) or entry.line in replaced_rows(log)
+    return is_retracted(entry, log.version.config.aliases) or entry.line in replaced_rows(log)
 
 
 def replaced_rows(log: Log) -> set[int]:
     """Return the lines of a log's retired rows, if any row of it or its archives supersedes another."""
-    return log.version.shared(_row_finder)(log.path) if log.format == "jsonl" else set()
+    return log.version.shared(_retired_lines, log.path) if log.format == "jsonl" else set()
 
 
 def signed_by_git(version: Version, facts: list[Fact]) -> list[Fact]:
@@ -152,15 +155,11 @@ def _settled(version: Version, path: str) -> Found:
     """Return a file's facts as they stand before any of them has expired."""
     if not _has_pointers(version, path):
         return version.shared(Forgotten).kept_in(log_of(version, path))
-    return version.shared(_family_reader)(version.config.live_path(path)).get(path, [])
+    return version.shared(_read_family, version.config.live_path(path)).get(path, [])
 
 
 def _has_pointers(version: Version, path: str) -> bool:
     return any("supersedes" in log_of(version, file).text.content for file in family_of(version, path))
-
-
-def _family_reader(version: Version) -> Callable[[str], dict[str, Found]]:
-    return cache(partial(_read_family, version))
 
 
 def _read_family(version: Version, live: str) -> dict[str, Found]:
@@ -176,10 +175,6 @@ def _read_family(version: Version, live: str) -> dict[str, Found]:
     return by_path
 
 
-def _row_finder(version: Version) -> Callable[[str], set[int]]:
-    @cache
-    def retired_lines(path: str) -> set[int]:
-        found = _settled(version, path) if _has_pointers(version, path) else []
-        return {fact.line for fact, _ in found if fact.status in RETIRED}
-
-    return retired_lines
+def _retired_lines(version: Version, path: str) -> set[int]:
+    found = _settled(version, path) if _has_pointers(version, path) else []
+    return {fact.line for fact, _ in found if fact.status in RETIRED}

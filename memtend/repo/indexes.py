@@ -27,7 +27,7 @@ def is_index(version: Version, path: str) -> bool:
 
 
 class Indexes:
-    """Get it with `version.shared(Indexes)`."""
+    """A version's indexes, and the notes that each leads to. Get it with `version.shared(Indexes)`."""
 
     def __init__(self, version: Version) -> None:
         self._version = version

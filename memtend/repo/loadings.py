@@ -1,8 +1,5 @@
 """Which agents use a version of the memory, and what each loads of it. Each answer is worked out once."""
 
-from collections.abc import Callable
-from functools import cache
-
 from memtend.agents.in_use import agents_in_use
 from memtend.agents.loading import Loading
 from memtend.agents.startup import Loader
@@ -17,7 +14,7 @@ def agents_of(version: Version) -> list[str]:
 
 
 def loading_for(version: Version, agent: str) -> Loading:
-    return version.shared(_loadings)(agent)
+    return version.shared(_load, agent)
 
 
 def tree_of(version: Version) -> Tree:
@@ -32,5 +29,5 @@ def _in_use(version: Version) -> list[str]:
     return agents_in_use(tree_of(version))
 
 
-def _loadings(version: Version) -> Callable[[str], Loading]:
-    return cache(lambda agent: Loader(agent, tree_of(version), version.config.limits.get(agent, {})).load())
+def _load(version: Version, agent: str) -> Loading:
+    return Loader(agent, tree_of(version), version.config.limits.get(agent, {})).load()

@@ -1,4 +1,4 @@
-"""One version of a log, cut into entries. Their text holds no credential."""
+"""One version of a note or a log, cut into entries. Their text holds no credential."""
 
 import json
 import posixpath
@@ -6,7 +6,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable
 from datetime import date
-from functools import cache, cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 from typing import Any
 
 from memtend.facts.identity import as_in_any_folder, identified
@@ -45,6 +45,8 @@ _WORD = regex(r"[\u3040-\u30ff\u3400-\u9fff]{1,2}|[^\W_\u3040-\u30ff\u3400-\u9ff
 
 
 class Log:
+    """A note or a log. `log_of` gives the one that all callers share."""
+
     def __init__(self, version: Version, path: str) -> None:
         self.version = version
         self.path = path
@@ -124,7 +126,7 @@ class Log:
     @cached_property
     def facts(self) -> list[tuple[Fact, Entry]]:
         """Each fact as this file marks it, with the statement that it was read from."""
-        return self.read_facts()
+        return self.read_facts() if self.exists else []
 
     def read_facts(self, *, with_asides: bool = False) -> list[tuple[Fact, Entry]]:
         config, collections = self.version.config, self.version.config.collections_of(self.path)
@@ -152,6 +154,11 @@ class Log:
     def entry_on(self, first: int, last: int) -> "LogEntry":
         """Return some lines of a note as an entry, though the note may be cut otherwise."""
         return self._placed(Entry(first, last, self.text.span(first, last), None))
+
+    def row_on(self, line: int) -> Entry:
+        """Return one line of a JSONL log as an entry, without parsing the others."""
+        row = self.text.lines[line - 1]
+        return Entry(line, line, row, self.parsed(row))
 
     @property
     def note(self) -> Markdown:
@@ -267,8 +274,7 @@ class LogEntry:
 
     @cached_property
     def plain(self) -> str:
-        """The text, but a record's without its escapes and with its keys in order."""
-        return _plain(self.text, None if self._in_markdown else self.entry.data)
+        return plain_text(self.text, None if self._in_markdown else self.entry.data)
 
     @cached_property
     def hash(self) -> str:
@@ -287,7 +293,7 @@ class LogEntry:
         found = {self.hash, self.exact_hash}
         if REDACTED in self.text:
             text = self.log.unmasked[self.start : self.end]
-            found.add(self._hash_of(_plain(text, self.log.parsed(text))))
+            found.add(self._hash_of(plain_text(text, self.log.parsed(text))))
         return found
 
     def _hash_of(self, plain: str) -> str:
@@ -302,12 +308,13 @@ def words_of(text: str) -> frozenset[str]:
     return frozenset(_WORD.findall(text))
 
 
-def _plain(text: str, record: Any) -> str:
+def plain_text(text: str, record: Any) -> str:
+    """Return a text composed or, if it is a record, without its escapes and with its keys in order."""
     return nfc(text if record is None else json.dumps(record, ensure_ascii=False, sort_keys=True))
 
 
 def log_of(version: Version, path: str) -> Log:
-    return version.shared(_opener)(path)
+    return version.shared(Log, path)
 
 
 def entries_of(version: Version, collection: str) -> list[LogEntry]:
@@ -315,10 +322,6 @@ def entries_of(version: Version, collection: str) -> list[LogEntry]:
     return [
         entry for path in files_of(version, collection) for entry in log_of(version, path).collection_entries
     ]
-
-
-def _opener(version: Version) -> Callable[[str], Log]:
-    return cache(partial(Log, version))
 
 
 def excerpt(entry: LogEntry) -> str:

@@ -131,12 +131,14 @@ def is_guarded(version: Version, path: str) -> bool:
 
 
 class _Comparison:
+    """Finds the facts of an earlier version that a later one lacks."""
+
     def __init__(self, version: Version, earlier: Version) -> None:
         self._version, self._earlier = version, earlier
         self._written, self._searches = set[str](), 0
 
     def losses(self, paths: Sequence[str], not_edits: Collection[str] = ()) -> Iterator[Loss]:
-        """`not_edits` has the ids of facts that came from elsewhere, and so are edits of none here."""
+        """Yield what each file has lost. The facts whose ids are in `not_edits` came from elsewhere."""
         version, earlier = self._version, self._earlier
         for path in paths:
             home = path_now(version, earlier, path)
@@ -309,7 +311,7 @@ def _is_struck(old: Fact, new: Fact) -> bool:
 
 
 def _facts(log: Log) -> list[Fact]:
-    return [fact for fact, _ in log.facts] if log.exists else []
+    return [fact for fact, _ in log.facts]
 
 
 def _ids(log: Log) -> set[str]:

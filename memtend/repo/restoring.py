@@ -148,7 +148,7 @@ def _with_their_frame(missing: list[LogEntry], lost_lines: set[int], new: Log) -
     needed = {heading.line for section in sections for heading in section}
     needed |= {table.header for table in blocks.tables if not lost_lines.isdisjoint(table.rows)}
     # A live fact that is not lost has moved or was edited, and a struck one may stand there unstruck.
-    ids = {fact.id for fact, _ in new.facts} if new.exists else set()
+    ids = {fact.id for fact, _ in new.facts}
     elsewhere = {fact.line for fact, _ in old.facts if fact.status == "live" or fact.id in ids}
     elsewhere |= new.version.shared(Forgotten).lines_in(old)
 

@@ -2,8 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
-from functools import cache, partial
+from collections.abc import Iterator, Sequence
 
 from memtend.git.commits import FILES, walk
 from memtend.git.git import Git
@@ -18,11 +17,7 @@ _Patch = dict[str, tuple[Counter[str], Counter[str]]]
 
 def reverted_lines(version: Version, earlier: Version) -> set[str]:
     """Return the lines, stripped, that reverts have taken out since an earlier version."""
-    return version.shared(_finder)(earlier)
-
-
-def _finder(version: Version) -> Callable[[Version], set[str]]:
-    return cache(partial(_reverted_since, version))
+    return version.shared(_reverted_since, earlier)
 
 
 def _reverted_since(version: Version, earlier: Version) -> set[str]:
@@ -53,8 +48,8 @@ def _if_a_revert(git: Git, commit: str, paths: list[str]) -> list[str]:
     return lines if lines and opposite in earlier else []
 
 
-def _patches(git: Git, start: str, *options: str, paths: list[str] | None = None) -> Iterator[_Patch]:
-    for commit in walk(git, [start], *_PATCH, *options, paths=paths or ()):
+def _patches(git: Git, start: str, *options: str, paths: Sequence[str] = ()) -> Iterator[_Patch]:
+    for commit in walk(git, [start], *_PATCH, *options, paths=paths):
         patch: _Patch = {}
         for file in re.split(r"(?m)^diff --git ", commit.diff)[1:]:
             lines = file.partition("\n@@")[2].split("\n")

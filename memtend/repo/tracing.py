@@ -12,6 +12,7 @@ from itertools import product
 from typing import NamedTuple
 
 from memtend.facts.diff import diff
+from memtend.facts.identity import without_its_box
 from memtend.git.commits import FILES, Commit, walk
 from memtend.git.snapshot import NO_FILES, Snapshot
 from memtend.git.trees import stored_files
@@ -21,7 +22,7 @@ from memtend.parse.file_kinds import format_of, is_archived
 from memtend.parse.status import text_of
 from memtend.parse.text import nfc
 from memtend.reading.scan import text_at
-from memtend.repo.log import log_of
+from memtend.repo.log import REDACTED, log_of
 from memtend.repo.version import Version
 
 
@@ -125,8 +126,7 @@ class _Files:
         if format_of(path).startswith("json") or format_of(fact.path).startswith("json"):
             return format_of(path) == format_of(fact.path)
         # A box gets ticked, a link gains `../`, and a credential is masked, while the id stays.
-        opening = fact.words.removeprefix("[x] ").removeprefix("[X] ").removeprefix("[ ] ")
-        opening = opening.partition(" · ")[0].partition("](")[0].partition("[redacted]")[0]
+        opening = without_its_box(fact.words).partition(" · ")[0].partition("](")[0].partition(REDACTED)[0]
         return _squeezed(opening) in self._squeezed(path)
 
     def _entries_by_line(self, path: str) -> dict[int, tuple[int, int, str]]:

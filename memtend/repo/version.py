@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from memtend.config.settings import Config
 from memtend.git.history import History
@@ -18,6 +18,7 @@ from memtend.reading.scan import EMPTY_SCAN, Scan
 from memtend.repo.roles import Role, Roles
 
 _Shared = TypeVar("_Shared")
+_More = ParamSpec("_More")
 
 
 class Version:
@@ -27,8 +28,6 @@ class Version:
         """Each file that was asked for and could not be read, with the reason."""
         self.unparsed: set[str] = set()
         """The files that were asked for and are not UTF-8."""
-        self._earlier: dict[Snapshot, Version] = {}
-        self._renames: dict[Version, Mapping[str, str]] = {}
         self._shared: dict[object, Any] = {}
 
     def at(self, snapshot: Snapshot) -> "Version":
@@ -37,7 +36,7 @@ class Version:
 
     def earlier(self, snapshot: Snapshot) -> "Version":
         """Return the version of a snapshot, the same object each time, so that nothing is read twice."""
-        return self._earlier.setdefault(snapshot, self.at(snapshot))
+        return self.shared(Version.at, snapshot)
 
     def at_commit(self, revision: str) -> "Version":
         return self.at(self.workspace.commit(revision))
@@ -93,19 +92,26 @@ class Version:
 
     def former_paths(self, earlier: "Version") -> Mapping[str, str]:
         """Map the paths of files that were renamed since an earlier version to their paths in it."""
-        if earlier not in self._renames:
-            self._renames[earlier] = self.history.renames_since(earlier.snapshot)
-        return self._renames[earlier]
+        return self.shared(Version._renames_since, earlier.snapshot)
+
+    def _renames_since(self, base: Snapshot) -> Mapping[str, str]:
+        return self.history.renames_since(base)
 
     def is_left_out_by_git(self, path: str) -> bool:
         """Tell whether git ignores a path. It never ignores a file that it tracks."""
         return path not in self.snapshot.nodes and self.workspace.is_ignored(path)
 
-    def shared(self, build: "Callable[[Version], _Shared]") -> _Shared:
-        """Call `build` on this version once, and give every caller its result."""
-        if build not in self._shared:
-            self._shared[build] = build(self)
-        built: _Shared = self._shared[build]
+    def shared(
+        self,
+        build: "Callable[Concatenate[Version, _More], _Shared]",
+        *more: _More.args,
+        **named: _More.kwargs,
+    ) -> _Shared:
+        """Call `build` once with this version and any more arguments, and give every caller its result."""
+        key = (build, *more, *named.items())
+        if key not in self._shared:
+            self._shared[key] = build(self, *more, **named)
+        built: _Shared = self._shared[key]
         return built
 
     def scan(self, path: str) -> Scan:

@@ -59,7 +59,7 @@ def outdated_among(version: Version, facts: Sequence[Fact]) -> Iterator[tuple[Fa
             if fact.path in own and _describes_the_code(version, fact):
                 yield fact, code.outdated(fact)
     remembered = [fact for fact in facts if is_about_linked_code(version, fact)]
-    with linked_code(version) if remembered else nullcontext() as linked:
+    with _linked_code(version) if remembered else nullcontext() as linked:
         for fact in remembered:
             if linked and linked.identity.is_home_of(fact) and not linked.lacks_the_commit_of(fact):
                 yield fact, linked.outdated(fact)
@@ -76,7 +76,7 @@ def mark_outdated(version: Version, found: Sequence[Recalled]) -> None:
 
 
 @contextmanager
-def linked_code(version: Version) -> Iterator[Code | None]:
+def _linked_code(version: Version) -> Iterator[Code | None]:
     """Open the code repo from which the memory was reached, if there is one."""
     folder = version.workspace.called_from
     with code_in(folder) if folder else nullcontext() as code:
@@ -84,7 +84,7 @@ def linked_code(version: Version) -> Iterator[Code | None]:
 
 
 def linked_repo(version: Version) -> CodeRepo | None:
-    with linked_code(version) as code:
+    with _linked_code(version) as code:
         return code.identity if code else None
 
 

@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from fnmatch import translate
 from functools import cache, cached_property
+from typing import NamedTuple
 
 from memtend.git.git import Git
 from memtend.git.snapshot import Snapshot
@@ -34,6 +35,14 @@ _MOST_FILES_READ = 3000
 _MOST_BYTES_READ = 2**17
 
 
+class _Declared(NamedTuple):
+    """What the manifests declare."""
+
+    claims: set[Claim]
+    is_whole: bool
+    """All of them could be read."""
+
+
 class CodeTree:
     def __init__(self, git: Git, snapshot: Snapshot) -> None:
         self._git, self._snapshot = git, snapshot
@@ -41,14 +50,14 @@ class CodeTree:
         self.has = cache(self._has)
 
     def _has(self, claim: Claim) -> bool:
-        """A path may be the end of a longer one, and a version the start of a longer one."""
+        """Tell whether the code has it. A path may end a longer one, and a version begin a longer one."""
         if claim.kind == "path":
             return f"/{claim.name}/" in self._paths
         if claim.kind == "name":
             return self._has_word(claim.name)
         if claim.kind == "version":
             return any(_agree(claim.version, version) for version in self.versions_of(claim))
-        return claim in self._declared[0]
+        return claim in self._declared.claims
 
     def defines(self, claim: Claim) -> bool:
         """Like `has`, but not for a library's name. That stays what it is when the code stops using it."""
@@ -62,7 +71,7 @@ class CodeTree:
             return f"/{claim.name}." in self._paths or f"/{claim.name}/" in self._paths or self.has(claim)
         if claim.kind == "path":
             return self.has(claim)
-        return self.has(claim) or not self._declared[1] or "" in self.versions_of(claim)
+        return self.has(claim) or not self._declared.is_whole or "" in self.versions_of(claim)
 
     def versions_of(self, claim: Claim) -> list[str]:
         return self._versions.get(package_name(claim.name), []) if claim.kind == "version" else []
@@ -99,14 +108,13 @@ class CodeTree:
     @cached_property
     def _versions(self) -> dict[str, list[str]]:
         versions: dict[str, list[str]] = {}
-        for kind, name, version in sorted(self._declared[0]):
+        for kind, name, version in sorted(self._declared.claims):
             if kind == "version":
                 versions.setdefault(name, []).append(version)
         return versions
 
     @cached_property
-    def _declared(self) -> tuple[set[Claim], bool]:
-        """What the manifests declare, and whether all of them could be read."""
+    def _declared(self) -> _Declared:
         declared, is_whole = set[Claim](), True
         for path in self._snapshot.nodes:
             is_own = _MANIFEST.match(path.rpartition("/")[2]) and "node_modules/" not in path
@@ -117,7 +125,7 @@ class CodeTree:
                     )
                 except (UnreadableError, ValueError, RecursionError):
                     is_whole = False
-        return declared, is_whole
+        return _Declared(declared, is_whole)
 
 
 def _agree(stated: str, declared: str) -> bool:

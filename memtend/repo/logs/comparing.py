@@ -97,13 +97,13 @@ def _was_garbled(entry: LogEntry) -> bool:
 def _not_on_purpose(
     version: Version, earlier: Version, harmed: list[Harmed], successors: dict[LogEntry, LogEntry]
 ) -> list[Harmed]:
-    """Leave out the entries that were forgotten, and those that were copies of entries that stay."""
+    """Leave out the entries that were forgotten or reverted, and the copies of entries that stay."""
     if not harmed:
         return []
-    forgotten = version.shared(Forgotten).hashes_since(earlier.shared(Forgotten))
-    harmed = [harm for harm in harmed if forgotten.isdisjoint(harm.old.hashes)]
-    lines = cache(version.shared(Forgotten).lines_in)
-    harmed = [harm for harm in harmed if not _lost_only(harm, lines(harm.old.log))]
+    forgotten = version.shared(Forgotten)
+    hashes, lines_in = forgotten.hashes_since(earlier.shared(Forgotten)), cache(forgotten.lines_in)
+    harmed = [harm for harm in harmed if hashes.isdisjoint(harm.old.hashes)]
+    harmed = [harm for harm in harmed if not _lost_only(harm, lines_in(harm.old.log))]
     harmed = [harm for harm in harmed if not _was_reverted(harm, version, earlier)]
     stale = stale_copies(earlier, sorted({harm.old.log.path for harm in harmed}), after_any_merge=True)
     gone = {harm.old for harm in harmed}
@@ -176,4 +176,4 @@ def _had_between_entries(log: Log, bases: Sequence[Version]) -> list[Fact]:
 
 def _between_entries(log: Log) -> list[Fact]:
     taken = {line for entry in log.entries for line in entry.lines}
-    return [fact for fact, _ in log.facts if fact.line not in taken] if log.exists else []
+    return [fact for fact, _ in log.facts if fact.line not in taken]

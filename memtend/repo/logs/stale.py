@@ -19,7 +19,7 @@ from memtend.repo.logs.views import Views
 from memtend.repo.references.resolve import families
 from memtend.repo.version import Version
 
-_COMMITS_SEARCHED = range(5, 101)
+_FEWEST_COMMITS, _MOST_COMMITS = 5, 100
 _BYTES_SEARCHED = 64 * 2**20
 
 
@@ -29,12 +29,15 @@ class Stale(NamedTuple):
 
 
 def stale_copies(version: Version, paths: Sequence[str], *, after_any_merge: bool) -> Iterator[Stale]:
-    """Searching history takes time. Unless asked, only files with archives or `merge=union` get it."""
+    """Yield the stale copies in some logs.
+
+    Searching history takes time. Without `after_any_merge`, only files with archives or `merge=union` get it.
+    """
     live = _live_files(version, paths)
     by_union = live if after_any_merge else version.history.merged_by_union(live)
     searched = [path for path in live if path in by_union or _has_archives(version, path)]
     size = max((version.scan(path).size.bytes for path in searched), default=0)
-    commits = min(max(_BYTES_SEARCHED // (size + 1), _COMMITS_SEARCHED[0]), _COMMITS_SEARCHED[-1])
+    commits = min(max(_BYTES_SEARCHED // (size + 1), _FEWEST_COMMITS), _MOST_COMMITS)
     removed = version.history.lines_removed(searched, commits)
     for path in live:
         lines = readable(version.snapshot.read(path)).split("\n") if removed else []
@@ -43,12 +46,13 @@ def stale_copies(version: Version, paths: Sequence[str], *, after_any_merge: boo
 
 
 def back_from_archives(version: Version, earlier: Version, paths: Sequence[str]) -> Iterator[Stale]:
-    """The quick search, for one commit. Unless an archive has changed, only the new lines can be copies."""
+    """Yield the copies of archived entries that one commit brings, without searching history."""
+    # Unless an archive has changed, only the new lines can be copies.
     refilled = {version.config.live_path(path) for path in paths if version.config.live_path(path) != path}
-    for path in (each for each in _live_files(version, paths) if _has_archives(version, each)):
+    for path in (live for live in _live_files(version, paths) if _has_archives(version, live)):
         log, put_in = log_of(version, path), edited_file(version, earlier, path).put_in
         lines = {number for number, line in enumerate(log.text.lines, 1) if line.strip() in put_in}
-        entries = [each for each in log.entries if path in refilled or not lines.isdisjoint(each.lines)]
+        entries = [entry for entry in log.entries if path in refilled or not lines.isdisjoint(entry.lines)]
         yield from map(Stale._make, archived_twins(log, entries).items())
 
 
@@ -61,7 +65,7 @@ def archived_twins(log: Log, entries: Sequence[LogEntry]) -> dict[LogEntry, LogE
     for entry in entries:
         archive = _archive_of(entry)
         if archive and (pool := in_archive(archive).get(entry.day)):
-            whole = (each for each in regrouped(archive).like(entry) if each not in pool.taken)
+            whole = (section for section in regrouped(archive).like(entry) if section not in pool.taken)
             if twin := next(filter(partial(_is_same, entry), chain(pool.of(entry), whole)), None):
                 pool.taken.add(twin)
                 twins[entry] = twin
@@ -95,7 +99,7 @@ def _by_day(version: Version, path: str) -> dict[date | None, Lookalikes]:
 
 
 def _in_log(log: Log, lines: Sequence[str], removed: Mapping[str, int]) -> Iterator[Stale]:
-    """An entry that says no more than another is stale only if a commit once took it out."""
+    """Yield one log's stale copies. `removed` has the lines that commits took out, each with its age."""
     twins = archived_twins(log, log.entries)
     yield from map(Stale._make, twins.items())
     yield from _archived_unstruck(log)
@@ -105,39 +109,38 @@ def _in_log(log: Log, lines: Sequence[str], removed: Mapping[str, int]) -> Itera
     def written(entry: LogEntry) -> Sequence[str]:
         return lines[entry.line - 1 : entry.last_line] if entry.log is log else ()
 
-    ages = {each: [removed[line] for line in written(each) if line in removed] for each in log.entries}
+    # An entry that says no more than another is stale only if a commit once took it out.
+    ages = {entry: [removed[line] for line in written(entry) if line in removed] for entry in log.entries}
     replaced = sorted(
-        (each for each in ages if ages[each] and each not in twins), key=lambda each: min(ages[each])
+        (entry for entry in ages if ages[entry] and entry not in twins), key=lambda entry: min(ages[entry])
     )
     archives = (log_of(log.version, path) for path in sorted(set(filter(None, map(_archive_of, replaced)))))
-    others = Lookalikes([entry for each in (log, *archives) for entry in each.entries])
+    others = Lookalikes([entry for file in (log, *archives) for entry in file.entries])
     others.taken.update(twins)
     survival = log.version.shared(Survival)
     for entry in replaced:
         # Sections share lines, such as a day's heading. So one removed line proves nothing of the rest.
         own = {line.strip() for line in written(entry) if line.strip() and line not in removed}
         candidates = (
-            each
-            for each in others.of(entry)
-            if written(each) != written(entry)
-            and own <= set(map(str.strip, each.text.split("\n")))
-            and (each.log is log or _topics(each) == _topics(entry))
+            other
+            for other in others.of(entry)
+            if written(other) != written(entry)
+            and own <= set(map(str.strip, other.text.split("\n")))
+            and (other.log is log or _topics(other) == _topics(entry))
         )
-        if original := next((each for each in candidates if survival.harm(entry, each) is None), None):
+        if original := next((other for other in candidates if survival.harm(entry, other) is None), None):
             others.taken.add(entry)
             yield Stale(entry, original)
 
 
 def _archived_unstruck(log: Log) -> Iterator[Stale]:
-    """One clone retracted an entry while another rotated it."""
-    version, survival = log.version, log.version.shared(Survival)
-    in_archive = cache(partial(_by_day, version))
-    for entry in log.entries if "~~" in log.text.content else ():
-        pool = (
-            in_archive(archive).get(entry.day)
-            if "~~" in entry.text and (archive := _archive_of(entry))
-            else None
-        )
+    """Yield the archived entries that one clone rotated while another struck them through."""
+    if "~~" not in log.text.content:
+        return
+    survival, in_archive = log.version.shared(Survival), cache(partial(_by_day, log.version))
+    for entry in log.entries:
+        archive = _archive_of(entry) if "~~" in entry.text else None
+        pool = in_archive(archive).get(entry.day) if archive else None
         for other in pool.of(entry) if pool else ():
             if _is_struck_in(other, entry) and survival.harm(other, entry) is None:
                 yield Stale(other, entry)
@@ -148,7 +151,7 @@ def _is_struck_in(plain: LogEntry, struck: LogEntry) -> bool:
     """Tell whether one entry has, unstruck, the very words that another has struck through."""
     views = plain.log.version.shared(Views)
     words, spans = views.words(plain), struck_spans(views.words(struck))
-    has_them = bool(spans) and all(each.content in words for each in spans)
+    has_them = bool(spans) and all(span.content in words for span in spans)
     return has_them and "~~" not in words and _topics(plain) == _topics(struck)
 
 

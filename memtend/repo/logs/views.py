@@ -1,6 +1,5 @@
 """An entry's text with those parts taken out that are free to change."""
 
-import json
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -12,9 +11,9 @@ from memtend.parse.fields import field_name, spellings
 from memtend.parse.paths import is_note, without_position
 from memtend.parse.phrasing import GAP
 from memtend.parse.references import Reference
-from memtend.parse.text import digest, nfc
+from memtend.parse.text import digest
 from memtend.repo.collections import breaches_in
-from memtend.repo.log import Log, LogEntry, Replacement
+from memtend.repo.log import Log, LogEntry, Replacement, plain_text
 from memtend.repo.references.repoint import written_target
 from memtend.repo.references.resolve import Resolver, tail
 from memtend.repo.version import Version
@@ -23,7 +22,7 @@ _SHIFTS_IN_ROTATION = regex(r"-\d{1,3}$|^L\d+.*")
 
 
 class Views:
-    """References are resolved in the newer snapshot, whichever version their entry is from."""
+    """Gives entries' texts for comparing. References are resolved in this version, also an older entry's."""
 
     def __init__(self, version: Version) -> None:
         self._config = version.config
@@ -52,9 +51,7 @@ class Views:
     def words(self, logged: LogEntry) -> str:
         """Return its exact words, the same in a live file and in an archive."""
         text = self.text(logged, by_target=True)
-        record = logged.log.parsed(text)
-        said = text if record is None else json.dumps(record, ensure_ascii=False, sort_keys=True)
-        return nfc(" ".join(said.split()))
+        return " ".join(plain_text(text, logged.log.parsed(text)).split())
 
     def references(self, logged: LogEntry) -> list[Reference]:
         references = logged.log.version.references(logged.log.path)
