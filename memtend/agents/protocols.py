@@ -98,10 +98,7 @@ def caller_of(agent: str, payload: Payload) -> str:
 
 
 def shell_command(payload: Payload) -> str:
-    arguments = payload.get("tool_input") or payload.get("toolArgs") or payload
-    if isinstance(arguments, str):
-        arguments = json.loads(arguments)
-    command = arguments.get("command") if isinstance(arguments, dict) else None
+    command = (_tool_arguments(payload) or payload).get("command")
     if isinstance(command, list):
         import shlex
 
@@ -165,11 +162,20 @@ def can_be_held(payload: Payload) -> bool:
 
 
 def written_file(payload: Payload) -> str:
-    arguments = payload.get("tool_input") or payload.get("toolArgs")
-    if not isinstance(arguments, dict):
-        return ""
+    arguments = _tool_arguments(payload)
     path = arguments.get("file_path") or arguments.get("filePath") or arguments.get("path")
     return path if isinstance(path, str) else ""
+
+
+def _tool_arguments(payload: Payload) -> Payload:
+    """Return what a tool was called with. Copilot may send that as JSON within the JSON."""
+    arguments = payload.get("tool_input") or payload.get("toolArgs")
+    if isinstance(arguments, str):
+        try:
+            arguments = json.loads(arguments)
+        except ValueError:  # A patch comes as plain text.
+            return {}
+    return arguments if isinstance(arguments, dict) else {}
 
 
 def reply(agent: str, event: str, text: str, payload: Payload | None = None) -> str:

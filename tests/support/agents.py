@@ -38,7 +38,7 @@ def payload(agent, event, root, command="ls", held=False, session="one", **more)
         shell, stop = {"command": command, "cwd": ""}, {"status": "completed", "loop_count": int(held)}
     elif agent == "copilot":
         common = {"sessionId": session, "timestamp": 1_780_000_000_000, "cwd": str(root)}
-        write = {"toolName": "edit", "toolArgs": {"path": file}}
+        write = {"toolName": "edit", "toolArgs": json.dumps({"path": file})}
         shell, stop = (
             {"toolName": "bash", "toolArgs": json.dumps({"command": command})},
             {"stop_hook_active": held},
