@@ -30,7 +30,6 @@ def installation() -> str:
 class Cache:
     def __init__(self, folder: Path | None, version: str) -> None:
         """Open the store, and delete those of any other `version`. With no folder, nothing is stored."""
-        self._folder = folder
         self._file = folder / f"facts-{version}.sqlite" if folder else None
         if self._file is not None and not self._file.exists() and any(self._file.parent.glob("facts-*")):
             _delete_databases(self._file.parent)
@@ -76,11 +75,11 @@ class Cache:
             with suppress(OSError):
                 self._file.unlink()
 
-    def erase(self) -> None:
-        """Delete all that is stored, and store nothing more."""
+    def erase(self, folder: Path | None) -> None:
+        """Delete all that is stored in a folder, also by a run that uses no cache. Store nothing more."""
         self._close_reader()
-        if self._folder is not None:
-            _delete_databases(self._folder)
+        if folder is not None:
+            _delete_databases(folder)
         self.store_nothing()
 
     def store_nothing(self) -> None:

@@ -49,9 +49,9 @@ class Reader:
                 self._cache.put(key, value)
         self._cache.close()
 
-    def erase(self) -> None:
+    def erase(self, cache_folder: Path | None) -> None:
         """Delete all that is stored, and store nothing of what has been read."""
-        self._cache.erase()
+        self._cache.erase(cache_folder)
 
     def scan(self, snapshot: Snapshot, path: str) -> Scan:
         """Return what the search for leaks finds in a file, with its size and encoding."""

@@ -74,7 +74,7 @@ def with_index(version: Version, today: date, ask: Callable[[Index], _Answer]) -
 
 def erase_from_caches(version: Version, today: date) -> None:
     """Leave no word or vector of what a version has forgotten. Other vectors take long to make, and stay."""
-    version.reader.erase()
+    version.reader.erase(version.workspace.cache_folder)
     if files_of(version.workspace):
         with_index(version, today, lambda index: drop_stale_vectors(version.workspace, index))
 

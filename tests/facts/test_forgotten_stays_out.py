@@ -7,6 +7,8 @@ from support.garden import SIGNED, live_facts, live_words, place_of, write
 from support.repo import passes, refusal
 from support.samples import episode
 
+from memtend.api import Memory
+
 NOTE = f"# A\n\n- Apples are red{SIGNED}\n## Quokka diagnosis\n\n- See [the quokka scan](https://a.invalid/q){SIGNED}"
 
 
@@ -129,6 +131,13 @@ def test_it_stays_out_of_its_note_after_renames_and_not_of_another(repo, is_comm
     passes(repo.memtend("check", "--fix"))
     assert [fact.path for fact in live_facts(repo) if fact.words == words] == ["memory/other.md"]
     assert repo.read("memory/c.md") == rest
+
+
+def test_a_program_that_uses_no_cache_erases_the_one_that_is_there(repo):
+    repo.commit({"memory/a.md": "- Apples are red\n- Takes quokka pills\n"})
+    repo.memtend("recall", "apples")
+    Memory(repo.root, cache=False).forget("quokka", reason="Asked")
+    assert traces(repo) == []
 
 
 def test_no_cache_keeps_a_word_while_an_earlier_forgetting_is_not_committed(repo):
