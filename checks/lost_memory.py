@@ -128,7 +128,7 @@ def _wiped_front_matter(version: Version, previous: Sequence[Version]) -> Iterat
 def _verdict(check: Check, loss: Loss) -> _Verdict | None:
     """Return what a loss is told as, or None if it can be ordinary upkeep."""
     path, facts = loss.old.path, counted(len(loss.facts), "fact")
-    is_remembered = any("(agent: " in fact.text for fact in loss.facts)
+    is_remembered = any(fact.is_signed for fact in loss.facts)
     is_lasting = is_remembered or check.config.is_configured(path) or not is_working_document(path)
     vanished = f"{facts} left this note, and a signed fact may not just vanish"
     if loss.is_by_merge:

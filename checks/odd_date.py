@@ -26,7 +26,7 @@ from memtend.engine.check import Check
 from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
 from memtend.model.regex import regex
-from memtend.parse.dates import WEEKDAYS, find_date, read_date
+from memtend.parse.dates import WEEKDAYS, find_date, read_date, real_date
 from memtend.parse.fields import field_name, spellings
 from memtend.parse.file_kinds import format_of, is_archived, is_log, is_plan
 from memtend.parse.signatures import agent_in, date_of_heading, import_key
@@ -115,8 +115,7 @@ def _days_named(check: Check, path: str, numbers: Sequence[int]) -> set[date]:
 
 
 def _day_in(text: str) -> date | None:
-    day = read_date(find_date(text) or "")
-    return day if isinstance(day, date) else None
+    return real_date(find_date(text) or "")
 
 
 def _was_moved(check: Check, path: str, number: int) -> bool:

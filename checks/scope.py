@@ -29,7 +29,7 @@ from memtend.engine.file import File
 from memtend.engine.rule import Problem, Rule
 from memtend.model.finding import Skipped, Unset
 from memtend.model.wording import excerpt, quoted
-from memtend.parse.fields import spellings
+from memtend.parse.fields import as_list, spellings
 from memtend.parse.text import nfc
 from memtend.repo.references.resolve import reference_key
 
@@ -53,7 +53,7 @@ def _disagreements(file: File) -> Iterator[Problem]:
     for entry in (placed.entry for placed in file.log.collection_entries) if named else ():
         for name, expected in named.items():
             for key, value in entry.fields((name,) if is_mail else spellings(name, config.aliases))[:1]:
-                if _plain(expected) not in map(_plain, value if isinstance(value, list) else [value]):
+                if _plain(expected) not in map(_plain, as_list(value)):
                     message = f"`{key}` is {excerpt(str(value))}, but its path says {quoted(expected)}"
                     remedy = "Move the entry to where it belongs, or correct the field."
                     line = entry.line_of(key)

@@ -326,7 +326,7 @@ class Memory:
                 return list_importable(checker.workspace)
         source = (self._called_from or self.path) / os.path.expanduser(path)
         return self._written(
-            lambda checker: import_memory(checker, source, kind, topic, self.today, dry_run=dry_run), dry_run
+            lambda checker: import_memory(checker, source, kind, topic, dry_run=dry_run), dry_run
         )
 
     def rotate(

@@ -12,6 +12,7 @@ from memtend.git.snapshot import Snapshot, join
 from memtend.model.errors import UnreadableError
 from memtend.model.regex import regex
 from memtend.parse.document import Document
+from memtend.parse.fields import as_list
 from memtend.parse.strict_json import JsonError, load_json, without_comments
 
 FRONT_MATTER = regex(r"\A---[^\S\n]*\n(?:.*\n)*?---[^\S\n]*(?:\n|\Z)")
@@ -77,7 +78,7 @@ class Tree:
             value = reduce(getitem, keys, load_json(without_comments(self.text(path))))
         except (JsonError, KeyError, TypeError):
             return []
-        return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, str)]
+        return [item for item in as_list(value) if isinstance(item, str)]
 
     @cached_property
     def _candidates(self) -> list[str]:

@@ -10,7 +10,7 @@ from memtend.api import Memory
 from memtend.model.finding import Result
 from memtend.model.plan import Outcome
 from memtend.model.progress import Progress, no_progress
-from memtend.report.render.terminal import inert
+from memtend.report.render.terminal import inert_lines
 from memtend.report.render.text import render_text
 
 _Returned = TypeVar("_Returned")
@@ -57,7 +57,7 @@ def _rendered(result: Result, arguments: Namespace) -> str:
 
 
 def say(*lines: str) -> None:
-    sys.stdout.write("".join(f"{inert(line)}\n" for line in lines))
+    sys.stdout.write(inert_lines(lines))
 
 
 def account_of(outcome: Outcome, arguments: Namespace) -> str:
@@ -65,4 +65,4 @@ def account_of(outcome: Outcome, arguments: Namespace) -> str:
     from memtend.report.render.diff import render_diff
 
     changes = render_diff(outcome.plan) if arguments.dry_run else ""
-    return changes + "".join(f"{inert(line)}\n" for line in outcome.account)
+    return changes + inert_lines(outcome.account)

@@ -19,6 +19,7 @@ from memtend.model.errors import RefusedError
 from memtend.model.fact import Fact
 from memtend.model.finding import Finding, Result, Splice
 from memtend.model.plan import Outcome
+from memtend.parse.fields import as_list
 from memtend.parse.file_kinds import format_of
 from memtend.repo.log import Log, log_of
 from memtend.repo.logs.forgotten import Forgotten
@@ -69,7 +70,7 @@ def _as_texts(fields: Mapping[str, object]) -> dict[str, str]:
     texts = {}
     for key, value in fields.items():
         if value is not None:
-            items = value if isinstance(value, list) else [value]
+            items = as_list(value)
             texts[key] = ", ".join(
                 item if isinstance(item, str) else json.dumps(item, ensure_ascii=False) for item in items
             )

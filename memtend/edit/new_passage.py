@@ -7,7 +7,7 @@ from memtend.config.settings import Config
 from memtend.model.errors import RefusedError
 from memtend.model.finding import Splice
 from memtend.model.wording import listed, quoted
-from memtend.parse.dates import find_date, read_date, read_month
+from memtend.parse.dates import find_date, read_date, read_month, real_date
 from memtend.parse.entries import Shape
 from memtend.parse.fields import field_name, spellings
 from memtend.parse.filing import Arrival, filed
@@ -20,7 +20,7 @@ def new_passage(log: Log, fields: Mapping[str, str], today: date) -> list[Splice
     aliases = log.version.config.aliases
     date_key = next((key for key in fields if field_name(key) in spellings("date", aliases)), "date")
     dated = {date_key: today.isoformat(), **fields}
-    day = given if isinstance(given := read_date(dated[date_key]), date) else today
+    day = real_date(dated[date_key]) or today
 
     days = [entry.day for entry in log.entries if entry.day]
     is_newest_first = len(set(days)) > 1 and days == sorted(days, reverse=True)

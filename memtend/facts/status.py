@@ -9,7 +9,7 @@ from typing import NamedTuple
 from memtend.migrations import first_id
 from memtend.model.fact import RETIRED, Fact, Status, on_day
 from memtend.model.regex import regex
-from memtend.parse.dates import read_date
+from memtend.parse.dates import real_date
 from memtend.parse.fields import Aliases
 from memtend.parse.file_kinds import format_of
 
@@ -37,25 +37,31 @@ class Retirement(NamedTuple):
     day: date | None
 
 
-def retirements_of(fact: Fact, others: Sequence[Fact] = ()) -> list[Retirement]:
+def ids_of(fact: Fact, aliases: Aliases) -> set[str]:
+    """Return the ids by which a `supersedes` may name a fact: its own, and the one that version 1 gave it."""
+    return {fact.id, first_id(fact, aliases)}
+
+
+def remarks_on(fact: Fact) -> list[Retirement]:
+    """Return who retired a fact in a note and when, as the remarks after its words say."""
+    remarks = _REMARK.findall(fact.text.replace(fact.words, "", 1)) if fact.status in RETIRED else []
+    return [Retirement(agent.casefold() or None, real_date(day)) for day, agent in remarks]
+
+
+def retirements_of(fact: Fact, others: Sequence[Fact], aliases: Aliases) -> list[Retirement]:
     """Return who retired a fact and when, as far as marks say. A log's row needs the `others` of its log."""
-    if fact.status not in RETIRED:
-        return []
-    remarks = _REMARK.findall(fact.text.replace(fact.words, "", 1))
-    found = [Retirement(agent.casefold() or None, _day(day)) for day, agent in remarks]
-    rows = (row for row in others if fact.id in row.supersedes and row.place != fact.place)
-    return found or [Retirement(row.agent, row.date) for row in rows]
+    if (remarks := remarks_on(fact)) or fact.status not in RETIRED:
+        return remarks
+    ids = ids_of(fact, aliases)
+    rows = [row for row in others if not ids.isdisjoint(row.supersedes) and row.place != fact.place]
+    exact = [row for row in rows if fact.id in row.supersedes]
+    return [Retirement(row.agent, row.date) for row in exact or rows]
 
 
-def retirement_of(fact: Fact, others: Sequence[Fact] = ()) -> Retirement:
+def retirement_of(fact: Fact, others: Sequence[Fact], aliases: Aliases) -> Retirement:
     """Return the first of those, or one that names nobody."""
-    every = retirements_of(fact, others)
+    every = retirements_of(fact, others, aliases)
     return min(every, key=lambda retirement: retirement.day or date.max, default=Retirement(None, None))
-
-
-def _day(written: str) -> date | None:
-    day = read_date(written)
-    return day if isinstance(day, date) else None
 
 
 def is_retraction_of(row: Fact, fact: Fact, aliases: Aliases) -> bool:
@@ -65,7 +71,7 @@ def is_retraction_of(row: Fact, fact: Fact, aliases: Aliases) -> bool:
         and row.status in RETIRED
         and format_of(row.path) == "jsonl"
         and _is_a_copy(row, fact)
-        and (fact.id in row.supersedes or first_id(fact, aliases) in row.supersedes)
+        and not ids_of(fact, aliases).isdisjoint(row.supersedes)
     )
 
 

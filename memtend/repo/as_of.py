@@ -36,7 +36,7 @@ def held_on(version: Version, day: date, today: date) -> tuple[Version, set[str]
             return False
         if fact.status not in RETIRED:
             return True
-        retired_on = retirement_of(fact, pointing).day
+        retired_on = retirement_of(fact, pointing, version.config.aliases).day
         return retired_on > day if retired_on else fact.id in held_in_git
 
     return version, {fact.place for fact in facts if held(fact)} - left_out

@@ -16,7 +16,7 @@ from memtend.facts.core_memory import (
 )
 from memtend.model.finding import Splice
 from memtend.parse.core_block import END, PINNED_INTO, START, START_OF_PINNED, core_block_lines, marks_in
-from memtend.parse.fields import Aliases
+from memtend.parse.fields import Aliases, as_list
 from memtend.parse.front_matter import read_front_matter
 from memtend.parse.planted import planted_order_in
 from memtend.parse.provenance import unreviewed
@@ -133,6 +133,4 @@ def _field_matches(memory: LogEntry, name: str, wanted: object, aliases: Aliases
         if name == "category"
         else [text_of(memory.entry, name, aliases).casefold()]
     )
-    return any(
-        str(value).casefold() in values for value in (wanted if isinstance(wanted, list) else [wanted])
-    )
+    return any(str(value).casefold() in values for value in as_list(wanted))

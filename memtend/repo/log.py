@@ -14,7 +14,7 @@ from memtend.model.fact import Fact
 from memtend.model.regex import regex
 from memtend.model.wording import quoted
 from memtend.parse.anchors import read_anchors
-from memtend.parse.dates import find_date, read_date
+from memtend.parse.dates import find_date, real_date
 from memtend.parse.document import NO_DOCUMENT, Document
 from memtend.parse.entries import Entry, Shape
 from memtend.parse.fields import field_name
@@ -130,10 +130,10 @@ class Log:
 
     def read_facts(self, *, with_asides: bool = False) -> list[tuple[Fact, Entry]]:
         config, collections = self.version.config, self.version.config.collections_of(self.path)
-        day = read_date(find_date(posixpath.basename(self.path)) or "")
+        day = real_date(find_date(posixpath.basename(self.path)) or "")
         by_path = Labels(
             config.placeholders_in(self.path).get("agent", "").casefold() or None,
-            day if isinstance(day, date) else None,
+            day,
             kind=collections[0].name if collections else "note",
         )
         source = Source(self.path, config.aliases, by_path, self.shape, config.is_configured(self.path))
@@ -260,8 +260,7 @@ class LogEntry:
     @cached_property
     def heading_day(self) -> date | None:
         written = self.log.outline.date_above(self.line) if self._in_markdown else None
-        day = read_date(written) if written else None
-        return day if isinstance(day, date) else None
+        return real_date(written) if written else None
 
     @cached_property
     def borrowed_day(self) -> date | None:

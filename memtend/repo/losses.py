@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from memtend.facts.diff import Change, Diff, diff
 from memtend.facts.identity import identified, key_of
-from memtend.migrations import first_id
+from memtend.facts.status import ids_of
 from memtend.model.fact import RETIRED, Fact
 from memtend.model.regex import regex
 from memtend.parse.entries import Entry
@@ -180,7 +180,7 @@ class _Comparison:
             for fact in removed
             if fact.line not in free_lines
             and key_of(fact) not in staying
-            and not (meant and meant & {fact.id, first_id(fact, aliases)})
+            and not (meant and meant & ids_of(fact, aliases))
             and not self._was_written(searched_words(fact.words))
         ]
 

@@ -33,7 +33,7 @@ class KitText:
             self._home = str(record["home"])
 
     def has(self, fact: Fact, entry: Entry) -> bool:
-        if self._home is None or "(agent: " in fact.text:
+        if self._home is None or fact.is_signed:
             return False
         if fact.path.endswith(".jsonl"):
             return fact.agent == "memtend"

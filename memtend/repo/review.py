@@ -112,7 +112,7 @@ def _changes_to_core_memory(version: Version, facts: Sequence[Fact], today: date
         if fact.status not in RETIRED:
             yield Awaiting("pinned", fact, fact.agent, fact.date, _commands(fact, "undo"))
             continue
-        agent, day = retirement_of(fact, facts)
+        agent, day = retirement_of(fact, facts, version.config.aliases)
         # A pin that came and was taken back leaves core memory as the owner last saw it.
         if agent or (fact.id, False) in known or not _OWNERS_REASON.fullmatch(fact.reason):
             yield Awaiting("unpinned", fact, agent, day, _commands(fact, "undo"))

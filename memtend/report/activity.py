@@ -4,8 +4,8 @@ from collections import defaultdict
 from datetime import date
 from typing import Literal
 
+from memtend.facts.status import remarks_on
 from memtend.model.fact import RETIRED, Fact
-from memtend.model.regex import regex
 from memtend.model.report_parts import AgentActivity
 from memtend.parse.entries import Entry
 from memtend.parse.status import is_open
@@ -14,8 +14,6 @@ from memtend.repo.facts import facts_of, memory_files
 from memtend.repo.handoffs import pending_tasks
 from memtend.repo.upkeep import FEEDBACK, MAINTENANCE
 from memtend.repo.version import Version
-
-_RETRACTION = regex(r"\(retracted (?P<day>\d{4}-\d\d-\d\d)(?: by (?P<agent>[^:]+))?:")
 
 _Kind = Literal["learnt", "corrected", "finished", "open"]
 
@@ -28,9 +26,10 @@ def activity_since(version: Version, since: date, today: date) -> dict[str, Agen
     for fact, entry in facts_of(version, memory_files(version), today):
         if (fact.path, fact.line) in owners:
             by_agent[owners[fact.path, fact.line] or ""].open.append(fact)
-        elif retraction := _RETRACTION.search(fact.text):
-            if retraction["day"] >= str(since):
-                by_agent[(retraction["agent"] or fact.agent or "").casefold()].corrected.append(fact)
+        elif fact.status == "retracted" and (remarks := remarks_on(fact)):
+            agent, day = remarks[0]
+            if day and day >= since:
+                by_agent[agent or fact.agent or ""].corrected.append(fact)
         elif kind := _kind_of(version, fact, entry):
             is_recent = kind == "open" or (fact.date or date.min) >= since
             # A box is ticked, and a correction closed, long after the day that it bears.

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 from memtend.config.settings import FORGOTTEN_PATH, KIT_RECORD_PATH
 from memtend.facts.diff import diff, paired
-from memtend.facts.status import retirement_of
+from memtend.facts.status import ids_of, retirement_of
 from memtend.git.commits import FILES, walk
 from memtend.git.git import GitError
 from memtend.git.snapshot import NO_FILES, Snapshot
@@ -113,12 +113,13 @@ def _steps(version: Version, since: date, today: date) -> Iterator[_Step]:
 
 class _Comparer:
     def __init__(self, version: Version, facts: Iterable[Fact]) -> None:
-        self._version = version
+        self._version, self._aliases = version, version.config.aliases
         self._files = self._parsed = self._read = 0
         self._by_id: dict[str, list[Fact]] = {}
         for fact in facts:
             if fact.kind not in ASIDES:
-                self._by_id.setdefault(fact.id, []).append(fact)
+                for fact_id in ids_of(fact, self._aliases) if fact.status in RETIRED else [fact.id]:
+                    self._by_id.setdefault(fact_id, []).append(fact)
         records = version.shared(Forgotten).records
         self._forgotten = {mark for record in records for mark in (record.hash, *record.parts)}
         self._holding = cache(self._version_holding)
@@ -208,7 +209,7 @@ class _Comparer:
             if new not in rewordings:
                 yield step.did("added", new.path, self._today(new), _signer(new))
         for old, new in changes.changed:
-            if not (new.status in RETIRED and new.id in pointed_at):
+            if new.status not in RETIRED or pointed_at.isdisjoint(ids_of(new, self._aliases)):
                 yield self._of_its_marks(step, old, new)
         for path in dict.fromkeys(old.path for old in removed):
             yield step.did("removed", path)._replace(amount=sum(old.path == path for old in removed))
@@ -225,7 +226,7 @@ class _Comparer:
     def _of_its_marks(self, step: _Step, old: Fact, new: Fact) -> Changed:
         fact = self._today(new)
         if new.status in RETIRED:
-            retracted = step.did("retracted", new.path, fact, retirement_of(new).agent)
+            retracted = step.did("retracted", new.path, fact, retirement_of(new, (), self._aliases).agent)
             return retracted._replace(reason=fact.reason if fact else "")
         if old.status != new.status:
             return step.did("added" if old.status == "candidate" else "restored", new.path, fact)

@@ -48,7 +48,9 @@ def stories_of(version: Version, place: str, wanted: Wanted, last: int, today: d
     else:
         paths, facts = [path], _facts_at(version, path, line, today)
     pointing = _with_pointers(version, today) if any(fact.status in RETIRED for fact in facts) else []
-    facts = [fact for fact in facts if _is_wanted(fact, wanted) or _was_retired_by(fact, wanted, pointing)]
+    facts = [
+        fact for fact in facts if _is_wanted(fact, wanted) or _was_retired_by(version, fact, wanted, pointing)
+    ]
     shown = sorted(facts, key=lambda fact: (fact.date or date.min, fact.line), reverse=True)[:last]
     chains = map(Succession(pointing, version.config.aliases).chain, shown)
     stories = list(map(Story, shown, trace(version, shown), chains))
@@ -93,8 +95,8 @@ def _is_wanted(fact: Fact, wanted: Wanted) -> bool:
     return is_recent and all(name is None or name.casefold() in actual for name, actual in asked)
 
 
-def _was_retired_by(fact: Fact, wanted: Wanted, pointing: list[Fact]) -> bool:
-    deeds = retirements_of(fact, pointing) if wanted.agent else []
+def _was_retired_by(version: Version, fact: Fact, wanted: Wanted, pointing: list[Fact]) -> bool:
+    deeds = retirements_of(fact, pointing, version.config.aliases) if wanted.agent else []
     return any(_is_wanted(fact._replace(agent=agent, date=day), wanted) for agent, day in deeds)
 
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from memtend.facts.status import is_retraction_of
+from memtend.facts.status import Retirement, is_retraction_of, retirement_of
 from memtend.migrations import first_id
 from memtend.model.fact import RETIRED, STANDING, Fact
 from memtend.parse.fields import Aliases
@@ -32,6 +32,9 @@ class Succession:
     def retractions_of(self, fact: Fact) -> list[Fact]:
         """Return the rows that were appended to a log only to retract a fact."""
         return [row for row in self.after(fact) if is_retraction_of(row, fact, self._aliases)]
+
+    def retirement_of(self, fact: Fact) -> Retirement:
+        return retirement_of(fact, self.after(fact), self._aliases)
 
     def chain(self, fact: Fact) -> tuple[Fact, ...]:
         """Return what replaced a fact, what replaced that, and so on."""

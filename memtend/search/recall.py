@@ -344,6 +344,5 @@ def _as_sql(index: Index, wanted: Wanted) -> Filter:
     if not conditions:
         return Filter()
     # A fact that is not wanted can lead to a successor that is.
-    return Filter(
-        f"({' AND '.join(conditions)} OR facts.id IN (SELECT old FROM successors))", tuple(given.values())
-    )
+    replaced = (f"facts.{column} IN (SELECT old FROM successors)" for column in ("id", "first_id"))
+    return Filter(f"({' AND '.join(conditions)} OR {' OR '.join(replaced)})", tuple(given.values()))

@@ -81,3 +81,29 @@ def test_the_log_follows_the_pointers_of_version_1(repo):
     successors = {story.entry.words: [new.words for new in story.successors] for story in stories}
     assert successors["월세는 90만 원"] == ["월세는 105만 원"]
     assert successors["general · Use the VPN!"] == []
+
+
+def test_a_row_that_version_1_retracted_has_that_day_and_that_agent(repo):
+    repo.commit(stored("marks_v1")["files"])
+    memory = Memory(repo.root)
+    assert [each.agent for each in memory.recall("VPN", as_of=date(2026, 5, 2))] == ["claude"]
+    assert memory.recall("VPN", as_of=date(2026, 5, 3)) == []
+    assert "claude" in [story.entry.agent for story in memory.log(agent="codex").stories]
+    passes(repo.memtend("undo", "--agent", "codex", "--since", "2026-05-03"))
+    assert "general · Use the VPN!" in live_words(repo)
+
+
+def test_a_filter_lets_a_pointer_of_version_1_lead_to_the_successor(repo):
+    note = stored("marks_v1")["files"]["memory/site.md"]
+    repo.commit({"memory/site.md": note.replace("Netlify (agent: claude", "Netlify (agent: codex")})
+    found = Memory(repo.root).recall("Vercel", agent="codex")
+    assert [each.words for each in found] == ["The site is on Netlify"]
+
+
+def test_the_recent_changes_know_what_a_pointer_of_version_1_replaced(repo):
+    note = stored("marks_v1")["files"]["memory/site.md"]
+    title, _, old, new, *_ = note.splitlines()
+    repo.commit({"memory/site.md": f"{title}\n\n- {old.split('~~')[1]}\n"})
+    repo.commit({"memory/site.md": f"{title}\n\n{old}\n{new}\n"})
+    changes = Memory(repo.root).page().partition('id="changes"')[2].partition("</section>")[0].lower()
+    assert ("superseded" in changes, "retracted" in changes) == (True, False)

@@ -14,7 +14,7 @@ from urllib.parse import unquote
 from memtend.edit.importing.foreign import Foreign
 from memtend.edit.importing.notes import ForeignNote
 from memtend.model.regex import regex
-from memtend.parse.dates import read_date
+from memtend.parse.dates import real_date
 
 GEMINIS_HEADING = "Gemini Added Memories"
 
@@ -123,8 +123,7 @@ def _task_above(fact: Foreign) -> str | None:
 
 
 def _day_in(match: re.Match[str] | None, group: int = 1) -> date | None:
-    day = read_date(match[group] or "") if match else None
-    return day if isinstance(day, date) else None
+    return real_date(match[group] or "") if match else None
 
 
 def _reworded(fact: Foreign, change: Callable[[str], str]) -> Foreign:

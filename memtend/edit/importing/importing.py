@@ -5,7 +5,6 @@ import shlex
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing, suppress
-from datetime import date
 from itertools import islice
 from pathlib import Path
 
@@ -51,7 +50,7 @@ def list_importable(workspace: Workspace) -> Outcome:
 
 
 def import_memory(
-    checker: Checker, path: Path, kind: str | None, topic: str | None, today: date | None, *, dry_run: bool
+    checker: Checker, path: Path, kind: str | None, topic: str | None, *, dry_run: bool
 ) -> Outcome:
     refuse_leaks([topic])
     workspace, topic = checker.workspace, topic if topic is None else one_line(topic, "`--topic`")
@@ -68,7 +67,7 @@ def import_memory(
     ]
     if len(facts) > _MOST_FACTS:
         raise UsageError(f"{quoted(str(path))} has over {_MOST_FACTS:,} facts. Import it in parts.")
-    with transaction(checker, today, dry_run=dry_run) as change:
+    with transaction(checker, dry_run=dry_run) as change:
         ledger = Ledger(change.draft.before, facts, change.today)
         warnings = Drafting(change, ledger, Renderer(source.kind), bool(topic)).run()
         if any((workspace.root / file.path).resolve() in source.files.values() for file in change.draft.plan):

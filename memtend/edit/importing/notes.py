@@ -4,7 +4,6 @@ import json
 import posixpath
 import re
 from collections.abc import Container, Iterator
-from datetime import date
 from itertools import groupby
 from textwrap import dedent
 
@@ -13,7 +12,7 @@ from memtend.leaks.credentials import find_credentials
 from memtend.model.fact import RETIRED, Fact
 from memtend.model.regex import regex
 from memtend.parse.blocks import Lines, cells
-from memtend.parse.dates import find_date, read_date
+from memtend.parse.dates import find_date, real_date
 from memtend.parse.entries import Entry
 from memtend.parse.escapes import unescaped
 from memtend.parse.fields import field_name
@@ -50,8 +49,8 @@ class ForeignNote:
             for found in find_credentials(quoted)
             for line in range(found.line, found.line + quoted.count("\n", found.start, found.end) + 1)
         }
-        day = read_date(find_date(posixpath.basename(name)) or "")
-        self._source = Source(name, {}, Labels(day=day if isinstance(day, date) else None))
+        day = real_date(find_date(posixpath.basename(name)) or "")
+        self._source = Source(name, {}, Labels(day=day))
         self._labels = _labels_in(self.fields)
         self.author = author and (self._labels.agent or author)
 

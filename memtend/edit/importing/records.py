@@ -1,13 +1,12 @@
 """Reads the memories that are kept as JSON: the MCP knowledge graph, and what mem0's `get_all` returns."""
 
 from collections.abc import Iterator
-from datetime import date
 from typing import Any
 
 from memtend.edit.importing.foreign import Foreign, unreadable
 from memtend.model.errors import UsageError
 from memtend.model.wording import counted
-from memtend.parse.dates import read_date
+from memtend.parse.dates import real_date
 from memtend.parse.entries import Entry
 from memtend.parse.records import read_json, read_jsonl
 from memtend.parse.signatures import agent_in, date_in
@@ -63,13 +62,13 @@ def _from_mem0(record: Any, origin: str) -> Foreign:
             entry, user = Entry(1, 1, "{", record), record.get("user_id")
             signed = Entry(1, 1, "{", {"agent": record.get("agent_id")})
             # An update replaces the text, and leaves `created_at` as it was.
-            written = read_date(str(record.get("updated_at") or record.get("created_at")))
+            written = real_date(str(record.get("updated_at") or record.get("created_at")))
             return Foreign(
                 _words(words),
                 origin,
                 (_words(f"User {user}"),) if user else (),
                 agent=agent_in(signed, {}),
-                day=written if isinstance(written, date) else date_in(entry, {}),
+                day=written or date_in(entry, {}),
                 tags=tuple(_words(str(tag)) for tag in _list_in(record, "categories")),
                 expires=expiry_in(entry, {}),
             )

@@ -24,7 +24,7 @@ from memtend.model.plan import Outcome
 from memtend.model.regex import regex
 from memtend.model.wording import listed
 from memtend.parse.core_block import PINNED_INTO
-from memtend.parse.dates import read_date
+from memtend.parse.dates import real_date
 from memtend.parse.file_kinds import format_of
 from memtend.parse.text import nfc
 from memtend.parse.words import phrases_in
@@ -99,7 +99,7 @@ def _cleaned(new: NewFact, today: date) -> NewFact:
     if _TYPED_BULLET.match(text):
         text = text[2:]
     expires, typed = new.expires, _TYPED_EXPIRY.search(text)
-    if typed and isinstance(day := read_date(typed[1]), date) and expires in (None, day):
+    if typed and (day := real_date(typed[1])) and expires in (None, day):
         text, expires = text[: typed.start()], day
     if expires and expires < today:
         raise UsageError(f"`--expires` is {expires}, which is past. Today is {today}.")

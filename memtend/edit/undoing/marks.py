@@ -9,9 +9,8 @@ from memtend.edit.remembering.retiring import retire
 from memtend.edit.saved_text import SavedText
 from memtend.edit.transaction import Transaction
 from memtend.facts.identity import key_of
-from memtend.facts.status import is_retraction_of, retirement_of
+from memtend.facts.status import ids_of, is_retraction_of, retirement_of
 from memtend.facts.wording import described
-from memtend.migrations import first_id
 from memtend.model.errors import RefusedError
 from memtend.model.fact import RETIRED, Fact
 from memtend.model.regex import regex
@@ -34,11 +33,13 @@ class Marks:
 
     def __init__(self, change: Transaction) -> None:
         self._change, self._draft = change, change.draft
+        self._aliases = change.draft.version.config.aliases
 
     def successors(self, fact: Fact) -> list[Fact]:
         """Return the facts, in any note, that say that they supersede one. A log's retractions are none."""
-        aliases = self._draft.version.config.aliases
-        return [other for other in self._pointing_at(fact) if not is_retraction_of(other, fact, aliases)]
+        return [
+            other for other in self._pointing_at(fact) if not is_retraction_of(other, fact, self._aliases)
+        ]
 
     def heirs(self, fact: Fact) -> list[Fact]:
         """Return a fact's successors, theirs, and so on."""
@@ -50,7 +51,7 @@ class Marks:
     def written_again(self, fact: Fact) -> list[Fact]:
         """Return the live facts of its note or log that have said the same since a fact was retired."""
         family = facts_in_families(self._draft.version, [fact.path], date.min)
-        since = retirement_of(fact, family).day or date.min
+        since = retirement_of(fact, family, self._aliases).day or date.min
         return [
             other
             for other in family
@@ -73,9 +74,13 @@ class Marks:
             other
             for other in facts
             if other.reason == reason
-            and not any(is_retraction_of(other, one, version.config.aliases) for one in facts if one != other)
+            and not any(is_retraction_of(other, one, self._aliases) for one in facts if one != other)
         ]
-        return max(found[::-1], key=lambda other: retirement_of(other, facts).day or date.min, default=None)
+        return max(
+            found[::-1],
+            key=lambda other: retirement_of(other, facts, self._aliases).day or date.min,
+            default=None,
+        )
 
     def with_id(self, fact_id: str) -> list[Fact]:
         version = self._draft.version
@@ -138,7 +143,7 @@ class Marks:
 
     def _pointing_at(self, fact: Fact) -> list[Fact]:
         version = self._draft.version
-        ids = {fact.id, first_id(fact, version.config.aliases)}
+        ids = ids_of(fact, self._aliases)
         paths = [
             path for path in memory_files(version) if any(one in version.text(path).content for one in ids)
         ]

@@ -12,7 +12,7 @@ from memtend.edit.undoing.marks import UNDONE, Marks, left_retired
 from memtend.edit.undoing.whole_commit import undo_commit
 from memtend.engine.checker import Checker
 from memtend.facts.diff import Diff
-from memtend.facts.status import retirements_of
+from memtend.facts.status import ids_of, retirements_of
 from memtend.facts.wording import described
 from memtend.model.errors import RefusedError, UsageError
 from memtend.model.fact import RETIRED, Fact
@@ -143,15 +143,15 @@ def _undo_agent(change: Transaction, marks: Marks, agent: str, since: date) -> l
     def is_its_deed(who: str | None, day: date | None) -> bool:
         return who == agent and day is not None and day >= since
 
-    restored = {}
+    restored: dict[str, Fact] = {}
     for fact in facts:
-        deeds = retirements_of(fact, pointing)
+        deeds = retirements_of(fact, pointing, version.config.aliases)
         if deeds and all(is_its_deed(*deed) for deed in deeds) and not is_its_deed(fact.agent, fact.date):
             if not all(is_its_deed(other.agent, other.date) for other in marks.stand_ins(fact)):
                 left.append(left_retired(fact))
             else:
                 marks.restore(fact)
-                restored[fact.id] = fact
+                restored |= dict.fromkeys(ids_of(fact, version.config.aliases), fact)
     for fact in facts:
         if fact.status not in RETIRED and is_its_deed(fact.agent, fact.date):
             try:

@@ -80,7 +80,7 @@ def _as_they_are_now(version: Version, then: Version, facts: list[Fact]) -> dict
 
 def _mark(version: Version, fact: Fact) -> tuple[object, ...]:
     """Return what tells one retirement of a fact from another."""
-    return fact.status, fact.reason, retirement_of(fact, _facts(version, [fact.path]))
+    return fact.status, fact.reason, retirement_of(fact, _facts(version, [fact.path]), version.config.aliases)
 
 
 def _refuse_to_revive_what_it_only_moved(change: Transaction, done: Diff) -> None:

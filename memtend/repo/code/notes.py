@@ -41,9 +41,8 @@ def notes_on_their_own_repo(version: Version, paths: Iterable[str] | None = None
 
 def _describes_the_code(version: Version, fact: Fact) -> bool:
     """Tell a fact from a line in the record of a piece of work, which most notes in a code repo are."""
-    is_signed = "(agent: " in fact.text
     is_a_page = is_entry_file(fact.path) or _DESCRIPTION.search(posixpath.basename(fact.path))
-    return bool(is_signed or is_a_page or version.config.collections_of(fact.path))
+    return bool(fact.is_signed or is_a_page or version.config.collections_of(fact.path))
 
 
 def facts_in(version: Version, notes: Sequence[str], today: date) -> list[Fact]:

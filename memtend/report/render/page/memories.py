@@ -8,7 +8,6 @@ from datetime import date
 from functools import cache
 from typing import Any, TypeVar
 
-from memtend.facts.status import retirement_of
 from memtend.facts.wording import FACTS_HEADING
 from memtend.model.catalogue import CATALOGUE
 from memtend.model.fact import RETIRED, Fact
@@ -90,7 +89,7 @@ def _marks(facts: Sequence[Fact], succession: Succession) -> Iterator[tuple[int,
     for number, fact in enumerate(facts):
         if not (fact.status in RETIRED or fact.reason or fact.when or fact.expires or fact.pinned):
             continue
-        who, day = retirement_of(fact, succession.after(fact))
+        who, day = succession.retirement_of(fact)
         latest = succession.latest(fact) if fact.status == "superseded" else None
         marks = {
             "reason": inert(worth_saying(fact.reason)),
