@@ -8,12 +8,11 @@ clause.
 import re
 from bisect import bisect_right
 from itertools import pairwise
-from posixpath import commonprefix
 from typing import NamedTuple
 
 from memtend.model.regex import regex
 from memtend.parse.inline import STRIKE_MARK, retracted_spans
-from memtend.parse.text import nfc
+from memtend.parse.text import nfc, shared_start
 
 GAP = "\ufdd0"
 """Stands for a part that may become anything, such as a status or a credential."""
@@ -119,7 +118,7 @@ class Phrase:
         beginnings = []
         for start in (position, *(self.word_edges if free_start else self._offsets)):
             if start >= position and self.letters.startswith(clause[0], start):
-                shared = len(commonprefix([clause, self.letters[start : start + len(clause)]]))
+                shared = shared_start(clause, self.letters[start : start + len(clause)])
                 beginnings.append((start, pauses[bisect_right(pauses, start + shared) - 1]))
         beginnings = [(start, end) for start, end in beginnings if end > start]
         return min(beginnings, key=lambda span: (span[0] - span[1], span[0]), default=None)

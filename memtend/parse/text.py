@@ -45,6 +45,12 @@ def without_entities(text: str) -> str:
     return unescape(text)
 
 
+def shared_start(one: str, other: str) -> int:
+    """Count the characters with which two texts both begin."""
+    differences = (index for index, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(differences, min(len(one), len(other)))
+
+
 def digest(*parts: str) -> str:
     """Return 12 hex digits that stand for some texts. Stored ids and fingerprints depend on it."""
     return hashlib.sha256("\0".join(parts).encode(errors="surrogatepass")).hexdigest()[:12]

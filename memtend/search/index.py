@@ -50,7 +50,7 @@ class Index:
     def __init__(self, file: str, today: date, lock_wait_seconds: float = 0) -> None:
         """Open a file. Within a `with` block, all queries see one state of it."""
         self.file, self.today = file, today
-        self.database = sqlite3.connect(file, lock_wait_seconds, isolation_level=None)
+        self.database = sqlite3.connect(file, timeout=lock_wait_seconds, isolation_level=None)
         self._rows: dict[int, Row] = {}
 
     def __enter__(self) -> "Index":

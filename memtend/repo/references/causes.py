@@ -11,7 +11,7 @@ from memtend.git.snapshot import leaves_tree
 from memtend.parse.links import LINKS
 from memtend.parse.paths import has_extension, is_note
 from memtend.parse.references import Reference
-from memtend.parse.text import nfc
+from memtend.parse.text import nfc, shared_start
 from memtend.repo.references.resolve import Resolver, candidates, grouped, tail, wiki_key, wiki_names
 from memtend.repo.version import Version
 
@@ -128,9 +128,7 @@ class Causes:
         """Return the few deleted files of the same name whose paths end most like this one."""
         namesakes = self._deleted_by_name.get(wiki_key(posixpath.basename(source)), [])
         backwards = source[::-1]
-        return nlargest(
-            _MAX_FORMER_PLACES, namesakes, lambda path: len(posixpath.commonprefix([backwards, path[::-1]]))
-        )
+        return nlargest(_MAX_FORMER_PLACES, namesakes, lambda path: shared_start(backwards, path[::-1]))
 
     def _misplaced(self, meant: str, reference: Reference) -> Cause:
         resolver, path = self._resolver, tail(reference.path).replace("\\", "/")

@@ -13,7 +13,7 @@ from memtend.parse.links import LINKS, Syntax
 from memtend.parse.mentions import is_import_shaped
 from memtend.parse.paths import is_note, without_position
 from memtend.parse.references import Reference
-from memtend.parse.text import nfc
+from memtend.parse.text import nfc, shared_start
 from memtend.repo.references.anchors import Anchors
 from memtend.repo.references.link_roots import LinkRoots
 from memtend.repo.version import Version
@@ -237,7 +237,7 @@ def _nearest(source: str, paths: list[str]) -> str | None:
     if len(paths) < 2:
         return next(iter(paths), None)
     home = source[: source.rfind("/") + 1]
-    return max(paths, key=lambda path: (len(posixpath.commonprefix([home, path])), -len(path)))
+    return max(paths, key=lambda path: (shared_start(home, path), -len(path)))
 
 
 def reference_key(reference: Reference) -> str:

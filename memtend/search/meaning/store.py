@@ -87,7 +87,7 @@ def _prefix(workspace: Workspace) -> str:
 
 
 def opened(file: Path | None) -> sqlite3.Connection:
-    database = sqlite3.connect(file or ":memory:", _LOCK_WAIT_SECONDS)
+    database = sqlite3.connect(file or ":memory:", timeout=_LOCK_WAIT_SECONDS)
     try:
         database.execute("PRAGMA secure_delete = ON")
         database.execute("PRAGMA synchronous = OFF")
