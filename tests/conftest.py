@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import sys
@@ -37,6 +38,11 @@ _WITH_LONG_TESTS = ("test_accidents.py", "test_the_pages.py", "test_install.py")
 def pytest_collection_modifyitems(items):
     """A long test that starts last would keep one core busy and the others idle."""
     items.sort(key=lambda each: each.path.name not in _WITH_LONG_TESTS)
+
+
+def pytest_collection_finish():
+    """What has been imported stays to the end, so the garbage collector need not go through it again."""
+    gc.freeze()
 
 
 @pytest.hookimpl(optionalhook=True)
