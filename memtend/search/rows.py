@@ -177,7 +177,9 @@ def weight_of_file(version: Version, path: str) -> float:
 
 def _words_of_targets(written: str, own: str) -> list[str]:
     """Return the words that only a fact's links have."""
-    return [word for target in link_targets(written) for word in words_in(target) if word not in own]
+    linked = [word for target in link_targets(written) for word in words_in(target)]
+    said = set(words_in(own)) if linked else ()
+    return [word for word in linked if word not in said]
 
 
 def _with_parts_of_names(words: str, written: str) -> str:

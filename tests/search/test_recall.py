@@ -244,3 +244,8 @@ def test_a_past_day_is_filter_enough_for_a_list(repo):
     repo.commit({"a.md": "- Tea is at four\n"}, on="2026-05-01")
     repo.append("a.md", "- Lunch is at noon\n").commit(on="2026-05-09")
     assert [fact.words for fact in Memory(repo.root).recall(as_of=date(2026, 5, 5))] == ["Tea is at four"]
+
+
+def test_a_word_of_a_links_target_is_found_though_a_longer_word_of_the_fact_holds_it(repo):
+    repo.commit({"memory/home.md": "- The party has [a note](art.md)\n- Dogs bark\n"})
+    assert places(repo, "art") == ["memory/home.md:1"]
