@@ -1,7 +1,7 @@
 """What `memtend report` says, whatever the format."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date
 from types import MappingProxyType
 from typing import NamedTuple
@@ -101,6 +101,8 @@ class Checkup(NamedTuple):
     """Those that are neither leaks nor due."""
     listed: tuple[Listed, ...] = ()
     """All that `recall` searches, in the order of the files."""
+    aliases: Mapping[str, Sequence[str]] = MappingProxyType({})
+    """The owner's names for fields, under which those were read."""
 
     @property
     def nearly_full(self) -> list[Gauge]:

@@ -141,6 +141,7 @@ def _checkup(checker: Checker, check: Check, today: date) -> tuple[Result, Check
         leaks=tuple(finding for finding in result.findings if finding.is_leak and finding.severity != "note"),
         warnings=tuple(finding for finding in warnings if not (finding.is_leak or finding.is_due)),
         listed=tuple(listed),
+        aliases=version.config.aliases,
     )
 
 

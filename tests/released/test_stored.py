@@ -107,3 +107,13 @@ def test_the_recent_changes_know_what_a_pointer_of_version_1_replaced(repo):
     repo.commit({"memory/site.md": f"{title}\n\n{old}\n{new}\n"})
     changes = Memory(repo.root).page().partition('id="changes"')[2].partition("</section>")[0].lower()
     assert ("superseded" in changes, "retracted" in changes) == (True, False)
+
+
+def test_the_page_follows_a_pointer_of_version_1_under_the_owners_names_for_fields(repo):
+    files = stored("marks_v1")["files"]
+    log = files["archive/episodes-2026-Q2.jsonl"].replace("is 60 s", "is 60 s (담당: ops)")
+    config = files[".memtend.yaml"] + "aliases: {agent: [담당]}\n"
+    repo.commit({".memtend.yaml": config, "episodes.jsonl": log})
+    data = Memory(repo.root).page().partition('type="application/json">')[2].partition("</script>")[0]
+    marks = json.loads(data)["marks"]
+    assert {number: each.get("latest") for number, each in marks.items()} == {"0": 2, "1": 2}

@@ -12,7 +12,7 @@ from memtend.facts.wording import FACTS_HEADING
 from memtend.model.catalogue import CATALOGUE
 from memtend.model.fact import RETIRED, Fact
 from memtend.model.message import template, translated
-from memtend.model.report_parts import Listed
+from memtend.model.report_parts import Checkup, Listed
 from memtend.parse.dates import find_date
 from memtend.parse.file_kinds import rotated_from
 from memtend.parse.note_facts import ASIDES
@@ -30,15 +30,14 @@ _NO_TOPICS = ("notes", "readme", "index")
 _LONGEST_TOPIC = 30
 
 
-def memory_browser(
-    listed: Sequence[Listed], newest: Sequence[Fact], today: date, html: Html
-) -> tuple[str, str]:
+def memory_browser(checkup: Checkup, today: date, html: Html) -> tuple[str, str]:
     """Return the browser's HTML, and its data as JSON that cannot close the element that holds it."""
-    succession = Succession((item.fact for item in listed), {})
+    listed = checkup.listed
+    succession = Succession((item.fact for item in listed), checkup.aliases)
     # A log's row that only retracts another is shown as that one's reason.
     retractions = {row for item in listed for row in succession.retractions_of(item.fact)}
     shown = [item for item in listed if not (item.fact.supersedes and item.fact in retractions)]
-    facts = [fact for fact in newest[: _WITHOUT_SCRIPTS * 2] if fact not in retractions]
+    facts = [fact for fact in checkup.entries[: _WITHOUT_SCRIPTS * 2] if fact not in retractions]
     body = _controls(facts, html) if facts else f"<p>{html.say('page.no-memories')}</p>"
     return body, _as_json(_data(shown, succession, today, html.language))
 

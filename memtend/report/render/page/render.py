@@ -44,7 +44,7 @@ def report_page(name: str, report: Report, sizes: Sequence[Sample], changes: Cha
         f'<section id="{section}" tabindex="-1"><h2>{html.text(title)}</h2>{body}</section>'
         for section, title, body in _details(report, checkup, sizes, changes, html)
     )
-    browser, data = memory_browser(checkup.listed, checkup.entries, report.day, html)
+    browser, data = memory_browser(checkup, report.day, html)
     return f"""\
 <!doctype html>
 <html lang="{report.language}">
