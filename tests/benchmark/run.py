@@ -178,11 +178,15 @@ def many_notes(folder):
     root = notes_repo(folder, 5000)
     hook, theirs = measured(commit_hook(root, appender(root, note_path(7))), Job(LYCHEE, root, codes=(2,)))
     row("Commit hook, 5,000 notes", hook, "lychee", theirs, 1)
-    cold, theirs = measured(Job(COLD, root, **FAULTY), Job(SKILLSAW, root, codes=(0, 1)), runs=3)
+    reports = (
+        Job(("memtend", "report", option), root, prepare=cache_remover(root))
+        for option in ("--full", "--format=html")
+    )
+    jobs = (Job(SKILLSAW, root, codes=(0, 1)), Job(COLD, root, **FAULTY), *reports)
+    theirs, cold, full, page = measured(*jobs, runs=3)
     row("`check`, 5,000 notes, no cache", cold, "skillsaw", theirs, 0.3, 200)
-    for name, option in (("`report --full`", "--full"), ("The page", "--format=html")):
-        job = Job(("memtend", "report", option), root, prepare=cache_remover(root))
-        row(f"{name}, 5,000 notes, no cache", *measured(job, runs=3), "`check`", cold, 3, 300)
+    row("`report --full`, 5,000 notes, no cache", full, "`check`", cold, 3, 300)
+    row("The page, 5,000 notes, no cache", page, "`check`", cold, 3, 300)
 
 
 def syncing(folder):
