@@ -37,7 +37,7 @@ from memtend.model.finding import SEVERITIES, Skipped, Unset, milder
 from memtend.model.wording import excerpt as excerpt_of_text
 from memtend.model.wording import listed, quoted
 from memtend.parse.file_kinds import format_of
-from memtend.parse.text import digest
+from memtend.parse.text import digest, shared_start
 from memtend.repo.collections import append_only_files, lacks_entries
 from memtend.repo.edits import is_comparable, path_now
 from memtend.repo.log import Log, excerpt, log_of
@@ -305,8 +305,7 @@ def _content(version: Version, path: str) -> str | None:
 
 def _first_difference(before: str, now: str) -> int:
     old, new = before.split("\n"), now.split("\n")
-    differing = (number for number, (one, other) in enumerate(zip(old, new, strict=False), 1) if one != other)
-    return next(differing, min(len(old) + 1, len(new)))
+    return min(shared_start(old, new) + 1, len(new))
 
 
 RULE = Rule(

@@ -3,6 +3,7 @@
 import hashlib
 import unicodedata
 from bisect import bisect_right
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
@@ -45,8 +46,8 @@ def without_entities(text: str) -> str:
     return unescape(text)
 
 
-def shared_start(one: str, other: str) -> int:
-    """Count the characters with which two texts both begin."""
+def shared_start(one: Sequence[str], other: Sequence[str]) -> int:
+    """Count the characters or the lines with which two texts both begin."""
     differences = (index for index, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
     return next(differences, min(len(one), len(other)))
 

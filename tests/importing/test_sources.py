@@ -6,6 +6,7 @@ from datetime import date
 
 import pytest
 from support.repo import Repo, passes
+from support.samples import as_windows_saves
 
 from memtend.api import Memory
 
@@ -204,10 +205,6 @@ def imported(repo):
         for fact in Memory(repo.root).facts()
         if "imported: " in fact.text and fact.status == "live"
     ]
-
-
-def as_windows_saves(text):
-    return "\ufeff" + text.replace("\n", "\r\n")
 
 
 def as_an_editor_saves(text):
